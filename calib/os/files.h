@@ -1,0 +1,40 @@
+/* Files and folders. Paths are UTF-8. An int result is 0 or an errno value. */
+#ifndef CALIB_OS_FILES_H
+#define CALIB_OS_FILES_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { THOCK_MAX_PATH_BYTES = 4096 };
+
+typedef enum { THOCK_PATH_ABSENT, THOCK_PATH_FILE, THOCK_PATH_FOLDER } thock_path_kind;
+
+/* Follows links. */
+thock_path_kind thock_os_path_kind(const char *path);
+
+/* As fopen. */
+FILE *thock_os_open(const char *path, const char *mode);
+
+/* As fileno. */
+int thock_os_descriptor(FILE *stream);
+
+/* Gives `path` this content, whole or not at all. A link stays a link, and a read-only file is
+ * refused. The file keeps its owner and permissions, or takes those of `like_path` if given. */
+int thock_os_replace_file(const char *path, const void *data, size_t size, const char *like_path);
+
+int thock_os_rename(const char *from, const char *to);
+int thock_os_remove(const char *path);
+
+/* The folder and all above it. */
+int thock_os_make_folders(const char *path);
+
+/* Calls `visit` with each name in the folder but "." and "..", in no order. */
+int thock_os_list_folder(const char *path, void (*visit)(const char *name, void *user), void *user);
+
+/* False if the variable is unset, empty or does not fit. */
+bool thock_os_environment(const char *name, char *value, size_t capacity);
+
+/* The user's folder for settings, such as $XDG_CONFIG_HOME. False if there is none. */
+bool thock_os_settings_folder(char *path, size_t capacity);
+
+#endif

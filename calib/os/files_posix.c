@@ -1,0 +1,159 @@
+#include "calib/os/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_TEMPORARY_TRIES = 100 };
+
+thock_path_kind thock_os_path_kind(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return THOCK_PATH_ABSENT;
+    return S_ISDIR(status.st_mode) ? THOCK_PATH_FOLDER : THOCK_PATH_FILE;
+}
+
+FILE *thock_os_open(const char *path, const char *mode)
+{
+    return fopen(path, mode);
+}
+
+int thock_os_descriptor(FILE *stream)
+{
+    return fileno(stream);
+}
+
+static int write_all(int descriptor, const char *data, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = write(descriptor, data, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            return errno;
+        data += written;
+        size -= (size_t)written;
+    }
+    return 0;
+}
+
+/* For a terminal or a pipe, which renaming would destroy. */
+static int write_in_place(const char *path, const void *data, size_t size)
+{
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    int failure = write_all(descriptor, data, size);
+    return close(descriptor) != 0 && !failure ? errno : failure;
+}
+
+static int create_beside(const char *path, mode_t mode, char *temporary, size_t capacity)
+{
+    for (int attempt = 0; attempt < MAX_TEMPORARY_TRIES; attempt++) {
+        int length = snprintf(temporary, capacity, "%s.%ld-%d.tmp", path, (long)getpid(), attempt);
+        if (length < 0 || (size_t)length >= capacity) {
+            errno = ENAMETOOLONG;
+            break;
+        }
+        int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (descriptor >= 0 || errno != EEXIST)
+            return descriptor;
+    }
+    return -1;
+}
+
+static int copy_permissions(int descriptor, const struct stat *model)
+{
+    mode_t mode = model->st_mode & 07777;
+    /* In another group than the model's, the group's rights would go to the wrong people. */
+    if (fchown(descriptor, model->st_uid, model->st_gid) != 0 &&
+        fchown(descriptor, (uid_t)-1, model->st_gid) != 0)
+        mode &= ~(mode_t)S_IRWXG;
+    return fchmod(descriptor, mode) != 0 && errno != EPERM && errno != ENOTSUP ? errno : 0;
+}
+
+int thock_os_replace_file(const char *path, const void *data, size_t size, const char *like_path)
+{
+    char target[THOCK_MAX_PATH_BYTES], temporary[THOCK_MAX_PATH_BYTES];
+    struct stat model;
+    bool exists = stat(path, &model) == 0;
+    if (exists && !S_ISREG(model.st_mode))
+        return write_in_place(path, data, size);
+    /* The mode is tested too, since root passes access(). */
+    if (exists && (access(path, W_OK) != 0 || !(model.st_mode & 0222)))
+        return EACCES;
+    if (exists && realpath(path, target))
+        path = target;
+    if (like_path && stat(like_path, &model) != 0)
+        return errno;
+
+    bool has_model = exists || like_path;
+    int descriptor = create_beside(path, has_model ? 0600 : 0666, temporary, sizeof temporary);
+    if (descriptor < 0)
+        return errno;
+    int failure = has_model ? copy_permissions(descriptor, &model) : 0;
+    if (!failure)
+        failure = write_all(descriptor, data, size);
+    if (!failure && fsync(descriptor) != 0)
+        failure = errno;
+    if (close(descriptor) != 0 && !failure)
+        failure = errno;
+    if (!failure)
+        failure = thock_os_rename(temporary, path);
+    if (failure)
+        (void)unlink(temporary);
+    return failure;
+}
+
+int thock_os_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0 ? 0 : errno;
+}
+
+int thock_os_remove(const char *path)
+{
+    return unlink(path) == 0 ? 0 : errno;
+}
+
+int thock_os_make_folders(const char *path)
+{
+    char part[THOCK_MAX_PATH_BYTES];
+    size_t length = strlen(path);
+    if (length >= sizeof part)
+        return ENAMETOOLONG;
+    for (size_t end = 1; end <= length; end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        memcpy(part, path, end);
+        part[end] = '\0';
+        if (thock_os_path_kind(part) != THOCK_PATH_FOLDER && mkdir(part, 0777) != 0)
+            return errno == EEXIST ? ENOTDIR : errno;
+    }
+    return 0;
+}
+
+int thock_os_list_folder(const char *path, void (*visit)(const char *name, void *user), void *user)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return errno;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(entry->d_name, user);
+    (void)closedir(folder);
+    return 0;
+}
+
+bool thock_os_environment(const char *name, char *value, size_t capacity)
+{
+    const char *found = getenv(name);
+    if (!found || !*found || strlen(found) >= capacity)
+        return false;
+    memcpy(value, found, strlen(found) + 1);
+    return true;
+}

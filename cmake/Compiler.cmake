@@ -1,0 +1,29 @@
+# The language, warnings and sanitizers of every target.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+add_compile_options(-Wall -Wextra -Wconversion -fno-math-errno)
+if(THOCK_WARNINGS_AS_ERRORS)
+    add_compile_options(-Werror)
+endif()
+if(THOCK_SANITIZERS)
+    add_compile_options(-fsanitize=${THOCK_SANITIZERS} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${THOCK_SANITIZERS})
+endif()
+if(THOCK_BUILD_FUZZERS)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+# Sets `variable` to the C files in and below the given folders.
+function(thock_sources variable)
+    list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
