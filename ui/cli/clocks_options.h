@@ -1,0 +1,13 @@
+/* The flags of the game loop, shared by `clocks` and `screen`. */
+#ifndef UI_CLI_CLOCKS_OPTIONS_H
+#define UI_CLI_CLOCKS_OPTIONS_H
+
+#include "measure/clocks/session.h"
+#include "ui/cli/command.h"
+
+extern const cli_option cli_clocks_options[];
+
+/* With --clock all or none, `clock` is the first. With no --clicks or --fps, those are 0. */
+clocks_config cli_clocks_config(const cli_call *call);
+
+#endif

@@ -1,0 +1,13 @@
+/* The flags that choose a device, shared by every command that opens one. */
+#ifndef UI_CLI_DEVICE_OPTIONS_H
+#define UI_CLI_DEVICE_OPTIONS_H
+
+#include "measure/audio/stream.h"
+#include "ui/cli/command.h"
+
+extern const cli_option cli_device_options[];
+
+/* Points into the call's arguments. */
+audio_route cli_route(const cli_call *call);
+
+#endif

@@ -1,0 +1,83 @@
+#include "ui/cli/dispatch.h"
+
+#include "calib/os/thread.h"
+#include "calib/support/text.h"
+#include "ui/cli/help.h"
+#include "ui/cli/options.h"
+#include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char DEFAULT_COMMAND[] = "screen";
+
+/* Looked for before parsing, so that even a usage error is given as JSON. */
+static bool was_typed(const cli_call *call, const char *flag)
+{
+    for (int i = 0; i < call->argument_count && strcmp(call->arguments[i], "--") != 0; i++)
+        if (strcmp(call->arguments[i], flag) == 0)
+            return true;
+    return false;
+}
+
+static cli_exit fail_unknown_command(cli_call *call, const char *name)
+{
+    thock_nearest_name nearest = {.typed = name};
+    for (const cli_command *const *command = cli_commands(); *command; command++)
+        thock_offer_name(&nearest, (*command)->name);
+    if (nearest.best)
+        return cli_fail_usage(call, "There is no command \"%s\". Did you mean thock %s?", name,
+                              nearest.best);
+    return cli_fail_usage(call, "There is no command \"%s\". thock --help lists them.", name);
+}
+
+static cli_exit dispatch(cli_call *call)
+{
+    int count = call->argument_count;
+    char **arguments = call->arguments;
+    bool wants_help = was_typed(call, "--help") || was_typed(call, "-h");
+    if (count > 0 && strcmp(arguments[0], "help") == 0) {
+        wants_help = true;
+        count--;
+        arguments++;
+    }
+    if (was_typed(call, "--version")) {
+        cli_print_version();
+        return CLI_EXIT_RESULT;
+    }
+
+    int named = count > 0 && arguments[0][0] != '-';
+    if (wants_help && !named) {
+        cli_print_overview();
+        return CLI_EXIT_RESULT;
+    }
+    const char *name = named ? arguments[0] : DEFAULT_COMMAND;
+    call->command = cli_find_command(name);
+    if (!call->command)
+        return fail_unknown_command(call, name);
+    if (wants_help) {
+        cli_print_help(call->command);
+        return CLI_EXIT_RESULT;
+    }
+
+    thock_error error;
+    if (cli_parse(call, count - named, arguments + named, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    if (call->command->opens_devices && !cli_has(call, "verbose"))
+        cli_hide_chatter();
+    return call->command->run(call);
+}
+
+int cli_main(int argc, char **argv)
+{
+    cli_call call = {
+        .argument_count = argc - 1, .arguments = argv + 1, .load_before = thock_os_load()};
+    call.json = was_typed(&call, "--json");
+    cli_exit code = dispatch(&call);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        cli_tell("thock: Cannot write the output: %s. Check where it leads.", strerror(errno));
+        return CLI_EXIT_FAILED;
+    }
+    return (int)code;
+}

@@ -1,0 +1,135 @@
+#include "ui/cli/terminal.h"
+
+#include "calib/os/console.h"
+#include "calib/support/text.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum { COLUMNS = 80, MAX_TEXT_BYTES = 8192 };
+
+static FILE *diverted_stderr;
+static int progress_columns;
+
+static FILE *messages(void)
+{
+    return diverted_stderr ? diverted_stderr : stderr;
+}
+
+void cli_hide_chatter(void)
+{
+    if (!diverted_stderr)
+        diverted_stderr = thock_os_divert_stderr();
+}
+
+static void clear_progress(void)
+{
+    if (progress_columns > 0)
+        (void)fprintf(messages(), "\r%*s\r", progress_columns, "");
+    progress_columns = 0;
+}
+
+/* Fills `text`, of MAX_TEXT_BYTES, with printable lines. */
+THOCK_PRINTF(2, 0) static void compose(char *text, const char *format, va_list arguments)
+{
+    char raw[MAX_TEXT_BYTES];
+    (void)vsnprintf(raw, sizeof raw, format, arguments);
+    size_t used = 0;
+    for (char *line = raw;;) {
+        char *end = strchr(line, '\n');
+        if (end)
+            *end = '\0';
+        thock_copy_printable(text + used, MAX_TEXT_BYTES - used, line);
+        if (!end)
+            return;
+        used += strlen(text + used);
+        text[used++] = '\n';
+        line = end + 1;
+    }
+}
+
+#define COMPOSE(text, format)             \
+    do {                                  \
+        va_list arguments;                \
+        va_start(arguments, format);      \
+        compose(text, format, arguments); \
+        va_end(arguments);                \
+    } while (0)
+
+static int columns_of(const char *text, size_t length)
+{
+    int columns = 0;
+    for (size_t i = 0; i < length; i++)
+        columns += (text[i] & 0xc0) != 0x80;
+    return columns;
+}
+
+static void print_wrapped(const char *label, int indent, const char *text)
+{
+    clear_progress();
+    int label_columns = columns_of(label, strlen(label));
+    if (label_columns > 0 && label_columns >= indent)
+        (void)printf("%s\n%*s", label, indent, "");
+    else
+        (void)printf("%s%*s", label, indent - label_columns, "");
+
+    for (int column = indent; *text;) {
+        size_t blanks = strspn(text, " "), length = strcspn(text + blanks, " \n");
+        int columns = columns_of(text, blanks + length);
+        if (*text == '\n' || (column > indent && column + columns > COLUMNS)) {
+            text += *text == '\n' ? 1 : blanks;
+            (void)printf("\n%*s", *text == '\n' ? 0 : indent, "");
+            column = indent;
+            continue;
+        }
+        (void)fwrite(text, 1, blanks + length, stdout);
+        text += blanks + length;
+        column += columns;
+    }
+    (void)putchar('\n');
+}
+
+void cli_print(const char *format, ...)
+{
+    char text[MAX_TEXT_BYTES];
+    COMPOSE(text, format);
+    clear_progress();
+    (void)fputs(text, stdout);
+}
+
+void cli_paragraph(int indent, const char *format, ...)
+{
+    char text[MAX_TEXT_BYTES];
+    COMPOSE(text, format);
+    print_wrapped("", indent, text);
+}
+
+void cli_labelled(const char *label, int indent, const char *format, ...)
+{
+    char text[MAX_TEXT_BYTES], printable_label[MAX_TEXT_BYTES];
+    COMPOSE(text, format);
+    thock_copy_printable(printable_label, sizeof printable_label, label);
+    print_wrapped(printable_label, indent, text);
+}
+
+void cli_tell(const char *format, ...)
+{
+    char text[MAX_TEXT_BYTES];
+    COMPOSE(text, format);
+    clear_progress();
+    (void)fflush(stdout);
+    (void)fprintf(messages(), "%s\n", text);
+}
+
+void cli_progress(const char *format, ...)
+{
+    if (!thock_os_is_terminal(messages()))
+        return;
+    char text[MAX_TEXT_BYTES], line[COLUMNS];
+    COMPOSE(text, format);
+    thock_copy_printable(line, sizeof line, text);
+    int columns = columns_of(line, strlen(line));
+    int stale_columns = progress_columns > columns ? progress_columns - columns : 0;
+    (void)fprintf(messages(), "\r%s%*s", line, stale_columns, "");
+    progress_columns = columns;
+}

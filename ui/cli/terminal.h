@@ -1,0 +1,25 @@
+/* Words for a person. Control characters other than \n are never passed on. */
+#ifndef UI_CLI_TERMINAL_H
+#define UI_CLI_TERMINAL_H
+
+#include "calib/support/error.h"
+
+/* To stdout, as given. */
+void cli_print(const char *format, ...) THOCK_PRINTF(1, 2);
+
+/* To stdout, wrapped between words, each line indented, and with a line end. */
+void cli_paragraph(int indent, const char *format, ...) THOCK_PRINTF(2, 3);
+
+/* Likewise, with `label` in the first line's indent. */
+void cli_labelled(const char *label, int indent, const char *format, ...) THOCK_PRINTF(3, 4);
+
+/* One line to stderr. */
+void cli_tell(const char *format, ...) THOCK_PRINTF(1, 2);
+
+/* Rewrites one line on stderr, if that is a terminal. Any other output clears it. */
+void cli_progress(const char *format, ...) THOCK_PRINTF(1, 2);
+
+/* From now on, only cli_tell and cli_progress reach stderr. */
+void cli_hide_chatter(void);
+
+#endif

@@ -1,0 +1,8 @@
+#include "calib/os/console.h"
+#include "ui/cli/dispatch.h"
+
+int main(int argc, char **argv)
+{
+    thock_os_prepare_console(&argc, &argv);
+    return cli_main(argc, argv);
+}
