@@ -12,6 +12,9 @@ typedef enum { THOCK_PATH_ABSENT, THOCK_PATH_FILE, THOCK_PATH_FOLDER } thock_pat
 /* Follows links. */
 thock_path_kind thock_os_path_kind(const char *path);
 
+/* Whether both paths lead to one file. False if either is absent. */
+bool thock_os_same_file(const char *path, const char *other_path);
+
 /* As fopen. */
 FILE *thock_os_open(const char *path, const char *mode);
 

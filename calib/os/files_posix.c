@@ -18,6 +18,13 @@ thock_path_kind thock_os_path_kind(const char *path)
     return S_ISDIR(status.st_mode) ? THOCK_PATH_FOLDER : THOCK_PATH_FILE;
 }
 
+bool thock_os_same_file(const char *path, const char *other_path)
+{
+    struct stat one, other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 FILE *thock_os_open(const char *path, const char *mode)
 {
     return fopen(path, mode);

@@ -1,0 +1,132 @@
+#include "calib/os/files.h"
+#include "calib/os/wide_windows.h"
+#include "calib/support/array.h"
+
+#include <errno.h>
+#include <string.h>
+
+thock_path_kind thock_os_path_kind(const char *path)
+{
+    thock_wide wide;
+    DWORD attributes = thock_os_widen_path(path, &wide) == 0 ? GetFileAttributesW(wide.text)
+                                                             : INVALID_FILE_ATTRIBUTES;
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return THOCK_PATH_ABSENT;
+    /* A link to a folder is marked as a folder itself. */
+    return attributes & FILE_ATTRIBUTE_DIRECTORY ? THOCK_PATH_FOLDER : THOCK_PATH_FILE;
+}
+
+static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity)
+{
+    HANDLE file = thock_os_open_to_inspect(path);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    bool is_known = GetFileInformationByHandle(file, identity);
+    CloseHandle(file);
+    return is_known;
+}
+
+bool thock_os_same_file(const char *path, const char *other_path)
+{
+    BY_HANDLE_FILE_INFORMATION one, other;
+    return identify(path, &one) && identify(other_path, &other) &&
+           one.dwVolumeSerialNumber == other.dwVolumeSerialNumber &&
+           one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
+}
+
+int thock_os_descriptor(FILE *stream)
+{
+    return _fileno(stream);
+}
+
+FILE *thock_os_open(const char *path, const char *mode)
+{
+    thock_wide wide_path, wide_mode;
+    int failure = thock_os_widen_path(path, &wide_path);
+    if (!failure)
+        failure = thock_os_widen(mode, &wide_mode);
+    if (!failure)
+        return _wfopen(wide_path.text, wide_mode.text);
+    errno = failure;
+    return NULL;
+}
+
+int thock_os_rename(const char *from, const char *to)
+{
+    thock_wide wide_from, wide_to;
+    int failure = thock_os_widen_path(from, &wide_from);
+    if (!failure)
+        failure = thock_os_widen_path(to, &wide_to);
+    if (!failure && !MoveFileExW(wide_from.text, wide_to.text,
+                                 MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
+        failure = thock_os_last_error();
+    return failure;
+}
+
+int thock_os_remove(const char *path)
+{
+    thock_wide wide;
+    int failure = thock_os_widen_path(path, &wide);
+    return failure || DeleteFileW(wide.text) ? failure : thock_os_last_error();
+}
+
+static int make_folder(const char *path)
+{
+    thock_wide wide;
+    int failure = thock_os_widen_path(path, &wide);
+    if (!failure && !CreateDirectoryW(wide.text, NULL))
+        failure = thock_os_last_error();
+    if (thock_os_path_kind(path) == THOCK_PATH_FOLDER)
+        return 0;
+    return failure == EEXIST ? ENOTDIR : failure;
+}
+
+int thock_os_make_folders(const char *path)
+{
+    char part[THOCK_MAX_PATH_BYTES];
+    size_t length = strlen(path);
+    if (length >= sizeof part)
+        return ENAMETOOLONG;
+    /* A drive or a server's name cannot be made, so only the last failure counts. */
+    for (size_t end = 1; end < length; end++) {
+        if (path[end] != '/' && path[end] != '\\')
+            continue;
+        memcpy(part, path, end);
+        part[end] = '\0';
+        if (make_folder(part) == ENOTDIR)
+            return ENOTDIR;
+    }
+    return make_folder(path);
+}
+
+int thock_os_list_folder(const char *path, void (*visit)(const char *name, void *user), void *user)
+{
+    thock_wide pattern;
+    int failure = thock_os_widen_path(path, &pattern);
+    if (failure)
+        return failure;
+    wcscat(pattern.text, L"\\*");
+
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(pattern.text, &entry);
+    if (search == INVALID_HANDLE_VALUE)
+        return thock_os_last_error();
+    do {
+        char name[THOCK_MAX_PATH_BYTES];
+        if (thock_os_narrow(entry.cFileName, name, sizeof name) == 0 && strcmp(name, ".") != 0 &&
+            strcmp(name, "..") != 0)
+            visit(name, user);
+    } while (FindNextFileW(search, &entry));
+    FindClose(search);
+    return 0;
+}
+
+bool thock_os_environment(const char *name, char *value, size_t capacity)
+{
+    thock_wide wide_name, found;
+    if (thock_os_widen(name, &wide_name) != 0)
+        return false;
+    DWORD length = GetEnvironmentVariableW(wide_name.text, found.text, THOCK_COUNT(found.text));
+    return length > 0 && length < THOCK_COUNT(found.text) &&
+           thock_os_narrow(found.text, value, capacity) == 0;
+}
