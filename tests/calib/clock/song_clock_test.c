@@ -1,0 +1,262 @@
+#include "tests/support/test.h"
+
+#include "calib/support/array.h"
+#include "tests/support/song_simulation.h"
+
+#define BLOCK_MS (1024 / 44.1)
+
+static const song_setup USUAL_SONG = {
+    .step_ms = BLOCK_MS, .fps = 144, .callback_jitter_ms = 0.3, .frame_jitter_ms = 0.5, .seed = 1};
+
+static thock_song_drift drift_of(const song_simulation *song)
+{
+    thock_song_drift drift;
+    assert_int_equal(thock_song_clock_drift(song->clock, &drift), THOCK_OK);
+    return drift;
+}
+
+static double step_of(const song_simulation *song)
+{
+    double step_ms;
+    assert_int_equal(thock_song_clock_step(song->clock, &step_ms), THOCK_OK);
+    return step_ms;
+}
+
+static void assert_says(const song_simulation *song, const char *words)
+{
+    char text[320];
+    thock_song_clock_describe(song->clock, text, sizeof text);
+    assert_contains(text, words);
+}
+
+static void assert_follows(song_simulation *song, double duration_s, double within_ms)
+{
+    song_errors errors = play_song(song, duration_s);
+    assert_false(errors.ran_backwards);
+    assert_near(errors.worst_error_ms, 0, within_ms);
+}
+
+static void steps_read_at_144_hz_are_named_and_smoothed_within_2_ms(void **state)
+{
+    (void)state;
+    song_setup setup = USUAL_SONG;
+    for (setup.seed = 1; setup.seed <= 20; setup.seed++) {
+        song_simulation song = start_song(setup);
+        assert_false(play_song(&song, 0.75).ran_backwards);
+        assert_follows(&song, 60, 2);
+        assert_near(play_song(&song, 5).worst_pace_error, 0, 0.01);
+        assert_near(step_of(&song), BLOCK_MS, 0.001);
+        assert_int_equal(drift_of(&song).interruptions, 0);
+        assert_says(&song, "steps of 23.2 ms. No drift");
+        end_song(&song);
+    }
+}
+
+static void a_game_50_ppm_ahead_is_30_ms_ahead_after_10_minutes(void **state)
+{
+    (void)state;
+    song_setup setup = USUAL_SONG;
+    setup.game_ahead_ppm = 50;
+    song_simulation song = start_song(setup);
+    play_song(&song, 1);
+    assert_follows(&song, 599, 2);
+    thock_song_drift drift = drift_of(&song);
+    assert_near(drift.drift_ppm, 50, drift.uncertainty_ppm);
+    assert_near(drift.uncertainty_ppm, 0, 3);
+    assert_near(drift.game_ahead_ms, 30, 0.2);
+    assert_says(&song, "runs 50 ± 3 ppm ahead of the song: 30 ms after 600 s");
+    assert_says(&song, "A fixed offset cannot cure");
+    end_song(&song);
+}
+
+/* A game that counts 59.94 Hz frames as 1/60 s each has such a clock. */
+static void a_game_1000_ppm_behind_is_still_followed(void **state)
+{
+    (void)state;
+    song_setup setup = USUAL_SONG;
+    setup.game_ahead_ppm = -1000;
+    song_simulation song = start_song(setup);
+    play_song(&song, 30);
+    assert_follows(&song, 90, 1);
+    assert_near(drift_of(&song).drift_ppm, -1000, 5);
+    assert_says(&song, "behind the song");
+    end_song(&song);
+}
+
+static void the_step_is_found_however_it_is_read(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        song_setup setup;
+        double truth_ms;
+    } cases[] = {
+        {"slower than the steps", {.step_ms = BLOCK_MS, .fps = 30}, BLOCK_MS},
+        {"many steps a frame", {.step_ms = 64 / 48.0, .fps = 59.94}, 64 / 48.0},
+        {"long blocks", {.step_ms = 4096 / 44.1, .fps = 60}, 4096 / 44.1},
+        {"whole ms", {.step_ms = BLOCK_MS, .fps = 144, .whole_ms = true}, BLOCK_MS},
+        {"double time", {.step_ms = BLOCK_MS, .fps = 144, .speed = 1.5}, BLOCK_MS},
+        {"late callbacks", {.step_ms = 10, .fps = 240, .callback_jitter_ms = 8}, 10},
+        {"no steps", {.fps = 60}, 0},
+        {"in step with the frames", {.step_ms = 400 / 48.0, .fps = 60}, 0},
+    };
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        song_setup setup = cases[row].setup;
+        setup.frame_jitter_ms = 0.5;
+        song_simulation song = start_song(setup);
+        play_song(&song, 10);
+        if (!(fabs(step_of(&song) - cases[row].truth_ms) < 0.05))
+            fail_msg("%s: %g ms", cases[row].name, step_of(&song));
+        end_song(&song);
+    }
+}
+
+static void the_drift_lies_within_its_uncertainty(void **state)
+{
+    (void)state;
+    /* Some of these keep step with a frame rate, which hides slow drift. */
+    static const double steps_ms[] = {0, 64 / 48.0, 256 / 48.0, 10, 800 / 48.0, BLOCK_MS, 100};
+    static const double rates_fps[] = {30, 50, 59.94, 60, 100, 120, 144};
+    thock_random random = {7};
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        song_setup setup = {
+            .step_ms = steps_ms[thock_random_below(&random, THOCK_COUNT(steps_ms))],
+            .fps = rates_fps[thock_random_below(&random, THOCK_COUNT(rates_fps))],
+            .game_ahead_ppm = thock_random_between(&random, -200, 200),
+            .callback_jitter_ms = pow(10, thock_random_between(&random, -2, 1)),
+            .frame_jitter_ms = pow(10, thock_random_between(&random, -2, 0.5)),
+            .seed = seed,
+        };
+        song_simulation song = start_song(setup);
+        assert_false(play_song(&song, thock_random_between(&random, 30, 90)).ran_backwards);
+        thock_song_drift drift = drift_of(&song);
+        if (!(fabs(drift.drift_ppm - setup.game_ahead_ppm) <= drift.uncertainty_ppm + 0.001))
+            fail_msg("step %g ms at %g fps: %g ± %g ppm, truly %g", setup.step_ms, setup.fps,
+                     drift.drift_ppm, drift.uncertainty_ppm, setup.game_ahead_ppm);
+        end_song(&song);
+    }
+}
+
+static void a_jittery_driver_is_not_taken_for_underruns(void **state)
+{
+    (void)state;
+    song_setup setup = USUAL_SONG;
+    setup.callback_jitter_ms = 15;
+    song_simulation song = start_song(setup);
+    play_song(&song, 5);
+    assert_follows(&song, 300, 5);
+    assert_int_equal(drift_of(&song).interruptions, 0);
+    end_song(&song);
+}
+
+static void lost_time_is_followed_and_is_not_drift(void **state)
+{
+    (void)state;
+    static const double losses_ms[] = {10.7, BLOCK_MS, 200, -BLOCK_MS, -5000};
+    for (size_t row = 0; row < THOCK_COUNT(losses_ms); row++) {
+        song_simulation song = start_song(USUAL_SONG);
+        play_song(&song, 61);
+        song.lost_ms += losses_ms[row];
+        assert_false(play_song(&song, 1.5).ran_backwards);
+        assert_follows(&song, 60, 2);
+        assert_near(drift_of(&song).drift_ppm, 0, 5);
+        end_song(&song);
+    }
+}
+
+static void a_pause_holds_the_clock_and_is_not_played_time(void **state)
+{
+    (void)state;
+    song_simulation song = start_song(USUAL_SONG);
+    play_song(&song, 30);
+    song_errors paused = pause_song(&song, 20);
+    assert_false(paused.ran_backwards);
+    assert_near(paused.worst_error_ms, 0, BLOCK_MS + 30);
+    assert_near(thock_song_clock_at(song.clock, 0), song.smooth_ms, 1e-9);
+    assert_false(play_song(&song, 0.75).ran_backwards);
+    assert_follows(&song, 29.25, 2);
+    thock_song_drift drift = drift_of(&song);
+    assert_int_equal(drift.interruptions, 1);
+    assert_near(drift.played_s, 60, 0.1);
+    assert_near(drift.drift_ppm, 0, drift.uncertainty_ppm);
+    end_song(&song);
+}
+
+static void a_slow_frame_does_not_disturb_the_clock(void **state)
+{
+    (void)state;
+    song_simulation song = start_song(USUAL_SONG);
+    play_song(&song, 20);
+    song.frame_ms += 3000;
+    assert_follows(&song, 5, 2);
+    assert_int_equal(drift_of(&song).interruptions, 0);
+    end_song(&song);
+}
+
+static void only_a_seek_moves_the_clock_back(void **state)
+{
+    (void)state;
+    song_simulation song = start_song(USUAL_SONG);
+    play_song(&song, 20);
+    song.lost_ms += 15000;
+    assert_true(play_song(&song, 0.75).ran_backwards);
+    assert_follows(&song, 5, 2);
+    end_song(&song);
+}
+
+static void a_key_between_frames_gets_its_own_song_time(void **state)
+{
+    (void)state;
+    thock_song_clock *clock;
+    assert_int_equal(thock_song_clock_create(&clock), THOCK_OK);
+    assert_int_equal(thock_song_clock_restart(clock, 1.5), THOCK_OK);
+    for (int64_t now_ms = 0; now_ms <= 3000; now_ms += 10)
+        thock_song_clock_update(clock, 1.5 * (double)(now_ms - now_ms % 20), now_ms * NS_PER_MS);
+    assert_near(thock_song_clock_at(clock, 2996 * NS_PER_MS), 1.5 * 2996, 0.01);
+    assert_near(thock_song_clock_at(clock, 3016 * NS_PER_MS), 1.5 * 3016, 0.01);
+    thock_song_clock_destroy(clock);
+}
+
+static void bad_input_and_early_questions_give_no_number(void **state)
+{
+    (void)state;
+    thock_song_clock *clock;
+    assert_int_equal(thock_song_clock_create(NULL), THOCK_BAD_ARGUMENT);
+    assert_int_equal(thock_song_clock_create(&clock), THOCK_OK);
+    assert_int_equal(thock_song_clock_restart(clock, 0), THOCK_BAD_ARGUMENT);
+    assert_int_equal(thock_song_clock_restart(clock, NAN), THOCK_BAD_ARGUMENT);
+
+    /* A song that has not started yet stands still. */
+    assert_near(thock_song_clock_update(clock, -500, NS_PER_S), -500, 0);
+    assert_near(thock_song_clock_update(clock, -500, 2 * NS_PER_S), -500, 0);
+    assert_near(thock_song_clock_update(clock, NAN, 3 * NS_PER_S), -500, 0);
+    assert_near(thock_song_clock_update(clock, -500, 0), -500, 0);
+
+    double step_ms;
+    thock_song_drift drift;
+    assert_int_equal(thock_song_clock_step(clock, &step_ms), THOCK_NOT_READY);
+    assert_int_equal(thock_song_clock_drift(clock, &drift), THOCK_NOT_READY);
+    char text[9];
+    thock_song_clock_describe(clock, text, sizeof text);
+    assert_string_equal(text, "The song");
+    thock_song_clock_destroy(clock);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_read_at_144_hz_are_named_and_smoothed_within_2_ms),
+        cmocka_unit_test(a_game_50_ppm_ahead_is_30_ms_ahead_after_10_minutes),
+        cmocka_unit_test(a_game_1000_ppm_behind_is_still_followed),
+        cmocka_unit_test(the_step_is_found_however_it_is_read),
+        cmocka_unit_test(the_drift_lies_within_its_uncertainty),
+        cmocka_unit_test(a_jittery_driver_is_not_taken_for_underruns),
+        cmocka_unit_test(lost_time_is_followed_and_is_not_drift),
+        cmocka_unit_test(a_pause_holds_the_clock_and_is_not_played_time),
+        cmocka_unit_test(a_slow_frame_does_not_disturb_the_clock),
+        cmocka_unit_test(only_a_seek_moves_the_clock_back),
+        cmocka_unit_test(a_key_between_frames_gets_its_own_song_time),
+        cmocka_unit_test(bad_input_and_early_questions_give_no_number),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
