@@ -1,0 +1,47 @@
+/* Finds which beat each tap answers. Time is cut into slots of one beat, and every fourth is a
+ * rest. The pulse gives the lag within a beat, the rests give it within a bar, and the start and
+ * end of the taps show that it is no whole bar more. */
+#ifndef CALIB_TAPS_MATCH_H
+#define CALIB_TAPS_MATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    THOCK_BAR_SLOTS = 4,
+    THOCK_BAR_BEATS = 3,
+    THOCK_MAX_BARS = 32,
+    THOCK_MAX_TAPS = 256 /* twice what the most bars ask for, and more */
+};
+
+/* The part of a run between two pauses. Its times count from its first beat. */
+typedef struct {
+    int slots;         /* that were played, or are going to be */
+    double watched_ms; /* taps are known up to here */
+    size_t first_tap, tap_count;
+} thock_stretch;
+
+typedef struct {
+    double beat_ms;
+    thock_stretch stretches[THOCK_MAX_BARS];
+    size_t stretch_count;
+    double taps_ms[THOCK_MAX_TAPS];
+    size_t tap_count;
+} thock_tap_record;
+
+typedef struct {
+    double lag_ms; /* rough: good enough to pair taps with beats */
+    int lag_slots; /* a bar or more is out of range */
+    bool beat_is_clear;
+    bool rests_are_ignored;
+    int bar_lead; /* slots that speak against a lag that differs by a bar, less those for it */
+} thock_tap_match;
+
+bool thock_slot_has_beat(const thock_stretch *stretch, int slot);
+
+/* The slot of the beat nearest to `at_ms`. */
+int thock_nearest_beat(const thock_stretch *stretch, double beat_ms, double at_ms);
+
+thock_tap_match thock_match_taps(const thock_tap_record *record);
+
+#endif
