@@ -1,0 +1,49 @@
+/* Runs a calibration flow on a real output, which it keeps awake for as long as it is open.
+ *
+ *     calibrator_open, then flow_start(calibrator_flow(calibrator), STEP_SOUND);
+ *     every few ms: calibrator_poll; flow_key for input; flow_view to draw.
+ *
+ * All calls come from one thread. */
+#ifndef MEASURE_CALIBRATION_CALIBRATOR_H
+#define MEASURE_CALIBRATION_CALIBRATOR_H
+
+#include "measure/audio/stream.h"
+#include "measure/calibration/flow.h"
+
+typedef struct calibrator calibrator;
+
+/* With no output yet. NULL when memory runs out. Destroying takes NULL. */
+calibrator *calibrator_create(void);
+void calibrator_destroy(calibrator *session);
+
+calibration_flow *calibrator_flow(calibrator *session);
+
+/* Opens an output in place of the last, or the same one again once it was lost. Takes some
+ * 0.3 s, and copies the route. Its input is opened only when the flow wants a microphone. */
+thock_status calibrator_open(calibrator *session, const audio_route *route, thock_error *error);
+
+/* Pauses the flow and frees the device, for another view. The findings stay. */
+void calibrator_close(calibrator *session);
+
+/* Call every few ms in a step, and a few times a second otherwise. It is quick, unless it opens
+ * or closes the microphone. If the device fails it closes it, pauses the flow and says so, once;
+ * calibrator_open and flow_resume then carry on. */
+thock_status calibrator_poll(calibrator *session, int64_t now_ns, thock_error *error);
+
+bool calibrator_is_open(const calibrator *session);
+
+/* Of the stream that is open, or was last. */
+audio_stream_info calibrator_stream(const calibrator *session);
+
+/* From 0 to 1. The quietest is still audible. */
+void calibrator_set_volume(calibrator *session, double volume);
+double calibrator_volume(const calibrator *session);
+void calibrator_play_test_click(calibrator *session);
+
+/* Saves the findings under `name`, and keeps what else that profile holds. `display` and `input`
+ * ("keyboard") are noted in it. THOCK_NOT_MEASURED if no offset was found, THOCK_SIMULATED for
+ * one from the virtual device, and the errors of thock_profile_save. */
+thock_status calibrator_save(calibrator *session, const char *name, const char *display,
+                             const char *input, thock_error *error);
+
+#endif

@@ -1,0 +1,74 @@
+#include "measure/calibration/result.h"
+
+#include <math.h>
+
+const char *calibration_step_name(calibration_step step)
+{
+    static const char *const names[CALIBRATION_STEPS] = {"sound", "sight", "dial", "check"};
+    return names[step];
+}
+
+thock_figure without_bias(thock_figure tapped, thock_figure bias)
+{
+    tapped.ms -= bias.ms;
+    if (tapped.margin_ms > 0)
+        tapped.margin_ms = hypot(tapped.margin_ms, bias.margin_ms);
+    return tapped;
+}
+
+static thock_figure with_bias(thock_figure figure, thock_figure bias)
+{
+    figure.ms += bias.ms;
+    if (figure.margin_ms > bias.margin_ms)
+        figure.margin_ms = sqrt(pow(figure.margin_ms, 2) - pow(bias.margin_ms, 2));
+    return figure;
+}
+
+void findings_add(calibration_findings *findings, const step_result *result)
+{
+    if (result->error.status != THOCK_OK)
+        return;
+    findings->residual = (thock_figure){0}; /* it was a check of other offsets */
+    switch (result->step) {
+    case STEP_SOUND:
+        findings->audio = result->figure;
+        findings->bias = result->bias;
+        break;
+    case STEP_SIGHT:
+        findings->tapped_video = with_bias(result->figure, result->bias);
+        findings->dial = (thock_figure){0}; /* which would override it */
+        break;
+    case STEP_DIAL:
+        findings->dial = result->figure;
+        break;
+    case STEP_CHECK:
+        findings->residual = result->figure;
+        break;
+    }
+}
+
+bool findings_change(const calibration_findings *findings, const thock_profile *profile)
+{
+    return findings->audio.method || findings->tapped_video.method ||
+           (findings->dial.method && (profile->audio.method || profile->video.method));
+}
+
+void findings_apply(const calibration_findings *findings, thock_profile *profile)
+{
+    if (findings->audio.method) {
+        /* Both offsets must leave out the same bias, or sound and picture would part. */
+        if (profile->video.method == THOCK_METHOD_TAPS ||
+            profile->video.method == THOCK_METHOD_DIAL)
+            profile->video = without_bias(with_bias(profile->video, profile->bias), findings->bias);
+        profile->audio = findings->audio;
+        profile->bias = findings->bias;
+    }
+    if (findings->tapped_video.method)
+        profile->video = without_bias(findings->tapped_video, profile->bias);
+
+    const thock_figure *dial = &findings->dial;
+    if (dial->method && profile->audio.method)
+        profile->video = (thock_figure){THOCK_METHOD_DIAL, profile->audio.ms - dial->ms, 0};
+    else if (dial->method && profile->video.method)
+        profile->audio = (thock_figure){THOCK_METHOD_DIAL, profile->video.ms + dial->ms, 0};
+}

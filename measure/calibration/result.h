@@ -1,0 +1,46 @@
+/* What a step of the calibration found, and how the steps add up to a profile. */
+#ifndef MEASURE_CALIBRATION_RESULT_H
+#define MEASURE_CALIBRATION_RESULT_H
+
+#include "calib/support/error.h"
+#include "measure/calibration/view.h"
+
+#include <thock/profile.h>
+#include <thock/taps.h>
+
+enum { STEP_MAX_TAPS = 256, HEADLINE_BYTES = 64, VERDICT_BYTES = 640 };
+
+typedef struct {
+    calibration_step step;
+    thock_error error;   /* unless its status is THOCK_OK there is no figure; it holds advice */
+    thock_figure figure; /* audio_ms, video_ms, dial_ms or residual_ms */
+    thock_figure bias;   /* the player's own, left out of `figure`; absent unless it is known */
+    thock_tap_result taps;
+    double asynchronies_ms[STEP_MAX_TAPS]; /* as tapped; in the check, with the offset applied */
+    bool used[STEP_MAX_TAPS];
+    size_t tap_count;
+    char headline[HEADLINE_BYTES]; /* "Sound is 130 ms late" */
+    char verdict[VERDICT_BYTES];   /* a few plain sentences, to go under it */
+    thock_warnings warnings;
+} step_result;
+
+/* The latest good result of each step. A figure is absent if its step was skipped. */
+typedef struct {
+    thock_figure audio, bias;
+    thock_figure tapped_video; /* with the player's bias still in it */
+    thock_figure dial;
+    thock_figure residual;
+} calibration_findings;
+
+/* "sound", "sight", "dial" or "check". */
+const char *calibration_step_name(calibration_step step);
+
+void findings_add(calibration_findings *findings, const step_result *result);
+
+/* Whether they change an offset of this profile. */
+bool findings_change(const calibration_findings *findings, const thock_profile *profile);
+void findings_apply(const calibration_findings *findings, thock_profile *profile);
+
+thock_figure without_bias(thock_figure tapped, thock_figure bias);
+
+#endif

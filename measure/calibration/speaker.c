@@ -1,0 +1,116 @@
+#include "measure/calibration/speaker.h"
+
+#include "calib/support/random.h"
+#include "measure/calibration/click.h"
+
+#include <stdlib.h>
+#include <thock/mixer.h>
+
+/* -71 dBFS: some ten steps of a 16-bit output, which a receiver takes for a signal. */
+static const double HISS_PEAK = 5e-4;
+enum { PLANNED_CLICKS = 16 };
+
+struct speaker {
+    audio_stream *stream;
+    thock_mixer *mixer;
+    thock_random hiss; /* the audio thread's */
+    float *click;
+    size_t click_frames;
+    struct {
+        uint64_t voice;
+        int64_t due_ns;
+    } planned[PLANNED_CLICKS];
+};
+
+/* Real-time safe. */
+static void render(void *user, const audio_block *block, float *samples)
+{
+    speaker *output = user;
+    thock_mixer_render(output->mixer, samples, block->frames, block->steady_ns);
+    for (size_t i = 0; i < block->frames; i++)
+        samples[i] += (float)thock_random_between(&output->hiss, -HISS_PEAK, HISS_PEAK);
+}
+
+static thock_status prepare_sound(speaker *output, thock_error *error)
+{
+    double sample_rate = audio_info(output->stream).sample_rate;
+    output->click_frames = (size_t)ceil(frames_from_ms(CLICK_MS, sample_rate));
+    output->click = malloc(output->click_frames * sizeof *output->click);
+    if (!output->click || thock_mixer_create(&(thock_mixer_config){.sample_rate = sample_rate},
+                                             &output->mixer) != THOCK_OK)
+        return THOCK_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < output->click_frames; i++)
+        output->click[i] = (float)click_sample(ms_from_frames((double)i, sample_rate));
+    return THOCK_OK;
+}
+
+thock_status speaker_open(const audio_route *route, audio_input_need input, speaker **output,
+                          thock_error *error)
+{
+    *output = NULL;
+    speaker *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return THOCK_OUT_OF_MEMORY(error);
+    audio_stream_config config = {
+        .route = *route, .input = input, .render = render, .user = opened};
+    thock_warnings warnings = {0};
+    thock_status status = audio_open(&config, &opened->stream, &warnings, error);
+    if (status == THOCK_OK)
+        status = prepare_sound(opened, error);
+    if (status == THOCK_OK)
+        status = audio_start(opened->stream, error);
+    if (status == THOCK_OK)
+        *output = opened;
+    else
+        speaker_close(opened);
+    return status;
+}
+
+void speaker_close(speaker *output)
+{
+    if (!output)
+        return;
+    audio_close(output->stream);
+    thock_mixer_destroy(output->mixer);
+    free(output->click);
+    free(output);
+}
+
+audio_stream *speaker_stream(const speaker *output)
+{
+    return output->stream;
+}
+
+static uint64_t play(speaker *output, int64_t frame, double level)
+{
+    thock_sound sound = {output->click, output->click_frames, (float)level};
+    uint64_t voice = 0;
+    (void)thock_mixer_play(output->mixer, &sound, frame, &voice);
+    return voice;
+}
+
+void speaker_click_at(speaker *output, int64_t due_ns, double level)
+{
+    uint64_t voice = play(output, llround(audio_frame_at(output->stream, due_ns)), level);
+    output->planned[voice % PLANNED_CLICKS].voice = voice;
+    output->planned[voice % PLANNED_CLICKS].due_ns = due_ns;
+}
+
+void speaker_click_now(speaker *output, double level)
+{
+    (void)play(output, THOCK_NEXT_BLOCK, level);
+}
+
+bool speaker_take_receipt(speaker *output, int64_t *due_ns, int64_t *handed_ns)
+{
+    for (thock_receipt receipt; thock_mixer_take_receipt(output->mixer, &receipt);) {
+        bool started =
+            receipt.outcome == THOCK_VOICE_STARTED || receipt.outcome == THOCK_VOICE_STARTED_LATE;
+        if (started && output->planned[receipt.voice % PLANNED_CLICKS].voice == receipt.voice) {
+            *due_ns = output->planned[receipt.voice % PLANNED_CLICKS].due_ns;
+            *handed_ns = receipt.handed_ns;
+            return true;
+        }
+    }
+    return false;
+}

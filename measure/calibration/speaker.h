@@ -1,0 +1,24 @@
+/* An open stream that plays the calibration's click at exact times, over a faint hiss that keeps
+ * the output from going to sleep. */
+#ifndef MEASURE_CALIBRATION_SPEAKER_H
+#define MEASURE_CALIBRATION_SPEAKER_H
+
+#include "measure/audio/stream.h"
+
+typedef struct speaker speaker;
+
+/* Starts the stream. Closing takes NULL. */
+thock_status speaker_open(const audio_route *route, audio_input_need input, speaker **output,
+                          thock_error *error);
+void speaker_close(speaker *output);
+
+audio_stream *speaker_stream(const speaker *output);
+
+/* `level` is the click's peak, from above 0 to 1. Once the stream has settled. */
+void speaker_click_at(speaker *output, int64_t due_ns, double level);
+void speaker_click_now(speaker *output, double level);
+
+/* Of the next click from speaker_click_at that has started. */
+bool speaker_take_receipt(speaker *output, int64_t *due_ns, int64_t *handed_ns);
+
+#endif

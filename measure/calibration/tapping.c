@@ -1,0 +1,171 @@
+#include "measure/calibration/tapping.h"
+
+#include "calib/support/units.h"
+
+#include <string.h>
+
+enum {
+    CHECK_MIN_TAPS = 12,
+    CHECK_MAX_BARS = 10,
+    BARS_WHEN_STARTED_AFRESH = 12 /* so that both runs together still end within 45 s */
+};
+
+void tapping_drop_run(tapping_step *tapping)
+{
+    thock_taps_destroy(tapping->run);
+    tapping->run = NULL;
+    tapping->progress = (thock_taps_progress){0};
+    tapping->hit_count = 0;
+}
+
+static void forget_sound(tapping_step *tapping)
+{
+    loudness_destroy(tapping->microphone.loudness);
+    tapping->microphone = (microphone_record){0};
+}
+
+void tapping_stop(tapping_step *tapping)
+{
+    thock_taps_destroy(tapping->run);
+    tapping->run = NULL;
+    forget_sound(tapping);
+}
+
+void tapping_start(tapping_step *tapping, calibration_step step, const thock_profile *profile,
+                   bool listen)
+{
+    tapping_stop(tapping);
+    *tapping = (tapping_step){
+        .step = step, .audio = profile->audio, .video = profile->video, .bias = profile->bias};
+    if (listen && step == STEP_SOUND)
+        tapping->microphone.loudness = loudness_create();
+}
+
+/* An open input can change the output's delay, so the taps made with it do not count. */
+void tapping_stop_listening(tapping_step *tapping, const char *code, const char *reason)
+{
+    thock_warn(&tapping->warnings, code, "%s", reason);
+    tapping->started_afresh = tapping->run != NULL;
+    tapping_drop_run(tapping);
+    forget_sound(tapping);
+}
+
+static double applied_ms(const tapping_step *tapping)
+{
+    return tapping->step == STEP_CHECK && !tapping->comparing ? tapping->audio.ms : 0;
+}
+
+double tapping_note_shift_ms(const tapping_step *tapping)
+{
+    return tapping->comparing ? 0 : tapping->audio.ms - tapping->video.ms;
+}
+
+thock_status tapping_begin(tapping_step *tapping, int64_t start_ns, thock_error *error)
+{
+    thock_taps_config config = {.lookahead_ms = FLOW_MAX_LOOKAHEAD_MS};
+    if (tapping->started_afresh)
+        config.max_bars = BARS_WHEN_STARTED_AFRESH;
+    if (tapping->step == STEP_CHECK) {
+        /* A note is in sight for all of its fall, and must not be called off there. */
+        double fall_ms = clamp(LANE_FALL_MS - tapping_note_shift_ms(tapping), FLOW_MAX_LOOKAHEAD_MS,
+                               THOCK_PROFILE_MAX_MS);
+        config = (thock_taps_config){
+            .lookahead_ms = fall_ms, .min_taps = CHECK_MIN_TAPS, .max_bars = CHECK_MAX_BARS};
+        start_ns += ns_from_ms(fall_ms - FLOW_MAX_LOOKAHEAD_MS);
+    }
+    if (!tapping->run)
+        return thock_taps_create(&config, start_ns, &tapping->run, error);
+    thock_taps_resume(tapping->run, start_ns);
+    return THOCK_OK;
+}
+
+/* As a game does, against the nearest note; a tap that is near none is no hit. */
+static void judge_hit(tapping_step *tapping, int64_t at_ns)
+{
+    const int64_t reach_ns = CALIBRATION_BEAT_MS * NS_PER_MS / 2;
+    int64_t judged_ns = at_ns - ns_from_ms(applied_ms(tapping));
+    thock_beat beat;
+    if (!thock_taps_next_beat(tapping->run, judged_ns - reach_ns, &beat) ||
+        beat.due_ns > judged_ns + reach_ns)
+        return;
+    if (tapping->hit_count == LANE_MAX_HITS)
+        memmove(tapping->hits, tapping->hits + 1, --tapping->hit_count * sizeof *tapping->hits);
+    tapping->hits[tapping->hit_count++] = (tapping_hit){at_ns, ms_from_ns(judged_ns - beat.due_ns)};
+}
+
+void tapping_key(tapping_step *tapping, int key, bool down, int64_t at_ns)
+{
+    if (!down)
+        microphone_note_release(&tapping->microphone, key, at_ns);
+    if (!thock_taps_key(tapping->run, key, down, at_ns))
+        return;
+    tapping->tapped = true;
+    tapping->tap_ns = at_ns;
+    microphone_note_tap(&tapping->microphone, key, at_ns);
+    if (tapping->step == STEP_CHECK)
+        judge_hit(tapping, at_ns);
+}
+
+static bool microphone_is_deaf(tapping_step *tapping)
+{
+    if (!tapping->microphone.loudness || tapping->clicks_are_heard ||
+        !microphone_can_tell(&tapping->microphone))
+        return false;
+    double lag_ms;
+    tapping->clicks_are_heard = microphone_click_lag(&tapping->microphone, &lag_ms);
+    return !tapping->clicks_are_heard;
+}
+
+tapping_outcome tapping_update(tapping_step *tapping, int64_t now_ns)
+{
+    if (microphone_is_deaf(tapping)) {
+        tapping_stop_listening(tapping, "clicks_not_heard",
+                               "The microphone did not hear the clicks, so it was closed and your "
+                               "taps were used instead. It needs loudspeakers, not headphones.");
+        return TAPPING_STARTS_AGAIN;
+    }
+    tapping->progress = thock_taps_update(tapping->run, now_ns);
+    if (tapping->progress.state != THOCK_TAPS_DONE)
+        return TAPPING_GOES_ON;
+    if (!tapping->comparing)
+        return TAPPING_IS_DONE;
+    tapping->comparing = false;
+    tapping_drop_run(tapping);
+    return TAPPING_STARTS_AGAIN;
+}
+
+static void take_out_bias_by_ear(tapping_step *tapping, step_result *result)
+{
+    if (microphone_offset(&tapping->microphone, &result->taps, &result->figure))
+        result->bias =
+            (thock_figure){THOCK_METHOD_MICROPHONE, result->taps.offset_ms - result->figure.ms,
+                           hypot(result->taps.margin_ms, result->figure.margin_ms)};
+    else
+        thock_warn(&result->warnings, "keys_not_heard",
+                   "The microphone did not hear your key presses clearly, so your taps were used "
+                   "instead. Put it beside you, tap more firmly or use a louder key.");
+}
+
+void tapping_result(tapping_step *tapping, step_result *result)
+{
+    *result = (step_result){.step = tapping->step, .warnings = tapping->warnings};
+    if (thock_taps_result(tapping->run, &result->taps, &result->error) != THOCK_OK)
+        return;
+    size_t count = 0;
+    for (; count < STEP_MAX_TAPS &&
+           thock_taps_asynchrony(tapping->run, count, &result->asynchronies_ms[count],
+                                 &result->used[count]);
+         count++)
+        result->asynchronies_ms[count] -= applied_ms(tapping);
+    result->tap_count = count;
+    result->taps.offset_ms -= applied_ms(tapping);
+    result->figure =
+        (thock_figure){THOCK_METHOD_TAPS, result->taps.offset_ms, result->taps.margin_ms};
+
+    if (tapping->step != STEP_SOUND) {
+        result->bias = tapping->bias;
+        result->figure = without_bias(result->figure, tapping->bias);
+    } else if (tapping->microphone.loudness) {
+        take_out_bias_by_ear(tapping, result);
+    }
+}

@@ -1,0 +1,102 @@
+#include "calib/support/units.h"
+#include "measure/calibration/flow_state.h"
+
+static const double LOW_BOUNCE_HEIGHT = 0.4;
+static const double NOTE_LINGER_MS = 200;
+static const double ON_TIME_MS = 20; /* about the best judgement of most games */
+enum { REST_BOUNCE_MS = 2 * CALIBRATION_BEAT_MS, TAPS_WITH_RESTART_HINT = 4 };
+
+static const char *const INSTRUCTIONS[CALIBRATION_STEPS] = {
+    [STEP_SOUND] = "Tap along with the clicks: tap, tap, tap, rest. Stop when they stop.",
+    [STEP_SIGHT] = "Tap each time the ball hits the floor. Stop when it stops.",
+    [STEP_DIAL] = "Move the click until it comes just as the light does. Both rest together.",
+    [STEP_CHECK] = "Tap as each note meets the line, in time with the clicks.",
+};
+
+static const char *hint_for(const calibration_flow *flow)
+{
+    const tapping_step *tapping = &flow->tapping;
+    if (flow->phase != PHASE_RUNNING && flow->phase != PHASE_PREPARING)
+        return "";
+    if (tapping->comparing)
+        return "This is how it plays with no offset.";
+    if (tapping->progress.taps_in_rests && tapping->progress.state == THOCK_TAPS_RUNNING)
+        return "Leave out every fourth beat, where the rest is.";
+    if (tapping->warnings.count > 0 && tapping->progress.taps < TAPS_WITH_RESTART_HINT)
+        return tapping->started_afresh
+                   ? "The microphone is no help here. Starting again without it."
+                   : "The microphone cannot be used. Your taps will do.";
+    return "";
+}
+
+/* A parabola, as under gravity: people time that as well as they do a click. */
+static double bounce_height(double since_ms, double length_ms)
+{
+    double part = clamp(since_ms / length_ms, 0, 1);
+    return 4 * part * (1 - part) * (length_ms > CALIBRATION_BEAT_MS ? 1 : LOW_BOUNCE_HEIGHT);
+}
+
+static void show_ball(const calibration_flow *flow, int64_t frame_ns, calibration_view *view)
+{
+    thock_beat next;
+    bool has_next = flow_beat_after(flow, frame_ns - REST_BOUNCE_MS * NS_PER_MS, &next);
+    while (has_next && next.due_ns <= frame_ns) {
+        view->since_cue_ms = ms_from_ns(frame_ns - next.due_ns);
+        has_next = flow_beat_after(flow, next.due_ns, &next);
+    }
+    if (has_next) {
+        double length_ms = next.place == 0 ? REST_BOUNCE_MS : CALIBRATION_BEAT_MS;
+        double since_ms = length_ms - ms_from_ns(next.due_ns - frame_ns);
+        bool is_first = isinf(view->since_cue_ms);
+        view->ball_height =
+            bounce_height(is_first ? fmax(since_ms, length_ms / 2) : since_ms, length_ms);
+    } else if (flow->phase == PHASE_RUNNING) {
+        double rising_ms = fmin(view->since_cue_ms, CALIBRATION_BEAT_MS);
+        view->ball_height = bounce_height(rising_ms, REST_BOUNCE_MS);
+        view->ball_opacity = 1 - rising_ms / CALIBRATION_BEAT_MS;
+    }
+}
+
+static void show_lane(const calibration_flow *flow, int64_t frame_ns, calibration_view *view)
+{
+    const tapping_step *tapping = &flow->tapping;
+    int64_t line_ns = frame_ns - ns_from_ms(tapping_note_shift_ms(tapping));
+    thock_beat beat = {.due_ns = line_ns - ns_from_ms(NOTE_LINGER_MS)};
+    while (view->note_count < LANE_MAX_NOTES && flow_beat_after(flow, beat.due_ns, &beat) &&
+           ms_from_ns(beat.due_ns - line_ns) <= LANE_FALL_MS)
+        view->notes_ms[view->note_count++] = ms_from_ns(beat.due_ns - line_ns);
+
+    for (; view->hit_count < tapping->hit_count; view->hit_count++) {
+        const tapping_hit *hit = &tapping->hits[view->hit_count];
+        hit_timing timing = hit->error_ms < 0 ? HIT_EARLY : HIT_LATE;
+        view->hits[view->hit_count] =
+            (lane_hit){hit->error_ms, fabs(hit->error_ms) <= ON_TIME_MS ? HIT_ON_TIME : timing,
+                       fmax(ms_from_ns(frame_ns - hit->at_ns), 0)};
+    }
+}
+
+calibration_view flow_view(const calibration_flow *flow, int64_t frame_ns)
+{
+    const tapping_step *tapping = &flow->tapping;
+    calibration_view view = {
+        .step = flow->step,
+        .phase = flow->phase,
+        .instruction = INSTRUCTIONS[flow->step],
+        .hint = hint_for(flow),
+        .progress = tapping->progress.fraction,
+        .taps = tapping->progress.taps,
+        .since_tap_ms =
+            tapping->tapped ? fmax(ms_from_ns(frame_ns - tapping->tap_ns), 0) : INFINITY,
+        .listening = flow_wants_microphone(flow),
+        .ball_height = 1,
+        .ball_opacity = flow->phase == PHASE_FINISHED ? 0 : 1,
+        .since_cue_ms = INFINITY,
+        .dial_ms = flow->dial.dial_ms,
+        .comparing = tapping->comparing,
+    };
+    if (flow->step == STEP_SIGHT || flow->step == STEP_DIAL)
+        show_ball(flow, frame_ns, &view);
+    if (flow->step == STEP_CHECK)
+        show_lane(flow, frame_ns, &view);
+    return view;
+}
