@@ -1,0 +1,167 @@
+#include "ui/results/profile.h"
+#include "calib/profile/location.h"
+#include "calib/support/array.h"
+#include "calib/support/text.h"
+#include "ui/cli/json.h"
+#include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
+
+#include <string.h>
+
+static const cli_option options[] = {
+    {"audio-ms", CLI_NUMBER, "MS", "set: how late sound is, with the key's delay",
+     -THOCK_PROFILE_MAX_MS, THOCK_PROFILE_MAX_MS},
+    {"video-ms", CLI_NUMBER, "MS", "set: how late the picture is, with the key's delay",
+     -THOCK_PROFILE_MAX_MS, THOCK_PROFILE_MAX_MS},
+    {"reported-ms", CLI_NUMBER, "MS", "set: the output latency that the driver reports", 0,
+     THOCK_PROFILE_MAX_MS},
+    {"round-trip-ms", CLI_NUMBER, "MS", "set: output plus input, from a loopback", 0,
+     THOCK_PROFILE_MAX_MS},
+    {0},
+};
+
+static bool has_figure(const cli_call *call)
+{
+    for (const cli_option *option = options; option->name; option++)
+        if (cli_has(call, option->name))
+            return true;
+    return false;
+}
+
+typedef struct {
+    cli_call *call;
+    json_t *entries; /* NULL for text */
+    size_t count;
+} profile_listing;
+
+static void list_one(const thock_profile *profile, const thock_error *problem, void *user)
+{
+    profile_listing *listing = user;
+    if (problem)
+        thock_warn(&listing->call->warnings, "unreadable_profile", "%s", problem->message);
+    if (listing->entries) {
+        json_array_append_new(listing->entries, profile_entry_json(profile, problem));
+        return;
+    }
+    if (listing->count++ == 0)
+        print_profile_heading();
+    print_profile_entry(profile, problem);
+}
+
+static cli_exit run_list(cli_call *call, const char *name)
+{
+    if (name)
+        return cli_fail_usage(call, "`thock profile list` takes no name. Try `show` for one.");
+    profile_listing listing = {.call = call, .entries = call->json ? json_array() : NULL};
+    thock_error error;
+    if (thock_profile_list(list_one, &listing, &error) != THOCK_OK) {
+        json_decref(listing.entries);
+        return cli_fail(call, &error);
+    }
+    if (call->json)
+        return cli_finish(call, json_pack("{s:o}", "profiles", listing.entries));
+    if (listing.count == 0)
+        cli_print("No profile is saved yet. Run `thock` to calibrate.\n");
+    return cli_finish(call, NULL);
+}
+
+static cli_exit run_show(cli_call *call, const char *name)
+{
+    thock_profile profile;
+    thock_error error;
+    if (thock_profile_load(name, &profile, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    if (call->json)
+        return cli_finish(call, profile_json(&profile));
+    print_profile(&profile);
+    return cli_finish(call, NULL);
+}
+
+static void set_figure(const cli_call *call, const char *option, thock_figure *figure)
+{
+    if (cli_has(call, option))
+        *figure = (thock_figure){THOCK_METHOD_MANUAL, cli_number(call, option, 0), 0};
+}
+
+static cli_exit run_set(cli_call *call, const char *name)
+{
+    if (!name || !has_figure(call))
+        return cli_fail_usage(call, "Give a name and a figure, as in `thock profile set TV "
+                                    "--audio-ms 130 --video-ms 40`.");
+    thock_profile profile;
+    thock_error error;
+    if (thock_profile_load_or_new(name, &profile, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    set_figure(call, "audio-ms", &profile.audio);
+    set_figure(call, "video-ms", &profile.video);
+    set_figure(call, "reported-ms", &profile.reported);
+    set_figure(call, "round-trip-ms", &profile.round_trip);
+    /* With no measured offset left, there is none that the bias was taken out of. */
+    if (profile.audio.method <= THOCK_METHOD_MANUAL && profile.video.method <= THOCK_METHOD_MANUAL)
+        profile.bias = (thock_figure){0};
+    if (thock_profile_save(&profile, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    return run_show(call, name);
+}
+
+static cli_exit run_remove(cli_call *call, const char *name)
+{
+    if (!name)
+        return cli_fail_usage(call, "Name the profile to remove. `thock profile list` shows them.");
+    thock_profile profile;
+    bool loads = thock_profile_load(name, &profile, NULL) == THOCK_OK;
+    thock_profile_path folder;
+    thock_error error;
+    if (thock_profile_folder(&folder, &error) != THOCK_OK ||
+        thock_profile_remove(name, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    if (!loads)
+        thock_warn(&call->warnings, "kept_aside",
+                   "Its file could not be read, so it is kept in %s, under a name ending in .kept.",
+                   folder.text);
+    if (call->json)
+        return cli_finish(call, json_pack("{s:o}", "removed", json_text(name)));
+    cli_print("Removed \"%s\".\n", name);
+    return cli_finish(call, NULL);
+}
+
+static cli_exit run(cli_call *call)
+{
+    static const struct {
+        const char *name;
+        cli_exit (*run)(cli_call *call, const char *name);
+    } actions[] = {
+        {"list", run_list}, {"show", run_show}, {"set", run_set}, {"remove", run_remove}};
+
+    thock_nearest_name nearest = {.typed = call->operand_count ? call->operands[0] : "list"};
+    for (size_t i = 0; i < THOCK_COUNT(actions); i++) {
+        thock_offer_name(&nearest, actions[i].name);
+        if (strcmp(nearest.typed, actions[i].name) != 0)
+            continue;
+        if (actions[i].run != run_set && has_figure(call))
+            return cli_fail_usage(call, "Only `thock profile set NAME` takes figures.");
+        return actions[i].run(call, call->operand_count > 1 ? call->operands[1] : NULL);
+    }
+    if (nearest.best)
+        return cli_fail_usage(call, "There is no `profile %s`. Did you mean `profile %s`?",
+                              nearest.typed, nearest.best);
+    return cli_fail_usage(call, "There is no `profile %s`. Use list, show, set or remove.",
+                          nearest.typed);
+}
+
+const cli_command profile_command = {
+    .name = "profile",
+    .audience = CLI_FOR_PLAYERS,
+    .summary = "list, show, set or remove saved calibrations",
+    .operands = "list | show NAME | set NAME | remove NAME",
+    .description = "A profile holds the offsets of one set-up, such as \"TV\" or \"earbuds\". "
+                   "Positive means late. `set` changes the figures that are given and keeps the "
+                   "rest. A file that is damaged, or from a newer thock, is never overwritten; "
+                   "`remove` sets it aside.",
+    .examples = "thock profile list\n"
+                "thock profile set TV --audio-ms 130 --video-ms 40\n"
+                "thock profile show TV",
+    .max_operands = 2,
+    .options = {options},
+    .run = run,
+};
