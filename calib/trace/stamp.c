@@ -1,0 +1,120 @@
+/* The calls that a game makes as it runs. All of this file is real-time safe. */
+#include "calib/trace/recorder.h"
+
+#include "calib/os/clock.h"
+#include "calib/support/text.h"
+
+#include <string.h>
+
+/* A reader refuses a plan or a stage that has no name. */
+static const char *or_unnamed(const char *name)
+{
+    return name && *name ? name : "unnamed";
+}
+
+static void copy_name(thock_stamp_name to, const char *name)
+{
+    size_t length = name ? strlen(name) : 0;
+    if (length == 0)
+        to[0] = '\0';
+    else if (length <= THOCK_TRACE_MAX_NAME_BYTES)
+        memcpy(to, name, length + 1);
+    else
+        thock_copy_text(to, sizeof(thock_stamp_name), name); /* slower: cuts between characters */
+}
+
+static thock_stamp_slot *claim(thock_trace *trace, thock_stamp_type type, int64_t start_ns)
+{
+    thock_stamp_slot *slot = trace ? thock_stamp_queue_claim(&trace->queue) : NULL;
+    if (slot) {
+        slot->stamp.type = type;
+        slot->stamp.start_ns = start_ns;
+    }
+    return slot;
+}
+
+void thock_trace_plan_at(thock_trace *trace, int64_t job, const char *kind, int64_t voice,
+                         int64_t at_ns)
+{
+    thock_stamp_slot *slot = claim(trace, THOCK_STAMP_PLAN, at_ns);
+    if (!slot)
+        return;
+    slot->stamp.job = job;
+    slot->stamp.voice = voice;
+    copy_name(slot->stamp.name, or_unnamed(kind));
+    thock_stamp_queue_publish(slot);
+}
+
+void thock_trace_plan(thock_trace *trace, int64_t job, const char *kind, int64_t voice)
+{
+    if (trace)
+        thock_trace_plan_at(trace, job, kind, voice, thock_now_ns());
+}
+
+void thock_trace_add_stage(thock_trace *trace, const thock_trace_stage *stage)
+{
+    thock_stamp_slot *slot = stage ? claim(trace, THOCK_STAMP_STAGE, stage->start_ns) : NULL;
+    if (!slot)
+        return;
+    thock_stamp *stamp = &slot->stamp;
+    stamp->job = stage->job;
+    stamp->end_ns = stage->end_ns > stage->start_ns ? stage->end_ns : stage->start_ns;
+    stamp->cpu_ns = stage->has_cpu_time ? stage->cpu_ns : -1;
+    copy_name(stamp->name, or_unnamed(stage->name));
+    copy_name(stamp->thread, stage->thread);
+    copy_name(stamp->within, stage->within);
+    thock_stamp_queue_publish(slot);
+}
+
+thock_trace_span thock_trace_begin(const thock_trace *trace, int64_t job, const char *name,
+                                   const char *thread)
+{
+    thock_trace_span span = {.stage = {.job = job, .name = name, .thread = thread}};
+    if (!trace)
+        return span;
+    /* The wall clock is read outside the CPU clock at both ends, so that it is never the less. */
+    span.stage.start_ns = thock_now_ns();
+    span.stage.has_cpu_time = thread && *thread && !trace->skip_cpu_time;
+    if (span.stage.has_cpu_time)
+        span.cpu_start_ns = thock_os_thread_cpu_ns();
+    return span;
+}
+
+thock_trace_span thock_trace_begin_wait(const thock_trace *trace, const thock_trace_span *parent,
+                                        const char *name)
+{
+    thock_trace_span span = thock_trace_begin(trace, parent->stage.job, name, parent->stage.thread);
+    span.stage.within = or_unnamed(parent->stage.name);
+    return span;
+}
+
+void thock_trace_end(thock_trace *trace, const thock_trace_span *span)
+{
+    if (!trace || span->stage.start_ns == 0) /* 0: begun before the trace was opened */
+        return;
+    thock_trace_stage stage = span->stage;
+    if (stage.has_cpu_time)
+        stage.cpu_ns = thock_os_thread_cpu_ns() - span->cpu_start_ns;
+    stage.end_ns = thock_now_ns();
+    thock_trace_add_stage(trace, &stage);
+}
+
+void thock_trace_audio_start_at(thock_trace *trace, int64_t voice, int64_t at_ns)
+{
+    thock_stamp_slot *slot = claim(trace, THOCK_STAMP_AUDIO_START, at_ns);
+    if (!slot)
+        return;
+    slot->stamp.voice = voice;
+    thock_stamp_queue_publish(slot);
+}
+
+void thock_trace_audio_start(thock_trace *trace, int64_t voice)
+{
+    if (trace)
+        thock_trace_audio_start_at(trace, voice, thock_now_ns());
+}
+
+size_t thock_trace_dropped(const thock_trace *trace)
+{
+    return trace ? atomic_load_explicit(&trace->queue.dropped, memory_order_relaxed) : 0;
+}
