@@ -1,0 +1,145 @@
+#include "measure/trace/kinds.h"
+
+#include "measure/trace/order.h"
+#include "measure/trace/stage_rows.h"
+
+static int by_kind_then_id(const void *left, const void *right)
+{
+    const thock_log_job *a = *(const thock_log_job *const *)left;
+    const thock_log_job *b = *(const thock_log_job *const *)right;
+    return a->kind != b->kind ? THOCK_COMPARE(a->kind->index, b->kind->index)
+                              : THOCK_COMPARE(a->id, b->id);
+}
+
+static int sounds_first(const void *left, const void *right)
+{
+    const thock_kind_summary *a = left, *b = right;
+    bool a_silent = a->silent == a->planned, b_silent = b->silent == b->planned;
+    return a_silent != b_silent ? a_silent - b_silent : thock_compare_names(a->name, b->name);
+}
+
+static int commonest_first(const void *left, const void *right)
+{
+    const thock_wait_count *a = left, *b = right;
+    return a->jobs != b->jobs ? THOCK_COMPARE(b->jobs, a->jobs)
+                              : thock_compare_names(a->name, b->name);
+}
+
+static bool count_sounds(thock_kind_summary *kind, const thock_log_job *const *jobs, double late_ms)
+{
+    double *delays_ms = malloc(kind->planned * sizeof *delays_ms);
+    kind->missing_voices = malloc(kind->planned * sizeof *kind->missing_voices);
+    bool allocated = delays_ms && kind->missing_voices;
+    for (size_t i = 0; allocated && i < kind->planned; i++) {
+        double delay_ms = thock_log_delay_ms(jobs[i]);
+        if (!jobs[i]->is_sound) {
+            kind->silent++;
+        } else if (isnan(delay_ms)) {
+            kind->missing_voices[kind->missing++] = jobs[i]->voice;
+        } else {
+            delays_ms[kind->started++] = delay_ms;
+            kind->late += delay_ms > late_ms;
+            kind->estimated += jobs[i]->estimated;
+        }
+    }
+    kind->callback_delay_ms = thock_summarize(delays_ms, kind->started);
+    free(delays_ms);
+    return allocated;
+}
+
+/* A nested wait is a cause, and time in a queue only the effect of other jobs' waits. So a stage
+ * with no thread counts only in a job that has no nested wait. */
+static const thock_log_name *dominant_wait(const thock_log_job *job, thock_tally *tally)
+{
+    for (size_t i = 0; i < job->stage_count; i++)
+        thock_tally_add_wait(tally, &job->stages[i], thock_log_wall_ms(&job->stages[i]));
+    const thock_log_name *nested = thock_tally_take_largest(tally).name;
+    if (nested)
+        return nested;
+    for (size_t i = 0; i < job->stage_count; i++) {
+        if (!job->stages[i].thread)
+            thock_tally_add(tally, job->stages[i].name, thock_log_wall_ms(&job->stages[i]));
+    }
+    return thock_tally_take_largest(tally).name;
+}
+
+static bool count_dominant_waits(thock_kind_summary *kind, const thock_log_job *const *jobs,
+                                 thock_tally *tally)
+{
+    const thock_log_name **waits = malloc(kind->planned * sizeof(void *));
+    if (!waits)
+        return false;
+    for (size_t i = 0; i < kind->planned; i++)
+        waits[i] = jobs[i]->is_sound ? NULL : dominant_wait(jobs[i], tally);
+    for (size_t i = 0; i < kind->planned; i++) {
+        if (waits[i])
+            thock_tally_add(tally, waits[i], 1);
+    }
+    free(waits);
+
+    kind->dominant_waits = malloc((tally->touched_count + 1) * sizeof *kind->dominant_waits);
+    for (size_t i = 0; kind->dominant_waits && i < tally->touched_count; i++) {
+        const thock_log_name *name = tally->touched[i];
+        kind->dominant_waits[kind->dominant_wait_count++] =
+            (thock_wait_count){name, (size_t)tally->amounts[name->index]};
+    }
+    thock_tally_take_largest(tally);
+    thock_sort_by(kind->dominant_waits, kind->dominant_wait_count, sizeof *kind->dominant_waits,
+                  commonest_first);
+    return kind->dominant_waits != NULL;
+}
+
+static void add_to_totals(thock_trace_result *result, const thock_kind_summary *kind)
+{
+    result->sounds += kind->planned - kind->silent;
+    result->started += kind->started;
+    result->late += kind->late;
+    result->missing += kind->missing;
+    result->estimated += kind->estimated;
+}
+
+/* `jobs` is in order of kind. */
+static thock_status summarize_each(thock_trace_result *result, const thock_log_job *const *jobs,
+                                   size_t job_count, thock_tally *tally, thock_error *error)
+{
+    size_t row_count = 0;
+    for (size_t first = 0; first < job_count;) {
+        thock_kind_summary *kind = &result->kinds[result->kind_count++];
+        *kind = (thock_kind_summary){.name = jobs[first]->kind, .planned = 1};
+        while (first + kind->planned < job_count && jobs[first + kind->planned]->kind == kind->name)
+            kind->planned++;
+        if (!count_sounds(kind, jobs + first, result->late_ms) ||
+            !count_dominant_waits(kind, jobs + first, tally) ||
+            !thock_summarize_stages(kind, jobs + first, tally))
+            return THOCK_OUT_OF_MEMORY(error);
+        row_count += kind->row_count;
+        if (row_count > THOCK_TRACE_MAX_STAGE_ROWS)
+            return THOCK_FAIL(error, THOCK_TOO_LARGE,
+                              "The trace has more than %d different pairs of a kind and a stage, "
+                              "the limit. Keep ids and counters out of their names.",
+                              THOCK_TRACE_MAX_STAGE_ROWS);
+        add_to_totals(result, kind);
+        first += kind->planned;
+    }
+    thock_sort_by(result->kinds, result->kind_count, sizeof *result->kinds, sounds_first);
+    return THOCK_OK;
+}
+
+thock_status thock_summarize_kinds(thock_trace_result *result, thock_tally *tally,
+                                   thock_error *error)
+{
+    const thock_log *log = result->log;
+    size_t job_count = log->job_count - log->unplanned_jobs;
+    const thock_log_job **jobs = malloc((job_count + 1) * sizeof(void *));
+    result->kinds = calloc(log->name_count + 1, sizeof *result->kinds);
+    if (!jobs || !result->kinds) {
+        free(jobs);
+        return THOCK_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < job_count; i++)
+        jobs[i] = &log->jobs[i];
+    thock_sort_by(jobs, job_count, sizeof(void *), by_kind_then_id);
+    thock_status status = summarize_each(result, jobs, job_count, tally, error);
+    free(jobs);
+    return status;
+}

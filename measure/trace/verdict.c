@@ -1,0 +1,208 @@
+#include "measure/trace/verdict.h"
+
+#include "calib/support/number.h"
+#include "calib/support/text.h"
+
+#include <inttypes.h>
+
+/* Hand-overs are stamped a little apart, so a small excess is not two jobs at once. */
+static const double OVERLAP_SHARE = 1.01, OVERLAP_SLACK_MS = 0.1;
+
+#define SAY(result, ...) thock_append_to((result)->verdict, sizeof(result)->verdict, __VA_ARGS__)
+#define MS(value) thock_format_number(value, 1).text
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void say_wait(thock_slow_sound *slow, thock_named_time wait)
+{
+    if (wait.name)
+        SAY(slow, ", and spent %s ms of that waiting on %s", MS(wait.ms), wait.name->label);
+    SAY(slow, ".");
+}
+
+static void blame_others(thock_slow_sound *slow)
+{
+    const thock_blocker *worst = &slow->blockers[0];
+    const thock_blocking_kind *kind = &slow->blocking_kind;
+    if (2 * worst->overlap_ms >= slow->blocked_ms || kind->jobs < 2 ||
+        kind->overlap_ms <= worst->overlap_ms) {
+        SAY(slow, "%s job %" PRId64 " held thread %s for %s ms", thock_log_kind_label(worst->job),
+            worst->job->id, worst->thread->label, MS(worst->overlap_ms));
+        say_wait(slow, worst->waiting_on);
+        if (2 * worst->overlap_ms < slow->blocked_ms)
+            SAY(slow, " It was the longest of %zu jobs in its way.", slow->blocker_count);
+        return;
+    }
+    SAY(slow, "%zu %s jobs held its thread for %s ms", kind->jobs, kind->kind->label,
+        MS(kind->overlap_ms));
+    say_wait(slow, kind->waiting_on);
+    SAY(slow, " The longest in its way was %s job %" PRId64 ", with %s ms.",
+        thock_log_kind_label(worst->job), worst->job->id, MS(worst->overlap_ms));
+}
+
+static double before_callback_ms(const thock_log_job *sound, const thock_log_stage *stage)
+{
+    return fmax(fmin(stage->end_ms, sound->started_ms) - fmax(stage->start_ms, sound->planned_ms),
+                0);
+}
+
+/* The sound's longest stage, once the time that others blocked it is taken from its queue. */
+static const thock_log_name *longest_own_stage(const thock_slow_sound *slow, thock_tally *tally)
+{
+    const thock_log_job *sound = slow->job;
+    for (size_t i = 0; i < sound->stage_count; i++) {
+        const thock_log_stage *stage = &sound->stages[i];
+        double own_ms = before_callback_ms(sound, stage);
+        if (!stage->thread && stage->name->is_queue && slow->waited_ms > 0)
+            own_ms *= 1 - fmin(slow->blocked_ms / slow->waited_ms, 1);
+        if (!stage->within)
+            thock_tally_add(tally, stage->name, own_ms);
+    }
+    return thock_tally_take_largest(tally).name;
+}
+
+static void blame_own_stage(thock_slow_sound *slow, const thock_log_name *name, thock_tally *tally)
+{
+    double stage_ms = 0;
+    bool in_stage = false, on_thread = false;
+    for (size_t i = 0; i < slow->job->stage_count; i++) {
+        const thock_log_stage *stage = &slow->job->stages[i];
+        if (!stage->within)
+            in_stage = stage->name == name;
+        if (in_stage && !stage->within) {
+            stage_ms += before_callback_ms(slow->job, stage);
+            on_thread |= stage->thread != NULL;
+        }
+        if (in_stage)
+            thock_tally_add_wait(tally, stage, before_callback_ms(slow->job, stage));
+    }
+    SAY(slow, "its own stage %s took %s ms", name->label, MS(stage_ms));
+    say_wait(slow, thock_tally_take_largest(tally));
+    if (!on_thread && name->is_queue && slow->thread)
+        SAY(slow, " Traced jobs held thread %s for only %s ms of its wait.", slow->thread->label,
+            MS(slow->blocked_ms));
+}
+
+/* Names whichever took the most: other jobs, the sound's own stages, or nothing stamped. */
+static void word_sound(thock_slow_sound *slow, thock_tally *tally)
+{
+    SAY(slow,
+        "%s job %" PRId64 " started %s%s ms after its plan: ", thock_log_kind_label(slow->job),
+        slow->job->id, slow->job->estimated ? "an estimated " : "", MS(slow->callback_delay_ms));
+    double blocked_ms = fmin(slow->blocked_ms, slow->waited_ms);
+    double own_ms = slow->callback_delay_ms - slow->unaccounted_ms - blocked_ms;
+    const thock_log_name *own_stage = longest_own_stage(slow, tally);
+    if (slow->listed_blockers > 0 && blocked_ms >= own_ms && blocked_ms >= slow->unaccounted_ms)
+        blame_others(slow);
+    else if (own_stage && own_ms >= slow->unaccounted_ms)
+        blame_own_stage(slow, own_stage, tally);
+    else if (own_ms > slow->unaccounted_ms)
+        SAY(slow, "%s ms went to waits whose parent stage is not in the trace.", MS(own_ms));
+    else
+        SAY(slow, "no stage covers %s ms of that. Stamp more of its way to find the cause.",
+            MS(slow->unaccounted_ms));
+}
+
+static void word_run(thock_trace_result *result)
+{
+    char limit[sizeof(thock_number_text)];
+    thock_print_to(limit, sizeof limit, "%.9g", result->late_ms);
+    if (result->log->session.simulated)
+        SAY(result, "In this simulated run: ");
+    if (result->sounds == 0) {
+        SAY(result, "The trace has no planned sound. Give the plan of each sound its voice.");
+        return;
+    }
+    if (result->late == 0 && result->missing == 0)
+        SAY(result, "%zu of %zu sound%s started within %s ms of the plan", result->started,
+            result->sounds, plural(result->sounds), limit);
+    else
+        SAY(result, "%zu of %zu sound%s started more than %s ms late", result->late, result->sounds,
+            plural(result->sounds), limit);
+    if (result->missing)
+        SAY(result, ", and %zu never started", result->missing);
+    SAY(result, "%s.", result->estimated ? " (start times are estimated)" : "");
+    if (result->slow_count)
+        SAY(result, " At worst, %s", result->slowest[0].verdict);
+}
+
+static void warn_of_the_run(const thock_log_session *session, thock_warnings *warnings)
+{
+    double load = fmax(session->load_before, session->load_after);
+    if (session->cores > 0 && load > session->cores)
+        thock_warn(warnings, "busy_machine",
+                   "The machine was busy: load %s, cores %s. The trace shows who waited for whom, "
+                   "but not the usual delays. Run it again on an idle machine for those.",
+                   thock_format_number(load, 2).text, thock_format_number(session->cores, 0).text);
+    if (session->driver && thock_same_ignoring_case(session->driver, "dummy"))
+        thock_warn(warnings, "dummy_driver",
+                   "The run used a dummy audio driver, which is not the device's path. Its "
+                   "callback times are a timer's; trace on a real device for those.");
+    if (session->dropped_stamps > 0)
+        thock_warn(warnings, "dropped_stamps",
+                   "The recorder's buffer was full, and it dropped stamps: %s in all. Sounds may "
+                   "seem missing, and blockers be absent. Raise capacity_stamps and trace again.",
+                   thock_format_number(session->dropped_stamps, 0).text);
+    if (session->cut_line)
+        thock_warn(warnings, "truncated",
+                   "The last line, %zu, is cut short and was left out. The game may have crashed, "
+                   "or be running still.",
+                   session->cut_line);
+    else if (!session->ended)
+        thock_warn(warnings, "unfinished",
+                   "The trace has no end line: the game crashed, is running still, or did not "
+                   "close it. Its last moments may be missing.");
+}
+
+static void warn_of_the_joins(thock_trace_result *result)
+{
+    const thock_log *log = result->log;
+    if (result->missing)
+        thock_warn(&result->warnings, "missing_callback",
+                   "%zu planned sound%s had no callback. Such a sound was dropped, was pending "
+                   "when the trace ended, or lost its voice to a later plan. It is not counted as "
+                   "on time.",
+                   result->missing, plural(result->missing));
+    if (log->stray_callbacks)
+        thock_warn(&result->warnings, "stray_callback",
+                   "Left out: %zu callback%s with no plan waiting on that voice. Plan a sound "
+                   "before it starts, and reuse a voice only once it has started.",
+                   log->stray_callbacks, plural(log->stray_callbacks));
+    if (log->unplanned_jobs)
+        thock_warn(&result->warnings, "unplanned_job",
+                   "The trace has stages of %zu job%s with no plan. Such a job can be a blocker, "
+                   "but is in no kind's figures. Plan each job.",
+                   log->unplanned_jobs, plural(log->unplanned_jobs));
+    if (result->estimated)
+        thock_warn(&result->warnings, "estimated_start",
+                   "%zu of %zu starts were estimated from the mixer's times, not stamped in its "
+                   "callback. Their delays may be off by a mix block; the stages are measured.",
+                   result->estimated, result->started);
+}
+
+static void warn_of_the_blockers(const thock_slow_sound *slow, thock_warnings *warnings)
+{
+    if (slow->blocked_ms > OVERLAP_SHARE * slow->waited_ms + OVERLAP_SLACK_MS)
+        thock_warn(warnings, "shared_thread_name",
+                   "Several jobs held one thread at once, so blockers add up to more than the "
+                   "wait. If the name stands for a pool, read them as the pool's.");
+    if (slow->listed_blockers < slow->blocker_count)
+        thock_warn(warnings, "blockers_cut",
+                   "The slow sounds have more than %d blockers between them, so some list only "
+                   "their largest. Lower --top to see more of each.",
+                   THOCK_TRACE_MAX_BLOCKERS);
+}
+
+void thock_word_trace_result(thock_trace_result *result, thock_tally *tally)
+{
+    warn_of_the_run(&result->log->session, &result->warnings);
+    warn_of_the_joins(result);
+    for (size_t i = 0; i < result->slow_count; i++) {
+        word_sound(&result->slowest[i], tally);
+        warn_of_the_blockers(&result->slowest[i], &result->warnings);
+    }
+    word_run(result);
+}

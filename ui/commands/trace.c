@@ -1,0 +1,96 @@
+#include "ui/results/trace.h"
+#include "calib/os/files.h"
+#include "calib/support/file.h"
+#include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
+
+static const cli_option options[] = {
+    {"late-ms", CLI_NUMBER, "MS", "a sound is late past this delay from its plan (default 50)", 0,
+     3600000},
+    {"top", CLI_WHOLE, "N", "explain the N latest sounds (default 20)", 0, THOCK_TRACE_MAX_TOP},
+    {"details", CLI_SWITCH, NULL, "draw each of those, with all its blockers", 0, 0},
+    {"perfetto", CLI_TEXT, "FILE", "write the whole timeline, for ui.perfetto.dev", 0, 0},
+    {"max-late", CLI_WHOLE, "N", "exit 4 if more than N sounds are late or missing", 0,
+     THOCK_LOG_MAX_LINES},
+    {0}};
+
+static thock_status save_perfetto(const char *path, const thock_trace_result *result,
+                                  thock_error *error)
+{
+    FILE *file;
+    thock_status status = thock_open_to_write(path, &file, error);
+    if (status != THOCK_OK)
+        return status;
+    write_perfetto(file, result);
+    return thock_close_written(file, path, error);
+}
+
+static cli_exit show(cli_call *call, const thock_trace_result *result)
+{
+    const char *path = call->operands[0], *perfetto_path = cli_text(call, "perfetto", NULL);
+    thock_error error;
+    thock_add_warnings(&call->warnings, &result->warnings);
+    if (perfetto_path && save_perfetto(perfetto_path, result, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+
+    /* A gate must not pass because nothing was traced. */
+    if (cli_has(call, "max-late") && result->sounds == 0) {
+        thock_set_error(&error, THOCK_NOT_MEASURED,
+                        "%s has no planned sound to hold against --max-late. Check that the run "
+                        "played some, and that their plans have a voice.",
+                        path);
+        return cli_fail(call, &error);
+    }
+
+    json_t *json = call->json ? trace_json(result, path) : NULL;
+    if (!call->json)
+        print_trace(result, cli_has(call, "details"));
+    if (!call->json && perfetto_path)
+        cli_print("Wrote %s; open it at ui.perfetto.dev.\n", perfetto_path);
+
+    size_t allowed = (size_t)cli_number(call, "max-late", THOCK_LOG_MAX_LINES);
+    if (result->late + result->missing <= allowed)
+        return cli_finish(call, json);
+    return cli_finish_beyond_limit(call, json, "%zu late and %zu missing; --max-late allows %zu.",
+                                   result->late, result->missing, allowed);
+}
+
+static cli_exit run(cli_call *call)
+{
+    if (cli_has(call, "perfetto") &&
+        thock_os_same_file(call->operands[0], cli_text(call, "perfetto", NULL)))
+        return cli_fail_usage(call, "--perfetto would overwrite the trace. Name another file.");
+
+    thock_trace_question question = {
+        .late_ms = cli_number(call, "late-ms", THOCK_TRACE_DEFAULT_LATE_MS),
+        .top = (size_t)cli_number(call, "top", THOCK_TRACE_DEFAULT_TOP)};
+    thock_log log;
+    thock_trace_result result;
+    thock_error error;
+    if (thock_log_read_file(call->operands[0], &log, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    cli_exit code = thock_analyze_trace(&log, &question, &result, &error) == THOCK_OK
+                        ? show(call, &result)
+                        : cli_fail(call, &error);
+    thock_free_trace_result(&result);
+    thock_log_free(&log);
+    return code;
+}
+
+const cli_command trace_command = {
+    .name = "trace",
+    .audience = CLI_FOR_DEVELOPERS,
+    .summary = "name the job that held up a late sound",
+    .operands = "FILE",
+    .description = "Reads a trace that a game saved with <thock/trace.h> or the GDScript "
+                   "recorder, or that thock clocks --trace wrote. It joins each planned sound to "
+                   "its audio callback and sums up each kind's stages. For the latest sounds it "
+                   "shows which jobs held their thread, and what those were waiting on.",
+    .examples = "thock trace run.jsonl\n"
+                "thock trace run.jsonl --perfetto timeline.json\n"
+                "thock trace run.jsonl --late-ms 30 --max-late 0",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {options},
+    .run = run,
+};
