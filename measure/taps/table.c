@@ -1,0 +1,262 @@
+#include "measure/taps/table.h"
+
+#include "calib/support/array.h"
+#include "calib/support/text.h"
+#include "measure/taps/cells.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ASYNCHRONY, BEAT, TAP, COLUMNS };
+static const char *const COLUMN_NAMES[COLUMNS] = {"asynchrony_ms", "beat_ms", "tap_ms"};
+static const char *const COLUMN_WORDS[COLUMNS] = {"asynchronyms", "beatms", "tapms"};
+
+enum { MIN_ROWS_TO_JUDGE = 4, SHOWN_CELL_BYTES = 40 };
+static const double MAX_TIME_MS = 1e14; /* room for times since 1970 */
+static const double MIN_BEAT_MS = 20;   /* any quicker, and the times are in seconds */
+
+typedef struct {
+    const char *path;
+    table_cursor body;
+    size_t width;
+    size_t places[COLUMNS]; /* from 1; 0 if the column is absent or not needed */
+    bool named_twice;
+    char decimal;
+} table_layout;
+
+typedef struct {
+    size_t line;
+    table_cell cells[COLUMNS];
+    bool is_remark; /* a comment, a total, or the header again */
+    bool too_wide;
+} table_row;
+
+static bool read_header(table_cursor line, table_layout *layout)
+{
+    for (bool more = true; more;) {
+        table_cell cell;
+        more = table_take_cell(&line, &cell);
+        layout->width++;
+        for (size_t column = 0; column < COLUMNS; column++) {
+            if (!cell_spells(cell, COLUMN_WORDS[column]))
+                continue;
+            layout->named_twice |= layout->places[column] != 0;
+            layout->places[column] = layout->width;
+        }
+    }
+    if (layout->places[ASYNCHRONY])
+        layout->places[BEAT] = layout->places[TAP] = 0;
+    return layout->places[ASYNCHRONY] || (layout->places[BEAT] && layout->places[TAP]);
+}
+
+static thock_status find_header(table_cursor text, table_layout *layout, thock_error *error)
+{
+    static const char separators[] = {'\t', ';', ',', '|', '\0', ' '};
+    while (text.at < text.end && text.line <= TAP_TABLE_MAX_TITLE_LINES) {
+        table_cursor line = table_take_line(&text);
+        for (size_t i = 0; i < sizeof separators; i++) {
+            table_layout tried = {.path = layout->path, .body = text};
+            line.separator = tried.body.separator = separators[i];
+            bool splits = !line.separator ||
+                          memchr(line.at, line.separator, (size_t)(line.end - line.at)) != NULL;
+            if (!splits || !read_header(line, &tried))
+                continue;
+            *layout = tried;
+            if (!tried.named_twice)
+                return THOCK_OK;
+            return THOCK_FAIL(error, THOCK_BAD_FILE,
+                              "%s, line %zu: a column is named twice. Keep one of them.",
+                              layout->path, line.line);
+        }
+    }
+    return THOCK_FAIL(error, THOCK_BAD_FILE,
+                      "%s has no column asynchrony_ms, nor both beat_ms and tap_ms, in its first "
+                      "%d lines. Name the columns so, and save the table as CSV.",
+                      layout->path, TAP_TABLE_MAX_TITLE_LINES);
+}
+
+static bool spells_any(table_cell cell, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (cell_spells(cell, words[i]))
+            return true;
+    return false;
+}
+
+static table_row take_row(table_cursor *cursor, const table_layout *layout)
+{
+    static const char *const totals[] = {"total", "sum", "mean", "average", "median", "sd"};
+    table_row row = {.line = cursor->line, .cells = {{"", 0}, {"", 0}, {"", 0}}};
+    size_t place = 1;
+    for (bool more = true; more; place++) {
+        table_cell cell;
+        more = table_take_cell(cursor, &cell);
+        row.too_wide |= place > layout->width && cell.length > 0;
+        row.is_remark |= spells_any(cell, COLUMN_WORDS, COLUMNS);
+        if (place == 1 && cell.length > 0)
+            row.is_remark |= (cell.text[0] == '#' && !cell_spells(cell, "na")) ||
+                             spells_any(cell, totals, THOCK_COUNT(totals));
+        for (size_t column = 0; column < COLUMNS; column++)
+            if (layout->places[column] == place)
+                row.cells[column] = cell;
+    }
+    return row;
+}
+
+/* Where the numbers leave the mark open, times of beats run past 1000 ms, so that 1,200 groups
+ * thousands; and asynchronies seldom do, so that 41.500 is a fraction. */
+static thock_status choose_decimal_mark(table_layout *layout, thock_error *error)
+{
+    number_marks marks = {0};
+    size_t fractions = 0, wholes = 0;
+    for (table_cursor cursor = layout->body; cursor.at < cursor.end;) {
+        table_row row = take_row(&cursor, layout);
+        for (size_t column = 0; column < COLUMNS && !row.is_remark; column++) {
+            double as_point = 0, as_comma = 0;
+            bool point = cell_number(row.cells[column], '.', &as_point);
+            bool comma = cell_number(row.cells[column], ',', &as_comma);
+            if (point || comma)
+                marks_learn(&marks, row.cells[column]);
+            wholes += point && comma && as_point == as_comma;
+            fractions += point && comma && as_point != as_comma;
+        }
+        if (marks.mixed)
+            return THOCK_FAIL(error, THOCK_BAD_FILE,
+                              "%s, line %zu: decimal points and decimal commas are mixed. Use one "
+                              "of them throughout.",
+                              layout->path, row.line);
+    }
+    layout->decimal = marks.decimal ? marks.decimal : marks.undecided ? marks.undecided : '.';
+    if (marks.decimal || !marks.undecided)
+        return THOCK_OK;
+    if (layout->places[BEAT])
+        layout->decimal = marks.undecided == '.' ? ',' : '.';
+    else if (wholes >= fractions)
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "%s has numbers such as 1%c200 among whole ones, which could be "
+                          "thousands or fractions. Save it with no thousands mark, or with two "
+                          "decimals.",
+                          layout->path, marks.undecided);
+    return THOCK_OK;
+}
+
+typedef struct {
+    tap_table table;
+    size_t capacity;
+    double first_beat_ms, last_beat_ms;
+    /* Text where a number belongs: a footer, unless more taps follow. */
+    size_t text_line, text_column;
+    table_cell text;
+} table_reading;
+
+static bool is_gap(table_cell cell)
+{
+    static const char *const gaps[] = {"", "na", "nan", "null", "none", "miss", "missed", "ms"};
+    return spells_any(cell, gaps, THOCK_COUNT(gaps));
+}
+
+static thock_status not_a_number(const table_layout *layout, const table_reading *reading,
+                                 thock_error *error)
+{
+    char shown[SHOWN_CELL_BYTES];
+    thock_print_to(shown, sizeof shown, "%.*s", (int)reading->text.length, reading->text.text);
+    thock_copy_printable(shown, sizeof shown, shown);
+    return THOCK_FAIL(error, THOCK_BAD_FILE,
+                      "%s, line %zu: %s is \"%s\", which is not a time in ms. Correct it, or leave "
+                      "the cell empty.",
+                      layout->path, reading->text_line, COLUMN_NAMES[reading->text_column], shown);
+}
+
+static thock_status add_tap(const table_layout *layout, const double values[COLUMNS],
+                            table_reading *reading, thock_error *error)
+{
+    tap_table *table = &reading->table;
+    if (table->count == TAP_TABLE_MAX_TAPS)
+        return THOCK_FAIL(error, THOCK_TOO_LARGE, "%s has over %d taps. Give a part of it.",
+                          layout->path, TAP_TABLE_MAX_TAPS);
+    double *grown =
+        thock_grow(table->asynchronies_ms, &reading->capacity, table->count + 1, sizeof *grown);
+    if (!grown)
+        return THOCK_OUT_OF_MEMORY(error);
+    table->asynchronies_ms = grown;
+    grown[table->count++] = values[ASYNCHRONY] + values[TAP] - values[BEAT];
+    reading->first_beat_ms = fmin(reading->first_beat_ms, values[BEAT]);
+    reading->last_beat_ms = fmax(reading->last_beat_ms, values[BEAT]);
+    return THOCK_OK;
+}
+
+static thock_status read_row(const table_layout *layout, const table_row *row,
+                             table_reading *reading, thock_error *error)
+{
+    double values[COLUMNS] = {0};
+    bool is_whole = true, is_empty = true;
+    for (size_t column = 0; column < COLUMNS; column++) {
+        table_cell cell = row->cells[column];
+        is_empty &= cell.length == 0 || cell_spells(cell, "ms");
+        if (!layout->places[column] || (cell_number(cell, layout->decimal, &values[column]) &&
+                                        fabs(values[column]) <= MAX_TIME_MS))
+            continue;
+        is_whole = false;
+        if (!is_gap(cell) && !reading->text_line) {
+            reading->text_line = row->line;
+            reading->text_column = column;
+            reading->text = cell;
+        }
+    }
+    if (!is_whole) {
+        reading->table.missed += !is_empty && !reading->text_line;
+        return THOCK_OK;
+    }
+    if (reading->text_line)
+        return not_a_number(layout, reading, error);
+    if (row->too_wide && layout->body.separator == ',')
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "%s, line %zu: there are more cells than columns. If the numbers have "
+                          "decimal commas, save the table with semicolons.",
+                          layout->path, row->line);
+    return add_tap(layout, values, reading, error);
+}
+
+static thock_status read_body(const table_layout *layout, table_reading *reading,
+                              thock_error *error)
+{
+    for (table_cursor cursor = layout->body; cursor.at < cursor.end;) {
+        table_row row = take_row(&cursor, layout);
+        thock_status status = row.is_remark ? THOCK_OK : read_row(layout, &row, reading, error);
+        if (status != THOCK_OK)
+            return status;
+    }
+    size_t count = reading->table.count;
+    if (count == 0 && reading->text_line)
+        return not_a_number(layout, reading, error);
+    if (layout->places[BEAT] && count >= MIN_ROWS_TO_JUDGE &&
+        reading->last_beat_ms > reading->first_beat_ms &&
+        reading->last_beat_ms - reading->first_beat_ms < MIN_BEAT_MS * (double)count)
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "%s has beats under %.0f ms apart. If its times are in seconds, multiply "
+                          "them by 1000.",
+                          layout->path, MIN_BEAT_MS);
+    return THOCK_OK;
+}
+
+thock_status tap_table_parse(const char *text, size_t size, const char *path, tap_table *table,
+                             thock_warnings *warnings, thock_error *error)
+{
+    table_layout layout = {.path = path};
+    table_reading reading = {.first_beat_ms = INFINITY, .last_beat_ms = -INFINITY};
+    thock_status status = find_header((table_cursor){text, text + size, 1, '\0'}, &layout, error);
+    if (status == THOCK_OK)
+        status = choose_decimal_mark(&layout, error);
+    if (status == THOCK_OK)
+        status = read_body(&layout, &reading, error);
+    if (status != THOCK_OK) {
+        free(reading.table.asynchronies_ms);
+        return status;
+    }
+    if (reading.text_line)
+        thock_warn(warnings, "ignored_lines",
+                   "%s holds no taps from line %zu on; that is left out.", path, reading.text_line);
+    *table = reading.table;
+    return THOCK_OK;
+}

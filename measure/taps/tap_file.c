@@ -1,0 +1,36 @@
+#include "measure/taps/tap_file.h"
+
+#include "calib/support/encoding.h"
+#include "measure/calibration/words.h"
+
+#include <stdlib.h>
+
+thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_warnings *warnings,
+                              thock_error *error)
+{
+    *result = (tap_file_result){0};
+    thock_bytes text;
+    thock_status status = thock_read_text_file(path, TAP_TABLE_MAX_BYTES, &text, error);
+    if (status != THOCK_OK)
+        return status;
+    status = tap_table_parse(text.data, text.size, path, &result->table, warnings, error);
+    free(text.data);
+    if (status != THOCK_OK)
+        return status;
+
+    result->used = calloc(result->table.count + 1, sizeof *result->used);
+    if (!result->used)
+        return THOCK_OUT_OF_MEMORY(error);
+    status = thock_tap_estimate(result->table.asynchronies_ms, result->table.count, result->used,
+                                &result->taps, error);
+    if (status == THOCK_OK)
+        describe_taps(&result->taps, result->verdict);
+    return status;
+}
+
+void free_tap_file_result(tap_file_result *result)
+{
+    free(result->table.asynchronies_ms);
+    free(result->used);
+    *result = (tap_file_result){0};
+}

@@ -1,0 +1,20 @@
+/* The offset of the taps in a file. */
+#ifndef MEASURE_TAPS_TAP_FILE_H
+#define MEASURE_TAPS_TAP_FILE_H
+
+#include "measure/calibration/result.h"
+#include "measure/taps/table.h"
+
+typedef struct {
+    tap_table table;
+    bool *used; /* one for each tap */
+    thock_tap_result taps;
+    char verdict[VERDICT_BYTES];
+} tap_file_result;
+
+/* The caller frees the result, also after a failure. */
+thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_warnings *warnings,
+                              thock_error *error);
+void free_tap_file_result(tap_file_result *result);
+
+#endif
