@@ -1,5 +1,6 @@
 #include "measure/audio/devices.h"
 
+#include "calib/profile/catalogue.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 
@@ -8,17 +9,6 @@
 enum { MAX_NAMES_LISTED = 8 };
 
 typedef enum { MATCH_NONE, MATCH_PART, MATCH_WHOLE } name_match;
-
-bool audio_is_alias(const char *name)
-{
-    static const char *const aliases[] = {"default", "sysdefault", "pulse", "pipewire",
-                                          "dmix",    "jack",       "system"};
-    for (size_t i = 0; i < THOCK_COUNT(aliases); i++)
-        if (thock_same_ignoring_case(name, aliases[i]))
-            return true;
-    return thock_contains_ignoring_case(name, "Sound Mapper") ||
-           thock_contains_ignoring_case(name, "Primary Sound");
-}
 
 bool audio_is_headset_microphone(const char *name)
 {
@@ -43,7 +33,7 @@ int audio_rank_device(const char *host_api, const char *name)
         return PRO_SERVER;
     if (strcmp(name, "default") == 0)
         return DEFAULT_ROUTE;
-    return strstr(host_api, "DirectSound") || audio_is_alias(name) ? EMULATED : EXCLUSIVE;
+    return strstr(host_api, "DirectSound") || thock_output_is_generic(name) ? EMULATED : EXCLUSIVE;
 }
 
 static const char *noun(audio_direction direction)

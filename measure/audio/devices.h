@@ -42,9 +42,6 @@ int audio_rank_device(const char *host_api, const char *name);
 /* Whether the name is that of a headset's own microphone, whose use switches it to call mode. */
 bool audio_is_headset_microphone(const char *name);
 
-/* Whether the name stands for whatever a sound server routes it to, as "default" does. */
-bool audio_is_alias(const char *name);
-
 const char *audio_library_version(void);
 
 #endif

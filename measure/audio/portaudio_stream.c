@@ -1,3 +1,4 @@
+#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/audio/backend.h"
@@ -69,7 +70,7 @@ static PaStreamParameters parameters_for(const portaudio_stream *self, audio_dir
     const PaDeviceInfo *info = Pa_GetDeviceInfo(index);
 
     /* An ALSA plug-in offers dozens of channels, whatever lies behind it. */
-    bool plug_in = strcmp(device->host_api, "ALSA") == 0 && audio_is_alias(device->name);
+    bool plug_in = strcmp(device->host_api, "ALSA") == 0 && thock_output_is_generic(device->name);
     int most = plug_in || (output && !self->config.all_outputs) ? STEREO
                : output                                         ? AUDIO_MAX_OUTPUT_CHANNELS
                                                                 : AUDIO_MAX_INPUT_CHANNELS;

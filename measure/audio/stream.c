@@ -155,10 +155,15 @@ audio_stream_info audio_info(const audio_stream *stream)
     return info;
 }
 
+audio_progress audio_progress_of(const audio_stream *stream)
+{
+    return audio_pace_progress(&stream->pace);
+}
+
 thock_status audio_poll(audio_stream *stream, audio_progress *progress, thock_error *error)
 {
     if (progress)
-        *progress = audio_pace_progress(&stream->pace);
+        *progress = audio_progress_of(stream);
     const char *name = stream->backend->info.output;
     if (!stream->backend->is_alive(stream->backend))
         return THOCK_FAIL(error, THOCK_DEVICE_LOST,

@@ -84,6 +84,9 @@ audio_stream_info audio_info(const audio_stream *stream);
  * `progress` may be NULL. */
 thock_status audio_poll(audio_stream *stream, audio_progress *progress, thock_error *error);
 
+/* The progress alone, from any thread. */
+audio_progress audio_progress_of(const audio_stream *stream);
+
 /* Polls until the stream has settled. THOCK_CANCELLED on Ctrl-C. */
 thock_status audio_wait_until_settled(audio_stream *stream, thock_error *error);
 
