@@ -1,0 +1,116 @@
+#include "measure/dsp/signal.h"
+
+#include "calib/support/units.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+thock_signal thock_signal_new(thock_span span)
+{
+    size_t count = thock_span_frames(span);
+    float *samples = calloc(count + 1, sizeof *samples); /* never NULL for being empty */
+    return samples ? (thock_signal){samples, span.first, count} : (thock_signal){0};
+}
+
+thock_signal thock_signal_copy(thock_signal signal, thock_span span)
+{
+    thock_signal copy = signal.samples ? thock_signal_new(span) : (thock_signal){0};
+    if (copy.samples)
+        thock_signal_fill(copy, signal);
+    return copy;
+}
+
+void thock_signal_fill(thock_signal to, thock_signal from)
+{
+    thock_signal part = thock_signal_view(from, thock_signal_span(to));
+    if (part.count < to.count)
+        memset(to.samples, 0, to.count * sizeof *to.samples);
+    if (part.count)
+        memcpy(to.samples + (part.first - to.first), part.samples, part.count * sizeof *to.samples);
+}
+
+void thock_signal_free(thock_signal *signal)
+{
+    thock_signal_replace(signal, (thock_signal){0});
+}
+
+void thock_signal_replace(thock_signal *signal, thock_signal next)
+{
+    free(signal->samples);
+    *signal = next;
+}
+
+thock_signal thock_signal_view(thock_signal signal, thock_span span)
+{
+    span = thock_span_overlap(span, thock_signal_span(signal));
+    size_t count = thock_span_frames(span);
+    float *samples = count ? signal.samples + (span.first - signal.first) : signal.samples;
+    return (thock_signal){samples, span.first, count};
+}
+
+void thock_signal_fade(thock_signal signal, size_t frames)
+{
+    frames = min_size(frames, signal.count / 2);
+    for (size_t i = 0; i < frames; i++) {
+        float gain = (float)(0.5 - 0.5 * cos(THOCK_PI * ((double)i + 0.5) / (double)frames));
+        signal.samples[i] *= gain;
+        signal.samples[signal.count - 1 - i] *= gain;
+    }
+}
+
+void thock_signal_add(thock_signal signal, thock_signal other, double gain)
+{
+    other = thock_signal_view(other, thock_signal_span(signal));
+    signal = thock_signal_view(signal, thock_signal_span(other));
+    for (size_t i = 0; i < signal.count; i++)
+        signal.samples[i] += (float)gain * other.samples[i];
+}
+
+double thock_signal_dot(thock_signal a, thock_signal b)
+{
+    a = thock_signal_view(a, thock_signal_span(b));
+    b = thock_signal_view(b, thock_signal_span(a));
+    return thock_dot(a.samples, b.samples, b.count);
+}
+
+double thock_signal_energy(thock_signal signal)
+{
+    return thock_dot(signal.samples, signal.samples, signal.count);
+}
+
+int64_t thock_signal_peak_frame(thock_signal signal)
+{
+    size_t peak = 0;
+    float largest = 0;
+    for (size_t i = 0; i < signal.count; i++)
+        if (fabsf(signal.samples[i]) > largest) {
+            largest = fabsf(signal.samples[i]);
+            peak = i;
+        }
+    return signal.first + (int64_t)peak;
+}
+
+double thock_signal_peak(thock_signal signal)
+{
+    return fabsf(thock_signal_at(signal, thock_signal_peak_frame(signal)));
+}
+
+double thock_dot(const float *a, const float *b, size_t count)
+{
+    /* Separate lanes let the compiler vectorise; short runs keep float's rounding small. */
+    enum { LANES = 8, RUN = 512 };
+    double total = 0;
+    size_t done = 0;
+    while (count - done >= LANES) {
+        float lanes[LANES] = {0};
+        size_t run_end = done + min_size(RUN, (count - done) / LANES * LANES);
+        for (; done < run_end; done += LANES)
+            for (size_t lane = 0; lane < LANES; lane++)
+                lanes[lane] += a[done + lane] * b[done + lane];
+        for (size_t lane = 0; lane < LANES; lane++)
+            total += lanes[lane];
+    }
+    for (; done < count; done++)
+        total += (double)a[done] * b[done];
+    return total;
+}
