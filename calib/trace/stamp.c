@@ -51,33 +51,41 @@ void thock_trace_plan(thock_trace *trace, int64_t job, const char *kind, int64_t
         thock_trace_plan_at(trace, job, kind, voice, thock_now_ns());
 }
 
-void thock_trace_add_stage(thock_trace *trace, const thock_trace_stage *stage)
+/* `cpu_ns` is negative if it was not measured. */
+static void stamp_stage(thock_trace *trace, const thock_trace_stage *stage, int64_t end_ns,
+                        int64_t cpu_ns)
 {
-    thock_stamp_slot *slot = stage ? claim(trace, THOCK_STAMP_STAGE, stage->start_ns) : NULL;
+    thock_stamp_slot *slot = claim(trace, THOCK_STAMP_STAGE, stage->start_ns);
     if (!slot)
         return;
     thock_stamp *stamp = &slot->stamp;
     stamp->job = stage->job;
-    stamp->end_ns = stage->end_ns > stage->start_ns ? stage->end_ns : stage->start_ns;
-    stamp->cpu_ns = stage->has_cpu_time ? stage->cpu_ns : -1;
+    stamp->end_ns = end_ns > stage->start_ns ? end_ns : stage->start_ns;
+    stamp->cpu_ns = cpu_ns;
     copy_name(stamp->name, or_unnamed(stage->name));
     copy_name(stamp->thread, stage->thread);
     copy_name(stamp->within, stage->within);
     thock_stamp_queue_publish(slot);
 }
 
+void thock_trace_add_stage(thock_trace *trace, const thock_trace_stage *stage)
+{
+    stamp_stage(trace, stage, stage->end_ns, stage->has_cpu_time ? stage->cpu_ns : -1);
+}
+
 thock_trace_span thock_trace_begin(const thock_trace *trace, int64_t job, const char *name,
                                    const char *thread)
 {
-    thock_trace_span span = {.stage = {.job = job, .name = name, .thread = thread}};
-    if (!trace)
-        return span;
+    bool has_cpu_time = trace && !trace->skip_cpu_time && thread && *thread;
     /* The wall clock is read outside the CPU clock at both ends, so that it is never the less. */
-    span.stage.start_ns = thock_now_ns();
-    span.stage.has_cpu_time = thread && *thread && !trace->skip_cpu_time;
-    if (span.stage.has_cpu_time)
-        span.cpu_start_ns = thock_os_thread_cpu_ns();
-    return span;
+    int64_t start_ns = trace ? thock_now_ns() : 0;
+    int64_t cpu_start_ns = has_cpu_time ? thock_os_thread_cpu_ns() : 0;
+    return (thock_trace_span){{.job = job,
+                               .name = name,
+                               .thread = thread,
+                               .start_ns = start_ns,
+                               .has_cpu_time = has_cpu_time},
+                              cpu_start_ns};
 }
 
 thock_trace_span thock_trace_begin_wait(const thock_trace *trace, const thock_trace_span *parent,
@@ -92,11 +100,8 @@ void thock_trace_end(thock_trace *trace, const thock_trace_span *span)
 {
     if (!trace || span->stage.start_ns == 0) /* 0: begun before the trace was opened */
         return;
-    thock_trace_stage stage = span->stage;
-    if (stage.has_cpu_time)
-        stage.cpu_ns = thock_os_thread_cpu_ns() - span->cpu_start_ns;
-    stage.end_ns = thock_now_ns();
-    thock_trace_add_stage(trace, &stage);
+    int64_t cpu_ns = span->stage.has_cpu_time ? thock_os_thread_cpu_ns() - span->cpu_start_ns : -1;
+    stamp_stage(trace, &span->stage, thock_now_ns(), cpu_ns);
 }
 
 void thock_trace_audio_start_at(thock_trace *trace, int64_t voice, int64_t at_ns)

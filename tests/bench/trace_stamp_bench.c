@@ -26,6 +26,12 @@ static void stage(thock_trace *trace, int job)
     thock_trace_end(trace, &span);
 }
 
+static void read_clock(thock_trace *trace, int job)
+{
+    (void)trace, (void)job;
+    (void)thock_now_ns();
+}
+
 typedef struct {
     const char *name;
     void (*call)(thock_trace *trace, int job);
@@ -57,7 +63,7 @@ static void stamp_in_bursts(void *user)
 static thock_summary time_row(const row *what)
 {
     thock_trace *trace;
-    thock_trace_config config = {.skip_cpu_time = !what->cpu_time, .capacity_stamps = 1 << 17};
+    thock_trace_config config = {.skip_cpu_time = !what->cpu_time};
     require(thock_trace_open(scratch_path("bench.jsonl"), &config, &trace, NULL) == THOCK_OK,
             "cannot open the trace");
     double call_ns[MAX_THREADS * BURSTS];
@@ -78,6 +84,7 @@ static thock_summary time_row(const row *what)
 int main(void)
 {
     static const row rows[] = {
+        {"reading the clock, no stamp", read_clock, false, 1},
         {"plan", plan, false, 1},
         {"audio start", audio_start, false, 1},
         {"stage, begin and end", stage, false, 1},
