@@ -1,5 +1,7 @@
 #include "calib/support/array.h"
+#include "calib/support/random.h"
 #include "calib/support/text.h"
+#include "measure/trace/fields.h"
 #include "measure/trace/lines.h"
 #include "measure/trace/log.h"
 #include "tests/support/scratch.h"
@@ -93,6 +95,25 @@ static void unknown_fields_nulls_and_whole_reals_are_fine(void **state)
     thock_log_free(&log);
 }
 
+static void the_quick_scanner_reads_numbers_as_jansson_does(void **state)
+{
+    (void)state;
+    thock_random random = {1};
+    for (int i = 0; i < 20000; i++) {
+        char line[100];
+        double value =
+            thock_random_normal(&random) * pow(10, thock_random_between(&random, -3, 13));
+        thock_print_to(line, sizeof line, "{\"at_ms\": %.*f}", 1 + i % 20, value);
+        thock_fields fields;
+        json_t *object = json_loads(line, 0, NULL);
+        require(thock_scan_plain_line(line, strlen(line), &fields) &&
+                    fields.of[THOCK_KEY_AT_MS].real ==
+                        json_real_value(json_object_get(object, "at_ms")),
+                "%s", line);
+        json_decref(object);
+    }
+}
+
 static void a_last_line_may_be_cut_anywhere(void **state)
 {
     (void)state;
@@ -126,7 +147,10 @@ static void a_bad_line_is_named(void **state)
         {"{'type':'plan\\u001b'}\n", "unknown type \"plan?\""},
         {"{'type':'stage','job':'x'}\n", "line 2: \"job\" must be a whole number"},
         {TRACE_START(1.5, 0), "\"voice\" must be a whole number"},
-        {TRACE_START(18446744073709551615, 0), "signed 64-bit"},
+        {TRACE_START(18446744073709551615, 0), "64 bits"},
+        {TRACE_START(1, 01), "not a JSON object"},
+        {TRACE_START(1, 1.), "not a JSON object"},
+        {"{'type':'end'} x", "not a JSON object"},
         {TRACE_START(1, 1e300), "\"at_ms\" must be a number"},
         {"{'type':'audio_start','voice':1}\n", "\"at_ms\" is missing"},
         {TRACE_JOB(1, "", 0), "\"kind\" must be a name"},
@@ -168,6 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_read_alike_however_they_were_saved),
         cmocka_unit_test(unknown_fields_nulls_and_whole_reals_are_fine),
+        cmocka_unit_test(the_quick_scanner_reads_numbers_as_jansson_does),
         cmocka_unit_test(a_last_line_may_be_cut_anywhere),
         cmocka_unit_test(a_bad_line_is_named),
         cmocka_unit_test(limits_are_kept),
