@@ -1,0 +1,187 @@
+# Records a trace for `thock trace`, in Godot 3.2 and later 3.x.
+# Add it as an autoload or as any node in the tree, then call open().
+# Before open() and after close(), nothing is written.
+extends Node
+
+const FORMAT: int = 1
+const LOAD_FILE: String = "/proc/loadavg"
+
+
+# A sound that was played, and that the mixer has not been seen to take yet.
+class Watch:
+	var job: int
+	var player: WeakRef
+	var position_s: float
+	var next_mix_ms: float
+
+
+var _file: File = null
+var _lock: Mutex = Mutex.new()
+var _last_job: int = 0
+var _watches: Array = []
+
+
+func _init() -> void:
+	pause_mode = PAUSE_MODE_PROCESS
+
+
+func _process(_delta: float) -> void:
+	_check_watches()
+	_flush()
+
+
+func _exit_tree() -> void:
+	close()
+
+
+# Starts a trace, replacing the file. Returns OK or File's error. Main thread.
+func open(path: String) -> int:
+	close()
+	var file: File = File.new()
+	var error: int = file.open(path, File.WRITE)
+	if error != OK:
+		push_error("Cannot write the trace %s (error %d). Check its folder." % [path, error])
+		return error
+	var args: Array = []
+	for arg in OS.get_cmdline_args():
+		args.append(arg.strip_escapes())
+	_lock.lock()
+	_file = file
+	_write(_with_load({"type": "session", "format": FORMAT, "args": args,
+			"driver": _driver(), "cores": OS.get_processor_count()}))
+	_lock.unlock()
+	_flush()
+	return OK
+
+
+# Ends the trace. Main thread.
+func close() -> void:
+	_check_watches()
+	_watches.clear()
+	_lock.lock()
+	if _file != null:
+		_write(_with_load({"type": "end"}))
+		_file.close()
+		_file = null
+	_lock.unlock()
+
+
+# The game has decided on a sound. Returns its job, for begin() and play().
+# Any thread. The job is also the voice, so sounds may share one player.
+func plan_sound(kind: String) -> int:
+	var job: int = _next_job()
+	_write({"type": "planned", "job": job, "kind": kind, "voice": job, "at_ms": _now_ms()})
+	return job
+
+
+# The same for work that makes no sound. Any thread.
+func plan_job(kind: String) -> int:
+	var job: int = _next_job()
+	_write({"type": "planned", "job": job, "kind": kind, "at_ms": _now_ms()})
+	return job
+
+
+# Starts a stage that occupies `thread`; with none, the job is queueing. Any thread.
+func begin(job: int, stage_name: String, thread: String = "") -> Dictionary:
+	var stage: Dictionary = {"type": "stage", "job": job, "name": stage_name}
+	if thread != "":
+		stage["thread"] = thread
+	stage["start_ms"] = _now_ms()
+	return stage
+
+
+# Starts a wait inside a stage that has begun. Any thread.
+func begin_wait(parent: Dictionary, wait_name: String) -> Dictionary:
+	var wait: Dictionary = begin(parent["job"], wait_name, parent.get("thread", ""))
+	wait["within"] = parent["name"]
+	return wait
+
+
+# Ends a stage or a wait, and records it. Any thread.
+func end(stage: Dictionary) -> void:
+	stage["end_ms"] = _now_ms()
+	_write(stage)
+
+
+# Plays an AudioStreamPlayer, 2D or 3D in place of its play(). Main thread.
+# A script cannot run in the mixer's callback, so the start is estimated: it is
+# the first mix after the last moment at which the sound had not yet moved.
+func play(job: int, player: Node, from_s: float = 0.0) -> void:
+	_check_watches()
+	for index in range(_watches.size() - 1, -1, -1):
+		if _watches[index].player.get_ref() == player:
+			_watches.remove(index) # Restarted before it was mixed: it never sounds.
+	var watch: Watch = Watch.new()
+	watch.job = job
+	watch.player = weakref(player)
+	watch.next_mix_ms = _next_mix_ms()
+	player.play(from_s)
+	watch.position_s = player.get_playback_position()
+	if player.playing:
+		_watches.append(watch)
+
+
+func _check_watches() -> void:
+	# Read before the positions, so that a mix in between is not skipped.
+	var next_mix_ms: float = _next_mix_ms()
+	var waiting: Array = []
+	for watch in _watches:
+		var player: Node = watch.player.get_ref()
+		if player == null:
+			continue
+		if player.playing and player.get_playback_position() == watch.position_s:
+			watch.next_mix_ms = next_mix_ms
+			waiting.append(watch)
+		else:
+			_write({"type": "audio_start", "voice": watch.job,
+					"at_ms": min(watch.next_mix_ms, _now_ms()), "estimated": true})
+	_watches = waiting
+
+
+func _next_job() -> int:
+	_lock.lock()
+	_last_job += 1
+	var job: int = _last_job
+	_lock.unlock()
+	return job
+
+
+func _write(event: Dictionary) -> void:
+	for key in event:
+		if event[key] is String:
+			event[key] = event[key].strip_escapes() # to_json() leaves control codes raw.
+	_lock.lock()
+	if _file != null:
+		_file.store_line(to_json(event))
+	_lock.unlock()
+
+
+# Once a frame, so that a crash loses one frame at most.
+func _flush() -> void:
+	_lock.lock()
+	if _file != null:
+		_file.seek_end() # Godot 3.2 has no flush(); seeking empties the buffer too.
+	_lock.unlock()
+
+
+func _now_ms() -> float:
+	return OS.get_ticks_usec() / 1000.0
+
+
+func _next_mix_ms() -> float:
+	return _now_ms() + max(AudioServer.get_time_to_next_mix(), 0.0) * 1000.0
+
+
+# Godot 3 does not tell a script which driver started, only which was asked for.
+func _driver() -> String:
+	if OS.get_audio_driver_count() == 1:
+		return OS.get_audio_driver_name(0)
+	return ProjectSettings.get_setting("audio/driver")
+
+
+# Adds the load average, on a system that publishes one.
+func _with_load(event: Dictionary) -> Dictionary:
+	var file: File = File.new()
+	if file.open(LOAD_FILE, File.READ) == OK:
+		event["load"] = file.get_line().split(" ")[0].to_float()
+	return event
