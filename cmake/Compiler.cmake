@@ -9,6 +9,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 add_compile_options(-Wall -Wextra -Wconversion -fno-math-errno)
+if(MINGW)
+    add_compile_options(-Wno-float-conversion) # its own isnan and isfinite set this off
+endif()
 if(THOCK_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()

@@ -1,0 +1,9 @@
+# A project of its own, built against an installed libthock.
+cmake_minimum_required(VERSION 3.16)
+project(metronome LANGUAGES C)
+
+find_package(thock 0.1 REQUIRED)
+find_package(SDL2 REQUIRED)
+
+add_executable(metronome metronome.c)
+target_link_libraries(metronome PRIVATE thock::thock SDL2::SDL2 m)
