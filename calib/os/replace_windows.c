@@ -114,7 +114,11 @@ int thock_os_replace_file(const char *path, const void *data, size_t size, const
     if (like_path && thock_os_path_kind(like_path) == THOCK_PATH_ABSENT)
         return ENOENT;
 
-    /* Opening to write changes nothing, and is what a read-only file refuses. */
+    DWORD attributes = GetFileAttributesW(wide.text);
+    if (attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_READONLY)
+        return EACCES;
+
+    /* Opening to write changes nothing, and fails if the file is protected or in use. */
     char target[THOCK_MAX_PATH_BYTES];
     HANDLE old = CreateFileW(wide.text, GENERIC_WRITE, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
     if (old == INVALID_HANDLE_VALUE) {
