@@ -1,0 +1,97 @@
+#include "calib/os/files.h"
+#include "calib/support/file.h"
+#include "calib/support/text.h"
+#include "ui/cli/json.h"
+#include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
+#include "ui/report/page.h"
+#include "ui/report/saved_result.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* As after `--out *.json`, where the page would replace the first result. */
+static bool would_replace_data(const cli_call *call, const char *out)
+{
+    const char *ending = strrchr(out, '.');
+    bool is_data = ending && (thock_same_ignoring_case(ending, ".json") ||
+                              thock_same_ignoring_case(ending, ".jsonl"));
+    for (size_t i = 0; i < call->operand_count; i++)
+        is_data |= thock_os_same_file(call->operands[i], out);
+    return is_data;
+}
+
+static thock_status draw_results(const cli_call *call, report *draft, thock_error *error)
+{
+    for (size_t i = 0; i < call->operand_count; i++) {
+        json_t *result;
+        thock_status status = read_saved_result(call->operands[i], &result, error);
+        if (status != THOCK_OK)
+            return status;
+        report_add(draft, result, call->operands[i]);
+        json_decref(result);
+    }
+    return THOCK_OK;
+}
+
+static thock_status save_page(const report *draft, const char *out, thock_error *error)
+{
+    html page = report_page(draft);
+    thock_status status = THOCK_NO_MEMORY;
+    if (page.out_of_memory)
+        (void)THOCK_OUT_OF_MEMORY(error);
+    else
+        status = thock_write_file(out, page.text, page.size, error);
+    free(page.text);
+    return status;
+}
+
+static cli_exit run(cli_call *call)
+{
+    const char *out = cli_text(call, "out", NULL);
+    if (!out)
+        return cli_fail_usage(call, "Name the page to write, as in --out report.html.");
+    if (would_replace_data(call, out))
+        return cli_fail_usage(call,
+                              "--out names the page to write, and would overwrite %s. "
+                              "Give it a name that ends in .html.",
+                              out);
+
+    report draft = {.result_count = call->operand_count};
+    thock_error error;
+    thock_status status = draw_results(call, &draft, &error);
+    if (status == THOCK_OK)
+        status = save_page(&draft, out, &error);
+    report_free(&draft);
+    if (status != THOCK_OK)
+        return cli_fail(call, &error);
+
+    if (call->json)
+        return cli_finish(call, json_pack("{s:o, s:i}", "file", json_text(out), "results",
+                                          (int)call->operand_count));
+    cli_print("Wrote %s, with %zu result%s. Open it in a browser.\n", out, call->operand_count,
+              call->operand_count > 1 ? "s" : "");
+    return cli_finish(call, NULL);
+}
+
+static const cli_option OPTIONS[] = {
+    {.name = "out", .kind = CLI_TEXT, .value = "FILE.html", .help = "the page to write"},
+    {0},
+};
+
+const cli_command report_command = {
+    .name = "report",
+    .audience = CLI_FOR_DEVELOPERS,
+    .summary = "draw saved results as one web page",
+    .operands = "RESULT.json...",
+    .description = "Turns what other commands printed with --json into one HTML page to attach "
+                   "to a bug: the verdicts first, then the charts, and the arguments, devices and "
+                   "load of each run. The page needs no other file and no network. It shows the "
+                   "file and device names that the results hold.",
+    .examples = "thock measure --device virtual --json > loopback.json\n"
+                "thock report loopback.json --out report.html",
+    .min_operands = 1,
+    .max_operands = CLI_MAX_OPERANDS,
+    .options = {OPTIONS},
+    .run = run,
+};

@@ -1,0 +1,179 @@
+#include "ui/report/sections.h"
+
+#include "calib/support/array.h"
+#include "calib/support/number.h"
+#include "calib/support/text.h"
+#include "ui/report/fields.h"
+#include "ui/report/lanes.h"
+#include "ui/report/plot.h"
+
+enum { MOST_POINTS = 2000, MOST_ARRIVALS = 32, MOST_STEPS = 50, NOTE_BYTES = 96 };
+/* A steadier delay than this draws as a flat line. */
+#define LEAST_DELAY_SPAN_MS 0.1
+
+static void write_figures(html *page, const json_t *result)
+{
+    double margin_ms = field_number(result, "uncertainty_ms");
+    double drift_margin_ppm = field_number(result, "drift_uncertainty_ppm");
+    char bounds[NOTE_BYTES];
+    thock_print_to(
+        bounds, sizeof bounds, "an estimate, from %s to %s",
+        thock_format_number(floor(10 * field_number_in(result, "output_ms", "min")) / 10, 1).text,
+        thock_format_number(ceil(10 * field_number_in(result, "output_ms", "max")) / 10, 1).text);
+    const headline figures[] = {
+        {"Round trip", field_number(result, "round_trip_ms"), 3, "ms", margin_ms, "output + input"},
+        {"Delay", field_number(result, "delay_ms"), 3, "ms", margin_ms, "of the strongest path"},
+        {"The output's share", field_number_in(result, "output_ms", "estimate"), 1, "ms", 0,
+         bounds},
+        {"Drift", field_number(result, "drift_ppm"), 1, "ppm", drift_margin_ppm,
+         "+ when delay grows"},
+        {"Signal over noise", field_number(result, "snr_db"), 0, "dB", 0, NULL},
+    };
+    write_headlines(page, figures, THOCK_COUNT(figures));
+}
+
+static void write_budget(html *page, const json_t *result)
+{
+    static const legend_entry parts[] = {{INK_TEAL, "output"},
+                                         {INK_BLUE, "input"},
+                                         {INK_AMBER, "reported by nobody"},
+                                         {INK_GREY, "measured, and not split"}};
+    double measured_ms = field_number(result, "round_trip_ms");
+    double claimed_ms = field_number(result, "reported_round_trip_ms");
+    double output_ms = field_number(result, "reported_output_ms");
+    double input_ms = field_number(result, "reported_input_ms");
+    if (isnan(measured_ms))
+        return;
+    bool claim_fits = claimed_ms <= measured_ms && !isnan(output_ms + input_ms);
+
+    open_figure(page, "Where the delay goes");
+    write_legend(page, parts, claim_fits ? 3 : isnan(claimed_ms) ? 0 : 2);
+    lanes chart = open_lanes(page, (span){0, fmax(measured_ms, claimed_ms)});
+    char detail[NOTE_BYTES];
+    thock_print_to(detail, sizeof detail, "%s ms", thock_format_number(measured_ms, 2).text);
+    open_lane(&chart, "Measured round trip", detail);
+    if (claim_fits) {
+        lane_stack(&chart, output_ms, parts[0].colour, parts[0].name);
+        lane_stack(&chart, input_ms, parts[1].colour, parts[1].name);
+    }
+    const legend_entry *rest = &parts[claim_fits ? 2 : 3];
+    lane_stack(&chart, measured_ms - chart.stacked_to, rest->colour, rest->name);
+    close_lane(&chart);
+    if (!isnan(claimed_ms)) {
+        thock_print_to(detail, sizeof detail, "%s ms", thock_format_number(claimed_ms, 2).text);
+        open_lane(&chart, "The driver's claim", detail);
+        lane_stack(&chart, output_ms, parts[0].colour, parts[0].name);
+        lane_stack(&chart, input_ms, parts[1].colour, parts[1].name);
+        close_lane(&chart);
+    }
+    close_lanes(&chart, "ms");
+    close_figure(page, claim_fits ? "Only the whole is measured. The driver gives the split, and "
+                                    "the rest may lie on either side."
+                                  : "The driver's figures do not fit the measurement, so they "
+                                    "cannot split it.");
+}
+
+static void write_arrival_table(html *page, field_list arrivals)
+{
+    open_table(page, "Path|#Delay, ms|#Level, dB");
+    for (size_t i = 0; i < arrivals.count; i++) {
+        html_write(page, "<tr><td>%zu</td>", i + 1);
+        write_number_cell(page, field_number(item_at(arrivals, i), "delay_ms"), 2);
+        write_number_cell(page, field_number(item_at(arrivals, i), "level_db"), 1);
+        html_write(page, "</tr>\n");
+    }
+    close_table(page);
+}
+
+static void write_impulse_response(html *page, const json_t *result)
+{
+    static const char title[] = "Impulse response";
+    const json_t *response = json_object_get(result, "impulse_response");
+    field_list values = field_items(response, "values", MOST_POINTS);
+    field_list arrivals = field_items(result, "arrivals", MOST_ARRIVALS);
+    double start_ms = field_number(response, "start_ms"),
+           step_ms = field_number(response, "step_ms");
+    if (values.count == 0)
+        return;
+    span levels = {0, 0};
+    for (size_t i = 0; i < values.count; i++)
+        span_include(&levels, number_of(item_at(values, i)));
+
+    open_figure(page, title);
+    span times = {start_ms, start_ms + step_ms * (double)(values.count - 1)};
+    plot chart = open_plot(page, &(plot_setup){title, "delay, ms", "level", times, levels, false});
+    for (size_t i = 0; i < arrivals.count; i++) {
+        double delay_ms = field_number(item_at(arrivals, i), "delay_ms");
+        char label[NOTE_BYTES];
+        if (arrivals.count == 1)
+            thock_print_to(label, sizeof label, "%s ms", thock_format_number(delay_ms, 2).text);
+        else
+            thock_print_to(label, sizeof label, "%zu", i + 1);
+        plot_upright(&chart, delay_ms, INK_AMBER, label);
+    }
+    open_curve(&chart, INK_TEAL);
+    for (size_t i = 0; i < values.count; i++)
+        curve_to(&chart, start_ms + step_ms * (double)i, number_of(item_at(values, i)));
+    close_curve(&chart);
+    close_plot(&chart);
+    close_figure(page, "What comes back from one sharp click. A dashed line marks the direct "
+                       "sound of each path; what trails it is echo.");
+    if (arrivals.count > 1)
+        write_arrival_table(page, arrivals);
+}
+
+static void write_track(html *page, const json_t *result)
+{
+    static const char title[] = "Latency over time";
+    field_list track = field_items(result, "track", MOST_POINTS);
+    field_list steps = field_items(result, "steps", MOST_STEPS);
+    if (track.count < 2)
+        return;
+    span times = {0, 0}, delays = EMPTY_SPAN;
+    for (size_t i = 0; i < track.count; i++) {
+        span_include(&times, field_number(item_at(track, i), "at_s"));
+        span_include(&delays, field_number(item_at(track, i), "delay_ms"));
+    }
+    open_figure(page, title);
+    plot chart =
+        open_plot(page, &(plot_setup){title, "time from the first sound, s", "delay, ms", times,
+                                      span_at_least(delays, LEAST_DELAY_SPAN_MS), false});
+    for (size_t i = 0; i < steps.count; i++)
+        plot_upright(&chart, field_number(item_at(steps, i), "at_s"), INK_RED, i ? NULL : "step");
+    open_curve(&chart, INK_TEAL);
+    for (size_t i = 0; i < track.count; i++)
+        curve_to(&chart, field_number(item_at(track, i), "at_s"),
+                 field_number(item_at(track, i), "delay_ms"));
+    close_curve(&chart);
+    close_plot(&chart);
+    close_figure(page, "A slope is drift between two clocks. A step is a buffer lost or gained.");
+}
+
+static void write_runs(html *page, const json_t *result)
+{
+    static const char title[] = "Latency at each start of the stream";
+    field_list runs = field_items(result, "runs", MOST_POINTS);
+    if (runs.count < 2)
+        return;
+    span delays = EMPTY_SPAN;
+    for (size_t i = 0; i < runs.count; i++)
+        span_include(&delays, field_number(item_at(runs, i), "round_trip_ms"));
+    open_figure(page, title);
+    plot chart =
+        open_plot(page, &(plot_setup){title, "start", "round trip, ms", counted(runs.count),
+                                      span_at_least(delays, LEAST_DELAY_SPAN_MS), false});
+    for (size_t i = 0; i < runs.count; i++)
+        plot_dot(&chart, (double)(i + 1), field_number(item_at(runs, i), "round_trip_ms"),
+                 INK_TEAL);
+    close_plot(&chart);
+    close_figure(page, NULL);
+}
+
+void write_loopback_section(html *page, const json_t *result)
+{
+    write_figures(page, result);
+    write_budget(page, result);
+    write_impulse_response(page, result);
+    write_track(page, result);
+    write_runs(page, result);
+}

@@ -1,0 +1,95 @@
+#include "ui/report/parts.h"
+
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+
+#include <string.h>
+
+enum { MOST_DECIMALS = 6, COLUMN_TITLE_BYTES = 64 };
+#define ROUNDING 1e-9
+
+/* To two digits of the margin, which is widened so that rounding keeps the truth inside. */
+static void write_with_margin(html *page, double value, double margin)
+{
+    int decimals = (int)clamp(1 - floor(log10(margin)), 0, MOST_DECIMALS);
+    double scale = pow(10, decimals);
+    double shown = round(value * scale);
+    double shown_margin = ceil(margin * scale + fabs(shown - value * scale) - ROUNDING);
+    html_write(page, "<b>%.*f</b> ± %.*f", decimals, shown / scale, decimals, shown_margin / scale);
+}
+
+static void write_headline(html *page, const headline *figure)
+{
+    html_write(page, "<div><dt>%s</dt><dd>", figure->label);
+    if (figure->margin > 0)
+        write_with_margin(page, figure->value, figure->margin);
+    else
+        html_write(page, "<b>%.*f</b>", figure->decimals, figure->value);
+    html_write(page, " %s<small>%s</small></dd></div>\n", figure->unit, figure->note);
+}
+
+void write_headlines(html *page, const headline *figures, size_t count)
+{
+    html_write(page, "<dl class='headlines'>");
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(figures[i].value))
+            write_headline(page, &figures[i]);
+    html_write(page, "</dl>\n");
+}
+
+void open_figure(html *page, const char *title)
+{
+    html_write(page, "<figure><h3>%s</h3>\n", title);
+}
+
+void close_figure(html *page, const char *caption)
+{
+    if (caption)
+        html_write(page, "<figcaption>%s</figcaption>", caption);
+    html_write(page, "</figure>\n");
+}
+
+void write_legend(html *page, const legend_entry *entries, size_t count)
+{
+    html_write(page, "<ul class='legend'>");
+    for (size_t i = 0; i < count; i++)
+        html_write(page, "<li class='ink%zu'>%s</li>", (size_t)entries[i].colour, entries[i].name);
+    html_write(page, "</ul>\n");
+}
+
+void open_table(html *page, const char *columns)
+{
+    html_write(page, "<div class='table'><table><thead><tr>");
+    while (*columns) {
+        bool of_numbers = *columns == '#';
+        columns += of_numbers;
+        size_t length = strcspn(columns, "|");
+        char title[COLUMN_TITLE_BYTES];
+        thock_copy_text(title, min_size(length + 1, sizeof title), columns);
+        html_write(page, of_numbers ? "<th class='number'>%s</th>" : "<th>%s</th>", title);
+        columns += length + (columns[length] == '|');
+    }
+    html_write(page, "</tr></thead><tbody>\n");
+}
+
+void write_text_cell(html *page, const char *text)
+{
+    html_write(page, "<td>%s</td>", text);
+}
+
+void write_number_cell(html *page, double value, int decimals)
+{
+    html_write(page, "<td class='number'>%.*f</td>", decimals, value);
+}
+
+void close_table(html *page)
+{
+    html_write(page, "</tbody></table></div>\n");
+}
+
+void write_left_out(html *page, size_t count, const char *things)
+{
+    if (count > 0)
+        html_write(page, "<p class='aside'>Not shown: %zu more %s in the saved result.</p>\n",
+                   count, things);
+}

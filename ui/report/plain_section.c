@@ -1,0 +1,110 @@
+#include "ui/report/sections.h"
+
+#include "calib/support/array.h"
+#include "calib/support/text.h"
+#include "ui/report/fields.h"
+#include "ui/report/parts.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_FIELDS = 40, MOST_ROWS = 100, MOST_COLUMNS = 12, MOST_DECIMALS = 4, NAME_BYTES = 80 };
+
+static bool is_shown_elsewhere(const char *key)
+{
+    static const char *const keys[] = {"command", "format", "verdict",  "warnings",
+                                       "run",     "stream", "simulated"};
+    for (size_t i = 0; i < THOCK_COUNT(keys); i++)
+        if (strcmp(key, keys[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool is_plain(const json_t *value)
+{
+    return json_is_string(value) || json_is_number(value) || json_is_boolean(value);
+}
+
+static void write_name(html *page, const char *key)
+{
+    char name[NAME_BYTES];
+    thock_copy_text(name, sizeof name, key);
+    for (char *at = name; (at = strchr(at, '_'));)
+        *at = ' ';
+    html_write(page, "%s", name);
+}
+
+static int decimals_of(double number)
+{
+    int decimals = 0;
+    while (decimals < MOST_DECIMALS &&
+           number != round(number * pow(10, decimals)) / pow(10, decimals))
+        decimals++;
+    return decimals;
+}
+
+static void write_value(html *page, const json_t *value)
+{
+    if (json_is_string(value))
+        html_write(page, "%s", json_string_value(value));
+    else if (json_is_boolean(value))
+        html_write(page, "%s", json_is_true(value) ? "yes" : "no");
+    else
+        html_write(page, "%.*f", decimals_of(number_of(value)), number_of(value));
+}
+
+/* A list of objects, with a column for each plain field of the first. */
+static void write_list(html *page, field_list rows)
+{
+    const char *columns[MOST_COLUMNS], *key;
+    size_t column_count = 0;
+    json_t *value;
+    html_write(page, "<div class='table'><table><thead><tr>");
+    json_object_foreach(item_at(rows, 0), key, value)
+    {
+        if (column_count == MOST_COLUMNS || !(is_plain(value) || json_is_null(value)))
+            continue;
+        columns[column_count++] = key;
+        html_write(page, "<th>");
+        write_name(page, key);
+        html_write(page, "</th>");
+    }
+    html_write(page, "</tr></thead><tbody>\n");
+    for (size_t row = 0; row < rows.count; row++) {
+        html_write(page, "<tr>");
+        for (size_t column = 0; column < column_count; column++) {
+            html_write(page, "<td>");
+            write_value(page, json_object_get(item_at(rows, row), columns[column]));
+            html_write(page, "</td>");
+        }
+        html_write(page, "</tr>\n");
+    }
+    close_table(page);
+    write_left_out(page, rows.left_out, "rows");
+}
+
+void write_plain_section(html *page, const json_t *result)
+{
+    json_t *fields = (json_t *)result; /* Jansson has no read-only iterator */
+    const char *key;
+    json_t *value;
+    size_t count = 0;
+    html_write(page, "<dl class='facts'>");
+    json_object_foreach(fields, key, value)
+    {
+        if (!is_plain(value) || is_shown_elsewhere(key) || count++ >= MOST_FIELDS)
+            continue;
+        html_write(page, "<dt>");
+        write_name(page, key);
+        html_write(page, "</dt><dd>");
+        write_value(page, value);
+        html_write(page, "</dd>\n");
+    }
+    html_write(page, "</dl>\n");
+    json_object_foreach(fields, key, value)
+    {
+        if (json_is_object(json_array_get(value, 0)) && !is_shown_elsewhere(key) &&
+            count++ < MOST_FIELDS)
+            write_list(page, field_items(result, key, MOST_ROWS));
+    }
+}

@@ -1,0 +1,95 @@
+#include "ui/report/sections.h"
+
+#include "calib/support/array.h"
+#include "ui/report/fields.h"
+#include "ui/report/parts.h"
+#include "ui/report/timeline.h"
+
+#include <stdlib.h>
+
+enum { MOST_KINDS = 50, MOST_STAGES = 30, MOST_SOUNDS = 20, UNFOLDED_SOUNDS = 2 };
+
+static void write_spread_cells(html *page, const json_t *summary)
+{
+    static const char *const keys[] = {"median", "p95", "max"};
+    for (size_t key = 0; key < THOCK_COUNT(keys); key++)
+        write_number_cell(page, field_number(summary, keys[key]), 1);
+}
+
+static void write_kinds(html *page, field_list kinds)
+{
+    open_table(page, "Kind of sound|#Planned|#Started|#Late|#Delay, ms: median|#p95|#most");
+    for (size_t i = 0; i < kinds.count; i++) {
+        const json_t *kind = item_at(kinds, i);
+        html_write(page, "<tr><td>%s</td>", field_text(kind, "kind", ""));
+        write_number_cell(page, field_number(kind, "planned"), 0);
+        write_number_cell(page, field_number(kind, "started"), 0);
+        write_number_cell(page, field_number(kind, "late"), 0);
+        write_spread_cells(page, json_object_get(kind, "callback_delay_ms"));
+        html_write(page, "</tr>\n");
+    }
+    close_table(page);
+    write_left_out(page, kinds.left_out, "kinds");
+}
+
+static void write_stage_rows(html *page, const json_t *kind)
+{
+    const char *name;
+    json_t *stage;
+    size_t count = 0;
+    json_object_foreach(json_object_get(kind, "stages"), name, stage)
+    {
+        if (count++ == MOST_STAGES)
+            break;
+        const char *within = field_text(stage, "within", NULL);
+        html_write(page, "<tr><td>%s</td><td>%s <small>%s %s</small></td>",
+                   count == 1 ? field_text(kind, "kind", "") : "", name, within ? "within" : "",
+                   within);
+        write_number_cell(page, field_number(stage, "n"), 0);
+        write_spread_cells(page, stage);
+        write_number_cell(page, field_number_in(stage, "cpu_ms", "max"), 1);
+        html_write(page, "</tr>\n");
+    }
+}
+
+static void write_stages(html *page, field_list kinds)
+{
+    html rows = {0};
+    for (size_t i = 0; i < kinds.count; i++)
+        write_stage_rows(&rows, item_at(kinds, i));
+    if (rows.size > 0)
+        open_table(page, "Kind|Stage|#Times|#Wall, ms: median|#p95|#most|#CPU, ms: most");
+    html_add_piece(page, &rows);
+    if (rows.size > 0)
+        close_table(page);
+    free(rows.text);
+}
+
+static void write_slowest(html *page, field_list sounds)
+{
+    stage_palette palette = {0};
+    for (size_t i = 0; i < sounds.count; i++) {
+        const json_t *sound = item_at(sounds, i);
+        if (i == UNFOLDED_SOUNDS)
+            html_write(page, "<details><summary>The next slowest: %zu more</summary>\n",
+                       sounds.count - i);
+        html_write(
+            page, i == 0 ? "<figure><h3>The slowest sound</h3>" : "<figure><h3>Slow sound %zu</h3>",
+            i + 1);
+        html_write(page, "<p>%s</p>\n", field_text(sound, "verdict", ""));
+        write_timeline(page, sound, &palette);
+        close_figure(page, NULL);
+    }
+    if (sounds.count > UNFOLDED_SOUNDS)
+        html_write(page, "</details>\n");
+    write_left_out(page, sounds.left_out, "slow sounds");
+}
+
+void write_trace_section(html *page, const json_t *result)
+{
+    field_list kinds = field_items(result, "kinds", MOST_KINDS);
+    if (kinds.count > 0)
+        write_kinds(page, kinds);
+    write_slowest(page, field_items(result, "slowest", MOST_SOUNDS));
+    write_stages(page, kinds);
+}
