@@ -1,0 +1,10 @@
+/* Where a file really is. */
+#ifndef CALIB_OS_REAL_PATH_H
+#define CALIB_OS_REAL_PATH_H
+
+#include "calib/os/files.h"
+
+/* The absolute path with every link followed. False if the file is absent or that is too long. */
+bool thock_os_real_path(const char *path, char real[THOCK_MAX_PATH_BYTES]);
+
+#endif
