@@ -1,0 +1,97 @@
+#include "calib/export/game_file.h"
+
+#include "calib/export/locate.h"
+#include "calib/export/traps.h"
+
+/* By what it holds and not by its name, which a link or a copy changes. */
+static bool belongs_to(const thock_game *game, const thock_settings *settings)
+{
+    enum { MARKS_NEEDED = 2 };
+    if (game->syntax.format == THOCK_SETTINGS_XML)
+        return thock_span_is(settings, settings->root, game->section);
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        if (thock_settings_find(settings, game->section, game->keys[i].name))
+            return true;
+    size_t marks = 0;
+    for (size_t i = 0; i < THOCK_MAX_GAME_MARKS && game->marks[i]; i++)
+        marks += thock_settings_find(settings, game->section, game->marks[i]) != NULL;
+    return marks >= MARKS_NEEDED;
+}
+
+static thock_status check_key(const thock_game *game, const thock_settings *settings,
+                              const char *key, const char *path, thock_error *error)
+{
+    const thock_entry *entry = thock_settings_find(settings, game->section, key);
+    if (!entry)
+        return THOCK_OK;
+    size_t line = thock_settings_line(settings, entry->key.start);
+    if (game->rejects_repeats && thock_settings_count(settings, game->section, key) > 1)
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "%s has %s again on line %zu, and %s misreads a repeated key. Delete "
+                          "that line and try again.",
+                          path, key, line, game->name);
+    if (game->syntax.format == THOCK_SETTINGS_XML &&
+        (!thock_span_is(settings, entry->type, "float") || entry->value.start == 0))
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "In %s, the entry %s on line %zu lacks type=\"float\" or a value, which "
+                          "%s refuses. Delete that entry and try again.",
+                          path, key, line, game->name);
+    char first = settings->text[entry->value.start];
+    if (game->syntax.format == THOCK_SETTINGS_JSON && (first == '{' || first == '['))
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "In %s, %s on line %zu is not a number, as it is in %s's settings. "
+                          "Name the right file with --config.",
+                          path, key, line, game->name);
+    return THOCK_OK;
+}
+
+thock_status thock_check_game_settings(const thock_game *game, const thock_settings *settings,
+                                       const char *path, thock_error *error)
+{
+    if (!belongs_to(game, settings))
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "%s does not hold %s's settings, and was left as it is. Name the game's "
+                          "%s, or its folder, with --config.",
+                          path, game->name, game->file_name);
+    thock_status status = THOCK_OK;
+    for (size_t i = 0; status == THOCK_OK && i < thock_game_key_count(game); i++)
+        status = check_key(game, settings, game->keys[i].name, path, error);
+    return status;
+}
+
+static thock_status read_checked(const thock_game *game, thock_game_file *file, thock_error *error)
+{
+    thock_status status =
+        thock_settings_read(file->path.text, game->syntax, &file->settings, error);
+    if (status != THOCK_OK)
+        return status;
+    return thock_check_game_settings(game, &file->settings, file->path.text, error);
+}
+
+thock_status thock_open_game_file(const thock_game *game, const char *given, thock_game_file *file,
+                                  thock_warnings *warnings, thock_error *error)
+{
+    *file = (thock_game_file){0};
+    thock_status status = thock_locate_settings(game, given, &file->path, warnings, error);
+    if (status == THOCK_OK)
+        status = read_checked(game, file, error);
+    thock_path above;
+    if (status != THOCK_OK || !game->traps || !game->traps->find_overriding_file ||
+        !game->traps->find_overriding_file(file, &above))
+        return status;
+    *file = (thock_game_file){.path = above, .beneath = file->settings};
+    return read_checked(game, file, error);
+}
+
+void thock_close_game_file(thock_game_file *file)
+{
+    thock_settings_free(&file->settings);
+    thock_settings_free(&file->beneath);
+}
+
+void thock_note_close_game(const thock_game *game, thock_warnings *notes)
+{
+    thock_warn(notes, "close_game",
+               "%s must be closed first. If it is running, it will put its own values back.",
+               game->name);
+}

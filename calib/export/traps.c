@@ -1,0 +1,242 @@
+#include "calib/export/traps.h"
+
+#include "calib/export/values.h"
+#include "calib/support/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { WORD_BYTES = 256, USC_QUICK_DIALOG_MS = 200 };
+
+/* One value from a file beside the game's main one. False, and "", if there is none. */
+static bool read_side_value(const char *path, thock_settings_format format, const char *section,
+                            const char *key, char *text, size_t capacity)
+{
+    thock_settings settings;
+    text[0] = '\0';
+    if (thock_settings_read(path, (thock_settings_syntax){.format = format}, &settings, NULL))
+        return false;
+    bool found = thock_settings_text(&settings, section, key, text, capacity);
+    thock_settings_free(&settings);
+    return found;
+}
+
+static bool value_is(const thock_game_file *file, const char *section, const char *key,
+                     const char *word)
+{
+    char text[WORD_BYTES];
+    return thock_settings_text(&file->settings, section, key, text, sizeof text) &&
+           thock_same_ignoring_case(text, word);
+}
+
+static const thock_export_change *change_of(const thock_export_plan *plan, const char *key)
+{
+    for (size_t i = 0; i < plan->change_count; i++)
+        if (strcmp(plan->changes[i].key, key) == 0)
+            return &plan->changes[i];
+    return NULL;
+}
+
+/* osu!lazer */
+
+static bool find_moved_osu_folder(const char *folder, thock_path *path)
+{
+    thock_path storage = thock_make_path("%s/storage.ini", folder), moved;
+    if (!read_side_value(storage.text, THOCK_SETTINGS_INI, "", "FullPath", moved.text,
+                         sizeof moved.text) ||
+        !moved.text[0])
+        return false;
+    *path = thock_make_path("%s/game.ini", moved.text);
+    return true; /* even if it is absent: what the old folder holds is stale */
+}
+
+const thock_game_traps thock_osu_traps = {.find_in_folder = find_moved_osu_folder};
+
+/* StepMania, ITGmania and Etterna */
+
+static thock_path static_ini(const thock_game_file *file)
+{
+    if (strcmp(thock_last_name(file->path.text), "Static.ini") == 0)
+        return (thock_path){""};
+    return thock_path_beside(file->path.text, "../Data/Static.ini");
+}
+
+/* The game uses the first driver of its list that works. */
+static bool first_driver_is(const thock_game_file *file, const char *driver)
+{
+    char list[WORD_BYTES];
+    thock_path overriding = static_ini(file);
+    if (!read_side_value(overriding.text, THOCK_SETTINGS_INI, "Options", "SoundDrivers", list,
+                         sizeof list))
+        (void)thock_settings_text(&file->settings, "Options", "SoundDrivers", list, sizeof list);
+    list[strcspn(list, ", ")] = '\0';
+    return thock_same_ignoring_case(list, driver);
+}
+
+static bool driver_keeps_reported(const thock_game_file *file, const char *driver,
+                                  thock_export_plan *plan)
+{
+    if (!first_driver_is(file, driver))
+        return false;
+    thock_warn(&plan->notes, "whole_latency",
+               "On its %s sound driver the game takes out no latency, so this is the whole delay.",
+               driver);
+    return true;
+}
+
+static bool itgmania_keeps_reported(const thock_game_file *file, thock_export_plan *plan)
+{
+    if (strstr(file->path.text, "/Library/Preferences/") || first_driver_is(file, "AudioUnit"))
+        thock_warn(&plan->warnings, "partly_removed",
+                   "On macOS the game allows for its buffer but not for the device's latency, so "
+                   "hits may stay late by up to the driver's figure.");
+    return driver_keeps_reported(file, "JACK", plan);
+}
+
+static bool stepmania_keeps_reported(const thock_game_file *file, thock_export_plan *plan)
+{
+    return itgmania_keeps_reported(file, plan) || driver_keeps_reported(file, "Pulse", plan);
+}
+
+static void review_static_ini(const thock_game_file *file, thock_export_plan *plan)
+{
+    thock_path overriding = static_ini(file);
+    for (size_t i = 0; i < thock_game_key_count(plan->game); i++) {
+        char text[WORD_BYTES];
+        const char *key = plan->game->keys[i].name;
+        if (read_side_value(overriding.text, THOCK_SETTINGS_INI, "Options", key, text, sizeof text))
+            thock_warn(&plan->warnings, "overridden",
+                       "The game takes %s from %s instead. Delete it there, or name that file "
+                       "with --config.",
+                       key, overriding.text);
+    }
+    if (overriding.text[0] && !thock_is_file(overriding.text))
+        thock_warn(&plan->notes, "static_ini",
+                   "A Data/Static.ini in the game's install folder would override this file.");
+}
+
+const thock_game_traps thock_stepmania_traps = {.keeps_reported = stepmania_keeps_reported,
+                                                .review = review_static_ini};
+const thock_game_traps thock_itgmania_traps = {.keeps_reported = itgmania_keeps_reported,
+                                               .review = review_static_ini};
+
+/* Quaver */
+
+static void review_quaver(const thock_game_file *file, thock_export_plan *plan)
+{
+    for (size_t i = 0; i < plan->change_count; i++)
+        if (!thock_is_whole_number(plan->changes[i].old_text))
+            thock_warn(&plan->warnings, "misread",
+                       "%s is not a whole number in the file, so Quaver has been reading it as 0.",
+                       plan->changes[i].key);
+    if (file->settings.stray_line)
+        thock_warn(&plan->warnings, "damaged",
+                   "Line %zu of the file is not a setting. Delete it, or Quaver will set the "
+                   "file aside and reset every setting.",
+                   file->settings.stray_line);
+}
+
+const thock_game_traps thock_quaver_traps = {.review = review_quaver, .whole_numbers_only = true};
+
+/* YARG */
+
+static bool yarg_keeps_reported(const thock_game_file *file, thock_export_plan *plan)
+{
+    if (!value_is(file, "", "AccountForHardwareLatency", "false"))
+        return false;
+    thock_warn(&plan->notes, "whole_latency",
+               "The game is set not to account for hardware latency, so this is the whole delay. "
+               "Export again if you turn that on.");
+    return true;
+}
+
+const thock_game_traps thock_yarg_traps = {.keeps_reported = yarg_keeps_reported};
+
+/* beatoraja; older installs name both of its files config.json */
+
+static bool find_beatoraja_player(const char *folder, thock_path *path)
+{
+    thock_path system = thock_make_path("%s/config_sys.json", folder);
+    if (!thock_is_file(system.text))
+        system = thock_make_path("%s/config.json", folder);
+    char player[WORD_BYTES];
+    (void)read_side_value(system.text, THOCK_SETTINGS_JSON, "", "playername", player,
+                          sizeof player);
+    bool named = player[0] && strcmp(player, "null") != 0;
+    *path = thock_make_path("%s/player/%s/config_player.json", folder, named ? player : "player1");
+    if (!thock_is_file(path->text))
+        *path = thock_path_beside(path->text, "config.json");
+    return thock_is_file(path->text);
+}
+
+static void review_beatoraja(const thock_game_file *file, thock_export_plan *plan)
+{
+    if (value_is(file, "", "notesDisplayTimingAutoAdjust", "true"))
+        thock_warn(&plan->warnings, "auto_adjust",
+                   "The game is set to adjust judgetiming as you play, so the value will move. "
+                   "Turn the automatic adjustment off to keep it.");
+}
+
+const thock_game_traps thock_beatoraja_traps = {.find_in_folder = find_beatoraja_player,
+                                                .review = review_beatoraja};
+
+/* Unnamed SDVX Clone */
+
+static bool find_usc_profile(const thock_game_file *file, thock_path *path)
+{
+    char name[WORD_BYTES];
+    if (!thock_settings_text(&file->settings, "", "CurrentProfileName", name, sizeof name) ||
+        strcmp(name, "Main") == 0 || thock_last_name(name) != name)
+        return false;
+    thock_path profile = thock_make_path("profiles/%s.cfg", name);
+    *path = thock_path_beside(file->path.text, profile.text);
+    return thock_is_file(path->text); /* without it, the game keeps to Main.cfg */
+}
+
+static void review_usc(const thock_game_file *file, thock_export_plan *plan)
+{
+    if (file->beneath.text)
+        thock_warn(&plan->notes, "game_profile",
+                   "This is the file of the game's current profile, which overrides Main.cfg.");
+    if (change_of(plan, "InputOffset"))
+        thock_warn(&plan->notes, "laser_offset",
+                   "Lasers have their own LaserOffset, which is left alone. It is signed like "
+                   "InputOffset.");
+    for (size_t i = 0; i < plan->change_count; i++)
+        if (fabs(thock_value_ms(plan->changes[i].new_text, THOCK_FORM_WHOLE_MS)) >
+            USC_QUICK_DIALOG_MS)
+            thock_warn(&plan->warnings, "quick_dialog",
+                       "The game's quick dialog spans only %d ms each way. Adjust %s on its "
+                       "settings screen instead.",
+                       USC_QUICK_DIALOG_MS, plan->changes[i].key);
+}
+
+const thock_game_traps thock_usc_traps = {.find_overriding_file = find_usc_profile,
+                                          .review = review_usc};
+
+/* UltraStar Deluxe */
+
+static void review_usdx(const thock_game_file *file, thock_export_plan *plan)
+{
+    if (value_is(file, "Advanced", "SyncTo", "Lyrics") ||
+        value_is(file, "Advanced", "SyncTo", "Off"))
+        thock_warn(&plan->warnings, "sync_to",
+                   "AVDelay works only with SyncTo=Music, and MicDelay counts on it. Set that "
+                   "under [Advanced] in the file.");
+
+    const thock_export_change *change = change_of(plan, "AVDelay");
+    bool mic_delay_fits = change_of(plan, "MicDelay") != NULL;
+    for (size_t i = 0; i < plan->kept_count; i++)
+        mic_delay_fits |= plan->kept[i].already_right && strcmp(plan->kept[i].key, "MicDelay") == 0;
+    if (!change || mic_delay_fits)
+        return;
+    double shift_ms = thock_value_ms(change->new_text, THOCK_FORM_WHOLE_MS) -
+                      thock_present_ms(plan->game, file, &plan->game->keys[0]);
+    if (fabs(shift_ms) > 0)
+        thock_warn(&plan->warnings, "scoring_shift",
+                   "AVDelay shifts the scoring too. To keep that as it is, %s MicDelay by %s ms "
+                   "in the game; or measure the round trip and export again.",
+                   shift_ms > 0 ? "lower" : "raise", thock_short_number(fabs(shift_ms)).text);
+}
+
+const thock_game_traps thock_usdx_traps = {.review = review_usdx};

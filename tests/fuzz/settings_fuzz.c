@@ -1,0 +1,42 @@
+/* Offers the bytes to every game as its settings file. What one accepts must take its keys, stay
+ * that game's, and keep every other entry. */
+#include "calib/export/game_file.h"
+#include "calib/export/values.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void set_key(const thock_game *game, thock_game_file *file, const thock_game_key *key)
+{
+    static const char NUMBER[] = "-123";
+    (void)thock_present_ms(game, file, key);
+    bool had_key = thock_settings_find(&file->settings, game->section, key->name) != NULL;
+    size_t entry_count = file->settings.entry_count;
+    if (thock_settings_set(&file->settings, game->section, key->name, NUMBER, NULL) != THOCK_OK)
+        return;
+    thock_export_change change = thock_begin_change(game, &file->settings, key);
+    if (strcmp(change.old_text, NUMBER) != 0 ||
+        file->settings.entry_count != entry_count + !had_key ||
+        thock_check_game_settings(game, &file->settings, "fuzz", NULL) != THOCK_OK)
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static thock_game_file file;
+    for (size_t index = 0; index < thock_game_count(); index++) {
+        const thock_game *game = thock_game_at(index);
+        if (game->kind != THOCK_GAME_FILE)
+            continue;
+        if (!thock_settings_parse((const char *)data, size, game->syntax, "fuzz", &file.settings,
+                                  NULL) &&
+            !thock_check_game_settings(game, &file.settings, "fuzz", NULL))
+            for (size_t key = 0; key < thock_game_key_count(game); key++)
+                set_key(game, &file, &game->keys[key]);
+        thock_close_game_file(&file);
+    }
+    return 0;
+}

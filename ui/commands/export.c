@@ -1,0 +1,164 @@
+#include "ui/results/export.h"
+
+#include "calib/support/array.h"
+#include "calib/support/text.h"
+#include "ui/cli/outcome.h"
+
+enum { MAX_HIT_ERROR_MS = 1000 };
+
+static const cli_option OPTIONS[] = {
+    {"list", CLI_SWITCH, .help = "list the games, and which are found on this machine"},
+    {"profile", CLI_TEXT, "NAME", .help = "the profile to export (the only one, or \"default\")"},
+    {"played-late-ms", CLI_NUMBER, "MS",
+     "instead, correct the game for hits that average this late on its results screen",
+     -MAX_HIT_ERROR_MS, MAX_HIT_ERROR_MS},
+    {"played-early-ms", CLI_NUMBER, "MS", "or for hits that average this early", -MAX_HIT_ERROR_MS,
+     MAX_HIT_ERROR_MS},
+    {"current-ms", CLI_NUMBER, "MS", "with those, for a game that you type into: its value now",
+     -THOCK_PROFILE_MAX_MS, THOCK_PROFILE_MAX_MS},
+    {"config", CLI_TEXT, "FILE",
+     .help = "the settings file, or the game's folder (its usual places); for an engine, the "
+             "file to write"},
+    {"write", CLI_SWITCH, .help = "apply the change, and keep a backup"},
+    {"undo", CLI_SWITCH, .help = "take the last change back"},
+    {0},
+};
+
+static const char *const EXCLUSIVE[][2] = {
+    {"write", "undo"},
+    {"played-late-ms", "played-early-ms"},
+    {"profile", "played-late-ms"},
+    {"profile", "played-early-ms"},
+    {"undo", "played-late-ms"},
+    {"undo", "played-early-ms"},
+    {"list", "write"},
+    {"list", "undo"},
+};
+
+static bool corrects_from_play(const cli_call *call)
+{
+    return cli_has(call, "played-late-ms") || cli_has(call, "played-early-ms");
+}
+
+static thock_status check_flags(const cli_call *call, thock_error *error)
+{
+    for (size_t i = 0; i < THOCK_COUNT(EXCLUSIVE); i++)
+        if (cli_has(call, EXCLUSIVE[i][0]) && cli_has(call, EXCLUSIVE[i][1]))
+            return THOCK_FAIL(error, THOCK_BAD_ARGUMENT, "Give --%s or --%s, not both.",
+                              EXCLUSIVE[i][0], EXCLUSIVE[i][1]);
+    /* Results screens show early as -12, which typed here could mean either. */
+    if (cli_number(call, "played-early-ms", 0) < 0)
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "Give --played-early-ms without a minus sign. For late hits, use "
+                          "--played-late-ms.");
+    return THOCK_OK;
+}
+
+static thock_status choose_game(const cli_call *call, const thock_game **game, thock_error *error)
+{
+    if (call->operand_count == 0)
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "Name a game, as in `thock export osu-lazer`. `thock export --list` "
+                          "lists them.");
+    const char *id = call->operands[0];
+    *game = thock_game_with_id(id);
+    if (!*game) {
+        thock_nearest_name nearest = {.typed = id};
+        for (size_t i = 0; i < thock_game_count(); i++)
+            thock_offer_name(&nearest, thock_game_at(i)->id);
+        for (size_t i = 0; !nearest.best && id[0] && i < thock_game_count(); i++)
+            if (thock_contains_ignoring_case(thock_game_at(i)->name, id))
+                nearest.best = thock_game_at(i)->id;
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "There is no game \"%s\".%s%s%s `thock export --list` lists them.", id,
+                          nearest.best ? " Did you mean " : "", nearest.best ? nearest.best : "",
+                          nearest.best ? "?" : "");
+    }
+    bool typed_in = (*game)->kind == THOCK_GAME_TYPE_IN;
+    if (typed_in && (cli_has(call, "config") || cli_has(call, "write")))
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "%s has no file that thock can edit. Leave out --config and --write, "
+                          "and thock says what to type.",
+                          (*game)->name);
+    if (cli_has(call, "current-ms") && !(typed_in && corrects_from_play(call)))
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "--current-ms goes with --played-late-ms or --played-early-ms, for a "
+                          "game whose value thock cannot read. Leave it out.");
+    return THOCK_OK;
+}
+
+static cli_exit list_games(cli_call *call)
+{
+    if (call->json)
+        return cli_finish(call, export_games_json());
+    export_print_games();
+    return cli_finish(call, NULL);
+}
+
+static thock_status carry_out(const cli_call *call, const thock_game *game,
+                              const thock_profile *profile, thock_export_plan *plan,
+                              thock_error *error)
+{
+    const char *path = cli_text(call, "config", NULL);
+    if (cli_has(call, "undo"))
+        return thock_export_undo(game, path, plan, error);
+    thock_export_request request = {.game = game,
+                                    .settings_path = path,
+                                    .profile = profile,
+                                    .played_late_ms = cli_number(call, "played-late-ms", 0) -
+                                                      cli_number(call, "played-early-ms", 0),
+                                    .has_current = cli_has(call, "current-ms"),
+                                    .current_ms = cli_number(call, "current-ms", 0)};
+    thock_status status = thock_plan_export(&request, plan, error);
+    return status == THOCK_OK && cli_has(call, "write") ? thock_export_apply(plan, error) : status;
+}
+
+static cli_exit run_export(cli_call *call)
+{
+    thock_error error;
+    if (check_flags(call, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    if (cli_has(call, "list"))
+        return list_games(call);
+    const thock_game *game;
+    if (choose_game(call, &game, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+
+    export_action action = cli_has(call, "undo")    ? EXPORT_UNDO
+                           : cli_has(call, "write") ? EXPORT_WRITE
+                                                    : EXPORT_PREVIEW;
+    thock_profile loaded;
+    const thock_profile *profile =
+        action == EXPORT_UNDO || corrects_from_play(call) ? NULL : &loaded;
+    if (profile && thock_profile_load(cli_text(call, "profile", NULL), &loaded, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+
+    thock_export_plan plan;
+    if (carry_out(call, game, profile, &plan, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    thock_add_warnings(&call->warnings, &plan.warnings);
+    if (call->json)
+        return cli_finish(call, export_json(&plan, profile));
+    export_print(&plan, profile, action);
+    return cli_finish(call, NULL);
+}
+
+const cli_command export_command = {
+    .name = "export",
+    .audience = CLI_FOR_PLAYERS,
+    .summary = "put a calibration into a game, in its own keys and signs",
+    .operands = "GAME",
+    .description =
+        "Finds the game's settings and shows each value as it is and as it should be. With "
+        "--write it changes those values and no other byte; close the game first. For a game "
+        "with no such file, it says what to type and where.\n"
+        "For game makers, json, godot, unity and c-header print a file that a game can load.",
+    .examples = "thock export --list\n"
+                "thock export osu-lazer --profile headphones --write\n"
+                "thock export osu-lazer --played-late-ms 12 --write\n"
+                "thock export osu-lazer --undo\n"
+                "thock export godot --config thock-calibration.cfg --write",
+    .max_operands = 1,
+    .options = {OPTIONS},
+    .run = run_export,
+};
