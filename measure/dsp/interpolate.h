@@ -1,4 +1,4 @@
-/* A signal between its frames. Exact to about -90 dB up to 0.44 of the sample rate. */
+/* A signal between its frames. Exact to -70 dB up to 0.42 of the sample rate. */
 #ifndef MEASURE_DSP_INTERPOLATE_H
 #define MEASURE_DSP_INTERPOLATE_H
 

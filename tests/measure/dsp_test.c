@@ -59,7 +59,7 @@ static void correlation_and_convolution_equal_their_sums(void **state)
 static void a_sine_is_delayed_and_stretched_exactly(void **state)
 {
     (void)state;
-    const double frequencies[] = {0.01, 0.2, 0.44};
+    const double frequencies[] = {0.01, 0.2, 0.42};
     const thock_lag lag = {100.37, 500e-6, 2000};
     for (size_t row = 0; row < THOCK_COUNT(frequencies); row++) {
         thock_signal sine = new_sine(frequencies[row], 4000);
@@ -67,7 +67,7 @@ static void a_sine_is_delayed_and_stretched_exactly(void **state)
         for (int step = 0; step < 30; step++) {
             double frame = 200 + 113.13 * step, truth = sine_at(frequencies[row], frame);
             assert_near(thock_interpolate(sine, frame), truth, 3e-4);
-            assert_near(thock_interpolate(late, frame + thock_lag_at(lag, frame)), truth, 4e-3);
+            assert_near(thock_interpolate(late, frame + thock_lag_at(lag, frame)), truth, 2e-3);
         }
         thock_signal_free(&late);
         thock_signal_free(&sine);
