@@ -1,0 +1,17 @@
+/* The delay between a sound and a recording of it. */
+#ifndef MEASURE_DELAY_ANALYZE_H
+#define MEASURE_DELAY_ANALYZE_H
+
+#include "measure/delay/reading.h"
+
+typedef struct {
+    delay_reading reading; /* at the reference's first sample, and the recording's rate */
+    char verdict[256];
+} delay_analysis;
+
+/* Either may be of any length, rate and number of channels. Fails with THOCK_NO_SIGNAL or
+ * THOCK_AMBIGUOUS when there is no delay to stand behind. */
+thock_status delay_analyze(const delay_source *reference, const delay_source *recording,
+                           delay_analysis *analysis, thock_warnings *warnings, thock_error *error);
+
+#endif

@@ -1,0 +1,129 @@
+#include "measure/delay/excerpt.h"
+
+#include "measure/delay/weighting.h"
+#include "measure/dsp/correlate.h"
+
+static const double FADE_MS = 5;
+static const double SHORTEST_PART_MS = 50;
+/* The shares of the excerpt that must be heard when its start, or its end, is missing. */
+static const double LEAST_AFTER_WAKING = 0.2, LEAST_BEFORE_FADING = 0.5;
+static const double SAME_PATH_GAIN_RATIO = 2;
+static const double REPEAT_LIKENESS = 0.7, SHORTEST_REPEAT_MS = 2;
+enum { MAX_NARROWINGS = 3 };
+
+thock_signal delay_cut_out(thock_signal sound, thock_span span, double sample_rate)
+{
+    thock_signal part = thock_signal_copy(sound, span);
+    thock_signal_fade(part, (size_t)whole_frames(FADE_MS, sample_rate));
+    return part;
+}
+
+/* Searches for the frames `span` of the excerpt, or for as much of them as comes at one delay. */
+static bool find_part(thock_signal excerpt, thock_span span, const delay_source *recording,
+                      thock_span lags, delay_match *match)
+{
+    *match = (delay_match){0};
+    size_t shortest = (size_t)whole_frames(SHORTEST_PART_MS, recording->sample_rate);
+    for (int i = 0; i < MAX_NARROWINGS && thock_span_frames(span) >= shortest; i++) {
+        thock_signal part = delay_cut_out(excerpt, span, recording->sample_rate);
+        bool ok = part.samples && delay_search(part, recording, lags, match);
+        thock_signal_free(&part);
+        if (!ok || match->estimate.outcome != DELAY_PARTIAL)
+            return ok;
+        span = match->estimate.heard;
+    }
+    match->estimate.outcome = DELAY_ABSENT;
+    return true;
+}
+
+/* Whether `later` is the path of `earlier` with another delay. Warns if so. */
+static bool is_step(const delay_estimate *earlier, const delay_estimate *later, double sample_rate,
+                    thock_warnings *warnings)
+{
+    if (earlier->outcome != DELAY_FOUND || later->outcome != DELAY_FOUND)
+        return false;
+    double frame = (double)(earlier->heard.end + later->heard.first) / 2;
+    double step = thock_lag_at(later->line.lag, frame) - thock_lag_at(earlier->line.lag, frame);
+    double doubt =
+        delay_uncertainty_frames(earlier, frame) + delay_uncertainty_frames(later, frame);
+    if (fabs(step) <= doubt || fabs(log(later->gain / earlier->gain)) > log(SAME_PATH_GAIN_RATIO))
+        return false;
+    thock_warn(warnings, "unstable",
+               "The delay steps by %+.2f ms, %.1f s into the recording, as it does after an xrun. "
+               "The figure given is from before the step; one offset cannot hold for both.",
+               ms_from_frames(step, sample_rate), (frame + earlier->line.lag.frames) / sample_rate);
+    return true;
+}
+
+static bool explain_partial(thock_signal excerpt, const delay_source *recording, thock_span lags,
+                            delay_match *match, thock_warnings *warnings)
+{
+    double rate = recording->sample_rate;
+    const delay_estimate whole = match->estimate;
+    lags = thock_span_overlap(
+        lags, thock_span_around(llround(whole.line.lag.frames), delay_search_reach(rate)));
+    thock_span head = {whole.covered.first, whole.starts_late ? whole.heard.first : INT32_MIN};
+    thock_span tail = {whole.heard.end, whole.ends_early ? whole.covered.end : INT32_MIN};
+    delay_match before, after;
+    if (!find_part(excerpt, whole.heard, recording, lags, match) ||
+        !find_part(excerpt, head, recording, lags, &before) ||
+        !find_part(excerpt, tail, recording, lags, &after))
+        return false;
+    if (match->estimate.outcome != DELAY_FOUND)
+        return true;
+
+    bool stepped_in = is_step(&before.estimate, &match->estimate, rate, warnings);
+    bool stepped_out = is_step(&match->estimate, &after.estimate, rate, warnings);
+    double share =
+        (double)thock_span_frames(whole.heard) / (double)thock_span_frames(whole.covered);
+    bool enough = stepped_in || stepped_out ||
+                  share >= (whole.ends_early ? LEAST_BEFORE_FADING : LEAST_AFTER_WAKING);
+    if (whole.starts_late && !stepped_in && enough)
+        thock_warn(warnings, "late_start",
+                   "The first %.1f s of the reference are missing from the recording, as when an "
+                   "output has to wake. The delay comes from the rest.",
+                   (double)thock_span_frames(head) / rate);
+    if (whole.ends_early && !stepped_out)
+        thock_warn(warnings, "faded",
+                   "The sound faded or vanished after %.1f s. Echo cancellation and noise "
+                   "suppression do that: turn them off, and record again.",
+                   (double)thock_span_frames(whole.heard) / rate);
+    if (stepped_in)
+        *match = before;
+    if (!enough)
+        match->estimate.outcome = DELAY_ABSENT;
+    return true;
+}
+
+static bool repeats_itself(thock_signal sound, double sample_rate)
+{
+    thock_span lags = {whole_frames(SHORTEST_REPEAT_MS, sample_rate), (int64_t)sound.count / 2};
+    thock_signal likeness = thock_correlate(sound, sound, lags);
+    bool repeats = thock_signal_peak(likeness) > REPEAT_LIKENESS * thock_signal_energy(sound);
+    thock_signal_free(&likeness);
+    return repeats;
+}
+
+bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, thock_span lags,
+                        delay_match *match, thock_warnings *warnings)
+{
+    if (!delay_search(excerpt, recording, lags, match))
+        return false;
+    delay_estimate *estimate = &match->estimate;
+    if (estimate->outcome == DELAY_FOUND && estimate->timing == DELAY_BY_CREST)
+        return true;
+    if (delay_is_one_tone(excerpt, recording->sample_rate))
+        return delay_search_tone(excerpt, recording, lags, match);
+    if (estimate->outcome == DELAY_PARTIAL &&
+        !explain_partial(excerpt, recording, lags, match, warnings))
+        return false;
+
+    /* A drone is its own noise, and so seems absent where it fits everywhere. */
+    if (estimate->outcome == DELAY_ABSENT && repeats_itself(excerpt, recording->sample_rate)) {
+        if (!delay_search_tone(excerpt, recording, lags, match))
+            return false;
+        if (estimate->outcome != DELAY_AMBIGUOUS)
+            estimate->outcome = DELAY_ABSENT;
+    }
+    return true;
+}

@@ -1,0 +1,17 @@
+/* Looks for one excerpt of a reference in a recording, and works out what happened when only a
+ * part of it is there: an output woke late, the delay stepped, or the sound was cut off. */
+#ifndef MEASURE_DELAY_EXCERPT_H
+#define MEASURE_DELAY_EXCERPT_H
+
+#include "calib/support/error.h"
+#include "measure/delay/search.h"
+
+/* The match's outcome is never DELAY_PARTIAL. Warns `unstable`, `late_start` and `faded`.
+ * False when memory runs out. */
+bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, thock_span lags,
+                        delay_match *match, thock_warnings *warnings);
+
+/* A new signal: the frames `span`, faded so that the cuts do not click. */
+thock_signal delay_cut_out(thock_signal sound, thock_span span, double sample_rate);
+
+#endif

@@ -1,0 +1,19 @@
+/* The estimator on sound files. */
+#ifndef MEASURE_DELAY_FILES_H
+#define MEASURE_DELAY_FILES_H
+
+#include "measure/delay/analyze.h"
+
+/* delay_analyze, with the errors and warnings of sound_file.h. */
+thock_status delay_analyze_files(const char *reference_path, const char *recording_path,
+                                 delay_analysis *analysis, thock_warnings *warnings,
+                                 thock_error *error);
+
+typedef struct {
+    double sample_rate, seconds, peak_db;
+} delay_probe_file;
+
+thock_status delay_write_probe(const char *path, double sample_rate, delay_probe_file *written,
+                               thock_error *error);
+
+#endif

@@ -1,0 +1,191 @@
+#include "measure/delay/outline.h"
+
+#include "measure/delay/plot.h"
+#include "measure/delay/response.h"
+#include "measure/delay/weighting.h"
+#include "measure/dsp/correlate.h"
+
+static const double MIN_FIT = 0.6;
+static const double MIN_SHARE_IN_BAND = 0.25; /* of the recording's energy */
+static const double SECOND_PATH_SHARE = 0.3;
+static const double LEAST_MISFIT = 0.003;
+static const double MAX_DOUBT_SHARE = 0.2; /* of the reference's length */
+static const double RIVAL_SHARE = 0.95;
+
+/* One copy of the tone in the recording, with a level and a phase of its own. */
+typedef struct {
+    int64_t lag;
+    double in_phase, quadrature;
+    thock_span plausible; /* the lags that fit nearly as well */
+} tone_copy;
+
+typedef struct {
+    delay_pair pair;     /* limited to the tone's band; the copies are taken out of its recording */
+    thock_signal turned; /* the reference, a quarter of a cycle on */
+    double energy;
+    thock_span lags;
+} tone_fit;
+
+static double gain_of(tone_copy copy)
+{
+    return hypot(copy.in_phase, copy.quadrature);
+}
+
+static void add_copy(tone_fit *fit, tone_copy copy, double sign)
+{
+    thock_signal_add(fit->pair.recording, thock_signal_shifted(fit->pair.reference, copy.lag),
+                     sign * copy.in_phase);
+    thock_signal_add(fit->pair.recording, thock_signal_shifted(fit->turned, copy.lag),
+                     sign * copy.quadrature);
+}
+
+static tone_copy copy_at(const tone_fit *fit, int64_t lag)
+{
+    thock_signal heard = thock_signal_shifted(fit->pair.recording, -lag);
+    return (tone_copy){lag,
+                       thock_signal_dot(fit->pair.reference, heard) / fit->energy,
+                       thock_signal_dot(fit->turned, heard) / fit->energy,
+                       {lag, lag + 1}};
+}
+
+/* The lags around `peak` over which the envelope stays above `level`. */
+static thock_span hill_above(const delay_response *response, int64_t peak, double level)
+{
+    thock_span hill = {peak, peak + 1};
+    while (level > 0 && delay_level_at(response, hill.first - 1) >= level)
+        hill.first--;
+    while (level > 0 && delay_level_at(response, hill.end) >= level)
+        hill.end++;
+    return hill;
+}
+
+/* The lags on either side of `own` that have the highest peak. */
+static int64_t strongest_outside(const delay_response *response, thock_span lags, thock_span own)
+{
+    thock_span before = {lags.first, own.first}, after = {own.end, lags.end};
+    return delay_strongest_in(
+        response,
+        delay_level_in(response, before) > delay_level_in(response, after) ? before : after);
+}
+
+/* Takes the best copy of the tone out of the recording. */
+static bool take_copy(tone_fit *fit, tone_copy *copy)
+{
+    delay_response response = delay_response_of(&fit->pair, fit->lags);
+    bool ok = response.envelope.samples != NULL;
+    if (ok) {
+        *copy = copy_at(fit, delay_strongest_in(&response, fit->lags));
+        add_copy(fit, *copy, -1);
+    }
+    delay_response_free(&response);
+    return ok;
+}
+
+static thock_span heard_span(const delay_pair *pair, const tone_copy *copies, size_t count)
+{
+    int64_t earliest = copies[0].lag, latest = copies[count - 1].lag;
+    thock_span span = thock_signal_span(pair->reference);
+    return (thock_span){span.first + (earliest < latest ? earliest : latest),
+                        span.end + (earliest < latest ? latest : earliest)};
+}
+
+/* Each of two paths shifts the other's peak, so fit each again with the other taken out. */
+static bool take_copies(tone_fit *fit, tone_copy copies[2], size_t *count)
+{
+    if (!take_copy(fit, &copies[0]) || !take_copy(fit, &copies[1]))
+        return false;
+    double apart_ms =
+        ms_from_frames(fabs((double)(copies[1].lag - copies[0].lag)), fit->pair.sample_rate);
+    *count = 2;
+    if (gain_of(copies[1]) < SECOND_PATH_SHARE * gain_of(copies[0]) || apart_ms < DELAY_PATH_MS) {
+        add_copy(fit, copies[1], 1);
+        *count = 1;
+        return true;
+    }
+    for (size_t turn = 0; turn < 4; turn++) {
+        add_copy(fit, copies[turn % 2], 1);
+        if (!take_copy(fit, &copies[turn % 2]))
+            return false;
+    }
+    if (gain_of(copies[1]) > gain_of(copies[0])) {
+        tone_copy weaker = copies[0];
+        copies[0] = copies[1];
+        copies[1] = weaker;
+    }
+    return true;
+}
+
+static void describe(const tone_copy *copies, size_t count, thock_span plausible,
+                     delay_estimate *estimate)
+{
+    double lag = (double)copies[0].lag;
+    estimate->line.lag = (thock_lag){lag, 0, (double)estimate->covered.first};
+    estimate->blur_frames = fmax(lag - (double)plausible.first, (double)plausible.end - lag);
+    estimate->gain = gain_of(copies[0]);
+    estimate->arrival_count = count;
+    for (size_t i = 0; i < count; i++)
+        estimate->arrivals[i] = (delay_arrival){(double)copies[i].lag - lag,
+                                                db_from_gain(gain_of(copies[i]) / estimate->gain)};
+}
+
+static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response *whole,
+                     thock_signal in_band, delay_estimate *estimate)
+{
+    tone_copy copies[2];
+    size_t count;
+    if (!take_copies(fit, copies, &count))
+        return false;
+    thock_span span = heard_span(raw, copies, count);
+    double heard = thock_signal_energy(thock_signal_view(in_band, span));
+    double left = thock_signal_energy(thock_signal_view(fit->pair.recording, span));
+    double goodness = sqrt(fmax(0, 1 - left / heard));
+    double share_in_band = heard / thock_signal_energy(thock_signal_view(raw->recording, span));
+    if (!(goodness >= MIN_FIT && share_in_band >= MIN_SHARE_IN_BAND))
+        return true;
+
+    /* Whatever the fit leaves unexplained could be a misplaced edge. */
+    add_copy(fit, copies[0], 1);
+    delay_response own = delay_response_of(&fit->pair, fit->lags);
+    double top = delay_level_at(&own, copies[0].lag);
+    thock_span plausible = hill_above(&own, copies[0].lag, top * (goodness - LEAST_MISFIT));
+    bool ok = own.envelope.samples != NULL;
+    delay_response_free(&own);
+
+    estimate->covered = estimate->heard =
+        thock_signal_span(delay_covered_reference(raw, copies[0].lag));
+    estimate->clarity = goodness / sqrt(fmax(1 - goodness * goodness, LEAST_MISFIT));
+    describe(copies, count, plausible, estimate);
+    delay_plot_response(whole->wave, (double)copies[0].lag, raw->sample_rate, estimate);
+
+    int64_t best = delay_strongest_in(whole, fit->lags);
+    double rival_level = RIVAL_SHARE * delay_level_at(whole, best);
+    thock_span summit = hill_above(whole, best, rival_level);
+    int64_t rival = strongest_outside(whole, fit->lags, summit);
+    double length = (double)raw->reference.count;
+    bool repeats = delay_level_at(whole, rival) >= rival_level &&
+                   (fabs((double)(rival - best)) >= length ||
+                    delay_self_likeness(&fit->pair, rival - best) >= 0.65);
+    bool vague = estimate->blur_frames > MAX_DOUBT_SHARE * length ||
+                 (double)thock_span_frames(summit) > 2 * MAX_DOUBT_SHARE * length;
+    estimate->rival_after_frames = repeats ? (double)(rival - best) : estimate->blur_frames;
+    estimate->outcome = repeats || vague ? DELAY_AMBIGUOUS : DELAY_FOUND;
+    return ok;
+}
+
+bool delay_estimate_by_outline(const delay_pair *pair, thock_span lags, delay_estimate *estimate)
+{
+    *estimate = (delay_estimate){.timing = DELAY_BY_OUTLINE};
+    tone_fit fit = {.pair = delay_band_limited(pair), .lags = lags};
+    fit.turned = thock_quadrature(fit.pair.reference);
+    fit.energy = thock_signal_energy(fit.pair.reference);
+    thock_signal in_band =
+        thock_signal_copy(fit.pair.recording, thock_signal_span(pair->recording));
+    delay_response whole = delay_response_of(&fit.pair, lags);
+    bool ok = fit.turned.samples && in_band.samples && whole.envelope.samples &&
+              fit_tone(pair, &fit, &whole, in_band, estimate);
+    delay_response_free(&whole);
+    thock_signal_free(&in_band);
+    thock_signal_free(&fit.turned);
+    delay_pair_free(&fit.pair);
+    return ok;
+}

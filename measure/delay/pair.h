@@ -1,0 +1,45 @@
+/* What was played and what was heard, at one rate. */
+#ifndef MEASURE_DELAY_PAIR_H
+#define MEASURE_DELAY_PAIR_H
+
+#include "calib/support/units.h"
+#include "measure/dsp/signal.h"
+
+/* The most that the two ends' clocks may differ. */
+#define DELAY_MAX_DRIFT 600e-6
+
+typedef struct {
+    thock_signal reference, recording;
+    double sample_rate;
+} delay_pair;
+
+static inline int64_t frames_in(double seconds, double sample_rate)
+{
+    return llround(seconds * sample_rate);
+}
+
+static inline int64_t whole_frames(double ms, double sample_rate)
+{
+    return (int64_t)ceil(frames_from_ms(ms, sample_rate));
+}
+
+/* False when memory ran out for either signal. */
+static inline bool delay_pair_ok(const delay_pair *pair)
+{
+    return pair->reference.samples && pair->recording.samples;
+}
+
+static inline void delay_pair_free(delay_pair *pair)
+{
+    thock_signal_free(&pair->reference);
+    thock_signal_free(&pair->recording);
+}
+
+/* The part of the reference that falls within the recording when it comes `lag` late. */
+static inline thock_signal delay_covered_reference(const delay_pair *pair, int64_t lag)
+{
+    return thock_signal_view(pair->reference,
+                             thock_span_shifted(thock_signal_span(pair->recording), -lag));
+}
+
+#endif

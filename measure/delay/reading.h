@@ -1,0 +1,54 @@
+/* An estimate in the units that people read, and the warnings that it calls for. */
+#ifndef MEASURE_DELAY_READING_H
+#define MEASURE_DELAY_READING_H
+
+#include "calib/support/error.h"
+#include "measure/delay/search.h"
+
+typedef struct {
+    double ppm; /* positive when the delay grows; NaN if it could not be told */
+    double uncertainty_ppm;
+} delay_drift;
+
+typedef struct {
+    double delay_ms;
+    double uncertainty_ms; /* the truth lies within ± this, 999 times in 1,000 */
+    delay_drift drift;
+    delay_timing timing;
+    bool inverted;  /* means nothing when timed by outline */
+    size_t channel; /* from 0 */
+    double gain_db; /* of the strongest peak */
+    double snr_db;  /* that peak over the noise of the impulse response */
+    /* Its arrivals and its plot count their frames from delay_ms. */
+    double sample_rate;
+    delay_arrival arrivals[DELAY_MAX_ARRIVALS];
+    size_t arrival_count;
+    delay_plot plot;
+} delay_reading;
+
+/* The delay of the reference's frame `frame`. */
+delay_reading delay_reading_at(const delay_match *match, double frame, double sample_rate);
+
+static inline double delay_ms_after(const delay_reading *reading, double after_frames)
+{
+    return reading->delay_ms + ms_from_frames(after_frames, reading->sample_rate);
+}
+
+static inline double delay_ms_per_minute(delay_drift drift)
+{
+    return drift.ppm * 60e-3;
+}
+
+/* Whether it is beyond doubt, and large enough to matter. */
+bool delay_drifts(delay_drift drift);
+
+/* The decimals that show an uncertainty to two figures, and a delay to match. */
+int delay_decimals(double uncertainty);
+
+/* Never understates: the uncertainty rounded up, with room for the rounding of its figure. */
+double delay_rounded_up(double uncertainty);
+
+/* Warns `drift`, `several_arrivals` and `faint`. */
+void delay_warn_of(const delay_reading *reading, thock_warnings *warnings);
+
+#endif

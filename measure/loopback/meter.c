@@ -1,0 +1,223 @@
+#include "measure/loopback/meter.h"
+
+#include "calib/support/array.h"
+#include "measure/delay/tracker.h"
+#include "measure/loopback/seeker.h"
+
+#include <stdlib.h>
+
+static const double METER_WINDOW_SECONDS = 0.1; /* of the level meters */
+static const double NOTABLE_SILENCE_SECONDS = 1;
+static const double FLOOR_DB = -120;
+
+struct loopback_meter {
+    meter_config config;
+    stream_history history;
+    loopback_seeker seeker;
+    unsigned xruns;
+
+    bool following;
+    delay_tracker tracker;
+    int64_t followed_to; /* where the tracker's next window starts */
+    int64_t unheard_frames;
+    delay_sample *samples;
+    size_t sample_count, sample_capacity;
+};
+
+loopback_meter *meter_create(const meter_config *config)
+{
+    loopback_meter *meter = calloc(1, sizeof *meter);
+    if (!meter)
+        return NULL;
+    meter->config = *config;
+    meter->seeker = config->input_channel
+                        ? seeker_start(config->sample_rate, config->input_channel - 1, 1)
+                        : seeker_start(config->sample_rate, 0, config->channels);
+    if (history_init(&meter->history, config->channels,
+                     (size_t)frames_in(SEEKER_MAX_SECONDS, config->sample_rate)))
+        return meter;
+    meter_destroy(meter);
+    return NULL;
+}
+
+void meter_destroy(loopback_meter *meter)
+{
+    if (!meter)
+        return;
+    history_free(&meter->history);
+    delay_tracker_free(&meter->tracker);
+    free(meter->samples);
+    free(meter);
+}
+
+void meter_feed(loopback_meter *meter, const float *played, const float *heard, size_t frames)
+{
+    history_add(&meter->history, played, heard, frames);
+    if (meter->seeker.state == SEEKER_LISTENING)
+        seeker_advance(&meter->seeker, &meter->history, frames);
+}
+
+void meter_note_xrun(loopback_meter *meter, int64_t frame)
+{
+    meter->seeker.last_xrun = frame;
+    meter->xruns += meter->following; /* earlier ones are left out of the reading */
+}
+
+static double seconds_at(const loopback_meter *meter, double frame)
+{
+    return frame / meter->config.sample_rate;
+}
+
+static bool start_following(loopback_meter *meter)
+{
+    const delay_estimate *estimate = &meter->seeker.match.estimate;
+    delay_pair window = seeker_window(&meter->seeker, &meter->history);
+    meter->following = true;
+    meter->followed_to = estimate->heard.first + llround(estimate->line.lag.frames);
+    return delay_tracker_start(&meter->tracker, &window, estimate, seeker_lags(&meter->seeker));
+}
+
+static bool follow_one_window(loopback_meter *meter, thock_span window)
+{
+    const stream_history *history = &meter->history;
+    delay_pair pair = {
+        thock_signal_view(history->played, (thock_span){meter->seeker.played_from, window.end}),
+        thock_signal_view(history->heard[meter->seeker.match.channel], window),
+        meter->config.sample_rate,
+    };
+    bool heard = false;
+    if (pair.recording.count && !delay_tracker_follow(&meter->tracker, &pair, &heard))
+        return false;
+    if (!heard) {
+        meter->unheard_frames += meter->tracker.window_frames;
+        return true;
+    }
+    delay_sample *samples = thock_grow(meter->samples, &meter->sample_capacity,
+                                       meter->sample_count + 1, sizeof *samples);
+    if (!samples)
+        return false;
+    thock_lag lag = meter->tracker.latest;
+    meter->samples = samples;
+    samples[meter->sample_count++] = (delay_sample){seconds_at(meter, lag.pivot + lag.frames),
+                                                    ms_from_frames(lag.frames, pair.sample_rate)};
+    return true;
+}
+
+/* Takes one window at a time, so that the caller stays responsive while it catches up. */
+static bool follow(loopback_meter *meter)
+{
+    if (!meter->following)
+        return start_following(meter);
+    thock_span window = {meter->followed_to, meter->followed_to + meter->tracker.window_frames};
+    if (window.end > history_now(&meter->history))
+        return true;
+    meter->followed_to = window.end;
+    return follow_one_window(meter, window);
+}
+
+static loopback_phase phase_of(const loopback_meter *meter)
+{
+    const loopback_seeker *seeker = &meter->seeker;
+    if (seeker->state == SEEKER_LISTENING)
+        return seeker->match.estimate.outcome == DELAY_FOUND ? LOOPBACK_REFINING : LOOPBACK_SEEKING;
+    bool more_to_follow = seconds_at(meter, (double)meter->followed_to) < meter->config.seconds;
+    return seeker->state == SEEKER_CERTAIN && more_to_follow ? LOOPBACK_FOLLOWING : LOOPBACK_ENDED;
+}
+
+void meter_think(loopback_meter *meter)
+{
+    seeker_think(&meter->seeker, &meter->history);
+    if (phase_of(meter) == LOOPBACK_FOLLOWING && !follow(meter))
+        meter->seeker.state = SEEKER_OUT_OF_MEMORY;
+}
+
+double meter_output_peak(const loopback_meter *meter)
+{
+    return phase_of(meter) == LOOPBACK_ENDED ? 0 : meter->seeker.level.peak;
+}
+
+/* A delay that drifts is given for the first sound. One that does not is best known mid-way. */
+static delay_reading reading_of(const loopback_meter *meter)
+{
+    const delay_match *match = &meter->seeker.match;
+    delay_reading reading =
+        delay_reading_at(match, match->estimate.line.lag.pivot, meter->config.sample_rate);
+    return delay_drifts(reading.drift) ? delay_reading_at(match, 0, meter->config.sample_rate)
+                                       : reading;
+}
+
+static double recent_peak_db(const loopback_meter *meter, thock_signal signal)
+{
+    int64_t now = history_now(&meter->history);
+    thock_span recent = {now - frames_in(METER_WINDOW_SECONDS, meter->config.sample_rate), now};
+    return fmax(FLOOR_DB, db_from_gain(thock_signal_peak(thock_signal_view(signal, recent))));
+}
+
+loopback_progress meter_progress(const loopback_meter *meter)
+{
+    double longest_s =
+        fmax(meter->config.seconds, seconds_at(meter, (double)meter->seeker.deadline));
+    if (meter->following)
+        longest_s = meter->config.seconds;
+    loopback_progress progress = {
+        .phase = phase_of(meter),
+        .share_done = fmin(1, seconds_at(meter, (double)history_now(&meter->history)) / longest_s),
+        .output_db = recent_peak_db(meter, meter->history.played),
+        .input_db = FLOOR_DB,
+        .reading_ms = NAN,
+        .reading_uncertainty_ms = NAN,
+    };
+    for (size_t channel = 0; channel < meter->config.channels; channel++)
+        progress.input_db =
+            fmax(progress.input_db, recent_peak_db(meter, meter->history.heard[channel]));
+    if (meter->seeker.match.estimate.outcome == DELAY_FOUND) {
+        delay_reading reading = reading_of(meter);
+        progress.reading_ms = meter->sample_count ? meter->samples[meter->sample_count - 1].delay_ms
+                                                  : reading.delay_ms;
+        progress.reading_uncertainty_ms = reading.uncertainty_ms;
+    }
+    return progress;
+}
+
+static void warn_of_trouble(const loopback_meter *meter, thock_warnings *warnings)
+{
+    const loopback_seeker *seeker = &meter->seeker;
+    if (seeker->level.cuts)
+        thock_warn(warnings, "clipping",
+                   "The input clipped, so the probe was turned down to %.0f dBFS and measured "
+                   "again. Turn the input's gain down before you record anything else.",
+                   db_from_gain(seeker->level.ceiling));
+    if (meter->xruns)
+        thock_warn(warnings, "xrun",
+                   "The driver flagged an xrun %u time%s while the stream was followed. Each can "
+                   "shift the latency; a larger --buffer-ms makes them rarer.",
+                   meter->xruns, meter->xruns == 1 ? "" : "s");
+    else if (seeker->last_xrun >= 0 || seeker->losses)
+        thock_warn(warnings, "xrun",
+                   "The stream stumbled before it settled. The figure is that of the steady "
+                   "stream that followed; --seconds shows whether it stays so.");
+    double unheard_s = seconds_at(meter, (double)meter->unheard_frames);
+    if (unheard_s >= NOTABLE_SILENCE_SECONDS)
+        thock_warn(warnings, "faded",
+                   "The probe faded or vanished for %.1f s in all, and the delay in that time is "
+                   "not known. Echo cancellation and noise suppression do that, as does moving "
+                   "the microphone.",
+                   unheard_s);
+}
+
+thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_warnings *warnings,
+                          thock_error *error)
+{
+    thock_status status = seeker_explain(&meter->seeker, warnings, error);
+    if (status != THOCK_OK)
+        return status;
+    warn_of_trouble(meter, warnings);
+    take->reading = reading_of(meter);
+    take->followed_seconds = meter->following ? seconds_at(meter, (double)meter->followed_to) : 0;
+    if (!delay_find_course(meter->samples, meter->sample_count, meter->config.sample_rate,
+                           &take->course))
+        return THOCK_OUT_OF_MEMORY(error);
+    if (!isnan(take->course.drift.ppm))
+        take->reading.drift = take->course.drift;
+    return THOCK_OK;
+}

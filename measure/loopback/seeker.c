@@ -1,0 +1,278 @@
+#include "measure/loopback/seeker.h"
+
+static const double USUAL_DEADLINE_SECONDS = 6;
+static const double SECONDS_FOR_A_NEW_WINDOW = 1;
+/* Looks come further apart as the window, and their cost, grows. */
+static const double SHORTEST_PAUSE_SECONDS = 0.1, LONGEST_PAUSE_SECONDS = 0.8, PAUSE_SHARE = 0.4;
+
+/* Long enough to see voice processing cut in, and the least that is taken at the deadline. */
+static const double ENOUGH_HEARD_SECONDS = 0.6, LEAST_HEARD_SECONDS = 0.25;
+static const double CALM_SECONDS = 0.3; /* after an xrun has come round */
+/* At this clarity a direct sound shows even when it is far below its echoes. */
+static const double ENOUGH_CLARITY = 45;
+static const double ENOUGH_PRECISION_FRAMES = 0.05;
+/* A fainter path may be a leak, with the real one still on its way. */
+static const double SURELY_REAL_GAIN = 0.05, WAIT_FOR_REAL_SECONDS = 2.9;
+
+static const double FADED_GAIN_SHARE = 0.1;
+static const double FADED_FOR_GOOD_SECONDS = 2;
+static const double RECENT_SECONDS = 0.2;
+static const double MAX_INPUT_PEAK = 0.8, PROBE_DOMINATES_GROWTH = 2;
+static const double CUT_TOLERANCE = 1.05, CUT_SETTLES_SECONDS = 0.03;
+enum { MANY_LOSSES = 3, EARLIEST_LAG = -16, EDGE_PARTS = 16 };
+
+static int64_t frames_of(const loopback_seeker *seeker, double seconds)
+{
+    return frames_in(seconds, seeker->sample_rate);
+}
+
+loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t channels)
+{
+    return (loopback_seeker){
+        .sample_rate = sample_rate,
+        .first_channel = first_channel,
+        .channels = channels,
+        .level = level_at_start(),
+        .next_look = frames_in(SHORTEST_PAUSE_SECONDS, sample_rate),
+        .deadline = frames_in(USUAL_DEADLINE_SECONDS, sample_rate),
+        .last_xrun = INT32_MIN,
+    };
+}
+
+thock_span seeker_lags(const loopback_seeker *seeker)
+{
+    return (thock_span){EARLIEST_LAG, frames_of(seeker, SEEKER_MAX_DELAY_SECONDS)};
+}
+
+delay_pair seeker_window(const loopback_seeker *seeker, const stream_history *history)
+{
+    int64_t now = history_now(history);
+    thock_span played =
+        thock_span_overlap((thock_span){seeker->heard_from - seeker_lags(seeker).end, now},
+                           (thock_span){seeker->played_from, now});
+    return (delay_pair){
+        thock_signal_view(history->played, played),
+        thock_signal_view(history->heard[seeker->match.channel],
+                          (thock_span){seeker->heard_from, now}),
+        seeker->sample_rate,
+    };
+}
+
+static void start_window_at(loopback_seeker *seeker, int64_t frame)
+{
+    seeker->heard_from = frame;
+    seeker->next_look = frame + frames_of(seeker, SHORTEST_PAUSE_SECONDS);
+    int64_t wanted = frame + frames_of(seeker, SECONDS_FOR_A_NEW_WINDOW);
+    int64_t latest = frames_of(seeker, SEEKER_MAX_SECONDS);
+    if (wanted > seeker->deadline)
+        seeker->deadline = wanted < latest ? wanted : latest;
+    if (seeker->next_look > seeker->deadline)
+        seeker->next_look = seeker->deadline;
+}
+
+void seeker_advance(loopback_seeker *seeker, const stream_history *history, size_t frames)
+{
+    int64_t now = history_now(history), before = now - (int64_t)frames;
+    level_advance(&seeker->level, (double)before / seeker->sample_rate,
+                  (double)now / seeker->sample_rate);
+    /* A cut takes effect a few blocks after it is asked for. */
+    double peak = thock_signal_peak(thock_signal_view(history->played, (thock_span){before, now}));
+    if (seeker->level.cuts && peak > CUT_TOLERANCE * seeker->level.ceiling) {
+        seeker->played_from = now;
+        start_window_at(seeker, now + seeker->clipped_lag + frames_of(seeker, CUT_SETTLES_SECONDS));
+    }
+}
+
+static bool look(loopback_seeker *seeker, const stream_history *history)
+{
+    int64_t now = history_now(history);
+    thock_signal heard[AUDIO_MAX_INPUT_CHANNELS] = {{0}};
+    for (size_t i = 0; i < seeker->channels; i++)
+        heard[i] = thock_signal_view(history->heard[seeker->first_channel + i],
+                                     (thock_span){seeker->heard_from, now});
+    delay_source source = delay_source_of(heard, seeker->channels, seeker->sample_rate);
+    thock_signal played = seeker_window(seeker, history).reference;
+    thock_span lags =
+        thock_span_overlap(seeker_lags(seeker), (thock_span){EARLIEST_LAG, now - played.first});
+    bool ok = delay_search(played, &source, lags, &seeker->match);
+    seeker->match.channel += seeker->first_channel;
+    return ok;
+}
+
+static void cut_level(loopback_seeker *seeker, const stream_history *history)
+{
+    const delay_estimate *estimate = &seeker->match.estimate;
+    double peak = thock_signal_peak(thock_signal_view(history->played, estimate->heard));
+    if (!level_cut(&seeker->level, peak)) {
+        seeker->state = SEEKER_OVERDRIVEN;
+        return;
+    }
+    seeker->clipped_lag = llround(fmax(0, estimate->line.lag.frames));
+    seeker->played_from = history_now(history);
+    start_window_at(seeker, seeker->played_from + seeker->clipped_lag);
+    seeker->loudest_gain = 0;
+}
+
+/* Keeps only what follows the last change. */
+static void move_window(loopback_seeker *seeker)
+{
+    const delay_estimate *estimate = &seeker->match.estimate;
+    thock_span arrived = thock_span_shifted(estimate->heard, llround(estimate->line.lag.frames));
+    int64_t past_edge = (int64_t)thock_span_frames(estimate->covered) / EDGE_PARTS;
+    seeker->losses += estimate->ends_early;
+    seeker->level.rising = false;
+    start_window_at(seeker, estimate->ends_early ? arrived.end + past_edge : arrived.first);
+}
+
+static double heard_seconds(const loopback_seeker *seeker)
+{
+    return (double)thock_span_frames(seeker->match.estimate.heard) / seeker->sample_rate;
+}
+
+/* How many times clearer the probe must get; 1 or less when it is clear enough. */
+static double shortfall_of(const delay_estimate *estimate)
+{
+    double from_noise = DELAY_COVERAGE_SIGMAS * estimate->line.sd_frames;
+    return fmax(ENOUGH_CLARITY / estimate->clarity,
+                from_noise / fmax(ENOUGH_PRECISION_FRAMES, estimate->blur_frames));
+}
+
+/* Louder helps against noise, but not against a room's own echoes. */
+static bool should_rise(loopback_seeker *seeker, const stream_history *history)
+{
+    int64_t now = history_now(history);
+    thock_signal recent = thock_signal_view(
+        history->heard[seeker->match.channel],
+        (thock_span){now - frames_of(seeker, fmin(RECENT_SECONDS, heard_seconds(seeker))), now});
+    double rms = sqrt(thock_signal_energy(recent) / (double)recent.count);
+    if (seeker->first_input_rms == 0)
+        seeker->first_input_rms = rms;
+    double gain_from_waiting = sqrt(1 + SECONDS_FOR_A_NEW_WINDOW / heard_seconds(seeker));
+    bool near_clipping = thock_signal_peak(recent) > MAX_INPUT_PEAK;
+    return shortfall_of(&seeker->match.estimate) > gain_from_waiting && !near_clipping &&
+           rms < PROBE_DOMINATES_GROWTH * seeker->first_input_rms;
+}
+
+/* The frame from which the last look, if it stays as clear, may be trusted. */
+static int64_t trusted_from(const loopback_seeker *seeker)
+{
+    const delay_estimate *estimate = &seeker->match.estimate;
+    double heard = (double)(estimate->heard.first + frames_of(seeker, ENOUGH_HEARD_SECONDS));
+    double calm = (double)(seeker->last_xrun + frames_of(seeker, CALM_SECONDS));
+    double frame = fmax(heard, calm) + estimate->line.lag.frames;
+    if (estimate->gain < SURELY_REAL_GAIN)
+        frame = fmax(frame, (double)frames_of(seeker, WAIT_FOR_REAL_SECONDS));
+    return llround(frame);
+}
+
+static bool has_faded(const loopback_seeker *seeker)
+{
+    const delay_estimate *estimate = &seeker->match.estimate;
+    double gain = estimate->outcome == DELAY_ABSENT ? 0 : estimate->gain;
+    return gain < FADED_GAIN_SHARE * seeker->loudest_gain;
+}
+
+static void weigh_finding(loopback_seeker *seeker, const stream_history *history)
+{
+    int64_t now = history_now(history), trusted = trusted_from(seeker);
+    seeker->level.rising = should_rise(seeker, history);
+    if (shortfall_of(&seeker->match.estimate) > 1)
+        return;
+    if (now >= trusted)
+        seeker->state = SEEKER_CERTAIN;
+    else if (trusted < seeker->next_look + frames_of(seeker, SHORTEST_PAUSE_SECONDS))
+        seeker->next_look = trusted + frames_of(seeker, CUT_SETTLES_SECONDS);
+}
+
+static seeker_state state_at_deadline(const loopback_seeker *seeker)
+{
+    const delay_estimate *estimate = &seeker->match.estimate;
+    if (estimate->clipped)
+        return SEEKER_OVERDRIVEN;
+    if (has_faded(seeker))
+        return SEEKER_FADED;
+    if (estimate->outcome == DELAY_FOUND && heard_seconds(seeker) >= LEAST_HEARD_SECONDS)
+        return SEEKER_CERTAIN;
+    return seeker->losses >= MANY_LOSSES ? SEEKER_KEPT_JUMPING : SEEKER_NOTHING_HEARD;
+}
+
+static void plan_next_look(loopback_seeker *seeker, int64_t now)
+{
+    double window_seconds = (double)(now - seeker->heard_from) / seeker->sample_rate;
+    int64_t pause = frames_of(
+        seeker, clamp(PAUSE_SHARE * window_seconds, SHORTEST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS));
+    /* A look just before the deadline would only make the last one late. */
+    seeker->next_look = now + pause * 3 / 2 < seeker->deadline ? now + pause : seeker->deadline;
+}
+
+static void react(loopback_seeker *seeker, const stream_history *history)
+{
+    const delay_estimate *estimate = &seeker->match.estimate;
+    if (estimate->clipped) {
+        cut_level(seeker, history);
+    } else if (has_faded(seeker)) {
+        /* Louder is no cure, and an output that only blinked comes back by itself. */
+        seeker->level.rising = false;
+        if (history_now(history) - seeker->heard_from > frames_of(seeker, FADED_FOR_GOOD_SECONDS))
+            seeker->state = SEEKER_FADED;
+    } else if (estimate->outcome == DELAY_PARTIAL || estimate->outcome == DELAY_FOUND) {
+        seeker->loudest_gain = fmax(seeker->loudest_gain, estimate->gain);
+        if (estimate->outcome == DELAY_PARTIAL)
+            move_window(seeker);
+        else
+            weigh_finding(seeker, history);
+    }
+}
+
+void seeker_think(loopback_seeker *seeker, const stream_history *history)
+{
+    int64_t now = history_now(history);
+    if (seeker->state != SEEKER_LISTENING || now < seeker->next_look)
+        return;
+    if (now > seeker->heard_from) {
+        if (!look(seeker, history)) {
+            seeker->state = SEEKER_OUT_OF_MEMORY;
+            return;
+        }
+        plan_next_look(seeker, now);
+        react(seeker, history);
+    }
+    if (seeker->state == SEEKER_LISTENING && now >= seeker->deadline)
+        seeker->state = state_at_deadline(seeker);
+    if (seeker->state == SEEKER_CERTAIN)
+        level_settle(&seeker->level, 1 / shortfall_of(&seeker->match.estimate) / 2);
+}
+
+thock_status seeker_explain(const loopback_seeker *seeker, thock_warnings *warnings,
+                            thock_error *error)
+{
+    switch (seeker->state) {
+    case SEEKER_CERTAIN:
+        return THOCK_OK;
+    case SEEKER_LISTENING:
+        return THOCK_FAIL(error, THOCK_CANCELLED, "Stopped before there was an answer.");
+    case SEEKER_OUT_OF_MEMORY:
+        return THOCK_OUT_OF_MEMORY(error);
+    case SEEKER_OVERDRIVEN:
+        return THOCK_FAIL(error, THOCK_NO_SIGNAL,
+                          "The input clips however quietly the probe is played. Turn the input's "
+                          "gain down, or use a line input in place of the microphone's.");
+    case SEEKER_KEPT_JUMPING:
+        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
+                          "The probe was heard, but its delay kept jumping, so no one figure is "
+                          "right. Close other programs, or try a larger --buffer-ms.");
+    case SEEKER_FADED:
+        thock_warn(warnings, "faded", "Something on the path removes the probe once it starts.");
+        return THOCK_FAIL(error, THOCK_NO_SIGNAL,
+                          "The probe was heard at first, and then faded. Turn off echo "
+                          "cancellation, noise suppression and other voice processing on the "
+                          "microphone, and measure again.");
+    case SEEKER_NOTHING_HEARD:
+        break;
+    }
+    return THOCK_FAIL(error, THOCK_NO_SIGNAL,
+                      "The probe was not heard. Join the output to the input with a cable, or hold "
+                      "the loudspeaker or earbud to the microphone. Check that neither is muted, "
+                      "that `thock devices` shows the right ones as default, and that echo "
+                      "cancellation and noise suppression are off.");
+}

@@ -1,0 +1,58 @@
+/* The first stage of a live measurement: from silence to a delay that is certain.
+ *
+ * It looks at a window of the input again and again as that grows. The window starts anew after
+ * whatever spoils it: clipping, an output that wakes, or a step in the delay. */
+#ifndef MEASURE_LOOPBACK_SEEKER_H
+#define MEASURE_LOOPBACK_SEEKER_H
+
+#include "calib/support/error.h"
+#include "measure/delay/search.h"
+#include "measure/loopback/history.h"
+#include "measure/loopback/level.h"
+
+/* The longest round trip that is sought, and the longest that seeking takes. */
+#define SEEKER_MAX_DELAY_SECONDS 2.5
+#define SEEKER_MAX_SECONDS 10.0
+
+typedef enum {
+    SEEKER_LISTENING,
+    SEEKER_CERTAIN,
+    SEEKER_NOTHING_HEARD,
+    SEEKER_FADED,
+    SEEKER_KEPT_JUMPING,
+    SEEKER_OVERDRIVEN,
+    SEEKER_OUT_OF_MEMORY
+} seeker_state;
+
+typedef struct {
+    double sample_rate;
+    size_t first_channel, channels; /* the inputs to listen on */
+    seeker_state state;
+    probe_level level;
+    delay_match match; /* of the last look */
+
+    int64_t played_from, heard_from; /* where the window starts, on each side */
+    int64_t next_look, deadline, last_xrun;
+    int64_t clipped_lag; /* of the path that clipped, until the cut in level has gone through it */
+    double loudest_gain;
+    double first_input_rms; /* when the probe was first heard */
+    int losses;             /* times that the probe stopped coming at its delay */
+} loopback_seeker;
+
+loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t channels);
+
+/* The history has grown by its last `frames`. */
+void seeker_advance(loopback_seeker *seeker, const stream_history *history, size_t frames);
+
+/* Looks, if it is time to. */
+void seeker_think(loopback_seeker *seeker, const stream_history *history);
+
+/* The window on the matched channel, as views into the history, and the delays that are sought. */
+delay_pair seeker_window(const loopback_seeker *seeker, const stream_history *history);
+thock_span seeker_lags(const loopback_seeker *seeker);
+
+/* Says why a seeker that ended is not certain. */
+thock_status seeker_explain(const loopback_seeker *seeker, thock_warnings *warnings,
+                            thock_error *error);
+
+#endif

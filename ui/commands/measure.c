@@ -1,0 +1,131 @@
+#include "calib/os/clock.h"
+#include "calib/os/console.h"
+#include "calib/support/text.h"
+#include "measure/loopback/loopback.h"
+#include "ui/cli/device_options.h"
+#include "ui/cli/json.h"
+#include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
+#include "ui/results/loopback.h"
+
+#include <string.h>
+#include <thock/profile.h>
+
+enum { POLL_MS = 10, POLLS_PER_REDRAW = 3, SECONDS_PER_DAY = 86400 };
+
+static void show_progress(loopback_progress progress, const loopback_config *config)
+{
+    char line[160] = "";
+    if (config->runs > 1)
+        thock_print_to(line, sizeof line, "Run %zu of %zu: ", progress.run + 1, config->runs);
+    if (progress.phase == LOOPBACK_OPENING) {
+        cli_progress("%sOpening the device", line);
+        return;
+    }
+    if (isnan(progress.reading_ms)) {
+        thock_append_to(line, sizeof line, "Listening");
+    } else {
+        int decimals = delay_decimals(progress.reading_uncertainty_ms);
+        thock_append_to(line, sizeof line, "%.*f ms ± %.*f%s", decimals, progress.reading_ms,
+                        decimals, delay_rounded_up(progress.reading_uncertainty_ms),
+                        progress.simulated ? " (simulated)" : "");
+    }
+    cli_progress("%s  out %.0f dBFS, in %.0f dBFS  %.0f%%", line, progress.output_db,
+                 progress.input_db, 100 * progress.share_done);
+}
+
+static thock_status measure(const loopback_config *config, loopback_result *result,
+                            thock_warnings *warnings, thock_error *error)
+{
+    loopback_test *test;
+    thock_status status = loopback_start(config, &test, error);
+    if (status != THOCK_OK)
+        return status;
+    for (unsigned polls = 0;; polls++) {
+        loopback_progress progress = loopback_poll(test);
+        if (progress.phase == LOOPBACK_ENDED)
+            return loopback_finish(test, result, warnings, error);
+        if (thock_os_interrupted())
+            loopback_cancel(test);
+        if (polls % POLLS_PER_REDRAW == 0)
+            show_progress(progress, config);
+        thock_os_sleep_ms(POLL_MS);
+    }
+}
+
+/* Finds what would stop a save before any sound is played. */
+static thock_status check_profile(const char *name, const audio_route *route, thock_error *error)
+{
+    if (route->output && strcmp(route->output, AUDIO_VIRTUAL_DEVICE) == 0)
+        return THOCK_FAIL(error, THOCK_SIMULATED,
+                          "The virtual device is simulated, and its figures are not saved. Leave "
+                          "out --profile, or measure a real device.");
+    thock_profile profile;
+    return thock_profile_load_or_new(name, &profile, error);
+}
+
+static cli_exit run(cli_call *call)
+{
+    loopback_config config = {
+        .route = cli_route(call),
+        .runs = (size_t)cli_number(call, "runs", 1),
+        .seconds = cli_number(call, "seconds", 0),
+        .distance_m = cli_number(call, "distance-m", 0),
+        .input_channel = (size_t)cli_number(call, "channel", 0),
+    };
+    const char *profile = cli_text(call, "profile", NULL);
+    loopback_result result;
+    thock_error error;
+    if ((profile && check_profile(profile, &config.route, &error) != THOCK_OK) ||
+        measure(&config, &result, &call->warnings, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+
+    /* Printed first, so that a failed save does not lose the figure. */
+    if (!call->json)
+        print_loopback(&result);
+    if (profile && loopback_save(&result, profile, &call->warnings, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    if (profile && !call->json)
+        cli_print("Saved in the profile \"%s\".\n", profile);
+
+    json_t *json = call->json ? loopback_json(&result) : NULL;
+    if (json)
+        json_object_set_new(json, "profile", json_text(profile));
+    double limit_ms = cli_number(call, "max-ms", INFINITY);
+    if (result.max_ms > limit_ms)
+        return cli_finish_beyond_limit(
+            call, json, "The round trip reached %.3f ms; --max-ms is %g.", result.max_ms, limit_ms);
+    return cli_finish(call, json);
+}
+
+static const cli_option options[] = {
+    {"runs", CLI_WHOLE, "N", "open the stream N times, to see if the latency changes", 1,
+     LOOPBACK_MAX_RUNS},
+    {"seconds", CLI_NUMBER, "S", "follow one stream for S seconds, for drift and steps", 1,
+     SECONDS_PER_DAY},
+    {"max-ms", CLI_NUMBER, "MS", "exit with 4 if the round trip is ever longer", 0,
+     THOCK_PROFILE_MAX_MS},
+    {"distance-m", CLI_NUMBER, "M",
+     "take out the time that sound needs from loudspeaker to microphone", 0, 500},
+    {"channel", CLI_WHOLE, "N", "listen on this input channel alone", 1, AUDIO_MAX_INPUT_CHANNELS},
+    {"profile", CLI_TEXT, "NAME", "save the round trip in this profile", 0, 0},
+    {0},
+};
+
+const cli_command measure_command = {
+    .name = "measure",
+    .audience = CLI_FOR_DEVELOPERS,
+    .summary = "measure the round trip through a cable or a microphone",
+    .description = "Plays a hiss and listens for it, through a cable from output to input, or from "
+                   "a loudspeaker or an earbud to a microphone. It finds the level, the input "
+                   "channel, the polarity and any delay up to 2.5 s by itself, and stops as soon "
+                   "as it is certain.\nThe hiss starts at -20 dBFS and may rise to -6 dBFS: take "
+                   "headphones off, or turn them down.",
+    .examples = "thock measure\n"
+                "thock measure --output HDMI --input USB --distance-m 2.5\n"
+                "thock measure --runs 5 --max-ms 40\n"
+                "thock measure --device virtual --seconds 10",
+    .options = {options, cli_device_options},
+    .opens_devices = true,
+    .run = run,
+};

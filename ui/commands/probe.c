@@ -1,0 +1,45 @@
+#include "measure/delay/files.h"
+#include "ui/cli/json.h"
+#include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
+
+enum { USUAL_RATE = 48000, LOWEST_RATE = 8000, HIGHEST_RATE = 384000 };
+
+static cli_exit run(cli_call *call)
+{
+    const char *path = call->operands[0];
+    delay_probe_file probe;
+    thock_error error;
+    if (delay_write_probe(path, cli_number(call, "rate", USUAL_RATE), &probe, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    if (call->json)
+        return cli_finish(call, json_pack("{s:o, s:o, s:o, s:o}", "file", json_text(path),
+                                          "sample_rate", json_number(probe.sample_rate, 0),
+                                          "seconds", json_number(probe.seconds, 3), "peak_dbfs",
+                                          json_number(probe.peak_db, 1)));
+    cli_print("Wrote %s: %g s of hiss at %.0f Hz, peaking at %.0f dBFS.\n", path, probe.seconds,
+              probe.sample_rate, probe.peak_db);
+    cli_print("Play it once and record it; then give both files to `thock analyze`.\n");
+    return cli_finish(call, NULL);
+}
+
+static const cli_option options[] = {
+    {"rate", CLI_WHOLE, "HZ", "the file's sample rate (48000)", LOWEST_RATE, HIGHEST_RATE},
+    {0},
+};
+
+const cli_command probe_command = {
+    .name = "probe",
+    .audience = CLI_FOR_DEVELOPERS,
+    .summary = "write a test sound to play and record elsewhere",
+    .operands = "FILE",
+    .description = "Writes the hiss that `thock measure` plays, for a console, a phone or a call "
+                   "where thock cannot run. Play it there, record it, and give both files to "
+                   "`thock analyze`. The name's ending picks the format: .wav, .flac, .aiff, .ogg "
+                   "or .mp3.",
+    .examples = "thock probe probe.wav\nthock probe probe.flac --rate 44100",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {options},
+    .run = run,
+};

@@ -1,0 +1,127 @@
+#include "ui/results/loopback.h"
+
+#include "ui/cli/json.h"
+#include "ui/cli/terminal.h"
+#include "ui/results/delay.h"
+#include "ui/results/stream.h"
+
+enum { FRAMES_DECIMALS = 5, MAX_PRINTED_STEPS = 10 };
+
+static json_t *ms_json(double ms)
+{
+    return json_number(ms, DELAY_MS_DECIMALS);
+}
+
+static json_t *frames_json(const loopback_result *result, double ms)
+{
+    return json_number(frames_from_ms(ms, result->stream.sample_rate), FRAMES_DECIMALS);
+}
+
+static json_t *runs_json(const loopback_result *result)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < result->run_count; i++) {
+        const loopback_run *run = &result->runs[i];
+        json_array_append_new(list, json_pack("{s:o, s:o, s:o}", "round_trip_frames",
+                                              frames_json(result, run->round_trip_ms),
+                                              "round_trip_ms", ms_json(run->round_trip_ms),
+                                              "uncertainty_ms", ms_json(run->uncertainty_ms)));
+    }
+    return list;
+}
+
+static void add_course_json(json_t *object, const loopback_result *result)
+{
+    const delay_course *course = &result->course;
+    json_t *steps = json_array(), *track = json_array();
+    for (size_t i = 0; i < course->step_count; i++) {
+        const delay_step *step = &course->steps[i];
+        json_array_append_new(
+            steps, json_pack("{s:o, s:o, s:o, s:o}", "at_s", json_number(step->at_s, 2), "frames",
+                             frames_json(result, step->after_ms - step->before_ms), "before_ms",
+                             ms_json(step->before_ms), "after_ms", ms_json(step->after_ms)));
+    }
+    for (size_t i = 0; i < course->track_count; i++)
+        json_array_append_new(track,
+                              json_pack("{s:o, s:o}", "at_s", json_number(course->track[i].at_s, 3),
+                                        "delay_ms", ms_json(course->track[i].delay_ms)));
+    json_object_set_new(object, "seconds", json_number(result->followed_seconds, 2));
+    json_object_set_new(object, "step_count", json_integer((json_int_t)course->steps_in_all));
+    json_object_set_new(object, "steps", steps);
+    json_object_set_new(object, "track", track);
+}
+
+json_t *loopback_json(const loopback_result *result)
+{
+    json_t *object = json_object();
+    json_object_set_new(object, "verdict", json_text(result->verdict));
+    json_object_set_new(object, "round_trip_ms", ms_json(result->reading.delay_ms));
+    json_object_set_new(object, "round_trip_frames",
+                        json_number(result->round_trip_frames, FRAMES_DECIMALS));
+    json_object_set_new(object, "range_ms",
+                        json_pack("[o, o]", ms_json(result->min_ms), ms_json(result->max_ms)));
+    json_object_set_new(object, "constant", json_boolean(result->constant));
+    json_object_set_new(object, "air_ms", json_number(result->air_ms, 3));
+    json_object_set_new(object, "reported_round_trip_ms",
+                        json_number(result->reported_round_trip_ms, 3));
+    json_object_set_new(object, "output_ms",
+                        json_pack("{s:o, s:o, s:o}", "estimate",
+                                  json_number(result->output_ms.estimate, 3), "min",
+                                  json_number(result->output_ms.min, 3), "max",
+                                  json_number(result->output_ms.max, 3)));
+    json_object_set_new(object, "runs", runs_json(result));
+    add_stream_json(object, &result->stream);
+    add_reading_json(object, &result->reading);
+    if (result->followed_seconds > 0)
+        add_course_json(object, result);
+    return object;
+}
+
+static void print_runs(const loopback_result *result)
+{
+    for (size_t i = 0; result->run_count > 1 && i < result->run_count; i++) {
+        const loopback_run *run = &result->runs[i];
+        int decimals = delay_decimals(run->uncertainty_ms);
+        cli_labelled(i == 0 ? "Runs" : "", DELAY_LABEL_WIDTH, "%.*f ms ± %.*f", decimals,
+                     run->round_trip_ms, decimals, delay_rounded_up(run->uncertainty_ms));
+    }
+}
+
+static void print_steps(const loopback_result *result)
+{
+    const delay_course *course = &result->course;
+    if (result->followed_seconds > 0 && !course->step_count)
+        cli_labelled("Steps", DELAY_LABEL_WIDTH, "none in %.1f s", result->followed_seconds);
+    for (size_t i = 0; i < min_size(course->step_count, MAX_PRINTED_STEPS); i++) {
+        const delay_step *step = &course->steps[i];
+        cli_labelled(i == 0 ? "Steps" : "", DELAY_LABEL_WIDTH,
+                     "at %.1f s, from %.2f to %.2f ms  (%+.1f frames)", step->at_s, step->before_ms,
+                     step->after_ms,
+                     frames_from_ms(step->after_ms - step->before_ms, result->stream.sample_rate));
+    }
+    if (course->steps_in_all > MAX_PRINTED_STEPS)
+        cli_labelled("", DELAY_LABEL_WIDTH, "and %zu more",
+                     course->steps_in_all - MAX_PRINTED_STEPS);
+}
+
+void print_loopback(const loopback_result *result)
+{
+    print_stream(&result->stream);
+    cli_print("\n");
+    print_delay("Round trip", &result->reading);
+    if (result->air_ms > 0)
+        cli_labelled("Air", DELAY_LABEL_WIDTH, "%.2f ms, already taken out", result->air_ms);
+    if (isnan(result->reported_round_trip_ms))
+        cli_labelled("Driver claims", DELAY_LABEL_WIDTH, "nothing that can be true");
+    else
+        cli_labelled("Driver claims", DELAY_LABEL_WIDTH, "%.1f ms  (output %.1f, input %.1f)",
+                     result->reported_round_trip_ms, result->stream.reported_output_ms,
+                     result->stream.reported_input_ms);
+    cli_labelled("Output's share", DELAY_LABEL_WIDTH, "about %.1f ms  (between %.1f and %.1f)",
+                 result->output_ms.estimate, result->output_ms.min, result->output_ms.max);
+    print_runs(result);
+    print_steps(result);
+    print_path(&result->reading);
+    cli_print("\n");
+    cli_paragraph(0, "%s", result->verdict);
+}
