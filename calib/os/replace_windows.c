@@ -1,7 +1,7 @@
 /* Replacing a file whole or not at all. */
 #include "calib/os/files.h"
+#include "calib/os/real_path.h"
 #include "calib/os/wide_windows.h"
-#include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 
@@ -94,15 +94,6 @@ static int write_and_rename(const char *path, const void *data, size_t size, con
     return failure;
 }
 
-/* The open file's own path, past any links. */
-static bool resolve(HANDLE file, char *path, size_t capacity)
-{
-    thock_wide wide;
-    DWORD length = GetFinalPathNameByHandleW(file, wide.text, THOCK_COUNT(wide.text), 0);
-    return length > 0 && length < THOCK_COUNT(wide.text) &&
-           thock_os_narrow(wide.text, path, capacity) == 0;
-}
-
 int thock_os_replace_file(const char *path, const void *data, size_t size, const char *like_path)
 {
     thock_wide wide;
@@ -128,9 +119,9 @@ int thock_os_replace_file(const char *path, const void *data, size_t size, const
     } else if (GetFileType(old) != FILE_TYPE_DISK) {
         return write_and_close(old, data, size);
     } else {
-        if (resolve(old, target, sizeof target))
-            path = target;
         CloseHandle(old);
+        if (thock_os_real_path(path, target))
+            path = target;
     }
     return write_and_rename(path, data, size, like_path ? like_path : path);
 }

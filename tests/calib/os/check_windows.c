@@ -3,6 +3,7 @@
 #include "calib/os/clock.h"
 #include "calib/os/console.h"
 #include "calib/os/files.h"
+#include "calib/os/real_path.h"
 #include "calib/os/thread.h"
 #include "calib/support/file.h"
 #include "calib/support/text.h"
@@ -63,6 +64,9 @@ static void check_files(void)
     CHECK(!thock_os_same_file("größe/音", "größe"));
     CHECK(thock_os_rename("größe/音/🥁/é.ini", "größe/ü.ini") == 0);
     CHECK(thock_os_path_kind("größe/ü.ini") == THOCK_PATH_FILE);
+    char real[THOCK_MAX_PATH_BYTES];
+    CHECK(thock_os_real_path("größe/音/../ü.ini", real) && real[1] == ':' &&
+          strstr(real, "\\größe\\ü.ini"));
     CHECK(thock_os_remove("größe/ü.ini") == 0);
     CHECK(thock_os_path_kind("größe/ü.ini") == THOCK_PATH_ABSENT);
 }
