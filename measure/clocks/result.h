@@ -3,7 +3,7 @@
 #define MEASURE_CLOCKS_RESULT_H
 
 #include "calib/support/summary.h"
-#include "measure/audio/stream.h"
+#include "measure/audio/output_share.h"
 
 typedef enum {
     GAME_CLOCK_PHYSICS,
@@ -15,8 +15,8 @@ enum { GAME_CLOCK_COUNT = 4 };
 
 /* The loop that stands in for the game. 0 picks the default. */
 typedef struct {
-    double interval_ms; /* game time between hits; 350 */
-    double fps;         /* 60 */
+    double interval_ms; /* game time between hits; 200, and 350 on screen */
+    double fps;         /* 144 */
     double physics_hz;  /* 60 */
     double frame_jitter_ms;
     double time_scale; /* 1 */
@@ -51,6 +51,7 @@ typedef struct {
     size_t scheduled, heard, dropped, near_xrun;
     thock_summary clock_ms, buffer_ms, game_ms, hardware_ms, flash_ms, ahead_ms;
     thock_summary flash_to_click_ms; /* from the flash until the click is handed over */
+    double steady_sd_ms;             /* of game_ms, between xruns */
     double hardware_uncertainty_ms;  /* of one click, at the worst */
     double mix_ms;
     char verdict[640];
@@ -63,14 +64,21 @@ typedef struct {
     size_t split_count;
     clocks_click *clicks;
     size_t click_count;
-    char verdict[640];
+    audio_output_share output_ms; /* NaN when no click was heard */
+    char verdict[1024];
     thock_warnings warnings;
 } clocks_result;
 
 const char *game_clock_name(game_clock clock);
 
+clocks_click clocks_planned_click(game_clock clock, int64_t due_ns);
+
 /* Splits those of `clicks` that rode `clock`. False when memory runs out. */
 bool clocks_split(const clocks_click *clicks, size_t count, game_clock clock, clock_split *split);
+
+/* Fills in the splits, verdicts and warnings of a result that has its stream, settings and clicks.
+ * False when memory runs out. */
+bool clocks_conclude(clocks_result *result);
 
 void clocks_free_result(clocks_result *result);
 

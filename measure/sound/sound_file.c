@@ -186,7 +186,6 @@ static int format_for(const char *path)
         {".flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16},
         {".aiff", SF_FORMAT_AIFF | SF_FORMAT_PCM_16},
         {".ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS},
-        {".mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III},
     };
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < THOCK_COUNT(kinds); i++)

@@ -30,7 +30,7 @@ void sound_read(sound_file *file, int64_t first_frame, size_t frames, float *sam
 /* Warns of what was found so far: `truncated`, `not_a_number`. */
 void sound_warn_of_damage(const sound_file *file, thock_warnings *warnings);
 
-/* The kind is chosen by the name's ending: .wav (16 bits), .flac, .aiff, .ogg or .mp3. */
+/* The kind is chosen by the name's ending: .flac, .aiff or .ogg, and otherwise 16-bit WAV. */
 thock_status sound_write(const char *path, const float *samples, size_t frames, size_t channels,
                          double sample_rate, thock_error *error);
 

@@ -18,3 +18,17 @@ audio_route cli_route(const cli_call *call)
                          .sample_rate = cli_number(call, "rate", 0),
                          .buffer_ms = cli_number(call, "buffer-ms", 0)};
 }
+
+bool cli_fall_back_to_virtual(cli_call *call, audio_route *route)
+{
+    audio_devices devices;
+    const audio_device *output;
+    if (route->output || route->input || audio_list_devices(&devices, NULL) != THOCK_OK ||
+        audio_choose_device(&devices, NULL, AUDIO_OUTPUT, NULL, &output, NULL) == THOCK_OK)
+        return false;
+    route->output = route->input = AUDIO_VIRTUAL_DEVICE;
+    thock_warn(
+        &call->warnings, "no_sound_card",
+        "No sound card was found, so the virtual device was used. Its figures are simulated.");
+    return true;
+}

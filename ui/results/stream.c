@@ -3,6 +3,7 @@
 #include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
 
+#include <math.h>
 #include <string.h>
 
 void add_stream_json(json_t *result, const audio_stream_info *stream)
@@ -17,6 +18,14 @@ void add_stream_json(json_t *result, const audio_stream_info *stream)
     json_object_set_new(object, "reported_input_ms", json_number(stream->reported_input_ms, 3));
     json_object_set_new(result, "simulated", json_boolean(stream->simulated));
     json_object_set_new(result, "stream", object);
+}
+
+json_t *output_share_json(audio_output_share share_ms)
+{
+    if (isnan(share_ms.estimate))
+        return json_null();
+    return json_pack("{s:o, s:o, s:o}", "estimate", json_number(share_ms.estimate, 3), "min",
+                     json_number(share_ms.min, 3), "max", json_number(share_ms.max, 3));
 }
 
 void print_stream(const audio_stream_info *stream)

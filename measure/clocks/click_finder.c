@@ -1,0 +1,231 @@
+#include "measure/clocks/click_finder.h"
+
+#include "calib/support/summary.h"
+#include "calib/support/units.h"
+#include "measure/dsp/correlate.h"
+
+#include <string.h>
+
+static const double MAX_DELAY_MS = 2200, KEPT_S = 4;
+
+/* The direct sound is the first peak that is this near the strongest, in time and in level. */
+static const double DIRECT_REACH_MS = 60, DIRECT_LEVEL = 0.25;
+
+/* A peak where the last click was needs less proof, and holds while it is not much weaker. */
+static const double SAME_PLACE_MS = 0.1, SAME_PLACE_LEVEL = 0.15;
+
+/* A peak counts if it stands out of the noise, and out of what other grains' filters make of the
+ * same sound. The second test turns down another click, a key's clack and a door. */
+typedef struct {
+    double noise_sds, over_decoys;
+} proof;
+
+static const proof ANYWHERE = {7, 1.4}, SAME_PLACE = {4.5, 0.9};
+static const double DECOY_REACH_MS = 1, FAINTEST_GAIN = 1e-6;
+enum { DECOYS = 8, NOISE_SAMPLES = 1024, ENVELOPE_MARGIN = 64 };
+
+/* The lower quartile of the envelope of noise with an SD of 1. */
+static const double RAYLEIGH_QUARTILE = 0.7585;
+
+/* One click's response on one channel. Frames count on the stream's timeline. */
+typedef struct {
+    const click_bank *bank;
+    size_t grain;
+    thock_signal heard, envelope;
+    double noise_sd;
+} response;
+
+static int64_t frames_in(const click_bank *bank, double ms)
+{
+    return llround(frames_from_ms(ms, bank->sample_rate));
+}
+
+bool click_finder_init(click_finder *finder, const click_bank *bank, size_t channels)
+{
+    *finder = (click_finder){.bank = bank,
+                             .channels = channels,
+                             .capacity_frames = (size_t)(2 * KEPT_S * bank->sample_rate),
+                             .missed_frame = -1};
+    for (size_t channel = 0; channel < channels; channel++) {
+        finder->heard[channel] =
+            thock_signal_new((thock_span){0, (int64_t)finder->capacity_frames});
+        finder->heard[channel].count = 0;
+        if (!finder->heard[channel].samples)
+            return false;
+    }
+    return true;
+}
+
+void click_finder_free(click_finder *finder)
+{
+    for (size_t channel = 0; channel < finder->channels; channel++)
+        thock_signal_free(&finder->heard[channel]);
+}
+
+void click_finder_hear(click_finder *finder, const float *samples, size_t frames)
+{
+    for (size_t channel = 0; channel < finder->channels; channel++) {
+        thock_signal *heard = &finder->heard[channel];
+        if (heard->count + frames > finder->capacity_frames) {
+            size_t kept = finder->capacity_frames / 2, dropped = heard->count - kept;
+            memmove(heard->samples, heard->samples + dropped, kept * sizeof(float));
+            heard->first += (int64_t)dropped;
+            heard->count = kept;
+        }
+        for (size_t i = 0; i < frames; i++)
+            heard->samples[heard->count++] = samples[i * finder->channels + channel];
+    }
+}
+
+static thock_signal envelope_through(thock_signal filter, thock_signal heard, thock_span frames)
+{
+    thock_signal signal =
+        thock_correlate(filter, heard, thock_span_widened(frames, ENVELOPE_MARGIN));
+    thock_signal_replace(&signal, thock_envelope(signal));
+    thock_signal_replace(&signal, thock_signal_copy(signal, frames));
+    return signal;
+}
+
+/* From the quietest quarter, since the rest may be the room's decay. */
+static double noise_sd_of(thock_signal envelope)
+{
+    if (envelope.count == 0)
+        return INFINITY;
+    double values[NOISE_SAMPLES];
+    for (size_t i = 0; i < NOISE_SAMPLES; i++)
+        values[i] = envelope.samples[i * envelope.count / NOISE_SAMPLES];
+    thock_sort(values, NOISE_SAMPLES);
+    return values[NOISE_SAMPLES / 4] / RAYLEIGH_QUARTILE;
+}
+
+static response respond(const click_finder *finder, size_t channel, size_t grain, thock_span frames)
+{
+    response made = {.bank = finder->bank, .grain = grain, .heard = finder->heard[channel]};
+    made.envelope = envelope_through(finder->bank->filters[grain], made.heard, frames);
+    made.noise_sd = noise_sd_of(made.envelope);
+    return made;
+}
+
+static bool is_crest(thock_signal envelope, int64_t frame)
+{
+    float level = thock_signal_at(envelope, frame);
+    return level >= thock_signal_at(envelope, frame - 1) &&
+           level > thock_signal_at(envelope, frame + 1);
+}
+
+static bool is_proven(const response *own, int64_t frame, proof needed)
+{
+    double level = thock_signal_at(own->envelope, frame);
+    if (level < fmax(needed.noise_sds * own->noise_sd, FAINTEST_GAIN))
+        return false;
+    thock_span near = thock_span_around(frame, frames_in(own->bank, DECOY_REACH_MS));
+    for (size_t decoy = 1; decoy <= DECOYS; decoy++) {
+        /* Far along the bank, so that none of them is on its way. */
+        size_t grain = (own->grain + CLICK_GRAINS / 2 + decoy) % CLICK_GRAINS;
+        thock_signal envelope = envelope_through(own->bank->filters[grain], own->heard, near);
+        bool beaten = !envelope.samples || level < needed.over_decoys * thock_signal_peak(envelope);
+        thock_signal_free(&envelope);
+        if (beaten)
+            return false;
+    }
+    return true;
+}
+
+/* The crest by a parabola; its uncertainty is the peak's reach at half its height. */
+static click_search measure_peak(thock_signal envelope, int64_t peak, int64_t played_frame)
+{
+    double before = thock_signal_at(envelope, peak - 1), level = thock_signal_at(envelope, peak),
+           after = thock_signal_at(envelope, peak + 1);
+    int64_t reach = 1;
+    while (thock_signal_at(envelope, peak - reach) > level / 2 &&
+           thock_signal_at(envelope, peak + reach) > level / 2)
+        reach++;
+    double fraction = (before - after) / (2 * (before - 2 * level + after));
+    return (click_search){SEARCH_FOUND, (double)(peak - played_frame) + fraction,
+                          (double)reach + 1};
+}
+
+static click_search find_in_same_place(const response *own, int64_t played_frame, int64_t delay)
+{
+    thock_span place =
+        thock_span_around(played_frame + delay, 1 + frames_in(own->bank, SAME_PLACE_MS));
+    int64_t peak = thock_signal_peak_frame(thock_signal_view(own->envelope, place));
+    if (is_crest(own->envelope, peak) &&
+        thock_signal_at(own->envelope, peak) >=
+            SAME_PLACE_LEVEL * thock_signal_peak(own->envelope) &&
+        is_proven(own, peak, SAME_PLACE))
+        return measure_peak(own->envelope, peak, played_frame);
+    return (click_search){.outcome = SEARCH_MISSING};
+}
+
+static click_search find_anywhere(const response *own, int64_t played_frame)
+{
+    int64_t strongest = thock_signal_peak_frame(own->envelope);
+    if (!is_crest(own->envelope, strongest) || !is_proven(own, strongest, ANYWHERE))
+        return (click_search){.outcome = SEARCH_MISSING};
+    double lowest = DIRECT_LEVEL * thock_signal_at(own->envelope, strongest);
+    int64_t peak = strongest - frames_in(own->bank, DIRECT_REACH_MS);
+    while (peak < strongest && !(thock_signal_at(own->envelope, peak) >= lowest &&
+                                 is_crest(own->envelope, peak) && is_proven(own, peak, ANYWHERE)))
+        peak++;
+    return measure_peak(own->envelope, peak, played_frame);
+}
+
+static bool has_heard(const click_finder *finder, thock_span frames)
+{
+    int64_t filter_end = thock_signal_span(finder->bank->filters[0]).end;
+    return thock_signal_span(finder->heard[0]).end >= frames.end + filter_end + ENVELOPE_MARGIN;
+}
+
+static click_search search_near_last(click_finder *finder, size_t grain, int64_t frame)
+{
+    thock_span frames =
+        thock_span_around(frame + finder->delay_frames, frames_in(finder->bank, DIRECT_REACH_MS));
+    if (!has_heard(finder, frames))
+        return (click_search){.outcome = SEARCH_WAITING};
+    response own = respond(finder, finder->channel, grain, frames);
+    click_search search = find_in_same_place(&own, frame, finder->delay_frames);
+    thock_signal_free(&own.envelope);
+    return search;
+}
+
+/* Of the channels that hold the click, takes the one on which it is clearest. */
+static click_search search_everywhere(click_finder *finder, size_t grain, int64_t frame)
+{
+    thock_span frames = {frame - ENVELOPE_MARGIN, frame + frames_in(finder->bank, MAX_DELAY_MS)};
+    if (!has_heard(finder, frames))
+        return (click_search){.outcome = SEARCH_WAITING};
+    click_search best = {.outcome = SEARCH_MISSING};
+    double best_clarity = 0;
+    for (size_t channel = 0; channel < finder->channels; channel++) {
+        response own = respond(finder, channel, grain, frames);
+        double clarity = thock_signal_peak(own.envelope) / (own.noise_sd + FAINTEST_GAIN);
+        click_search search = clarity > best_clarity ? find_anywhere(&own, frame)
+                                                     : (click_search){.outcome = SEARCH_MISSING};
+        if (search.outcome == SEARCH_FOUND) {
+            best = search;
+            best_clarity = clarity;
+            finder->channel = channel;
+        }
+        thock_signal_free(&own.envelope);
+    }
+    return best;
+}
+
+click_search click_finder_search(click_finder *finder, size_t grain, int64_t frame)
+{
+    click_search search = {.outcome = SEARCH_MISSING};
+    if (finder->channels == 0)
+        return search;
+    if (finder->locked && finder->missed_frame != frame)
+        search = search_near_last(finder, grain, frame);
+    if (search.outcome == SEARCH_MISSING) {
+        finder->missed_frame = frame;
+        search = search_everywhere(finder, grain, frame);
+    }
+    if (search.outcome == SEARCH_FOUND) {
+        finder->locked = true;
+        finder->delay_frames = llround(search.delay_frames);
+    }
+    return search;
+}

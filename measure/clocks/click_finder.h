@@ -1,0 +1,36 @@
+/* Finds each click again in the loopback. */
+#ifndef MEASURE_CLOCKS_CLICK_FINDER_H
+#define MEASURE_CLOCKS_CLICK_FINDER_H
+
+#include "measure/audio/stream.h"
+#include "measure/clocks/click_bank.h"
+
+typedef struct {
+    const click_bank *bank;
+    size_t channels, capacity_frames;
+    thock_signal heard[AUDIO_MAX_INPUT_CHANNELS]; /* the last few seconds */
+
+    /* Where the last click was found. The next is looked for there first. */
+    bool locked;
+    size_t channel;
+    int64_t delay_frames;
+    int64_t missed_frame; /* of the last click that was not there */
+} click_finder;
+
+typedef struct {
+    enum { SEARCH_WAITING, SEARCH_FOUND, SEARCH_MISSING } outcome;
+    double delay_frames, uncertainty_frames; /* of its direct sound */
+} click_search;
+
+/* False when memory runs out; the finder is freed all the same. */
+bool click_finder_init(click_finder *finder, const click_bank *bank, size_t channels);
+void click_finder_free(click_finder *finder);
+
+/* Takes the next input, interleaved; a second of it at most. */
+void click_finder_hear(click_finder *finder, const float *samples, size_t frames);
+
+/* Looks for the click of this grain that was handed to the driver at `frame`, up to 2.2 s later.
+ * SEARCH_WAITING asks for more input. */
+click_search click_finder_search(click_finder *finder, size_t grain, int64_t frame);
+
+#endif

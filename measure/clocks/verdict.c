@@ -1,0 +1,173 @@
+#include "measure/clocks/verdict.h"
+
+#include "calib/support/text.h"
+
+#include <math.h>
+
+/* A spread below this is finer than the dial's step, and not worth a change. */
+static const double STEADY_MS = 1;
+
+#define SAY(holder, ...) thock_append_to((holder)->verdict, sizeof(holder)->verdict, __VA_ARGS__)
+
+static double range_of(thock_summary summary)
+{
+    return summary.max - summary.min;
+}
+
+static void judge_game_clock(clock_split *split)
+{
+    static const char *const waits_for[] = {[GAME_CLOCK_PHYSICS] = "its tick",
+                                            [GAME_CLOCK_RENDER] = "the next frame",
+                                            [GAME_CLOCK_TIMER] = "the timer"};
+    SAY(split,
+        "On the %s clock the game makes a sound %.1f to %.1f ms late: typically %.1f ms waiting "
+        "for "
+        "%s, and %.1f ms for the mixer's next block.",
+        game_clock_name(split->clock), split->game_ms.min, split->game_ms.max,
+        split->clock_ms.median, waits_for[split->clock], split->buffer_ms.median);
+    if (range_of(split->game_ms) < STEADY_MS)
+        return;
+    SAY(split, " That varies, so no offset removes it: schedule the sound on the audio clock%s.",
+        split->clock == GAME_CLOCK_PHYSICS
+            ? ", if it is known ahead, or shorten the block"
+            : ", or play it from the physics tick if it answers a key");
+}
+
+static void judge_audio_clock(clock_split *split)
+{
+    if (range_of(split->game_ms) < STEADY_MS)
+        SAY(split,
+            "On the audio clock the game adds nothing to speak of: every sound is within "
+            "%.2f ms of its time.",
+            ceil(100 * fmax(fabs(split->game_ms.min), fabs(split->game_ms.max))) / 100);
+    else
+        SAY(split,
+            "On the audio clock the typical sound is %.2f ms off its time, and the worst %.1f ms, "
+            "because the stream or the loop was held up.",
+            fabs(split->game_ms.median), fmax(fabs(split->game_ms.min), split->game_ms.max));
+    SAY(split, " It was scheduled %.0f ms ahead, which a sound that answers a key cannot be.",
+        split->ahead_ms.median);
+}
+
+void judge_clock(clock_split *split)
+{
+    split->verdict[0] = '\0';
+    if (split->game_ms.n == 0)
+        SAY(split, "No click has started on the %s clock.", game_clock_name(split->clock));
+    else if (split->clock == GAME_CLOCK_AUDIO)
+        judge_audio_clock(split);
+    else
+        judge_game_clock(split);
+}
+
+static void judge_game(clocks_result *result)
+{
+    const clock_split *worst = NULL, *audio = NULL;
+    for (size_t i = 0; i < result->split_count; i++) {
+        const clock_split *split = &result->splits[i];
+        if (split->clock == GAME_CLOCK_AUDIO)
+            audio = split;
+        else if (!worst || split->game_ms.max > worst->game_ms.max)
+            worst = split;
+    }
+    if (result->split_count == 1 || !worst || worst->game_ms.n == 0) {
+        SAY(result, "%s", result->splits[result->split_count - 1].verdict);
+        return;
+    }
+    SAY(result,
+        "The game owns up to %.1f ms (on the %s clock). That varies from sound to sound, so "
+        "no offset removes it: move the sound to the audio clock",
+        worst->game_ms.max, game_clock_name(worst->clock));
+    if (audio && audio->game_ms.n > 0)
+        SAY(result, ", where it was typically %.2f ms", fabs(audio->game_ms.median));
+    SAY(result, ". A sound that answers a key cannot be scheduled ahead; play it from the physics "
+                "tick.");
+}
+
+static void judge_hardware(clocks_result *result)
+{
+    const clock_split *best = &result->splits[0];
+    double lowest_ms = INFINITY, highest_ms = -INFINITY;
+    for (size_t i = 0; i < result->split_count; i++) {
+        const clock_split *split = &result->splits[i];
+        best = split->heard > best->heard ? split : best;
+        lowest_ms = fmin(lowest_ms, split->hardware_ms.min);
+        highest_ms = fmax(highest_ms, split->hardware_ms.max);
+    }
+    if (best->mix_ms > 0)
+        SAY(result, " The mix owns a constant %.2f ms, the limiter's lookahead.", best->mix_ms);
+    if (best->heard == 0) {
+        result->output_ms = (audio_output_share){NAN, NAN, NAN};
+        SAY(result, " The hardware's share is unknown, since no click came back.");
+        thock_warn(
+            &result->warnings, "no_loopback",
+            "No click came back. To measure the hardware too, connect the output to the input "
+            "with a cable, or put a microphone by the speaker in a quiet room.");
+        return;
+    }
+    result->output_ms = audio_estimate_output_ms(&result->stream, best->hardware_ms.median);
+    if (highest_ms - lowest_ms >= STEADY_MS) {
+        SAY(result,
+            " The hardware's round trip moved between %.1f and %.1f ms, so one offset "
+            "cannot hold; follow it with thock measure --seconds 30.",
+            lowest_ms, highest_ms);
+        thock_warn(&result->warnings, "unstable",
+                   "The round trip changed by %.1f ms during the run.", highest_ms - lowest_ms);
+        return;
+    }
+    SAY(result,
+        " The hardware owns a constant round trip of %.1f ms, of which a player hears the "
+        "output's share, about %.0f ms (%.0f to %.0f): calibrate that out.",
+        best->hardware_ms.median, result->output_ms.estimate, floor(result->output_ms.min),
+        ceil(result->output_ms.max));
+}
+
+static void warn_of_clicks(clocks_result *result)
+{
+    size_t scheduled = 0, heard = 0, dropped = 0, near_xrun = 0;
+    bool rides_frames = false;
+    for (size_t i = 0; i < result->split_count; i++) {
+        const clock_split *split = &result->splits[i];
+        scheduled += split->scheduled;
+        heard += split->heard;
+        dropped += split->dropped;
+        near_xrun += split->near_xrun;
+        rides_frames |= split->clock == GAME_CLOCK_RENDER || split->clock == GAME_CLOCK_TIMER;
+    }
+    thock_warnings *warnings = &result->warnings;
+    if (dropped > 0)
+        thock_warn(warnings, "pool_full", "%zu of %zu clicks found the voice pool full.", dropped,
+                   scheduled);
+    if (heard > 0 && heard + dropped < scheduled)
+        thock_warn(warnings, "missing_clicks",
+                   "%zu of %zu clicks were played and never heard. The output may have slept, the "
+                   "stream dropped out, or noise covered them.",
+                   scheduled - heard - dropped, scheduled);
+    if (near_xrun > 0)
+        thock_warn(warnings, "xrun",
+                   "The stream slipped while %zu of %zu clicks were on their way, which shows in "
+                   "their times. Close other programs, or try a longer --buffer-ms.",
+                   near_xrun, scheduled);
+
+    const game_settings *settings = &result->settings;
+    double frames = settings->interval_ms * settings->fps / 1000;
+    if (rides_frames && settings->frame_jitter_ms == 0 && fabs(frames - round(frames)) < 1e-6)
+        thock_warn(
+            warnings, "locked_phase",
+            "Hits are a whole number of frames apart, so each waited equally for its frame. In "
+            "your game that wait may be anything up to %.1f ms; --frame-jitter-ms 1 shows the "
+            "range.",
+            1000 / settings->fps / settings->time_scale);
+}
+
+void judge_clocks(clocks_result *result)
+{
+    result->verdict[0] = '\0';
+    if (result->split_count == 0)
+        return;
+    if (result->stream.simulated)
+        SAY(result, "Simulated. ");
+    judge_game(result);
+    judge_hardware(result);
+    warn_of_clicks(result);
+}
