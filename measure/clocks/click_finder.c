@@ -2,14 +2,12 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
+#include "measure/delay/response.h"
 #include "measure/dsp/correlate.h"
 
 #include <string.h>
 
 static const double MAX_DELAY_MS = 2200, KEPT_S = 4;
-
-/* The direct sound is the first peak that is this near the strongest, in time and in level. */
-static const double DIRECT_REACH_MS = 60, DIRECT_LEVEL = 0.25;
 
 /* A peak where the last click was needs less proof, and holds while it is not much weaker. */
 static const double SAME_PLACE_MS = 0.1, SAME_PLACE_LEVEL = 0.15;
@@ -35,11 +33,6 @@ typedef struct {
     double noise_sd;
 } response;
 
-static int64_t frames_in(const click_bank *bank, double ms)
-{
-    return llround(frames_from_ms(ms, bank->sample_rate));
-}
-
 bool click_finder_init(click_finder *finder, const click_bank *bank, size_t channels)
 {
     *finder = (click_finder){.bank = bank,
@@ -53,11 +46,12 @@ bool click_finder_init(click_finder *finder, const click_bank *bank, size_t chan
         if (!finder->heard[channel].samples)
             return false;
     }
-    return true;
+    return click_path_init(&finder->path, bank->sample_rate);
 }
 
 void click_finder_free(click_finder *finder)
 {
+    click_path_free(&finder->path);
     for (size_t channel = 0; channel < finder->channels; channel++)
         thock_signal_free(&finder->heard[channel]);
 }
@@ -118,7 +112,8 @@ static bool is_proven(const response *own, int64_t frame, proof needed)
     double level = thock_signal_at(own->envelope, frame);
     if (level < fmax(needed.noise_sds * own->noise_sd, FAINTEST_GAIN))
         return false;
-    thock_span near = thock_span_around(frame, frames_in(own->bank, DECOY_REACH_MS));
+    thock_span near =
+        thock_span_around(frame, whole_frames(DECOY_REACH_MS, own->bank->sample_rate));
     for (size_t decoy = 1; decoy <= DECOYS; decoy++) {
         /* Far along the bank, so that none of them is on its way. */
         size_t grain = (own->grain + CLICK_GRAINS / 2 + decoy) % CLICK_GRAINS;
@@ -131,30 +126,22 @@ static bool is_proven(const response *own, int64_t frame, proof needed)
     return true;
 }
 
-/* The crest by a parabola; its uncertainty is the peak's reach at half its height. */
-static click_search measure_peak(thock_signal envelope, int64_t peak, int64_t played_frame)
+static click_search measure_peak(const response *own, int64_t peak, int64_t played_frame)
 {
-    double before = thock_signal_at(envelope, peak - 1), level = thock_signal_at(envelope, peak),
-           after = thock_signal_at(envelope, peak + 1);
-    int64_t reach = 1;
-    while (thock_signal_at(envelope, peak - reach) > level / 2 &&
-           thock_signal_at(envelope, peak + reach) > level / 2)
-        reach++;
-    double fraction = (before - after) / (2 * (before - 2 * level + after));
-    return (click_search){SEARCH_FOUND, (double)(peak - played_frame) + fraction,
-                          (double)reach + 1};
+    double crest = delay_envelope_peak(&(delay_response){.envelope = own->envelope}, peak);
+    return (click_search){.outcome = SEARCH_FOUND, .delay_frames = crest - (double)played_frame};
 }
 
 static click_search find_in_same_place(const response *own, int64_t played_frame, int64_t delay)
 {
-    thock_span place =
-        thock_span_around(played_frame + delay, 1 + frames_in(own->bank, SAME_PLACE_MS));
+    thock_span place = thock_span_around(played_frame + delay,
+                                         1 + whole_frames(SAME_PLACE_MS, own->bank->sample_rate));
     int64_t peak = thock_signal_peak_frame(thock_signal_view(own->envelope, place));
     if (is_crest(own->envelope, peak) &&
         thock_signal_at(own->envelope, peak) >=
             SAME_PLACE_LEVEL * thock_signal_peak(own->envelope) &&
         is_proven(own, peak, SAME_PLACE))
-        return measure_peak(own->envelope, peak, played_frame);
+        return measure_peak(own, peak, played_frame);
     return (click_search){.outcome = SEARCH_MISSING};
 }
 
@@ -163,12 +150,7 @@ static click_search find_anywhere(const response *own, int64_t played_frame)
     int64_t strongest = thock_signal_peak_frame(own->envelope);
     if (!is_crest(own->envelope, strongest) || !is_proven(own, strongest, ANYWHERE))
         return (click_search){.outcome = SEARCH_MISSING};
-    double lowest = DIRECT_LEVEL * thock_signal_at(own->envelope, strongest);
-    int64_t peak = strongest - frames_in(own->bank, DIRECT_REACH_MS);
-    while (peak < strongest && !(thock_signal_at(own->envelope, peak) >= lowest &&
-                                 is_crest(own->envelope, peak) && is_proven(own, peak, ANYWHERE)))
-        peak++;
-    return measure_peak(own->envelope, peak, played_frame);
+    return measure_peak(own, strongest, played_frame);
 }
 
 static bool has_heard(const click_finder *finder, thock_span frames)
@@ -179,8 +161,8 @@ static bool has_heard(const click_finder *finder, thock_span frames)
 
 static click_search search_near_last(click_finder *finder, size_t grain, int64_t frame)
 {
-    thock_span frames =
-        thock_span_around(frame + finder->delay_frames, frames_in(finder->bank, DIRECT_REACH_MS));
+    thock_span frames = thock_span_around(frame + finder->delay_frames,
+                                          whole_frames(DELAY_PATH_MS, finder->bank->sample_rate));
     if (!has_heard(finder, frames))
         return (click_search){.outcome = SEARCH_WAITING};
     response own = respond(finder, finder->channel, grain, frames);
@@ -192,7 +174,8 @@ static click_search search_near_last(click_finder *finder, size_t grain, int64_t
 /* Of the channels that hold the click, takes the one on which it is clearest. */
 static click_search search_everywhere(click_finder *finder, size_t grain, int64_t frame)
 {
-    thock_span frames = {frame - ENVELOPE_MARGIN, frame + frames_in(finder->bank, MAX_DELAY_MS)};
+    thock_span frames = {frame - ENVELOPE_MARGIN,
+                         frame + whole_frames(MAX_DELAY_MS, finder->bank->sample_rate)};
     if (!has_heard(finder, frames))
         return (click_search){.outcome = SEARCH_WAITING};
     click_search best = {.outcome = SEARCH_MISSING};
@@ -212,20 +195,34 @@ static click_search search_everywhere(click_finder *finder, size_t grain, int64_
     return best;
 }
 
+/* From the click's landmark to its direct sound. */
+static click_search follow_path(click_finder *finder, size_t grain, int64_t frame,
+                                click_search search)
+{
+    click_path *path = &finder->path;
+    double old_lead_frames = path->lead_frames;
+    finder->delay_frames = llround(search.delay_frames);
+    search.revised_clicks = path->clicks < CLICK_PATH_MAX_CLICKS ? path->clicks : 0;
+    click_path_add(path, finder->bank->filters[grain], finder->heard[finder->channel],
+                   (double)frame + search.delay_frames);
+    search.delay_frames -= path->lead_frames;
+    search.uncertainty_frames = path->uncertainty_frames;
+    search.revision_frames = old_lead_frames - path->lead_frames;
+    return search;
+}
+
 click_search click_finder_search(click_finder *finder, size_t grain, int64_t frame)
 {
     click_search search = {.outcome = SEARCH_MISSING};
     if (finder->channels == 0)
         return search;
-    if (finder->locked && finder->missed_frame != frame)
+    if (finder->path.clicks > 0 && finder->missed_frame != frame)
         search = search_near_last(finder, grain, frame);
     if (search.outcome == SEARCH_MISSING) {
         finder->missed_frame = frame;
         search = search_everywhere(finder, grain, frame);
+        if (search.outcome == SEARCH_FOUND)
+            click_path_forget(&finder->path);
     }
-    if (search.outcome == SEARCH_FOUND) {
-        finder->locked = true;
-        finder->delay_frames = llround(search.delay_frames);
-    }
-    return search;
+    return search.outcome == SEARCH_FOUND ? follow_path(finder, grain, frame, search) : search;
 }

@@ -4,14 +4,15 @@
 
 #include "measure/audio/stream.h"
 #include "measure/clocks/click_bank.h"
+#include "measure/clocks/click_path.h"
 
 typedef struct {
     const click_bank *bank;
     size_t channels, capacity_frames;
     thock_signal heard[AUDIO_MAX_INPUT_CHANNELS]; /* the last few seconds */
 
-    /* Where the last click was found. The next is looked for there first. */
-    bool locked;
+    /* Where the last click's landmark was. The next is looked for there first. */
+    click_path path;
     size_t channel;
     int64_t delay_frames;
     int64_t missed_frame; /* of the last click that was not there */
@@ -20,6 +21,10 @@ typedef struct {
 typedef struct {
     enum { SEARCH_WAITING, SEARCH_FOUND, SEARCH_MISSING } outcome;
     double delay_frames, uncertainty_frames; /* of its direct sound */
+    /* This click has told more about the path. So many of those found just before it take this
+     * uncertainty too, and this much more delay. */
+    size_t revised_clicks;
+    double revision_frames;
 } click_search;
 
 /* False when memory runs out; the finder is freed all the same. */

@@ -135,6 +135,24 @@ static bool next_to_find(clocks_session *session, size_t *index, int64_t *handed
     return found;
 }
 
+static void record_heard(clocks_session *session, size_t index, const click_search *search)
+{
+    double rate = session->bank.sample_rate;
+    double uncertainty_ms = ms_from_frames(search->uncertainty_frames, rate);
+    clocks_click *click = &session->game.hits[index].click;
+    click->state = CLICK_HEARD;
+    click->hardware_ms = ms_from_frames(search->delay_frames, rate);
+    click->hardware_uncertainty_ms = uncertainty_ms;
+    for (size_t left = search->revised_clicks; left > 0 && index > 0;) {
+        click = &session->game.hits[--index].click;
+        if (click->state != CLICK_HEARD)
+            continue;
+        click->hardware_ms += ms_from_frames(search->revision_frames, rate);
+        click->hardware_uncertainty_ms = uncertainty_ms;
+        left--;
+    }
+}
+
 /* Returns whether it settled a click. */
 static bool find_next_click(clocks_session *session)
 {
@@ -147,13 +165,10 @@ static bool find_next_click(clocks_session *session)
         return false;
 
     thock_os_lock(session->lock);
-    clocks_click *click = &session->game.hits[index].click;
-    click->state = search.outcome == SEARCH_FOUND ? CLICK_HEARD : CLICK_MISSING;
-    if (search.outcome == SEARCH_FOUND) {
-        double rate = session->bank.sample_rate;
-        click->hardware_ms = ms_from_frames(search.delay_frames, rate);
-        click->hardware_uncertainty_ms = ms_from_frames(search.uncertainty_frames, rate);
-    }
+    if (search.outcome == SEARCH_FOUND)
+        record_heard(session, index, &search);
+    else
+        session->game.hits[index].click.state = CLICK_MISSING;
     thock_os_unlock(session->lock);
     return true;
 }

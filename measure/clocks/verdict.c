@@ -106,6 +106,8 @@ static void judge_hardware(clocks_result *result)
         return;
     }
     result->output_ms = audio_estimate_output_ms(&result->stream, best->hardware_ms.median);
+    result->output_ms.min = fmax(result->output_ms.min - best->hardware_uncertainty_ms, 0);
+    result->output_ms.max += best->hardware_uncertainty_ms;
     if (highest_ms - lowest_ms >= STEADY_MS) {
         SAY(result,
             " The hardware's round trip moved between %.1f and %.1f ms, so one offset "
@@ -116,10 +118,10 @@ static void judge_hardware(clocks_result *result)
         return;
     }
     SAY(result,
-        " The hardware owns a constant round trip of %.1f ms, of which a player hears the "
+        " The hardware owns a constant round trip of %.1f ± %.1f ms, of which a player hears the "
         "output's share, about %.0f ms (%.0f to %.0f): calibrate that out.",
-        best->hardware_ms.median, result->output_ms.estimate, floor(result->output_ms.min),
-        ceil(result->output_ms.max));
+        best->hardware_ms.median, ceil(10 * best->hardware_uncertainty_ms + 0.5) / 10,
+        result->output_ms.estimate, floor(result->output_ms.min), ceil(result->output_ms.max));
 }
 
 static void warn_of_clicks(clocks_result *result)

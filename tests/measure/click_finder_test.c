@@ -8,6 +8,7 @@ enum { RATE = 48000, CLICKS = 6, GAP_FRAMES = RATE / 5, TAKE_FRAMES = 4 * RATE, 
 typedef struct {
     double delay_frames, gain, noise_rms;
     double echo_frames, echo_gain;
+    int reflections;      /* faint ones, over the 100 ms after the direct sound */
     unsigned lost_clicks; /* a bit for each */
     bool clacks;
     uint64_t seed;
@@ -35,6 +36,14 @@ static void search_all(path way, click_search found[CLICKS])
             continue;
         add_click(take, click, way.delay_frames, way.gain);
         add_click(take, click, way.delay_frames + way.echo_frames, way.gain * way.echo_gain);
+        thock_random room = {0};
+        for (int i = 0; i < way.reflections; i++) {
+            size_t frames = (size_t)way.delay_frames + 20 + thock_random_below(&room, RATE / 10);
+            thock_signal_add(
+                take,
+                thock_signal_shifted(bank.sounds[click], (int64_t)(click * GAP_FRAMES + frames)),
+                way.gain * thock_random_between(&room, -0.6, 0.6));
+        }
     }
     click_finder finder;
     assert_true(click_finder_init(&finder, &bank, CHANNELS));
@@ -78,11 +87,21 @@ static void each_click_is_found_with_others_on_their_way_and_a_lost_one_is_not(v
     }
 }
 
-static void the_direct_sound_wins_over_a_louder_echo(void **state)
+static void the_direct_sound_wins_over_a_louder_echo_even_in_reverberation(void **state)
 {
     (void)state;
     assert_found_as_sent((path){
         .delay_frames = 2400, .gain = 0.1, .noise_rms = 1e-3, .echo_frames = 1200, .echo_gain = 2});
+    click_search found[CLICKS];
+    search_all((path){.delay_frames = 2400,
+                      .gain = 0.03,
+                      .noise_rms = 1e-3,
+                      .echo_frames = 1200,
+                      .echo_gain = 3.5,
+                      .reflections = 2000},
+               found);
+    assert_int_equal(found[CLICKS - 1].outcome, SEARCH_FOUND);
+    assert_near(found[CLICKS - 1].delay_frames, 2400, 1);
 }
 
 static void silence_noise_and_a_keys_clacks_are_no_clicks(void **state)
@@ -98,7 +117,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_click_is_found_with_others_on_their_way_and_a_lost_one_is_not),
-        cmocka_unit_test(the_direct_sound_wins_over_a_louder_echo),
+        cmocka_unit_test(the_direct_sound_wins_over_a_louder_echo_even_in_reverberation),
         cmocka_unit_test(silence_noise_and_a_keys_clacks_are_no_clicks),
     };
     int failures = click_bank_init(&bank, RATE) ? cmocka_run_group_tests(tests, NULL, NULL) : 1;

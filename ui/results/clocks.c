@@ -89,11 +89,11 @@ static thock_number_text cell(double ms)
 
 static void print_row(const clock_split *split)
 {
-    char hardware[48] = "unknown";
+    char hardware[48] = "       unknown";
     if (split->heard > 0)
-        thock_print_to(hardware, sizeof hardware, "%.2f +-%.2f", split->hardware_ms.median,
+        thock_print_to(hardware, sizeof hardware, "%7.2f ± %.2f", split->hardware_ms.median,
                        ceil(100 * split->hardware_uncertainty_ms + 0.5) / 100);
-    cli_print("%-8s %6s %7s %7s %6s %7s %6s %15s %6zu/%zu\n", game_clock_name(split->clock),
+    cli_print("%-8s %6s %7s %7s %6s %7s %6s  %s %6zu/%zu\n", game_clock_name(split->clock),
               cell(split->clock_ms.median).text, cell(split->buffer_ms.median).text,
               cell(split->game_ms.median).text, cell(split->game_ms.sd).text,
               cell(split->game_ms.max).text, cell(split->mix_ms).text, hardware, split->heard,
@@ -109,7 +109,7 @@ static void print_result(const clocks_result *result, double dial_ms)
     if (settings->time_scale != 1)
         cli_print(", at %g × speed", settings->time_scale);
     cli_print("\n\nMedians   ---------- the game's ----------           hardware\n"
-              "in ms     clock + buffer = game     SD     max    mix      round trip    heard\n");
+              "in ms     clock  buffer   total     SD     max    mix      round trip    heard\n");
     for (size_t i = 0; i < result->split_count; i++)
         print_row(&result->splits[i]);
 

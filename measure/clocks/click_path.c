@@ -1,0 +1,69 @@
+#include "measure/clocks/click_path.h"
+
+#include "measure/delay/arrivals.h"
+#include "measure/dsp/correlate.h"
+#include "measure/dsp/interpolate.h"
+
+#include <string.h>
+
+/* Room for the direct sound, and for the noise ahead of it. */
+static const double BEFORE_MS = 300, AFTER_MS = DELAY_PATH_MS;
+
+bool click_path_init(click_path *path, double sample_rate)
+{
+    thock_span span = {-whole_frames(BEFORE_MS, sample_rate), whole_frames(AFTER_MS, sample_rate)};
+    *path = (click_path){.sample_rate = sample_rate, .sum = thock_signal_new(span)};
+    return path->sum.samples != NULL;
+}
+
+void click_path_free(click_path *path)
+{
+    thock_signal_free(&path->sum);
+}
+
+void click_path_forget(click_path *path)
+{
+    memset(path->sum.samples, 0, path->sum.count * sizeof(float));
+    path->clicks = 0;
+}
+
+/* How far the peak reaches at half its height. */
+static int64_t reach_of(const delay_response *response, int64_t peak)
+{
+    double half = delay_level_at(response, peak) / 2;
+    int64_t reach = 1;
+    while (delay_level_at(response, peak - reach) > half &&
+           delay_level_at(response, peak + reach) > half)
+        reach++;
+    return reach;
+}
+
+static void find_direct_sound(click_path *path)
+{
+    delay_response response = {path->sum, thock_envelope(path->sum), path->sample_rate};
+    path->lead_frames = 0;
+    path->uncertainty_frames = frames_from_ms(DELAY_PATH_MS, path->sample_rate);
+    if (!response.envelope.samples)
+        return;
+    thock_span near = thock_span_around(0, whole_frames(DELAY_PATH_MS, path->sample_rate));
+    delay_path traced = delay_trace_path(&response, delay_strongest_in(&response, near));
+    int64_t unseen_frames = traced.direct - delay_earliest_direct(&response, traced);
+    path->lead_frames = -delay_envelope_peak(&response, traced.direct);
+    path->uncertainty_frames = (double)(1 + reach_of(&response, traced.direct) + unseen_frames);
+    thock_signal_free(&response.envelope);
+}
+
+void click_path_add(click_path *path, thock_signal filter, thock_signal heard,
+                    double landmark_frame)
+{
+    if (path->clicks++ >= CLICK_PATH_MAX_CLICKS)
+        return;
+    thock_span span = thock_signal_span(path->sum);
+    thock_span frames = thock_span_shifted(span, llround(landmark_frame));
+    thock_signal wave =
+        thock_correlate(filter, heard, thock_span_widened(frames, THOCK_INTERPOLATION_REACH));
+    thock_signal_replace(&wave, thock_delayed(wave, (thock_lag){.frames = -landmark_frame}, span));
+    thock_signal_add(path->sum, wave, 1);
+    thock_signal_free(&wave);
+    find_direct_sound(path);
+}
