@@ -1,0 +1,29 @@
+/* The embedded typeface, with a cache of every line measured or drawn. */
+#ifndef UI_SCREEN_DRAW_FONTS_H
+#define UI_SCREEN_DRAW_FONTS_H
+
+#include <SDL.h>
+
+#include "ui/screen/draw/theme.h"
+
+typedef struct fonts fonts;
+
+typedef struct {
+    text_weight weight;
+    int size_px;
+} font_face;
+
+/* NULL on failure, with the reason in SDL_GetError(). */
+fonts *fonts_open(void);
+void fonts_close(fonts *cache);
+
+int fonts_width_px(fonts *cache, font_face face, const char *text);
+
+/* From the top of a rendered line down to the middle of its capitals. */
+int fonts_middle_px(fonts *cache, font_face face);
+int fonts_height_px(fonts *cache, font_face face);
+
+/* White ARGB8888 text, or NULL if there is nothing to draw. Valid until the next call here. */
+const SDL_Surface *fonts_render(fonts *cache, font_face face, const char *text);
+
+#endif

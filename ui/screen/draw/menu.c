@@ -1,0 +1,94 @@
+#include "ui/screen/draw/menu.h"
+
+#include "ui/screen/draw/text.h"
+#include "ui/screen/draw/widgets.h"
+
+enum { PLAIN_ROW_HEIGHT = 52, DETAILED_ROW_HEIGHT = 70, ARROW_WIDTH = 36, VALUE_WIDTH = 84 };
+
+bool menu_act(menu *list, int count, const input_event *event)
+{
+    if (count == 0)
+        return false;
+    if (event->placed && event->row != NO_ROW)
+        list->focus = event->row;
+    list->focus = SDL_clamp(list->focus, 0, count - 1);
+    if (event->does == ACTION_UP)
+        list->focus = (list->focus + count - 1) % count;
+    if (event->does == ACTION_DOWN)
+        list->focus = (list->focus + 1) % count;
+    return event->does == ACTION_CONFIRM || event->does == ACTION_TAP;
+}
+
+static double row_pitch(const menu_row *row)
+{
+    return (row->detail ? DETAILED_ROW_HEIGHT : PLAIN_ROW_HEIGHT) + SPACE_SMALL;
+}
+
+double menu_height(const menu_row *row, int count)
+{
+    return count * row_pitch(row) - SPACE_SMALL;
+}
+
+static void draw_value(scene *frame, box *area, const menu_row *row, int index, colour ink)
+{
+    text_style style = inked(TEXT_LABEL, ink);
+    if (!row->adjustable) {
+        double width = fmin(scene_string_width(frame, style, row->value), area->width / 2);
+        text_line(frame, box_cut_right(area, width), style, row->value);
+        box_cut_right(area, SPACE);
+        return;
+    }
+    box more = box_cut_right(area, ARROW_WIDTH);
+    text_line(frame, box_cut_right(area, VALUE_WIDTH), centred(style), row->value);
+    box less = box_cut_right(area, ARROW_WIDTH);
+    widget_chevron(frame, box_middle(less), (point){-SPACE_TINY, 0}, ink);
+    widget_chevron(frame, box_middle(more), (point){SPACE_TINY, 0}, ink);
+    scene_add_target(frame, less, ACTION_LEFT, index);
+    scene_add_target(frame, more, ACTION_RIGHT, index);
+}
+
+static void draw_row(scene *frame, box area, const menu_row *row, int index, bool in_focus)
+{
+    colour ink = in_focus ? COLOUR_BACKGROUND : COLOUR_TEXT;
+    colour soft_ink = in_focus ? faded(ink, 0.8) : COLOUR_MUTED;
+    scene_fill(frame, area, RADIUS, in_focus ? COLOUR_AMBER : COLOUR_PANEL);
+    scene_add_target(frame, area, ACTION_CONFIRM, index);
+    area = box_inset(area, SPACE + SPACE_TINY, SPACE_SMALL);
+    if (row->value)
+        draw_value(frame, &area, row, index, in_focus ? ink : soft_ink);
+    if (row->detail)
+        text_line(frame, box_cut_bottom(&area, SPACE_LARGE), inked(TEXT_SMALL, soft_ink),
+                  row->detail);
+    text_line(frame, area, inked(TEXT_HEADING, ink), row->title);
+}
+
+/* Its two halves step the focus, for a finger. */
+static void draw_scroll_bar(scene *frame, box area, const menu *list, int shown, int count)
+{
+    box track = box_around(box_middle(area), SPACE_TINY, area.height);
+    scene_fill(frame, track, STROKE, COLOUR_RAISED);
+    track.y += track.height * list->first / count;
+    track.height *= (double)shown / count;
+    scene_fill(frame, track, STROKE, COLOUR_MUTED);
+    scene_add_target(frame, box_cut_top(&area, area.height / 2), ACTION_UP, NO_ROW);
+    scene_add_target(frame, area, ACTION_DOWN, NO_ROW);
+}
+
+void menu_draw(scene *frame, menu *list, box area, const menu_row *rows, int count)
+{
+    if (count == 0)
+        return;
+    double pitch = row_pitch(&rows[0]);
+    int shown = SDL_clamp((int)((area.height + SPACE_SMALL + 1) / pitch), 1, count);
+    list->focus = SDL_clamp(list->focus, 0, count - 1);
+    list->first = SDL_clamp(list->first, list->focus - shown + 1, list->focus);
+    list->first = SDL_min(list->first, count - shown);
+    area.height = menu_height(&rows[0], shown);
+    if (shown < count)
+        draw_scroll_bar(frame, box_cut_right(&area, SPACE_LARGE), list, shown, count);
+    for (int index = list->first; index < list->first + shown; index++) {
+        box place = box_cut_top(&area, pitch);
+        place.height -= SPACE_SMALL;
+        draw_row(frame, place, &rows[index], index, index == list->focus);
+    }
+}

@@ -1,0 +1,29 @@
+/* A scrolling list with one row in focus. */
+#ifndef UI_SCREEN_DRAW_MENU_H
+#define UI_SCREEN_DRAW_MENU_H
+
+#include "ui/screen/draw/scene.h"
+#include "ui/screen/window/input.h"
+
+typedef struct {
+    const char *title;
+    const char *detail; /* a second line, or NULL */
+    const char *value;  /* at the right, or NULL */
+    bool adjustable;    /* the value has arrows beside it */
+} menu_row;
+
+/* {0} starts at the top. */
+typedef struct {
+    int focus;
+    int first; /* the top row shown */
+} menu;
+
+/* Moves the focus. True when the event chooses the row in focus. */
+bool menu_act(menu *list, int count, const input_event *event);
+
+void menu_draw(scene *frame, menu *list, box area, const menu_row *rows, int count);
+
+/* What `count` rows like `row` need in order not to scroll. */
+double menu_height(const menu_row *row, int count);
+
+#endif

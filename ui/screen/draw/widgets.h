@@ -1,0 +1,43 @@
+/* The small parts that pages share. One that takes `box *` cuts what it uses off that area. */
+#ifndef UI_SCREEN_DRAW_WIDGETS_H
+#define UI_SCREEN_DRAW_WIDGETS_H
+
+#include "ui/screen/draw/scene.h"
+
+/* A page's heading and the sentence under it, from the top. */
+void widget_title(scene *frame, box *area, text_align align, const char *title, const char *lead);
+
+/* Returns the room inside. */
+box widget_panel(scene *frame, box area);
+
+/* A sentence in a tinted box, from the top. */
+void widget_notice(scene *frame, box *area, colour tint, const char *text);
+
+/* A caption over a large figure over a remark, in a panel. */
+void widget_figure(scene *frame, box area, colour tint, const char *caption, const char *figure,
+                   const char *remark);
+
+/* A word in a pill, from the right. */
+void widget_badge(scene *frame, box *area, colour tint, const char *text);
+
+/* The page's one main button, in the middle of `area`. */
+void widget_button(scene *frame, box area, const char *label, action does);
+
+/* A key cap, from the left. Returns where it is. */
+box widget_key(scene *frame, box *area, text_style style, const char *name);
+double widget_key_width(const scene *frame, text_style style, const char *name);
+
+/* A bar filled from 0 to 1. */
+void widget_bar(scene *frame, box area, double share, colour tint);
+
+/* An input's level from -60 to 0 dBFS, as a row of lamps. */
+void widget_meter(scene *frame, box area, double level_db);
+
+/* `towards` is half its depth, in the direction that it points. */
+void widget_chevron(scene *frame, point middle, point towards, colour ink);
+void widget_tick(scene *frame, point middle, double size, colour ink);
+
+/* A ball with a soft light around it. */
+void widget_ball(scene *frame, point middle, double radius, colour tint);
+
+#endif

@@ -1,0 +1,307 @@
+#include "ui/screen/window/input.h"
+
+static const int64_t REPEAT_AFTER_NS = 400000000;
+static const int64_t REPEAT_EVERY_NS = 50000000;
+
+enum {
+    NO_BUTTON = SDL_CONTROLLER_BUTTON_INVALID,
+    BIG_DIAL_STEP_MS = 10,
+    LEAN_ON = 20000, /* of 32767; the gap to LEAN_OFF keeps a trembling stick from repeating */
+    LEAN_OFF = 12000,
+    /* Tapping keys are numbered by scancode, and the other devices' follow. */
+    FIRST_MOUSE_KEY = SDL_NUM_SCANCODES,
+    FIRST_FINGER_KEY = FIRST_MOUSE_KEY + 256,
+    FIRST_TRIGGER_KEY = FIRST_FINGER_KEY + 256,
+    FIRST_PAD_KEY = FIRST_TRIGGER_KEY + 2,
+};
+
+typedef struct {
+    action does;
+    SDL_Keycode key;
+    int button;
+    bool repeats;
+    const char *key_name, *button_name;
+} binding;
+
+/* An action's first row names it. */
+static const binding BINDINGS[] = {
+    {ACTION_UP, SDLK_UP, SDL_CONTROLLER_BUTTON_DPAD_UP, true, "↑", "↑"},
+    {ACTION_DOWN, SDLK_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN, true, "↓", "↓"},
+    {ACTION_LEFT, SDLK_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT, true, "←", "←"},
+    {ACTION_RIGHT, SDLK_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, true, "→", "→"},
+    {ACTION_CONFIRM, SDLK_RETURN, SDL_CONTROLLER_BUTTON_A, false, "Enter", "A"},
+    {ACTION_CONFIRM, SDLK_KP_ENTER, NO_BUTTON, false, NULL, NULL},
+    {ACTION_BACK, SDLK_ESCAPE, SDL_CONTROLLER_BUTTON_B, false, "Esc", "B"},
+    {ACTION_TAP, SDLK_SPACE, NO_BUTTON, false, "Space", "A"},
+    {ACTION_AGAIN, SDLK_r, SDL_CONTROLLER_BUTTON_X, false, "R", "X"},
+    {ACTION_SKIP, SDLK_TAB, SDL_CONTROLLER_BUTTON_Y, false, "Tab", "Y"},
+    {ACTION_PAUSE, SDLK_p, SDL_CONTROLLER_BUTTON_START, false, "P", "Start"},
+    {ACTION_COMPARE, SDLK_c, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, false, "C", "LB"},
+    {ACTION_SLOW, SDLK_s, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, false, "S", "RB"},
+    {ACTION_PICK, SDLK_1, NO_BUTTON, false, "1–4", "↑ ↓"},
+    {ACTION_ERASE, SDLK_BACKSPACE, NO_BUTTON, true, "Backspace", NULL},
+    {ACTION_QUIETER, SDLK_MINUS, NO_BUTTON, true, "−", NULL},
+    {ACTION_QUIETER, SDLK_KP_MINUS, NO_BUTTON, true, NULL, NULL},
+    {ACTION_LOUDER, SDLK_PLUS, NO_BUTTON, true, "+", NULL},
+    {ACTION_LOUDER, SDLK_EQUALS, NO_BUTTON, true, NULL, NULL},
+    {ACTION_LOUDER, SDLK_KP_PLUS, NO_BUTTON, true, NULL, NULL},
+    {ACTION_FULLSCREEN, SDLK_F11, NO_BUTTON, false, "F11", NULL},
+};
+static const binding UNBOUND = {ACTION_NONE, SDLK_UNKNOWN, NO_BUTTON, false, NULL, NULL};
+
+static const binding *binding_of_key(SDL_Keycode key)
+{
+    for (size_t row = 0; row < SDL_arraysize(BINDINGS); row++)
+        if (BINDINGS[row].key == key)
+            return &BINDINGS[row];
+    return &UNBOUND;
+}
+
+static const binding *binding_of_button(int button)
+{
+    for (size_t row = 0; row < SDL_arraysize(BINDINGS); row++)
+        if (BINDINGS[row].button == button)
+            return &BINDINGS[row];
+    return &UNBOUND;
+}
+
+static void set_tap(input_event *event, int key, bool down)
+{
+    event->key = key;
+    event->tap = down ? TAP_DOWN : TAP_UP;
+}
+
+static void read_key(const SDL_KeyboardEvent *raw, input_event *event)
+{
+    SDL_Keysym key = raw->keysym;
+    const binding *bound = binding_of_key(key.sym);
+    bool down = raw->state == SDL_PRESSED;
+    bool is_modifier = key.scancode >= SDL_SCANCODE_LCTRL && key.scancode <= SDL_SCANCODE_RGUI;
+    event->source = SOURCE_KEYBOARD;
+    event->device = "keyboard";
+    event->big = (key.mod & KMOD_SHIFT) != 0;
+    if (raw->repeat && !bound->repeats)
+        return;
+    if (key.mod & (KMOD_LALT | KMOD_CTRL | KMOD_GUI)) {
+        /* These belong to the desktop: Alt+Tab must not skip a step. */
+        if (down && bound->does == ACTION_CONFIRM && key.mod & KMOD_LALT)
+            event->does = ACTION_FULLSCREEN;
+        return;
+    }
+    if (!raw->repeat && !is_modifier)
+        set_tap(event, (int)key.scancode, down);
+    if (down)
+        event->does = bound->does;
+    /* By position, since some layouts need Shift for a digit. */
+    if (down && !raw->repeat && key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_4) {
+        event->does = ACTION_PICK;
+        event->row = (int)key.scancode - SDL_SCANCODE_1;
+    }
+}
+
+static void place_mouse(input_event *event, Uint32 window_id, int x, int y)
+{
+    int width = 1;
+    int height = 1;
+    SDL_Window *window = SDL_GetWindowFromID(window_id);
+    if (window)
+        SDL_GetWindowSize(window, &width, &height);
+    event->source = SOURCE_MOUSE;
+    event->device = "mouse";
+    event->at = (point){(double)x / width, (double)y / height};
+}
+
+static void read_pointer(const SDL_Event *raw, input_event *event)
+{
+    if (raw->type == SDL_MOUSEMOTION) {
+        place_mouse(event, raw->motion.windowID, raw->motion.x, raw->motion.y);
+        event->does = ACTION_POINT;
+    } else if (raw->type == SDL_FINGERDOWN || raw->type == SDL_FINGERUP) {
+        event->source = SOURCE_TOUCH;
+        event->device = "touch screen";
+        event->at = (point){raw->tfinger.x, raw->tfinger.y};
+        set_tap(event, FIRST_FINGER_KEY + (Uint8)raw->tfinger.fingerId,
+                raw->type == SDL_FINGERDOWN);
+    } else {
+        place_mouse(event, raw->button.windowID, raw->button.x, raw->button.y);
+        set_tap(event, FIRST_MOUSE_KEY + raw->button.button, raw->button.state == SDL_PRESSED);
+    }
+    event->placed = event->tap != TAP_UP;
+}
+
+static void hold(input_state *state, action direction, input_event *event)
+{
+    event->does = state->held = direction;
+    state->repeat_ns = event->stamp_ns + REPEAT_AFTER_NS;
+}
+
+static void name_pad(input_event *event, SDL_JoystickID id)
+{
+    SDL_Joystick *stick = SDL_JoystickFromInstanceID(id);
+    const char *name = stick ? SDL_JoystickName(stick) : NULL;
+    event->source = SOURCE_PAD;
+    event->device = name ? name : "controller";
+}
+
+static void read_button(input_state *state, int button, bool down, input_event *event)
+{
+    const binding *bound = binding_of_button(button);
+    set_tap(event, FIRST_PAD_KEY + button, down);
+    if (bound->repeats)
+        hold(state, down ? bound->does : ACTION_NONE, event);
+    else if (down)
+        event->does = bound->does;
+}
+
+static void read_axis(input_state *state, const SDL_ControllerAxisEvent *raw, input_event *event)
+{
+    static const action LEANS[2][2] = {{ACTION_LEFT, ACTION_RIGHT}, {ACTION_UP, ACTION_DOWN}};
+    int lean = SDL_abs(raw->value);
+    if (raw->axis == SDL_CONTROLLER_AXIS_LEFTX || raw->axis == SDL_CONTROLLER_AXIS_LEFTY) {
+        action *was = &state->stick[raw->axis];
+        action now =
+            lean > (*was ? LEAN_OFF : LEAN_ON) ? LEANS[raw->axis][raw->value > 0] : ACTION_NONE;
+        if (now != *was)
+            hold(state, now, event);
+        *was = now;
+    } else if (raw->axis == SDL_CONTROLLER_AXIS_TRIGGERLEFT ||
+               raw->axis == SDL_CONTROLLER_AXIS_TRIGGERRIGHT) {
+        int side = raw->axis - SDL_CONTROLLER_AXIS_TRIGGERLEFT;
+        bool down = lean > (state->trigger_down[side] ? LEAN_OFF : LEAN_ON);
+        if (down != state->trigger_down[side])
+            set_tap(event, FIRST_TRIGGER_KEY + side, down);
+        state->trigger_down[side] = down;
+    }
+}
+
+/* Drums, guitars and dance mats often have no controller mapping. Their first buttons stand in
+ * for A, B, X and Y, and their hat for the arrows. */
+static void read_joystick(input_state *state, const SDL_Event *raw, input_event *event)
+{
+    static const action HAT[] = {[SDL_HAT_UP] = ACTION_UP,
+                                 [SDL_HAT_RIGHT] = ACTION_RIGHT,
+                                 [SDL_HAT_DOWN] = ACTION_DOWN,
+                                 [SDL_HAT_LEFT] = ACTION_LEFT};
+    if (SDL_GameControllerFromInstanceID(raw->jbutton.which))
+        return;
+    name_pad(event, raw->jbutton.which);
+    bool down = raw->jbutton.state == SDL_PRESSED;
+    if (raw->type == SDL_JOYHATMOTION)
+        hold(state, raw->jhat.value < SDL_arraysize(HAT) ? HAT[raw->jhat.value] : ACTION_NONE,
+             event);
+    else if (raw->jbutton.button <= SDL_CONTROLLER_BUTTON_Y)
+        read_button(state, raw->jbutton.button, down, event);
+    else
+        set_tap(event, FIRST_PAD_KEY + raw->jbutton.button, down);
+}
+
+static void plug(input_state *state, const SDL_Event *raw)
+{
+    int which = raw->jdevice.which; /* an index when added, an id when removed */
+    if (raw->type == SDL_JOYDEVICEADDED) {
+        if (!SDL_GameControllerOpen(which))
+            SDL_JoystickOpen(which);
+        return;
+    }
+    *state = (input_state){0};
+    if (SDL_GameControllerFromInstanceID(which))
+        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(which));
+    else if (SDL_JoystickFromInstanceID(which))
+        SDL_JoystickClose(SDL_JoystickFromInstanceID(which));
+}
+
+static action window_action(const SDL_WindowEvent *raw)
+{
+    switch (raw->event) {
+    case SDL_WINDOWEVENT_FOCUS_LOST:
+        return ACTION_FOCUS_LOST;
+    case SDL_WINDOWEVENT_FOCUS_GAINED:
+        return ACTION_FOCUS_GAINED;
+    case SDL_WINDOWEVENT_EXPOSED:
+    case SDL_WINDOWEVENT_SIZE_CHANGED:
+        return ACTION_REPAINT;
+    case SDL_WINDOWEVENT_DISPLAY_CHANGED:
+        return ACTION_NEW_DISPLAY;
+    default:
+        return ACTION_NONE;
+    }
+}
+
+bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns, input_event *event)
+{
+    *event = (input_event){.row = NO_ROW, .stamp_ns = stamp_ns};
+    switch (raw->type) {
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        read_key(&raw->key, event);
+        break;
+    case SDL_TEXTINPUT:
+        event->does = ACTION_TYPE;
+        SDL_strlcpy(event->text, raw->text.text, sizeof event->text);
+        break;
+    case SDL_MOUSEMOTION:
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+    case SDL_FINGERDOWN:
+    case SDL_FINGERUP:
+        read_pointer(raw, event);
+        break;
+    case SDL_MOUSEWHEEL:
+        if (raw->wheel.y != 0)
+            event->does = raw->wheel.y > 0 ? ACTION_UP : ACTION_DOWN;
+        break;
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+        name_pad(event, raw->cbutton.which);
+        read_button(state, raw->cbutton.button, raw->cbutton.state == SDL_PRESSED, event);
+        break;
+    case SDL_CONTROLLERAXISMOTION:
+        name_pad(event, raw->caxis.which);
+        read_axis(state, &raw->caxis, event);
+        break;
+    case SDL_JOYBUTTONDOWN:
+    case SDL_JOYBUTTONUP:
+    case SDL_JOYHATMOTION:
+        read_joystick(state, raw, event);
+        break;
+    case SDL_JOYDEVICEADDED:
+    case SDL_JOYDEVICEREMOVED:
+        plug(state, raw);
+        break;
+    case SDL_WINDOWEVENT:
+        event->does = window_action(&raw->window);
+        break;
+    case SDL_RENDER_DEVICE_RESET:
+        event->does = ACTION_REPAINT;
+        break;
+    case SDL_QUIT:
+        event->does = ACTION_QUIT;
+        break;
+    default:
+        break;
+    }
+    return event->does != ACTION_NONE || event->tap != TAP_NONE;
+}
+
+bool input_repeat(input_state *state, int64_t now_ns, input_event *event)
+{
+    if (state->held == ACTION_NONE || now_ns < state->repeat_ns)
+        return false;
+    state->repeat_ns = now_ns + REPEAT_EVERY_NS;
+    *event = (input_event){.does = state->held, .row = NO_ROW, .stamp_ns = now_ns};
+    return true;
+}
+
+int input_dial_step_ms(const input_event *event)
+{
+    int step_ms = event->big ? BIG_DIAL_STEP_MS : 1;
+    return event->does == ACTION_LEFT ? -step_ms : step_ms;
+}
+
+const char *input_key_name(action does, bool on_pad)
+{
+    for (size_t row = 0; row < SDL_arraysize(BINDINGS); row++)
+        if (BINDINGS[row].does == does)
+            return on_pad ? BINDINGS[row].button_name : BINDINGS[row].key_name;
+    return NULL;
+}
