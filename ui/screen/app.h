@@ -1,0 +1,99 @@
+/* What every page shares, and how a page is written. */
+#ifndef UI_SCREEN_APP_H
+#define UI_SCREEN_APP_H
+
+#include "measure/calibration/calibrator.h"
+#include "ui/screen/guide.h"
+#include "ui/screen/preferences.h"
+#include "ui/screen/screen.h"
+#include "ui/screen/window/display.h"
+#include "ui/screen/window/flash.h"
+#include "ui/screen/window/frame_loop.h"
+#include "ui/screen/window/input.h"
+
+typedef struct app app;
+
+/* Only `act` and `draw` are needed. */
+typedef struct {
+    size_t state_bytes; /* app->state is this many zeroes from `enter` to `leave` */
+    void (*enter)(app *ui);
+    void (*leave)(app *ui);
+    void (*poll)(app *ui, int64_t now_ns);
+    void (*act)(app *ui, const input_event *event);
+    void (*draw)(app *ui, scene *frame, int64_t frame_ns);
+    /* The next time that must have a frame of its own, or NO_MOMENT; and the news of when the
+     * frame that was drawn last really appeared. */
+    int64_t (*moment_ns)(app *ui);
+    void (*presented)(app *ui, int64_t presented_ns);
+} page;
+
+struct app {
+    const screen_options *options;
+    screen_outcome *outcome;
+    preferences chosen;
+    guide guide;
+    size_t game_index; /* of the one that was picked on the games page */
+    int home_row;      /* where the home menu was left */
+
+    calibrator *sound;
+    thock_error sound_trouble;
+    audio_device output;
+    audio_route route;
+    char output_name[2 * AUDIO_MAX_NAME_BYTES]; /* what `route` points to after a choice */
+
+    const page *current, *next;
+    void *state;
+    /* Set by a page that is drawn every frame and has its input read every millisecond.
+     * Any other is drawn after input, or when it sets `needs_frame`. */
+    bool timed;
+    bool ended;
+    thock_error failure;    /* why it ended, or what the trouble page shows */
+    const page *retry_page; /* where the trouble page leads back to */
+
+    display screen;
+    fonts *type;
+    scene frame;
+    frame_loop loop;
+    input_state input;
+    flash_gate flash;
+    bool needs_frame, needs_refit, needs_pace;
+    bool out_of_focus;
+    bool on_pad; /* a controller was used last */
+    bool typing; /* keys are text, not shortcuts */
+    const char *waiting_for;
+    char toast[128];
+    int64_t toast_until_ns;
+};
+
+/* Runs `first` and whatever it leads to. Returns the status in ui->failure. */
+thock_status app_run(app *ui, const page *first);
+
+/* Each of these takes effect once the page has returned. */
+void app_go(app *ui, const page *to);
+void app_end(app *ui);
+void app_follow_guide(app *ui);
+/* Goes home; a single step ends with no result. */
+void app_back_out(app *ui);
+/* Shows the trouble and offers `retry`; a single step ends with the error. */
+void app_fail(app *ui, const thock_error *error, const page *retry);
+
+bool app_is_single_step(const app *ui);
+
+/* Shows a message at once, before a call that blocks. Only from `enter`. */
+void app_show_wait(app *ui, const char *message);
+
+/* A few words over the page, for a moment. */
+void app_toast(app *ui, const char *format, ...) THOCK_PRINTF(2, 3);
+
+void app_set_typing(app *ui, bool typing);
+
+/* Whether the frame at `frame_ns` is the one to show `moment_ns`, or a later one. */
+bool app_frame_shows(const app *ui, int64_t frame_ns, int64_t moment_ns);
+
+/* Changes a preference, at once and for later runs. */
+void app_step_volume(app *ui, int steps);
+void app_toggle_fullscreen(app *ui);
+void app_toggle_flashes(app *ui);
+double app_volume(const app *ui);
+
+#endif

@@ -1,0 +1,147 @@
+#include "ui/screen/chrome.h"
+
+#include "ui/screen/draw/text.h"
+#include "ui/screen/draw/widgets.h"
+
+enum { HEADER_HEIGHT = 64, FOOTER_HEIGHT = 64, MARKER_PX = 48, SMALLEST_HINT_SIZE = 12 };
+enum { LOGO_WIDTH = 24, CARD_WIDTH = 600, TOAST_HEIGHT = 44, STAGES_WIDTH = 480 };
+
+static action partner_of(action does)
+{
+    return does == ACTION_LEFT ? ACTION_RIGHT : does == ACTION_UP ? ACTION_DOWN : ACTION_NONE;
+}
+
+static const char *key_of(const app *ui, const hint *entry)
+{
+    return entry->label ? input_key_name(entry->does, ui->on_pad) : NULL;
+}
+
+static double hint_width(const app *ui, const scene *frame, text_style style, const hint *entry)
+{
+    if (!key_of(ui, entry))
+        return 0;
+    double key_width = widget_key_width(frame, style, key_of(ui, entry));
+    double keys_width = partner_of(entry->does) ? 2 * key_width + SPACE_TINY : key_width;
+    return keys_width + SPACE_SMALL + scene_string_width(frame, style, entry->label);
+}
+
+static void draw_hint(const app *ui, scene *frame, box area, text_style style, const hint *entry)
+{
+    action partner = partner_of(entry->does);
+    text_style key_style = {style.size, WEIGHT_BOLD, COLOUR_TEXT, ALIGN_CENTRE};
+    scene_add_target(frame, area, entry->does, NO_ROW);
+    widget_key(frame, &area, key_style, key_of(ui, entry));
+    if (partner) {
+        box_cut_left(&area, SPACE_TINY);
+        scene_add_target(frame, area, partner, NO_ROW);
+        widget_key(frame, &area, key_style, input_key_name(partner, ui->on_pad));
+    }
+    scene_string(frame, (point){area.x + SPACE_SMALL, box_middle(area).y}, style, entry->label);
+}
+
+static double hints_width(const app *ui, const scene *frame, text_style style, const hint *hints)
+{
+    double width = 0;
+    for (const hint *entry = hints; entry->does; entry++)
+        if (key_of(ui, entry))
+            width += hint_width(ui, frame, style, entry) + style.size;
+    return width - style.size;
+}
+
+/* The way out is at the right, and the rest at the left. */
+static void draw_hints(const app *ui, scene *frame, box area, const hint *hints)
+{
+    text_style style = TEXT_SMALL;
+    while (style.size > SMALLEST_HINT_SIZE && hints_width(ui, frame, style, hints) > area.width)
+        style.size--;
+    double spare = area.width - hints_width(ui, frame, style, hints);
+    double gap = style.size + fmin(SPACE_SMALL, spare / SPACE_SMALL);
+    for (const hint *entry = hints; entry->does; entry++) {
+        double width = hint_width(ui, frame, style, entry);
+        if (width == 0)
+            continue;
+        bool at_right = entry->does == ACTION_BACK;
+        draw_hint(ui, frame, at_right ? box_cut_right(&area, width) : box_cut_left(&area, width),
+                  style, entry);
+        box_cut_left(&area, gap);
+    }
+}
+
+static void draw_name(scene *frame, box *header)
+{
+    point middle = box_middle(box_cut_left(header, LOGO_WIDTH));
+    scene_disc(frame, (point){middle.x, middle.y - SPACE_TINY}, LOGO_WIDTH / 3.2, COLOUR_AMBER);
+    scene_fill(frame, box_around((point){middle.x, middle.y + SPACE_SMALL}, LOGO_WIDTH, SPACE_TINY),
+               STROKE, COLOUR_TEAL);
+    box_cut_left(header, SPACE_SMALL);
+    box_cut_left(header, text_line(frame, *header, TEXT_HEADING, "thock") + SPACE_LARGE);
+}
+
+page_layout chrome_page(const app *ui, scene *frame, const hint *hints)
+{
+    double width = fmin(CONTENT_MAX_WIDTH, frame->area.width - 2 * SPACE_EDGE);
+    box area = box_around(box_middle(frame->area), width, DESIGN_HEIGHT);
+    page_layout layout = {.header = box_cut_top(&area, HEADER_HEIGHT)};
+    if (ui->options->marker)
+        box_cut_left(&layout.header, fmax(0, MARKER_PX / frame->scale + SPACE - area.x));
+    draw_name(frame, &layout.header);
+    draw_hints(ui, frame, box_cut_bottom(&area, FOOTER_HEIGHT), hints);
+    layout.body = area;
+    return layout;
+}
+
+void chrome_simulated(scene *frame, page_layout *layout, bool simulated)
+{
+    if (simulated)
+        widget_badge(frame, &layout->header, COLOUR_VIOLET, "Simulated");
+}
+
+void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current)
+{
+    static const char *const NAMES[] = {"Output", "Sound", "Sight", "Dial", "Check", "Save"};
+    chrome_simulated(frame, layout, ui->output.simulated);
+    if (app_is_single_step(ui))
+        return;
+    box area = box_cut_right(&layout->header, fmin(layout->header.width, STAGES_WIDTH));
+    for (int stage = 0; stage <= STAGE_SAVE; stage++) {
+        box column = box_inset(box_column(area, stage, STAGE_SAVE + 1, SPACE_TINY), 0, SPACE);
+        colour tint = stage == current ? COLOUR_AMBER : stage < current ? COLOUR_TEAL : COLOUR_LINE;
+        scene_fill(frame, box_cut_bottom(&column, SPACE_TINY), STROKE, tint);
+        text_line(frame, column, centred(stage == current ? TEXT_LABEL : TEXT_SMALL), NAMES[stage]);
+    }
+}
+
+void chrome_card(scene *frame, box area, const char *title, const char *message)
+{
+    double width = fmin(CARD_WIDTH, area.width);
+    double height = line_height(TEXT_TITLE) + SPACE + 2 * SPACE_EDGE +
+                    text_paragraph_height(frame, width - 2 * SPACE_EDGE, TEXT_BODY, message);
+    box card = box_around(box_middle(area), width, fmin(height, area.height));
+    scene_fill(frame, card, RADIUS, COLOUR_PANEL);
+    scene_outline(frame, card, RADIUS, STROKE_THIN, COLOUR_LINE);
+    card = box_inset(card, SPACE_EDGE, SPACE_EDGE);
+    widget_title(frame, &card, ALIGN_CENTRE, title, message);
+}
+
+void chrome_wait(const app *ui, scene *frame, const char *message)
+{
+    page_layout layout = chrome_page(ui, frame, (const hint[]){{0}});
+    text_line(frame, layout.body, centred(inked(TEXT_HEADING, COLOUR_MUTED)), message);
+}
+
+void chrome_overlays(const app *ui, scene *frame, int64_t frame_ns)
+{
+    if (ui->toast[0]) {
+        point middle = {box_middle(frame->area).x,
+                        box_bottom(frame->area) - FOOTER_HEIGHT - TOAST_HEIGHT};
+        double width = scene_string_width(frame, TEXT_LABEL, ui->toast) + 2 * SPACE_LARGE;
+        box toast = box_around(middle, width, TOAST_HEIGHT);
+        scene_fill(frame, toast, TOAST_HEIGHT, COLOUR_LINE);
+        text_line(frame, toast, centred(TEXT_LABEL), ui->toast);
+    }
+    if (ui->options->marker) {
+        double side = MARKER_PX / frame->scale;
+        scene_fill(frame, (box){0, 0, side, side}, 0,
+                   flash_is_lit(&ui->flash, frame_ns) ? COLOUR_WHITE : COLOUR_BLACK);
+    }
+}

@@ -1,0 +1,36 @@
+/* What surrounds every page: the header, the keys named along the bottom, and the overlays. */
+#ifndef UI_SCREEN_CHROME_H
+#define UI_SCREEN_CHROME_H
+
+#include "ui/screen/app.h"
+
+/* A key and what it does; it can also be clicked. ACTION_LEFT stands for ← and →, and ACTION_UP
+ * for ↑ and ↓. A list ends with {0}; a hint with no label is left out. */
+typedef struct {
+    action does;
+    const char *label;
+} hint;
+
+typedef struct {
+    box header; /* what is left of it, beside the name */
+    box body;
+} page_layout;
+
+page_layout chrome_page(const app *ui, scene *frame, const hint *hints);
+
+/* The stages of the guided way, in the header. */
+enum { STAGE_OUTPUT, STAGE_FIRST_STEP, STAGE_SAVE = STAGE_FIRST_STEP + CALIBRATION_STEPS };
+void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current);
+
+/* Marks figures that come from no real device. */
+void chrome_simulated(scene *frame, page_layout *layout, bool simulated);
+
+/* A card in the middle of `area`, for a pause or a question. */
+void chrome_card(scene *frame, box area, const char *title, const char *message);
+
+void chrome_wait(const app *ui, scene *frame, const char *message);
+
+/* The toast and the marker, over all else. */
+void chrome_overlays(const app *ui, scene *frame, int64_t frame_ns);
+
+#endif

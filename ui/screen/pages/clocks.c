@@ -1,0 +1,258 @@
+/* The developer's view: the game loop live, and who owns each click's delay. */
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+#include "ui/screen/chrome.h"
+#include "ui/screen/draw/stage.h"
+#include "ui/screen/draw/text.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/click_plot.h"
+#include "ui/screen/pages/pages.h"
+
+enum { REFRESH_MS = 40, TABS_HEIGHT = 44, STAGE_WIDTH = 200, VERDICT_HEIGHT = 92 };
+static const double SLOW_MOTION = 0.2;
+
+typedef struct {
+    clocks_session *session;
+    audio_stream_info stream;
+    clocks_config config;
+    double dial_ms;
+    bool slow, paused;
+    clocks_frame drawn; /* the loop's frame that is on show */
+    bool drawn_is_new;
+    click_plot plot;
+    int64_t changed_ns, refreshed_ns;
+} clocks_view;
+
+static void enter(app *ui)
+{
+    clocks_view *view = ui->state;
+    ui->timed = true;
+    calibrator_close(ui->sound);
+    app_show_wait(ui, "Starting the game loop…");
+    view->config = ui->options->clocks;
+    view->config.route = ui->route;
+    view->config.on_screen = true;
+    if (view->config.settings.fps == 0)
+        view->config.settings.fps = 1 / s_from_ns(ui->loop.pace.period_ns);
+    view->slow = view->config.settings.time_scale > 0 && view->config.settings.time_scale < 1;
+    thock_error error;
+    if (clocks_start(&view->config, &view->session, &error) != THOCK_OK) {
+        app_fail(ui, &error, &clocks_page);
+        return;
+    }
+    view->stream = clocks_stream_info(view->session);
+}
+
+static void leave(app *ui)
+{
+    clocks_view *view = ui->state;
+    if (view->session)
+        clocks_stop(view->session);
+}
+
+static void finish(app *ui)
+{
+    clocks_view *view = ui->state;
+    if (!app_is_single_step(ui)) {
+        app_back_out(ui);
+        return;
+    }
+    ui->outcome->dial_ms = view->dial_ms;
+    thock_error error;
+    if (clocks_finish(view->session, &ui->outcome->clocks, &error) == THOCK_OK)
+        app_end(ui);
+    else
+        app_fail(ui, &error, &clocks_page);
+}
+
+static void refresh_plot(clocks_view *view, int64_t now_ns)
+{
+    click_plot *plot = &view->plot;
+    int64_t newest_due_ns = plot->count > 0 ? plot->clicks[plot->count - 1].due_ns : 0;
+    plot->count = clocks_recent_clicks(view->session, plot->clicks, PLOT_MAX_CLICKS);
+    if (plot->count > 0 && plot->clicks[plot->count - 1].due_ns != newest_due_ns)
+        plot->newest_ns = now_ns;
+
+    size_t first = 0;
+    while (first < plot->count && plot->clicks[first].due_ns < view->changed_ns)
+        first++;
+    /* The last figures stay up until a click under the new settings has had its answer. */
+    bool answered = first < plot->count && plot->clicks[first].state != CLICK_STARTED;
+    if (answered || (first < plot->count && plot->split.heard == 0))
+        (void)clocks_split(plot->clicks + first, plot->count - first, view->config.clock,
+                           &plot->split);
+}
+
+static void poll(app *ui, int64_t now_ns)
+{
+    clocks_view *view = ui->state;
+    if (now_ns - view->refreshed_ns < ns_from_ms(REFRESH_MS))
+        return;
+    view->refreshed_ns = now_ns;
+    thock_error error;
+    if (clocks_check(view->session, &error) != THOCK_OK) {
+        app_fail(ui, &error, &clocks_page);
+        return;
+    }
+    clocks_set_volume(view->session, app_volume(ui));
+    refresh_plot(view, now_ns);
+}
+
+static void pick_clock(clocks_view *view, int index, int64_t now_ns)
+{
+    view->config.clock = (game_clock)((index + GAME_CLOCK_COUNT) % GAME_CLOCK_COUNT);
+    view->changed_ns = now_ns;
+    clocks_set_clock(view->session, view->config.clock);
+}
+
+/* Slow motion is the --time-scale that was given, if that is slow. */
+static double time_scale(const clocks_view *view)
+{
+    double given = view->config.settings.time_scale;
+    if (!view->slow)
+        return 1;
+    return given > 0 && given < 1 ? given : SLOW_MOTION;
+}
+
+static void act(app *ui, const input_event *event)
+{
+    clocks_view *view = ui->state;
+    int clock = (int)view->config.clock;
+    switch (event->does) {
+    case ACTION_LEFT:
+    case ACTION_RIGHT:
+        view->dial_ms = clamp(view->dial_ms + input_dial_step_ms(event), -CLOCKS_MAX_DIAL_MS,
+                              CLOCKS_MAX_DIAL_MS);
+        clocks_set_dial(view->session, view->dial_ms);
+        break;
+    case ACTION_UP:
+    case ACTION_DOWN:
+        pick_clock(view, event->does == ACTION_UP ? clock - 1 : clock + 1, event->stamp_ns);
+        break;
+    case ACTION_PICK:
+        pick_clock(view, event->row == NO_ROW ? clock + 1 : event->row, event->stamp_ns);
+        break;
+    case ACTION_SLOW:
+        view->slow = !view->slow;
+        view->changed_ns = event->stamp_ns;
+        clocks_set_time_scale(view->session, time_scale(view));
+        break;
+    case ACTION_PAUSE:
+        view->paused = !view->paused;
+        clocks_set_paused(view->session, view->paused);
+        break;
+    case ACTION_CONFIRM:
+        finish(ui);
+        break;
+    case ACTION_BACK:
+        app_back_out(ui);
+        break;
+    default:
+        break;
+    }
+}
+
+static void draw_tabs(scene *frame, box area, game_clock chosen)
+{
+    static const char *const NAMES[GAME_CLOCK_COUNT] = {"Physics tick", "Render frame", "Timer",
+                                                        "Audio clock"};
+    for (int clock = 0; clock < GAME_CLOCK_COUNT; clock++) {
+        box tab = box_column(area, clock, GAME_CLOCK_COUNT, SPACE_SMALL);
+        bool is_chosen = clock == (int)chosen;
+        scene_fill(frame, tab, RADIUS, is_chosen ? COLOUR_AMBER : COLOUR_PANEL);
+        text_format(frame, tab,
+                    centred(inked(TEXT_LABEL, is_chosen ? COLOUR_BACKGROUND : COLOUR_TEXT)),
+                    "%d   %s", clock + 1, NAMES[clock]);
+        scene_add_target(frame, tab, ACTION_PICK, clock);
+    }
+}
+
+static void draw_stage(const app *ui, scene *frame, box area, int64_t frame_ns)
+{
+    const clocks_view *view = ui->state;
+    area = widget_panel(frame, area);
+    const char *meaning = view->dial_ms > 0   ? "sound earlier"
+                          : view->dial_ms < 0 ? "sound later"
+                                              : "Shift for 10 ms";
+    text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(TEXT_SMALL), meaning);
+    text_line(frame, box_cut_bottom(&area, line_height(TEXT_TITLE)), centred(TEXT_TITLE),
+              text_ms(view->dial_ms, 0, true).text);
+    text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(inked(TEXT_LABEL, COLOUR_TEAL)),
+              "Dial");
+    box_cut_bottom(&area, SPACE);
+    if (ui->chosen.no_flash)
+        stage_ball(frame, area, view->drawn.shows_hit ? 0 : stage_arc(view->drawn.hit_phase), 1);
+    else
+        stage_lamp(frame, area, flash_brightness(&ui->flash, frame_ns));
+}
+
+static void draw_header(const app *ui, scene *frame, page_layout *layout)
+{
+    const clocks_view *view = ui->state;
+    chrome_simulated(frame, layout, view->stream.simulated);
+    if (view->paused)
+        widget_badge(frame, &layout->header, COLOUR_AMBER, "Paused");
+    if (view->slow)
+        widget_badge(frame, &layout->header, COLOUR_TEAL, "Slow motion");
+    text_format(frame, layout->header, TEXT_SMALL, "Its own game loop · %.0f fps%s · %s",
+                view->config.settings.fps, ui->loop.pace.vsync ? ", vsync" : "",
+                view->stream.output);
+}
+
+static void draw(app *ui, scene *frame, int64_t frame_ns)
+{
+    clocks_view *view = ui->state;
+    clocks_frame next = clocks_next_frame(view->session);
+    view->drawn_is_new = app_frame_shows(ui, frame_ns, next.due_ns);
+    if (view->drawn_is_new)
+        view->drawn = next;
+    if (view->drawn_is_new && next.shows_hit)
+        (void)flash_start(&ui->flash, frame_ns);
+
+    const hint hints[] = {{ACTION_PICK, "Clock"},
+                          {ACTION_LEFT, "Dial"},
+                          {ACTION_SLOW, view->slow ? "Full speed" : "Slow motion"},
+                          {ACTION_PAUSE, view->paused ? "Resume" : "Pause"},
+                          {ACTION_CONFIRM, app_is_single_step(ui) ? "Finish" : NULL},
+                          {ACTION_BACK, "Leave"},
+                          {0}};
+    page_layout layout = chrome_page(ui, frame, hints);
+    draw_header(ui, frame, &layout);
+    box area = layout.body;
+    draw_tabs(frame, box_cut_top(&area, TABS_HEIGHT), view->config.clock);
+    box_cut_top(&area, SPACE_SMALL);
+    box verdict = box_cut_bottom(&area, VERDICT_HEIGHT);
+    box_cut_bottom(&area, SPACE_SMALL);
+    draw_stage(ui, frame, box_cut_left(&area, STAGE_WIDTH), frame_ns);
+    box_cut_left(&area, SPACE_SMALL);
+    click_plot_draw(frame, area, &view->plot, frame_ns);
+
+    verdict = box_inset(widget_panel(frame, verdict), 0, -SPACE_TINY);
+    const char *words = view->plot.split.verdict;
+    text_paragraph(frame, &verdict, inked(TEXT_SMALL, COLOUR_TEXT),
+                   words[0] ? words : "Listening for the first clicks…");
+}
+
+static int64_t moment_ns(app *ui)
+{
+    const clocks_view *view = ui->state;
+    return clocks_next_frame(view->session).due_ns;
+}
+
+static void presented(app *ui, int64_t presented_ns)
+{
+    clocks_view *view = ui->state;
+    if (view->drawn_is_new)
+        clocks_frame_presented(view->session, &view->drawn, presented_ns);
+    if (ui->loop.pace.vsync)
+        clocks_set_refresh(view->session, presented_ns, (double)ui->loop.pace.period_ns);
+}
+
+const page clocks_page = {.state_bytes = sizeof(clocks_view),
+                          .enter = enter,
+                          .leave = leave,
+                          .poll = poll,
+                          .act = act,
+                          .draw = draw,
+                          .moment_ns = moment_ns,
+                          .presented = presented};

@@ -1,0 +1,18 @@
+/* A profile as the pages show it. */
+#ifndef UI_SCREEN_PAGES_PROFILE_VIEW_H
+#define UI_SCREEN_PAGES_PROFILE_VIEW_H
+
+#include "measure/calibration/words.h"
+#include "ui/screen/draw/scene.h"
+
+typedef struct {
+    char text[3 * HEADLINE_BYTES];
+} profile_line;
+
+/* "Sound 130 ms late · picture 40 ms late" */
+profile_line profile_in_a_line(const thock_profile *profile);
+
+/* The two offsets, side by side, from the top of *area. */
+void profile_draw_offsets(scene *frame, box *area, const thock_profile *profile);
+
+#endif

@@ -1,0 +1,54 @@
+/* Volume, flashes and fullscreen. */
+#include "calib/support/text.h"
+#include "ui/screen/chrome.h"
+#include "ui/screen/draw/menu.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/pages.h"
+#include "ui/screen/playback.h"
+
+enum { VOLUME, FLASHES, FULLSCREEN, SETTING_COUNT };
+
+static void act(app *ui, const input_event *event)
+{
+    menu *list = ui->state;
+    bool chosen = menu_act(list, SETTING_COUNT, event);
+    int turn = (event->does == ACTION_RIGHT) - (event->does == ACTION_LEFT);
+    if (event->does == ACTION_BACK)
+        app_back_out(ui);
+    if (!chosen && turn == 0)
+        return;
+    if (list->focus == FLASHES) {
+        app_toggle_flashes(ui);
+    } else if (list->focus == FULLSCREEN) {
+        app_toggle_fullscreen(ui);
+    } else {
+        app_step_volume(ui, turn);
+        playback_test_click(ui);
+    }
+}
+
+static void draw(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    static const hint hints[] = {
+        {ACTION_UP, "Choose"}, {ACTION_LEFT, "Change"}, {ACTION_BACK, "Home"}, {0}};
+    char volume[16];
+    thock_print_to(volume, sizeof volume, "%d%%", ui->chosen.volume_percent);
+    const menu_row rows[SETTING_COUNT] = {
+        [VOLUME] = {"Volume", "Of the clicks. The − and + keys change it on any page", volume,
+                    true},
+        [FLASHES] = {"Flashes", "When off, a bouncing ball shows the beat instead",
+                     ui->chosen.no_flash ? "Off" : "On", true},
+        [FULLSCREEN] = {"Fullscreen", "Calibrate the way that you play. F11 works on any page",
+                        ui->chosen.fullscreen ? "On" : "Off", true},
+    };
+    box area = chrome_page(ui, frame, hints).body;
+    widget_title(frame, &area, ALIGN_LEFT, "Settings", "They are kept for next time.");
+    menu_draw(frame, ui->state, box_cut_top(&area, menu_height(rows, SETTING_COUNT)), rows,
+              SETTING_COUNT);
+    box_cut_top(&area, SPACE);
+    if (ui->sound_trouble.status != THOCK_OK)
+        widget_notice(frame, &area, COLOUR_AMBER, ui->sound_trouble.message);
+}
+
+const page settings_page = {.state_bytes = sizeof(menu), .act = act, .draw = draw};

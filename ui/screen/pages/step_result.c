@@ -1,0 +1,74 @@
+/* What one step found, with each tap that it rests on. */
+#include "calib/support/units.h"
+#include "ui/screen/draw/text.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/step_views.h"
+
+enum { TAPS_HEIGHT = 168, LEAST_REACH_MS = 50, TAP_RADIUS = 5, MARK_RADIUS = 24 };
+
+typedef struct {
+    box area;
+    double centre_ms, reach_ms;
+} tap_axis;
+
+static double x_of(const tap_axis *axis, double value_ms)
+{
+    double share = clamp((value_ms - axis->centre_ms) / axis->reach_ms, -1, 1);
+    return box_middle(axis->area).x + share * axis->area.width / 2;
+}
+
+static void draw_taps(scene *frame, box area, const step_result *result)
+{
+    area = widget_panel(frame, area);
+    box heading = box_cut_top(&area, SPACE);
+    text_line(frame, heading, TEXT_LABEL, "Your taps, first to last");
+    text_line(frame, heading, flush_right(TEXT_SMALL), "●  counted     ○  left out");
+    box labels = box_cut_bottom(&area, SPACE);
+    tap_axis axis = {box_inset(area, TAP_RADIUS, SPACE), result->taps.offset_ms, LEAST_REACH_MS};
+    for (size_t tap = 0; tap < result->tap_count; tap++)
+        if (result->used[tap])
+            axis.reach_ms =
+                fmax(axis.reach_ms, 1.2 * fabs(result->asynchronies_ms[tap] - axis.centre_ms));
+
+    text_format(frame, labels, TEXT_SMALL, "← earlier  %s",
+                text_ms(axis.centre_ms - axis.reach_ms, 0, true).text);
+    text_line(frame, labels, centred(TEXT_LABEL), text_ms(axis.centre_ms, 0, true).text);
+    text_format(frame, labels, flush_right(TEXT_SMALL), "%s  later →",
+                text_ms(axis.centre_ms + axis.reach_ms, 0, true).text);
+    scene_fill(frame, box_around(box_middle(area), STROKE, area.height - SPACE), 0, COLOUR_LINE);
+    for (size_t tap = 0; tap < result->tap_count; tap++) {
+        point at = {x_of(&axis, result->asynchronies_ms[tap]),
+                    axis.area.y +
+                        axis.area.height * ((double)tap + 0.5) / (double)result->tap_count};
+        if (result->used[tap])
+            scene_disc(frame, at, TAP_RADIUS, faded(COLOUR_TEAL, 0.85));
+        else
+            scene_ring(frame, at, TAP_RADIUS, STROKE, COLOUR_MUTED);
+    }
+}
+
+static void draw_headline(scene *frame, box area, bool succeeded, const char *headline)
+{
+    colour tint = succeeded ? COLOUR_TEAL : COLOUR_AMBER;
+    box mark = box_cut_left(&area, 2 * MARK_RADIUS);
+    scene_disc(frame, box_middle(mark), MARK_RADIUS, tint);
+    if (succeeded)
+        widget_tick(frame, box_middle(mark), MARK_RADIUS - STROKE, COLOUR_BACKGROUND);
+    else
+        text_line(frame, mark, centred(inked(TEXT_TITLE, COLOUR_BACKGROUND)), "!");
+    box_cut_left(&area, SPACE);
+    text_line(frame, area, TEXT_TITLE, headline);
+}
+
+void step_draw_result(scene *frame, box area, const step_result *result)
+{
+    bool succeeded = result->error.status == THOCK_OK;
+    draw_headline(frame, box_cut_top(&area, 3 * MARK_RADIUS), succeeded,
+                  succeeded ? result->headline : "No result this time");
+    if (succeeded && result->tap_count > 0)
+        draw_taps(frame, box_cut_bottom(&area, TAPS_HEIGHT), result);
+    box_cut_bottom(&area, SPACE_SMALL);
+    if (result->warnings.count > 0)
+        widget_notice(frame, &area, COLOUR_AMBER, result->warnings.items[0].message);
+    text_paragraph(frame, &area, TEXT_BODY, succeeded ? result->verdict : result->error.message);
+}

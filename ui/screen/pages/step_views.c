@@ -1,0 +1,151 @@
+/* The sound, sight and dial steps, and the page before a step. */
+#include "ui/screen/pages/step_views.h"
+
+#include "calib/support/units.h"
+#include "ui/screen/draw/stage.h"
+#include "ui/screen/draw/text.h"
+#include "ui/screen/draw/widgets.h"
+
+enum { WORDS_HEIGHT = 124, HINT_HEIGHT = 40, PROGRESS_WIDTH = 360, RING_DOTS = 36 };
+enum { TAP_GLOW_MS = 160, RULER_PITCH = 9, RULER_HEIGHT = 36, READING_WIDTH = 300 };
+
+static const char *const TITLES[CALIBRATION_STEPS] = {"Tap to the clicks", "Tap to the bounce",
+                                                      "Line them up", "Play a few notes"};
+
+/* The bar that every step plays: three beats and a rest. */
+static void draw_bar_of_beats(scene *frame, box area, const char *beat_name)
+{
+    enum { BEATS = 4, WIDTH = 480, RADIUS_OF_BEAT = 26 };
+    area = box_around(box_middle(area), WIDTH, 4 * RADIUS_OF_BEAT);
+    for (int beat = 0; beat < BEATS; beat++) {
+        box column = box_column(area, beat, BEATS, 0);
+        bool is_rest = beat == BEATS - 1;
+        text_line(frame, box_cut_bottom(&column, SPACE_LARGE),
+                  centred(inked(TEXT_HEADING, is_rest ? COLOUR_MUTED : COLOUR_TEXT)),
+                  is_rest ? "rest" : beat_name);
+        if (is_rest)
+            scene_ring(frame, box_middle(column), RADIUS_OF_BEAT, STROKE, COLOUR_LINE);
+        else
+            widget_ball(frame, box_middle(column), RADIUS_OF_BEAT, COLOUR_AMBER);
+    }
+}
+
+void step_draw_intro(scene *frame, box area, calibration_step step)
+{
+    static const struct {
+        const char *lead, *beat_name, *advice;
+    } INTROS[CALIBRATION_STEPS] = {
+        [STEP_SOUND] =
+            {"You will hear three clicks and a rest, over and over. Tap along with every "
+             "click, as you would to music.",
+             "tap", "Closing your eyes helps. It stops by itself once it is sure."},
+        [STEP_SIGHT] = {"A ball bounces in silence: three times, then a high one for the rest. Tap "
+                        "each time that it lands.",
+                        "land", "Use the key or button that you play with."},
+        [STEP_DIAL] = {"", "", ""},
+        [STEP_CHECK] = {"Notes fall to a line, with your new offsets applied. Tap as each one gets "
+                        "there, and see whether it feels right.",
+                        "hit", "Every hit is marked early, on time or late."},
+    };
+    box_cut_top(&area, SPACE_EDGE);
+    area = box_around(box_middle(area), fmin(area.width, DESIGN_HEIGHT + SPACE_EDGE), area.height);
+    widget_title(frame, &area, ALIGN_CENTRE, TITLES[step], INTROS[step].lead);
+    box start = box_cut_bottom(&area, 3 * SPACE_EDGE);
+    text_line(frame, box_cut_bottom(&area, HINT_HEIGHT), centred(TEXT_BODY), INTROS[step].advice);
+    draw_bar_of_beats(frame, area, INTROS[step].beat_name);
+    widget_button(frame, start, "Start", ACTION_CONFIRM);
+}
+
+/* Returns the room between the instruction and the hint. */
+static box draw_words(scene *frame, box area, const calibration_view *view)
+{
+    box words = box_cut_top(&area, WORDS_HEIGHT);
+    widget_title(frame, &words, ALIGN_CENTRE, TITLES[view->step], view->instruction);
+    text_line(frame, box_cut_bottom(&area, HINT_HEIGHT), centred(inked(TEXT_BODY, COLOUR_AMBER)),
+              view->hint);
+    return area;
+}
+
+/* Only the player's own taps move anything here. */
+void step_draw_sound(scene *frame, box area, const calibration_view *view)
+{
+    area = draw_words(frame, area, view);
+    point middle = box_middle(area);
+    double radius = area.height / 2 - SPACE_LARGE;
+    for (int dot = 0; dot < RING_DOTS; dot++) {
+        double angle = 2 * THOCK_PI * dot / RING_DOTS;
+        bool done = dot < view->progress * RING_DOTS;
+        scene_disc(frame, (point){middle.x + radius * sin(angle), middle.y - radius * cos(angle)},
+                   done ? RADIUS_SMALL : SPACE_TINY, done ? COLOUR_TEAL : COLOUR_LINE);
+    }
+    double glow = clamp(1 - view->since_tap_ms / TAP_GLOW_MS, 0, 1);
+    box inside = box_around(middle, radius, 3 * SPACE_EDGE);
+    scene_disc(frame, middle, radius - SPACE_EDGE, COLOUR_PANEL);
+    text_line(frame, box_cut_bottom(&inside, SPACE_EDGE), centred(TEXT_BODY),
+              view->taps == 1 ? "tap" : "taps");
+    text_format(frame, inside, centred(TEXT_FIGURE), "%d", (int)view->taps);
+    scene_fill(frame,
+               box_around((point){middle.x, box_bottom(inside) + 1.4 * SPACE_EDGE}, SPACE_EDGE,
+                          SPACE_TINY),
+               STROKE, faded(COLOUR_AMBER, glow));
+    box corner = box_cut_bottom(&area, SPACE_EDGE);
+    if (view->listening)
+        widget_badge(frame, &corner, COLOUR_TEAL, "● Microphone on");
+}
+
+void step_draw_sight(scene *frame, box area, const calibration_view *view)
+{
+    area = draw_words(frame, area, view);
+    box progress = box_cut_bottom(&area, SPACE_SMALL);
+    widget_bar(frame, box_around(box_middle(progress), PROGRESS_WIDTH, SPACE_SMALL), view->progress,
+               COLOUR_MUTED);
+    box_cut_bottom(&area, SPACE_LARGE);
+    area.y -= SPACE;
+    area.height += SPACE;
+    stage_ball(frame, area, view->ball_height, view->ball_opacity);
+}
+
+/* A scale of milliseconds that slides under a fixed pointer. */
+static void draw_ruler(scene *frame, box area, double value_ms)
+{
+    double middle = box_middle(area).x;
+    int reach = (int)(area.width / 2 / RULER_PITCH);
+    for (int offset = -reach; offset <= reach; offset++) {
+        long mark_ms = lround(value_ms) + offset;
+        double height = area.height * (mark_ms % 10 == 0 ? 0.75 : mark_ms % 5 == 0 ? 0.5 : 0.3);
+        scene_fill(
+            frame,
+            box_around((point){middle + offset * RULER_PITCH, box_middle(area).y}, STROKE, height),
+            STROKE, faded(COLOUR_MUTED, 1 - fabs((double)offset / (reach + 1))));
+    }
+    scene_fill(frame, box_around(box_middle(area), SPACE_TINY, area.height), STROKE, COLOUR_AMBER);
+}
+
+static void draw_dial_end(scene *frame, box area, action does, const char *symptom)
+{
+    double direction = does == ACTION_LEFT ? -1 : 1;
+    scene_add_target(frame, area, does, NO_ROW);
+    text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(TEXT_SMALL), symptom);
+    scene_disc(frame, box_middle(area), SPACE_LARGE, COLOUR_RAISED);
+    widget_chevron(frame, box_middle(area), (point){direction * SPACE_TINY, 0}, COLOUR_TEXT);
+}
+
+void step_draw_dial(scene *frame, box area, const calibration_view *view, bool no_flash,
+                    double brightness)
+{
+    area = draw_words(frame, area, view);
+    box control = box_cut_bottom(&area, RULER_HEIGHT + 2 * SPACE_EDGE);
+    box reading = box_around(box_middle(control), READING_WIDTH, control.height);
+    draw_ruler(frame, box_cut_bottom(&reading, RULER_HEIGHT), view->dial_ms);
+    text_line(frame, reading, centred(TEXT_FIGURE), text_ms(view->dial_ms, 0, true).text);
+    double end_width = (control.width - READING_WIDTH) / 2;
+    draw_dial_end(frame, box_cut_left(&control, end_width), ACTION_LEFT,
+                  "if the click comes first");
+    draw_dial_end(frame, box_cut_right(&control, end_width), ACTION_RIGHT,
+                  "if the click comes after");
+    box_cut_bottom(&area, SPACE_SMALL);
+    if (no_flash)
+        stage_ball(frame, area, view->ball_height, 1);
+    else
+        stage_lamp(frame, area, brightness);
+}

@@ -1,0 +1,88 @@
+#include "ui/screen/preferences.h"
+
+#include "calib/os/files.h"
+#include "calib/support/encoding.h"
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FORMAT = 1, MAX_FILE_BYTES = 16384 };
+
+typedef struct {
+    char folder[THOCK_MAX_PATH_BYTES];
+    char file[THOCK_MAX_PATH_BYTES];
+} location;
+
+static bool find_location(location *place)
+{
+    if (!thock_os_settings_folder(place->folder, sizeof place->folder))
+        return false;
+    thock_append_to(place->folder, sizeof place->folder, "/thock");
+    thock_print_to(place->file, sizeof place->file, "%s/screen.json", place->folder);
+    return true;
+}
+
+static thock_status parse(const thock_bytes *text, const char *path, preferences *chosen,
+                          thock_error *error)
+{
+    double format = 0;
+    double volume_percent = chosen->volume_percent;
+    int no_flash = 0;
+    int fullscreen = 0;
+    json_t *root = json_loadb(text->data, text->size, 0, NULL);
+    int failed = json_unpack(root, "{s:F, s?F, s?b, s?b}", "format", &format, "volume_percent",
+                             &volume_percent, "no_flash", &no_flash, "fullscreen", &fullscreen);
+    json_decref(root);
+    if (format > FORMAT)
+        return THOCK_FAIL(error, THOCK_NEWER_VERSION,
+                          "%s was written by a newer thock. Update thock, or remove the file.",
+                          path);
+    if (failed)
+        return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is damaged. Mend it or remove it.", path);
+    volume_percent = clamp(volume_percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT);
+    *chosen = (preferences){(int)volume_percent, no_flash, fullscreen};
+    return THOCK_OK;
+}
+
+thock_status preferences_load(preferences *chosen, thock_error *error)
+{
+    *chosen = (preferences){.volume_percent = VOLUME_USUAL_PERCENT};
+    location place;
+    if (!find_location(&place) || thock_os_path_kind(place.file) == THOCK_PATH_ABSENT)
+        return THOCK_OK;
+    thock_bytes text;
+    thock_status status = thock_read_text_file(place.file, MAX_FILE_BYTES, &text, error);
+    if (status == THOCK_OK) {
+        status = parse(&text, place.file, chosen, error);
+        free(text.data);
+    }
+    /* The file may have asked for no flashes, and that is the safe guess. */
+    chosen->no_flash |= status != THOCK_OK;
+    return status;
+}
+
+thock_status preferences_save(const preferences *chosen, thock_error *error)
+{
+    preferences saved;
+    thock_status status = preferences_load(&saved, error);
+    if (status != THOCK_OK)
+        return status;
+    location place;
+    if (!find_location(&place))
+        return THOCK_FAIL(error, THOCK_IO_ERROR,
+                          "There is no settings folder. Set HOME or XDG_CONFIG_HOME.");
+    int error_number = thock_os_make_folders(place.folder);
+    if (error_number != 0)
+        return thock_file_error(error, "create", place.folder, error_number);
+
+    char text[MAX_FILE_BYTES];
+    thock_print_to(text, sizeof text,
+                   "{\n  \"format\": %d,\n  \"volume_percent\": %d,\n  \"no_flash\": %s,\n"
+                   "  \"fullscreen\": %s\n}\n",
+                   FORMAT, chosen->volume_percent, chosen->no_flash ? "true" : "false",
+                   chosen->fullscreen ? "true" : "false");
+    return thock_write_file(place.file, text, strlen(text), error);
+}

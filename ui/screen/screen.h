@@ -1,0 +1,36 @@
+/* The window: the guided calibration, or one step of it. */
+#ifndef UI_SCREEN_SCREEN_H
+#define UI_SCREEN_SCREEN_H
+
+#include "measure/calibration/result.h"
+#include "measure/clocks/session.h"
+
+typedef enum { SCREEN_GUIDED, SCREEN_CLOCKS, SCREEN_ONE_STEP } screen_mode;
+
+typedef struct {
+    screen_mode mode;
+    calibration_step step; /* for SCREEN_ONE_STEP */
+    audio_route route;
+    clocks_config clocks;
+    const char *profile; /* to start from and save into, or NULL */
+    bool marker, listen, no_flash, fullscreen;
+} screen_options;
+
+typedef struct {
+    thock_warnings warnings;
+
+    /* SCREEN_CLOCKS. The caller frees `clocks`. */
+    clocks_result clocks;
+    double dial_ms;
+
+    /* SCREEN_ONE_STEP. */
+    step_result step;
+    audio_stream_info stream;
+    bool saved;
+} screen_outcome;
+
+/* Returns when the window is closed. THOCK_NO_DISPLAY if there is none to open it on, and
+ * THOCK_CANCELLED if a step was left before its end. */
+thock_status screen_run(const screen_options *options, screen_outcome *outcome, thock_error *error);
+
+#endif
