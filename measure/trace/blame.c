@@ -131,7 +131,7 @@ static thock_blocker weigh_job(const thock_log_job *job, const thock_waits *wait
 static bool find_blockers(const thock_log *log, const thock_waits *waits, thock_tally *tally,
                           thock_slow_sound *slow)
 {
-    double *held_until_ms = malloc(log->name_count * sizeof *held_until_ms);
+    double *held_until_ms = calloc(log->name_count, sizeof *held_until_ms);
     bool allocated = held_until_ms != NULL;
     for (size_t i = 0; allocated && i < log->name_count; i++)
         held_until_ms[i] = -INFINITY;
@@ -180,10 +180,6 @@ static thock_blocking_kind find_blocking_kind(const thock_slow_sound *slow, thoc
 static bool list_blockers(thock_slow_sound *slow, size_t max_listed)
 {
     slow->listed_blockers = min_size(slow->blocker_count, max_listed);
-    thock_blocker *shrunk = realloc(slow->blockers, (slow->listed_blockers + 1) * sizeof *shrunk);
-    if (!shrunk)
-        return false;
-    slow->blockers = shrunk;
     slow->detail_count = min_size(slow->listed_blockers, THOCK_TRACE_DETAILED_BLOCKERS);
     for (size_t i = 0; i < slow->detail_count; i++) {
         const thock_blocker *blocker = &slow->blockers[i];
@@ -191,6 +187,9 @@ static bool list_blockers(thock_slow_sound *slow, size_t max_listed)
         if (!make_timeline(blocker->job, slow->job, &slow->details[i].timeline))
             return false;
     }
+    thock_blocker *shrunk = realloc(slow->blockers, (slow->listed_blockers + 1) * sizeof *shrunk);
+    if (shrunk)
+        slow->blockers = shrunk;
     return true;
 }
 

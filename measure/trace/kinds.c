@@ -25,12 +25,13 @@ static int commonest_first(const void *left, const void *right)
                               : thock_compare_names(a->name, b->name);
 }
 
-static bool count_sounds(thock_kind_summary *kind, const thock_log_job *const *jobs, double late_ms)
+static bool count_sounds(thock_kind_summary *kind, const thock_log_job *const *jobs, size_t count,
+                         double late_ms)
 {
-    double *delays_ms = malloc(kind->planned * sizeof *delays_ms);
-    kind->missing_voices = malloc(kind->planned * sizeof *kind->missing_voices);
+    double *delays_ms = malloc(count * sizeof *delays_ms);
+    kind->missing_voices = malloc(count * sizeof *kind->missing_voices);
     bool allocated = delays_ms && kind->missing_voices;
-    for (size_t i = 0; allocated && i < kind->planned; i++) {
+    for (size_t i = 0; allocated && i < count; i++) {
         double delay_ms = thock_log_delay_ms(jobs[i]);
         if (!jobs[i]->is_sound) {
             kind->silent++;
@@ -64,14 +65,14 @@ static const thock_log_name *dominant_wait(const thock_log_job *job, thock_tally
 }
 
 static bool count_dominant_waits(thock_kind_summary *kind, const thock_log_job *const *jobs,
-                                 thock_tally *tally)
+                                 size_t count, thock_tally *tally)
 {
-    const thock_log_name **waits = malloc(kind->planned * sizeof(void *));
+    const thock_log_name **waits = calloc(count, sizeof(void *));
     if (!waits)
         return false;
-    for (size_t i = 0; i < kind->planned; i++)
+    for (size_t i = 0; i < count; i++)
         waits[i] = jobs[i]->is_sound ? NULL : dominant_wait(jobs[i], tally);
-    for (size_t i = 0; i < kind->planned; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (waits[i])
             thock_tally_add(tally, waits[i], 1);
     }
@@ -105,11 +106,12 @@ static thock_status summarize_each(thock_trace_result *result, const thock_log_j
     size_t row_count = 0;
     for (size_t first = 0; first < job_count;) {
         thock_kind_summary *kind = &result->kinds[result->kind_count++];
-        *kind = (thock_kind_summary){.name = jobs[first]->kind, .planned = 1};
-        while (first + kind->planned < job_count && jobs[first + kind->planned]->kind == kind->name)
-            kind->planned++;
-        if (!count_sounds(kind, jobs + first, result->late_ms) ||
-            !count_dominant_waits(kind, jobs + first, tally) ||
+        size_t count = 1;
+        while (first + count < job_count && jobs[first + count]->kind == jobs[first]->kind)
+            count++;
+        *kind = (thock_kind_summary){.name = jobs[first]->kind, .planned = count};
+        if (!count_sounds(kind, jobs + first, count, result->late_ms) ||
+            !count_dominant_waits(kind, jobs + first, count, tally) ||
             !thock_summarize_stages(kind, jobs + first, tally))
             return THOCK_OUT_OF_MEMORY(error);
         row_count += kind->row_count;
@@ -119,7 +121,7 @@ static thock_status summarize_each(thock_trace_result *result, const thock_log_j
                               "the limit. Keep ids and counters out of their names.",
                               THOCK_TRACE_MAX_STAGE_ROWS);
         add_to_totals(result, kind);
-        first += kind->planned;
+        first += count;
     }
     thock_sort_by(result->kinds, result->kind_count, sizeof *result->kinds, sounds_first);
     return THOCK_OK;
@@ -130,7 +132,7 @@ thock_status thock_summarize_kinds(thock_trace_result *result, thock_tally *tall
 {
     const thock_log *log = result->log;
     size_t job_count = log->job_count - log->unplanned_jobs;
-    const thock_log_job **jobs = malloc((job_count + 1) * sizeof(void *));
+    const thock_log_job **jobs = calloc(job_count + 1, sizeof(void *));
     result->kinds = calloc(log->name_count + 1, sizeof *result->kinds);
     if (!jobs || !result->kinds) {
         free(jobs);

@@ -19,7 +19,7 @@ static inline int thock_compare_names(const thock_log_name *a, const thock_log_n
 static inline void thock_sort_by(void *items, size_t count, size_t item_bytes,
                                  int (*compare)(const void *, const void *))
 {
-    if (count > 1)
+    if (items && count > 1)
         qsort(items, count, item_bytes, compare);
 }
 

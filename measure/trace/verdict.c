@@ -81,9 +81,13 @@ static void blame_own_stage(thock_slow_sound *slow, const thock_log_name *name, 
     }
     SAY(slow, "its own stage %s took %s ms", name->label, MS(stage_ms));
     say_wait(slow, thock_tally_take_largest(tally));
-    if (!on_thread && name->is_queue && slow->thread)
+    if (on_thread || !name->is_queue)
+        return;
+    if (slow->waited_ms > 0)
         SAY(slow, " Traced jobs held thread %s for only %s ms of its wait.", slow->thread->label,
             MS(slow->blocked_ms));
+    else
+        SAY(slow, " Name the thread of the stage after it, to see who was in its way.");
 }
 
 /* Names whichever took the most: other jobs, the sound's own stages, or nothing stamped. */

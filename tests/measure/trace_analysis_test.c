@@ -130,6 +130,11 @@ static void an_idle_thread_has_no_blocker(void **state)
         TRACE_START(1, 100));
     assert_true(slow->blocker_count == 0 && slow->queue_depth == 0 && !slow->preceding.job);
     assert_contains(slow->verdict, "held thread planner for only 0.0 ms");
+
+    slow = worst_of(TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_STAGE(1, "queue", 0, 99, "")
+                    TRACE_START(1, 100));
+    assert_null(slow->thread);
+    assert_contains(slow->verdict, "Name the thread");
 }
 
 static void many_small_blockers_are_named_by_kind(void **state)

@@ -1,6 +1,9 @@
 #include "ui/results/trace_columns.h"
 
+#include "calib/support/array.h"
 #include "calib/support/number.h"
+#include "calib/support/text.h"
+#include "calib/support/units.h"
 #include "ui/cli/terminal.h"
 
 #include <math.h>
@@ -10,6 +13,28 @@
 
 enum { MAX_LABEL_BYTES = 1024, MS_DECIMALS = 2 };
 
+/* Accents take no column of their own, and East Asian scripts and emoji take two. */
+static int columns_of(const char *text)
+{
+    static const struct {
+        uint32_t first, last;
+        int columns;
+    } ranges[] = {{0x300, 0x36f, 0},   {0x1100, 0x115f, 2}, {0x2e80, 0xa4cf, 2},
+                  {0xac00, 0xd7a3, 2}, {0xff01, 0xff60, 2}, {0x1f300, 0x1faff, 2}};
+    int columns = 0;
+    for (size_t left = strlen(text); left > 0; columns++) {
+        uint32_t code_point = 0;
+        size_t bytes = max_size(thock_utf8_decode(text, left, &code_point), 1);
+        for (size_t i = 0; i < THOCK_COUNT(ranges); i++) {
+            if (code_point >= ranges[i].first && code_point <= ranges[i].last)
+                columns += ranges[i].columns - 1;
+        }
+        text += bytes;
+        left -= bytes;
+    }
+    return columns;
+}
+
 void print_row_label(int columns, int indent, const char *format, ...)
 {
     char label[MAX_LABEL_BYTES];
@@ -18,9 +43,7 @@ void print_row_label(int columns, int indent, const char *format, ...)
     (void)vsnprintf(label, sizeof label, format, arguments);
     va_end(arguments);
 
-    int used = indent;
-    for (const char *byte = label; *byte; byte++)
-        used += (*byte & 0xc0) != 0x80; /* not the rest of a UTF-8 character */
+    int used = indent + columns_of(label);
     cli_print("%*s%s%s%*s", indent, "", label, used > columns ? "\n" : "",
               used > columns ? columns : columns - used, "");
 }

@@ -46,7 +46,8 @@ static json_t *session_json(const thock_log_session *session)
 static json_t *rows_json(const thock_kind_summary *kind)
 {
     json_t *stages = json_object();
-    for (const thock_stage_row *row = kind->rows; row != kind->rows + kind->row_count; row++) {
+    for (size_t i = 0; i < kind->row_count; i++) {
+        const thock_stage_row *row = &kind->rows[i];
         json_t *entry = json_summary(&row->wall_ms, MS_DECIMALS);
         put_name(entry, "within", row->within);
         put(entry, "cpu_ms", json_summary(&row->cpu_ms, MS_DECIMALS));

@@ -52,14 +52,14 @@ static void begin_job_args(const writer *out, const thock_log_job *job)
 static void write_stage(const writer *out, const thock_log_job *job, const thock_log_stage *stage)
 {
     const char *name = stage->name->text;
-    size_t job_index = (size_t)(job - out->result->log->jobs);
+    size_t slice_id = (size_t)(stage - out->result->log->stages) + 1;
     if (stage->thread) {
         begin_event(out, 'X', name, FIRST_THREAD_TRACK + stage->thread->index, stage->start_ms);
         (void)fprintf(out->file, ",\"cat\":\"stage\",\"dur\":%s",
                       microseconds(thock_log_wall_ms(stage)).text);
     } else {
         begin_event(out, 'b', name, PLAN_TRACK, stage->start_ms);
-        (void)fprintf(out->file, ",\"cat\":\"wait\",\"id\":%zu", job_index + 1);
+        (void)fprintf(out->file, ",\"cat\":\"wait\",\"id\":%zu", slice_id);
     }
     begin_job_args(out, job);
     if (!isnan(stage->cpu_ms))
@@ -67,7 +67,7 @@ static void write_stage(const writer *out, const thock_log_job *job, const thock
     (void)fputs("}}", out->file);
     if (!stage->thread) {
         begin_event(out, 'e', name, PLAN_TRACK, stage->end_ms);
-        (void)fprintf(out->file, ",\"cat\":\"wait\",\"id\":%zu}", job_index + 1);
+        (void)fprintf(out->file, ",\"cat\":\"wait\",\"id\":%zu}", slice_id);
     }
 }
 

@@ -14,6 +14,8 @@ enum {
     WALL_COLUMNS = 9,
     CPU_COLUMNS = 8,
     BAR_COLUMNS = 30,
+    JOB_COLUMNS = 25,
+    BLOCKER_COLUMNS = 20,
     DRAWN_SOUNDS = 3,
     DRAWN_BLOCKERS = 4
 };
@@ -146,6 +148,21 @@ static void print_queue(const thock_slow_sound *slow, bool details)
                       slow->thread->label);
 }
 
+static void print_in_brief(const thock_slow_sound *slow)
+{
+    print_row_label(JOB_COLUMNS, 2, "%s job %" PRId64, slow->job->kind->label, slow->job->id);
+    print_ms_cell(WALL_COLUMNS, slow->callback_delay_ms);
+    if (slow->listed_blockers == 0) {
+        cli_print("  none\n");
+        return;
+    }
+    const thock_blocker *blocker = slow->blockers;
+    print_row_label(2 + BLOCKER_COLUMNS, 2, "%s job %" PRId64, thock_log_kind_label(blocker->job),
+                    blocker->job->id);
+    print_ms_cell(WALL_COLUMNS, blocker->overlap_ms);
+    cli_print("  %s\n", blocker->waiting_on.name ? blocker->waiting_on.name->label : "-");
+}
+
 void print_slow_sounds(const thock_trace_result *result, bool details)
 {
     size_t drawn = details ? result->slow_count : min_size(result->slow_count, DRAWN_SOUNDS);
@@ -159,9 +176,11 @@ void print_slow_sounds(const thock_trace_result *result, bool details)
         cli_print("\nBars: %c on a thread, %c waiting inside a stage, %c on no thread.\n",
                   ON_THREAD, NESTED_WAIT, QUEUED);
     if (drawn < result->slow_count)
-        cli_print("\nAlso late (--details draws each):\n");
+        cli_print("\n%-*s%*s  %-*s%*s  %s\n", JOB_COLUMNS, "Also late (see --details)",
+                  WALL_COLUMNS, "delay ms", BLOCKER_COLUMNS, "largest blocker", WALL_COLUMNS,
+                  "held ms", "waiting on");
     for (size_t i = drawn; i < result->slow_count; i++)
-        cli_labelled("  -", 4, "%s", result->slowest[i].verdict);
+        print_in_brief(&result->slowest[i]);
     if (result->slow_count < result->late)
         cli_print("%zu more late, beyond --top %zu.\n", result->late - result->slow_count,
                   result->slow_count);
