@@ -55,7 +55,8 @@ typedef struct {
 bool thock_game_find_settings(const thock_game *game, char *path, size_t capacity);
 
 /* Writes nothing. THOCK_OUT_OF_RANGE, THOCK_NOT_MEASURED, THOCK_AMBIGUOUS (the game's sign is not
- * established), THOCK_BAD_FILE (not this game's), or a failure to find or read the file. */
+ * established), THOCK_BAD_FILE (not this game's), or a failure to find or read the file. After a
+ * failure, only the plan's warnings are of use. */
 thock_status thock_plan_export(const thock_export_request *request, thock_export_plan *plan,
                                thock_error *error);
 

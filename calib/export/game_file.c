@@ -18,6 +18,23 @@ static bool belongs_to(const thock_game *game, const thock_settings *settings)
     return marks >= MARKS_NEEDED;
 }
 
+static thock_status refuse(const thock_game *game, const thock_settings *settings, const char *path,
+                           thock_error *error)
+{
+    thock_settings any_case = *settings;
+    any_case.syntax.ignores_case = true;
+    if (belongs_to(game, &any_case))
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "%s has its keys in a letter case that %s does not read. Spell them as "
+                          "the game does, such as %s, and try again.",
+                          path, game->name, game->keys[0].name);
+    return THOCK_FAIL(error, THOCK_BAD_FILE,
+                      "%s %s %s's settings, and was left as it is. Name the game's %s, or its "
+                      "folder, with --config.",
+                      path, settings->length ? "does not hold" : "is empty, unlike", game->name,
+                      game->file_name);
+}
+
 static thock_status check_key(const thock_game *game, const thock_settings *settings,
                               const char *key, const char *path, thock_error *error)
 {
@@ -49,10 +66,7 @@ thock_status thock_check_game_settings(const thock_game *game, const thock_setti
                                        const char *path, thock_error *error)
 {
     if (!belongs_to(game, settings))
-        return THOCK_FAIL(error, THOCK_BAD_FILE,
-                          "%s does not hold %s's settings, and was left as it is. Name the game's "
-                          "%s, or its folder, with --config.",
-                          path, game->name, game->file_name);
+        return refuse(game, settings, path, error);
     thock_status status = THOCK_OK;
     for (size_t i = 0; status == THOCK_OK && i < thock_game_key_count(game); i++)
         status = check_key(game, settings, game->keys[i].name, path, error);

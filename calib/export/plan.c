@@ -49,6 +49,15 @@ static void describe_figure(char *text, size_t capacity, const char *subject,
                                      : " late");
 }
 
+static bool uses_round_trip(const thock_game *game)
+{
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        if (game->keys[i].quantity == THOCK_QUANTITY_ROUND_TRIP ||
+            game->keys[i].quantity == THOCK_QUANTITY_ROUND_TRIP_PAST_FIRST_KEY)
+            return true;
+    return false;
+}
+
 static void describe_request(const thock_export_request *request, thock_export_plan *plan)
 {
     const thock_profile *profile = request->profile;
@@ -60,10 +69,8 @@ static void describe_request(const thock_export_request *request, thock_export_p
     }
     describe_figure(plan->verdict, sizeof plan->verdict, "Sound is", &profile->audio, true);
     describe_figure(plan->verdict, sizeof plan->verdict, "The picture is", &profile->video, true);
-    for (size_t i = 0; i < thock_game_key_count(request->game); i++)
-        if (request->game->keys[i].quantity >= THOCK_QUANTITY_ROUND_TRIP)
-            describe_figure(plan->verdict, sizeof plan->verdict, "The round trip takes",
-                            &profile->round_trip, false);
+    if (uses_round_trip(request->game))
+        describe_figure(plan->verdict, sizeof plan->verdict, "The round trip takes", &profile->round_trip, false);
 }
 
 static quantity measured(const thock_figure *figure, const char *name, const char *missing)

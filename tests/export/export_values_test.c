@@ -257,6 +257,8 @@ static void lookalikes_and_entries_that_the_game_refuses_are_refused(void **stat
     };
     for (size_t row = 0; row < THOCK_COUNT(cases); row++)
         plan_expecting(THOCK_BAD_FILE, played(cases[row][0], cases[row][1], 1), &plan);
+    assert_contains(plan_expecting(THOCK_BAD_FILE, played("usc", "inputoffset = 0\n", 1), &plan),
+                    "letter case");
 }
 
 int main(void)

@@ -70,6 +70,19 @@ static void setting_a_key_changes_nothing_else(void **state)
     }
 }
 
+static void a_change_that_would_uncover_another_line_is_refused(void **state)
+{
+    (void)state;
+    static const char text[] = "K=1\\\nA=2\n";
+    thock_settings settings;
+    thock_settings_syntax syntax = {THOCK_SETTINGS_INI, .joins_lines = true};
+    assert_int_equal(thock_settings_parse(text, strlen(text), syntax, "it", &settings, NULL),
+                     THOCK_OK);
+    assert_int_equal(thock_settings_set(&settings, "", "K", "5", NULL), THOCK_BAD_FILE);
+    assert_string_equal(settings.raw.data, text);
+    thock_settings_free(&settings);
+}
+
 static void damage_is_refused_by_line_number_alone(void **state)
 {
     (void)state;
@@ -144,6 +157,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(setting_a_key_changes_nothing_else),
+        cmocka_unit_test(a_change_that_would_uncover_another_line_is_refused),
         cmocka_unit_test(damage_is_refused_by_line_number_alone),
         cmocka_unit_test(the_limits_hold),
         cmocka_unit_test(text_is_read_as_utf8),

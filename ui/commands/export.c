@@ -134,9 +134,10 @@ static cli_exit run_export(cli_call *call)
         return cli_fail(call, &error);
 
     thock_export_plan plan;
-    if (carry_out(call, game, profile, &plan, &error) != THOCK_OK)
-        return cli_fail(call, &error);
+    thock_status status = carry_out(call, game, profile, &plan, &error);
     thock_add_warnings(&call->warnings, &plan.warnings);
+    if (status != THOCK_OK)
+        return cli_fail(call, &error);
     if (call->json)
         return cli_finish(call, export_json(&plan, profile));
     export_print(&plan, profile, action);

@@ -243,6 +243,7 @@ thock_status thock_settings_set(thock_settings *settings, const char *section, c
                                 const char *number, thock_error *error)
 {
     const thock_entry *entry = thock_settings_find(settings, section, key);
+    size_t entry_count = settings->entry_count + (entry == NULL);
     thock_splice splice = {0};
     if (entry) {
         splice.span = number_span(entry);
@@ -260,12 +261,14 @@ thock_status thock_settings_set(thock_settings *settings, const char *section, c
     if (status != THOCK_OK)
         return status;
     entry = thock_settings_find(&changed, section, key);
-    if (!entry || !thock_span_is(&changed, number_span(entry), number)) {
+    if (changed.entry_count != entry_count || !entry ||
+        !thock_span_is(&changed, number_span(entry), number)) {
         thock_settings_free(&changed);
-        return THOCK_FAIL(error, THOCK_BAD_FILE,
-                          "The file has no place where the game would read %s. Start and close "
-                          "the game, so that it writes the file anew, and try again.",
-                          key);
+        return THOCK_FAIL(
+            error, THOCK_BAD_FILE,
+            "%s cannot be set without changing how the game reads the rest of the file. Start and "
+            "close the game, so that it writes the file anew, and try again.",
+            key);
     }
     thock_settings_free(settings);
     *settings = changed;
