@@ -70,8 +70,12 @@ audio_block audio_pace_begin_block(audio_pace *pace, size_t frames, int64_t now_
     watch_settling(pace, &block);
     count_block_size(pace, frames);
     pace->last_callback_ns = now_ns;
-    pace->frames = first_frame + (int64_t)frames;
     return block;
+}
+
+void audio_pace_end_block(audio_pace *pace, size_t frames)
+{
+    pace->frames += (int64_t)frames;
 }
 
 audio_line audio_pace_line(const audio_pace *pace)

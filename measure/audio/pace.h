@@ -40,6 +40,9 @@ void audio_pace_init(audio_pace *pace, double sample_rate);
 /* Audio thread. Takes note of a callback, and describes it. */
 audio_block audio_pace_begin_block(audio_pace *pace, size_t frames, int64_t now_ns, bool xrun);
 
+/* Audio thread. Only now do its frames count as rendered. */
+void audio_pace_end_block(audio_pace *pace, size_t frames);
+
 audio_line audio_pace_line(const audio_pace *pace);
 audio_progress audio_pace_progress(const audio_pace *pace);
 

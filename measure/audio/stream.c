@@ -79,6 +79,7 @@ static void process(void *user, const float *input, float *output, size_t frames
         if (stream->input_channels > 0)
             xrun |= capture(stream, input, frames);
         render(stream, audio_pace_begin_block(&stream->pace, frames, now_ns, xrun), output);
+        audio_pace_end_block(&stream->pace, frames);
     }
     stream->rendering = false;
 }
