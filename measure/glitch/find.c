@@ -1,0 +1,314 @@
+#include "measure/glitch/find.h"
+
+#include "calib/support/number.h"
+#include "calib/support/units.h"
+#include "measure/glitch/follower.h"
+#include "measure/glitch/music.h"
+
+#include <stdlib.h>
+
+enum { PROOF_FRAMES = 256, ROOM_FRAMES = MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES };
+
+static const double audible_share = 0.01; /* of a channel's peak */
+
+typedef struct {
+    channel_range range;
+    bool is_followed;
+    bool is_no_tone; /* it looked like one, but could not be followed */
+    follower follow;
+    music_search music;
+} channel_search;
+
+/* One file's search. The channels go through it side by side, so that it is decoded once. */
+typedef struct {
+    const glitch_audio *audio;
+    const glitch_config *config;
+    searcher *finder;
+    const thock_interpolator *interpolator;
+    double first_share, last_share; /* of the whole job, for its progress */
+    channel_search *channels;
+    glitch_log log;
+    float room[ROOM_FRAMES];
+} file_search;
+
+static bool go_on(const file_search *search, double share)
+{
+    const glitch_config *config = search->config;
+    return !config->progress ||
+           config->progress(config->user, search->first_share +
+                                              share * (search->last_share - search->first_share));
+}
+
+static void widen_range(channel_range *range, thock_signal block)
+{
+    float peak = (float)range->peak, quantum = (float)range->quantum;
+    for (size_t i = 1; i < block.count; i++) {
+        float size = fabsf(block.samples[i]), step = fabsf(block.samples[i] - block.samples[i - 1]);
+        peak = size > peak ? size : peak;
+        quantum = step > 0 && step < quantum ? step : quantum;
+    }
+    *range = (channel_range){peak, quantum};
+}
+
+static thock_status measure_ranges(file_search *search)
+{
+    const double coarsest_quantum = 1.0 / 128;
+    const glitch_audio *audio = search->audio;
+    for (int channel = 0; channel < audio->channels; channel++)
+        search->channels[channel].range.quantum = coarsest_quantum;
+    for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
+        thock_span span = {first - 1, first + MUSIC_BLOCK_FRAMES};
+        for (int channel = 0; channel < audio->channels; channel++)
+            widen_range(&search->channels[channel].range,
+                        glitch_read(audio, channel, span, search->room));
+        if (!go_on(search, 0))
+            return THOCK_CANCELLED;
+    }
+    return THOCK_OK;
+}
+
+static double peak_of(const file_search *search)
+{
+    double peak = 0;
+    for (int channel = 0; channel < search->audio->channels; channel++)
+        peak = fmax(peak, search->channels[channel].range.peak);
+    return peak;
+}
+
+static void prepare_follower(file_search *search, int channel)
+{
+    channel_search *next = &search->channels[channel];
+    next->follow = (follower){.pair = {.recording = search->audio,
+                                       .channel = channel,
+                                       .interpolator = search->interpolator},
+                              .finder = search->finder,
+                              .log = &search->log,
+                              .audible_power = square(audible_share * next->range.peak),
+                              .proof_frames = PROOF_FRAMES};
+}
+
+static thock_status scan(file_search *search, bool by_itself)
+{
+    const glitch_audio *audio = search->audio;
+    for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
+        thock_span span = {first, earlier(first + MUSIC_BLOCK_FRAMES, audio->frames)};
+        for (int channel = 0; channel < audio->channels; channel++) {
+            channel_search *next = &search->channels[channel];
+            if (next->is_followed)
+                follower_advance(&next->follow, span.end);
+            if (!by_itself || next->range.peak == 0)
+                continue;
+            thock_signal block = glitch_read(
+                audio, channel, thock_span_widened(span, MUSIC_MARGIN_FRAMES), search->room);
+            find_plateaus(&next->music, block, span);
+            if (!next->is_followed) {
+                find_silences(&next->music, block, span);
+                find_repeats(&next->music, block, span);
+            }
+        }
+        if (!go_on(search, (double)span.end / (double)audio->frames))
+            return THOCK_CANCELLED;
+    }
+    for (int channel = 0; channel < audio->channels; channel++) {
+        channel_search *next = &search->channels[channel];
+        if (next->is_followed)
+            follower_finish(&next->follow);
+        glitch_end_clipping(&search->log, channel, &next->music.clipping);
+    }
+    return THOCK_OK;
+}
+
+static thock_status prepare_by_itself(file_search *search, int channel)
+{
+    channel_search *next = &search->channels[channel];
+    burden_of_proof silences = {.is_strict = next->music.silences.is_strict},
+                    repeats = {.is_strict = next->music.repeats.is_strict};
+    next->music = (music_search){.audio = search->audio,
+                                 .channel = channel,
+                                 .range = next->range,
+                                 .log = &search->log,
+                                 .silences = silences,
+                                 .repeats = repeats};
+    prepare_follower(search, channel);
+    steady_tone *tone = &next->follow.pair.tone;
+    if (!next->is_no_tone && !tone_survey(search->audio, channel, next->range.peak, tone))
+        return THOCK_NO_MEMORY;
+    next->is_followed = tone->count > 0;
+    return THOCK_OK;
+}
+
+/* Whether the search has shown the sound to be of another kind than it was taken for. */
+static bool revise(channel_search *searched)
+{
+    bool is_no_tone = searched->is_followed &&
+                      searched->follow.unmatched_frames > searched->follow.matched_frames;
+    bool has_rests = needs_strict_search(&searched->music.silences);
+    bool has_loops = needs_strict_search(&searched->music.repeats);
+    searched->is_no_tone |= is_no_tone;
+    searched->music.silences.is_strict |= has_rests;
+    searched->music.repeats.is_strict |= has_loops;
+    return is_no_tone || has_rests || has_loops;
+}
+static thock_status search_by_itself(file_search *search)
+{
+    thock_status status = THOCK_OK;
+    for (bool again = true; again && status == THOCK_OK;) {
+        glitch_log_free(&search->log);
+        status = glitch_log_init(&search->log, search->audio) ? THOCK_OK : THOCK_NO_MEMORY;
+        for (int channel = 0; channel < search->audio->channels && status == THOCK_OK; channel++)
+            status = prepare_by_itself(search, channel);
+        if (status == THOCK_OK)
+            status = scan(search, true);
+        again = false;
+        for (int channel = 0; channel < search->audio->channels; channel++)
+            again |= revise(&search->channels[channel]);
+    }
+    return status;
+}
+
+static void prepare_against(file_search *search, int channel, const file_search *source)
+{
+    channel_search *next = &search->channels[channel];
+    follower *follow = &next->follow;
+    int source_channels = source->audio->channels;
+    prepare_follower(search, channel);
+    follow->source_log = &source->log;
+    follow->pair.reference = source->audio;
+    bool has_own = search->audio->channels > 1 && channel < source_channels &&
+                   source->channels[channel].range.peak > 0;
+    follow->pair.reference_channel = has_own                ? channel
+                                     : source_channels == 1 ? 0
+                                                            : GLITCH_MIXED_DOWN;
+    double peak =
+        has_own ? source->channels[channel].range.peak : peak_of(source) / source_channels;
+    follow->opening = find_opening(&follow->pair, peak);
+    next->is_followed = next->range.peak > 0 && thock_span_frames(follow->opening) > 0;
+}
+
+static thock_status search_against(file_search *search, file_search *source)
+{
+    thock_status status = search_by_itself(source);
+    if (status != THOCK_OK)
+        return status;
+    glitch_log_sort(&source->log);
+    if (!glitch_log_init(&search->log, search->audio))
+        return THOCK_NO_MEMORY;
+    for (int channel = 0; channel < search->audio->channels; channel++)
+        prepare_against(search, channel, source);
+    return scan(search, false);
+}
+
+static void summarize(const file_search *search, glitch_result *result, thock_warnings *warnings)
+{
+    const double min_unmatched_s = 0.1;
+    const glitch_audio *audio = search->audio;
+    int worst = 0;
+    int64_t cut_short_frame = 0;
+    for (int channel = audio->channels - 1; channel >= 0; channel--) {
+        const follower *follow = &search->channels[channel].follow;
+        if (!search->channels[channel].is_followed)
+            continue;
+        if ((double)follow->unmatched_frames / audio->sample_rate >= result->unmatched_s) {
+            result->unmatched_s = (double)follow->unmatched_frames / audio->sample_rate;
+            worst = channel;
+        }
+        cut_short_frame = later(cut_short_frame, follow->cut_short_frame);
+        if (!follow->pair.reference) {
+            result->mode = GLITCH_IN_TONE;
+            result->tone_hz = follow->pair.tone.partials[0].radians_per_frame * audio->sample_rate /
+                              (2 * THOCK_PI);
+        } else if (follow->plays) {
+            result->reference_plays = follow->plays;
+            result->reference_at_s = follow->first_delay_frames / audio->sample_rate;
+            result->reference_gain = follow->first_gain;
+        }
+    }
+    if (result->unmatched_s >= min_unmatched_s &&
+        (result->mode == GLITCH_IN_TONE || result->reference_plays))
+        thock_warn(warnings, "unmatched",
+                   "%s s of sound on channel %d is not the %s, and was not checked. Record that "
+                   "sound alone, with no other voices or effects.",
+                   thock_format_number(result->unmatched_s, 1).text, worst + 1,
+                   result->mode == GLITCH_IN_TONE ? "tone" : "reference");
+    if (cut_short_frame)
+        thock_warn(warnings, "cut_short",
+                   "The sound stops at %s s, before the reference does. If it was not stopped on "
+                   "purpose, look for a stolen voice or a stream that ran dry.",
+                   thock_format_number((double)cut_short_frame / audio->sample_rate, 3).text);
+    glitch_warn_of_overflow(&search->log, warnings);
+}
+
+static thock_status check_sound(file_search *search, thock_error *error)
+{
+    search->channels = calloc((size_t)search->audio->channels, sizeof *search->channels);
+    if (!search->channels || !search->finder || !search->interpolator)
+        return THOCK_NO_MEMORY;
+    thock_status status = measure_ranges(search);
+    if (status == THOCK_OK && peak_of(search) == 0)
+        return THOCK_FAIL(error, THOCK_NO_SIGNAL,
+                          "%s is silent, so there is nothing to check. See that the right input or "
+                          "bus was recorded.",
+                          search->audio->name);
+    return status;
+}
+
+static thock_status run_searches(file_search *search, file_search *source, thock_error *error)
+{
+    thock_status status = check_sound(search, error);
+    if (status != THOCK_OK)
+        return status;
+    if (!source->audio)
+        return search_by_itself(search);
+    double ratio = source->audio->sample_rate / search->audio->sample_rate;
+    if (ratio * 1.02 > MAX_RATE_RATIO)
+        return THOCK_FAIL(error, THOCK_TOO_LARGE,
+                          "The sample rate of %s is too far above that of %s. Resample it first.",
+                          source->audio->name, search->audio->name);
+    status = check_sound(source, error);
+    return status == THOCK_OK ? search_against(search, source) : status;
+}
+
+static thock_status put_into_words(thock_status status, thock_error *error)
+{
+    if (status == THOCK_NO_MEMORY)
+        return THOCK_OUT_OF_MEMORY(error);
+    if (status == THOCK_CANCELLED)
+        return THOCK_FAIL(error, THOCK_CANCELLED, "Stopped before the end of the file.");
+    return status;
+}
+
+thock_status glitch_find(const glitch_audio *recording, const glitch_config *config,
+                         glitch_result *result, thock_warnings *warnings, thock_error *error)
+{
+    const glitch_audio *reference = config->reference;
+    searcher *finder = searcher_create();
+    thock_interpolator *interpolator = thock_interpolator_create();
+    double source_share =
+        reference ? (double)reference->frames / (double)(reference->frames + 2 * recording->frames)
+                  : 0;
+    file_search search = {recording,      config, finder, interpolator, .first_share = source_share,
+                          .last_share = 1};
+    file_search source = {reference, config, finder, interpolator, .last_share = source_share};
+    *result =
+        glitch_empty_result(recording, reference ? GLITCH_AGAINST_REFERENCE : GLITCH_IN_MUSIC);
+    result->own_block_frames = config->own_block_frames;
+    thock_status status = put_into_words(run_searches(&search, &source, error), error);
+    if (status == THOCK_OK)
+        summarize(&search, result, warnings);
+    if (status == THOCK_OK && reference && !result->reference_plays)
+        status = THOCK_FAIL(error, THOCK_NO_SIGNAL,
+                            "%s was not found in %s. The recording must hold that sound alone, at "
+                            "its own pitch, and not through a room. Or leave out --reference.",
+                            reference->name, recording->name);
+    result->log = search.log;
+    if (status == THOCK_OK)
+        glitch_conclude(result);
+    else
+        glitch_result_free(result);
+    glitch_log_free(&source.log);
+    free(source.channels);
+    free(search.channels);
+    free(interpolator);
+    searcher_destroy(finder);
+    return status;
+}

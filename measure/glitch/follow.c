@@ -1,0 +1,240 @@
+#include "measure/glitch/follower.h"
+
+#include "calib/support/units.h"
+#include "measure/glitch/fit.h"
+
+/* How far a clock's rate wanders in one chunk. */
+static const double drift_change_sd = 1e-7;
+
+void follower_report(follower *follow, glitch found)
+{
+    if (follow->proven_frames >= follow->proof_frames)
+        glitch_log_add(follow->log, follow->pair.channel, found);
+}
+
+static void end_doubling(follower *follow, int64_t frame)
+{
+    follow->doubled.end = frame;
+    if (follow->model.echo_gain == 0 || !thock_span_frames(follow->doubled))
+        return;
+    double gain_db = db_from_gain(fabs(follow->model.echo_gain));
+    follower_report(follow,
+                    (glitch){.kind = GLITCH_DOUBLE_TRIGGER,
+                             .span = follow->doubled,
+                             .frames = llround(fabs(follow->model.echo_frames)),
+                             .gain_db = follow->model.echo_frames > 0 ? gain_db : -gain_db});
+}
+
+void follower_adopt(follower *follow, playback model, int64_t frame)
+{
+    if (model.echo_gain == 0)
+        end_doubling(follow, frame);
+    else if (follow->model.echo_gain == 0)
+        follow->doubled.first = frame;
+    follow->model = playback_at(model, frame);
+    follow->cursor = follow->settled = frame;
+    follow->state = FOLLOWER_FOLLOWING;
+}
+
+/* A Kalman filter's two halves, for the delay and its drift. */
+
+static void age_delay(follower *follow, double frames)
+{
+    follow->pair.usual.lag_variance +=
+        frames * (2 * follow->lag_drift_covariance + frames * follow->drift_variance);
+    follow->lag_drift_covariance += frames * follow->drift_variance;
+    follow->drift_variance += square(drift_change_sd) * frames / CHUNK_FRAMES;
+}
+
+void follower_correct_delay(follower *follow, double late_frames, double variance)
+{
+    const double max_drift = 0.01;
+    double total = follow->pair.usual.lag_variance + variance;
+    double lag_weight = follow->pair.usual.lag_variance / total;
+    double drift_weight = follow->lag_drift_covariance / total;
+    const glitch_audio *reference = follow->pair.reference;
+    double nominal = reference ? reference->sample_rate / follow->pair.recording->sample_rate : 1;
+    follow->model = playback_delayed(follow->model, lag_weight * late_frames);
+    follow->model.step = clamp(follow->model.step * (1 - drift_weight * late_frames),
+                               nominal * (1 - max_drift), nominal * (1 + max_drift));
+    follow->drift_variance -= drift_weight * follow->lag_drift_covariance;
+    follow->drift_variance = fmax(follow->drift_variance, 0);
+    follow->lag_drift_covariance *= 1 - lag_weight;
+    follow->pair.usual.lag_variance *= 1 - lag_weight;
+}
+
+static bool is_clipped(const playback *model, float sample)
+{
+    return sample != 0 && (sample == model->ceiling || sample == model->floor);
+}
+
+static void track(follower *follow, const chunk *judged, thock_span span, double usual_error)
+{
+    const double gain_pace = 0.25, tone_pace = 0.05;
+    const double correlated_frames = 16; /* errors come in runs, and so say less than they seem */
+    float samples[2][CHUNK_FRAMES];
+    playback *model = &follow->model;
+    thock_signal expected = thock_signal_view(judged->expected, span);
+    thock_signal slope = slope_of(judged->expected, span, samples[0]);
+    thock_signal error = {samples[1], span.first, expected.count};
+    thock_signal_fill(error, judged->heard);
+    thock_signal_add(error, expected, -1);
+
+    double slope_energy = thock_signal_energy(slope);
+    if (slope_energy > usual_error)
+        follower_correct_delay(follow, -thock_signal_dot(error, slope) / slope_energy,
+                               correlated_frames * usual_error / slope_energy);
+    double doubt = correlated_frames * CHUNK_FRAMES * usual_error;
+    double gain = model->gain;
+    model->gain *=
+        1 + gain_pace * thock_signal_dot(error, expected) / (thock_signal_energy(expected) + doubt);
+    if (!follow->pair.reference && error.count == CHUNK_FRAMES && gain != 0 &&
+        model->gain_per_frame == 0)
+        tone_adapt(&follow->pair.tone, playback_position(model, span.first), model->step, error,
+                   tone_pace / gain);
+}
+
+static void note_clipped_samples(follower *follow, thock_signal expected)
+{
+    for (size_t i = 0; follow->model.ceiling != follow->model.floor && i < expected.count; i++)
+        if (is_clipped(&follow->model, expected.samples[i]))
+            glitch_note_clipping(follow->log, follow->pair.channel, &follow->clipping,
+                                 span_from(expected.first + (int64_t)i, 1),
+                                 fabsf(expected.samples[i]));
+}
+
+/* Reports the reference's own glitches where the recording passes them. */
+static void note_source_glitches(follower *follow, thock_span span)
+{
+    const glitch_log *known = follow->source_log;
+    const playback *model = &follow->model;
+    double first = playback_position(model, span.first) - 1;
+    size_t low = 0, high = known ? known->listed : 0;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if ((double)known->items[middle].span.first < first)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    int channel = follow->pair.reference_channel;
+    for (; known && low < known->listed; low++) {
+        glitch found = known->items[low];
+        int64_t frame = span.first + llround(((double)found.span.first - first - 1) / model->step);
+        if (frame > span.end)
+            return;
+        if (channel != GLITCH_MIXED_DOWN && !(found.channels >> channel & 1))
+            continue;
+        found.span = span_from(frame, llround((double)thock_span_frames(found.span) / model->step));
+        found.frames = llround((double)found.frames / model->step);
+        found.distance_frames = llround((double)found.distance_frames / model->step);
+        found.in_source = true;
+        glitch_log_add(follow->log, follow->pair.channel, found);
+    }
+}
+
+static void take_in(follower *follow, const chunk *judged, int64_t end)
+{
+    const double telling_contrast = 4;
+    thock_span span = {judged->heard.first, end};
+    double usual_error = 0, cell_count = 0;
+    for (size_t i = 0; i < thock_span_frames(span) / CELL_FRAMES; i++, cell_count++) {
+        const cell *next = &judged->cells[i];
+        tolerance_learn(&follow->pair.usual, next);
+        usual_error += next->error + follow->pair.usual.noise / 2;
+        if (next->level > telling_contrast * next->allowed && cell_agrees(next))
+            follow->proven_frames += CELL_FRAMES;
+    }
+    note_clipped_samples(follow, thock_signal_view(judged->expected, span));
+    note_source_glitches(follow, span);
+    follow->matched_frames += end - span.first;
+    follow->model = playback_at(follow->model, span.first + (end - span.first) / 2);
+    age_delay(follow, (double)(end - span.first));
+    if (end == thock_signal_span(judged->heard).end && cell_count > 0)
+        track(follow, judged, span, usual_error / cell_count);
+    if (follow->model.gain_per_frame == 0 && end - follow->settled > MAX_FIT_FRAMES)
+        follow->steady_gain = follow->model.gain;
+    follow->cursor = end;
+}
+
+static void judge_chunk(const follower *follow, chunk *judged)
+{
+    thock_span rest = {follow->cursor, follow->pair.recording->frames};
+    compare_chunk(&follow->pair, &follow->model, rest, judged);
+}
+
+void follower_tolerate(follower *follow, int64_t frame)
+{
+    chunk judged;
+    follow->cursor = frame;
+    compare_chunk(
+        &follow->pair, &follow->model,
+        (thock_span){frame, earlier(frame + 4 * CELL_FRAMES, follow->pair.recording->frames)},
+        &judged);
+    take_in(follow, &judged, thock_signal_span(judged.heard).end);
+}
+
+void follower_pass_unmatched(follower *follow, int64_t frame)
+{
+    float samples[CHUNK_FRAMES];
+    frame = earlier(frame, follow->pair.recording->frames);
+    while (follow->cursor < frame) {
+        thock_span span = {follow->cursor, earlier(follow->cursor + CHUNK_FRAMES, frame)};
+        if (mean_square(compare_heard(&follow->pair, span, samples)) > follow->audible_power)
+            follow->unmatched_frames += span.end - span.first;
+        follow->cursor = span.end;
+    }
+}
+
+static bool has_source_ended(const follower *follow)
+{
+    const playback *model = &follow->model;
+    double last_copy_frames = model->echo_gain != 0 ? fmax(model->echo_frames, 0) : 0;
+    return follow->pair.reference &&
+           playback_position(model, follow->cursor) - last_copy_frames * model->step >=
+               (double)follow->pair.reference->frames - 0.5;
+}
+
+static void end_play(follower *follow)
+{
+    end_step_run(follow);
+    follower_adopt(follow, (playback){.step = follow->model.step}, follow->cursor);
+    follow->proven_frames = 0;
+    follow->state = FOLLOWER_LOST;
+}
+
+static void advance_in_agreement(follower *follow)
+{
+    if (has_source_ended(follow)) {
+        end_play(follow);
+        return;
+    }
+    chunk judged;
+    judge_chunk(follow, &judged);
+    int64_t departure = chunk_departure(&judged);
+    take_in(follow, &judged, departure);
+    if (has_source_ended(follow))
+        end_play(follow);
+    else if (departure < thock_signal_span(judged.heard).end || follow->model.gain == 0)
+        explain_departure(follow, departure);
+}
+
+void follower_advance(follower *follow, int64_t frame)
+{
+    while (follow->cursor < earlier(frame, follow->pair.recording->frames)) {
+        if (follow->state == FOLLOWER_FOLLOWING)
+            advance_in_agreement(follow);
+        else if (follow->state == FOLLOWER_IN_GAP)
+            advance_in_gap(follow);
+        else
+            advance_while_lost(follow);
+    }
+}
+
+void follower_finish(follower *follow)
+{
+    follower_advance(follow, follow->pair.recording->frames);
+    abandon_gap(follow);
+    end_play(follow);
+    glitch_end_clipping(follow->log, follow->pair.channel, &follow->clipping);
+}

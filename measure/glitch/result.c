@@ -1,0 +1,160 @@
+#include "measure/glitch/result.h"
+
+#include "calib/support/number.h"
+#include "calib/support/summary.h"
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+
+enum { MIN_SERIES = 3, MAX_INTERVALS = 2048, ANY_KIND = GLITCH_KIND_COUNT };
+
+const char *glitch_mode_name(glitch_mode mode)
+{
+    static const char *const names[] = {"music", "tone", "reference"};
+    return names[mode];
+}
+
+const char *glitch_recurrence_name(glitch_recurrence recurrence)
+{
+    static const char *const names[] = {"none", "few", "regular", "intermittent"};
+    return names[recurrence];
+}
+
+/* Clipping follows the content's own rhythm, and so does a fault in the source. */
+static bool is_in_series(const glitch *found, int kind)
+{
+    return !found->in_source && found->kind != GLITCH_CLIPPING &&
+           (kind == ANY_KIND || (int)found->kind == kind);
+}
+
+static size_t list_intervals(const glitch_log *log, int kind, double intervals[MAX_INTERVALS])
+{
+    const glitch *last = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < log->listed && count < MAX_INTERVALS; i++) {
+        if (!is_in_series(&log->items[i], kind))
+            continue;
+        if (last)
+            intervals[count++] = (double)(log->items[i].span.first - last->span.first);
+        last = &log->items[i];
+    }
+    return count;
+}
+
+/* The period in frames, or 0. A glitch comes on a block's boundary, so a steady cause still
+ * jitters by a block; and one that falls in a pause is not seen. */
+static double find_period(const glitch_result *result, int kind)
+{
+    const double max_jitter_share = 0.05, few_jitter_share = 0.005, min_on_time = 0.6;
+    const double min_on_grid = 0.8;
+    double intervals[MAX_INTERVALS];
+    size_t count = list_intervals(&result->log, kind, intervals);
+    if (count + 1 < MIN_SERIES)
+        return 0;
+    thock_sort(intervals, count);
+    double usual = intervals[(count - 1) / 2];
+    double slack = usual * (count < MIN_SERIES + 1 ? few_jitter_share : max_jitter_share);
+    double on_time = 0, on_grid = 0, frames = 0, periods = 0;
+    for (size_t i = 0; usual > 0 && i < count; i++) {
+        double multiple = round(intervals[i] / usual);
+        if (multiple < 1 || fabs(intervals[i] - multiple * usual) > slack)
+            continue;
+        on_grid++;
+        on_time += multiple == 1;
+        frames += intervals[i];
+        periods += multiple;
+    }
+    bool is_regular =
+        on_time >= min_on_time * (double)count && on_grid >= min_on_grid * (double)count;
+    return is_regular ? frames / periods : 0;
+}
+
+static void find_recurrence(glitch_result *result)
+{
+    glitch_log *log = &result->log;
+    int series = ANY_KIND;
+    double period = find_period(result, series);
+    for (int kind = 0; period == 0 && kind < GLITCH_KIND_COUNT; kind++)
+        period = find_period(result, series = kind);
+
+    size_t count = 0;
+    for (size_t i = 0; i < log->listed; i++) {
+        log->items[i].recurs = period > 0 && is_in_series(&log->items[i], series);
+        count += is_in_series(&log->items[i], ANY_KIND);
+    }
+    result->period_s = period > 0 ? period / result->sample_rate : NAN;
+    result->recurrence = period > 0            ? GLITCHES_REGULAR
+                         : count >= MIN_SERIES ? GLITCHES_INTERMITTENT
+                         : log->count          ? GLITCHES_FEW
+                                               : GLITCHES_NONE;
+}
+
+static void append_counts(glitch_result *result)
+{
+    static const char *const names[GLITCH_KIND_COUNT][2] = {{"dropout", "dropouts"},
+                                                            {"stutter", "stutters"},
+                                                            {"skip", "skips"},
+                                                            {"pop", "pops"},
+                                                            {"clipped passage", "clipped passages"},
+                                                            {"zipper", "zippers"},
+                                                            {"double trigger", "double triggers"}};
+    size_t left = result->log.count;
+    for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++) {
+        size_t count = result->log.kind_counts[kind];
+        if (!count)
+            continue;
+        const char *joint = left == result->log.count ? "" : left == count ? " and " : ", ";
+        thock_append_to(result->verdict, sizeof result->verdict, "%s%zu %s", joint, count,
+                        names[kind][count != 1]);
+        left -= count;
+    }
+}
+
+static void write_verdict(glitch_result *result)
+{
+    char *text = result->verdict;
+    const size_t size = sizeof result->verdict;
+    const glitch_log *log = &result->log;
+    thock_print_to(text, size, "%s", log->count ? "" : "No glitch");
+    append_counts(result);
+    thock_append_to(text, size, " in %s s", thock_format_number(result->duration_s, 1).text);
+    if (!log->count && result->mode == GLITCH_IN_MUSIC)
+        thock_append_to(text, size, " that the recording alone can prove");
+    thock_append_to(text, size, ".");
+    if (log->in_source_count && log->in_source_count == log->count)
+        thock_append_to(text, size, " %s in the reference too: mend the content, not the engine.",
+                        log->count == 1 ? "It is" : "All are");
+    else if (log->in_source_count)
+        thock_append_to(text, size, " The reference has %zu of them too.", log->in_source_count);
+    if (result->recurrence == GLITCHES_REGULAR)
+        thock_append_to(text, size,
+                        " They recur every %s s: look for constant contention, such as a timer or "
+                        "a periodic task, or for a loop of that length.",
+                        thock_format_number(result->period_s, 3).text);
+    else if (result->recurrence == GLITCHES_INTERMITTENT)
+        thock_append_to(text, size, " They are intermittent: look for load spikes at those times.");
+}
+
+glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mode)
+{
+    return (glitch_result){.mode = mode,
+                           .sample_rate = recording->sample_rate,
+                           .duration_s = (double)recording->frames / recording->sample_rate,
+                           .channels = recording->channels,
+                           .frame_bytes = recording->sample_bytes * (size_t)recording->channels,
+                           .tone_hz = NAN,
+                           .reference_at_s = NAN,
+                           .reference_gain = NAN};
+}
+
+void glitch_conclude(glitch_result *result)
+{
+    glitch_log_sort(&result->log);
+    result->log.audio = NULL;
+    find_recurrence(result);
+    write_verdict(result);
+}
+
+void glitch_result_free(glitch_result *result)
+{
+    glitch_log_free(&result->log);
+}

@@ -1,0 +1,52 @@
+/* What was found in a recording, and what it points to. */
+#ifndef MEASURE_GLITCH_RESULT_H
+#define MEASURE_GLITCH_RESULT_H
+
+#include "measure/glitch/log.h"
+
+typedef enum { GLITCH_IN_MUSIC, GLITCH_IN_TONE, GLITCH_AGAINST_REFERENCE } glitch_mode;
+
+typedef enum {
+    GLITCHES_NONE,
+    GLITCHES_FEW, /* too few to show a pattern */
+    GLITCHES_REGULAR,
+    GLITCHES_INTERMITTENT
+} glitch_recurrence;
+
+typedef struct {
+    glitch_mode mode;
+    double sample_rate, duration_s;
+    int channels;
+    size_t frame_bytes;       /* of all channels; 0 in a lossy format */
+    int64_t own_block_frames; /* the user's engine's; 0 if not given */
+    glitch_log log;
+
+    double tone_hz;                        /* the strongest partial; else NaN */
+    double reference_at_s, reference_gain; /* of its first play; else NaN */
+    int64_t reference_plays;
+    double unmatched_s; /* sound that could not be judged, on the worst channel */
+
+    glitch_recurrence recurrence;
+    double period_s; /* NaN unless regular */
+    char verdict[512];
+} glitch_result;
+
+glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mode);
+
+/* Sorts the log, and works out the recurrence and the verdict. */
+void glitch_conclude(glitch_result *result);
+void glitch_result_free(glitch_result *result);
+
+const char *glitch_mode_name(glitch_mode mode);
+const char *glitch_recurrence_name(glitch_recurrence recurrence);
+
+enum { GLITCH_MAX_CAUSES = 5 };
+
+typedef struct {
+    char sentences[GLITCH_MAX_CAUSES][320];
+    size_t count;
+} glitch_causes;
+
+glitch_causes glitch_causes_of(const glitch_result *result, const glitch *found);
+
+#endif

@@ -1,0 +1,269 @@
+#include "measure/soak/analysis.h"
+
+#include "calib/support/number.h"
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+#include "measure/glitch/follower.h"
+#include "measure/soak/signal.h"
+#include "measure/soak/timeline.h"
+
+#include <stdlib.h>
+
+enum { HISTORY_FRAMES = 1 << 18, STRIDE_FRAMES = 8192 };
+
+static const double faintest_power = 1e-9;
+static const double proof_s = 0.2; /* an output that is waking up is no glitch */
+/* A glitch is heard a round trip after its cause, and drivers understate that. */
+static const double unreported_s = 0.3, flag_delay_s = 0.1;
+
+struct soak_analysis {
+    glitch_audio heard;
+    float *history; /* the last HISTORY_FRAMES, interleaved and circular */
+    float peak;
+    searcher *finder;
+    follower *followers;
+    uint32_t ignored_channels;
+    glitch_log log;
+    soak_context *contexts;
+    size_t context_count;
+    int64_t cause_frames; /* how long before a glitch its cause may lie */
+    soak_timeline timeline;
+};
+
+static void read_history(void *user, int channel, thock_signal to)
+{
+    const soak_analysis *analysis = user;
+    int64_t end = analysis->heard.frames, first = later(end - HISTORY_FRAMES, 0);
+    for (size_t i = 0; i < to.count; i++) {
+        int64_t frame = to.first + (int64_t)i;
+        to.samples[i] =
+            frame < first || frame >= end
+                ? 0
+                : analysis->history[frame % HISTORY_FRAMES * analysis->heard.channels + channel];
+    }
+}
+
+soak_analysis *soak_analysis_create(double sample_rate, int channels, double round_trip_ms)
+{
+    soak_analysis *analysis = calloc(1, sizeof *analysis);
+    if (!analysis)
+        return NULL;
+    analysis->heard = (glitch_audio){.sample_rate = sample_rate,
+                                     .channels = channels,
+                                     .sample_bytes = sizeof(float),
+                                     .read = read_history,
+                                     .user = analysis};
+    analysis->timeline.sample_rate = sample_rate;
+    analysis->cause_frames = llround((fmax(round_trip_ms, 0) / 1000 + unreported_s) * sample_rate);
+    analysis->history = calloc(HISTORY_FRAMES * (size_t)channels, sizeof *analysis->history);
+    analysis->finder = searcher_create();
+    analysis->followers = calloc((size_t)channels, sizeof *analysis->followers);
+    analysis->contexts = calloc(GLITCH_MAX_LISTED, sizeof *analysis->contexts);
+    if (!glitch_log_init(&analysis->log, &analysis->heard) || !analysis->history ||
+        !analysis->finder || !analysis->followers || !analysis->contexts) {
+        soak_analysis_destroy(analysis);
+        return NULL;
+    }
+    for (int channel = 0; channel < channels; channel++)
+        analysis->followers[channel] = (follower){.pair = {.recording = &analysis->heard,
+                                                           .channel = channel,
+                                                           .tone = soak_chord(sample_rate)},
+                                                  .finder = analysis->finder,
+                                                  .log = &analysis->log,
+                                                  .audible_power = faintest_power,
+                                                  .proof_frames = llround(proof_s * sample_rate),
+                                                  .is_endless = true};
+    return analysis;
+}
+
+void soak_analysis_destroy(soak_analysis *analysis)
+{
+    if (!analysis)
+        return;
+    glitch_log_free(&analysis->log);
+    free(analysis->history);
+    searcher_destroy(analysis->finder);
+    free(analysis->followers);
+    free(analysis->contexts);
+    free(analysis);
+}
+
+void soak_add_callback(soak_analysis *analysis, const soak_callback *callback, double load)
+{
+    timeline_add(&analysis->timeline, callback, load);
+}
+
+static bool is_heard(const soak_analysis *analysis, int channel)
+{
+    return analysis->followers[channel].plays > 0 && !(analysis->ignored_channels >> channel & 1);
+}
+
+static double chord_power(const follower *follow)
+{
+    double power = 0;
+    for (size_t k = 0; k < follow->pair.tone.count; k++)
+        power += square(follow->pair.tone.partials[k].cosine) +
+                 square(follow->pair.tone.partials[k].sine);
+    return power / 2 * square(follow->steady_gain);
+}
+
+/* An input that only overhears the loopback would add the noises of the room. */
+static void ignore_crosstalk(soak_analysis *analysis)
+{
+    const double min_share = 0.01;
+    double strongest = 0;
+    for (int channel = 0; channel < analysis->heard.channels; channel++)
+        if (is_heard(analysis, channel))
+            strongest = fmax(strongest, chord_power(&analysis->followers[channel]));
+    for (int channel = 0; channel < analysis->heard.channels; channel++) {
+        const follower *follow = &analysis->followers[channel];
+        if (is_heard(analysis, channel) && follow->matched_frames < follow->proof_frames &&
+            chord_power(follow) < min_share * strongest)
+            analysis->ignored_channels |= UINT32_C(1) << channel;
+    }
+}
+
+static void add_contexts(soak_analysis *analysis)
+{
+    int64_t flag_frames = llround(flag_delay_s * analysis->heard.sample_rate);
+    for (; analysis->context_count < analysis->log.listed; analysis->context_count++) {
+        int64_t frame = analysis->log.items[analysis->context_count].span.first;
+        analysis->contexts[analysis->context_count] = timeline_context(
+            &analysis->timeline, (thock_span){frame - analysis->cause_frames, frame + flag_frames});
+    }
+}
+
+void soak_add_input(soak_analysis *analysis, const float *interleaved, size_t frames)
+{
+    int channels = analysis->heard.channels;
+    for (size_t i = 0; i < frames; i++) {
+        float *kept = &analysis->history[analysis->heard.frames++ % HISTORY_FRAMES * channels];
+        for (int channel = 0; channel < channels; channel++) {
+            float sample = *interleaved++;
+            kept[channel] = isfinite(sample) ? sample : 0;
+            analysis->peak = fmaxf(analysis->peak, fabsf(kept[channel]));
+        }
+        if (analysis->heard.frames % STRIDE_FRAMES)
+            continue;
+        for (int channel = 0; channel < channels; channel++)
+            if (!(analysis->ignored_channels >> channel & 1))
+                follower_advance(&analysis->followers[channel],
+                                 analysis->heard.frames - FOLLOWER_LOOKAHEAD_FRAMES);
+        ignore_crosstalk(analysis);
+        add_contexts(analysis);
+    }
+}
+
+bool soak_has_heard(const soak_analysis *analysis)
+{
+    for (int channel = 0; channel < analysis->heard.channels; channel++)
+        if (analysis->followers[channel].proven_frames >=
+                analysis->followers[channel].proof_frames ||
+            analysis->followers[channel].matched_frames >=
+                2 * analysis->followers[channel].proof_frames)
+            return true;
+    return false;
+}
+
+size_t soak_glitch_count(const soak_analysis *analysis)
+{
+    return analysis->log.count;
+}
+
+static void finish_channels(soak_analysis *analysis, soak_result *result)
+{
+    for (int channel = 0; channel < analysis->heard.channels; channel++)
+        if (!(analysis->ignored_channels >> channel & 1))
+            follower_advance(&analysis->followers[channel], analysis->heard.frames);
+    for (int channel = 0; channel < analysis->heard.channels; channel++) {
+        follower *follow = &analysis->followers[channel];
+        if (!is_heard(analysis, channel))
+            continue;
+        follower_finish(follow);
+        double power = chord_power(follow);
+        double error = follow->pair.usual.noise + follow->pair.usual.level_share * power;
+        result->heard_channels |= UINT32_C(1) << channel;
+        result->snr_db = fmin(result->snr_db, 10 * log10(power / error));
+        result->glitches.unmatched_s =
+            fmax(result->glitches.unmatched_s,
+                 (double)follow->unmatched_frames / analysis->heard.sample_rate);
+    }
+    add_contexts(analysis);
+}
+
+static void warn(const soak_analysis *analysis, const soak_result *result, thock_warnings *warnings)
+{
+    const double full_scale = 0.99, min_snr_db = 20, min_unmatched_s = 0.1;
+    if (analysis->peak >= full_scale)
+        thock_warn(warnings, "clipping", "The input reached full scale. Turn its gain down.");
+    if (result->snr_db < min_snr_db)
+        thock_warn(warnings, "noisy",
+                   "The signal came back only %.0f dB above the noise, so small glitches may have "
+                   "been missed. Turn the volume up, or use a cable.",
+                   result->snr_db);
+    if (result->glitches.unmatched_s >= min_unmatched_s)
+        thock_warn(warnings, "unmatched",
+                   "For %s s other sound covered the signal, which was not checked then. Use a "
+                   "cable, and turn off echo cancellation and noise suppression.",
+                   thock_format_number(result->glitches.unmatched_s, 1).text);
+    if (result->xrun_count && !result->glitches.log.count)
+        thock_warn(warnings, "xrun",
+                   "The driver flagged %lld of the callbacks, yet the signal came back whole. A "
+                   "loopback inside the sound server waits with it, where a sound card would not.",
+                   (long long)result->xrun_count);
+    glitch_warn_of_overflow(&result->glitches.log, warnings);
+}
+
+static void add_blame_to_verdict(soak_result *result)
+{
+    static const char *const findings[] = {
+        "our callback ran long", "our callback ran long", "we were not scheduled",
+        "the driver flagged an xrun though we kept time", "our callbacks kept time"};
+    const glitch_log *log = &result->glitches.log;
+    size_t counts[SOAK_ELSEWHERE + 1] = {0};
+    soak_blame commonest = SOAK_CALLBACK_BUSY;
+    for (size_t i = 0; i < log->listed; i++) {
+        soak_blame blame = result->contexts[i].blame;
+        commonest = ++counts[blame] > counts[commonest] ? blame : commonest;
+    }
+    char *verdict = result->glitches.verdict;
+    if (log->listed && counts[commonest] == log->listed)
+        thock_append_to(verdict, sizeof result->glitches.verdict, " At %s, %s.",
+                        log->listed == 1 ? "that moment" : "each", findings[commonest]);
+    else if (log->listed)
+        thock_append_to(verdict, sizeof result->glitches.verdict, " At %zu of them, %s.",
+                        counts[commonest], findings[commonest]);
+}
+
+thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_warnings *warnings,
+                           thock_error *error)
+{
+    const soak_timeline *timeline = &analysis->timeline;
+    *result = (soak_result){.glitches = glitch_empty_result(&analysis->heard, GLITCH_IN_TONE),
+                            .snr_db = INFINITY,
+                            .callback_count = timeline->callback_count,
+                            .xrun_count = timeline->xrun_count,
+                            .block_ms = timeline_block_ms(timeline),
+                            .worst = timeline->worst};
+    finish_channels(analysis, result);
+    if (!soak_has_heard(analysis))
+        return THOCK_FAIL(error, THOCK_NO_SIGNAL,
+                          "The signal did not come back steadily. Wire the output to the input, "
+                          "unmute both, and turn off echo cancellation and noise suppression. If "
+                          "the stream breaks up all the time, try a larger buffer.");
+    result->glitches.log = analysis->log;
+    result->contexts = analysis->contexts;
+    analysis->log = (glitch_log){0};
+    analysis->contexts = NULL;
+    glitch_conclude(&result->glitches);
+    add_blame_to_verdict(result);
+    warn(analysis, result, warnings);
+    return THOCK_OK;
+}
+
+void soak_result_free(soak_result *result)
+{
+    glitch_result_free(&result->glitches);
+    free(result->contexts);
+    result->contexts = NULL;
+}

@@ -1,0 +1,26 @@
+/* How the callbacks fared over the last ten minutes or so, and in all. */
+#ifndef MEASURE_SOAK_TIMELINE_H
+#define MEASURE_SOAK_TIMELINE_H
+
+#include "measure/soak/analysis.h"
+
+enum { TIMELINE_SLOT_FRAMES = 1024, TIMELINE_SLOTS = 1 << 15 };
+
+/* Set the rate, and zero the rest. */
+typedef struct {
+    double sample_rate;
+    soak_callback last;
+    int64_t callback_count, xrun_count, frames;
+    double total_late_ms;
+    soak_strain worst;
+    int64_t slot_count; /* used so far; slots[] is circular */
+    soak_strain slots[TIMELINE_SLOTS];
+} soak_timeline;
+
+void timeline_add(soak_timeline *timeline, const soak_callback *callback, double load);
+double timeline_block_ms(const soak_timeline *timeline);
+
+/* Of the callbacks that began within `span`. */
+soak_context timeline_context(const soak_timeline *timeline, thock_span span);
+
+#endif
