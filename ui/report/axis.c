@@ -8,6 +8,8 @@
 #define SHORTEST_SHARE 1e-9
 /* In ticks; keeps 0.3 / 0.1 from falling short of 3. */
 #define ROUNDING 1e-6
+/* In ticks; a value this little past a tick is not worth another. */
+#define OVERHANG 0.3
 
 void span_include(span *range, double value)
 {
@@ -68,8 +70,10 @@ axis axis_around(span range, size_t most_ticks)
 {
     range = drawable(range);
     double step = round_step(range, most_ticks);
-    span ticked = {floor(range.low / step + ROUNDING) * step,
-                   ceil(range.high / step - ROUNDING) * step};
+    span ticked = {floor(range.low / step + OVERHANG) * step,
+                   ceil(range.high / step - OVERHANG) * step};
+    span_include(&ticked, range.low);
+    span_include(&ticked, range.high);
     return with_ticks(ticked, step);
 }
 

@@ -30,7 +30,7 @@ typedef struct {
 /* From end to end of `range`, with `most_ticks` or fewer. Any span will do, an empty one too. */
 axis axis_across(span range, size_t most_ticks);
 
-/* Likewise, but widened to end on ticks. */
+/* Likewise, but widened to end on a tick, or just past one. */
 axis axis_around(span range, size_t most_ticks);
 
 /* Where `value` lies, from 0 to 100; beyond an end counts as that end. */

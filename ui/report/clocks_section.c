@@ -59,8 +59,9 @@ static void write_budget(html *page, field_list clocks)
     for (size_t i = 0; i < clocks.count; i++)
         write_budget_lane(&chart, item_at(clocks, i));
     close_lanes(&chart, "ms after the hit was due");
-    close_figure(page, "Medians. An offset removes the hardware's share. Only scheduling on the "
-                       "audio clock removes the game's.");
+    close_figure(
+        page, "Medians. The game's share varies, and goes only with scheduling on the audio clock. "
+              "The rest is constant; an offset removes what a player hears of it.");
 }
 
 static void write_table(html *page, field_list clocks)
@@ -94,10 +95,18 @@ static span span_of_clicks(field_list clocks, const char *key, span range)
     return range;
 }
 
+/* With no loopback at all, an unheard click is no news. */
+static bool was_lost(const json_t *clock, const json_t *click)
+{
+    return isnan(field_number(click, "game_ms")) ||
+           (field_number(clock, "heard") > 0 && isnan(field_number(click, "hardware_ms")));
+}
+
 static void write_clicks_of(html *page, const json_t *clock, span waits_ms, bool is_small)
 {
     field_list clicks = field_items(clock, "clicks", MOST_CLICKS);
     const char *name = field_text(clock, "name", "");
+    const char *ring_note = "";
     html_write(page, "<div><h4>%s</h4>", name);
     plot chart = open_plot(page, &(plot_setup){name, "click", "the game's delay, ms",
                                                counted(clicks.count), waits_ms, is_small});
@@ -109,9 +118,13 @@ static void write_clicks_of(html *page, const json_t *clock, span waits_ms, bool
         plot_box(&chart, column, (span){0, clock_ms}, PARTS[PART_CLOCK].colour);
         plot_box(&chart, column, (span){clock_ms, game_ms}, PARTS[PART_BUFFER].colour);
         plot_dash(&chart, column, game_ms);
+        if (was_lost(clock, item_at(clicks, i))) {
+            plot_ring(&chart, place, fmax(0, game_ms), INK_RED);
+            ring_note = "A ring is a click that was dropped, or not heard.";
+        }
     }
     close_plot(&chart);
-    html_write(page, "<p class='aside'>%s</p>", field_text(clock, "verdict", ""));
+    html_write(page, "<p class='aside'>%s %s</p>", field_text(clock, "verdict", ""), ring_note);
     write_left_out(page, clicks.left_out, "clicks");
     html_write(page, "</div>\n");
 }
@@ -156,6 +169,14 @@ void write_clocks_section(html *page, const json_t *result)
     field_list clocks = field_items(result, "clocks", MOST_CLOCKS);
     if (clocks.count == 0)
         return;
+    const json_t *loop = json_object_get(result, "loop");
+    if (loop)
+        html_write(
+            page,
+            "<p class='aside'>thock's own loop, not the game's: physics at %.1f Hz, %.2f fps, "
+            "a hit every %.0f ms, at %.0f%% speed.</p>\n",
+            field_number(loop, "physics_hz"), field_number(loop, "fps"),
+            field_number(loop, "interval_ms"), 100 * field_number(loop, "time_scale"));
     write_budget(page, clocks);
     write_clicks(page, clocks);
     write_round_trips(page, clocks);

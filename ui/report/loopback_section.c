@@ -11,66 +11,71 @@ enum { MOST_POINTS = 2000, MOST_ARRIVALS = 32, MOST_STEPS = 50, NOTE_BYTES = 96 
 /* A steadier delay than this draws as a flat line. */
 #define LEAST_DELAY_SPAN_MS 0.1
 
+static const legend_entry OUTPUT = {INK_TEAL, "output, as reported"};
+static const legend_entry INPUT = {INK_BLUE, "input, as reported"};
+static const legend_entry UNREPORTED = {INK_AMBER, "reported by nobody"};
+static const legend_entry UNSPLIT = {INK_GREY, "output + input"};
+
 static void write_figures(html *page, const json_t *result)
 {
     double margin_ms = field_number(result, "uncertainty_ms");
-    double drift_margin_ppm = field_number(result, "drift_uncertainty_ppm");
-    char bounds[NOTE_BYTES];
-    thock_print_to(
-        bounds, sizeof bounds, "an estimate, from %s to %s",
-        thock_format_number(floor(10 * field_number_in(result, "output_ms", "min")) / 10, 1).text,
-        thock_format_number(ceil(10 * field_number_in(result, "output_ms", "max")) / 10, 1).text);
+    field_list range = field_items(result, "range_ms", 2);
+    bool varies = json_is_false(json_object_get(result, "constant"));
+    bounds_text moved = format_bounds("not constant: from", number_of(item_at(range, 0)),
+                                      number_of(item_at(range, 1)));
+    bounds_text share =
+        format_bounds("an estimate, from", field_number_in(result, "output_ms", "min"),
+                      field_number_in(result, "output_ms", "max"));
     const headline figures[] = {
-        {"Round trip", field_number(result, "round_trip_ms"), 3, "ms", margin_ms, "output + input"},
+        {"Round trip", field_number(result, "round_trip_ms"), 3, "ms", margin_ms,
+         varies ? moved.text : "output + input"},
         {"Delay", field_number(result, "delay_ms"), 3, "ms", margin_ms, "of the strongest path"},
         {"The output's share", field_number_in(result, "output_ms", "estimate"), 1, "ms", 0,
-         bounds},
-        {"Drift", field_number(result, "drift_ppm"), 1, "ppm", drift_margin_ppm,
-         "+ when delay grows"},
+         share.text},
+        {"Drift", field_number(result, "drift_ppm"), 1, "ppm",
+         field_number(result, "drift_uncertainty_ppm"), "positive when the delay grows"},
         {"Signal over noise", field_number(result, "snr_db"), 0, "dB", 0, NULL},
     };
     write_headlines(page, figures, THOCK_COUNT(figures));
 }
 
+/* The claims of `stream`, which may be NULL, and `rest` for what they leave of `total_ms`. */
+static void write_budget_lane(lanes *chart, const char *label, double total_ms,
+                              const json_t *stream, const legend_entry *rest)
+{
+    char detail[NOTE_BYTES];
+    thock_print_to(detail, sizeof detail, "%s ms", thock_format_number(total_ms, 1).text);
+    open_lane(chart, label, detail);
+    lane_stack(chart, field_number(stream, "reported_output_ms"), OUTPUT.colour, OUTPUT.name);
+    lane_stack(chart, field_number(stream, "reported_input_ms"), INPUT.colour, INPUT.name);
+    if (rest)
+        lane_stack(chart, total_ms - chart->stacked_to, rest->colour, rest->name);
+    close_lane(chart);
+}
+
 static void write_budget(html *page, const json_t *result)
 {
-    static const legend_entry parts[] = {{INK_TEAL, "output"},
-                                         {INK_BLUE, "input"},
-                                         {INK_AMBER, "reported by nobody"},
-                                         {INK_GREY, "measured, and not split"}};
+    const json_t *stream = json_object_get(result, "stream");
     double measured_ms = field_number(result, "round_trip_ms");
     double claimed_ms = field_number(result, "reported_round_trip_ms");
-    double output_ms = field_number(result, "reported_output_ms");
-    double input_ms = field_number(result, "reported_input_ms");
     if (isnan(measured_ms))
         return;
-    bool claim_fits = claimed_ms <= measured_ms && !isnan(output_ms + input_ms);
+    bool claim_fits = claimed_ms <= measured_ms;
+    const legend_entry parts[] = {OUTPUT, INPUT, claim_fits ? UNREPORTED : UNSPLIT};
 
     open_figure(page, "Where the delay goes");
-    write_legend(page, parts, claim_fits ? 3 : isnan(claimed_ms) ? 0 : 2);
+    if (!isnan(claimed_ms))
+        write_legend(page, parts, THOCK_COUNT(parts));
     lanes chart = open_lanes(page, (span){0, fmax(measured_ms, claimed_ms)});
-    char detail[NOTE_BYTES];
-    thock_print_to(detail, sizeof detail, "%s ms", thock_format_number(measured_ms, 2).text);
-    open_lane(&chart, "Measured round trip", detail);
-    if (claim_fits) {
-        lane_stack(&chart, output_ms, parts[0].colour, parts[0].name);
-        lane_stack(&chart, input_ms, parts[1].colour, parts[1].name);
-    }
-    const legend_entry *rest = &parts[claim_fits ? 2 : 3];
-    lane_stack(&chart, measured_ms - chart.stacked_to, rest->colour, rest->name);
-    close_lane(&chart);
-    if (!isnan(claimed_ms)) {
-        thock_print_to(detail, sizeof detail, "%s ms", thock_format_number(claimed_ms, 2).text);
-        open_lane(&chart, "The driver's claim", detail);
-        lane_stack(&chart, output_ms, parts[0].colour, parts[0].name);
-        lane_stack(&chart, input_ms, parts[1].colour, parts[1].name);
-        close_lane(&chart);
-    }
+    write_budget_lane(&chart, "Measured round trip", measured_ms, claim_fits ? stream : NULL,
+                      claim_fits ? &UNREPORTED : &UNSPLIT);
+    if (!isnan(claimed_ms))
+        write_budget_lane(&chart, "The driver's claim", claimed_ms, stream, NULL);
     close_lanes(&chart, "ms");
     close_figure(page, claim_fits ? "Only the whole is measured. The driver gives the split, and "
                                     "the rest may lie on either side."
-                                  : "The driver's figures do not fit the measurement, so they "
-                                    "cannot split it.");
+                                  : "The driver's figures cannot be true, so they do not split "
+                                    "the measurement.");
 }
 
 static void write_arrival_table(html *page, field_list arrivals)
@@ -78,7 +83,7 @@ static void write_arrival_table(html *page, field_list arrivals)
     open_table(page, "Path|#Delay, ms|#Level, dB");
     for (size_t i = 0; i < arrivals.count; i++) {
         html_write(page, "<tr><td>%zu</td>", i + 1);
-        write_number_cell(page, field_number(item_at(arrivals, i), "delay_ms"), 2);
+        write_number_cell(page, field_number(item_at(arrivals, i), "delay_ms"), 1);
         write_number_cell(page, field_number(item_at(arrivals, i), "level_db"), 1);
         html_write(page, "</tr>\n");
     }
@@ -106,7 +111,7 @@ static void write_impulse_response(html *page, const json_t *result)
         double delay_ms = field_number(item_at(arrivals, i), "delay_ms");
         char label[NOTE_BYTES];
         if (arrivals.count == 1)
-            thock_print_to(label, sizeof label, "%s ms", thock_format_number(delay_ms, 2).text);
+            thock_print_to(label, sizeof label, "%s ms", thock_format_number(delay_ms, 1).text);
         else
             thock_print_to(label, sizeof label, "%zu", i + 1);
         plot_upright(&chart, delay_ms, INK_AMBER, label);

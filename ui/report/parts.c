@@ -1,30 +1,24 @@
 #include "ui/report/parts.h"
 
+#include "calib/support/number.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "measure/delay/reading.h"
 
 #include <string.h>
 
-enum { MOST_DECIMALS = 6, COLUMN_TITLE_BYTES = 64 };
-#define ROUNDING 1e-9
-
-/* To two digits of the margin, which is widened so that rounding keeps the truth inside. */
-static void write_with_margin(html *page, double value, double margin)
-{
-    int decimals = (int)clamp(1 - floor(log10(margin)), 0, MOST_DECIMALS);
-    double scale = pow(10, decimals);
-    double shown = round(value * scale);
-    double shown_margin = ceil(margin * scale + fabs(shown - value * scale) - ROUNDING);
-    html_write(page, "<b>%.*f</b> ± %.*f", decimals, shown / scale, decimals, shown_margin / scale);
-}
+enum { COLUMN_TITLE_BYTES = 64 };
+#define ROUNDING 1e-6
 
 static void write_headline(html *page, const headline *figure)
 {
+    int decimals = figure->margin > 0 ? delay_decimals(figure->margin) : figure->decimals;
     html_write(page, "<div><dt>%s</dt><dd>", figure->label);
     if (figure->margin > 0)
-        write_with_margin(page, figure->value, figure->margin);
+        html_write(page, "<b>%.*f</b> ± %.*f", decimals, figure->value, decimals,
+                   delay_rounded_up(figure->margin));
     else
-        html_write(page, "<b>%.*f</b>", figure->decimals, figure->value);
+        html_write(page, "<b>%.*f</b>", decimals, figure->value);
     html_write(page, " %s<small>%s</small></dd></div>\n", figure->unit, figure->note);
 }
 
@@ -35,6 +29,16 @@ void write_headlines(html *page, const headline *figures, size_t count)
         if (!isnan(figures[i].value))
             write_headline(page, &figures[i]);
     html_write(page, "</dl>\n");
+}
+
+bounds_text format_bounds(const char *words, double low, double high)
+{
+    bounds_text bounds = {""};
+    if (low <= high)
+        thock_print_to(bounds.text, sizeof bounds.text, "%s %s to %s", words,
+                       thock_format_number(floor(10 * low + ROUNDING) / 10, 1).text,
+                       thock_format_number(ceil(10 * high - ROUNDING) / 10, 1).text);
+    return bounds;
 }
 
 void open_figure(html *page, const char *title)

@@ -28,6 +28,13 @@ typedef struct {
 
 void write_headlines(html *page, const headline *figures, size_t count);
 
+typedef struct {
+    char text[128];
+} bounds_text;
+
+/* A note for a headline: "WORDS 1.2 to 3.4", rounded outwards; empty unless both are known. */
+bounds_text format_bounds(const char *words, double low, double high);
+
 void open_figure(html *page, const char *title);
 void close_figure(html *page, const char *caption);
 

@@ -12,8 +12,8 @@ enum { MOST_FIELDS = 40, MOST_ROWS = 100, MOST_COLUMNS = 12, MOST_DECIMALS = 4, 
 
 static bool is_shown_elsewhere(const char *key)
 {
-    static const char *const keys[] = {"command", "format", "verdict",  "warnings",
-                                       "run",     "stream", "simulated"};
+    static const char *const keys[] = {"command", "format", "verdict",   "warnings",
+                                       "run",     "stream", "simulated", "notes"};
     for (size_t i = 0; i < THOCK_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;
@@ -54,12 +54,14 @@ static void write_value(html *page, const json_t *value)
 }
 
 /* A list of objects, with a column for each plain field of the first. */
-static void write_list(html *page, field_list rows)
+static void write_list(html *page, const char *list_key, field_list rows)
 {
     const char *columns[MOST_COLUMNS], *key;
     size_t column_count = 0;
     json_t *value;
-    html_write(page, "<div class='table'><table><thead><tr>");
+    html_write(page, "<div class='table'><table><caption>");
+    write_name(page, list_key);
+    html_write(page, "</caption><thead><tr>");
     json_object_foreach(item_at(rows, 0), key, value)
     {
         if (column_count == MOST_COLUMNS || !(is_plain(value) || json_is_null(value)))
@@ -105,6 +107,9 @@ void write_plain_section(html *page, const json_t *result)
     {
         if (json_is_object(json_array_get(value, 0)) && !is_shown_elsewhere(key) &&
             count++ < MOST_FIELDS)
-            write_list(page, field_items(result, key, MOST_ROWS));
+            write_list(page, key, field_items(result, key, MOST_ROWS));
     }
+    field_list notes = field_items(result, "notes", MOST_FIELDS);
+    for (size_t i = 0; i < notes.count; i++)
+        html_write(page, "<p class='aside'>%s</p>\n", field_text(item_at(notes, i), "message", ""));
 }

@@ -1,6 +1,6 @@
 #include "ui/report/plot.h"
 
-enum { X_TICKS = 8, SMALL_X_TICKS = 6, Y_TICKS = 5, SMALL_Y_TICKS = 4 };
+enum { X_TICKS = 8, SMALL_X_TICKS = 6, Y_TICKS = 6, SMALL_Y_TICKS = 4 };
 
 static double x_percent(const plot *chart, double x)
 {

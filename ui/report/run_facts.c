@@ -71,7 +71,7 @@ static void write_stream(html *page, const json_t *result)
     write_text_fact(page, "Output", field_text(stream, "output", NULL));
     write_text_fact(page, "Input", field_text(stream, "input", NULL));
     if (!isnan(field_number(result, "input_channel")))
-        html_write(page, "<dt>Input channel</dt><dd>%.0f</dd>\n",
+        html_write(page, "<dt>Channel heard</dt><dd>%.0f</dd>\n",
                    field_number(result, "input_channel"));
     write_text_fact(page, "Polarity", field_text(result, "polarity", NULL));
     if (json_is_object(stream))

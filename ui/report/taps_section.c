@@ -1,12 +1,10 @@
 #include "ui/report/sections.h"
 
 #include "calib/support/array.h"
-#include "calib/support/number.h"
-#include "calib/support/text.h"
 #include "ui/report/fields.h"
 #include "ui/report/plot.h"
 
-enum { MOST_TAPS = 1000, NOTE_BYTES = 128 };
+enum { MOST_TAPS = 1000 };
 #define LEAST_SPAN_MS 40.0
 
 static const struct {
@@ -31,13 +29,9 @@ static double write_figures(html *page, const json_t *result)
     while (kind + 1 < THOCK_COUNT(OFFSETS) && isnan(field_number(result, OFFSETS[kind].key)))
         kind++;
     span interval = interval_of(result);
-    char note[NOTE_BYTES] = "";
-    if (interval.low <= interval.high)
-        thock_print_to(note, sizeof note, "95%% interval: %s to %s",
-                       thock_format_number(interval.low, 1).text,
-                       thock_format_number(interval.high, 1).text);
+    bounds_text note = format_bounds("95% interval:", interval.low, interval.high);
     const headline figures[] = {
-        {OFFSETS[kind].label, field_number(result, OFFSETS[kind].key), 1, "ms", 0, note},
+        {OFFSETS[kind].label, field_number(result, OFFSETS[kind].key), 1, "ms", 0, note.text},
         {"Dial", field_number(result, "dial_ms"), 0, "ms", 0, "sound after sight; a judgement"},
         {"The player's habit", field_number(result, "bias_ms"), 1, "ms", 0, "taken out"},
         {"Spread", field_number(result, "sd_ms"), 1, "ms", 0, "SD of the taps"},

@@ -15,8 +15,20 @@ typedef struct {
     lanes chart;
     stage_palette *palette;
     double planned_ms;
-    bool used[TIMELINE_INKS + 1]; /* the last stands for waiting, and for any further stage */
+    bool used[TIMELINE_INKS];
+    char grey_names[LABEL_BYTES]; /* the waits, and stages that came too late for a colour */
 } timeline;
+
+static ink grey_for(timeline *line, const char *name, bool is_waiting)
+{
+    char entry[LABEL_BYTES / 4];
+    thock_copy_text(entry, sizeof entry - sizeof " (waiting)", name);
+    thock_append_to(entry, sizeof entry, "%s", is_waiting ? " (waiting)" : "");
+    if (!strstr(line->grey_names, entry) && strlen(line->grey_names) + sizeof entry < LABEL_BYTES)
+        thock_append_to(line->grey_names, LABEL_BYTES, "%s%s", *line->grey_names ? ", " : "",
+                        entry);
+    return INK_GREY;
+}
 
 static ink ink_for(timeline *line, const json_t *stage)
 {
@@ -26,12 +38,12 @@ static ink ink_for(timeline *line, const json_t *stage)
     size_t place = 0;
     while (place < palette->count && strcmp(palette->names[place], name) != 0)
         place++;
-    if (is_waiting)
-        place = TIMELINE_INKS;
-    else if (place == palette->count && place < TIMELINE_INKS)
+    if (is_waiting || place == TIMELINE_INKS)
+        return grey_for(line, name, is_waiting);
+    if (place == palette->count)
         palette->names[palette->count++] = name;
     line->used[place] = true;
-    return place < TIMELINE_INKS ? (ink)place : INK_GREY;
+    return (ink)place;
 }
 
 static span extent_of(const timeline *line, const json_t *item)
@@ -56,9 +68,8 @@ static void draw_stages(timeline *line, const json_t *job, bool inner)
 static void open_job_lane(timeline *line, const json_t *job, const char *role, double role_ms)
 {
     char label[LABEL_BYTES], detail[LABEL_BYTES];
-    thock_print_to(label, sizeof label, "Job %s, %s",
-                   thock_format_number(field_number(job, "job"), 0).text,
-                   field_text(job, "kind", "?"));
+    thock_print_to(label, sizeof label, "%s job %s", field_text(job, "kind", "unplanned"),
+                   thock_format_number(field_number(job, "job"), 0).text);
     thock_print_to(detail, sizeof detail, "%s %s ms", role, thock_format_number(role_ms, 1).text);
     open_lane(&line->chart, label, detail);
     draw_stages(line, job, false);
@@ -69,10 +80,8 @@ static void write_stage_legend(html *page, const timeline *line)
 {
     legend_entry entries[TIMELINE_INKS + 2];
     size_t count = 0;
-    bool is_full = line->palette->count == TIMELINE_INKS;
-    if (line->used[TIMELINE_INKS])
-        entries[count++] =
-            (legend_entry){INK_GREY, is_full ? "waiting, or another stage" : "waiting"};
+    if (*line->grey_names)
+        entries[count++] = (legend_entry){INK_GREY, line->grey_names};
     for (size_t i = 0; i < line->palette->count; i++)
         if (line->used[i])
             entries[count++] = (legend_entry){(ink)i, line->palette->names[i]};
@@ -91,7 +100,9 @@ void write_timeline(html *page, const json_t *sound, stage_palette *palette)
     range.low = fmax(range.low, -MOST_LEAD_IN * delay_ms);
 
     line.chart = open_lanes(page, range);
-    open_job_lane(&line, sound, "started after", delay_ms);
+    open_job_lane(&line, sound,
+                  field_flag(sound, "estimated") ? "started after about" : "started after",
+                  delay_ms);
     lane_mark(&line.chart, delay_ms, INK_RED, "the sound starts");
     close_lane(&line.chart);
     for (size_t i = 0; i < blockers.count; i++) {

@@ -57,11 +57,13 @@ static void write_stages(html *page, field_list kinds)
     html rows = {0};
     for (size_t i = 0; i < kinds.count; i++)
         write_stage_rows(&rows, item_at(kinds, i));
-    if (rows.size > 0)
+    if (rows.size > 0) {
+        html_write(page, "<h3>How long each stage takes</h3>");
         open_table(page, "Kind|Stage|#Times|#Wall, ms: median|#p95|#most|#CPU, ms: most");
-    html_add_piece(page, &rows);
-    if (rows.size > 0)
+        html_add_piece(page, &rows);
         close_table(page);
+    }
+    page->out_of_memory |= rows.out_of_memory;
     free(rows.text);
 }
 
