@@ -13,12 +13,13 @@ static const double KEPT_SDS = 3.15;
 static const double SETTLING_KEPT_SDS = 2.1; /* the first taps are still finding the beat */
 static const double MIN_SPREAD_MS = 3;       /* so that rounded times make no outliers */
 static const double MAX_DISTANCE_MS = 150;
+static const double SDS_AT_UPPER_QUARTILE = 1.15;
 
 /* The interval. Neighbouring taps correlate, which widens the textbook error; and a person's mean
  * wanders from run to run, which no number of taps in one run averages out. Both are fitted to
  * people tapping at 100 bpm: see docs/accuracy.md. */
-static const double CORRELATION_FACTOR = 1.5;
-static const double WANDER_SD_MS = 9.6;
+static const double CORRELATION_FACTOR = 1.4;
+static const double WANDER_SD_MS = 9.4;
 static const double SDS_IN_95_PERCENT = 2;
 static const double MIN_MARGIN_MS = 1; /* input is stamped no finer */
 
@@ -39,6 +40,23 @@ static double densest_centre(double *values, size_t count)
     return (values[best + span / 2] + values[best + (span + 1) / 2]) / 2;
 }
 
+/* From the upper quartile of the distances. The median would be 0 for times that are rounded to
+ * frames, where half of the taps can be equal. Overwrites `values`. */
+static double first_spread_ms(double *values, size_t count, double centre_ms)
+{
+    size_t near = 0;
+    for (size_t i = 0; i < count; i++)
+        if (fabs(values[i] - centre_ms) <= MAX_DISTANCE_MS)
+            values[near++] = fabs(values[i] - centre_ms);
+    thock_sort(values, near);
+    return near ? values[near * 3 / 4] / SDS_AT_UPPER_QUARTILE : 0;
+}
+
+static double reach_ms(double sds, double spread_ms)
+{
+    return fmin(sds * fmax(spread_ms, MIN_SPREAD_MS), MAX_DISTANCE_MS);
+}
+
 static thock_tap_result keep_near(const double *values, size_t count, double centre_ms,
                                   double spread_ms, bool *used)
 {
@@ -47,7 +65,7 @@ static thock_tap_result keep_near(const double *values, size_t count, double cen
     for (size_t i = 0; i < count; i++) {
         double sds = i < SETTLING_TAPS ? SETTLING_KEPT_SDS : KEPT_SDS;
         double distance_ms = values[i] - centre_ms;
-        used[i] = fabs(distance_ms) <= fmin(sds * fmax(spread_ms, MIN_SPREAD_MS), MAX_DISTANCE_MS);
+        used[i] = fabs(distance_ms) <= reach_ms(sds, spread_ms);
         if (used[i]) {
             fit.used++;
             sum += distance_ms;
@@ -63,7 +81,10 @@ static thock_tap_result keep_near(const double *values, size_t count, double cen
 
 static double margin_of(const thock_tap_result *fit)
 {
-    double error_ms = CORRELATION_FACTOR * fit->sd_ms / sqrt(fmax((double)fit->used, 1));
+    /* A tap that was left out counts as one at the edge of those kept: slips make it less sure. */
+    double used = fmax((double)fit->used, 1), rejected = (double)fit->rejected;
+    double squares = used * pow(fit->sd_ms, 2) + rejected * pow(reach_ms(KEPT_SDS, fit->sd_ms), 2);
+    double error_ms = CORRELATION_FACTOR * sqrt(squares / (used + rejected) / used);
     /* Nobody's mean wanders more than their single taps do. */
     double wander_ms = fmin(WANDER_SD_MS, fit->sd_ms);
     return fmax(SDS_IN_95_PERCENT * hypot(error_ms, wander_ms), MIN_MARGIN_MS);
@@ -87,7 +108,7 @@ bool thock_fit_taps(const double *asynchronies_ms, size_t count, double *scratch
         return false;
     memcpy(scratch, asynchronies_ms, count * sizeof *scratch);
     result->offset_ms = densest_centre(scratch, count);
-    result->sd_ms = thock_robust_sd(scratch, count, result->offset_ms);
+    result->sd_ms = first_spread_ms(scratch, count, result->offset_ms);
     for (int round = 0; round <= REFINEMENTS; round++)
         *result = keep_near(asynchronies_ms, count, result->offset_ms, result->sd_ms, used);
     result->margin_ms = margin_of(result);

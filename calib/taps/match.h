@@ -11,7 +11,7 @@ enum {
     THOCK_BAR_SLOTS = 4,
     THOCK_BAR_BEATS = 3,
     THOCK_MAX_BARS = 32,
-    THOCK_MAX_TAPS = 256 /* twice what the most bars ask for, and more */
+    THOCK_MAX_TAPS = 256 /* any beyond are ignored */
 };
 
 /* The part of a run between two pauses. Its times count from its first beat. */
@@ -29,12 +29,14 @@ typedef struct {
     size_t tap_count;
 } thock_tap_record;
 
+/* Whether the lag is what it seems, and not a whole bar more. */
+typedef enum { THOCK_BAR_UNKNOWN, THOCK_BAR_CONFIRMED, THOCK_BAR_DOUBTFUL } thock_bar_verdict;
+
 typedef struct {
     double lag_ms; /* rough: good enough to pair taps with beats */
-    int lag_slots; /* a bar or more is out of range */
     bool beat_is_clear;
     bool rests_are_ignored;
-    int bar_lead; /* slots that speak against a lag that differs by a bar, less those for it */
+    thock_bar_verdict bar;
 } thock_tap_match;
 
 bool thock_slot_has_beat(const thock_stretch *stretch, int slot);

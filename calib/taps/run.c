@@ -16,7 +16,6 @@ static const double MS_PER_MINUTE = 60000;
 static const double TIGHT_MARGIN_MS = 15, USUAL_MARGIN_MS = 30;
 static const double USUAL_TAPS_FACTOR = 4.0 / 3;
 
-enum { CLEAR_BAR_LEAD = 3 };
 static const double LAST_TAP_WAIT_BEATS = 0.5;
 static const double MAX_FRACTION_BEFORE_DONE = 0.95;
 static const int64_t REVIEW_INTERVAL_NS = 100 * NS_PER_MS;
@@ -205,16 +204,11 @@ static void fix_end_if_due(thock_taps *taps, int64_t now_ns)
 
 static bool last_tap_is_in(thock_taps *taps, int64_t now_ns)
 {
-    double lag_beats = taps->match.lag_ms / taps->record.beat_ms;
-    double wait_beats = LAST_TAP_WAIT_BEATS;
-    if (taps->has_rhythm)
-        wait_beats += lag_beats;
-    /* Taps a whole bar later would look the same so far, but would not stop yet. */
-    if (taps->has_rhythm && taps->match.lag_slots < THOCK_BAR_SLOTS &&
-        taps->match.bar_lead < CLEAR_BAR_LEAD)
-        wait_beats += THOCK_BAR_SLOTS;
+    if (taps->has_rhythm && taps->match.beat_is_clear && taps->match.bar == THOCK_BAR_UNKNOWN)
+        return false;
+    double lag_beats = taps->has_rhythm ? taps->match.lag_ms / taps->record.beat_ms : 0;
     int last_beat = latest_stretch(taps)->slots - 1 - (THOCK_BAR_SLOTS - THOCK_BAR_BEATS);
-    return beats_since_origin(taps, now_ns) >= last_beat + wait_beats;
+    return beats_since_origin(taps, now_ns) >= last_beat + lag_beats + LAST_TAP_WAIT_BEATS;
 }
 
 static double fraction_done(const thock_taps *taps, int64_t now_ns)
@@ -284,9 +278,9 @@ thock_status thock_taps_result(const thock_taps *taps, thock_tap_result *result,
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "The taps were steady, but do not show which beat they belong to. Tap "
                           "three beats and leave out the fourth: tap, tap, tap, rest.");
-    if (taps->match.lag_slots >= THOCK_BAR_SLOTS || taps->match.bar_lead < 1)
-        return THOCK_FAIL(error, taps->match.bar_lead < 1 ? THOCK_AMBIGUOUS : THOCK_OUT_OF_RANGE,
-                          "The taps went on after the last beat, as if it reached you seconds "
+    if (taps->match.bar != THOCK_BAR_CONFIRMED)
+        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
+                          "The taps did not stop with the beat, as if it reached you seconds "
                           "late. Try again, and stop when the beat stops. If this returns, use a "
                           "wired or built-in device: no offset makes up for so long a delay.");
     *result = taps->fit;

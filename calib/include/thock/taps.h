@@ -79,9 +79,8 @@ THOCK_API thock_taps_progress thock_taps_update(thock_taps *taps, int64_t now_ns
 THOCK_API void thock_taps_pause(thock_taps *taps, int64_t now_ns);
 THOCK_API void thock_taps_resume(thock_taps *taps, int64_t first_beat_ns);
 
-/* THOCK_NOT_READY until the run is done. Then THOCK_NO_RHYTHM, THOCK_AMBIGUOUS if the taps could
- * belong to another beat, or THOCK_OUT_OF_RANGE if they are most of a bar late or more; each
- * leaves *result alone, and has advice for the player in its message. */
+/* THOCK_NOT_READY until the run is done. Then THOCK_NO_RHYTHM, or THOCK_AMBIGUOUS if the taps could
+ * belong to another beat or bar; each leaves *result alone, and has advice for the player. */
 THOCK_API thock_status thock_taps_result(const thock_taps *taps, thock_tap_result *result,
                                          thock_error *error);
 
