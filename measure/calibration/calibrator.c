@@ -4,6 +4,7 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/calibration/loudness.h"
+#include "measure/calibration/saving.h"
 #include "measure/calibration/speaker.h"
 
 #include <stdlib.h>
@@ -228,52 +229,9 @@ void calibrator_play_test_click(calibrator *session)
         speaker_click_now(session->output, click_level(session, true));
 }
 
-static void note_stream(const audio_stream_info *stream, thock_profile *profile)
-{
-    thock_copy_text(profile->output, sizeof profile->output, stream->output);
-    thock_copy_text(profile->host_api, sizeof profile->host_api, stream->host_api);
-    profile->sample_rate = stream->sample_rate;
-    profile->buffer_frames = (uint32_t)stream->buffer_frames;
-    profile->reported = isnan(stream->reported_output_ms)
-                            ? (thock_figure){0}
-                            : (thock_figure){THOCK_METHOD_DRIVER, stream->reported_output_ms, 0};
-}
-
-/* The offsets are saved as they were shown, so under a new name those of skipped steps go along. */
-static void take_offsets(const thock_profile *shown, thock_profile *profile)
-{
-    if (shown->audio.method) {
-        findings_apply(&(calibration_findings){.audio = shown->audio, .bias = shown->bias},
-                       profile);
-        if (shown->video.method)
-            profile->video = shown->video;
-    } else {
-        profile->video = without_bias(shown->video, profile->bias);
-    }
-}
-
 thock_status calibrator_save(calibrator *session, const char *name, const char *display,
                              const char *input, thock_error *error)
 {
-    const calibration_findings *findings = flow_findings(session->flow);
-    thock_profile shown = flow_profile(session->flow), profile;
-    if (!findings_change(findings, &shown))
-        return THOCK_FAIL(error, THOCK_NOT_MEASURED,
-                          "There is no new offset to save. Do the sound or the sight step first.");
-    if (session->stream.simulated && (findings->audio.method || findings->dial.method))
-        return THOCK_FAIL(error, THOCK_SIMULATED,
-                          "This result comes from the virtual device, so it is simulated and is "
-                          "not saved. Choose a real output.");
-    thock_status status = thock_profile_load_or_new(name, &profile, error);
-    if (status != THOCK_OK)
-        return status;
-
-    take_offsets(&shown, &profile);
-    if (findings->audio.method)
-        note_stream(&session->stream, &profile);
-    if (display && (findings->tapped_video.method || findings->dial.method || !profile.display[0]))
-        thock_copy_printable(profile.display, sizeof profile.display, display);
-    if (input && *input)
-        thock_copy_printable(profile.input, sizeof profile.input, input);
-    return thock_profile_save(&profile, error);
+    return save_calibration(session->flow, name,
+                            &(calibration_setup){&session->stream, display, input}, error);
 }

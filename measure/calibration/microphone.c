@@ -2,6 +2,7 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
+#include "measure/calibration/click.h"
 
 enum {
     PER_MS = LOUDNESS_BINS_PER_MS,
@@ -9,15 +10,17 @@ enum {
     TOP_BINS = 3 * PER_MS,
 
     CLICKS_TO_TELL = 6,
-    CLICK_FROM_MS = -20,
+    CLICK_FROM_MS = -40,
     CLICK_TO_MS = 2100,
     CLICK_BINS = (CLICK_TO_MS - CLICK_FROM_MS) * PER_MS,
     DIRECT_SOUND_BINS = 60 * PER_MS, /* how long before its loudest echo a click may arrive */
 
+    ECHO_BINS = CLICK_MS * PER_MS,
+
     CLACK_FROM_MS = -150, /* a slow key on a quick microphone */
     CLACK_TO_MS = 400,
     CLACK_BINS = (CLACK_TO_MS - CLACK_FROM_MS) * PER_MS,
-    CLACK_REACH_MS = 14, /* a wireless key's event comes up to this much off its usual time */
+    CLACK_REACH_MS = 20, /* so wide that a key whose delay varies too much shows it */
     REACH_BINS = 2 * CLACK_REACH_MS * PER_MS,
     MIN_CLACKS = 10
 };
@@ -25,15 +28,17 @@ enum {
 /* A clack that comes near the click comes at another place each time, and so falls out. */
 static const double CLICK_SHARE = 0.25, CLACK_SHARE = 0.5;
 static const double CLICK_OVER_NOISE = 4, CLACK_OVER_NOISE = 3;
-static const double DIRECT_OF_LOUDEST = 0.12, CLACK_OF_LOUDEST = 0.05;
+static const double DIRECT_OF_LOUDEST = 0.04, CLACK_OF_LOUDEST = 0.05;
+/* Far from a loudspeaker, the direct sound is faint beside the echoes that follow it. */
+static const double MASKING_OF_LOUDEST = 0.07, HIDDEN_DIRECT_SOUND_MS = 15;
 static const double SILENCE = 1e-6;
 
 /* An onset is where the level has made this much of its rise. That comes later than the sound's
  * true start, by an amount that the filters and the click's shape fix. */
 static const double ONSET_OF_RISE = 0.3;
-static const double CLICK_ONSET_DELAY_MS = 0.6, CLACK_ONSET_DELAY_MS = -0.4;
+static const double CLICK_ONSET_DELAY_MS = 0.9, CLACK_ONSET_DELAY_MS = -0.4;
 
-static const double MIN_SHARE_OF_CLACKS = 0.6;
+static const double MIN_SHARE_OF_CLACKS = 0.7;
 static const double MAX_CLACK_SD_MS = 6, MIN_CLACK_SD_MS = 0.3, KEPT_SDS = 3;
 static const double MAX_SD_OF_TAPS = 0.5;
 static const double STANDARD_ERRORS = 2.3;
@@ -106,7 +111,18 @@ static double first_onset(const float *levels, size_t from, size_t count, double
     return NAN;
 }
 
-bool microphone_click_lag(const microphone_record *record, double *lag_ms)
+/* Whether noise before the onset could hide an earlier arrival, in a room that has echoes. */
+static bool may_be_an_echo(const float *levels, size_t onset, double peak_level)
+{
+    if (onset < ECHO_BINS || onset + 2 * ECHO_BINS > CLICK_BINS)
+        return false;
+    const float *before = levels + onset - ECHO_BINS, *after = levels + onset + ECHO_BINS;
+    return before[loudest(before, ECHO_BINS - EDGE_BINS)] > MASKING_OF_LOUDEST * peak_level &&
+           after[loudest(after, ECHO_BINS)] > 2 * MASKING_OF_LOUDEST * peak_level;
+}
+
+/* From a click being handed over until it is heard. */
+static bool click_lag(const microphone_record *record, thock_figure *lag)
 {
     float levels[CLICK_BINS], clack_level;
     loudness_window window = {CLICK_BAND, CLICK_FROM_MS, CLICK_BINS};
@@ -126,8 +142,18 @@ bool microphone_click_lag(const microphone_record *record, double *lag_ms)
 
     double onset = first_onset(levels, peak - min_size(peak, DIRECT_SOUND_BINS), CLICK_BINS,
                                fmax(DIRECT_OF_LOUDEST * levels[peak], noise));
-    *lag_ms = CLICK_FROM_MS + onset / PER_MS - CLICK_ONSET_DELAY_MS;
-    return onset <= (double)peak;
+    if (!(onset <= (double)peak))
+        return false;
+    lag->ms = CLICK_FROM_MS + onset / PER_MS - CLICK_ONSET_DELAY_MS;
+    lag->margin_ms = may_be_an_echo(levels, (size_t)onset, levels[peak]) ? HIDDEN_DIRECT_SOUND_MS
+                                                                         : ONSET_MARGIN_MS;
+    return true;
+}
+
+bool microphone_hears_clicks(const microphone_record *record)
+{
+    thock_figure lag;
+    return click_lag(record, &lag);
 }
 
 /* Each press's own clack, against the press and against the release. */
@@ -221,14 +247,14 @@ static bool clack_lag(const microphone_record *record, double taps_sd_ms, lag_cl
 bool microphone_offset(const microphone_record *record, const thock_tap_result *taps,
                        thock_figure *audio)
 {
-    double click_ms;
+    thock_figure click;
     lag_cluster clack;
-    if (!microphone_click_lag(record, &click_ms) || !clack_lag(record, taps->sd_ms, &clack))
+    if (!click_lag(record, &click) || !clack_lag(record, taps->sd_ms, &clack))
         return false;
-    double offset_ms = click_ms - clack.mean_ms, bias_ms = taps->offset_ms - offset_ms;
+    double offset_ms = click.ms - clack.mean_ms, bias_ms = taps->offset_ms - offset_ms;
     if (bias_ms < EARLIEST_BIAS_MS || bias_ms > LATEST_BIAS_MS)
         return false;
-    double margin_ms = ONSET_MARGIN_MS + STANDARD_ERRORS * clack.sd_ms / sqrt((double)clack.count);
+    double margin_ms = click.margin_ms + STANDARD_ERRORS * clack.sd_ms / sqrt((double)clack.count);
     *audio = (thock_figure){THOCK_METHOD_MICROPHONE, offset_ms, margin_ms};
     return true;
 }

@@ -25,8 +25,7 @@ void microphone_note_release(microphone_record *record, int key, int64_t at_ns);
 /* Whether enough has been played and heard to tell if the clicks arrive. */
 bool microphone_can_tell(const microphone_record *record);
 
-/* From a click being handed over until it is heard. False if the clicks are not heard. */
-bool microphone_click_lag(const microphone_record *record, double *lag_ms);
+bool microphone_hears_clicks(const microphone_record *record);
 
 /* `taps` is what the same taps gave against the clicks. False unless both clicks and clacks were
  * found consistently. */

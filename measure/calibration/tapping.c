@@ -111,8 +111,7 @@ static bool microphone_is_deaf(tapping_step *tapping)
     if (!tapping->microphone.loudness || tapping->clicks_are_heard ||
         !microphone_can_tell(&tapping->microphone))
         return false;
-    double lag_ms;
-    tapping->clicks_are_heard = microphone_click_lag(&tapping->microphone, &lag_ms);
+    tapping->clicks_are_heard = microphone_hears_clicks(&tapping->microphone);
     return !tapping->clicks_are_heard;
 }
 

@@ -7,7 +7,7 @@ static const double ON_TIME_MS = 20; /* about the best judgement of most games *
 enum { REST_BOUNCE_MS = 2 * CALIBRATION_BEAT_MS, TAPS_WITH_RESTART_HINT = 4 };
 
 static const char *const INSTRUCTIONS[CALIBRATION_STEPS] = {
-    [STEP_SOUND] = "Tap along with the clicks: tap, tap, tap, rest. Stop when they stop.",
+    [STEP_SOUND] = "Join in with the clicks: tap, tap, tap, rest. Stop when they stop.",
     [STEP_SIGHT] = "Tap each time the ball hits the floor. Stop when it stops.",
     [STEP_DIAL] = "Move the click until it comes just as the light does. Both rest together.",
     [STEP_CHECK] = "Tap as each note meets the line, in time with the clicks.",

@@ -121,8 +121,6 @@ static const char *headline_of_failure(thock_status status)
         return "The taps did not follow the beat";
     case THOCK_AMBIGUOUS:
         return "It is unclear which beat you tapped";
-    case THOCK_OUT_OF_RANGE:
-        return "The delay is too long to make up for";
     default:
         return "This step could not be run";
     }
