@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { GROUP_DIGITS = 3, MAX_NUMBER_BYTES = 64 };
+static const char NO_BREAK_SPACE[] = "\xc2\xa0";
 
 static bool is_line_end(char byte)
 {
@@ -91,10 +92,15 @@ table_cursor table_take_line(table_cursor *cursor)
 bool cell_spells(table_cell cell, const char *word)
 {
     for (size_t i = 0; i < cell.length; i++) {
+        if (i + 1 < cell.length && memcmp(cell.text + i, NO_BREAK_SPACE, 2) == 0) {
+            i++;
+            continue;
+        }
         char byte = cell.text[i];
         if (byte >= 'A' && byte <= 'Z')
             byte = (char)(byte - 'A' + 'a');
-        if ((is_digit(byte) || (byte >= 'a' && byte <= 'z')) && byte != *word++)
+        bool is_ascii = (unsigned char)byte < 0x80;
+        if ((is_digit(byte) || (byte >= 'a' && byte <= 'z') || !is_ascii) && byte != *word++)
             return false;
     }
     return *word == '\0';
@@ -150,7 +156,7 @@ static size_t group_mark_bytes(table_cell cell, size_t at, char decimal)
 {
     /* After the ASCII ones: a no-break space, a narrow one, a thin one and an apostrophe. */
     static const char *const marks[] = {
-        ".", ",", " ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", "\xe2\x80\x99"};
+        ".", ",", " ", "'", NO_BREAK_SPACE, "\xe2\x80\xaf", "\xe2\x80\x89", "\xe2\x80\x99"};
     for (size_t i = 0; at > 0 && is_digit(cell.text[at - 1]) && i < THOCK_COUNT(marks); i++) {
         size_t bytes = strlen(marks[i]);
         if (marks[i][0] != decimal && at + bytes < cell.length &&

@@ -84,6 +84,13 @@ static bool spells_any(table_cell cell, const char *const *words, size_t count)
     return false;
 }
 
+/* A spreadsheet's errors, such as #N/A and #DIV/0!, begin alike. */
+static bool is_comment(table_cell cell)
+{
+    return cell.length > 0 && cell.text[0] == '#' && !cell_spells(cell, "na") &&
+           !strchr("!?", cell.text[cell.length - 1]);
+}
+
 static table_row take_row(table_cursor *cursor, const table_layout *layout)
 {
     static const char *const totals[] = {"total", "sum", "mean", "average", "median", "sd"};
@@ -94,9 +101,8 @@ static table_row take_row(table_cursor *cursor, const table_layout *layout)
         more = table_take_cell(cursor, &cell);
         row.too_wide |= place > layout->width && cell.length > 0;
         row.is_remark |= spells_any(cell, COLUMN_WORDS, COLUMNS);
-        if (place == 1 && cell.length > 0)
-            row.is_remark |= (cell.text[0] == '#' && !cell_spells(cell, "na")) ||
-                             spells_any(cell, totals, THOCK_COUNT(totals));
+        row.is_remark |=
+            place == 1 && (is_comment(cell) || spells_any(cell, totals, THOCK_COUNT(totals)));
         for (size_t column = 0; column < COLUMNS; column++)
             if (layout->places[column] == place)
                 row.cells[column] = cell;
@@ -152,7 +158,8 @@ typedef struct {
 
 static bool is_gap(table_cell cell)
 {
-    static const char *const gaps[] = {"", "na", "nan", "null", "none", "miss", "missed", "ms"};
+    static const char *const gaps[] = {"",     "na",     "nan", "null", "none",
+                                       "miss", "missed", "ms",  "–",    "—"};
     return spells_any(cell, gaps, THOCK_COUNT(gaps));
 }
 
