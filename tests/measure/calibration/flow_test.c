@@ -1,0 +1,312 @@
+/* The whole calibration, with no window and no device. */
+#include "calib/support/array.h"
+#include "measure/calibration/words.h"
+#include "tests/support/player.h"
+#include "tests/support/test.h"
+
+static int create_flow(void **state)
+{
+    *state = flow_create();
+    return *state ? 0 : -1;
+}
+
+static int destroy_flow(void **state)
+{
+    flow_destroy(*state);
+    return 0;
+}
+
+#define FLOW_TEST(test) cmocka_unit_test_setup_teardown(test, create_flow, destroy_flow)
+
+static const simulated_player USUAL = {.bias_ms = -40,
+                                       .sd_ms = 25,
+                                       .correlation = 0.45,
+                                       .beats_before_joining = 3,
+                                       .taps_after_the_end = true};
+
+static const step_result *played(calibration_flow *flow, calibration_step step,
+                                 simulated_player player)
+{
+    play_step(flow, step, &player);
+    const step_result *result = flow_result(flow);
+    require(result->error.status == THOCK_OK, "seed %d: %s", (int)player.seed, result->verdict);
+    return result;
+}
+
+static void start_from(calibration_flow *flow, double audio_ms, double video_ms)
+{
+    flow_reset(flow, &(thock_profile){.audio = {THOCK_METHOD_TAPS, audio_ms, 20},
+                                      .video = {THOCK_METHOD_TAPS, video_ms, 20}});
+}
+
+static void begin(calibration_flow *flow, calibration_step step)
+{
+    flow_start(flow, step);
+    flow_begin(flow, 0);
+}
+
+static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
+{
+    calibration_flow *flow = *state;
+    simulated_player player = {.sound_ms = 120,
+                               .display_ms = 30,
+                               .key_ms = 10,
+                               .bias_ms = -50,
+                               .sd_ms = 4,
+                               .microphone = {48000, .click_level = 0.2, .press_level = 0.1}};
+    double seconds = play_step(flow, STEP_SOUND, &player) + play_step(flow, STEP_SIGHT, &player);
+    thock_profile profile = flow_profile(flow);
+    assert_near(profile.audio.ms, 130, 1);
+    assert_near(profile.video.ms, 40, 4);
+    assert_near(profile.bias.ms, -50, 3);
+    assert_near(flow_result(flow)->figure.ms, profile.video.ms, 1e-9);
+
+    begin(flow, STEP_DIAL);
+    flow_turn_dial(flow, 85 - (int)flow_view(flow, 0).dial_ms);
+    flow_confirm_dial(flow);
+    profile = flow_profile(flow);
+    assert_near(profile.video.ms, profile.audio.ms - 85, 1e-9);
+    assert_true(profile.video.method == THOCK_METHOD_DIAL && profile.video.margin_ms == 0);
+
+    seconds += play_step(flow, STEP_CHECK, &player);
+    assert_near(flow_result(flow)->figure.ms, 0, 4);
+    assert_contains(flow_result(flow)->verdict, "You yourself tap");
+    assert_true(seconds < 50);
+}
+
+static void people_are_measured_within_half_a_minute_at_any_lag(void **state)
+{
+    simulated_player player = USUAL;
+    int covered = 0, quick = 0;
+    for (player.seed = 0; player.seed < 45; player.seed++) {
+        player.sound_ms = -100 + 25 * (double)player.seed;
+        quick += play_step(*state, STEP_SOUND, &player) <= 30;
+        const step_result *result = flow_result(*state);
+        assert_int_equal(result->error.status, THOCK_OK);
+        double error_ms = result->figure.ms - player.sound_ms - player.bias_ms;
+        assert_near(error_ms, 0, 35);
+        covered += fabs(error_ms) <= result->figure.margin_ms;
+    }
+    assert_true(covered >= 43 && quick >= 43);
+}
+
+static void a_sloppy_player_on_bluetooth_gets_650_ms(void **state)
+{
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        const step_result *result =
+            played(*state, STEP_SOUND,
+                   (simulated_player){seed, .sound_ms = 650, .sd_ms = 4, .miss_share = 0.1,
+                                      .slip_share = 0.1, .double_share = 0.2});
+        assert_near(result->figure.ms, 650, 4);
+        assert_near(flow_profile(*state).audio.ms, result->figure.ms, 0);
+        assert_contains(result->verdict, "your own habit");
+        assert_true((result->taps.rejected > 0) == (strstr(result->verdict, "left out") != NULL));
+    }
+}
+
+static void a_failed_step_gives_no_number_and_keeps_the_saved_one(void **state)
+{
+    static const struct {
+        simulated_player player;
+        thock_status status;
+    } cases[] = {
+        {{.miss_share = 1}, THOCK_NO_RHYTHM},
+        {{.sd_ms = 150}, THOCK_NO_RHYTHM},
+        {{.sound_ms = 650, .sd_ms = 20, .taps_in_rests = true}, THOCK_AMBIGUOUS},
+        {{.sound_ms = 3000, .sd_ms = 20}, THOCK_AMBIGUOUS},
+    };
+    start_from(*state, 80, 20);
+    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
+        assert_true(play_step(*state, STEP_SOUND, &cases[i].player) < 43);
+        assert_int_equal(flow_result(*state)->error.status, cases[i].status);
+        assert_int_equal(flow_result(*state)->figure.method, THOCK_METHOD_NONE);
+        thock_profile profile = flow_profile(*state);
+        assert_near(profile.audio.ms, 80, 0);
+        assert_false(findings_change(flow_findings(*state), &profile));
+    }
+}
+
+static void the_refresh_rate_does_not_change_the_sight_result(void **state)
+{
+    static const double rates_hz[] = {30, 59.94, 60, 144};
+    for (size_t i = 0; i < THOCK_COUNT(rates_hz); i++)
+        assert_near(played(*state, STEP_SIGHT,
+                           (simulated_player){.display_ms = 40, .refresh_hz = rates_hz[i]})
+                        ->figure.ms,
+                    40, 0.01);
+}
+
+static void a_pause_loses_no_taps(void **state)
+{
+    simulated_player player = {.sound_ms = 700, .sd_ms = 4};
+    double unbroken_s = play_step(*state, STEP_SOUND, &player);
+    for (int tenth = 5; tenth < 150; tenth += 7) {
+        player.pause_at_s = tenth / 10.0;
+        player.pause_s = 20.13;
+        assert_true(play_step(*state, STEP_SOUND, &player) < unbroken_s + player.pause_s + 6.5);
+        assert_near(flow_result(*state)->figure.ms, 700, 4);
+    }
+}
+
+static void the_check_tells_what_is_left(void **state)
+{
+    start_from(*state, 80, 20);
+    const step_result *result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 80});
+    assert_near(result->figure.ms, 0, 0.01);
+    assert_contains(result->verdict, "the calibration holds");
+
+    result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 110});
+    assert_contains(result->headline, "30 ms late");
+    assert_contains(result->verdict, "again");
+    calibration_view view = flow_view(*state, 100 * NS_PER_S);
+    assert_int_equal(view.hit_count, result->tap_count);
+    assert_near(view.hits[0].error_ms, 30, 0.01);
+    assert_int_equal(view.hits[0].timing, HIT_LATE);
+
+    result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 680});
+    assert_near(result->figure.ms, 600, 0.01);
+    assert_near(flow_profile(*state).audio.ms, 80, 0);
+}
+
+static void a_note_meets_the_line_as_its_click_is_heard(void **state)
+{
+    calibration_flow *flow = *state;
+    start_from(flow, 130, 40);
+    begin(flow, STEP_CHECK);
+    for (int comparing = 0; comparing < 2; comparing++) {
+        flow_click click;
+        assert_int_equal(flow_view(flow, 0).note_count, 0);
+        assert_true(flow_take_click(flow, INT64_MAX, &click));
+        assert_near(flow_view(flow, click.due_ns).notes_ms[0], comparing ? 0 : 90, 1e-6);
+        flow_key(flow, 0, true, click.due_ns + 100 * NS_PER_MS);
+        calibration_view view = flow_view(flow, click.due_ns);
+        assert_near(view.hits[0].error_ms, comparing ? 100 : -30, 1e-6);
+        assert_int_equal(view.hits[0].timing, comparing ? HIT_LATE : HIT_EARLY);
+        flow_compare(flow, true);
+        flow_begin(flow, 0);
+    }
+    for (int64_t now_ns = 0; flow_phase(flow) == PHASE_RUNNING; now_ns += NS_PER_S)
+        flow_update(flow, now_ns);
+    assert_int_equal(flow_phase(flow), PHASE_PREPARING);
+    assert_false(flow_view(flow, 0).comparing);
+}
+
+static void the_sound_step_shows_nothing_of_the_beat(void **state)
+{
+    begin(*state, STEP_SOUND);
+    for (int64_t now_ns = 0; now_ns < 10 * NS_PER_S; now_ns += 7 * NS_PER_MS) {
+        int64_t cue_ns;
+        calibration_view view = flow_view(*state, now_ns);
+        assert_false(flow_next_cue(*state, &cue_ns));
+        assert_true(view.ball_height == 1 && isinf(view.since_cue_ms) && view.note_count == 0);
+    }
+}
+
+static void the_ball_moves_smoothly_and_lands_on_each_cue_in_silence(void **state)
+{
+    begin(*state, STEP_SIGHT);
+    double height = 1;
+    int bounces = 0;
+    for (int64_t now_ns = 0, cue_ns; now_ns < 37 * NS_PER_S; now_ns += NS_PER_MS) {
+        flow_click click;
+        assert_false(flow_take_click(*state, now_ns, &click));
+        calibration_view view = flow_view(*state, now_ns);
+        assert_near(view.ball_height, height, 0.004);
+        height = view.ball_height;
+        bool is_cue = flow_next_cue(*state, &cue_ns) && cue_ns == now_ns;
+        assert_true(is_cue == (height == 0) && is_cue == (view.since_cue_ms == 0));
+        if (is_cue)
+            flow_cue_presented(*state, now_ns);
+        bounces += is_cue;
+    }
+    assert_int_equal(bounces, 45);
+}
+
+/* The click's time after the flash, some bars later, on a display that is 8 ms tardy. */
+static double click_after_flash_ms(calibration_flow *flow)
+{
+    int64_t flash_ns, last_ns = -NS_PER_S;
+    flow_click click = {0};
+    for (int beat = 0; beat < 12; beat++) {
+        assert_true(flow_next_cue(flow, &flash_ns) && flow_take_click(flow, INT64_MAX, &click));
+        assert_true(flash_ns - last_ns > NS_PER_S / 3);
+        last_ns = flash_ns + 8 * NS_PER_MS;
+        flow_cue_presented(flow, last_ns);
+    }
+    return ms_from_ns(click.due_ns - last_ns);
+}
+
+static void the_dial_moves_the_click_and_flashes_slowly(void **state)
+{
+    calibration_flow *flow = *state;
+    start_from(flow, 650, 40);
+    begin(flow, STEP_DIAL);
+    assert_near(click_after_flash_ms(flow), -610, 1e-6);
+    flow_turn_dial(flow, -640);
+    assert_near(click_after_flash_ms(flow), 30, 1e-6);
+
+    flow_turn_dial(flow, 100000);
+    assert_true(flow_view(flow, 0).dial_ms - 610 < 2 * CALIBRATION_BEAT_MS);
+    flow_leave(flow);
+    assert_near(flow_profile(flow).video.ms, 40, 0);
+}
+
+static void a_dial_alone_has_nothing_to_save(void **state)
+{
+    begin(*state, STEP_DIAL);
+    flow_turn_dial(*state, 40);
+    flow_confirm_dial(*state);
+    thock_profile profile = flow_profile(*state);
+    assert_near(flow_result(*state)->figure.ms, 40, 0);
+    assert_true(thock_has_warning(&flow_result(*state)->warnings, "dial_alone"));
+    assert_false(findings_change(flow_findings(*state), &profile));
+}
+
+static void both_offsets_always_leave_out_the_same_bias(void **state)
+{
+    (void)state;
+    thock_profile profile = {.video = {THOCK_METHOD_TAPS, -10, 20}};
+    calibration_findings heard = {.audio = {THOCK_METHOD_MICROPHONE, 130, 2},
+                                  .bias = {THOCK_METHOD_MICROPHONE, -50, 15}};
+    for (int again = 0; again < 2; again++) {
+        findings_apply(&heard, &profile);
+        assert_near(profile.video.ms, 40, 1e-9);
+        assert_near(profile.video.margin_ms, 25, 1e-9);
+    }
+    findings_apply(&(calibration_findings){.audio = {THOCK_METHOD_TAPS, 80, 20}}, &profile);
+    assert_near(profile.video.ms, -10, 1e-9);
+    assert_near(profile.video.margin_ms, 20, 1e-9);
+    assert_int_equal(profile.bias.method, THOCK_METHOD_NONE);
+}
+
+static void another_output_voids_only_what_was_found_by_ear(void **state)
+{
+    played(*state, STEP_SOUND, (simulated_player){.sound_ms = 100});
+    played(*state, STEP_SIGHT, (simulated_player){.display_ms = 30});
+    flow_output_changed(*state);
+    char verdict[VERDICT_BYTES];
+    thock_profile profile = flow_profile(*state);
+    describe_profile(&profile, verdict);
+    assert_contains(verdict, "Sound is not measured. The picture is 30 ms late.");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FLOW_TEST(the_steps_add_up_to_a_profile_within_a_minute),
+        FLOW_TEST(people_are_measured_within_half_a_minute_at_any_lag),
+        FLOW_TEST(a_sloppy_player_on_bluetooth_gets_650_ms),
+        FLOW_TEST(a_failed_step_gives_no_number_and_keeps_the_saved_one),
+        FLOW_TEST(the_refresh_rate_does_not_change_the_sight_result),
+        FLOW_TEST(a_pause_loses_no_taps),
+        FLOW_TEST(the_check_tells_what_is_left),
+        FLOW_TEST(a_note_meets_the_line_as_its_click_is_heard),
+        FLOW_TEST(the_sound_step_shows_nothing_of_the_beat),
+        FLOW_TEST(the_ball_moves_smoothly_and_lands_on_each_cue_in_silence),
+        FLOW_TEST(the_dial_moves_the_click_and_flashes_slowly),
+        FLOW_TEST(a_dial_alone_has_nothing_to_save),
+        cmocka_unit_test(both_offsets_always_leave_out_the_same_bias),
+        FLOW_TEST(another_output_voids_only_what_was_found_by_ear),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
