@@ -70,7 +70,8 @@ static void describe_request(const thock_export_request *request, thock_export_p
     describe_figure(plan->verdict, sizeof plan->verdict, "Sound is", &profile->audio, true);
     describe_figure(plan->verdict, sizeof plan->verdict, "The picture is", &profile->video, true);
     if (uses_round_trip(request->game))
-        describe_figure(plan->verdict, sizeof plan->verdict, "The round trip takes", &profile->round_trip, false);
+        describe_figure(plan->verdict, sizeof plan->verdict, "The round trip takes",
+                        &profile->round_trip, false);
 }
 
 static quantity measured(const thock_figure *figure, const char *name, const char *missing)

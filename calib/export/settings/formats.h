@@ -6,7 +6,7 @@
 
 /* ASCII text to put in place of a span. */
 typedef struct {
-    thock_span span;
+    thock_text_span span;
     char text[512];
 } thock_splice;
 
@@ -29,10 +29,10 @@ thock_status thock_add_entry(thock_settings *settings, thock_entry entry);
 const char *thock_line_end(const thock_settings *settings);
 
 /* True if only blanks stand before `at` on its line; *indent is then those blanks. */
-bool thock_starts_line(const thock_settings *settings, size_t at, thock_span *indent);
+bool thock_starts_line(const thock_settings *settings, size_t at, thock_text_span *indent);
 
 /* A span's length as printf's precision, bounded so that a splice has room for it. */
-static inline int thock_print_length(thock_span span)
+static inline int thock_print_length(thock_text_span span)
 {
     enum { LONGEST = 64 };
     return span.end - span.start < LONGEST ? (int)(span.end - span.start) : LONGEST;

@@ -9,14 +9,14 @@ typedef enum { LINE_IGNORED, LINE_SECTION, LINE_ENTRY, LINE_STRAY } line_kind;
 /* Zero stands before the first line. */
 typedef struct {
     line_kind kind;
-    thock_span content; /* without the blanks around it */
-    thock_span section;
+    thock_text_span content; /* without the blanks around it */
+    thock_text_span section;
     size_t start, next; /* where this line and the next begin */
     bool ended;         /* by a line end */
     bool continued;     /* on the next line */
 } ini_line;
 
-static thock_span trimmed(const char *text, thock_span span)
+static thock_text_span trimmed(const char *text, thock_text_span span)
 {
     while (span.start < span.end && thock_is_blank(text[span.start]))
         span.start++;
@@ -26,14 +26,14 @@ static thock_span trimmed(const char *text, thock_span span)
 }
 
 /* The first place of any of `letters`, or the span's end. */
-static size_t first_of(const char *text, thock_span span, const char *letters)
+static size_t first_of(const char *text, thock_text_span span, const char *letters)
 {
     while (span.start < span.end && !(text[span.start] && strchr(letters, text[span.start])))
         span.start++;
     return span.start;
 }
 
-static line_kind kind_of(const char *text, thock_span content)
+static line_kind kind_of(const char *text, thock_text_span content)
 {
     const char *first = text + content.start;
     if (content.start == content.end || *first == ';' || *first == '#' ||
@@ -50,25 +50,26 @@ static bool next_line(const thock_settings *settings, ini_line *line)
     if (line->next == settings->length)
         return false;
     line->start = line->next;
-    size_t end = first_of(text, (thock_span){line->start, settings->length}, "\r\n");
+    size_t end = first_of(text, (thock_text_span){line->start, settings->length}, "\r\n");
     line->ended = end < settings->length;
     line->next = end + (strncmp(text + end, "\r\n", 2) == 0 ? 2 : line->ended);
-    line->content = trimmed(text, (thock_span){line->start, end});
+    line->content = trimmed(text, (thock_text_span){line->start, end});
     line->kind = line->continued ? LINE_IGNORED : kind_of(text, line->content);
     line->continued = settings->syntax.joins_lines && end > line->start && text[end - 1] == '\\';
     if (line->kind == LINE_SECTION)
         line->section = trimmed(
-            text, (thock_span){line->content.start + 1, first_of(text, line->content, "]")});
+            text, (thock_text_span){line->content.start + 1, first_of(text, line->content, "]")});
     return true;
 }
 
 static thock_entry entry_of(const char *text, const ini_line *line)
 {
     size_t equals = first_of(text, line->content, "=");
-    thock_span value = trimmed(text, (thock_span){equals + 1, line->content.end});
-    thock_span number = trimmed(text, (thock_span){value.start, first_of(text, value, ";#/")});
+    thock_text_span value = trimmed(text, (thock_text_span){equals + 1, line->content.end});
+    thock_text_span number =
+        trimmed(text, (thock_text_span){value.start, first_of(text, value, ";#/")});
     return (thock_entry){.section = line->section,
-                         .key = trimmed(text, (thock_span){line->content.start, equals}),
+                         .key = trimmed(text, (thock_text_span){line->content.start, equals}),
                          .value = value,
                          .comment = {number.end, value.end}};
 }
@@ -113,7 +114,7 @@ thock_splice thock_insert_ini(const thock_settings *settings, const char *sectio
         thock_print_to(splice.text, sizeof splice.text, "%s[%s]%s", ended ? "" : line_end, section,
                        line_end);
     }
-    splice.span = (thock_span){place, place};
+    splice.span = (thock_text_span){place, place};
     thock_append_to(splice.text, sizeof splice.text, "%s%s%s%s", key,
                     settings->syntax.pads_equals ? " = " : "=", number, line_end);
     return splice;

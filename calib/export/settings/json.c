@@ -97,7 +97,7 @@ thock_status thock_scan_json(thock_settings *settings, size_t *at)
 {
     json_reader reader = {settings, 0};
     skip_space(&reader);
-    settings->root = (thock_span){reader.at, reader.at + 1};
+    settings->root = (thock_text_span){reader.at, reader.at + 1};
     thock_status status = peek(&reader) == '{' ? read_value(&reader, 0) : THOCK_BAD_FILE;
     if (status == THOCK_OK)
         skip_space(&reader);
@@ -118,7 +118,7 @@ thock_splice thock_insert_json(const thock_settings *settings, const char *secti
     thock_splice splice = {.span = {place, place}};
     thock_print_to(splice.text, sizeof splice.text, "\"%s\": %s%s", key, number,
                    settings->entry_count > 0 ? "," : "");
-    thock_span indent;
+    thock_text_span indent;
     if (thock_starts_line(settings, place, &indent))
         thock_append_to(splice.text, sizeof splice.text, "%s%.*s", thock_line_end(settings),
                         thock_print_length(indent), settings->text + indent.start);

@@ -136,7 +136,7 @@ static int folded(char letter, bool ignores_case)
     return ignores_case && letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-bool thock_span_is(const thock_settings *settings, thock_span span, const char *text)
+bool thock_span_is(const thock_settings *settings, thock_text_span span, const char *text)
 {
     bool ignores_case = settings->syntax.ignores_case;
     if (span.end - span.start != strlen(text))
@@ -172,12 +172,13 @@ size_t thock_settings_count(const thock_settings *settings, const char *section,
 }
 
 /* Copies what fits of a span, as UTF-8 and without quotes. True if that was all of it. */
-static bool copy_span(const thock_settings *settings, thock_span span, char *text, size_t capacity)
+static bool copy_span(const thock_settings *settings, thock_text_span span, char *text,
+                      size_t capacity)
 {
     text[0] = '\0';
     if (span.end - span.start >= 2 && settings->text[span.start] == '"' &&
         settings->text[span.end - 1] == '"')
-        span = (thock_span){span.start + 1, span.end - 1};
+        span = (thock_text_span){span.start + 1, span.end - 1};
 
     /* The decoder goes by a byte order mark, which the file itself may lack. */
     static const char *const MARKS[] = {[THOCK_UTF8] = "\xef\xbb\xbf",
@@ -210,10 +211,10 @@ bool thock_settings_text(const thock_settings *settings, const char *section, co
     return false;
 }
 
-static thock_span number_span(const thock_entry *entry)
+static thock_text_span number_span(const thock_entry *entry)
 {
     bool commented = entry->comment.end > entry->comment.start;
-    return commented ? (thock_span){entry->value.start, entry->comment.start} : entry->value;
+    return commented ? (thock_text_span){entry->value.start, entry->comment.start} : entry->value;
 }
 
 void thock_settings_number_text(const thock_settings *settings, const thock_entry *entry,
@@ -292,13 +293,13 @@ const char *thock_line_end(const thock_settings *settings)
     return end[1] == '\n' ? "\r\n" : "\r";
 }
 
-bool thock_starts_line(const thock_settings *settings, size_t at, thock_span *indent)
+bool thock_starts_line(const thock_settings *settings, size_t at, thock_text_span *indent)
 {
     size_t start = at;
     while (start > 0 && thock_is_blank(settings->text[start - 1]))
         start--;
     if (start > 0 && !thock_is_line_end(settings->text[start - 1]))
         return false;
-    *indent = (thock_span){start, at};
+    *indent = (thock_text_span){start, at};
     return true;
 }

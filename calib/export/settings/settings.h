@@ -24,14 +24,15 @@ typedef struct {
 /* Places in thock_settings.text. */
 typedef struct {
     size_t start, end;
-} thock_span;
+} thock_text_span;
 
 /* An INI line; a member of the outermost JSON object; or an <entry name= type= value=> under the
  * XML root, whose name is its section. */
 typedef struct {
-    thock_span section, key, value;
-    thock_span type;    /* XML */
-    thock_span comment; /* INI: the end of `value`, where that could be a comment on a number */
+    thock_text_span section, key, value;
+    thock_text_span type; /* XML */
+    thock_text_span
+        comment; /* INI: the end of `value`, where that could be a comment on a number */
 } thock_entry;
 
 typedef struct {
@@ -43,9 +44,9 @@ typedef struct {
     size_t length;
     thock_entry *entries;
     size_t entry_count, entry_capacity;
-    size_t stray_line; /* INI: the first line that is no entry, section or comment; or 0 */
-    thock_span root;   /* JSON: the opening brace. XML: the name of the root */
-    thock_span tail;   /* XML: the end tag of the root; empty for <root/> */
+    size_t stray_line;    /* INI: the first line that is no entry, section or comment; or 0 */
+    thock_text_span root; /* JSON: the opening brace. XML: the name of the root */
+    thock_text_span tail; /* XML: the end tag of the root; empty for <root/> */
 } thock_settings;
 
 /* `name` is for messages. On success the caller frees `settings`; on failure it is zeroed. */
@@ -74,7 +75,7 @@ void thock_settings_number_text(const thock_settings *settings, const thock_entr
 thock_status thock_settings_set(thock_settings *settings, const char *section, const char *key,
                                 const char *number, thock_error *error);
 
-bool thock_span_is(const thock_settings *settings, thock_span span, const char *text);
+bool thock_span_is(const thock_settings *settings, thock_text_span span, const char *text);
 
 /* The line, from 1, that holds this place. */
 size_t thock_settings_line(const thock_settings *settings, size_t at);

@@ -20,10 +20,10 @@ static void stop(xml_reader *reader, thock_status status)
     (void)XML_StopParser(reader->parser, XML_FALSE);
 }
 
-static thock_span current_tag(const xml_reader *reader)
+static thock_text_span current_tag(const xml_reader *reader)
 {
     size_t start = (size_t)XML_GetCurrentByteIndex(reader->parser);
-    return (thock_span){start, start + (size_t)XML_GetCurrentByteCount(reader->parser)};
+    return (thock_text_span){start, start + (size_t)XML_GetCurrentByteCount(reader->parser)};
 }
 
 /* Expat has checked the tag, but tells only where it is as a whole. `at` follows its name. */
@@ -32,9 +32,9 @@ static thock_entry entry_of(const thock_settings *settings, size_t at)
     const char *text = settings->text;
     thock_entry entry = {.section = settings->root};
     for (at += strspn(text + at, SPACE); !strchr("/>", text[at]); at += strspn(text + at, SPACE)) {
-        thock_span name = {at, at + strcspn(text + at, " \t\r\n=")};
+        thock_text_span name = {at, at + strcspn(text + at, " \t\r\n=")};
         size_t quote = at + strcspn(text + at, "\"'");
-        thock_span value = {quote + 1, quote + 1};
+        thock_text_span value = {quote + 1, quote + 1};
         value.end += strcspn(text + value.start, text[quote] == '"' ? "\"" : "'");
         if (thock_span_is(settings, name, "name"))
             entry.key = value;
@@ -53,7 +53,7 @@ static void XMLCALL on_start(void *user, const XML_Char *name, const XML_Char **
     xml_reader *reader = user;
     thock_settings *settings = reader->settings;
     size_t start = current_tag(reader).start + 1;
-    thock_span tag_name = {start, start + strcspn(settings->text + start, " \t\r\n/>")};
+    thock_text_span tag_name = {start, start + strcspn(settings->text + start, " \t\r\n/>")};
     thock_status status = ++reader->depth > THOCK_MAX_SETTINGS_DEPTH ? THOCK_TOO_LARGE : THOCK_OK;
     if (reader->depth == 1)
         settings->root = tag_name;
@@ -108,7 +108,7 @@ static void append_indent(const thock_settings *settings, thock_splice *splice)
     size_t tag = settings->entry_count > 0 ? settings->entries[0].key.start : 0;
     while (tag > 0 && settings->text[tag] != '<')
         tag--;
-    thock_span indent;
+    thock_text_span indent;
     if (tag > 0 && thock_starts_line(settings, tag, &indent))
         thock_append_to(splice->text, sizeof splice->text, "%.*s", thock_print_length(indent),
                         settings->text + indent.start);
@@ -120,12 +120,12 @@ thock_splice thock_insert_xml(const thock_settings *settings, const char *sectio
                               const char *number)
 {
     const char *line_end = thock_line_end(settings);
-    thock_span tail = settings->tail, line = {tail.start, tail.start};
+    thock_text_span tail = settings->tail, line = {tail.start, tail.start};
     bool self_closed = tail.start == tail.end;
     bool own_line = self_closed || thock_starts_line(settings, tail.start, &line);
     thock_splice splice = {.span = {line.start, line.start}};
     if (self_closed) {
-        splice.span = (thock_span){tail.end - strlen("/>"), tail.end};
+        splice.span = (thock_text_span){tail.end - strlen("/>"), tail.end};
         thock_append_to(splice.text, sizeof splice.text, ">%s", line_end);
     }
     if (own_line)
