@@ -1,17 +1,69 @@
 #include "ui/screen/app.h"
 
-#include "calib/os/clock.h"
 #include "calib/os/console.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/screen/chrome.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/playback.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <thock/time.h>
 
-enum { MENU_NAP_MS = 10, TOAST_MS = 1800 };
+enum { TOAST_MS = 1800 };
+
+static thock_status prepare(app *ui, thock_error *error)
+{
+    const screen_options *options = ui->options;
+    thock_error unreadable;
+    if (preferences_load(&ui->chosen, &unreadable) != THOCK_OK)
+        thock_warn(&ui->outcome->warnings, "settings", "%s", unreadable.message);
+    ui->chosen.no_flash |= options->no_flash;
+    ui->chosen.fullscreen |= options->fullscreen;
+
+    ui->sound = calibrator_create();
+    if (!ui->sound)
+        return THOCK_OUT_OF_MEMORY(error);
+    thock_status status = playback_find_output(ui, error);
+    if (status == THOCK_OK && options->profile)
+        status = thock_profile_load_or_new(options->profile, &ui->guide.profile, error);
+    if (status != THOCK_OK)
+        return status;
+    ui->guide.step = options->step;
+    flow_reset(calibrator_flow(ui->sound), &ui->guide.profile);
+    flow_allow_microphone(calibrator_flow(ui->sound), options->listen);
+
+    ui->type = fonts_open();
+    if (!ui->type || !display_open(&ui->screen, ui->chosen.fullscreen))
+        return THOCK_FAIL(error, THOCK_IO_ERROR,
+                          "Cannot open a window (%s). Try again with SDL_RENDER_DRIVER=software.",
+                          SDL_GetError());
+    return THOCK_OK;
+}
+
+thock_status app_create(const screen_options *options, screen_outcome *outcome, app **created,
+                        thock_error *error)
+{
+    app *ui = calloc(1, sizeof *ui);
+    if (!ui)
+        return THOCK_OUT_OF_MEMORY(error);
+    ui->options = options;
+    ui->outcome = outcome;
+    thock_status status = prepare(ui, error);
+    if (status == THOCK_OK)
+        *created = ui;
+    else
+        app_destroy(ui);
+    return status;
+}
+
+void app_destroy(app *ui)
+{
+    display_close(&ui->screen);
+    fonts_close(ui->type);
+    calibrator_destroy(ui->sound);
+    free(ui);
+}
 
 void app_go(app *ui, const page *to)
 {
@@ -38,7 +90,7 @@ bool app_is_single_step(const app *ui)
     return ui->options->mode != SCREEN_GUIDED;
 }
 
-static void quit(app *ui)
+void app_quit(app *ui)
 {
     ui->failure.status = THOCK_OK;
     if (app_is_single_step(ui) || thock_os_interrupted())
@@ -49,7 +101,7 @@ static void quit(app *ui)
 void app_back_out(app *ui)
 {
     if (app_is_single_step(ui))
-        quit(ui);
+        app_quit(ui);
     else
         app_go(ui, &home_page);
 }
@@ -72,6 +124,13 @@ void app_toast(app *ui, const char *format, ...)
     va_end(values);
     ui->toast_until_ns = thock_now_ns() + ns_from_ms(TOAST_MS);
     ui->needs_frame = true;
+}
+
+void app_set_title(app *ui, const char *name)
+{
+    char title[sizeof ui->toast];
+    thock_print_to(title, sizeof title, "thock - %s", name);
+    SDL_SetWindowTitle(ui->screen.window, title);
 }
 
 void app_set_typing(app *ui, bool typing)
@@ -120,197 +179,4 @@ void app_toggle_flashes(app *ui)
 double app_volume(const app *ui)
 {
     return (double)ui->chosen.volume_percent / VOLUME_MAX_PERCENT;
-}
-
-/* A press on a button or a row is that button's action, and no tap. */
-static void aim(const app *ui, input_event *event)
-{
-    const scene *frame = &ui->frame;
-    point at_px = {event->at.x * frame->area.width * frame->scale,
-                   event->at.y * frame->area.height * frame->scale};
-    const scene_target *target = scene_target_at(frame, at_px);
-    if (!target)
-        return;
-    event->row = target->row;
-    if (event->tap == TAP_DOWN && target->does != ACTION_TAP) {
-        event->does = target->does;
-        event->tap = TAP_NONE;
-    }
-}
-
-static bool page_is_live(const app *ui)
-{
-    return ui->current && !ui->next && !ui->ended && !ui->waiting_for;
-}
-
-static void handle(app *ui, input_event *event)
-{
-    if (event->placed)
-        aim(ui, event);
-    if (event->source != SOURCE_WINDOW && event->does != ACTION_POINT)
-        ui->on_pad = event->source == SOURCE_PAD;
-    ui->needs_frame = true;
-    ui->needs_refit |= event->does == ACTION_REPAINT;
-    ui->needs_pace |= event->does == ACTION_NEW_DISPLAY;
-    if (event->does == ACTION_FOCUS_LOST || event->does == ACTION_FOCUS_GAINED)
-        ui->out_of_focus = event->does == ACTION_FOCUS_LOST;
-
-    if (event->does == ACTION_QUIT) {
-        quit(ui);
-    } else if (event->does == ACTION_FULLSCREEN) {
-        app_toggle_fullscreen(ui);
-    } else if ((event->does == ACTION_QUIETER || event->does == ACTION_LOUDER) && !ui->typing) {
-        app_step_volume(ui, event->does == ACTION_LOUDER ? 1 : -1);
-        app_toast(ui, "Volume %d%%", ui->chosen.volume_percent);
-    } else if (page_is_live(ui)) {
-        ui->current->act(ui, event);
-    }
-}
-
-static int64_t host_now_ns(void *context)
-{
-    (void)context;
-    return thock_now_ns();
-}
-
-static void host_sleep_until(void *context, int64_t wake_ns)
-{
-    (void)context;
-    thock_os_sleep_until(wake_ns);
-}
-
-static void host_serve(void *context, int64_t stamp_ns)
-{
-    app *ui = context;
-    SDL_Event raw;
-    input_event event;
-    /* What follows a change of page is left in the queue for the next one. */
-    while (!ui->next && !ui->ended && SDL_PollEvent(&raw))
-        if (input_translate(&ui->input, &raw, stamp_ns, &event))
-            handle(ui, &event);
-    int64_t now_ns = thock_now_ns();
-    if (input_repeat(&ui->input, now_ns, &event))
-        handle(ui, &event);
-    if (thock_os_interrupted() && !ui->ended)
-        quit(ui);
-    playback_poll(ui, now_ns);
-    if (page_is_live(ui) && ui->current->poll)
-        ui->current->poll(ui, now_ns);
-    if (ui->toast[0] && now_ns > ui->toast_until_ns) {
-        ui->toast[0] = '\0';
-        ui->needs_frame = true;
-    }
-}
-
-static void host_compose(void *context, int64_t frame_ns)
-{
-    app *ui = context;
-    const SDL_Surface *picture = ui->screen.sheet.picture;
-    ui->needs_frame = false;
-    scene_begin(&ui->frame, ui->type, picture->w, picture->h);
-    if (ui->waiting_for)
-        chrome_wait(ui, &ui->frame, ui->waiting_for);
-    else
-        ui->current->draw(ui, &ui->frame, frame_ns);
-    chrome_overlays(ui, &ui->frame, frame_ns);
-    canvas_compare(&ui->screen.sheet, &ui->frame);
-}
-
-static bool host_paint(void *context)
-{
-    app *ui = context;
-    return display_paint(&ui->screen, &ui->frame);
-}
-
-static void host_present(void *context)
-{
-    app *ui = context;
-    display_present(&ui->screen);
-}
-
-static const frame_host HOST = {host_now_ns,  host_sleep_until, host_serve,
-                                host_compose, host_paint,       host_present};
-
-void app_show_wait(app *ui, const char *message)
-{
-    ui->waiting_for = message;
-    while (!frame_loop_step(&ui->loop, NO_MOMENT))
-        continue;
-    ui->waiting_for = NULL;
-    ui->needs_frame = true;
-}
-
-static void leave_page(app *ui)
-{
-    if (ui->current && ui->current->leave)
-        ui->current->leave(ui);
-    free(ui->state);
-    ui->state = NULL;
-    ui->current = NULL;
-    ui->timed = false;
-    app_set_typing(ui, false);
-}
-
-static void enter_next_page(app *ui)
-{
-    const page *to = ui->next;
-    leave_page(ui);
-    ui->next = NULL;
-    ui->state = calloc(1, to->state_bytes + 1);
-    if (!ui->state) {
-        (void)THOCK_OUT_OF_MEMORY(&ui->failure);
-        app_end(ui);
-        return;
-    }
-    if (to != &trouble_page)
-        ui->failure.status = THOCK_OK;
-    ui->current = to;
-    ui->needs_frame = true;
-    ui->frame.target_count = 0;
-    if (to->enter)
-        to->enter(ui);
-}
-
-static void refit(app *ui)
-{
-    ui->needs_refit = false;
-    ui->needs_frame = true;
-    if (display_refit(&ui->screen))
-        return;
-    thock_set_error(&ui->failure, THOCK_NO_DISPLAY,
-                    "The window can no longer be drawn (%s). Start thock again.", SDL_GetError());
-    app_end(ui);
-}
-
-static void run_page(app *ui)
-{
-    const page *shown = ui->current;
-    if (!ui->timed && !ui->needs_frame) {
-        frame_loop_idle(&ui->loop, ns_from_ms(MENU_NAP_MS));
-        return;
-    }
-    int64_t moment_ns = shown->moment_ns ? shown->moment_ns(ui) : NO_MOMENT;
-    if (frame_loop_step(&ui->loop, moment_ns) && shown->presented && page_is_live(ui))
-        shown->presented(ui, ui->loop.pace.last_ns);
-}
-
-thock_status app_run(app *ui, const page *first)
-{
-    frame_loop_start(&ui->loop, &HOST, ui, (pacer){0});
-    ui->needs_pace = true;
-    app_go(ui, first);
-    while (!ui->ended) {
-        if (ui->needs_pace) {
-            ui->needs_pace = false;
-            ui->loop.pace = display_find_pace(&ui->screen);
-        } else if (ui->needs_refit) {
-            refit(ui);
-        } else if (ui->next) {
-            enter_next_page(ui);
-        } else {
-            run_page(ui);
-        }
-    }
-    leave_page(ui);
-    return ui->failure.status;
 }

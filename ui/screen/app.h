@@ -13,8 +13,9 @@
 
 typedef struct app app;
 
-/* Only `act` and `draw` are needed. */
+/* Only `name`, `act` and `draw` are needed. */
 typedef struct {
+    const char *name;
     size_t state_bytes; /* app->state is this many zeroes from `enter` to `leave` */
     void (*enter)(app *ui);
     void (*leave)(app *ui);
@@ -65,12 +66,20 @@ struct app {
     int64_t toast_until_ns;
 };
 
-/* Runs `first` and whatever it leads to. Returns the status in ui->failure. */
-thock_status app_run(app *ui, const page *first);
+/* Opens the window, once SDL is started. Keeps `options` and `outcome`. */
+thock_status app_create(const screen_options *options, screen_outcome *outcome, app **created,
+                        thock_error *error);
+void app_destroy(app *ui);
+
+/* Start, then advance until it returns false. ui->failure then says how it ended. */
+void app_start(app *ui);
+bool app_advance(app *ui);
 
 /* Each of these takes effect once the page has returned. */
 void app_go(app *ui, const page *to);
 void app_end(app *ui);
+/* Ends, and counts a single step as cancelled. */
+void app_quit(app *ui);
 void app_follow_guide(app *ui);
 /* Goes home; a single step ends with no result. */
 void app_back_out(app *ui);
@@ -84,6 +93,9 @@ void app_show_wait(app *ui, const char *message);
 
 /* A few words over the page, for a moment. */
 void app_toast(app *ui, const char *format, ...) THOCK_PRINTF(2, 3);
+
+/* Names the page in the window's title. */
+void app_set_title(app *ui, const char *name);
 
 void app_set_typing(app *ui, bool typing);
 

@@ -86,6 +86,7 @@ page_layout chrome_page(const app *ui, scene *frame, const hint *hints)
         box_cut_left(&layout.header, fmax(0, MARKER_PX / frame->scale + SPACE - area.x));
     draw_name(frame, &layout.header);
     draw_hints(ui, frame, box_cut_bottom(&area, FOOTER_HEIGHT), hints);
+    box_cut_top(&area, SPACE_SMALL);
     layout.body = area;
     return layout;
 }
@@ -96,18 +97,37 @@ void chrome_simulated(scene *frame, page_layout *layout, bool simulated)
         widget_badge(frame, &layout->header, COLOUR_VIOLET, "Simulated");
 }
 
-void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current)
+const char *chrome_stage_name(int stage)
 {
     static const char *const NAMES[] = {"Output", "Sound", "Sight", "Dial", "Check", "Save"};
+    return NAMES[stage];
+}
+
+/* A step that was skipped is not done. */
+static bool stage_is_done(const app *ui, int stage, int current)
+{
+    const calibration_findings *found = flow_findings(calibrator_flow(ui->sound));
+    const thock_figure figures[CALIBRATION_STEPS] = {found->audio, found->tapped_video, found->dial,
+                                                     found->residual};
+    if (stage == STAGE_OUTPUT || stage == STAGE_SAVE)
+        return stage < current;
+    return figures[stage - STAGE_FIRST_STEP].method != THOCK_METHOD_NONE;
+}
+
+void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current)
+{
     chrome_simulated(frame, layout, ui->output.simulated);
     if (app_is_single_step(ui))
         return;
     box area = box_cut_right(&layout->header, fmin(layout->header.width, STAGES_WIDTH));
     for (int stage = 0; stage <= STAGE_SAVE; stage++) {
         box column = box_inset(box_column(area, stage, STAGE_SAVE + 1, SPACE_TINY), 0, SPACE);
-        colour tint = stage == current ? COLOUR_AMBER : stage < current ? COLOUR_TEAL : COLOUR_LINE;
+        colour tint = stage == current                    ? COLOUR_AMBER
+                      : stage_is_done(ui, stage, current) ? COLOUR_TEAL
+                                                          : COLOUR_LINE;
         scene_fill(frame, box_cut_bottom(&column, SPACE_TINY), STROKE, tint);
-        text_line(frame, column, centred(stage == current ? TEXT_LABEL : TEXT_SMALL), NAMES[stage]);
+        text_line(frame, column, centred(stage == current ? TEXT_LABEL : TEXT_SMALL),
+                  chrome_stage_name(stage));
     }
 }
 

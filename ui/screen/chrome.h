@@ -20,6 +20,7 @@ page_layout chrome_page(const app *ui, scene *frame, const hint *hints);
 
 /* The stages of the guided way, in the header. */
 enum { STAGE_OUTPUT, STAGE_FIRST_STEP, STAGE_SAVE = STAGE_FIRST_STEP + CALIBRATION_STEPS };
+const char *chrome_stage_name(int stage);
 void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current);
 
 /* Marks figures that come from no real device. */

@@ -4,7 +4,7 @@
 
 #include "calib/support/error.h"
 
-enum { VOLUME_STEP_PERCENT = 10, VOLUME_MAX_PERCENT = 100, VOLUME_USUAL_PERCENT = 70 };
+enum { VOLUME_STEP_PERCENT = 10, VOLUME_MAX_PERCENT = 100, VOLUME_USUAL_PERCENT = 80 };
 
 typedef struct {
     int volume_percent;

@@ -6,6 +6,7 @@
 
 /* Keeps a stray coordinate within what an int holds. */
 static const double FARTHEST_PX = 1e6;
+static const double HAIRLINE_PX = 4;
 
 static box scaled(const scene *frame, box area)
 {
@@ -13,12 +14,18 @@ static box scaled(const scene *frame, box area)
     return (box){area.x * scale, area.y * scale, area.width * scale, area.height * scale};
 }
 
+/* Rounding both edges lets neighbours meet, but would make equal hairlines unequal. */
+static double snapped_length(double start_px, double length_px)
+{
+    return length_px < HAIRLINE_PX ? round(length_px)
+                                   : round(start_px + length_px) - round(start_px);
+}
+
 static box snapped(const scene *frame, box area)
 {
     box exact = scaled(frame, area);
-    double left = round(exact.x);
-    double top = round(exact.y);
-    return (box){left, top, round(box_right(exact)) - left, round(box_bottom(exact)) - top};
+    return (box){round(exact.x), round(exact.y), snapped_length(exact.x, exact.width),
+                 snapped_length(exact.y, exact.height)};
 }
 
 static int whole_px(double value)

@@ -3,6 +3,8 @@
 #include "calib/support/units.h"
 #include "ui/screen/draw/text.h"
 
+#include <string.h>
+
 enum { PILL_HEIGHT = 28, BUTTON_HEIGHT = 52, METER_LAMPS = 30, METER_LOUD_LAMPS = 3 };
 static const double METER_FLOOR_DB = -60;
 static const double TINT_OPACITY = 0.13;
@@ -44,7 +46,8 @@ void widget_figure(scene *frame, box area, colour tint, const char *caption, con
     area = widget_panel(frame, area);
     text_line(frame, box_cut_top(&area, SPACE_LARGE), centred(inked(TEXT_LABEL, tint)), caption);
     text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(TEXT_SMALL), remark);
-    text_style style = centred(TEXT_FIGURE);
+    bool is_number = strpbrk(figure, "0123456789") != NULL;
+    text_style style = centred(is_number ? TEXT_FIGURE : TEXT_TITLE);
     while (style.size > TEXT_HEADING.size && scene_string_width(frame, style, figure) > area.width)
         style.size -= SPACE_SMALL;
     text_line(frame, area, style, figure);
@@ -89,8 +92,7 @@ box widget_key(scene *frame, box *area, text_style style, const char *name)
 void widget_bar(scene *frame, box area, double share, colour tint)
 {
     scene_fill(frame, area, area.height, COLOUR_RAISED);
-    if (share > 0)
-        area.width = clamp(area.width * share, area.height, area.width);
+    area.width = clamp(area.width * share, area.height, area.width);
     if (share > 0)
         scene_fill(frame, area, area.height, tint);
 }

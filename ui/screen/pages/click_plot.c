@@ -21,8 +21,7 @@ static void draw_share(scene *frame, box area, colour tint, const char *name, co
                        const char *remark)
 {
     box row = box_cut_top(&area, SPACE + SPACE_TINY);
-    box swatch = box_cut_left(&row, SPACE);
-    scene_fill(frame, (box){swatch.x, box_middle(swatch).y - 5, 10, 10}, STROKE, tint);
+
     text_line(frame, row, inked(TEXT_LABEL, tint), name);
     text_line(frame, box_cut_top(&area, line_height(TEXT_HEADING)), TEXT_HEADING, figure);
     text_line(frame, area, TEXT_SMALL, remark);
@@ -34,16 +33,19 @@ static void draw_legend(scene *frame, box area, const clock_split *split)
     char wander[sizeof(figure_text)] = "";
     if (split->game_ms.n > 1)
         thock_print_to(wander, sizeof wander, "SD %s", text_ms(split->game_ms.sd, 2, false).text);
-    draw_share(frame, box_column(area, 0, 3, 0), COLOUR_GAME, "Game",
+    draw_share(frame, box_column(area, 0, 4, 0), COLOUR_GAME, "Game",
                text_ms(any ? split->game_ms.median : NAN, 1, false).text, wander);
-    draw_share(frame, box_column(area, 1, 3, 0), COLOUR_MIX, "Mix",
+    draw_share(frame, box_column(area, 1, 4, 0), COLOUR_MIX, "Mix",
                text_ms(any ? split->mix_ms : NAN, 1, false).text, any ? "constant" : "");
-    box last = box_column(area, 2, 3, 0);
+    box third = box_column(area, 2, 4, 0);
     if (split->heard > 0)
-        draw_share(frame, last, COLOUR_HARDWARE, "Hardware",
+        draw_share(frame, third, COLOUR_HARDWARE, "Hardware",
                    text_ms(split->hardware_ms.median, 1, false).text, "round trip");
     else
-        draw_share(frame, last, COLOUR_HARDWARE, "Hardware", "unknown", "no click heard");
+        draw_share(frame, third, COLOUR_HARDWARE, "Hardware", "unknown", "none heard");
+    double gap_ms = split->flash_to_click_ms.n > 0 ? split->flash_to_click_ms.median : NAN;
+    draw_share(frame, box_column(area, 3, 4, 0), COLOUR_MUTED, "Flash to click",
+               text_ms(gap_ms, 1, true).text, any ? "at dial 0" : "");
 }
 
 /* The least of 1, 2, 5, 10, 20… ms that lets the grid hold every bar. */

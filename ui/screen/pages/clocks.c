@@ -8,7 +8,7 @@
 #include "ui/screen/pages/click_plot.h"
 #include "ui/screen/pages/pages.h"
 
-enum { REFRESH_MS = 40, TABS_HEIGHT = 44, STAGE_WIDTH = 200, VERDICT_HEIGHT = 92 };
+enum { REFRESH_MS = 40, TABS_HEIGHT = 44, STAGE_WIDTH = 184, VERDICT_HEIGHT = 84 };
 static const double SLOW_MOTION = 0.2;
 
 typedef struct {
@@ -186,6 +186,16 @@ static void draw_stage(const app *ui, scene *frame, box area, int64_t frame_ns)
         stage_lamp(frame, area, flash_brightness(&ui->flash, frame_ns));
 }
 
+static void draw_verdict(scene *frame, box area, const clock_split *split)
+{
+    const char *words = split->verdict[0] ? split->verdict : "Listening for the first clicks…";
+    text_style style = inked(TEXT_SMALL, COLOUR_TEXT);
+    area = box_inset(widget_panel(frame, area), 0, -SPACE_SMALL);
+    double height = fmin(area.height, text_paragraph_height(frame, area.width, style, words));
+    area = box_around(box_middle(area), area.width, height);
+    text_paragraph(frame, &area, style, words);
+}
+
 static void draw_header(const app *ui, scene *frame, page_layout *layout)
 {
     const clocks_view *view = ui->state;
@@ -194,9 +204,10 @@ static void draw_header(const app *ui, scene *frame, page_layout *layout)
         widget_badge(frame, &layout->header, COLOUR_AMBER, "Paused");
     if (view->slow)
         widget_badge(frame, &layout->header, COLOUR_TEAL, "Slow motion");
-    text_format(frame, layout->header, TEXT_SMALL, "Its own game loop · %.0f fps%s · %s",
+    text_format(frame, layout->header, TEXT_SMALL, "Its own game loop · %.0f fps%s · %s → %s",
                 view->config.settings.fps, ui->loop.pace.vsync ? ", vsync" : "",
-                view->stream.output);
+                view->stream.output,
+                view->stream.input_channels > 0 ? view->stream.input : "no input");
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
@@ -227,10 +238,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     box_cut_left(&area, SPACE_SMALL);
     click_plot_draw(frame, area, &view->plot, frame_ns);
 
-    verdict = box_inset(widget_panel(frame, verdict), 0, -SPACE_TINY);
-    const char *words = view->plot.split.verdict;
-    text_paragraph(frame, &verdict, inked(TEXT_SMALL, COLOUR_TEXT),
-                   words[0] ? words : "Listening for the first clicks…");
+    draw_verdict(frame, verdict, &view->plot.split);
 }
 
 static int64_t moment_ns(app *ui)
@@ -248,7 +256,8 @@ static void presented(app *ui, int64_t presented_ns)
         clocks_set_refresh(view->session, presented_ns, (double)ui->loop.pace.period_ns);
 }
 
-const page clocks_page = {.state_bytes = sizeof(clocks_view),
+const page clocks_page = {.name = "Clocks",
+                          .state_bytes = sizeof(clocks_view),
                           .enter = enter,
                           .leave = leave,
                           .poll = poll,

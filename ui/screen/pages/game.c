@@ -127,4 +127,5 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     }
 }
 
-const page game_page = {.state_bytes = sizeof(game_view), .enter = enter, .act = act, .draw = draw};
+const page game_page = {
+    .name = "Change", .state_bytes = sizeof(game_view), .enter = enter, .act = act, .draw = draw};

@@ -75,4 +75,4 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 }
 
 const page games_page = {
-    .state_bytes = sizeof(games_view), .enter = enter, .act = act, .draw = draw};
+    .name = "Games", .state_bytes = sizeof(games_view), .enter = enter, .act = act, .draw = draw};

@@ -9,7 +9,7 @@
 #include "ui/screen/pages/profile_view.h"
 
 enum { CALIBRATE, PROFILES, GAMES, LOOPBACK, CLOCKS, SETTINGS, ENTRY_COUNT };
-enum { MENU_WIDTH = 380, TRAIL_BALLS = 15, BALL_RADIUS = 17, STATUS_HEIGHT = 92 };
+enum { MENU_WIDTH = 380, TRAIL_BALLS = 15, BALL_RADIUS = 17 };
 
 static const menu_row ENTRIES[ENTRY_COUNT] = {
     [CALIBRATE] = {.title = "Calibrate", .detail = "Tap along, and get your offsets"},
@@ -83,15 +83,16 @@ static void draw_picture(scene *frame, box area)
 static void draw_status(const app *ui, scene *frame, box area)
 {
     const home_view *view = ui->state;
-    area = widget_panel(frame, area);
-    box heading = box_cut_top(&area, SPACE + SPACE_TINY);
-    area.height += SPACE_SMALL;
-    const char *words = "No profile is known for this output yet.";
+    area = box_inset(widget_panel(frame, area), 0, -SPACE_TINY);
+    box heading = box_cut_top(&area, area.height / 2);
+    const char *words = "No profile is known for it yet.";
     profile_line offsets = profile_in_a_line(&view->match);
     if (ui->output.simulated) {
         text_line(frame, heading, inked(TEXT_LABEL, COLOUR_VIOLET),
-                  ui->options->route.output ? "Virtual device" : "No sound card in use");
-        words = "Sound is simulated. Try everything; no result from it is saved.";
+                  !thock_has_warning(&ui->outcome->warnings, "no_sound_card")
+                      ? "Virtual device"
+                      : "No sound card was found");
+        words = "Sound is simulated; nothing is saved.";
     } else if (view->match.name[0]) {
         text_format(frame, heading, inked(TEXT_LABEL, COLOUR_TEAL), "Profile: %s",
                     view->match.name);
@@ -121,9 +122,10 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "back on the beat.");
     box_cut_top(&area, SPACE_SMALL);
     text_paragraph(frame, &area, TEXT_BODY,
-                   "Find out how late your sound and picture are, once, for every game.");
-    draw_status(ui, frame, box_cut_bottom(&area, STATUS_HEIGHT));
+                   "Measure how late your sound and picture are, and use that in every game.");
+    draw_status(ui, frame, box_cut_bottom(&area, menu_height(ENTRIES, 1)));
     draw_picture(frame, box_inset(area, 0, SPACE_LARGE));
 }
 
-const page home_page = {.state_bytes = sizeof(home_view), .enter = enter, .act = act, .draw = draw};
+const page home_page = {
+    .name = "Home", .state_bytes = sizeof(home_view), .enter = enter, .act = act, .draw = draw};

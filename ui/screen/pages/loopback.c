@@ -176,5 +176,9 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
         draw_intro(frame, layout.body);
 }
 
-const page loopback_page = {
-    .state_bytes = sizeof(loopback_view), .leave = leave, .poll = poll, .act = act, .draw = draw};
+const page loopback_page = {.name = "Loopback test",
+                            .state_bytes = sizeof(loopback_view),
+                            .leave = leave,
+                            .poll = poll,
+                            .act = act,
+                            .draw = draw};

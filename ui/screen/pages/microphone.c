@@ -44,4 +44,5 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
                   "A headset's own microphone is never used, since that would change its delay.");
 }
 
-const page microphone_page = {.state_bytes = sizeof(menu), .act = act, .draw = draw};
+const page microphone_page = {
+    .name = "Microphone", .state_bytes = sizeof(menu), .act = act, .draw = draw};

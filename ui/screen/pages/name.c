@@ -103,4 +103,5 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     menu_draw(frame, &view->list, area, rows, ROW_COUNT);
 }
 
-const page name_page = {.state_bytes = sizeof(name_view), .enter = enter, .act = act, .draw = draw};
+const page name_page = {
+    .name = "Name", .state_bytes = sizeof(name_view), .enter = enter, .act = act, .draw = draw};

@@ -115,4 +115,4 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 }
 
 const page output_page = {
-    .state_bytes = sizeof(output_view), .enter = enter, .act = act, .draw = draw};
+    .name = "Output", .state_bytes = sizeof(output_view), .enter = enter, .act = act, .draw = draw};

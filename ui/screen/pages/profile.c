@@ -107,4 +107,5 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     draw_facts(frame, box_column(area, 1, 2, SPACE_SMALL), profile);
 }
 
-const page profile_page = {.state_bytes = sizeof(profile_view), .act = act, .draw = draw};
+const page profile_page = {
+    .name = "Profile", .state_bytes = sizeof(profile_view), .act = act, .draw = draw};

@@ -117,5 +117,8 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     menu_draw(frame, &view->list, area, rows, view->count + 1);
 }
 
-const page profiles_page = {
-    .state_bytes = sizeof(profiles_view), .enter = enter, .act = act, .draw = draw};
+const page profiles_page = {.name = "Profiles",
+                            .state_bytes = sizeof(profiles_view),
+                            .enter = enter,
+                            .act = act,
+                            .draw = draw};

@@ -67,4 +67,4 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 }
 
 const page result_page = {
-    .state_bytes = sizeof(result_view), .enter = enter, .act = act, .draw = draw};
+    .name = "Result", .state_bytes = sizeof(result_view), .enter = enter, .act = act, .draw = draw};

@@ -51,4 +51,5 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
         widget_notice(frame, &area, COLOUR_AMBER, ui->sound_trouble.message);
 }
 
-const page settings_page = {.state_bytes = sizeof(menu), .act = act, .draw = draw};
+const page settings_page = {
+    .name = "Settings", .state_bytes = sizeof(menu), .act = act, .draw = draw};

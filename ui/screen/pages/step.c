@@ -28,6 +28,20 @@ static bool needs_device(const app *ui)
     return !calibrator_is_open(ui->sound) && view->phase != PHASE_FINISHED;
 }
 
+static void show_title(app *ui)
+{
+    static const char *const STATES[] = {[PHASE_IDLE] = "ready",
+                                         [PHASE_PREPARING] = "starting",
+                                         [PHASE_RUNNING] = "running",
+                                         [PHASE_PAUSED] = "paused",
+                                         [PHASE_FINISHED] = "finished"};
+    const step_view *view = ui->state;
+    char title[HEADLINE_BYTES];
+    thock_print_to(title, sizeof title, "%s (%s)",
+                   chrome_stage_name(STAGE_FIRST_STEP + (int)ui->guide.step), STATES[view->phase]);
+    app_set_title(ui, title);
+}
+
 static void enter(app *ui)
 {
     step_view *view = ui->state;
@@ -35,6 +49,7 @@ static void enter(app *ui)
     if (!calibrator_is_open(ui->sound))
         app_show_wait(ui, "Opening the output…");
     (void)playback_open(ui);
+    show_title(ui);
     if (app_is_single_step(ui) || ui->guide.step == STEP_DIAL)
         flow_start(view->flow, ui->guide.step);
 }
@@ -96,6 +111,7 @@ static void poll(app *ui, int64_t now_ns)
     if (phase == view->phase)
         return;
     view->phase = phase;
+    show_title(ui);
     ui->needs_frame = true;
     if (phase != PHASE_FINISHED)
         return;
@@ -199,8 +215,9 @@ static void draw_running(app *ui, scene *frame, int64_t frame_ns)
     } else if (now.step == STEP_SIGHT) {
         step_draw_sight(frame, draw_chrome(ui, frame, TAP, PAUSE, NO_HINT), &now);
     } else if (now.step == STEP_DIAL) {
-        box area = draw_chrome(ui, frame, (hint){ACTION_LEFT, "Move the click"},
-                               (hint){ACTION_CONFIRM, "Together"}, NO_HINT);
+        box area =
+            draw_chrome(ui, frame, (hint){ACTION_LEFT, ui->on_pad ? "1 ms" : "1 ms, with Shift 10"},
+                        (hint){ACTION_CONFIRM, "Confirm"}, PAUSE);
         step_draw_dial(frame, area, &now, ui->chosen.no_flash,
                        flash_brightness(&ui->flash, frame_ns));
     } else {
@@ -251,7 +268,8 @@ static void presented(app *ui, int64_t presented_ns)
         flow_cue_presented(view->flow, presented_ns);
 }
 
-const page step_page = {.state_bytes = sizeof(step_view),
+const page step_page = {.name = "Step",
+                        .state_bytes = sizeof(step_view),
                         .enter = enter,
                         .leave = leave,
                         .poll = poll,

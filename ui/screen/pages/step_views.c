@@ -6,7 +6,7 @@
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 
-enum { WORDS_HEIGHT = 124, HINT_HEIGHT = 40, PROGRESS_WIDTH = 360, RING_DOTS = 36 };
+enum { WORDS_HEIGHT = 112, HINT_HEIGHT = 40, PROGRESS_WIDTH = 360, RING_DOTS = 36 };
 enum { TAP_GLOW_MS = 160, RULER_PITCH = 9, RULER_HEIGHT = 36, READING_WIDTH = 300 };
 
 static const char *const TITLES[CALIBRATION_STEPS] = {"Tap to the clicks", "Tap to the bounce",
@@ -96,12 +96,8 @@ void step_draw_sound(scene *frame, box area, const calibration_view *view)
 void step_draw_sight(scene *frame, box area, const calibration_view *view)
 {
     area = draw_words(frame, area, view);
-    box progress = box_cut_bottom(&area, SPACE_SMALL);
-    widget_bar(frame, box_around(box_middle(progress), PROGRESS_WIDTH, SPACE_SMALL), view->progress,
-               COLOUR_MUTED);
-    box_cut_bottom(&area, SPACE_LARGE);
-    area.y -= SPACE;
-    area.height += SPACE;
+    point top = {box_middle(area).x, area.y - SPACE};
+    widget_bar(frame, box_around(top, PROGRESS_WIDTH, SPACE_SMALL), view->progress, COLOUR_MUTED);
     stage_ball(frame, area, view->ball_height, view->ball_opacity);
 }
 
@@ -133,7 +129,11 @@ static void draw_dial_end(scene *frame, box area, action does, const char *sympt
 void step_draw_dial(scene *frame, box area, const calibration_view *view, bool no_flash,
                     double brightness)
 {
-    area = draw_words(frame, area, view);
+    calibration_view worded = *view;
+    if (no_flash)
+        worded.instruction =
+            "Move the click until it comes just as the ball lands. Both rest together.";
+    area = draw_words(frame, area, &worded);
     box control = box_cut_bottom(&area, RULER_HEIGHT + 2 * SPACE_EDGE);
     box reading = box_around(box_middle(control), READING_WIDTH, control.height);
     draw_ruler(frame, box_cut_bottom(&reading, RULER_HEIGHT), view->dial_ms);

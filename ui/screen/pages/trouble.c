@@ -18,4 +18,4 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
                 ui->failure.message);
 }
 
-const page trouble_page = {.act = act, .draw = draw};
+const page trouble_page = {.name = "Trouble", .act = act, .draw = draw};
