@@ -1,0 +1,11 @@
+/* Taps along with the window's step until that is over. Needs the desktop's robot. */
+#ifndef TESTS_SUPPORT_ROBOT_PLAYER_H
+#define TESTS_SUPPORT_ROBOT_PLAYER_H
+
+/* As each click leaves the cable. */
+void robot_tap_to_clicks(void);
+
+/* This long after the marker lights. */
+void robot_tap_to_marker(double lag_ms);
+
+#endif
