@@ -13,13 +13,18 @@ typedef struct {
 } phrase;
 
 /* "130 ms late", "39 ms early" or "on time". */
-static phrase lateness(double ms)
+static phrase exact_lateness(double ms)
 {
     phrase words = {"on time"};
-    if (round(ms) != 0)
-        thock_print_to(words.text, sizeof words.text, "%.0f ms %s", fabs(round(ms)),
-                       ms > 0 ? "late" : "early");
+    if (ms != 0)
+        thock_print_to(words.text, sizeof words.text, "%.10g ms %s", fabs(ms), ms > 0 ? "late" : "early");
     return words;
+}
+
+/* Taps and a dial tell nothing finer than a ms. */
+static phrase lateness(double ms)
+{
+    return exact_lateness(round(ms));
 }
 
 static const char *source_of(thock_method method)
@@ -45,7 +50,8 @@ figure_words describe_figure(thock_figure figure)
     figure_words words = {.value = "not measured"};
     if (!figure.method)
         return words;
-    thock_copy_text(words.value, sizeof words.value, lateness(figure.ms).text);
+    phrase value = figure.method == THOCK_METHOD_MANUAL ? exact_lateness(figure.ms) : lateness(figure.ms);
+    thock_copy_text(words.value, sizeof words.value, value.text);
     if (figure.margin_ms > 0)
         thock_print_to(words.detail, sizeof words.detail, "give or take %.0f ms, ",
                        ceil(figure.margin_ms));
