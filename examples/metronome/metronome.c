@@ -9,7 +9,7 @@
 #include <thock/thock.h>
 
 enum { RATE = 48000, BLOCK_FRAMES = 1024, CLICK_FRAMES = 1200, BEAT_MS = 500, AHEAD_MS = 250 };
-enum { WIDTH = 480, HEIGHT = 360, FLOOR_Y = 280, BOUNCE = 200, SIDE = 40, GOOD_MS = 40 };
+enum { WIDTH = 540, HEIGHT = 360, FLOOR_Y = 280, BOUNCE = 200, SIDE = 40, GOOD_MS = 40 };
 
 static thock_mixer *mixer;
 static atomic_llong block_frame = -BLOCK_FRAMES; /* the song position: where the last block began */

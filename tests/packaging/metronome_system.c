@@ -47,7 +47,7 @@ static void the_metronome_clicks_on_the_sample_and_judges_a_key(void **state)
     setenv("SDL_AUDIODRIVER", "disk", 1);
     setenv("SDL_DISKAUDIOFILE", sound_path, 1);
     setenv("SDL_RENDER_DRIVER", "software", 1);
-    lab_start_display(480, 360);
+    lab_start_display(540, 360);
 
     process game = START(scratch_path("game/metronome"));
     wait_for_beats(sound_path, &game);

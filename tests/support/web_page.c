@@ -1,6 +1,5 @@
 #include "tests/support/web_page.h"
 
-#include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 #include "ui/report/page.h"
@@ -81,4 +80,11 @@ web_page page_of_file(const char *path)
 {
     ASK_THOCK(0, "report", path, "--out", scratch_path("page.html"));
     return read_page(read_whole_file(scratch_path("page.html"), NULL));
+}
+
+web_page page_of_run(process_result run)
+{
+    web_page page = page_of_file(scratch_write_text("result.json", run.out));
+    assert_contains(page.words, text_at(answer_of(run, 0), "verdict"));
+    return page;
 }

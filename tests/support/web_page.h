@@ -2,7 +2,8 @@
 #ifndef TESTS_SUPPORT_WEB_PAGE_H
 #define TESTS_SUPPORT_WEB_PAGE_H
 
-#include <jansson.h>
+#include "tests/support/process.h"
+
 #include <stddef.h>
 
 /* Valid until the test program ends. */
@@ -18,5 +19,8 @@ web_page read_page(const char *markup);
 /* The report of one result, drawn in this process; and of a file, by thock. */
 web_page page_of_result(const json_t *result);
 web_page page_of_file(const char *path);
+
+/* The report of what a successful run printed with --json. Its verdict must be on the page. */
+web_page page_of_run(process_result run);
 
 #endif

@@ -1,8 +1,6 @@
 #include "ui/report/sections.h"
 
 #include "calib/support/array.h"
-#include "calib/support/text.h"
-#include "calib/support/units.h"
 #include "ui/report/fields.h"
 #include "ui/report/lanes.h"
 #include "ui/report/plot.h"
@@ -10,6 +8,7 @@
 #include <string.h>
 
 enum { MOST_MARKS = 2000, MOST_ROWS = 100, MOST_POINTS = 1000, MOST_CAUSES = 6, MOST_KINDS = 12 };
+enum { MOST_CHANNELS = 32 };
 #define MS_PER_S 1000.0
 
 static void write_figures(html *page, const json_t *result)
@@ -29,6 +28,11 @@ static void write_figures(html *page, const json_t *result)
 static const char *kind_of(field_list glitches, size_t index)
 {
     return field_text(item_at(glitches, index), "kind", "");
+}
+
+static const char *source_note(const json_t *glitch)
+{
+    return field_flag(glitch, "in_source") ? "also in the reference" : "";
 }
 
 static bool is_first_of_its_kind(field_list glitches, size_t index)
@@ -109,41 +113,51 @@ static void write_causes(html *page, const json_t *glitch)
 static void write_close_ups(html *page, field_list glitches)
 {
     const json_t *explained = NULL;
+    const char *caption = NULL;
     open_figure(page, "The waveform around each");
     html_write(page, "<div class='several'>");
     for (size_t i = 0; i < glitches.count; i++) {
         const json_t *glitch = item_at(glitches, i);
         const json_t *waveform = json_object_get(glitch, "waveform");
         const json_t *causes = json_object_get(glitch, "causes");
-        if (!json_is_object(waveform))
+        if (!json_is_object(waveform)) {
+            caption = "A result keeps the waveforms of its first glitches only.";
             continue;
+        }
         html_write(page, "<div><h4>%zu. %s at %.3f s <small>%s</small></h4>", i + 1,
-                   kind_of(glitches, i), field_number(glitch, "at_s"),
-                   field_flag(glitch, "in_source") ? "also in the reference" : "");
+                   kind_of(glitches, i), field_number(glitch, "at_s"), source_note(glitch));
         write_waveform(page, glitch, waveform);
         if (json_equal(causes, explained))
-            html_write(page, "<p class='aside'>Its likely causes are those of the last.</p>");
+            html_write(page, "<p class='aside'>The likely causes are as for the one before.</p>");
         else
             write_causes(page, glitch);
         explained = causes;
         html_write(page, "</div>\n");
     }
     html_write(page, "</div>");
-    close_figure(page, NULL);
+    close_figure(page, caption);
+}
+
+static void write_channels_cell(html *page, field_list channels)
+{
+    html_write(page, "<td class='number'>");
+    for (size_t i = 0; i < channels.count; i++)
+        html_write(page, "%s%.0f", i ? ", " : "", number_of(item_at(channels, i)));
+    html_write(page, "</td>");
 }
 
 static void write_table(html *page, field_list glitches)
 {
-    open_table(page, "Glitch|#At, s|#Frames|#ms|Remark");
+    open_table(page, "Glitch|#At, s|#Frames|#ms|#Bytes|#Channels");
     for (size_t i = 0; i < glitches.count; i++) {
         const json_t *glitch = item_at(glitches, i);
-        html_write(page, "<tr><td>%zu. %s</td>", i + 1, kind_of(glitches, i));
+        html_write(page, "<tr><td>%zu. %s <small>%s</small></td>", i + 1, kind_of(glitches, i),
+                   source_note(glitch));
         write_number_cell(page, field_number(glitch, "at_s"), 4);
         write_number_cell(page, field_number(glitch, "frames"), 0);
         write_number_cell(page, field_number(glitch, "ms"), 2);
-        write_text_cell(page, field_flag(glitch, "in_source")
-                                  ? "also in the reference"
-                                  : field_text(json_object_get(glitch, "context"), "blame", ""));
+        write_number_cell(page, field_number(glitch, "bytes"), 0);
+        write_channels_cell(page, field_items(glitch, "channels", MOST_CHANNELS));
         html_write(page, "</tr>\n");
     }
     close_table(page);

@@ -76,11 +76,6 @@ void open_table(html *page, const char *columns)
     html_write(page, "</tr></thead><tbody>\n");
 }
 
-void write_text_cell(html *page, const char *text)
-{
-    html_write(page, "<td>%s</td>", text);
-}
-
 void write_number_cell(html *page, double value, int decimals)
 {
     html_write(page, "<td class='number'>%.*f</td>", decimals, value);

@@ -46,9 +46,8 @@ typedef struct {
 void write_legend(html *page, const legend_entry *entries, size_t count);
 
 /* `columns` has a | between titles, and a # before that of a column of numbers. The caller writes
- * the rows, with these cells. */
+ * the rows, with write_number_cell for those columns. */
 void open_table(html *page, const char *columns);
-void write_text_cell(html *page, const char *text);
 void write_number_cell(html *page, double value, int decimals);
 void close_table(html *page);
 

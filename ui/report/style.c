@@ -66,7 +66,7 @@ static const char CHARTS[] =
     ".plot.small>span{margin-bottom:8px}\n"
     ".several{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(300px,100%),1fr));"
     "gap:16px 28px;margin-top:10px}\n"
-    ".lanes{display:grid;grid-template-columns:minmax(0,210px) minmax(0,1fr);column-gap:18px;"
+    ".lanes{display:grid;grid-template-columns:fit-content(210px) minmax(0,1fr);column-gap:28px;"
     "padding:0 12px 40px 0}\n"
     ".lanes>p{margin:0;padding:3px 0;align-self:center;font-size:13px;line-height:1.3}\n"
     ".lanes small{display:block;font-size:12px}\n"
@@ -85,7 +85,7 @@ static const char NARROW_AND_PRINTED[] =
     "body{max-width:none;padding:0;font-size:13px;print-color-adjust:exact;"
     "-webkit-print-color-adjust:exact}"
     "section,nav{padding:14px 0 0;border-width:2px 0 0;border-color:var(--text);border-radius:0}"
-    "figure:not(:has(.several)),.several>div,.run,.headlines,.note,tr{break-inside:avoid}"
+    "figure:not(:has(.several)),.several>div,.run,.headlines,.note,.table,tr{break-inside:avoid}"
     ".title,h3,.legend{break-after:avoid}.table{overflow:visible}a{text-decoration:none}"
     "details::details-content{content-visibility:visible}summary{display:none}}\n";
 

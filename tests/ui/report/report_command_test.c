@@ -9,13 +9,6 @@
 
 #define SEED(name) (SOURCE_FOLDER "/tests/fuzz/seeds/" name)
 
-static web_page page_of_run(process_result run)
-{
-    web_page page = page_of_file(scratch_write_text("result.json", run.out));
-    assert_contains(page.words, text_at(answer_of(run, 0), "verdict"));
-    return page;
-}
-
 /* These fail when a command renames a field that the report draws. */
 static void real_results_are_drawn(void **state)
 {
