@@ -17,7 +17,8 @@ static phrase exact_lateness(double ms)
 {
     phrase words = {"on time"};
     if (ms != 0)
-        thock_print_to(words.text, sizeof words.text, "%.10g ms %s", fabs(ms), ms > 0 ? "late" : "early");
+        thock_print_to(words.text, sizeof words.text, "%.10g ms %s", fabs(ms),
+                       ms > 0 ? "late" : "early");
     return words;
 }
 
@@ -50,7 +51,8 @@ figure_words describe_figure(thock_figure figure)
     figure_words words = {.value = "not measured"};
     if (!figure.method)
         return words;
-    phrase value = figure.method == THOCK_METHOD_MANUAL ? exact_lateness(figure.ms) : lateness(figure.ms);
+    phrase value =
+        figure.method == THOCK_METHOD_MANUAL ? exact_lateness(figure.ms) : lateness(figure.ms);
     thock_copy_text(words.value, sizeof words.value, value.text);
     if (figure.margin_ms > 0)
         thock_print_to(words.detail, sizeof words.detail, "give or take %.0f ms, ",
