@@ -173,7 +173,7 @@ func _next_mix_ms() -> float:
 	return _now_ms() + maxf(AudioServer.get_time_to_next_mix(), 0.0) * 1000.0
 
 
-# Before 4.4, a script cannot ask which driver started.
+# In early versions of Godot 4, a script cannot ask which driver started.
 func _driver() -> String:
 	if AudioServer.has_method("get_driver_name"):
 		return AudioServer.call("get_driver_name")
