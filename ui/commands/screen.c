@@ -1,6 +1,7 @@
 #include "ui/screen/screen.h"
 #include "ui/cli/clocks_options.h"
 #include "ui/cli/device_options.h"
+#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/calibration.h"
@@ -48,6 +49,15 @@ static bool may_do_without_window(const cli_call *call, const screen_options *op
     return !named && options->mode == SCREEN_GUIDED && !options->profile;
 }
 
+static cli_exit finish_guided(cli_call *call, const char *saved_as)
+{
+    if (call->json)
+        return cli_finish(call, json_pack("{s:o}", "profile", json_text(saved_as)));
+    if (saved_as)
+        cli_print("Saved the profile \"%s\".\n", saved_as);
+    return cli_finish(call, NULL);
+}
+
 static cli_exit run(cli_call *call)
 {
     screen_options options = read_options(call);
@@ -62,11 +72,11 @@ static cli_exit run(cli_call *call)
     }
     if (status != THOCK_OK)
         return cli_fail(call, &error);
+    const char *saved_as = outcome.saved_as[0] ? outcome.saved_as : NULL;
     if (options.mode == SCREEN_GUIDED)
-        return cli_finish(call, call->json ? json_object() : NULL);
+        return finish_guided(call, saved_as);
     if (options.mode == SCREEN_ONE_STEP)
-        return finish_with_step(call, &outcome.step, &outcome.stream,
-                                outcome.saved ? options.profile : NULL);
+        return finish_with_step(call, &outcome.step, &outcome.stream, saved_as);
     cli_exit code = finish_with_clocks(call, &outcome.clocks, outcome.dial_ms);
     clocks_free_result(&outcome.clocks);
     return code;

@@ -16,8 +16,9 @@ static thock_status prepare(app *ui, thock_error *error)
 {
     const screen_options *options = ui->options;
     thock_error unreadable;
-    if (preferences_load(&ui->chosen, &unreadable) != THOCK_OK)
+    if (preferences_load(&ui->stored, &unreadable) != THOCK_OK)
         thock_warn(&ui->outcome->warnings, "settings", "%s", unreadable.message);
+    ui->chosen = ui->stored;
     ui->chosen.no_flash |= options->no_flash;
     ui->chosen.fullscreen |= options->fullscreen;
 
@@ -150,7 +151,7 @@ bool app_frame_shows(const app *ui, int64_t frame_ns, int64_t moment_ns)
 static void keep_preferences(app *ui)
 {
     thock_error error;
-    if (preferences_save(&ui->chosen, &error) == THOCK_OK)
+    if (preferences_save(&ui->stored, &error) == THOCK_OK)
         return;
     thock_warn(&ui->outcome->warnings, "settings", "%s", error.message);
     app_toast(ui, "This setting could not be saved for next time");
@@ -159,20 +160,21 @@ static void keep_preferences(app *ui)
 void app_step_volume(app *ui, int steps)
 {
     int percent = ui->chosen.volume_percent + steps * VOLUME_STEP_PERCENT;
-    ui->chosen.volume_percent = SDL_clamp(percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT);
+    ui->stored.volume_percent = ui->chosen.volume_percent =
+        SDL_clamp(percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT);
     keep_preferences(ui);
 }
 
 void app_toggle_fullscreen(app *ui)
 {
-    ui->chosen.fullscreen = !ui->chosen.fullscreen;
+    ui->stored.fullscreen = ui->chosen.fullscreen = !ui->chosen.fullscreen;
     display_set_fullscreen(&ui->screen, ui->chosen.fullscreen);
     keep_preferences(ui);
 }
 
 void app_toggle_flashes(app *ui)
 {
-    ui->chosen.no_flash = !ui->chosen.no_flash;
+    ui->stored.no_flash = ui->chosen.no_flash = !ui->chosen.no_flash;
     keep_preferences(ui);
 }
 

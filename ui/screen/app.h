@@ -31,7 +31,7 @@ typedef struct {
 struct app {
     const screen_options *options;
     screen_outcome *outcome;
-    preferences chosen;
+    preferences chosen, stored; /* they differ where a flag overrides the file */
     guide guide;
     size_t game_index; /* of the one that was picked on the games page */
     int home_row;      /* where the home menu was left */

@@ -37,6 +37,8 @@ static void handle(app *ui, input_event *event)
         aim(ui, event);
     if (event->source != SOURCE_WINDOW && event->does != ACTION_POINT)
         ui->on_pad = event->source == SOURCE_PAD;
+    if (event->does == ACTION_CONFIRM || event->does == ACTION_BACK)
+        ui->toast[0] = '\0';
     ui->needs_frame = true;
     ui->needs_refit |= event->does == ACTION_REPAINT;
     ui->needs_pace |= event->does == ACTION_NEW_DISPLAY;
@@ -188,6 +190,7 @@ void app_start(app *ui)
     static const page *const FIRST_PAGES[] = {[SCREEN_GUIDED] = &home_page,
                                               [SCREEN_CLOCKS] = &clocks_page,
                                               [SCREEN_ONE_STEP] = &step_page};
+    chrome_set_icon(ui);
     frame_loop_start(&ui->loop, &HOST, ui, (pacer){0});
     app_show_wait(ui, ""); /* so that there is a picture while the pace is timed */
     ui->needs_pace = true;

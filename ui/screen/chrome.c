@@ -4,7 +4,7 @@
 #include "ui/screen/draw/widgets.h"
 
 enum { HEADER_HEIGHT = 64, FOOTER_HEIGHT = 64, MARKER_PX = 48, SMALLEST_HINT_SIZE = 12 };
-enum { LOGO_WIDTH = 24, CARD_WIDTH = 600, TOAST_HEIGHT = 44, STAGES_WIDTH = 480 };
+enum { LOGO_WIDTH = 24, ICON_PX = 128, CARD_WIDTH = 600, TOAST_HEIGHT = 44, STAGES_WIDTH = 480 };
 
 static action partner_of(action does)
 {
@@ -67,12 +67,32 @@ static void draw_hints(const app *ui, scene *frame, box area, const hint *hints)
     }
 }
 
+/* A ball that has just landed. */
+static void draw_logo(scene *frame, point middle, double width)
+{
+    double unit = width / 6;
+    scene_disc(frame, (point){middle.x, middle.y - unit}, 1.9 * unit, COLOUR_AMBER);
+    scene_fill(frame, box_around((point){middle.x, middle.y + 2 * unit}, width, unit), unit,
+               COLOUR_TEAL);
+}
+
+void chrome_set_icon(app *ui)
+{
+    canvas icon = {0};
+    if (!canvas_resize(&icon, ICON_PX, ICON_PX))
+        return;
+    scene_begin(&ui->frame, ui->type, ICON_PX, ICON_PX);
+    draw_logo(&ui->frame, box_middle(ui->frame.area), 0.7 * ui->frame.area.width);
+    canvas_compare(&icon, &ui->frame);
+    for (SDL_Rect strip; canvas_paint_strip(&icon, &ui->frame, &strip);)
+        continue;
+    SDL_SetWindowIcon(ui->screen.window, icon.picture);
+    canvas_free(&icon);
+}
+
 static void draw_name(scene *frame, box *header)
 {
-    point middle = box_middle(box_cut_left(header, LOGO_WIDTH));
-    scene_disc(frame, (point){middle.x, middle.y - SPACE_TINY}, LOGO_WIDTH / 3.2, COLOUR_AMBER);
-    scene_fill(frame, box_around((point){middle.x, middle.y + SPACE_SMALL}, LOGO_WIDTH, SPACE_TINY),
-               STROKE, COLOUR_TEAL);
+    draw_logo(frame, box_middle(box_cut_left(header, LOGO_WIDTH)), LOGO_WIDTH);
     box_cut_left(header, SPACE_SMALL);
     box_cut_left(header, text_line(frame, *header, TEXT_HEADING, "thock") + SPACE_LARGE);
 }

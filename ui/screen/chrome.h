@@ -29,6 +29,9 @@ void chrome_simulated(scene *frame, page_layout *layout, bool simulated);
 /* A card in the middle of `area`, for a pause or a question. */
 void chrome_card(scene *frame, box area, const char *title, const char *message);
 
+/* Uses ui->frame to draw it. */
+void chrome_set_icon(app *ui);
+
 void chrome_wait(const app *ui, scene *frame, const char *message);
 
 /* The toast and the marker, over all else. */

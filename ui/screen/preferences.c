@@ -1,6 +1,6 @@
 #include "ui/screen/preferences.h"
 
-#include "calib/os/files.h"
+#include "calib/profile/location.h"
 #include "calib/support/encoding.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
@@ -11,18 +11,13 @@
 
 enum { FORMAT = 1, MAX_FILE_BYTES = 16384 };
 
-typedef struct {
-    char folder[THOCK_MAX_PATH_BYTES];
-    char file[THOCK_MAX_PATH_BYTES];
-} location;
-
-static bool find_location(location *place)
+/* It lies among the profiles, where any name that ends in .json would be one. */
+static thock_status locate(thock_profile_path *folder, thock_profile_path *file, thock_error *error)
 {
-    if (!thock_os_settings_folder(place->folder, sizeof place->folder))
-        return false;
-    thock_append_to(place->folder, sizeof place->folder, "/thock");
-    thock_print_to(place->file, sizeof place->file, "%s/screen.json", place->folder);
-    return true;
+    thock_status status = thock_profile_folder(folder, error);
+    if (status == THOCK_OK)
+        thock_print_to(file->text, sizeof file->text, "%s/screen.settings", folder->text);
+    return status;
 }
 
 static thock_status parse(const thock_bytes *text, const char *path, preferences *chosen,
@@ -50,13 +45,14 @@ static thock_status parse(const thock_bytes *text, const char *path, preferences
 thock_status preferences_load(preferences *chosen, thock_error *error)
 {
     *chosen = (preferences){.volume_percent = VOLUME_USUAL_PERCENT};
-    location place;
-    if (!find_location(&place) || thock_os_path_kind(place.file) == THOCK_PATH_ABSENT)
+    thock_profile_path folder, file;
+    if (locate(&folder, &file, NULL) != THOCK_OK ||
+        thock_os_path_kind(file.text) == THOCK_PATH_ABSENT)
         return THOCK_OK;
     thock_bytes text;
-    thock_status status = thock_read_text_file(place.file, MAX_FILE_BYTES, &text, error);
+    thock_status status = thock_read_text_file(file.text, MAX_FILE_BYTES, &text, error);
     if (status == THOCK_OK) {
-        status = parse(&text, place.file, chosen, error);
+        status = parse(&text, file.text, chosen, error);
         free(text.data);
     }
     /* The file may have asked for no flashes, and that is the safe guess. */
@@ -68,15 +64,14 @@ thock_status preferences_save(const preferences *chosen, thock_error *error)
 {
     preferences saved;
     thock_status status = preferences_load(&saved, error);
+    thock_profile_path folder, file;
+    if (status == THOCK_OK)
+        status = locate(&folder, &file, error);
     if (status != THOCK_OK)
         return status;
-    location place;
-    if (!find_location(&place))
-        return THOCK_FAIL(error, THOCK_IO_ERROR,
-                          "There is no settings folder. Set HOME or XDG_CONFIG_HOME.");
-    int error_number = thock_os_make_folders(place.folder);
+    int error_number = thock_os_make_folders(folder.text);
     if (error_number != 0)
-        return thock_file_error(error, "create", place.folder, error_number);
+        return thock_file_error(error, "create", folder.text, error_number);
 
     char text[MAX_FILE_BYTES];
     thock_print_to(text, sizeof text,
@@ -84,5 +79,5 @@ thock_status preferences_save(const preferences *chosen, thock_error *error)
                    "  \"fullscreen\": %s\n}\n",
                    FORMAT, chosen->volume_percent, chosen->no_flash ? "true" : "false",
                    chosen->fullscreen ? "true" : "false");
-    return thock_write_file(place.file, text, strlen(text), error);
+    return thock_write_file(file.text, text, strlen(text), error);
 }

@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     thock_warnings warnings;
+    char saved_as[THOCK_PROFILE_TEXT_BYTES]; /* the profile that was saved last, or "" */
 
     /* SCREEN_CLOCKS. The caller frees `clocks`. */
     clocks_result clocks;
@@ -26,7 +27,7 @@ typedef struct {
     /* SCREEN_ONE_STEP. */
     step_result step;
     audio_stream_info stream;
-    bool saved;
+
 } screen_outcome;
 
 /* Returns when the window is closed. THOCK_NO_DISPLAY if there is none to open it on, and

@@ -136,9 +136,9 @@ static void a_profile_is_removed_only_when_confirmed(void **state)
     app *ui = *state;
     thock_profile profile;
     save_profile("TV");
-    PRESS(ui, DOWN, A, A, UP, A, A, B);
+    PRESS(ui, DOWN, A, A, X, X, B);
     assert_int_equal(thock_profile_load("TV", &profile, NULL), THOCK_OK);
-    PRESS(ui, A, X);
+    PRESS(ui, X, A);
     assert_int_equal(thock_profile_load("TV", &profile, NULL), THOCK_NOT_FOUND);
     assert_shows(ui, "You have none yet");
 }
@@ -171,6 +171,8 @@ static void settings_are_changed_by_touch_and_kept(void **state)
     touch(ui, "Flashes");
     touch(ui, "Home");
     assert_ptr_equal(ui->current, &home_page);
+    PRESS(ui, DOWN, A, A, A, Y, Y);
+    assert_shows(ui, "as the ball lands");
     preferences kept;
     assert_int_equal(preferences_load(&kept, NULL), THOCK_OK);
     assert_true(kept.no_flash && kept.volume_percent == VOLUME_USUAL_PERCENT - VOLUME_STEP_PERCENT);

@@ -1,4 +1,5 @@
 #include "calib/support/array.h"
+#include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 #include "ui/screen/preferences.h"
@@ -6,7 +7,7 @@
 static const char *write_settings(const char *text)
 {
     setenv("XDG_CONFIG_HOME", scratch_path("settings"), 1);
-    return scratch_write_text("settings/thock/screen.json", text);
+    return scratch_write_text("settings/thock/screen.settings", text);
 }
 
 static void a_file_from_an_editor_reads_like_ours(void **state)
@@ -47,9 +48,18 @@ static void a_file_that_does_not_load_is_kept_and_turns_flashes_off(void **state
     }
 }
 
+static void the_file_is_not_taken_for_a_profile(void **state)
+{
+    (void)state;
+    setenv("XDG_CONFIG_HOME", scratch_path("fresh"), 1);
+    assert_int_equal(preferences_save(&(preferences){.volume_percent = 50}, NULL), THOCK_OK);
+    assert_int_equal(json_array_size(json_at(ASK_THOCK(0, "profile", "list"), "profiles")), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_file_is_not_taken_for_a_profile),
         cmocka_unit_test(a_file_from_an_editor_reads_like_ours),
         cmocka_unit_test(a_file_that_does_not_load_is_kept_and_turns_flashes_off),
     };

@@ -47,6 +47,18 @@ static void draw_value(scene *frame, box *area, const menu_row *row, int index, 
     scene_add_target(frame, more, ACTION_RIGHT, index);
 }
 
+static void draw_field(scene *frame, box area, const menu_row *row, bool in_focus)
+{
+    scene_fill(frame, box_inset(area, -SPACE_SMALL, 0), RADIUS_SMALL, COLOUR_BACKGROUND);
+    box_cut_left(&area, text_line(frame, area, TEXT_HEADING, row->title) + STROKE);
+    box caret = box_inset(box_cut_left(&area, STROKE), 0, SPACE_TINY + STROKE);
+    if (in_focus)
+        scene_fill(frame, caret, 0, COLOUR_AMBER);
+    box_cut_left(&area, SPACE_TINY);
+    if (!row->title[0])
+        text_line(frame, area, TEXT_BODY, row->prompt);
+}
+
 static void draw_row(scene *frame, box area, const menu_row *row, int index, bool in_focus)
 {
     colour ink = in_focus ? COLOUR_BACKGROUND : COLOUR_TEXT;
@@ -59,7 +71,10 @@ static void draw_row(scene *frame, box area, const menu_row *row, int index, boo
     if (row->detail)
         text_line(frame, box_cut_bottom(&area, SPACE_LARGE), inked(TEXT_SMALL, soft_ink),
                   row->detail);
-    text_line(frame, area, inked(TEXT_HEADING, ink), row->title);
+    if (row->prompt)
+        draw_field(frame, area, row, in_focus);
+    else
+        text_line(frame, area, inked(TEXT_HEADING, ink), row->title);
 }
 
 /* Its two halves step the focus, for a finger. */

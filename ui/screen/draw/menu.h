@@ -10,6 +10,7 @@ typedef struct {
     const char *detail; /* a second line, or NULL */
     const char *value;  /* at the right, or NULL */
     bool adjustable;    /* the value has arrows beside it */
+    const char *prompt; /* makes the title a text field, and shows while that is empty */
 } menu_row;
 
 /* {0} starts at the top. */

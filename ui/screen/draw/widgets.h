@@ -21,6 +21,7 @@ void widget_figure(scene *frame, box area, colour tint, const char *caption, con
 void widget_badge(scene *frame, box *area, colour tint, const char *text);
 
 /* The page's one main button, in the middle of `area`. */
+enum { BUTTON_ROW_HEIGHT = 76 };
 void widget_button(scene *frame, box area, const char *label, action does);
 
 /* A key cap, from the left. Returns where it is. */

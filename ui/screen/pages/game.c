@@ -74,23 +74,28 @@ static void draw_change(scene *frame, box *area, const thock_export_change *chan
     text_line(frame, row, TEXT_HEADING, change->key);
 }
 
-static void gather_remarks(const thock_export_plan *plan, char remarks[REMARKS_BYTES])
+static void draw_remarks(scene *frame, box area, const thock_export_plan *plan)
 {
-    remarks[0] = '\0';
+    char remarks[REMARKS_BYTES] = "";
     for (size_t index = 0; index < plan->warnings.count; index++)
-        thock_append_to(remarks, REMARKS_BYTES, "%s\n", plan->warnings.items[index].message);
+        thock_append_to(remarks, sizeof remarks, "• %s\n", plan->warnings.items[index].message);
     for (size_t index = 0; index < plan->kept_count; index++)
-        thock_append_to(remarks, REMARKS_BYTES, "%s: %s\n", plan->kept[index].key,
+        thock_append_to(remarks, sizeof remarks, "• %s: %s\n", plan->kept[index].key,
                         plan->kept[index].reason);
     for (size_t index = 0; index < plan->notes.count; index++)
         if (strcmp(plan->notes.items[index].code, "close_game") != 0)
-            thock_append_to(remarks, REMARKS_BYTES, "%s\n", plan->notes.items[index].message);
+            thock_append_to(remarks, sizeof remarks, "• %s\n", plan->notes.items[index].message);
+    text_paragraph(frame, &area, TEXT_SMALL, remarks);
 }
 
 static void draw_plan(scene *frame, box area, const game_view *view)
 {
     const thock_export_plan *plan = &view->plan;
-    text_paragraph(frame, &area, TEXT_SMALL, plan->path[0] ? plan->path : plan->game->menu);
+    if (plan->path[0])
+        text_paragraph(frame, &area, TEXT_SMALL, plan->path);
+    else
+        text_format(frame, box_cut_top(&area, line_height(TEXT_BODY)), TEXT_BODY,
+                    "Type this into the game, under %s", plan->game->menu);
     box_cut_top(&area, SPACE_SMALL);
     for (size_t index = 0; index < plan->change_count; index++)
         draw_change(frame, &area, &plan->changes[index]);
@@ -103,9 +108,7 @@ static void draw_plan(scene *frame, box area, const game_view *view)
         widget_notice(frame, &area, COLOUR_AMBER, plan->notes.items[0].message);
     else if (plan->change_count == 0)
         widget_notice(frame, &area, COLOUR_TEAL, "There is nothing to change.");
-    char remarks[REMARKS_BYTES];
-    gather_remarks(plan, remarks);
-    text_paragraph(frame, &area, TEXT_SMALL, remarks);
+    draw_remarks(frame, area, plan);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)

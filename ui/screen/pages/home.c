@@ -9,7 +9,7 @@
 #include "ui/screen/pages/profile_view.h"
 
 enum { CALIBRATE, PROFILES, GAMES, LOOPBACK, CLOCKS, SETTINGS, ENTRY_COUNT };
-enum { MENU_WIDTH = 380, TRAIL_BALLS = 15, BALL_RADIUS = 17 };
+enum { MENU_WIDTH = 380, TRAIL_BALLS = 11, BALL_RADIUS = 17 };
 
 static const menu_row ENTRIES[ENTRY_COUNT] = {
     [CALIBRATE] = {.title = "Calibrate", .detail = "Tap along, and get your offsets"},
@@ -121,8 +121,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "Put the sound");
     text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "back on the beat.");
     box_cut_top(&area, SPACE_SMALL);
-    text_paragraph(frame, &area, TEXT_BODY,
-                   "Measure how late your sound and picture are, and use that in every game.");
+    text_paragraph(frame, &area, TEXT_BODY, "Measure your delay once, and use it in every game.");
     draw_status(ui, frame, box_cut_bottom(&area, menu_height(ENTRIES, 1)));
     draw_picture(frame, box_inset(area, 0, SPACE_LARGE));
 }

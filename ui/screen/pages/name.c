@@ -41,6 +41,8 @@ static void enter(app *ui)
     thock_copy_text(view->typed, sizeof view->typed, ui->guide.profile.name);
     for (int row = 0; row < ROW_COUNT; row++)
         check_taken(view, row);
+    if (ui->on_pad && !view->typed[0])
+        view->list.focus = TYPED_ROW + 1;
     app_set_typing(ui, true);
 }
 
@@ -50,10 +52,10 @@ static void save(app *ui)
     char name[THOCK_PROFILE_TEXT_BYTES];
     copy_name(view, view->list.focus, name);
     if (!name[0]) {
-        app_toast(ui, "Type a name, or pick one below");
+        app_toast(ui, "It needs a name");
     } else if (playback_save(ui, name, &view->trouble) == THOCK_OK &&
                thock_profile_load(name, &ui->guide.profile, &view->trouble) == THOCK_OK) {
-        app_toast(ui, "Saved");
+        app_toast(ui, "Your profile is saved");
         app_go(ui, &games_page);
     }
 }
@@ -86,12 +88,12 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     static const hint hints[] = {
         {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Save"}, {ACTION_BACK, "Back"}, {0}};
     name_view *view = ui->state;
-    char field[THOCK_PROFILE_TEXT_BYTES + sizeof "|"];
-    thock_print_to(field, sizeof field, view->typed[0] ? "%s|" : "%s| Type a name", view->typed);
+
     menu_row rows[ROW_COUNT];
     for (int row = 0; row < ROW_COUNT; row++)
-        rows[row] = (menu_row){.title = row == TYPED_ROW ? field : READY_NAMES[row],
+        rows[row] = (menu_row){.title = row == TYPED_ROW ? view->typed : READY_NAMES[row],
                                .value = view->taken[row] ? "Replaces its offsets" : NULL};
+    rows[TYPED_ROW].prompt = "Type a name, or pick one below";
 
     page_layout layout = chrome_page(ui, frame, hints);
     chrome_stages(ui, frame, &layout, STAGE_SAVE);

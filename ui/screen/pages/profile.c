@@ -7,13 +7,15 @@
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/pages/profile_view.h"
 
-enum { CHECK, RECALIBRATE, DIAL, USE_IN_GAME, REMOVE, CHOICE_COUNT };
+enum { CHECK, RECALIBRATE, DIAL, USE_IN_GAME, CHOICE_COUNT };
 enum { FACT_NAME_WIDTH = 112, FACT_HEIGHT = 30, DATE_BYTES = sizeof "2026-01-31" };
 
 static const menu_row CHOICES[CHOICE_COUNT] = {
-    [CHECK] = {.title = "Check it"},          [RECALIBRATE] = {.title = "Calibrate again"},
-    [DIAL] = {.title = "Fine-tune the dial"}, [USE_IN_GAME] = {.title = "Use it in a game"},
-    [REMOVE] = {.title = "Remove"},
+    [CHECK] = {.title = "Check it"},
+    [RECALIBRATE] = {.title = "Calibrate again"},
+    [DIAL] = {.title = "Fine-tune the dial"},
+    [USE_IN_GAME] = {.title = "Use it in a game"},
+
 };
 
 typedef struct {
@@ -36,10 +38,7 @@ static void choose(app *ui, int choice)
 {
     static const calibration_step FIRST_STEPS[] = {
         [CHECK] = STEP_CHECK, [RECALIBRATE] = STEP_SOUND, [DIAL] = STEP_DIAL};
-    profile_view *view = ui->state;
-    if (choice == REMOVE) {
-        view->confirming_removal = true;
-    } else if (choice == USE_IN_GAME) {
+    if (choice == USE_IN_GAME) {
         app_go(ui, &games_page);
     } else {
         flow_reset(calibrator_flow(ui->sound), &ui->guide.profile);
@@ -53,11 +52,13 @@ static void act(app *ui, const input_event *event)
 {
     profile_view *view = ui->state;
     if (view->confirming_removal) {
-        if (event->does == ACTION_AGAIN)
+        if (event->does == ACTION_CONFIRM)
             remove_profile(ui);
         view->confirming_removal = event->does != ACTION_BACK;
     } else if (menu_act(&view->list, CHOICE_COUNT, event)) {
         choose(ui, view->list.focus);
+    } else if (event->does == ACTION_AGAIN) {
+        view->confirming_removal = true;
     } else if (event->does == ACTION_BACK) {
         app_go(ui, &profiles_page);
     }
@@ -88,9 +89,12 @@ static void draw_facts(scene *frame, box area, const thock_profile *profile)
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Go"}, {ACTION_BACK, "Back"}, {0}};
-    static const hint removal_hints[] = {{ACTION_AGAIN, "Remove"}, {ACTION_BACK, "Keep it"}, {0}};
+    static const hint hints[] = {{ACTION_UP, "Choose"},
+                                 {ACTION_CONFIRM, "Go"},
+                                 {ACTION_AGAIN, "Remove"},
+                                 {ACTION_BACK, "Back"},
+                                 {0}};
+    static const hint removal_hints[] = {{ACTION_CONFIRM, "Remove"}, {ACTION_BACK, "Keep it"}, {0}};
     profile_view *view = ui->state;
     const thock_profile *profile = &ui->guide.profile;
     if (view->confirming_removal) {
@@ -102,7 +106,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     widget_title(frame, &area, ALIGN_LEFT, profile->name, "");
     profile_draw_offsets(frame, &area, profile);
     area.y -= SPACE_SMALL;
-    area.height += SPACE_SMALL;
+    area.height = menu_height(CHOICES, CHOICE_COUNT);
     menu_draw(frame, &view->list, box_column(area, 0, 2, SPACE_SMALL), CHOICES, CHOICE_COUNT);
     draw_facts(frame, box_column(area, 1, 2, SPACE_SMALL), profile);
 }

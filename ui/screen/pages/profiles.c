@@ -109,7 +109,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
         chrome_stages(ui, frame, &layout, STAGE_OUTPUT);
         widget_title(frame, &area, ALIGN_LEFT, "Which set-up is this?",
                      view->match != NO_ROW ? "You have calibrated this output before."
-                                           : "The output's name does not tell, so pick one.");
+                                           : "Pick the one that you are listening on now.");
     } else {
         widget_title(frame, &area, ALIGN_LEFT, "Profiles",
                      view->count > 0 ? "One for each way of listening." : "You have none yet.");

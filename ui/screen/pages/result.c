@@ -62,7 +62,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     else if (!view->has_news)
         widget_notice(frame, &area, COLOUR_TEAL, "No offset changed, so there is nothing to save.");
     else
-        widget_button(frame, box_cut_bottom(&area, 2 * SPACE_EDGE), "Save", ACTION_CONFIRM);
+        widget_button(frame, box_cut_bottom(&area, BUTTON_ROW_HEIGHT), "Save", ACTION_CONFIRM);
     text_paragraph(frame, &area, TEXT_BODY, view->verdict);
 }
 

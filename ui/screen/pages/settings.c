@@ -35,12 +35,18 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     char volume[16];
     thock_print_to(volume, sizeof volume, "%d%%", ui->chosen.volume_percent);
     const menu_row rows[SETTING_COUNT] = {
-        [VOLUME] = {"Volume", "Of the clicks. The − and + keys change it on any page", volume,
+        [VOLUME] = {.title = "Volume",
+                    "Of the clicks. The − and + keys change it on any page",
+                    volume,
                     true},
-        [FLASHES] = {"Flashes", "When off, a bouncing ball shows the beat instead",
-                     ui->chosen.no_flash ? "Off" : "On", true},
-        [FULLSCREEN] = {"Fullscreen", "Calibrate the way that you play. F11 works on any page",
-                        ui->chosen.fullscreen ? "On" : "Off", true},
+        [FLASHES] = {.title = "Flashes",
+                     "When off, a bouncing ball shows the beat instead",
+                     ui->chosen.no_flash ? "Off" : "On",
+                     true},
+        [FULLSCREEN] = {.title = "Fullscreen",
+                        "Calibrate the way that you play. F11 works on any page",
+                        ui->chosen.fullscreen ? "On" : "Off",
+                        true},
     };
     box area = chrome_page(ui, frame, hints).body;
     widget_title(frame, &area, ALIGN_LEFT, "Settings", "They are kept for next time.");

@@ -69,8 +69,7 @@ static void end_single_step(app *ui, const calibration_flow *flow)
         !findings_change(flow_findings(flow), &ui->guide.profile))
         return;
     thock_error error;
-    outcome->saved = playback_save(ui, ui->options->profile, &error) == THOCK_OK;
-    if (outcome->saved)
+    if (playback_save(ui, ui->options->profile, &error) == THOCK_OK)
         return;
     if (error.status == THOCK_SIMULATED || error.status == THOCK_NOT_MEASURED)
         thock_warn(&outcome->warnings, "not_saved", "%s", error.message);

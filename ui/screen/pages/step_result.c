@@ -4,7 +4,7 @@
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/step_views.h"
 
-enum { TAPS_HEIGHT = 168, LEAST_REACH_MS = 50, TAP_RADIUS = 5, MARK_RADIUS = 24 };
+enum { TAPS_LEAST_HEIGHT = 110, LEAST_REACH_MS = 50, TAP_RADIUS = 5, MARK_RADIUS = 24 };
 
 typedef struct {
     box area;
@@ -21,8 +21,10 @@ static void draw_taps(scene *frame, box area, const step_result *result)
 {
     area = widget_panel(frame, area);
     box heading = box_cut_top(&area, SPACE);
-    text_line(frame, heading, TEXT_LABEL, "Your taps, first to last");
-    text_line(frame, heading, flush_right(TEXT_SMALL), "●  counted     ○  left out");
+    text_line(frame, heading, TEXT_LABEL, "Your taps, the first at the top");
+    box_cut_right(&heading,
+                  text_line(frame, heading, flush_right(TEXT_SMALL), "○ left out") + SPACE);
+    text_line(frame, heading, flush_right(inked(TEXT_SMALL, COLOUR_TEAL)), "● counted");
     box labels = box_cut_bottom(&area, SPACE);
     tap_axis axis = {box_inset(area, TAP_RADIUS, SPACE), result->taps.offset_ms, LEAST_REACH_MS};
     for (size_t tap = 0; tap < result->tap_count; tap++)
@@ -65,10 +67,12 @@ void step_draw_result(scene *frame, box area, const step_result *result)
     bool succeeded = result->error.status == THOCK_OK;
     draw_headline(frame, box_cut_top(&area, 3 * MARK_RADIUS), succeeded,
                   succeeded ? result->headline : "No result this time");
-    if (succeeded && result->tap_count > 0)
-        draw_taps(frame, box_cut_bottom(&area, TAPS_HEIGHT), result);
-    box_cut_bottom(&area, SPACE_SMALL);
-    if (result->warnings.count > 0)
-        widget_notice(frame, &area, COLOUR_AMBER, result->warnings.items[0].message);
+    widget_button(frame, box_cut_bottom(&area, BUTTON_ROW_HEIGHT),
+                  succeeded ? "Continue" : "Try again", ACTION_CONFIRM);
     text_paragraph(frame, &area, TEXT_BODY, succeeded ? result->verdict : result->error.message);
+    box_cut_top(&area, SPACE);
+    for (size_t index = 0; index < result->warnings.count; index++)
+        widget_notice(frame, &area, COLOUR_AMBER, result->warnings.items[index].message);
+    if (succeeded && area.height >= TAPS_LEAST_HEIGHT)
+        draw_taps(frame, area, result);
 }
