@@ -5,6 +5,7 @@
 #include "ui/report/parts.h"
 #include "ui/report/timeline.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_KINDS = 50, MOST_STAGES = 30, MOST_SOUNDS = 20, UNFOLDED_SOUNDS = 2 };
@@ -16,15 +17,31 @@ static void write_spread_cells(html *page, const json_t *summary)
         write_number_cell(page, field_number(summary, keys[key]), 1);
 }
 
+static void write_kind_cell(html *page, const json_t *kind, bool is_silent)
+{
+    html_write(page, "<td>%s <small>", field_text(kind, "kind", ""));
+    if (is_silent)
+        html_write(page, "Makes no sound. ");
+    if (field_number(kind, "estimated") > 0)
+        html_write(page, "Estimated starts: %.0f. ", field_number(kind, "estimated"));
+    const json_t *wait = item_at(field_items(kind, "dominant_waits", 1), 0);
+    if (wait)
+        html_write(page, "Main wait: %s, in %.0f of them.", field_text(wait, "name", ""),
+                   field_number(wait, "jobs"));
+    html_write(page, "</small></td>");
+}
+
 static void write_kinds(html *page, field_list kinds)
 {
-    open_table(page, "Kind of sound|#Planned|#Started|#Late|#Delay, ms: median|#p95|#most");
+    open_table(page, "Kind of job|#Planned|#Started|#Late|#Delay, ms: median|#p95|#most");
     for (size_t i = 0; i < kinds.count; i++) {
         const json_t *kind = item_at(kinds, i);
-        html_write(page, "<tr><td>%s</td>", field_text(kind, "kind", ""));
+        bool is_silent = field_number(kind, "silent") == field_number(kind, "planned");
+        html_write(page, "<tr>");
+        write_kind_cell(page, kind, is_silent);
         write_number_cell(page, field_number(kind, "planned"), 0);
-        write_number_cell(page, field_number(kind, "started"), 0);
-        write_number_cell(page, field_number(kind, "late"), 0);
+        write_number_cell(page, is_silent ? NAN : field_number(kind, "started"), 0);
+        write_number_cell(page, is_silent ? NAN : field_number(kind, "late"), 0);
         write_spread_cells(page, json_object_get(kind, "callback_delay_ms"));
         html_write(page, "</tr>\n");
     }
