@@ -40,7 +40,7 @@ static int64_t reach_of(const delay_response *response, int64_t peak)
 
 static void find_direct_sound(click_path *path)
 {
-    delay_response response = {path->sum, thock_envelope(path->sum), path->sample_rate};
+    delay_response response = {path->sum, thock_envelope(path->sum), path->sample_rate, 0};
     path->lead_frames = 0;
     path->uncertainty_frames = frames_from_ms(DELAY_PATH_MS, path->sample_rate);
     if (!response.envelope.samples)

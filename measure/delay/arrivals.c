@@ -9,8 +9,9 @@ static const double USUAL_DIRECT_SHARE = 0.25; /* -12 dB: a direct sound is seld
 static const double DIRECT_SHARE = 0.1;        /* -20 dB: the weakest direct sound */
 static const double OTHER_PATH_SHARE = 0.026;  /* -30 dB, and a margin */
 
-static const double PEAK_SIGMAS = 6;
+static const double PEAK_SIGMAS = 6, OTHER_PATH_SIGMAS = 8;
 static const double SIDELOBE_MARGIN = 1.4;
+static const double GHOST_SHARE = 0.4, ECHO_GHOST_GAIN = 3;
 static const double BACKGROUND_MARGIN = 1.5;
 static const double SKIRT_MS = 2; /* how long before its peak a pulse may begin */
 enum { NEAREST_PARENT_FRAMES = 8, MIN_PIECE_REACH = 64, MAX_CANDIDATES = 200 };
@@ -101,13 +102,16 @@ thock_span delay_path_lags(delay_path path, double sample_rate)
                         end > path.strongest + skirt ? end : path.strongest + skirt};
 }
 
-static bool reverberates(const delay_response *response, delay_path path, double noise)
+bool delay_reverberates(const delay_response *response, delay_path path)
 {
-    const double excess_power = 1.4;
-    int64_t first = path.direct + whole_frames(SKIRT_MS, response->sample_rate);
-    int64_t length = whole_frames(DELAY_PATH_MS, response->sample_rate);
-    thock_signal after = thock_signal_view(response->wave, (thock_span){first, first + length});
-    return thock_signal_energy(after) > excess_power * noise * noise * (double)after.count;
+    /* Noise, and the ringing of the reference, are as strong before the pulse as after it. */
+    const double excess_power = 1.5;
+    int64_t near = whole_frames(SKIRT_MS, response->sample_rate);
+    int64_t far = whole_frames(DELAY_PATH_MS, response->sample_rate);
+    thock_span before = {path.direct - far + 1, path.direct - near + 1};
+    thock_span after = {path.direct + near, path.direct + far};
+    return thock_signal_energy(thock_signal_view(response->wave, after)) >
+           excess_power * thock_signal_energy(thock_signal_view(response->wave, before));
 }
 
 int64_t delay_earliest_direct(const delay_response *response, delay_path path)
@@ -115,7 +119,7 @@ int64_t delay_earliest_direct(const delay_response *response, delay_path path)
     const double luck_sigmas = 2; /* how far noise may have pulled the direct sound down */
     double noise = delay_noise_before(response, path.direct);
     double threshold = USUAL_DIRECT_SHARE * path.level - luck_sigmas * noise;
-    if (threshold >= PEAK_SIGMAS * noise || !reverberates(response, path, noise))
+    if (threshold >= PEAK_SIGMAS * noise || !delay_reverberates(response, path))
         return path.direct;
     return first_peak_before(response, path.direct, path.strongest, threshold);
 }
@@ -132,39 +136,75 @@ static size_t keep_strongest(delay_path path, delay_path *paths, size_t count, s
     return min_size(count + 1, capacity);
 }
 
-/* Whether the peak at `lag` rises well above all that came in the path's length before it. */
-static bool stands_out(const delay_response *rest, int64_t lag, delay_path main)
+typedef struct {
+    const delay_pair *pair;
+    const delay_response *whole, *rest;
+    delay_path main;
+    thock_span taken; /* by the main path */
+    double least_level;
+} path_hunt;
+
+/* Whether the peak at `lag` rises well above all that came in a path's length before it. */
+static bool starts_a_path(const path_hunt *hunt, int64_t lag)
 {
-    thock_span before = {lag - whole_frames(DELAY_PATH_MS, rest->sample_rate),
-                         lag - whole_frames(SKIRT_MS, rest->sample_rate)};
-    return LOUD_SHARE * delay_level_at(rest, lag) > delay_level_in(rest, before) &&
-           !(lag >= main.direct && before.first <= main.strongest);
+    double level = delay_level_at(hunt->rest, lag), rate = hunt->rest->sample_rate;
+    if (level < hunt->least_level || (lag >= hunt->taken.first && lag < hunt->taken.end))
+        return false;
+    thock_span before = {lag - whole_frames(DELAY_PATH_MS, rate),
+                         lag - whole_frames(SKIRT_MS, rate)};
+    return LOUD_SHARE * level > delay_level_in(hunt->rest, before) &&
+           LOUD_SHARE * level >
+               delay_level_in(hunt->whole, thock_span_overlap(before, hunt->taken));
 }
 
-size_t delay_find_other_paths(const delay_pair *pair, const delay_response *rest, thock_span lags,
-                              delay_path main, delay_path *paths, size_t capacity)
+/* Where the reference repeats itself, subtraction leaves a ghost of the main path, and one of the
+ * echoes that came too late to be subtracted. Just ahead of the path it leaves some ringing. */
+static bool is_ghost(const path_hunt *hunt, delay_path path)
 {
-    const double ghost_share = 0.5; /* of a repeat in the reference, that subtraction may leave */
-    int64_t block = whole_frames(SKIRT_MS, rest->sample_rate);
-    int64_t length = whole_frames(DELAY_PATH_MS, rest->sample_rate);
-    thock_span taken = delay_path_lags(main, rest->sample_rate);
+
+    int64_t length = whole_frames(DELAY_PATH_MS, hunt->rest->sample_rate);
+    int64_t distance = path.strongest - hunt->main.strongest;
+    if (distance < 0 && distance > -length)
+        return is_sidelobe(hunt->whole, path.strongest, hunt->main.strongest);
+    thock_span distances = {distance - 3 * length, distance + length};
+    if (distance > 0 && distances.first < length / 2)
+        distances.first = length / 2;
+    if (distance < 0 && distances.end > distance / 2)
+        distances.end = distance / 2;
+    double late_echo =
+        delay_level_in(hunt->rest, (thock_span){hunt->taken.end, hunt->taken.end + length});
+    double source = fmin(SIDELOBE_MARGIN * hunt->main.level,
+                         GHOST_SHARE * hunt->main.level + ECHO_GHOST_GAIN * late_echo);
+    return path.level < delay_self_likeness(hunt->pair, distances) * source;
+}
+
+size_t delay_find_other_paths(const delay_pair *pair, const delay_response *whole,
+                              const delay_response *rest, thock_span lags, delay_path main,
+                              delay_path *paths, size_t capacity)
+{
+    path_hunt hunt = {pair,
+                      whole,
+                      rest,
+                      main,
+                      delay_path_lags(main, rest->sample_rate),
+                      fmax(OTHER_PATH_SHARE * main.level,
+                           OTHER_PATH_SIGMAS * delay_noise_before(rest, main.direct))};
+    int64_t step = whole_frames(SKIRT_MS, rest->sample_rate);
     size_t count = 0;
-    for (int64_t first = lags.first; first < lags.end; first += block) {
-        int64_t head = delay_strongest_in(rest, (thock_span){first, first + block});
-        if (delay_level_at(rest, head) < OTHER_PATH_SHARE * main.level ||
-            (head >= taken.first && head < taken.end) || !stands_out(rest, head, main))
+    for (int64_t first = lags.first, end; first < lags.end; first = end) {
+        end = first + step;
+        int64_t head = delay_strongest_in(rest, (thock_span){first, end});
+        if (!starts_a_path(&hunt, head))
             continue;
-        int64_t end =
-            head < taken.first && head + length > taken.first ? taken.first : head + length;
-        int64_t strongest = delay_strongest_in(rest, (thock_span){head, end});
-        double level = delay_level_at(rest, strongest);
-        first = end - block;
-        if (level <
-            ghost_share * main.level * delay_self_likeness(pair, strongest - main.strongest))
+        end = head + whole_frames(DELAY_PATH_MS, rest->sample_rate);
+        if (head < hunt.taken.first && end > hunt.taken.first)
+            end = hunt.taken.first;
+        delay_path path = {.strongest = delay_strongest_in(rest, (thock_span){head, end})};
+        path.level = delay_level_at(rest, path.strongest);
+        if (is_ghost(&hunt, path))
             continue;
-        double threshold = fmax(DIRECT_SHARE * level, fmin(level, delay_level_at(rest, head)));
-        delay_path path = {first_peak_before(rest, strongest, strongest, threshold), strongest,
-                           level};
+        double threshold = fmax(DIRECT_SHARE * path.level, delay_level_at(rest, head));
+        path.direct = first_peak_before(rest, path.strongest, path.strongest, threshold);
         count = keep_strongest(path, paths, count, capacity);
     }
     return count;

@@ -2,6 +2,7 @@
 
 static const double GUESS_ERROR_MS = 1.5;
 static const double MIN_PULSE_SIGMAS = 6;
+static const double EVIDENT_GAIN = 1.4;
 static const double MAX_STEP_FRAMES = 0.3;
 static const double SETTLED_FRAMES = 1e-4;
 /* Slices that spread over less than this cannot show even the largest drift. */
@@ -79,47 +80,59 @@ static void add_along(const delay_slices *slices, double drift, thock_signal sum
     }
 }
 
-/* Returns how many times the best pulse exceeds the usual sum. */
-static double try_drifts(const delay_slices *slices, double arm_frames, thock_signal sum,
-                         thock_lag *best)
+typedef struct {
+    thock_lag lag;
+    double peak, rms;
+} drift_trial;
+
+static drift_trial try_drift(const delay_slices *slices, double drift, thock_signal sum)
 {
-    /* A step moves the furthest slice by half a frame. */
-    int64_t steps = (int64_t)(2 * DELAY_MAX_DRIFT * arm_frames);
-    double best_peak = 0, least_power = INFINITY;
-    for (int64_t step = -steps; step <= steps; step++) {
-        double drift = step ? (double)step / (2 * arm_frames) : 0;
-        add_along(slices, drift, sum);
-        least_power = fmin(least_power, thock_signal_energy(sum) / (double)sum.count);
-        int64_t frame = thock_signal_peak_frame(sum);
-        double peak = fabsf(thock_signal_at(sum, frame));
-        if (peak > best_peak) {
-            best_peak = peak;
-            *best = (thock_lag){(double)frame, drift, slices->centre};
-        }
-    }
-    return best_peak / sqrt(least_power);
+    add_along(slices, drift, sum);
+    int64_t frame = thock_signal_peak_frame(sum);
+    return (drift_trial){{(double)frame, drift, slices->centre},
+                         fabsf(thock_signal_at(sum, frame)),
+                         sqrt(thock_signal_energy(sum) / (double)sum.count)};
 }
 
-bool delay_search_drift(const delay_pair *pair, thock_lag guess, thock_lag *found)
+static void try_drifts(const delay_slices *slices, thock_signal sum, delay_drift_search *found)
+{
+    double arm_frames = fmax(slices->centre - slices->items[0].centre,
+                             slices->items[slices->count - 1].centre - slices->centre);
+    const drift_trial still = try_drift(slices, 0, sum);
+    drift_trial best = still;
+    double noise = still.rms;
+    /* A step moves the furthest slice by half a frame. */
+    int64_t steps = (int64_t)(2 * DELAY_MAX_DRIFT * arm_frames);
+    for (int64_t step = -steps; steps && step <= steps; step++) {
+        drift_trial trial = try_drift(slices, (double)step / (2 * arm_frames), sum);
+        noise = fmin(noise, trial.rms);
+        if (trial.peak > best.peak)
+            best = trial;
+    }
+    /* A sweep fits nearly as well at any drift, so it takes a clear gain to leave zero. */
+    bool evident = best.peak > EVIDENT_GAIN * still.peak;
+    if (!evident)
+        best = still;
+    if (best.peak >= MIN_PULSE_SIGMAS * noise ||
+        delay_find_presence(slices, best.lag).agreement >= DELAY_MIN_AGREEMENT)
+        *found = (delay_drift_search){delay_fit_line(slices, best.lag).lag,
+                                      evident ? DELAY_DRIFT_EVIDENT : DELAY_DRIFT_SLIGHT};
+}
+
+bool delay_search_drift(const delay_pair *pair, thock_lag guess, delay_drift_search *found)
 {
     thock_signal covered = delay_covered_reference(pair, llround(guess.frames));
     double middle = (double)covered.first + (double)covered.count / 2;
     int64_t lag = llround(thock_lag_at(guess, middle));
     int64_t smear = llround(DELAY_MAX_DRIFT * (double)covered.count / 2);
     int64_t reach = whole_frames(GUESS_ERROR_MS, pair->sample_rate) + smear;
-    *found = (thock_lag){(double)lag, 0, middle};
+    *found = (delay_drift_search){{(double)lag, 0, middle}, DELAY_NO_PULSE};
 
     delay_slices slices;
     thock_signal sum = thock_signal_new(thock_span_around(lag, reach));
     bool ok = delay_cut_slices(pair, lag, reach + smear, &slices) && sum.samples;
-    if (ok && slices.count) {
-        double arm_frames = fmax(slices.centre - slices.items[0].centre,
-                                 slices.items[slices.count - 1].centre - slices.centre);
-        thock_lag best = *found;
-        bool stands_out = try_drifts(&slices, arm_frames, sum, &best) >= MIN_PULSE_SIGMAS;
-        if (stands_out || delay_find_presence(&slices, best).agreement >= DELAY_MIN_AGREEMENT)
-            *found = delay_fit_line(&slices, best).lag;
-    }
+    if (ok && slices.count)
+        try_drifts(&slices, sum, found);
     delay_slices_free(&slices);
     thock_signal_free(&sum);
     return ok;

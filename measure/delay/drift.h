@@ -14,9 +14,19 @@ typedef struct {
  * of noise: hiss, a codec's, a room's, or a delay that wobbles. */
 delay_line delay_fit_line(const delay_slices *slices, thock_lag start);
 
-/* Tries every drift on the strongest pulse near `guess`. Where no pulse stands out, the lag is the
- * guess's, with no drift. False when memory runs out. */
-bool delay_search_drift(const delay_pair *pair, thock_lag guess, thock_lag *found);
+typedef enum {
+    DELAY_NO_PULSE,     /* near the guess; the lag is the guess's, with no drift */
+    DELAY_DRIFT_SLIGHT, /* the pulse is nearly as high without it */
+    DELAY_DRIFT_EVIDENT
+} delay_drift_finding;
+
+typedef struct {
+    thock_lag lag;
+    delay_drift_finding finding;
+} delay_drift_search;
+
+/* Tries every drift on the strongest pulse near `guess`. False when memory runs out. */
+bool delay_search_drift(const delay_pair *pair, thock_lag guess, delay_drift_search *found);
 
 /* Stretches the pair's reference about the pivot, which leaves a delay that is constant. */
 void delay_remove_drift(delay_pair *pair, thock_lag lag);

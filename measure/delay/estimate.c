@@ -25,7 +25,7 @@ enum { TIMING_REACH_FRAMES = 8 };
 typedef struct {
     delay_pair pair; /* whitened, and free of drift */
     thock_span lags;
-    thock_lag drift; /* that was removed */
+    delay_drift_search drift; /* that was removed */
     delay_response response;
     delay_path path;
     delay_response rest; /* the response without that path */
@@ -44,12 +44,24 @@ static bool correlate(workings *work)
     work->response = delay_response_of(&work->pair, work->lags);
     work->path.strongest = delay_strongest_in(&work->response, work->lags);
     work->path.level = delay_level_at(&work->response, work->path.strongest);
-    return work->response.envelope.samples != NULL;
+    if (!work->response.envelope.samples)
+        return false;
+    delay_bound_noise(&work->response, &work->pair, work->path.strongest);
+    return true;
 }
 
-static double clarity_of(const workings *work)
+static bool correlate_without_drift(workings *work, thock_lag guess)
 {
-    return work->path.level / delay_noise_before(&work->response, work->path.strongest);
+    if (!delay_search_drift(&work->pair, guess, &work->drift))
+        return false;
+    delay_remove_drift(&work->pair, work->drift.lag);
+    return correlate(work);
+}
+
+static bool stands_clear(const workings *work)
+{
+    return work->path.level >
+           MIN_CLARITY * delay_noise_before(&work->response, work->path.strongest);
 }
 
 static bool sharpen(workings *work)
@@ -71,7 +83,8 @@ static bool is_rival(const workings *work, thock_span lags, delay_estimate *esti
     estimate->rival_after_frames = (double)distance;
     /* A whole second copy is a repeat of the recording's, and no better. */
     return fabs((double)distance) >= (double)thock_span_frames(estimate->covered) ||
-           delay_self_likeness(&work->pair, distance) >= REPEAT_LIKENESS;
+           delay_self_likeness(&work->pair, thock_span_around(distance, TIMING_REACH_FRAMES)) >=
+               REPEAT_LIKENESS;
 }
 
 static bool has_rival(const workings *work, delay_estimate *estimate)
@@ -90,8 +103,11 @@ static bool subtract_main_path(workings *work)
     if (delay_pair_ok(&rest))
         delay_subtract_path(&rest, &work->response, delay_path_lags(work->path, rest.sample_rate));
     work->rest = delay_response_of(&rest, work->lags);
+    bool ok = work->rest.envelope.samples != NULL;
+    if (ok)
+        delay_bound_noise(&work->rest, &rest, work->path.strongest);
     delay_pair_free(&rest);
-    return work->rest.envelope.samples != NULL;
+    return ok;
 }
 
 typedef struct {
@@ -140,32 +156,43 @@ static void set_delay(const workings *work, const timed_peak *direct, const time
     delay_line line = by_crest ? direct->line : strongest->line;
     if (!by_crest)
         line.lag.frames += direct->pulse.lag - strongest->pulse.crest;
-    line.lag.frames += work->drift.drift * (line.lag.pivot - work->drift.pivot);
-    line.lag.drift += work->drift.drift * (1 + line.lag.drift);
+    line.lag.frames += work->drift.lag.drift * (line.lag.pivot - work->drift.lag.pivot);
+    line.lag.drift += work->drift.lag.drift * (1 + line.lag.drift);
+
+    /* In a room even a symmetric pulse may be several, too close to tell apart. */
+    bool room = delay_reverberates(&work->response, work->path);
+    double blur_frames = room ? direct->pulse.rise_frames : direct->pulse.blur_frames;
 
     /* A path that smears frequencies turns a change of colour into a seeming drift. */
     thock_signal covered = thock_signal_view(work->pair.reference, estimate->covered);
-    if (changes_colour(covered))
-        line.drift_sd = hypot(line.drift_sd, 2 * direct->pulse.blur_frames / (double)covered.count /
-                                                 DELAY_COVERAGE_SIGMAS);
+    if (changes_colour(covered)) {
+        double seeming = 2 * blur_frames / (double)covered.count;
+        if (!by_crest && work->drift.finding != DELAY_DRIFT_EVIDENT)
+            seeming += fabs(line.lag.drift);
+        line.drift_sd = hypot(line.drift_sd, seeming / DELAY_COVERAGE_SIGMAS);
+    }
 
     double unseen_frames =
         (double)(work->path.direct - delay_earliest_direct(&work->response, work->path));
     estimate->line = line;
     estimate->timing = by_crest ? DELAY_BY_CREST : DELAY_BY_ENVELOPE;
     estimate->inverted = direct->pulse.inverted;
-    estimate->blur_frames = ARITHMETIC_BLUR_FRAMES + direct->pulse.blur_frames + unseen_frames;
+    estimate->blur_frames = ARITHMETIC_BLUR_FRAMES + blur_frames + unseen_frames;
 }
 
 static void list_arrivals(const workings *work, double direct_lag, delay_estimate *estimate)
 {
     delay_path others[DELAY_MAX_ARRIVALS - 1];
-    size_t count = delay_find_other_paths(&work->pair, &work->rest, work->lags, work->path, others,
-                                          DELAY_MAX_ARRIVALS - 1);
-    for (size_t i = 0; i < count; i++)
+    size_t count = delay_find_other_paths(&work->pair, &work->response, &work->rest, work->lags,
+                                          work->path, others, DELAY_MAX_ARRIVALS - 1);
+    /* The recording may have room for more of one path than of another. */
+    double main_gain = work->path.level / delay_covered_energy(&work->pair, work->path.direct);
+    for (size_t i = 0; i < count; i++) {
+        double gain = others[i].level / delay_covered_energy(&work->pair, others[i].direct);
         estimate->arrivals[i + 1] =
             (delay_arrival){delay_envelope_peak(&work->rest, others[i].direct) - direct_lag,
-                            fmin(0, db_from_gain(others[i].level / work->path.level))};
+                            db_from_gain(gain / main_gain)};
+    }
     estimate->arrival_count = count + 1;
     delay_plot_response(work->response.wave, direct_lag, work->pair.sample_rate, estimate);
 }
@@ -196,13 +223,14 @@ static bool estimate_by_pulse(const delay_pair *pair, thock_lag guess, workings 
                               delay_estimate *estimate)
 {
     work->pair = delay_whitened(pair);
-    if (!delay_pair_ok(&work->pair) || !delay_search_drift(&work->pair, guess, &work->drift))
+    if (!delay_pair_ok(&work->pair) || !correlate_without_drift(work, guess))
         return false;
-    delay_remove_drift(&work->pair, work->drift);
-    if (!correlate(work))
-        return false;
-    if (!(clarity_of(work) >= MIN_CLARITY))
+    if (!stands_clear(work))
         return true;
+    /* The guess was wrong, but now there is a better one. */
+    if (work->drift.finding == DELAY_NO_PULSE &&
+        !correlate_without_drift(work, (thock_lag){.frames = (double)work->path.strongest}))
+        return false;
 
     if (!sharpen(work))
         return false;

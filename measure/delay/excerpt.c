@@ -7,15 +7,13 @@ static const double FADE_MS = 5;
 static const double SHORTEST_PART_MS = 50;
 /* The shares of the excerpt that must be heard when its start, or its end, is missing. */
 static const double LEAST_AFTER_WAKING = 0.2, LEAST_BEFORE_FADING = 0.5;
-static const double SAME_PATH_GAIN_RATIO = 2;
+static const double SAME_PATH_GAIN_RATIO = 2, FADED_GAIN_SHARE = 0.1;
 static const double REPEAT_LIKENESS = 0.7, SHORTEST_REPEAT_MS = 2;
 enum { MAX_NARROWINGS = 3 };
 
-thock_signal delay_cut_out(thock_signal sound, thock_span span, double sample_rate)
+void delay_soften_cuts(thock_signal part, double sample_rate)
 {
-    thock_signal part = thock_signal_copy(sound, span);
     thock_signal_fade(part, (size_t)whole_frames(FADE_MS, sample_rate));
-    return part;
 }
 
 /* Searches for the frames `span` of the excerpt, or for as much of them as comes at one delay. */
@@ -25,7 +23,8 @@ static bool find_part(thock_signal excerpt, thock_span span, const delay_source 
     *match = (delay_match){0};
     size_t shortest = (size_t)whole_frames(SHORTEST_PART_MS, recording->sample_rate);
     for (int i = 0; i < MAX_NARROWINGS && thock_span_frames(span) >= shortest; i++) {
-        thock_signal part = delay_cut_out(excerpt, span, recording->sample_rate);
+        thock_signal part = thock_signal_copy(excerpt, span);
+        delay_soften_cuts(part, recording->sample_rate);
         bool ok = part.samples && delay_search(part, recording, lags, match);
         thock_signal_free(&part);
         if (!ok || match->estimate.outcome != DELAY_PARTIAL)
@@ -36,6 +35,12 @@ static bool find_part(thock_signal excerpt, thock_span span, const delay_source 
     return true;
 }
 
+static bool agree(const delay_estimate *a, const delay_estimate *b, double frame)
+{
+    return fabs(thock_lag_at(a->line.lag, frame) - thock_lag_at(b->line.lag, frame)) <=
+           delay_uncertainty_frames(a, frame) + delay_uncertainty_frames(b, frame);
+}
+
 /* Whether `later` is the path of `earlier` with another delay. Warns if so. */
 static bool is_step(const delay_estimate *earlier, const delay_estimate *later, double sample_rate,
                     thock_warnings *warnings)
@@ -44,15 +49,21 @@ static bool is_step(const delay_estimate *earlier, const delay_estimate *later, 
         return false;
     double frame = (double)(earlier->heard.end + later->heard.first) / 2;
     double step = thock_lag_at(later->line.lag, frame) - thock_lag_at(earlier->line.lag, frame);
-    double doubt =
-        delay_uncertainty_frames(earlier, frame) + delay_uncertainty_frames(later, frame);
-    if (fabs(step) <= doubt || fabs(log(later->gain / earlier->gain)) > log(SAME_PATH_GAIN_RATIO))
+    if (agree(earlier, later, frame) ||
+        fabs(log(later->gain / earlier->gain)) > log(SAME_PATH_GAIN_RATIO))
         return false;
     thock_warn(warnings, "unstable",
                "The delay steps by %+.2f ms, %.1f s into the recording, as it does after an xrun. "
                "The figure given is from before the step; one offset cannot hold for both.",
                ms_from_frames(step, sample_rate), (frame + earlier->line.lag.frames) / sample_rate);
     return true;
+}
+
+/* A loudspeaker can all but drop a passage of music that a search for it alone still finds. */
+static bool is_still_there(const delay_estimate *part, thock_span span, const delay_estimate *rest)
+{
+    return part->outcome == DELAY_FOUND && part->gain > FADED_GAIN_SHARE * rest->gain &&
+           2 * thock_span_frames(part->heard) > thock_span_frames(span);
 }
 
 static bool explain_partial(thock_signal excerpt, const delay_source *recording, thock_span lags,
@@ -76,20 +87,28 @@ static bool explain_partial(thock_signal excerpt, const delay_source *recording,
     bool stepped_out = is_step(&match->estimate, &after.estimate, rate, warnings);
     double share =
         (double)thock_span_frames(whole.heard) / (double)thock_span_frames(whole.covered);
-    bool enough = stepped_in || stepped_out ||
-                  share >= (whole.ends_early ? LEAST_BEFORE_FADING : LEAST_AFTER_WAKING);
-    if (whole.starts_late && !stepped_in && enough)
+    bool woke_late = whole.starts_late && !stepped_in &&
+                     !is_still_there(&before.estimate, head, &match->estimate);
+    bool faded = whole.ends_early && !stepped_out &&
+                 !is_still_there(&after.estimate, tail, &match->estimate);
+    bool enough = share >= (faded ? LEAST_BEFORE_FADING : woke_late ? LEAST_AFTER_WAKING : 0);
+    if (woke_late && enough)
         thock_warn(warnings, "late_start",
                    "The first %.1f s of the reference are missing from the recording, as when an "
                    "output has to wake. The delay comes from the rest.",
                    (double)thock_span_frames(head) / rate);
-    if (whole.ends_early && !stepped_out)
+    if (faded)
         thock_warn(warnings, "faded",
                    "The sound faded or vanished after %.1f s. Echo cancellation and noise "
                    "suppression do that: turn them off, and record again.",
                    (double)thock_span_frames(whole.heard) / rate);
     if (stepped_in)
         *match = before;
+    else if (!stepped_out && !woke_late && !faded &&
+             agree(&whole, &match->estimate, match->estimate.line.lag.pivot)) {
+        match->estimate = whole;
+        match->estimate.outcome = DELAY_FOUND;
+    }
     if (!enough)
         match->estimate.outcome = DELAY_ABSENT;
     return true;
@@ -114,16 +133,16 @@ bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, tho
         return true;
     if (delay_is_one_tone(excerpt, recording->sample_rate))
         return delay_search_tone(excerpt, recording, lags, match);
-    if (estimate->outcome == DELAY_PARTIAL &&
-        !explain_partial(excerpt, recording, lags, match, warnings))
-        return false;
+    if (estimate->outcome == DELAY_FOUND || estimate->outcome == DELAY_AMBIGUOUS)
+        return true;
 
     /* A drone is its own noise, and so seems absent where it fits everywhere. */
-    if (estimate->outcome == DELAY_ABSENT && repeats_itself(excerpt, recording->sample_rate)) {
-        if (!delay_search_tone(excerpt, recording, lags, match))
-            return false;
-        if (estimate->outcome != DELAY_AMBIGUOUS)
-            estimate->outcome = DELAY_ABSENT;
-    }
-    return true;
+    delay_match drone = {0};
+    if (repeats_itself(excerpt, recording->sample_rate) &&
+        !delay_search_tone(excerpt, recording, lags, &drone))
+        return false;
+    if (drone.estimate.outcome == DELAY_AMBIGUOUS)
+        *match = drone;
+    return estimate->outcome != DELAY_PARTIAL ||
+           explain_partial(excerpt, recording, lags, match, warnings);
 }

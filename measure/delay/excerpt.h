@@ -11,7 +11,7 @@
 bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, thock_span lags,
                         delay_match *match, thock_warnings *warnings);
 
-/* A new signal: the frames `span`, faded so that the cuts do not click. */
-thock_signal delay_cut_out(thock_signal sound, thock_span span, double sample_rate);
+/* Fades both ends of a part that was cut out of a sound, so that they do not click. */
+void delay_soften_cuts(thock_signal part, double sample_rate);
 
 #endif

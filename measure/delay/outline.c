@@ -162,9 +162,12 @@ static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response 
     thock_span summit = hill_above(whole, best, rival_level);
     int64_t rival = strongest_outside(whole, fit->lags, summit);
     double length = (double)raw->reference.count;
-    bool repeats = delay_level_at(whole, rival) >= rival_level &&
-                   (fabs((double)(rival - best)) >= length ||
-                    delay_self_likeness(&fit->pair, rival - best) >= 0.65);
+    bool repeats =
+        delay_level_at(whole, rival) >= rival_level &&
+        (fabs((double)(rival - best)) >= length ||
+         delay_self_likeness(&fit->pair,
+                             thock_span_around(rival - best, whole_frames(3, raw->sample_rate))) >=
+             0.65);
     bool vague = estimate->blur_frames > MAX_DOUBT_SHARE * length ||
                  (double)thock_span_frames(summit) > 2 * MAX_DOUBT_SHARE * length;
     estimate->rival_after_frames = repeats ? (double)(rival - best) : estimate->blur_frames;

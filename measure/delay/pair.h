@@ -42,4 +42,9 @@ static inline thock_signal delay_covered_reference(const delay_pair *pair, int64
                              thock_span_shifted(thock_signal_span(pair->recording), -lag));
 }
 
+static inline double delay_covered_energy(const delay_pair *pair, int64_t lag)
+{
+    return thock_signal_energy(delay_covered_reference(pair, lag));
+}
+
 #endif

@@ -57,6 +57,8 @@ delay_pulse delay_examine_pulse(const delay_response *response, int64_t peak, do
     double radians_per_frame = sqrt(fabs(crest.curvature / crest.value));
     double error = phase_error(response, crest, half_width, noise);
 
+    double foot = fmax(FOOT_SHARE * level, fmin(FOOT_SIGMAS * noise, level / 2));
+
     delay_pulse pulse = {
         .symmetric = error < MAX_PHASE_ERROR &&
                      leads_its_neighbours(response, crest, radians_per_frame, noise),
@@ -64,12 +66,13 @@ delay_pulse delay_examine_pulse(const delay_response *response, int64_t peak, do
         .crest = crest.frame,
         .lag = crest.frame,
         .blur_frames = BLUR_PER_PHASE_ERROR * error / radians_per_frame,
+        .rise_frames = (double)(rise_frames(response, peak, foot) + half_width),
         .sd_frames = noise / (fabs(crest.value) * radians_per_frame),
     };
     if (!pulse.symmetric) {
-        double foot = fmax(FOOT_SHARE * level, fmin(FOOT_SIGMAS * noise, level / 2));
+
         pulse.lag = delay_envelope_peak(response, peak);
-        pulse.blur_frames = (double)(rise_frames(response, peak, foot) + half_width);
+        pulse.blur_frames = pulse.rise_frames;
     }
     return pulse;
 }

@@ -13,6 +13,7 @@ typedef struct {
     double crest;       /* the lag of the wave's highest crest or trough */
     double lag;         /* the crest if symmetric, or else the top of the envelope */
     double blur_frames; /* the doubt that its shape leaves, however long one listens */
+    double rise_frames; /* that doubt, if it is not taken for symmetric */
     double sd_frames;   /* of the crest, from noise */
 } delay_pulse;
 

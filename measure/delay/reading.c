@@ -1,11 +1,14 @@
 #include "measure/delay/reading.h"
 
+#include "calib/support/number.h"
+#include "calib/support/text.h"
+
 #include <string.h>
 
 static const double LEAST_DRIFT_PPM = 1;
 static const double RIVAL_ARRIVAL_DB = -20;
 static const double FAINT_DB = -40, FAINT_ENVELOPE_DB = -60;
-enum { MAX_DECIMALS = 6 };
+enum { MAX_DECIMALS = 4 };
 
 delay_reading delay_reading_at(const delay_match *match, double frame, double sample_rate)
 {
@@ -37,14 +40,23 @@ bool delay_drifts(delay_drift drift)
 
 int delay_decimals(double uncertainty)
 {
-    return uncertainty > 0 ? (int)clamp(1 - floor(log10(uncertainty)), 0, MAX_DECIMALS)
-                           : MAX_DECIMALS;
+    return (int)clamp(1 - floor(log10(uncertainty)), 0, MAX_DECIMALS);
 }
 
 double delay_rounded_up(double uncertainty)
 {
     double unit = pow(10, -delay_decimals(uncertainty));
     return unit * ceil(uncertainty / unit + 0.5);
+}
+
+delay_text delay_with_uncertainty(double value, double uncertainty)
+{
+    int decimals = delay_decimals(uncertainty);
+    delay_text words;
+    thock_print_to(words.text, sizeof words.text, "%s ± %s",
+                   thock_format_number(value, decimals).text,
+                   thock_format_number(delay_rounded_up(uncertainty), decimals).text);
+    return words;
 }
 
 void delay_warn_of(const delay_reading *reading, thock_warnings *warnings)
@@ -60,10 +72,10 @@ void delay_warn_of(const delay_reading *reading, thock_warnings *warnings)
     const delay_arrival *second = &reading->arrivals[1];
     if (reading->arrival_count > 1 && second->level_db >= RIVAL_ARRIVAL_DB)
         thock_warn(warnings, "several_arrivals",
-                   "The sound arrives at %.1f ms and, only %.0f dB weaker, at %.1f ms. The earlier "
+                   "The sound arrives at %.1f ms and, within %.0f dB, at %.1f ms. The earlier "
                    "one is often a leak from output to input, and the later one the path that you "
                    "mean. Turn off input monitoring and any other loudspeaker to be sure.",
-                   reading->delay_ms, fabs(second->level_db),
+                   reading->delay_ms, ceil(fabs(second->level_db)),
                    delay_ms_after(reading, second->after_frames));
     /* A room spreads its sound over many peaks, so each is low. */
     if (reading->gain_db < (reading->timing == DELAY_BY_CREST ? FAINT_DB : FAINT_ENVELOPE_DB))

@@ -8,7 +8,6 @@ static const double NOISE_MS = 100;
 static const double RAYLEIGH_MEDIAN = 1.1774; /* of the envelope of noise whose RMS is 1 */
 static const double ROUNDING_NOISE = 1e-6;    /* of float transforms, against the peak */
 static const double TAP_SIGMAS = 5;
-static const double LIKENESS_REACH_MS = 3;
 enum { NOISE_POINTS = 1024, TAP_BLOCK_FRAMES = 32, COLOUR_REACH_FRAMES = 512 };
 
 delay_response delay_response_of(const delay_pair *pair, thock_span lags)
@@ -16,7 +15,7 @@ delay_response delay_response_of(const delay_pair *pair, thock_span lags)
     lags.first -= whole_frames(DELAY_PATH_MS + NOISE_MS, pair->sample_rate);
     lags.end += whole_frames(DELAY_PATH_MS, pair->sample_rate);
     thock_signal wave = thock_correlate(pair->reference, pair->recording, lags);
-    return (delay_response){wave, thock_envelope(wave), pair->sample_rate};
+    return (delay_response){wave, thock_envelope(wave), pair->sample_rate, 0};
 }
 
 void delay_response_free(delay_response *response)
@@ -40,7 +39,19 @@ double delay_noise_before(const delay_response *response, int64_t lag)
     for (int64_t i = 0; i < NOISE_POINTS; i++)
         levels[i] = delay_level_at(response, end - 1 - i * frames / NOISE_POINTS);
     return fmax(thock_median(levels, NOISE_POINTS) / RAYLEIGH_MEDIAN,
-                ROUNDING_NOISE * delay_level_at(response, lag));
+                fmax(response->least_noise, ROUNDING_NOISE * delay_level_at(response, lag)));
+}
+
+void delay_bound_noise(delay_response *response, const delay_pair *pair, int64_t lag)
+{
+    const double enough_share = 0.7;
+    int64_t ahead = lag - whole_frames(DELAY_PATH_MS + NOISE_MS, pair->sample_rate);
+    double played = delay_covered_energy(pair, lag);
+    if (delay_covered_energy(pair, ahead) >= enough_share * played)
+        return;
+    thock_signal heard = thock_signal_view(
+        pair->recording, thock_span_shifted(thock_signal_span(pair->reference), lag));
+    response->least_noise = sqrt(played * thock_signal_energy(heard) / (double)heard.count);
 }
 
 thock_signal delay_clear_taps(const delay_response *response, thock_span path)
@@ -99,11 +110,9 @@ void delay_subtract_path(delay_pair *pair, const delay_response *response, thock
     thock_signal_free(&taps);
 }
 
-double delay_self_likeness(const delay_pair *pair, int64_t distance)
+double delay_self_likeness(const delay_pair *pair, thock_span distances)
 {
-    thock_signal likeness = thock_correlate(
-        pair->reference, pair->reference,
-        thock_span_around(distance, whole_frames(LIKENESS_REACH_MS, pair->sample_rate)));
+    thock_signal likeness = thock_correlate(pair->reference, pair->reference, distances);
     /* Without the memory to tell, assume the worst. */
     double share =
         likeness.samples ? thock_signal_peak(likeness) / thock_signal_energy(pair->reference) : 1;

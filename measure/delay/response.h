@@ -10,6 +10,7 @@
 typedef struct {
     thock_signal wave, envelope;
     double sample_rate;
+    double least_noise; /* see delay_bound_noise */
 } delay_response;
 
 /* The response at `lags`, and far enough before them to show the noise. Its envelope has no
@@ -38,6 +39,10 @@ double delay_envelope_peak(const delay_response *response, int64_t lag);
 /* The wave's RMS ahead of any path that has a peak at `lag`. */
 double delay_noise_before(const delay_response *response, int64_t lag);
 
+/* Where the recording starts too late to show the noise ahead of `lag`, takes for it the level
+ * that two unrelated signals of this loudness would give. */
+void delay_bound_noise(delay_response *response, const delay_pair *pair, int64_t lag);
+
 /* A new signal: the wave at the lags `path`, silenced wherever it is only noise. */
 thock_signal delay_clear_taps(const delay_response *response, thock_span path);
 
@@ -45,7 +50,7 @@ thock_signal delay_clear_taps(const delay_response *response, thock_span path);
  * adds to the noise by its chance likeness to itself goes with it, and fainter paths appear. */
 void delay_subtract_path(delay_pair *pair, const delay_response *response, thock_span path);
 
-/* How alike the reference is to itself about `distance` later, from 0 to 1. */
-double delay_self_likeness(const delay_pair *pair, int64_t distance);
+/* The most alike that the reference is to itself at any of `distances`, from 0 to 1. */
+double delay_self_likeness(const delay_pair *pair, thock_span distances);
 
 #endif

@@ -9,7 +9,8 @@
 static const double LOW_BAND_RATE = 6000;
 /* Between two drifts that are tried, the reference's length differs by this many frames. */
 static const double DRIFT_STEP_FRAMES = 3.3;
-static const double MIN_SCORE = 5; /* SDs; noise reaches it too, and the estimator decides */
+/* In SDs. Noise reaches the first too, and the estimator decides; it never reaches the second. */
+static const double MIN_SCORE = 5, SURE_SCORE = 9;
 /* A later channel must be clearer, or as clear and louder, by this much. */
 static const double CLEARER = 2, LOUDER = 1.5;
 enum { MAX_DRIFTS = 33, MIN_BLOCK_FRAMES = 1 << 15, ROOMY_BLOCK_FRAMES = 1 << 18 };
@@ -138,18 +139,32 @@ static double weight_block(scanner *scan)
     return unit_peak;
 }
 
+/* Of two that are surely no noise, the louder is the better. */
+static bool is_better(delay_candidate a, delay_candidate b)
+{
+    return a.score >= SURE_SCORE && b.score >= SURE_SCORE ? a.gain > b.gain : a.score > b.score;
+}
+
+static bool is_near(delay_candidate a, delay_candidate b, int64_t apart)
+{
+    return fabs(a.lag.frames - b.lag.frames) <= (double)apart;
+}
+
 static void offer(delay_candidates *found, delay_candidate candidate, int64_t apart)
 {
-    bool elsewhere = fabs(candidate.lag.frames - found->best.lag.frames) > (double)apart;
-    if (candidate.score > found->best.score) {
-        if (elsewhere)
-            found->rival = found->best;
-        else if (fabs(candidate.lag.frames - found->rival.lag.frames) <= (double)apart)
-            found->rival = (delay_candidate){0};
-        found->best = candidate;
-    } else if (elsewhere && candidate.score > found->rival.score) {
-        found->rival = candidate;
+    delay_candidates merged = {0};
+    size_t i = 0;
+    for (; i < found->count && !is_better(candidate, found->items[i]); i++) {
+        if (is_near(candidate, found->items[i], apart))
+            return;
+        merged.items[merged.count++] = found->items[i];
     }
+    if (merged.count < DELAY_MAX_CANDIDATES)
+        merged.items[merged.count++] = candidate;
+    for (; i < found->count && merged.count < DELAY_MAX_CANDIDATES; i++)
+        if (!is_near(candidate, found->items[i], apart))
+            merged.items[merged.count++] = found->items[i];
+    *found = merged;
 }
 
 /* Offers the highest peak of each stretch of the correlation. */
@@ -165,8 +180,8 @@ static void offer_peaks(const scanner *scan, thock_signal correlation, delay_can
         double peak = fabsf(thock_signal_at(correlation, lag));
         model.lag.frames = (double)(lag * scan->factor);
         model.gain = peak / unit_peak;
-        model.score = scan->kind == DELAY_SCAN_TONE ? model.gain : peak / rms;
-        if (scan->kind == DELAY_SCAN_TONE || model.score >= MIN_SCORE)
+        model.score = scan->kind == DELAY_SCAN_TONE ? SURE_SCORE : peak / rms;
+        if (model.score >= MIN_SCORE)
             offer(found, model, scan->apart);
     }
 }
@@ -194,8 +209,7 @@ static bool scan_channel(scanner *scan, size_t channel, delay_candidates *found)
 /* Crosstalk on a quiet channel can be as clear as the real thing, but is not as loud. */
 static bool is_better_channel(delay_candidate later, delay_candidate earlier)
 {
-    const double certain_score = 12;
-    if (earlier.score < certain_score || later.score < certain_score)
+    if (earlier.score < SURE_SCORE || later.score < SURE_SCORE)
         return later.score > earlier.score;
     return later.gain > LOUDER * earlier.gain ||
            (later.score > CLEARER * earlier.score && LOUDER * later.gain > earlier.gain);
@@ -216,7 +230,7 @@ bool delay_scan(thock_signal reference, const delay_source *source, thock_span l
     for (size_t channel = 0; ok && channel < source->channels; channel++) {
         delay_candidates here = {0};
         ok = scan_channel(&scan, channel, &here);
-        if (is_better_channel(here.best, found->best))
+        if (is_better_channel(here.items[0], found->items[0]))
             *found = here;
     }
     release(&scan);

@@ -29,13 +29,16 @@ typedef enum {
 typedef struct {
     thock_lag lag;
     size_t channel;
-    double score; /* 0: nothing */
+    double score; /* SDs above the noise */
     double gain;
 } delay_candidate;
 
+enum { DELAY_MAX_CANDIDATES = 4 };
+
+/* The best places on the best channel, in order, and more than `apart` from each other. */
 typedef struct {
-    delay_candidate best;
-    delay_candidate rival; /* the best on the same channel that is more than `apart` away */
+    delay_candidate items[DELAY_MAX_CANDIDATES];
+    size_t count;
 } delay_candidates;
 
 /* False when memory runs out. */

@@ -66,6 +66,11 @@ static bool weigh_rival(const search *job, delay_candidate candidate, delay_esti
     return true;
 }
 
+static bool is_placed(const delay_estimate *estimate)
+{
+    return estimate->outcome == DELAY_FOUND || estimate->outcome == DELAY_PARTIAL;
+}
+
 static bool run(const search *job, delay_match *match)
 {
     *match = (delay_match){0};
@@ -73,14 +78,17 @@ static bool run(const search *job, delay_match *match)
     if (!delay_scan(job->reference, job->source, job->lags,
                     delay_search_reach(job->source->sample_rate), job->kind, &found))
         return false;
-    if (found.best.score == 0)
+    if (!found.count)
         return true;
-    match->channel = found.best.channel;
-    if (!estimate_at(job, found.best, &match->estimate))
+    const delay_candidate *best = &found.items[0];
+    match->channel = best->channel;
+    if (!estimate_at(job, *best, &match->estimate))
         return false;
-    bool contested = match->estimate.outcome != DELAY_ABSENT &&
-                     found.rival.gain > POSSIBLE_RIVAL_SHARE * found.best.gain;
-    return !contested || weigh_rival(job, found.rival, &match->estimate);
+    for (size_t i = 1; i < found.count && is_placed(&match->estimate); i++)
+        if (found.items[i].gain > POSSIBLE_RIVAL_SHARE * best->gain &&
+            !weigh_rival(job, found.items[i], &match->estimate))
+            return false;
+    return true;
 }
 
 bool delay_search(thock_signal reference, const delay_source *source, thock_span lags,

@@ -23,7 +23,7 @@ static delay_response unit_response(const delay_pair *pair, thock_lag lag, thock
     delay_pair white = delay_whitened(&needed);
     delay_remove_drift(&white, lag);
     delay_response response = delay_response_of(&white, lags);
-    double energy = thock_signal_energy(delay_covered_reference(&white, llround(lag.frames)));
+    double energy = delay_covered_energy(&white, llround(lag.frames));
     for (size_t i = 0; energy > 0 && i < response.envelope.count; i++) {
         response.wave.samples[i] /= (float)energy;
         response.envelope.samples[i] /= (float)energy;

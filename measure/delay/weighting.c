@@ -1,10 +1,11 @@
 #include "measure/delay/weighting.h"
 
+#include "measure/dsp/correlate.h"
 #include "measure/dsp/spectrum.h"
 
 #include <stdlib.h>
 
-static const double NARROWEST_BAND_HZ = 10;
+static const double NARROWEST_BAND_HZ = 2;
 static const double LOWEST_HZ = 20;
 /* Shares of the sample rate. Above them, converters and interpolation are no longer exact. */
 static const double FADE_FROM = 0.42, FADE_TO = 0.45;
@@ -175,28 +176,56 @@ static void add_gated_powers(thock_fft *fft, thock_signal response, int64_t cent
             weight * ((double)thock_bin_power(bins[band]) + thock_bin_power(bins[band + 1]));
 }
 
-/* Wiener's gains: 1 in a clear band, and falling with the ratio of pulse to noise. */
-static bool choose_clear_bands(thock_signal response, int64_t peak, double gains[GATE_BANDS])
+/* The ratio of the pulse's power to the noise's, in each band. */
+static void measure_clearness(thock_fft *fft, thock_signal response, int64_t peak,
+                              double ratios[GATE_BANDS])
 {
-    const double least_clear_ratio = 4, share_of_best_ratio = 0.01;
-    thock_fft *fft = thock_fft_create(GATE_FRAMES);
-    if (!fft)
-        return false;
+    const double highest_ratio = 1e9;
     double pulse[GATE_BANDS] = {0}, noise[GATE_BANDS] = {0};
     add_gated_powers(fft, response, peak, 1, pulse);
     for (int64_t gate = 0; gate < NOISE_GATES; gate++)
         add_gated_powers(fft, response, response.first + (gate + 1) * GATE_FRAMES / 2,
                          1.0 / NOISE_GATES, noise);
+    for (size_t band = 0; band < GATE_BANDS; band++)
+        ratios[band] = clamp(pulse[band] / noise[band] - 1, 0, highest_ratio);
+}
+
+/* The reference's power in each band, as a share of its highest. */
+static void measure_colour(thock_fft *fft, thock_signal reference, double shares[GATE_BANDS])
+{
+    const double least_share = 0.003;
+    thock_signal likeness =
+        thock_correlate(reference, reference, thock_span_around(0, GATE_FRAMES / 2));
+    double squares[GATE_BANDS] = {0}, highest = 0;
+    add_gated_powers(fft, likeness, 0, 1, squares);
+    thock_signal_free(&likeness);
+    /* The fall at the top of the range is meant, and stays. */
+    size_t last = (size_t)(2 * FADE_FROM * GATE_BANDS) - 2;
+    for (size_t band = 0; band <= last; band++)
+        highest = fmax(highest, squares[band]);
+    for (size_t band = 0; band < GATE_BANDS; band++)
+        shares[band] = fmax(least_share, sqrt(squares[min_size(band, last)] / highest));
+}
+
+/* Wiener's gains. A band that is clear also gets back what whitening took for being loud, since
+ * that was the path's own sound and no stranger's. */
+static bool choose_clear_bands(thock_signal reference, thock_signal response, int64_t peak,
+                               double gains[GATE_BANDS])
+{
+    const double least_clear_ratio = 4, share_of_best_ratio = 0.01;
+    thock_fft *fft = thock_fft_create(GATE_FRAMES);
+    if (!fft)
+        return false;
+    double ratios[GATE_BANDS], shares[GATE_BANDS];
+    measure_clearness(fft, response, peak, ratios);
+    measure_colour(fft, reference, shares);
     thock_fft_destroy(fft);
 
-    double ratios[GATE_BANDS], clear_ratio = least_clear_ratio;
-    for (size_t band = 0; band < GATE_BANDS; band++) {
-        ratios[band] = noise[band] > 0 ? fmax(0, pulse[band] / noise[band] - 1) : INFINITY;
-        if (isfinite(ratios[band]))
-            clear_ratio = fmax(clear_ratio, share_of_best_ratio * ratios[band]);
-    }
+    double clear_ratio = least_clear_ratio;
     for (size_t band = 0; band < GATE_BANDS; band++)
-        gains[band] = sqrt(1 / (1 + clear_ratio / ratios[band]));
+        clear_ratio = fmax(clear_ratio, share_of_best_ratio * ratios[band]);
+    for (size_t band = 0; band < GATE_BANDS; band++)
+        gains[band] = sqrt(ratios[band] / (shares[band] * ratios[band] + clear_ratio));
     return true;
 }
 
@@ -209,7 +238,7 @@ static void filter_in_place(thock_signal *signal, const double gains[GATE_BANDS]
 void delay_favour_clear_bands(delay_pair *pair, thock_signal response, int64_t peak)
 {
     double gains[GATE_BANDS];
-    if (!choose_clear_bands(response, peak, gains)) {
+    if (!choose_clear_bands(pair->reference, response, peak, gains)) {
         delay_pair_free(pair);
         return;
     }

@@ -116,13 +116,12 @@ static bool steps_in(const delay_course *course, thock_warnings *warnings)
 static void write_verdict(loopback_result *result, bool by_run, bool by_step)
 {
     const delay_reading *reading = &result->reading;
-    int decimals = delay_decimals(reading->uncertainty_ms);
+
     char *text = result->verdict;
     size_t room = sizeof result->verdict;
-    thock_print_to(text, room, "%sThe round trip, output plus input, %s %.*f ± %.*f ms. ",
+    thock_print_to(text, room, "%sThe round trip, output plus input, %s %s ms. ",
                    result->stream.simulated ? "Simulated. " : "", by_step ? "began at" : "is",
-                   decimals, reading->delay_ms, decimals,
-                   delay_rounded_up(reading->uncertainty_ms));
+                   delay_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text);
     if (by_step || by_run)
         thock_append_to(text, room, "One offset cannot hold: it %s, between %.2f and %.2f ms.",
                         by_step ? "steps while the stream runs" : "changes with each start",

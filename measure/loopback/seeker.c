@@ -160,7 +160,8 @@ static int64_t trusted_from(const loopback_seeker *seeker)
     double heard = (double)(estimate->heard.first + frames_of(seeker, ENOUGH_HEARD_SECONDS));
     double calm = (double)(seeker->last_xrun + frames_of(seeker, CALM_SECONDS));
     double frame = fmax(heard, calm) + estimate->line.lag.frames;
-    if (estimate->gain < SURELY_REAL_GAIN)
+    bool overtaken = estimate->arrival_count > 1 && estimate->arrivals[1].level_db > 0;
+    if (estimate->gain < SURELY_REAL_GAIN || overtaken)
         frame = fmax(frame, (double)frames_of(seeker, WAIT_FOR_REAL_SECONDS));
     return llround(frame);
 }

@@ -25,10 +25,11 @@ static void show_progress(loopback_progress progress, const loopback_config *con
     if (isnan(progress.reading_ms)) {
         thock_append_to(line, sizeof line, "Listening");
     } else {
-        int decimals = delay_decimals(progress.reading_uncertainty_ms);
-        thock_append_to(line, sizeof line, "%.*f ms ± %.*f%s", decimals, progress.reading_ms,
-                        decimals, delay_rounded_up(progress.reading_uncertainty_ms),
-                        progress.simulated ? " (simulated)" : "");
+
+        thock_append_to(
+            line, sizeof line, "%s ms%s",
+            delay_with_uncertainty(progress.reading_ms, progress.reading_uncertainty_ms).text,
+            progress.simulated ? " (simulated)" : "");
     }
     cli_progress("%s  out %.0f dBFS, in %.0f dBFS  %.0f%%", line, progress.output_db,
                  progress.input_db, 100 * progress.share_done);

@@ -7,9 +7,9 @@
 static const struct {
     const char *id, *words;
 } TIMINGS[] = {
-    [DELAY_BY_CREST] = {"crest", "a clean pulse, timed at its crest"},
-    [DELAY_BY_ENVELOPE] = {"envelope", "a smeared pulse, timed at the top of its envelope"},
-    [DELAY_BY_OUTLINE] = {"outline", "a tone, timed by its starts and stops"},
+    [DELAY_BY_CREST] = {"crest", "a clean pulse"},
+    [DELAY_BY_ENVELOPE] = {"envelope", "a smeared pulse"},
+    [DELAY_BY_OUTLINE] = {"outline", "the starts and stops of a tone"},
 };
 
 static const char *polarity_of(const delay_reading *reading)
@@ -65,29 +65,24 @@ void add_reading_json(json_t *result, const delay_reading *reading)
 
 void print_delay(const char *label, const delay_reading *reading)
 {
-    double uncertainty_frames = frames_from_ms(reading->uncertainty_ms, reading->sample_rate);
-    int decimals = delay_decimals(reading->uncertainty_ms);
-    cli_labelled(label, DELAY_LABEL_WIDTH, "%s ms ± %.*f  (%s frames at %.0f Hz)",
-                 thock_format_number(reading->delay_ms, decimals).text, decimals,
-                 delay_rounded_up(reading->uncertainty_ms),
-                 thock_format_number(frames_from_ms(reading->delay_ms, reading->sample_rate),
-                                     delay_decimals(10 * uncertainty_frames))
-                     .text,
-                 reading->sample_rate);
+    double rate = reading->sample_rate;
+    cli_labelled(label, DELAY_LABEL_WIDTH, "%s ms  (%s frames)",
+                 delay_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
+                 delay_with_uncertainty(frames_from_ms(reading->delay_ms, rate),
+                                        frames_from_ms(reading->uncertainty_ms, rate))
+                     .text);
 }
 
 static void print_drift(delay_drift drift)
 {
     if (isnan(drift.ppm))
         return;
-    int decimals = delay_decimals(10 * drift.uncertainty_ppm);
-    double uncertainty_ppm = delay_rounded_up(drift.uncertainty_ppm);
+    delay_text ppm = delay_with_uncertainty(drift.ppm, drift.uncertainty_ppm);
     if (delay_drifts(drift))
-        cli_labelled("Drift", DELAY_LABEL_WIDTH, "%+.*f ppm ± %g  (%+.2f ms a minute)",
-                     decimals + 1, drift.ppm, uncertainty_ppm, delay_ms_per_minute(drift));
+        cli_labelled("Drift", DELAY_LABEL_WIDTH, "%s ppm  (%+.2f ms a minute)", ppm.text,
+                     delay_ms_per_minute(drift));
     else
-        cli_labelled("Drift", DELAY_LABEL_WIDTH, "under %g ppm",
-                     delay_rounded_up(fabs(drift.ppm) + drift.uncertainty_ppm));
+        cli_labelled("Drift", DELAY_LABEL_WIDTH, "none seen  (%s ppm)", ppm.text);
 }
 
 void print_path(const delay_reading *reading)
@@ -100,7 +95,7 @@ void print_path(const delay_reading *reading)
     cli_labelled("Heard as", DELAY_LABEL_WIDTH, "%s, %.0f dB above the noise",
                  TIMINGS[reading->timing].words, reading->snr_db);
     for (size_t i = 1; i < reading->arrival_count; i++)
-        cli_labelled(i == 1 ? "Also arrives" : "", DELAY_LABEL_WIDTH, "at %.1f ms, %.0f dB weaker",
+        cli_labelled(i == 1 ? "Also arrives" : "", DELAY_LABEL_WIDTH, "at %.1f ms, %+.0f dB",
                      delay_ms_after(reading, reading->arrivals[i].after_frames),
-                     fabs(reading->arrivals[i].level_db));
+                     reading->arrivals[i].level_db);
 }

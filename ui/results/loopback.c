@@ -81,9 +81,9 @@ static void print_runs(const loopback_result *result)
 {
     for (size_t i = 0; result->run_count > 1 && i < result->run_count; i++) {
         const loopback_run *run = &result->runs[i];
-        int decimals = delay_decimals(run->uncertainty_ms);
-        cli_labelled(i == 0 ? "Runs" : "", DELAY_LABEL_WIDTH, "%.*f ms ± %.*f", decimals,
-                     run->round_trip_ms, decimals, delay_rounded_up(run->uncertainty_ms));
+
+        cli_labelled(i == 0 ? "Runs" : "", DELAY_LABEL_WIDTH, "%s ms",
+                     delay_with_uncertainty(run->round_trip_ms, run->uncertainty_ms).text);
     }
 }
 

@@ -1,0 +1,177 @@
+#include "tests/support/simulated_path.h"
+
+#include "measure/loopback/player.h"
+#include "tests/support/test.h"
+
+static const double REVERB_MS = 150, REVERB_DECAY_MS = 45;
+static const double LONGEST_SEEK_SECONDS = 12;
+enum { REVERB_ECHOES = 200, BLOCK_FRAMES = 32 };
+
+typedef struct {
+    const simulated_path *path;
+    double rate;
+    thock_interpolator *interpolator;
+    thock_random random;
+    thock_signal direct; /* all that has come by the direct path, for the reverberation */
+    struct {
+        int64_t frames;
+        float gain;
+    } reverb[REVERB_ECHOES];
+    double smoothed;
+} simulator;
+
+double path_rate(const simulated_path *path)
+{
+    return path->sample_rate > 0 ? path->sample_rate : 8000;
+}
+
+static simulator start_simulator(const simulated_path *path, int64_t frames)
+{
+    simulator sim = {.path = path,
+                     .rate = path_rate(path),
+                     .interpolator = thock_interpolator_create(),
+                     .random = {path->seed + 77},
+                     .direct = thock_signal_new((thock_span){0, frames})};
+    require(sim.interpolator && sim.direct.samples, "out of memory");
+    for (size_t i = 0; i < REVERB_ECHOES; i++) {
+        double after_ms = thock_random_between(&sim.random, 3, REVERB_MS);
+        sim.reverb[i].frames = whole_frames(after_ms, sim.rate);
+        sim.reverb[i].gain = (float)(path->reverb_gain * exp(-after_ms / REVERB_DECAY_MS) *
+                                     thock_random_between(&sim.random, -1, 1));
+    }
+    return sim;
+}
+
+static void stop_simulator(simulator *sim)
+{
+    free(sim->interpolator);
+    thock_signal_free(&sim->direct);
+}
+
+static double played_at(const simulator *sim, thock_signal played, int64_t frame, double after_ms)
+{
+    const simulated_path *path = sim->path;
+    double since_jump_s = (double)frame / sim->rate - path->jump_at_s;
+    double jumps = since_jump_s < 0         ? 0
+                   : path->jump_every_s > 0 ? 1 + floor(since_jump_s / path->jump_every_s)
+                                            : 1;
+    double delay = frames_from_ms(path->delay_ms + after_ms + jumps * path->jump_ms, sim->rate);
+    double source = ((double)frame - delay) / (1 + 1e-6 * path->drift_ppm);
+    float value = 0;
+    if (source >= path->wake_s * sim->rate || path->wake_s == 0)
+        thock_interpolator_read(sim->interpolator, played, source, 1, &value, 1);
+    return path->fade_at_s > 0 && source > path->fade_at_s * sim->rate ? path->fade_gain * value
+                                                                       : value;
+}
+
+static double sound_at(simulator *sim, thock_signal played, int64_t frame)
+{
+    const simulated_path *path = sim->path;
+    double sound = played_at(sim, played, frame, 0);
+    sim->direct.samples[frame] = (float)sound;
+    for (size_t i = 0; i < PATH_MAX_ECHOES; i++)
+        if (path->echoes[i].gain != 0)
+            sound += path->echoes[i].gain * played_at(sim, played, frame, path->echoes[i].after_ms);
+    for (size_t i = 0; path->reverb_gain > 0 && i < REVERB_ECHOES; i++)
+        sound += sim->reverb[i].gain * thock_signal_at(sim->direct, frame - sim->reverb[i].frames);
+    if (path->low_pass_hz > 0) {
+        sim->smoothed +=
+            (1 - exp(-2 * THOCK_PI * path->low_pass_hz / sim->rate)) * (sound - sim->smoothed);
+        sound = sim->smoothed;
+    }
+    return path->cut ? 0 : path->gain == 0 ? sound : path->gain * sound;
+}
+
+static void hear(simulator *sim, thock_signal played, int64_t frame, float *heard, size_t channels)
+{
+    const simulated_path *path = sim->path;
+    double sound = sound_at(sim, played, frame);
+    double hum = path->hum_peak * sin(2 * THOCK_PI * path->hum_hz * (double)frame / sim->rate);
+    for (size_t channel = 0; channel < channels; channel++) {
+        bool wired = !path->only_channel || path->only_channel == channel + 1;
+        double noise = path->noise_rms * thock_random_normal(&sim->random);
+        heard[channel] = (float)clamp((wired ? sound : 0) + hum + noise, -1, 1);
+    }
+}
+
+thock_signal path_record(const simulated_path *path, thock_signal played)
+{
+    int64_t frames = (int64_t)played.count + whole_frames(path->delay_ms + 500, path_rate(path));
+    simulator sim = start_simulator(path, frames);
+    thock_signal recording = thock_signal_new((thock_span){0, frames});
+    for (size_t i = 0; i < recording.count; i++)
+        hear(&sim, played, (int64_t)i, &recording.samples[i], 1);
+    stop_simulator(&sim);
+    return recording;
+}
+
+thock_signal new_probe(double seconds, double sample_rate, uint64_t seed)
+{
+    probe_generator probe;
+    probe_start(&probe, sample_rate, seed);
+    thock_signal signal = thock_signal_new((thock_span){0, frames_in(seconds, sample_rate)});
+    for (size_t i = 0; i < signal.count; i++)
+        signal.samples[i] = 0.25F * probe_next(&probe);
+    return signal;
+}
+
+offline_outcome analyze_signals(thock_signal reference, thock_signal recording, double sample_rate)
+{
+    offline_outcome outcome = {0};
+    delay_source played = delay_source_of(&reference, 1, sample_rate);
+    delay_source heard = delay_source_of(&recording, 1, sample_rate);
+    outcome.status =
+        delay_analyze(&played, &heard, &outcome.analysis, &outcome.warnings, &outcome.error);
+    return outcome;
+}
+
+offline_outcome analyze_through(const simulated_path *path, thock_signal reference)
+{
+    thock_signal recording = path_record(path, reference);
+    offline_outcome outcome = analyze_signals(reference, recording, path_rate(path));
+    thock_signal_free(&recording);
+    return outcome;
+}
+
+live_outcome measure_through(const simulated_path *path, meter_config config, bool flag_xrun)
+{
+    config.sample_rate = path_rate(path);
+    config.channels = PATH_CHANNELS;
+    int64_t longest = frames_in(config.seconds + LONGEST_SEEK_SECONDS, config.sample_rate);
+    simulator sim = start_simulator(path, longest);
+    thock_signal played = thock_signal_new((thock_span){0, longest});
+    loopback_meter *meter = meter_create(&config);
+    require(meter && played.samples, "out of memory");
+    probe_player player;
+    player_start(&player, config.sample_rate, path->seed);
+
+    live_outcome outcome = {.first_reading_s = NAN};
+    loopback_progress progress = meter_progress(meter);
+    for (int64_t now = 0; progress.phase != LOOPBACK_ENDED; now += BLOCK_FRAMES) {
+        require(now + BLOCK_FRAMES <= longest, "the meter never ended");
+        float heard[BLOCK_FRAMES * PATH_CHANNELS];
+        player_set_peak(&player, meter_output_peak(meter));
+        player_render(&player, played.samples + now, BLOCK_FRAMES);
+        for (int64_t i = 0; i < BLOCK_FRAMES; i++)
+            hear(&sim, played, now + i, heard + i * PATH_CHANNELS, PATH_CHANNELS);
+        meter_feed(meter, played.samples + now, heard, BLOCK_FRAMES);
+        outcome.seconds = (double)(now + BLOCK_FRAMES) / config.sample_rate;
+        if (flag_xrun && outcome.seconds >= path->jump_at_s) {
+            meter_note_xrun(meter, now);
+            flag_xrun = false;
+        }
+        meter_think(meter);
+        if (now % (8 * BLOCK_FRAMES) == 0 || meter_output_peak(meter) == 0)
+            progress = meter_progress(meter);
+        if (isnan(outcome.first_reading_s) && !isnan(progress.reading_ms))
+            outcome.first_reading_s = outcome.seconds;
+    }
+    outcome.status = meter_finish(meter, &outcome.take, &outcome.warnings, &outcome.error);
+    outcome.first_peak = thock_signal_peak(
+        thock_signal_view(played, (thock_span){0, frames_in(0.5, config.sample_rate)}));
+    outcome.highest_peak = thock_signal_peak(played);
+    meter_destroy(meter);
+    thock_signal_free(&played);
+    stop_simulator(&sim);
+    return outcome;
+}
