@@ -44,5 +44,7 @@ foreach(label test threads live system)
     endforeach()
 endforeach()
 
+add_dependencies(planner_live planner)
+
 thock_programs(benchmarks "bench/*_bench.c" test_support)
 add_custom_target(benchmarks DEPENDS ${benchmarks})
