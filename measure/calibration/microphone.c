@@ -14,8 +14,7 @@ enum {
     CLICK_TO_MS = 2100,
     CLICK_BINS = (CLICK_TO_MS - CLICK_FROM_MS) * PER_MS,
     DIRECT_SOUND_BINS = 60 * PER_MS, /* how long before its loudest echo a click may arrive */
-
-    ECHO_BINS = CLICK_MS * PER_MS,
+    ECHO_BINS = CLICK_MS * PER_MS,   /* what sounds for longer than the click is its echo */
 
     CLACK_FROM_MS = -150, /* a slow key on a quick microphone */
     CLACK_TO_MS = 400,
@@ -28,16 +27,18 @@ enum {
 /* A clack that comes near the click comes at another place each time, and so falls out. */
 static const double CLICK_SHARE = 0.25, CLACK_SHARE = 0.5;
 static const double CLICK_OVER_NOISE = 4, CLACK_OVER_NOISE = 3;
+static const double SILENCE = 1e-6;
 static const double DIRECT_OF_LOUDEST = 0.04, CLACK_OF_LOUDEST = 0.05;
+
 /* Far from a loudspeaker, the direct sound is faint beside the echoes that follow it. */
 static const double MASKING_OF_LOUDEST = 0.07, HIDDEN_DIRECT_SOUND_MS = 15;
-static const double SILENCE = 1e-6;
 
-/* An onset is where the level has made this much of its rise. That comes later than the sound's
- * true start, by an amount that the filters and the click's shape fix. */
+/* An onset is where the level has made this much of its rise. That lies off the sound's true
+ * start by an amount that the filters and the click's shape fix. */
 static const double ONSET_OF_RISE = 0.3;
 static const double CLICK_ONSET_DELAY_MS = 0.9, CLACK_ONSET_DELAY_MS = -0.4;
 
+/* When the clacks count as consistent, and how sure the result then is. */
 static const double MIN_SHARE_OF_CLACKS = 0.7;
 static const double MAX_CLACK_SD_MS = 6, MIN_CLACK_SD_MS = 0.3, KEPT_SDS = 3;
 static const double MAX_SD_OF_TAPS = 0.5;

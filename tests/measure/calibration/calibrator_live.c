@@ -6,6 +6,7 @@
 #include "tests/support/lab.h"
 #include "tests/support/test.h"
 
+#include <jack/jack.h>
 #include <signal.h>
 
 enum { RATE = 48000, PERIOD_FRAMES = 512, DELAY_MS = 650, LIMIT_S = 50 };
@@ -81,15 +82,29 @@ static void a_deaf_microphone_is_closed_and_the_taps_start_afresh(void **state)
     calibrator_destroy(player.session);
 }
 
-static void an_input_that_will_not_open_leaves_the_taps(void **state)
+static void a_headset_or_a_missing_input_is_not_opened_and_the_output_stays_awake(void **state)
 {
     (void)state;
     start_cable(false);
-    robot player = start_robot(&(audio_route){.output = "cable", .input = "no such input"}, true);
-    assert_int_equal(play(&player, 1), THOCK_OK);
-    assert_false(player.listened);
-    assert_contains(flow_view(player.flow, 0).hint, "microphone");
-    calibrator_destroy(player.session);
+    jack_client_t *headset = jack_client_open("USB Headset", JackNoStartServer, NULL);
+    require(
+        headset &&
+            jack_port_register(headset, "capture", JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0) &&
+            jack_activate(headset) == 0,
+        "no headset");
+    static const char *const inputs[] = {"USB Headset", "no such input"};
+    for (size_t i = 0; i < 2; i++) {
+        robot player = start_robot(&(audio_route){.output = "cable", .input = inputs[i]}, true);
+        while (flow_phase(player.flow) == PHASE_PREPARING) {
+            assert_int_equal(calibrator_poll(player.session, thock_now_ns(), NULL), THOCK_OK);
+            assert_int_equal(calibrator_stream(player.session).input_channels, 0);
+            thock_os_sleep_ms(2);
+        }
+        assert_contains(flow_view(player.flow, 0).hint, "microphone");
+        assert_true(cable_peak() > gain_from_db(-80) && cable_peak() < gain_from_db(-60));
+        calibrator_destroy(player.session);
+    }
+    jack_client_close(headset);
 }
 
 static void a_lost_device_pauses_and_keeps_the_taps(void **state)
@@ -103,8 +118,8 @@ static void a_lost_device_pauses_and_keeps_the_taps(void **state)
     assert_int_equal(kill(server->id, SIGKILL), 0);
     assert_int_equal(play(&player, SIZE_MAX), THOCK_DEVICE_LOST);
     assert_int_equal(flow_phase(player.flow), PHASE_PAUSED);
-    assert_true(flow_view(player.flow, 0).taps >= 3);
     assert_int_equal(calibrator_poll(player.session, thock_now_ns(), NULL), THOCK_OK);
+    assert_true(flow_view(player.flow, 0).taps >= 3);
     calibrator_destroy(player.session);
 }
 
@@ -112,7 +127,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIVE_TEST(a_deaf_microphone_is_closed_and_the_taps_start_afresh),
-        LIVE_TEST(an_input_that_will_not_open_leaves_the_taps),
+        LIVE_TEST(a_headset_or_a_missing_input_is_not_opened_and_the_output_stays_awake),
         LIVE_TEST(a_lost_device_pauses_and_keeps_the_taps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,8 +20,7 @@ static void a_table_reads_alike_however_it_was_saved(void **state)
         "Taps, \"Monday\r\n\r\nBeat_ms ; Tap_ms\r\n600;641,5\r\n1200;1197\r\n;\r\n",
         "sep=;\n;tap_ms;note;beat_ms\n1;641,5;\"a;\"\"b\nc\";600\n2;1.197,0;;1.200\n",
         "beat_ms,tap_ms,,\n600,641.5,,\n\"1,200\",\"1,197\",,\n",
-        "beat_ms\ttap_ms\nms\tms\n600\t641,5\n1\xc2\xa0"
-        "200\t1 197\n",
+        "beat_ms\ttap_ms\nms\tms\n600\t641,5\n1\u00a0200\t1 197\n",
         "  beat_ms   tap_ms\n      600    641.5  \n     1200     1197\n",
         "beat_ms|tap_ms\n# a comment\n600|641.5\nbeat_ms|tap_ms\n1.2E+03|1197\nTotal|1838.5\n",
         "beat_ms,tap_ms\n1767225600000,1767225600041.5\n1767225600600,1767225600597\n",
