@@ -9,15 +9,20 @@
 /* Far above a stall of a shared machine, and far below the example's wait for a path. */
 #define LATE_MS "500"
 
+static void require_success(process_result run)
+{
+    require(run.exit_code == 0, "exit %d: %s", run.exit_code, run.err);
+}
+
 static void a_worker_of_their_own_ends_the_footsteps_delay(void **state)
 {
     (void)state;
     lab_start_jack(48000, 256);
     cable_plug((cable_path){.delay_frames = 100});
     const char *shared = scratch_path("shared.jsonl"), *own = scratch_path("own.jsonl");
-    assert_int_equal(RUN(PLANNER, shared, "--device", "cable").exit_code, 0);
+    require_success(RUN(PLANNER, shared, "--device", "cable"));
     assert_true(cable_peak() > 0.05);
-    assert_int_equal(RUN(PLANNER, own, "--device", "cable", "--own-worker").exit_code, 0);
+    require_success(RUN(PLANNER, own, "--device", "cable", "--own-worker"));
 
     json_t *before = ASK_THOCK(4, "trace", shared, "--late-ms", LATE_MS, "--max-late", "0");
     json_t *blocker = json_at(before, "slowest.0.blockers.0");
