@@ -67,7 +67,13 @@ int thock_os_remove(const char *path)
 {
     thock_wide wide;
     int failure = thock_os_widen_path(path, &wide);
-    return failure || DeleteFileW(wide.text) ? failure : thock_os_last_error();
+    if (failure)
+        return failure;
+    /* Unlike unlink, DeleteFile refuses a read-only file. */
+    DWORD attributes = GetFileAttributesW(wide.text);
+    if (attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_READONLY)
+        SetFileAttributesW(wide.text, attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
+    return DeleteFileW(wide.text) ? 0 : thock_os_last_error();
 }
 
 static int make_folder(const char *path)

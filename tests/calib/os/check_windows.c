@@ -89,8 +89,8 @@ static void check_refusals(void)
     CloseHandle(game);
     SetFileAttributesW(L"kept/file", FILE_ATTRIBUTE_READONLY);
     CHECK(put("kept/file", "new") == EACCES);
-    SetFileAttributesW(L"kept/file", FILE_ATTRIBUTE_NORMAL);
     CHECK(holds_text("kept/file", "old") && lists("kept", "file;"));
+    CHECK(thock_os_remove("kept/file") == 0);
 }
 
 static void check_long_paths(void)
