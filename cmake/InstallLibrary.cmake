@@ -27,8 +27,7 @@ install(DIRECTORY calib/include/thock TYPE INCLUDE)
 install(EXPORT thock NAMESPACE thock:: FILE thock-shared.cmake DESTINATION ${package_folder})
 
 configure_package_config_file(packaging/thock-config.cmake.in packaging/thock-config.cmake
-                              INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO
-                              PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR)
+                              INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(packaging/thock-config-version.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/packaging/thock-config.cmake

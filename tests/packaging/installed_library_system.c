@@ -109,7 +109,9 @@ static void the_real_time_parts_need_only_libc_and_libm(void **state)
 static void cmake_finds_both_libraries(void **state)
 {
     (void)state;
-    with_installed("cmake -B found -G Ninja -DCMAKE_PREFIX_PATH=$PREFIX && cmake --build found");
+    /* By way of a link, as /lib leads to /usr/lib. */
+    with_installed("mkdir root && ln -s $LIBRARIES root/lib\n"
+                   "cmake -B found -G Ninja -DCMAKE_PREFIX_PATH=$PWD/root && cmake --build found");
     assert_string_equal(with_installed("found/shared; found/static"), "42.5 ms42.5 ms");
     assert_contains(with_installed("readelf -d found/shared"), "libthock.so");
     assert_null(strstr(with_installed("readelf -d found/static"), "libthock.so"));
