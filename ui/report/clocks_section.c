@@ -59,9 +59,9 @@ static void write_budget(html *page, field_list clocks)
     for (size_t i = 0; i < clocks.count; i++)
         write_budget_lane(&chart, item_at(clocks, i));
     close_lanes(&chart, "ms after the hit was due");
-    close_figure(
-        page, "Medians. The game's share varies, and goes only with scheduling on the audio clock. "
-              "The rest is constant; an offset removes what a player hears of it.");
+    close_figure(page, "Each figure is a median, so they need not add up. Only scheduling on the "
+                       "audio clock removes the game's share. The rest is constant, and an offset "
+                       "removes what a player hears of it.");
 }
 
 static void write_table(html *page, field_list clocks)
