@@ -10,7 +10,7 @@ static const double DIRECT_SHARE = 0.1;        /* -20 dB: the weakest direct sou
 static const double OTHER_PATH_SHARE = 0.026;  /* -30 dB, and a margin */
 
 static const double PEAK_SIGMAS = 6, OTHER_PATH_SIGMAS = 8;
-static const double SIDELOBE_MARGIN = 1.4;
+static const double SIDELOBE_MARGIN = 1.4, SIDELOBE_SIGMAS = 3.5;
 static const double GHOST_SHARE = 0.4, ECHO_GHOST_GAIN = 3;
 static const double BACKGROUND_MARGIN = 1.5;
 static const double SKIRT_MS = 2; /* how long before its peak a pulse may begin */
@@ -44,10 +44,12 @@ static double ringing_share(const delay_response *response, int64_t peak, int64_
     return top > 0 ? ringing / top : 0;
 }
 
-/* Whether the peak at `lag` is only the ringing of a stronger one, up to `last`. */
+/* Whether the peak at `lag` is only the ringing of a stronger one, up to `last`, with noise on top.
+ */
 static bool is_sidelobe(const delay_response *response, int64_t lag, int64_t last)
 {
-    double level = delay_level_at(response, lag);
+    double level =
+        delay_level_at(response, lag) - SIDELOBE_SIGMAS * delay_noise_before(response, lag);
     int64_t tried = lag;
     for (int64_t reach = NEAREST_PARENT_FRAMES;; reach *= 2) {
         int64_t end = lag + reach < last ? lag + reach : last;

@@ -6,8 +6,8 @@
 
 static const double LEAST_JUMP_FRAMES = 0.3, JUMP_SIGMAS = 7;
 static const double WANDER_MS_PER_S = 0.002; /* how far a drift may stray while nothing is heard */
-static const double LEAST_DRIFT_DOUBT_PPM = 0.01;
-static const double PPM_PER_MS_PER_S = 1000;
+static const double LEAST_DRIFT_DOUBT = 1e-8;
+static const double MS_PER_S = 1000;
 enum { MIN_SAMPLES = 8, LEVEL_SAMPLES = 8 };
 
 typedef struct {
@@ -105,9 +105,8 @@ static delay_drift fit_drift(const series *all)
         return (delay_drift){NAN, NAN};
     double slope = sums.product / sums.time;
     double sd = sqrt(fmax(0, sums.delay - slope * sums.product) / sums.freedom / sums.time);
-    /* The samples are timed on arrival, and drift counts against the time of playing. */
-    return (delay_drift){PPM_PER_MS_PER_S * slope / (1 - slope / 1000),
-                         PPM_PER_MS_PER_S * DELAY_COVERAGE_SIGMAS * sd + LEAST_DRIFT_DOUBT_PPM};
+    return delay_drift_of(slope / MS_PER_S,
+                          DELAY_COVERAGE_SIGMAS * sd / MS_PER_S + LEAST_DRIFT_DOUBT);
 }
 
 static double level_at(const series *all, size_t first, size_t end, double at_s)

@@ -125,7 +125,12 @@ static bool time_peak(const workings *work, int64_t peak, double noise, timed_pe
         &slices);
     if (ok) {
         timed->line = delay_fit_line(&slices, (thock_lag){timed->pulse.crest, 0, slices.centre});
-        timed->line.sd_frames = fmax(timed->line.sd_frames, timed->pulse.sd_frames);
+        /* The slices may scatter less than the noise says they should, by luck. */
+        double luck = timed->pulse.sd_frames / timed->line.sd_frames;
+        if (luck > 1 && isfinite(luck)) {
+            timed->line.sd_frames *= luck;
+            timed->line.drift_sd *= luck;
+        }
         timed->presence = delay_find_presence(&slices, timed->line.lag);
     }
     delay_slices_free(&slices);
@@ -261,8 +266,12 @@ static void allow_for_clipping(const delay_pair *pair, delay_estimate *estimate)
 {
     thock_span arrived = thock_span_shifted(estimate->heard, llround(estimate->line.lag.frames));
     estimate->clipped = delay_is_clipped(thock_signal_view(pair->recording, arrived));
-    if (estimate->clipped)
-        estimate->blur_frames += CLIPPING_BLUR_FRAMES;
+    if (!estimate->clipped)
+        return;
+    estimate->blur_frames += CLIPPING_BLUR_FRAMES;
+    /* As a delay drifts from frame to frame the pull changes sides, and tilts the line. */
+    double tilt = 2 * CLIPPING_BLUR_FRAMES / (double)thock_span_frames(estimate->heard);
+    estimate->line.drift_sd += tilt / DELAY_COVERAGE_SIGMAS;
 }
 
 bool delay_estimate_pair(const delay_pair *pair, thock_lag guess, thock_span lags,

@@ -5,6 +5,7 @@
 
 static const double FADE_MS = 5;
 static const double SHORTEST_PART_MS = 50;
+static const double EXACT_BLUR_MS = 0.05; /* a tone that comes this cleanly needs no outline */
 /* The shares of the excerpt that must be heard when its start, or its end, is missing. */
 static const double LEAST_AFTER_WAKING = 0.2, LEAST_BEFORE_FADING = 0.5;
 static const double SAME_PATH_GAIN_RATIO = 2, FADED_GAIN_SHARE = 0.1;
@@ -129,9 +130,9 @@ bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, tho
     if (!delay_search(excerpt, recording, lags, match))
         return false;
     delay_estimate *estimate = &match->estimate;
-    if (estimate->outcome == DELAY_FOUND && estimate->timing == DELAY_BY_CREST)
-        return true;
-    if (delay_is_one_tone(excerpt, recording->sample_rate))
+    bool exact = estimate->outcome == DELAY_FOUND && estimate->timing == DELAY_BY_CREST &&
+                 estimate->blur_frames < frames_from_ms(EXACT_BLUR_MS, recording->sample_rate);
+    if (!exact && delay_is_one_tone(excerpt, recording->sample_rate))
         return delay_search_tone(excerpt, recording, lags, match);
     if (estimate->outcome == DELAY_FOUND || estimate->outcome == DELAY_AMBIGUOUS)
         return true;

@@ -18,6 +18,16 @@ static int64_t rise_frames(const delay_response *response, int64_t peak, double 
     return frames;
 }
 
+/* From the foot of the pulse to its top, which may be a higher peak just behind this one. */
+static int64_t whole_rise_frames(const delay_response *response, int64_t peak, int64_t half_width,
+                                 double noise)
+{
+    double level = delay_level_at(response, peak);
+    double foot = fmax(FOOT_SHARE * level, fmin(FOOT_SIGMAS * noise, level / 2));
+    int64_t rise = rise_frames(response, peak, foot) + half_width;
+    return rise + delay_strongest_in(response, (thock_span){peak, peak + 3 * rise}) - peak;
+}
+
 /* How far the pulse's phase strays from that of a plain delay: the root of the share of its energy
  * that is odd about the crest, less what noise would put there. */
 static double phase_error(const delay_response *response, thock_point crest, int64_t half_width,
@@ -57,8 +67,6 @@ delay_pulse delay_examine_pulse(const delay_response *response, int64_t peak, do
     double radians_per_frame = sqrt(fabs(crest.curvature / crest.value));
     double error = phase_error(response, crest, half_width, noise);
 
-    double foot = fmax(FOOT_SHARE * level, fmin(FOOT_SIGMAS * noise, level / 2));
-
     delay_pulse pulse = {
         .symmetric = error < MAX_PHASE_ERROR &&
                      leads_its_neighbours(response, crest, radians_per_frame, noise),
@@ -66,7 +74,7 @@ delay_pulse delay_examine_pulse(const delay_response *response, int64_t peak, do
         .crest = crest.frame,
         .lag = crest.frame,
         .blur_frames = BLUR_PER_PHASE_ERROR * error / radians_per_frame,
-        .rise_frames = (double)(rise_frames(response, peak, foot) + half_width),
+        .rise_frames = (double)whole_rise_frames(response, peak, half_width, noise),
         .sd_frames = noise / (fabs(crest.value) * radians_per_frame),
     };
     if (!pulse.symmetric) {

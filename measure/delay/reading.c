@@ -8,7 +8,7 @@
 static const double LEAST_DRIFT_PPM = 1;
 static const double RIVAL_ARRIVAL_DB = -20;
 static const double FAINT_DB = -40, FAINT_ENVELOPE_DB = -60;
-enum { MAX_DECIMALS = 4 };
+enum { MAX_DECIMALS = 3 };
 
 delay_reading delay_reading_at(const delay_match *match, double frame, double sample_rate)
 {
@@ -18,7 +18,7 @@ delay_reading delay_reading_at(const delay_match *match, double frame, double sa
     delay_reading reading = {
         .delay_ms = ms_from_frames(thock_lag_at(estimate->line.lag, frame), sample_rate),
         .uncertainty_ms = ms_from_frames(delay_uncertainty_frames(estimate, frame), sample_rate),
-        .drift = drift_known ? (delay_drift){1e6 * estimate->line.lag.drift, 1e6 * drift_doubt}
+        .drift = drift_known ? delay_drift_of(estimate->line.lag.drift, drift_doubt)
                              : (delay_drift){NAN, NAN},
         .timing = estimate->timing,
         .inverted = estimate->inverted,

@@ -34,6 +34,13 @@ static inline double delay_ms_after(const delay_reading *reading, double after_f
     return reading->delay_ms + ms_from_frames(after_frames, reading->sample_rate);
 }
 
+/* Both in frames per frame. A rate differs by its square according to which of the two clocks
+ * counts the time, so that is added to the doubt. */
+static inline delay_drift delay_drift_of(double drift, double doubt)
+{
+    return (delay_drift){1e6 * drift, 1e6 * (doubt + drift * drift)};
+}
+
 static inline double delay_ms_per_minute(delay_drift drift)
 {
     return drift.ppm * 60e-3;

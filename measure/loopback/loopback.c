@@ -71,18 +71,22 @@ static void publish_phase(loopback_test *test, loopback_phase phase)
                                       .reading_uncertainty_ms = NAN});
 }
 
-/* Feeds the meter the frames before `rendered`, for which both rings are sure to be ready. */
-static void feed_meter(live_run *run, int64_t *fed, int64_t rendered)
+/* Feeds the meter the frames before `rendered`, for which both rings are sure to be ready. False
+ * if they have fallen out of step, since every later reading would be wrong. */
+static bool feed_meter(live_run *run, int64_t *fed, int64_t rendered)
 {
     float played[CHUNK_FRAMES], heard[CHUNK_FRAMES * AUDIO_MAX_INPUT_CHANNELS];
     while (*fed < rendered) {
         size_t frames =
             audio_read(run->stream, heard, min_size(CHUNK_FRAMES, (size_t)(rendered - *fed)));
-        if (!frames || thock_ring_read(&run->played, played, frames) != frames)
-            return;
+        if (!frames)
+            break;
+        if (thock_ring_read(&run->played, played, frames) != frames)
+            return false;
         meter_feed(run->meter, played, heard, frames);
         *fed += (int64_t)frames;
     }
+    return !atomic_load(&run->overflowed);
 }
 
 static thock_status listen(live_run *run)
@@ -93,14 +97,13 @@ static thock_status listen(live_run *run)
         thock_status status = audio_poll(run->stream, &stream, &test->error);
         if (status != THOCK_OK)
             return status;
-        if (atomic_load(&run->overflowed))
+        if (!feed_meter(run, &fed, stream.frames))
             return THOCK_FAIL(&test->error, THOCK_FULL,
                               "The analysis fell seconds behind the sound. Close other programs, "
                               "or choose a lower --rate.");
         if (stream.xruns != run->xruns)
             meter_note_xrun(run->meter, stream.last_xrun_frame);
         run->xruns = stream.xruns;
-        feed_meter(run, &fed, stream.frames);
         player_set_peak(&run->player, meter_output_peak(run->meter));
         meter_think(run->meter);
         player_set_peak(&run->player, meter_output_peak(run->meter));

@@ -53,32 +53,18 @@ static void gather_runs(const loopback_take *takes, size_t count, loopback_resul
     }
 }
 
-/* What nobody reported could be on either side, so the estimate gives each half. */
-static void share_out(loopback_result *result, thock_warnings *warnings)
+static void check_claim(const loopback_result *result, thock_warnings *warnings)
 {
-    const audio_stream_info *stream = &result->stream;
-    double total_ms = fmax(0, result->reading.delay_ms);
     double claim_ms = result->reported_round_trip_ms;
-    result->output_ms.estimate = total_ms / 2;
-    result->output_ms.min = 0;
-    result->output_ms.max = total_ms;
-    if (isnan(claim_ms)) {
+    if (isnan(claim_ms))
         thock_warn(warnings, "implausible_report",
                    "The driver reports a latency that cannot be true, so it was set aside. The "
                    "round trip does not depend on it; only the output's share is less certain.");
-    } else if (claim_ms > total_ms + result->reading.uncertainty_ms + CLAIM_TOLERANCE_MS) {
-        result->output_ms.estimate = total_ms * stream->reported_output_ms / claim_ms;
+    else if (claim_ms > result->max_ms + result->reading.uncertainty_ms + CLAIM_TOLERANCE_MS)
         thock_warn(warnings, "implausible_report",
                    "The driver claims %.1f ms, which is more than was measured. A game that trusts "
                    "it will correct too much.",
                    claim_ms);
-    } else {
-        double unreported_ms = total_ms - claim_ms;
-        result->output_ms.estimate =
-            clamp(stream->reported_output_ms + unreported_ms / 2, 0, total_ms);
-        result->output_ms.min = fmax(0, stream->reported_output_ms + fmin(0, unreported_ms));
-        result->output_ms.max = fmin(total_ms, stream->reported_output_ms + fmax(0, unreported_ms));
-    }
 }
 
 static bool runs_differ(const loopback_result *result, thock_warnings *warnings)
@@ -171,7 +157,8 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count,
     bool by_run = runs_differ(result, warnings), by_step = steps_in(&result->course, warnings);
     result->constant = !by_run && !by_step && !delay_drifts(result->reading.drift);
     delay_warn_of(&result->reading, warnings);
-    share_out(result, warnings);
+    check_claim(result, warnings);
+    result->output_ms = audio_estimate_output_ms(stream, fmax(0, result->reading.delay_ms));
     write_verdict(result, by_run, by_step);
     return THOCK_OK;
 }

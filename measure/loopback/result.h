@@ -2,7 +2,7 @@
 #ifndef MEASURE_LOOPBACK_RESULT_H
 #define MEASURE_LOOPBACK_RESULT_H
 
-#include "measure/audio/stream.h"
+#include "measure/audio/output_share.h"
 #include "measure/delay/course.h"
 
 enum { LOOPBACK_MAX_RUNS = 100 };
@@ -21,9 +21,7 @@ typedef struct {
     double min_ms, max_ms; /* over all runs, and the whole of a followed stream */
     double air_ms;
     double reported_round_trip_ms; /* the driver's claim; NaN when it cannot be true */
-    struct {
-        double estimate, min, max;
-    } output_ms; /* the output's share, which is what a player hears */
+    audio_output_share output_ms;  /* the output's share, which is what a player hears */
     loopback_run runs[LOOPBACK_MAX_RUNS];
     size_t run_count;
     double followed_seconds; /* 0 if it was not followed; `course` is then empty */

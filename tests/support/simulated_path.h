@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_SIMULATED_PATH_H
 #define TESTS_SUPPORT_SIMULATED_PATH_H
 
+#include "calib/support/random.h"
 #include "measure/delay/analyze.h"
 #include "measure/loopback/meter.h"
 
@@ -18,8 +19,9 @@ typedef struct {
     bool cut;           /* nothing of the output comes back */
     double drift_ppm;
     path_echo echoes[PATH_MAX_ECHOES];
-    double reverb_gain; /* of the first of some hundreds of echoes that die away in 150 ms */
-    double low_pass_hz; /* one pole, which smears the pulse */
+    double reverb_gain;    /* of the first of some hundreds of echoes that die away in 150 ms */
+    thock_signal response; /* a measured one, to pass through as well */
+    double low_pass_hz;    /* one pole, which smears the pulse */
     double noise_rms;
     double hum_peak, hum_hz;
     double wake_s;               /* swallows this much at the start */
@@ -31,6 +33,24 @@ typedef struct {
 } simulated_path;
 
 double path_rate(const simulated_path *path);
+
+/* The path, a frame at a time. */
+typedef struct path_simulator path_simulator;
+
+/* For up to `frames`. Keeps the pointer. */
+path_simulator *simulator_create(const simulated_path *path, int64_t frames);
+void simulator_destroy(path_simulator *sim);
+
+/* Real-time safe. Call it for each frame in turn. */
+void simulator_hear(path_simulator *sim, thock_signal played, int64_t frame, float *heard,
+                    size_t channels);
+
+/* A path that delays all frequencies alike, at 15 dB under the noise to 50 dB above it; some with
+ * drift, hum, an echo, clipping or a flipped polarity. */
+simulated_path random_plain_path(thock_random *random);
+
+/* One with a small loudspeaker and a room, whose loudest echo may be far above the direct sound. */
+simulated_path random_room_path(thock_random *random);
 
 /* A new signal: what the first channel records while `played` plays, and half a second more. */
 thock_signal path_record(const simulated_path *path, thock_signal played);

@@ -64,11 +64,7 @@ json_t *loopback_json(const loopback_result *result)
     json_object_set_new(object, "air_ms", json_number(result->air_ms, 3));
     json_object_set_new(object, "reported_round_trip_ms",
                         json_number(result->reported_round_trip_ms, 3));
-    json_object_set_new(object, "output_ms",
-                        json_pack("{s:o, s:o, s:o}", "estimate",
-                                  json_number(result->output_ms.estimate, 3), "min",
-                                  json_number(result->output_ms.min, 3), "max",
-                                  json_number(result->output_ms.max, 3)));
+    json_object_set_new(object, "output_ms", output_share_json(result->output_ms));
     json_object_set_new(object, "runs", runs_json(result));
     add_stream_json(object, &result->stream);
     add_reading_json(object, &result->reading);
