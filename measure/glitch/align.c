@@ -4,9 +4,9 @@
 #include "calib/support/units.h"
 #include "measure/glitch/fit.h"
 
-enum { PART_COUNT = 16, MIN_PART_FRAMES = 512, TRIES = 3, MAX_MOVES = 8 };
+enum { PART_COUNT = 16, MIN_PART_FRAMES = 512, MIN_TRIES = 3, MAX_MOVES = 8 };
 
-static const double max_misfit = 0.1;
+static const double max_misfit = 0.2, exact_misfit = 1e-7;
 
 static playback plain_playback(const comparison *pair)
 {
@@ -31,7 +31,7 @@ thock_span find_opening(const comparison *pair, double reference_peak)
         int64_t start = (int64_t)((double)first / plain_playback(pair).step);
         int64_t frames = earlier(reference_frames(pair) - start, MAX_PATTERN_FRAMES);
         /* The silence before a sound is all that tells one cycle of a tone from the next. */
-        start -= frames / PART_COUNT;
+        start -= frames / PART_COUNT / 2;
         return (thock_span){start, earlier(start + MAX_PATTERN_FRAMES, reference_frames(pair))};
     }
     return (thock_span){0};
@@ -47,7 +47,7 @@ int64_t opening_stride(thock_span opening)
  * in some of them spoils it. */
 static alignment judge(const comparison *pair, playback model, thock_span span)
 {
-    const double loud_share = 0.01;
+    const double loud_share = 0.01, stray_sound_cost = 2;
     int64_t frames = later((span.end - span.first) / PART_COUNT, MIN_PART_FRAMES);
     double loudness[PART_COUNT + 1], misfits[PART_COUNT + 1], loudest = 0, least = INFINITY;
     size_t part_count = 0, loud_count = 0;
@@ -70,43 +70,53 @@ static alignment judge(const comparison *pair, playback model, thock_span span)
             result.span = part_span;
         }
     }
+    result.typical_misfit = 1;
+    for (size_t i = 0; i < loud_count; i++)
+        result.typical_misfit *= pow(fmax(misfits[i], exact_misfit), 1 / (double)loud_count);
+    for (size_t part = 1; part < part_count; part++) /* sound where there should be none */
+        if (loudness[part] <= loud_share * loudest &&
+            compare_throughout(pair, &result.model,
+                               span_from(span.first + (int64_t)part * frames, frames))
+                    .error > loud_share * loudest * square(result.model.gain))
+            result.typical_misfit *= stray_sound_cost;
     thock_sort(misfits, loud_count);
     result.misfit = loud_count ? misfits[loud_count / 4] : 1;
     result.found = result.misfit < max_misfit;
     return result;
 }
 
-static thock_span loudest_part(const comparison *pair, thock_span span)
+static thock_span worst_fitting_part(const comparison *pair, playback model, thock_span span)
 {
     float samples[MAX_FIT_FRAMES];
-    thock_span best = span_from(span.first, MAX_FIT_FRAMES);
+    thock_span worst = span_from(span.first, MAX_FIT_FRAMES);
     double most = 0;
-    for (int64_t end = span.end; end - MAX_FIT_FRAMES >= span.first; end -= MAX_FIT_FRAMES / 2) {
+    for (int64_t end = span.end; end - MAX_FIT_FRAMES >= span.first; end -= MAX_FIT_FRAMES) {
         thock_span part = {end - MAX_FIT_FRAMES, end};
-        double energy = thock_signal_energy(compare_heard(pair, part, samples));
-        if (energy > 2 * most) { /* a late part is surer to hold both copies */
-            most = energy;
-            best = part;
+        playback fitted = model;
+        double error = fit_playback(pair, &fitted, part) *
+                       thock_signal_energy(compare_heard(pair, part, samples));
+        if (error > 2 * most) { /* a late part is surer to hold both copies */
+            most = error;
+            worst = part;
         }
     }
-    return best;
+    return worst;
 }
 
 /* Two copies at once fit as one badly, or not at all. */
 static void consider_second_copy(searcher *finder, const comparison *pair, playback model,
                                  thock_span span, alignment *best)
 {
-    const double min_improvement = 10, exact = 1e-6;
-    if (best->misfit < exact)
+    const double min_improvement = 4;
+    if (best->typical_misfit < min_improvement * exact_misfit)
         return;
-    thock_span part = loudest_part(pair, span);
+    thock_span part = worst_fitting_part(pair, model, span);
     playback fitted = model;
     fit_gain(pair, &fitted, part, false);
-    if (fitted.gain * model.gain <= 0 ||
-        search_second_copy(finder, pair, &fitted, part) > max_misfit)
+    if (fitted.gain * model.gain <= 0 || !search_second_copy(finder, pair, &fitted, span, part))
         return;
     alignment doubled = judge(pair, fitted, span);
-    if (!doubled.found || doubled.misfit * min_improvement > best->misfit)
+    if (!doubled.found || doubled.typical_misfit * min_improvement > best->typical_misfit)
         return;
     *best = doubled;
     best->model = fitted;
@@ -152,13 +162,12 @@ static void find_candidates(searcher *finder, const alignment_task *task, thock_
     *whitened = find_matches(finder, pattern, field, 0);
 }
 
-/* The misfit of the parts, weighed by that of the whole, which knows where the sound starts. */
-static double cost_of(const comparison *pair, const alignment *aligned, thock_span span)
+/* Drift lowers the true peak, and a sound that is used twice makes false ones that fit in part. */
+static bool is_worth_trying(const matches *list, size_t index, const alignment *best)
 {
-    const double as_good_as_exact = 1e-6;
-    agreement whole = compare_throughout(pair, &aligned->model, span);
-    return fmax(aligned->misfit, as_good_as_exact) *
-           fmax(whole.error / fmax(whole.expected, 1e-30), as_good_as_exact);
+    const double min_likeness_share = 0.5, partial_fit = 3;
+    return best->found && best->typical_misfit > partial_fit * fmax(best->misfit, exact_misfit) &&
+           fabs(list->items[index].likeness) > min_likeness_share * fabs(list->items[0].likeness);
 }
 
 static alignment best_alignment(searcher *finder, const alignment_task *task, thock_span lags,
@@ -166,14 +175,16 @@ static alignment best_alignment(searcher *finder, const alignment_task *task, th
 {
     matches lists[2];
     find_candidates(finder, task, lags, &lists[0], &lists[1]);
-    alignment best = {.misfit = 1};
+    alignment best = {.typical_misfit = 1, .misfit = 1};
     double least_cost = INFINITY;
     thock_span span;
     for (size_t list = 0; list < 2; list++)
-        for (size_t i = 0; i < min_size(TRIES, lists[list].count); i++) {
+        for (size_t i = 0;
+             i < lists[list].count && (i < MIN_TRIES || is_worth_trying(&lists[list], i, &best));
+             i++) {
             playback model = playback_for(task, lists[list].items[i], &span);
             alignment next = judge(task->pair, model, span);
-            double cost = next.found ? cost_of(task->pair, &next, span) : INFINITY;
+            double cost = next.found ? next.typical_misfit : INFINITY;
             if (cost < 0.99 * least_cost) {
                 least_cost = cost;
                 best = next;
@@ -267,7 +278,10 @@ void learn_tolerance(comparison *pair, const playback *model, thock_span span)
     enum { MAX_CELLS = MAX_FIT_FRAMES / CELL_FRAMES, LESSONS = 2000 };
     const double first_treble_share = 0.01, faintest = 1e-20;
     cell cells[MAX_CELLS + CHUNK_CELLS];
-    double errors[MAX_CELLS + CHUNK_CELLS], shares[MAX_CELLS + CHUNK_CELLS];
+    double errors[MAX_CELLS + CHUNK_CELLS], shares[MAX_CELLS + CHUNK_CELLS],
+        rumbles[MAX_CELLS + CHUNK_CELLS];
+    const double min_rumble_share = 1e-5;
+    double mean_level = 0;
     size_t count = 0;
     for (; span.first < span.end && count < MAX_CELLS; span.first += CHUNK_FRAMES) {
         chunk judged;
@@ -276,6 +290,8 @@ void learn_tolerance(comparison *pair, const playback *model, thock_span span)
             cells[count] = judged.cells[i];
             cells[count].allowed = 0;
             errors[count] = cells[count].error;
+            rumbles[count] = cells[count].rumble;
+            mean_level += (cells[count].level - mean_level) / (double)(count + 1);
             shares[count] = cells[count].error / (cells[count].level + faintest);
         }
     }
@@ -284,13 +300,21 @@ void learn_tolerance(comparison *pair, const playback *model, thock_span span)
     /* The low quartile, because clipping or a glitch may have spoilt many of the cells. */
     thock_sort(errors, count);
     thock_sort(shares, count);
+    thock_sort(rumbles, count);
     double limit = 16 * errors[count / 4], share_limit = 16 * shares[count / 4];
-    pair->usual = (tolerance){.noise = errors[count / 4] + faintest,
-                              .level_share = shares[count / 4],
-                              .treble_share = first_treble_share};
+    double rumble_limit = 256 * rumbles[count / 4] + limit;
+    pair->usual =
+        (tolerance){.noise = errors[count / 4] + faintest,
+                    .level_share = shares[count / 4],
+                    .treble_share = first_treble_share,
+                    .rumble = rumbles[count / 4],
+                    .ignores_rumble =
+                        pair->reference && (pair->usual.ignores_rumble ||
+                                            (rumbles[count / 2] > errors[count / 2] &&
+                                             rumbles[count / 2] > min_rumble_share * mean_level))};
     for (size_t lesson = 0; lesson < LESSONS; lesson++) {
         const cell *next = &cells[lesson % count];
-        if (next->error <= fmax(limit, share_limit * next->level))
+        if (next->error <= fmax(limit, share_limit * next->level) && next->rumble <= rumble_limit)
             tolerance_learn(&pair->usual, next);
     }
 }

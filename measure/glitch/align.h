@@ -7,8 +7,9 @@
 typedef struct {
     bool found;
     playback model;
-    thock_span span; /* where it fits best */
-    double misfit;   /* the share of the energy that it leaves in the better parts */
+    thock_span span;       /* where it fits best */
+    double typical_misfit; /* the geometric mean over the parts, which a spoilt one hardly moves */
+    double misfit;         /* the share of the energy that it leaves in the better parts */
 } alignment;
 
 /* The reference's first loud stretch, in the recording's frames from the reference's start.

@@ -115,6 +115,21 @@ static void explain_pop(glitch_causes *causes, const glitch *found)
                     "loop point that is seldom passed.");
 }
 
+static void explain_clipping(glitch_causes *causes, const glitch *found)
+{
+    thock_number_text level = thock_format_number(db_from_gain(found->peak), 1);
+    if (found->count)
+        SAY(causes,
+            "Saturation, heard as warble. It follows the level: %lld samples are cut off at %s "
+            "dBFS, and none below. Turn the gain down, or add a limiter.",
+            (long long)found->count, level.text);
+    else
+        SAY(causes,
+            "Saturation, heard as warble. It follows the level: the higher a crest, the more it is "
+            "pressed down, to %s dBFS at most. Turn the gain down before it.",
+            level.text);
+}
+
 static void explain_kind(glitch_causes *causes, const glitch_result *result, const glitch *found,
                          bool fits)
 {
@@ -132,10 +147,7 @@ static void explain_kind(glitch_causes *causes, const glitch_result *result, con
         explain_pop(causes, found);
         break;
     case GLITCH_CLIPPING:
-        SAY(causes,
-            "Saturation, heard as warble. It follows the level: %lld samples are cut off "
-            "at %s dBFS, and none below. Turn the gain down, or add a limiter.",
-            (long long)found->count, thock_format_number(db_from_gain(found->peak), 1).text);
+        explain_clipping(causes, found);
         break;
     case GLITCH_ZIPPER:
         SAY(causes,

@@ -7,6 +7,8 @@ static const double max_mean_error = 6, max_sample_error = 64;
 /* However exact the path, an error under 1% of the sound, or near 16 bits' last, is let pass. */
 static const double min_share = 1e-6, min_noise = 2e-11;
 static const double max_lag_variance = 0.25;
+/* No two resamplers agree near half the sample rate. */
+static const double resampled_treble_share = 0.05;
 /* A clipped crest rings once it has been through a filter. */
 static const double clipped_share = 1e-3;
 
@@ -41,13 +43,19 @@ static double largest(double a, double b, double c)
 
 static void measure_error(const float *heard, const float *expected, size_t count, cell *result)
 {
-    float errors[CELL_FRAMES], worst = 0;
+    float errors[CELL_FRAMES], mean = 0, worst = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += errors[i] = heard[i] - expected[i];
+    mean /= (float)count;
     for (size_t i = 0; i < count; i++) {
-        errors[i] = fabsf(heard[i] - expected[i]);
+        errors[i] = fabsf(errors[i] - mean);
         worst = errors[i] > worst ? errors[i] : worst;
     }
     result->error = thock_dot(errors, errors, count) / CELL_FRAMES;
     result->worst_error = square(worst);
+    result->mean_error = mean;
+
+    result->rumble = square(mean) * (double)count / CELL_FRAMES;
 }
 
 static double usual_error(const tolerance *usual, const cell *judged)
@@ -61,8 +69,12 @@ void compare_chunk(const comparison *pair, const playback *model, thock_span spa
     result->heard = compare_heard(pair, span, result->samples[0]);
     result->expected =
         compare_expected(pair, model, thock_span_widened(span, CELL_FRAMES), result->samples[1]);
+    result->ignores_rumble = pair->usual.ignores_rumble;
     result->cell_count = (result->heard.count + CELL_FRAMES - 1) / CELL_FRAMES;
 
+    double extra_treble =
+        pair->reference && !playback_is_exact(pair, model) ? resampled_treble_share : 0;
+    double lag_variance = fmin(pair->usual.lag_variance, max_lag_variance) + model->lag_slack;
     cell_sound sounds[CHUNK_CELLS + 2] = {0};
     for (size_t i = 0; i < result->cell_count + 2; i++)
         sounds[i] =
@@ -78,32 +90,42 @@ void compare_chunk(const comparison *pair, const playback *model, thock_span spa
         judged->treble = largest(near[0].treble, near[1].treble, near[2].treble);
         judged->slope = largest(near[0].slope, near[1].slope, near[2].slope);
         judged->allowed = usual_error(&pair->usual, judged) + model->slack +
-                          fmin(pair->usual.lag_variance, max_lag_variance) * judged->slope;
+                          extra_treble * judged->treble + lag_variance * judged->slope;
         if (near[0].clipped || near[1].clipped || near[2].clipped)
             judged->allowed += clipped_share * judged->level;
+        judged->allowed_rumble = judged->allowed + pair->usual.rumble + pair->usual.tail;
+        if (pair->usual.ignores_rumble)
+            judged->rumble = 0;
     }
 }
 
 bool cell_agrees(const cell *judged)
 {
     return judged->error <= max_mean_error * judged->allowed &&
+           judged->rumble <= max_mean_error * judged->allowed_rumble &&
            judged->worst_error <= max_sample_error * judged->allowed;
 }
 
 int64_t chunk_departure(const chunk *judged)
 {
-    int64_t frame = judged->heard.first;
+    int64_t frame = judged->heard.first, end = thock_signal_span(judged->heard).end;
     for (size_t i = 0; i < judged->cell_count; i++, frame += CELL_FRAMES) {
         const cell *next = &judged->cells[i];
         if (cell_agrees(next))
             continue;
-        double limit = fmin(next->worst_error / 2, max_sample_error / 2 * next->allowed);
-        while (square(thock_signal_at(judged->heard, frame) -
-                      thock_signal_at(judged->expected, frame)) < limit)
-            frame++;
+        double worst = fmax(next->worst_error, next->rumble);
+        double base = i                        ? judged->cells[i - 1].mean_error
+                      : judged->ignores_rumble ? thock_signal_at(judged->heard, frame) -
+                                                     thock_signal_at(judged->expected, frame)
+                                               : 0;
+        double limit = fmin(worst / 4, max_sample_error / 2 * next->allowed);
+        for (int64_t at = frame; at < earlier(frame + CELL_FRAMES, end); at++)
+            if (square(thock_signal_at(judged->heard, at) - thock_signal_at(judged->expected, at) -
+                       base) >= limit)
+                return at;
         return frame;
     }
-    return thock_signal_span(judged->heard).end;
+    return end;
 }
 
 static agreement compare_span(const comparison *pair, const playback *model, thock_span span,
@@ -126,8 +148,10 @@ static agreement compare_span(const comparison *pair, const playback *model, tho
         for (size_t i = 0; i < judged.cell_count; i++) {
             if (stop_at_departure && !cell_agrees(&judged.cells[i]))
                 break;
-            result.error += CELL_FRAMES * judged.cells[i].error;
-            result.allowed += CELL_FRAMES * judged.cells[i].allowed;
+            const cell *next = &judged.cells[i];
+            double usual_rumble = next->allowed_rumble - next->allowed;
+            result.error += CELL_FRAMES * (next->error + fmax(next->rumble - usual_rumble, 0));
+            result.allowed += CELL_FRAMES * next->allowed;
         }
         result.expected += thock_signal_energy(
             thock_signal_view(judged.expected, (thock_span){first, result.span.end}));
@@ -184,7 +208,9 @@ int64_t compare_best_cut(const comparison *pair, const playback *before, const p
 void tolerance_learn(tolerance *usual, const cell *judged)
 {
     /* Quicker up than down, so that it rides on the peaks of an error that comes and goes. */
-    const double rise = 0.04, fall = 0.01, max_ratio = 16;
+    const double rise = 0.04, fall = 0.01, max_ratio = 16, max_treble_share = 4;
+    const double rumble_rise = 0.2, rumble_fall = 2e-4, tail_fall = 0.02;
+    usual->tail *= 1 - tail_fall;
     double total = usual_error(usual, judged);
     double excess = fmin(judged->error / fmax(total, judged->allowed), max_ratio) - 1;
     double change = excess * (excess > 0 ? rise : fall) / total;
@@ -192,5 +218,9 @@ void tolerance_learn(tolerance *usual, const cell *judged)
     usual->level_share *= 1 + change * usual->level_share * judged->level;
     usual->treble_share *= 1 + change * usual->treble_share * judged->treble;
     usual->level_share = clamp(usual->level_share, min_share, 1);
-    usual->treble_share = clamp(usual->treble_share, min_share, 1);
+    usual->treble_share = clamp(usual->treble_share, min_share, max_treble_share);
+    /* It outlasts the sound that caused it, so it is held near its peak. */
+    double rumble = fmin(judged->rumble - total, max_ratio * (usual->rumble + total));
+    usual->rumble += (rumble - usual->rumble) * (rumble > usual->rumble ? rumble_rise : 0) -
+                     rumble_fall * usual->rumble;
 }

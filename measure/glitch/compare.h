@@ -26,6 +26,7 @@ typedef struct {
     int64_t repeat_frames; /* the recording itself, this much earlier */
     float held;            /* a constant */
     double slack;          /* error power that is allowed besides the usual */
+    double lag_slack;      /* likewise, as a variance of the delay in frames² */
 } playback;
 
 /* The error power that is usual on this path is noise, plus shares of the sound's own powers. */
@@ -33,6 +34,10 @@ typedef struct {
     double noise;
     double level_share;
     double treble_share; /* filters and resamplers differ most there */
+    /* A cell's mean error, which an analogue path causes by shifting the bass. */
+    double rumble;
+    double tail;         /* more of it, dying away after a fault */
+    bool ignores_rumble; /* there is so much that it says nothing */
     double lag_variance; /* frames², which costs that share of the slope's power */
 } tolerance;
 
@@ -48,15 +53,17 @@ typedef struct {
 
 /* Powers, each a mean over the cell. */
 typedef struct {
-    double error, worst_error;
+    double error, worst_error;   /* about the mean error */
+    double mean_error, rumble;   /* not a power, and its square */
     double level, treble, slope; /* of the expected sound, here or in a cell next to it */
-    double allowed;
+    double allowed, allowed_rumble;
 } cell;
 
 typedef struct {
     thock_signal heard, expected; /* `expected` reaches a cell further on each side */
     cell cells[CHUNK_CELLS];
     size_t cell_count;
+    bool ignores_rumble;
     float samples[2][CHUNK_FRAMES + 2 * CELL_FRAMES];
 } chunk;
 
@@ -76,6 +83,9 @@ playback playback_delayed(playback model, double frames);
 
 /* How much later `after` plays the source than `before` would, at `frame`. */
 double playback_delay(const playback *before, const playback *after, int64_t frame);
+
+/* Whether it copies the reference sample for sample, as a capture inside the mixer does. */
+bool playback_is_exact(const comparison *pair, const playback *model);
 
 /* Each fills `samples`. */
 thock_signal compare_heard(const comparison *pair, thock_span span, float *samples);

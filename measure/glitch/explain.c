@@ -6,6 +6,7 @@
 enum {
     MAX_BLIP_FRAMES = 4 * CELL_FRAMES, /* after which the same account may simply go on */
     MIN_HOLD_FRAMES = 4 * CELL_FRAMES,
+    RINGING_FRAMES = 2 * CELL_FRAMES, /* of a filter, around a break */
     SURE_FRAMES = 2048,
     MIN_REPEAT_FRAMES = 2 * CELL_FRAMES,
 };
@@ -38,18 +39,16 @@ static account without_second_copy(const follower *follow, thock_span span)
 
 static account with_second_copy(const follower *follow, thock_span span)
 {
-    const double min_improvement = 10;
     playback model = follow->model;
-    if (!follow->pair.reference || model.echo_gain != 0)
-        return (account){0};
     thock_span part = span_from(span.first, SURE_FRAMES);
-    if (search_second_copy(follow->finder, &follow->pair, &model, part) >= 1)
+    if (!follow->pair.reference || model.echo_gain != 0 ||
+        !search_second_copy(follow->finder, &follow->pair, &model,
+                            span_from(span.first, 2 * SURE_FRAMES), part))
         return (account){0};
     account found = account_from(&follow->pair, model, span);
     bool is_clear = is_convincing(&found.fit) &&
                     thock_span_frames(found.fit.span) >= SURE_FRAMES / 2 &&
-                    compare_throughout(&follow->pair, &follow->model, found.fit.span).error >
-                        min_improvement * found.fit.allowed;
+                    is_clearly_better(&follow->pair, &found, &follow->model);
     return is_clear ? found : (account){0};
 }
 
@@ -59,6 +58,11 @@ static bool is_better_as_repeat(const follower *follow, const account *repeat, c
     int64_t end = repeat->fit.span.end;
     if (thock_span_frames(repeat->fit.span) < MIN_REPEAT_FRAMES ||
         repeat->fit.expected < 10 * repeat->fit.allowed ||
+        20 * repeat->fit.expected <
+            compare_throughout(&follow->pair, &follow->model,
+                               span_from(repeat->fit.span.first, MIN_REPEAT_FRAMES))
+                .expected ||
+        !is_clearly_better(&follow->pair, repeat, &follow->model) ||
         end < other->fit.span.end - MIN_REPEAT_FRAMES)
         return false;
     return end > other->fit.span.end + MIN_REPEAT_FRAMES ||
@@ -73,40 +77,80 @@ static void resume(follower *follow, int64_t frame, const account *silence, cons
     close_gap(follow, found->model, found->fit.span.first);
 }
 
-/* The accounts that cost a search, held against the best of those that did not. */
+bool is_worth_adopting(const follower *follow, const account *found)
+{
+    const comparison *pair = &follow->pair;
+    int64_t frame = found->fit.span.first;
+    double doubt_frames = follower_delay_doubt(follow);
+    if (fabs(playback_delay(&follow->model, &found->model, frame)) <= doubt_frames)
+        return true;
+    playback retuned = follow->model;
+    fit_playback(pair, &retuned,
+                 (thock_span){frame, earlier(found->fit.span.end, frame + SURE_FRAMES)});
+    bool is_near = fabs(playback_delay(&follow->model, &retuned, frame)) <= doubt_frames &&
+                   retuned.gain * follow->model.gain > 0;
+    return is_clearly_better(pair, found, &follow->model) &&
+           (!is_near || is_clearly_better(pair, found, &retuned));
+}
+
+account retuned_account(const follower *follow, thock_span span)
+{
+    playback model = follow->model;
+    fit_playback(&follow->pair, &model, span_from(span.first, CHUNK_FRAMES));
+    if (fabs(playback_delay(&follow->model, &model, span.first)) > follower_delay_doubt(follow) ||
+        model.gain * follow->model.gain <= 0)
+        return (account){0};
+    account found = account_from(&follow->pair, model, span);
+    return is_convincing(&found.fit) ? found : (account){0};
+}
+
+/* Another delay, or one copy more or less. */
+static account search_source(follower *follow, thock_span span, bool may_be_far)
+{
+    const comparison *pair = &follow->pair;
+    account best = search_delay(follow->finder, pair, follow->model, span, NEAR_REACH_FRAMES);
+    if (!is_convincing(&best.fit) || !is_worth_adopting(follow, &best))
+        best = retuned_account(follow, span);
+    keep_better(&best, without_second_copy(follow, span));
+    if (!best.fit.complete)
+        keep_better(&best, with_second_copy(follow, span));
+    if (may_be_far && !is_final(&best.fit) &&
+        (best.fit.complete || !thock_span_frames(best.fit.span)) &&
+        follower_may_search_far(follow)) {
+        account far = search_delay(follow->finder, pair, follow->model, span, FAR_REACH_FRAMES);
+        if (is_convincing(&far.fit) && is_worth_adopting(follow, &far))
+            keep_better(&best, far);
+    }
+    return best;
+}
+
+/* The accounts that cost a search, held against those that did not. */
 static void explain_by_search(follower *follow, thock_span span, const account *silence,
                               const account *same, const account *regained)
 {
     const double gross_share = 0.05;
-    thock_span after = {span.first + CELL_FRAMES, span.end};
+    bool is_exact = playback_is_exact(&follow->pair, &follow->model);
+    thock_span after = {span.first + (is_exact ? CELL_FRAMES : RINGING_FRAMES), span.end};
     agreement misfit =
         compare_throughout(&follow->pair, &follow->model, span_from(span.first, SURE_FRAMES));
-    account best = *same;
-    keep_better(&best, *regained);
-    bool is_regained =
-        thock_span_frames(regained->fit.span) && best.fit.span.first == regained->fit.span.first;
-    int64_t reach =
-        misfit.error > gross_share * misfit.expected ? FAR_REACH_FRAMES : NEAR_REACH_FRAMES;
+    bool is_gross = misfit.error > gross_share * misfit.expected;
+    account repeat = search_repeat(follow->finder, &follow->pair, after, is_exact);
+    account best = search_source(follow, after, is_gross && !is_convincing(&repeat.fit));
+    if (best.fit.span.end <= same->fit.span.end + 2 * CELL_FRAMES)
+        best = *same;
+    bool repeats =
+        is_better_as_repeat(follow, &repeat, &best) && repeat.fit.span.end > silence->fit.span.end;
 
-    account repeat = search_repeat(follow->finder, &follow->pair, after);
-    if (is_convincing(&repeat.fit))
-        reach = NEAR_REACH_FRAMES;
-    account moved = search_delay(follow->finder, &follow->pair, follow->model, after, reach);
-    account searched = is_convincing(&moved.fit) ? moved : (account){0};
-    keep_better(&searched, without_second_copy(follow, after));
-    if (!searched.fit.complete)
-        keep_better(&searched, with_second_copy(follow, after));
-    if (searched.fit.span.end > best.fit.span.end + 2 * CELL_FRAMES) {
-        best = searched;
-        is_regained = false;
-    }
-
-    if (is_better_as_repeat(follow, &repeat, &best) && repeat.fit.span.end > silence->fit.span.end)
+    /* A gain is one number where a search tried thousands, so it need not hold as long. */
+    int64_t regained_frames = (int64_t)thock_span_frames(regained->fit.span);
+    int64_t rival_frames = (repeats ? repeat.fit.span.end : best.fit.span.end) - span.first;
+    if (regained_frames > 0 && regained->fit.span.end > silence->fit.span.end &&
+        regained_frames * (regained_frames >= MIN_HOLD_FRAMES ? 3 : 1) >= rival_frames)
+        adopt_gain(follow, regained);
+    else if (repeats)
         open_gap(follow, span.first, FILLED_BY_REPEAT, &repeat);
     else if (thock_span_frames(silence->fit.span) && silence->fit.span.end >= best.fit.span.end)
         open_gap(follow, span.first, FILLED_BY_SILENCE, silence);
-    else if (is_regained)
-        adopt_gain(follow, regained);
     else if (thock_span_frames(best.fit.span))
         resume(follow, span.first, silence, &best);
     else
@@ -139,16 +183,28 @@ static bool is_mild(const follower *follow, int64_t frame)
     return near.error < max_excess * near.allowed && far.error < max_excess / 2 * far.allowed;
 }
 
+/* After a break, an analogue path takes some tens of ms to find its zero again. */
+static void allow_for_tail(follower *follow, int64_t frame)
+{
+    const double tail_share = 0.01;
+    comparison *pair = &follow->pair;
+    if (playback_is_exact(pair, &follow->model))
+        return;
+    agreement near = compare_throughout(pair, &follow->model, span_from(frame, CHUNK_FRAMES));
+    pair->usual.tail = fmax(pair->usual.tail, tail_share * near.error / CHUNK_FRAMES);
+}
+
 void explain_departure(follower *follow, int64_t frame)
 {
     if (explain_as_faded_out(follow, frame) || explain_as_clipping(follow, frame))
         return;
+    allow_for_tail(follow, frame);
     thock_span span = span_from(frame, HORIZON_FRAMES);
     account silence = find_silence(follow, frame);
     account same = same_account_resumed(follow, span);
     account regained = account_by_gain(follow, span);
     int64_t regained_frames = regained.fit.span.end - frame;
-    bool in_run = follow->steps.count > 1 && frame - follow->steps.last_frame < SURE_FRAMES;
+    bool in_run = follow->regained.end - follow->regained.first > 2 * SURE_FRAMES;
     bool is_blip = same.fit.complete ||
                    (thock_span_frames(same.fit.span) >= CHUNK_FRAMES && is_convincing(&same.fit));
 
@@ -157,7 +213,7 @@ void explain_departure(follower *follow, int64_t frame)
         adopt_gain(follow, &regained);
     else if (is_blip)
         resume(follow, frame, &silence, &same);
-    else if (thock_span_frames(silence.fit.span) >= MAX_FIT_FRAMES)
+    else if (thock_span_frames(silence.fit.span) >= 2 * CELL_FRAMES)
         open_gap(follow, frame, FILLED_BY_SILENCE, &silence);
     else if (!is_mild(follow, frame))
         explain_by_search(follow, span, &silence, &same, &regained);

@@ -198,43 +198,49 @@ static thock_status search_against(file_search *search, file_search *source)
     return scan(search, false);
 }
 
-static void summarize(const file_search *search, glitch_result *result, thock_warnings *warnings)
+static void summarize_channel(const follower *follow, glitch_result *result)
 {
-    const double min_unmatched_s = 0.1;
-    const glitch_audio *audio = search->audio;
+    double rate = result->sample_rate;
+    result->unmatched_s = fmax(result->unmatched_s, (double)follow->unmatched_frames / rate);
+    result->match_db = fmin(result->match_db, follower_match_db(follow));
+    if (!follow->pair.reference) {
+        result->mode = GLITCH_IN_TONE;
+        result->tone_hz = follow->pair.tone.partials[0].radians_per_frame * rate / (2 * THOCK_PI);
+    } else if (follow->plays) {
+        result->reference_plays = follow->plays;
+        result->reference_at_s = follow->first_delay_frames / rate;
+        result->reference_gain = follow->first_gain;
+    }
+}
+
+static void warn(const file_search *search, const glitch_result *result, thock_warnings *warnings)
+{
+    const double min_unmatched_s = 0.1, min_match_db = 20;
+    const char *source = result->mode == GLITCH_IN_TONE ? "tone" : "reference";
     int worst = 0;
     int64_t cut_short_frame = 0;
-    for (int channel = audio->channels - 1; channel >= 0; channel--) {
+    for (int channel = 0; channel < search->audio->channels; channel++) {
         const follower *follow = &search->channels[channel].follow;
-        if (!search->channels[channel].is_followed)
-            continue;
-        if ((double)follow->unmatched_frames / audio->sample_rate >= result->unmatched_s) {
-            result->unmatched_s = (double)follow->unmatched_frames / audio->sample_rate;
+        if (follow->unmatched_frames > search->channels[worst].follow.unmatched_frames)
             worst = channel;
-        }
         cut_short_frame = later(cut_short_frame, follow->cut_short_frame);
-        if (!follow->pair.reference) {
-            result->mode = GLITCH_IN_TONE;
-            result->tone_hz = follow->pair.tone.partials[0].radians_per_frame * audio->sample_rate /
-                              (2 * THOCK_PI);
-        } else if (follow->plays) {
-            result->reference_plays = follow->plays;
-            result->reference_at_s = follow->first_delay_frames / audio->sample_rate;
-            result->reference_gain = follow->first_gain;
-        }
     }
-    if (result->unmatched_s >= min_unmatched_s &&
-        (result->mode == GLITCH_IN_TONE || result->reference_plays))
+    if (result->unmatched_s >= min_unmatched_s)
         thock_warn(warnings, "unmatched",
                    "%s s of sound on channel %d is not the %s, and was not checked. Record that "
                    "sound alone, with no other voices or effects.",
-                   thock_format_number(result->unmatched_s, 1).text, worst + 1,
-                   result->mode == GLITCH_IN_TONE ? "tone" : "reference");
+                   thock_format_number(result->unmatched_s, 1).text, worst + 1, source);
+    if (result->match_db < min_match_db)
+        thock_warn(
+            warnings, "noisy",
+            "The %s stands only %.0f dB above all that differs from it, so small glitches may "
+            "have been missed. Capture it digitally, before any filter or lossy codec.",
+            source, result->match_db);
     if (cut_short_frame)
         thock_warn(warnings, "cut_short",
                    "The sound stops at %s s, before the reference does. If it was not stopped on "
                    "purpose, look for a stolen voice or a stream that ran dry.",
-                   thock_format_number((double)cut_short_frame / audio->sample_rate, 3).text);
+                   thock_format_number((double)cut_short_frame / result->sample_rate, 3).text);
     glitch_warn_of_overflow(&search->log, warnings);
 }
 
@@ -293,18 +299,21 @@ thock_status glitch_find(const glitch_audio *recording, const glitch_config *con
         glitch_empty_result(recording, reference ? GLITCH_AGAINST_REFERENCE : GLITCH_IN_MUSIC);
     result->own_block_frames = config->own_block_frames;
     thock_status status = put_into_words(run_searches(&search, &source, error), error);
-    if (status == THOCK_OK)
-        summarize(&search, result, warnings);
+    for (int channel = recording->channels - 1; status == THOCK_OK && channel >= 0; channel--)
+        if (search.channels[channel].is_followed)
+            summarize_channel(&search.channels[channel].follow, result);
     if (status == THOCK_OK && reference && !result->reference_plays)
         status = THOCK_FAIL(error, THOCK_NO_SIGNAL,
                             "%s was not found in %s. The recording must hold that sound alone, at "
                             "its own pitch, and not through a room. Or leave out --reference.",
                             reference->name, recording->name);
     result->log = search.log;
-    if (status == THOCK_OK)
+    if (status == THOCK_OK) {
+        warn(&search, result, warnings);
         glitch_conclude(result);
-    else
+    } else {
         glitch_result_free(result);
+    }
     glitch_log_free(&source.log);
     free(source.channels);
     free(search.channels);

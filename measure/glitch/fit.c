@@ -22,6 +22,15 @@ thock_signal slope_of(thock_signal signal, thock_span span, float *samples)
     return slope;
 }
 
+static void centre(float *samples, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += samples[i];
+    for (size_t i = 0; i < count; i++)
+        samples[i] -= (float)(sum / (double)count);
+}
+
 /* Returns the energy that the terms leave of `heard`. */
 static double regress(float *const terms[], size_t term_count, const float *heard, size_t count,
                       double *weights)
@@ -57,14 +66,13 @@ static void render_copy(const comparison *pair, const playback *model, double de
     memcpy(sound, samples + SLOPE_REACH, thock_span_frames(span) * sizeof *sound);
 }
 
-/* Samples that may have been clipped would pull the gain down, so they are left out.
- * Returns how many. */
-static size_t drop_clipped(const playback *model, thock_signal heard, float *const terms[],
-                           size_t term_count)
+/* Samples that may have been clipped would pull the gain down, so they are left out. */
+static void drop_clipped(const playback *model, thock_signal heard, float *const terms[],
+                         size_t term_count)
 {
     const double min_excess = 1.02, min_height = 0.8;
     double peak = thock_signal_peak(heard);
-    size_t dropped = 0;
+
     for (size_t i = 0; i < heard.count; i++) {
         double sum = terms[0][i] + (term_count > 2 ? model->echo_gain * terms[2][i] : 0);
         double expected = heard.samples[i] > 0 ? model->gain * sum : -model->gain * sum;
@@ -73,9 +81,7 @@ static size_t drop_clipped(const playback *model, thock_signal heard, float *con
         heard.samples[i] = 0;
         for (size_t term = 0; term < term_count; term++)
             terms[term][i] = 0;
-        dropped++;
     }
-    return dropped;
 }
 
 double fit_playback(const comparison *pair, playback *model, thock_span span)
@@ -95,6 +101,9 @@ double fit_playback(const comparison *pair, playback *model, thock_span span)
             render_copy(pair, model, model->echo_frames, span, terms[2], terms[3]);
         if (round > 0)
             drop_clipped(model, heard, terms, term_count);
+        /* An analogue path does not pass a constant, and may add its own. */
+        for (size_t term = 0; heard.count >= CHUNK_FRAMES && term <= term_count; term++)
+            centre(term < term_count ? terms[term] : heard.samples, heard.count);
         double weights[MAX_TERMS] = {0}, energy = thock_signal_energy(heard);
         double error = regress(terms, term_count, heard.samples, heard.count, weights);
         if (weights[0] == 0 || energy == 0)
@@ -134,6 +143,11 @@ void fit_gain(const comparison *pair, playback *model, thock_span span, bool as_
              (model->floor != 0 && heard[i] < 0.99F * model->floor)))
             sound[i] = 0;
         ramp[i] = sound[i] * (float)i;
+    }
+    if (pair->usual.ignores_rumble) {
+        centre(heard, count);
+        centre(sound, count);
+        centre(ramp, count);
     }
     double weights[2] = {0};
     regress((float *const[]){sound, ramp}, as_ramp ? 2 : 1, heard, count, weights);

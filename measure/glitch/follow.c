@@ -49,6 +49,11 @@ static void age_delay(follower *follow, double frames)
 void follower_correct_delay(follower *follow, double late_frames, double variance)
 {
     const double max_drift = 0.01;
+    const double max_surprise = 16, surprised_drift_sd = 2e-5;
+    if (square(late_frames) > max_surprise * (follow->pair.usual.lag_variance + variance)) {
+        follow->pair.usual.lag_variance += square(late_frames) / max_surprise;
+        follow->drift_variance += square(surprised_drift_sd);
+    }
     double total = follow->pair.usual.lag_variance + variance;
     double lag_weight = follow->pair.usual.lag_variance / total;
     double drift_weight = follow->lag_drift_covariance / total;
@@ -61,6 +66,14 @@ void follower_correct_delay(follower *follow, double late_frames, double varianc
     follow->drift_variance = fmax(follow->drift_variance, 0);
     follow->lag_drift_covariance *= 1 - lag_weight;
     follow->pair.usual.lag_variance *= 1 - lag_weight;
+}
+
+double follower_delay_doubt(const follower *follow)
+{
+    const double min_frames = 0.6, filtered_share = 1e-3, filtered_frames = 16, sds = 4;
+    const tolerance *usual = &follow->pair.usual;
+    bool is_filtered = follow->pair.reference && usual->level_share > filtered_share;
+    return fmax(is_filtered ? filtered_frames : min_frames, sds * sqrt(usual->lag_variance));
 }
 
 static bool is_clipped(const playback *model, float sample)
@@ -79,6 +92,9 @@ static void track(follower *follow, const chunk *judged, thock_span span, double
     thock_signal error = {samples[1], span.first, expected.count};
     thock_signal_fill(error, judged->heard);
     thock_signal_add(error, expected, -1);
+
+    for (size_t i = 0; judged->ignores_rumble && i < error.count; i++)
+        error.samples[i] -= (float)judged->cells[i / CELL_FRAMES].mean_error;
 
     double slope_energy = thock_signal_energy(slope);
     if (slope_energy > usual_error)
@@ -101,6 +117,22 @@ static void note_clipped_samples(follower *follow, thock_signal expected)
             glitch_note_clipping(follow->log, follow->pair.channel, &follow->clipping,
                                  span_from(expected.first + (int64_t)i, 1),
                                  fabsf(expected.samples[i]));
+}
+
+static void note_saturation(follower *follow, const chunk *judged, thock_span span)
+{
+    const size_t window_frames = 8192;
+    saturation_sums *sums = &follow->saturation;
+    if (!follow->pair.reference || judged->ignores_rumble)
+        return;
+    saturation_add(sums, thock_signal_view(judged->expected, span),
+                   thock_signal_view(judged->heard, span));
+    if (thock_span_frames(sums->span) < window_frames)
+        return;
+    if (saturation_of(sums) > 0)
+        glitch_note_saturation(follow->log, follow->pair.channel, &follow->clipping, sums->span,
+                               sums->heard_peak);
+    *sums = (saturation_sums){0};
 }
 
 /* Reports the reference's own glitches where the recording passes them. */
@@ -141,17 +173,22 @@ static void take_in(follower *follow, const chunk *judged, int64_t end)
     for (size_t i = 0; i < thock_span_frames(span) / CELL_FRAMES; i++, cell_count++) {
         const cell *next = &judged->cells[i];
         tolerance_learn(&follow->pair.usual, next);
-        usual_error += next->error + follow->pair.usual.noise / 2;
+        usual_error += next->error + next->rumble;
         if (next->level > telling_contrast * next->allowed && cell_agrees(next))
             follow->proven_frames += CELL_FRAMES;
     }
     note_clipped_samples(follow, thock_signal_view(judged->expected, span));
+    note_saturation(follow, judged, span);
     note_source_glitches(follow, span);
     follow->matched_frames += end - span.first;
+    follow->matched_energy += thock_signal_energy(thock_signal_view(judged->expected, span));
+    follow->error_energy += CELL_FRAMES * usual_error;
     follow->model = playback_at(follow->model, span.first + (end - span.first) / 2);
     age_delay(follow, (double)(end - span.first));
-    if (end == thock_signal_span(judged->heard).end && cell_count > 0)
-        track(follow, judged, span, usual_error / cell_count);
+    if (end == thock_signal_span(judged->heard).end ? cell_count > 0
+                                                    : cell_count > CHUNK_CELLS / 4.0)
+        track(follow, judged, span_from(span.first, (int64_t)cell_count * CELL_FRAMES),
+              usual_error / cell_count + follow->pair.usual.noise / 2);
     if (follow->model.gain_per_frame == 0 && end - follow->settled > MAX_FIT_FRAMES)
         follow->steady_gain = follow->model.gain;
     follow->cursor = end;
@@ -186,6 +223,15 @@ void follower_pass_unmatched(follower *follow, int64_t frame)
     }
 }
 
+bool follower_may_search_far(follower *follow)
+{
+    const int64_t cost_frames = FAR_REACH_FRAMES / 2, credit_frames = 8 * cost_frames;
+    if (follow->far_search_frame > follow->cursor + credit_frames)
+        return false;
+    follow->far_search_frame = later(follow->far_search_frame, follow->cursor) + cost_frames;
+    return true;
+}
+
 static bool has_source_ended(const follower *follow)
 {
     const playback *model = &follow->model;
@@ -197,6 +243,7 @@ static bool has_source_ended(const follower *follow)
 
 static void end_play(follower *follow)
 {
+    judge_gain_changes(follow, follow->cursor);
     end_step_run(follow);
     follower_adopt(follow, (playback){.step = follow->model.step}, follow->cursor);
     follow->proven_frames = 0;
@@ -213,6 +260,7 @@ static void advance_in_agreement(follower *follow)
     judge_chunk(follow, &judged);
     int64_t departure = chunk_departure(&judged);
     take_in(follow, &judged, departure);
+    review_gain_changes(follow);
     if (has_source_ended(follow))
         end_play(follow);
     else if (departure < thock_signal_span(judged.heard).end || follow->model.gain == 0)
@@ -229,6 +277,12 @@ void follower_advance(follower *follow, int64_t frame)
         else
             advance_while_lost(follow);
     }
+}
+
+double follower_match_db(const follower *follow)
+{
+    return follow->error_energy > 0 ? 10 * log10(follow->matched_energy / follow->error_energy)
+                                    : NAN;
 }
 
 void follower_finish(follower *follow)

@@ -3,7 +3,8 @@
  *   follow.c    while the two agree: tracks delay, drift and gain, and learns the usual error
  *   explain.c   at a departure: tries each account, and takes the one that holds longest
  *   gain.c      the accounts that change the level alone: ramps, steps and clipping
- *   gap.c       until the source is heard again; then names what lay between
+ *   zipper.c    after the gain has moved: seeks the steps in it
+ *   gap.c       until the source is heard again; gap_verdict.c then names what lay between
  *   relock.c    when no account is near: seeks the source anew
  *
  * Only an account that fits is reported. What nothing explains is counted as unmatched. */
@@ -12,6 +13,7 @@
 
 #include "measure/glitch/align.h"
 #include "measure/glitch/log.h"
+#include "measure/glitch/saturation.h"
 
 enum {
     /* In a tone, the follower reads this far past the frame that it is asked to reach. */
@@ -36,9 +38,16 @@ typedef struct {
 } gap;
 
 typedef struct {
+    int64_t frame;
+    double gain_db;
+    bool is_sharp; /* a ramp does not come near explaining it */
+} gain_step;
+
+typedef struct {
+    gain_step items[MAX_KEPT_STEPS]; /* the first */
     size_t count;
-    int64_t frames[MAX_KEPT_STEPS], last_frame;
-    double gains_db[MAX_KEPT_STEPS], total_db;
+    int64_t last_frame;
+    double total_db;
 } step_run;
 
 typedef struct {
@@ -60,14 +69,19 @@ typedef struct {
     double lag_drift_covariance, drift_variance;
     int64_t proven_frames;
     gap open_gap;
+    int64_t unbroken_since; /* only the gain has changed since this frame */
+    thock_span regained;    /* in which it has, and steps have not been sought yet */
     step_run steps;
     clipped_passage clipping;
+    saturation_sums saturation;
+    int64_t far_search_frame; /* far searches are slow: each puts this off */
     thock_span doubled;
     int64_t effort_frames; /* of the reference, searched while lost */
 
     int64_t plays;
     double first_delay_frames, first_gain;
     int64_t matched_frames, unmatched_frames;
+    double matched_energy, error_energy;
     int64_t cut_short_frame; /* where the sound stopped before the source did; 0 if it did not */
 } follower;
 
@@ -76,6 +90,9 @@ void follower_advance(follower *follow, int64_t frame);
 
 /* Judges the rest, and reports what was still open. */
 void follower_finish(follower *follow);
+
+/* How far the matched sound stood above all that differed from the source. */
+double follower_match_db(const follower *follow);
 
 /* Between the files above. */
 
@@ -87,17 +104,35 @@ void follower_adopt(follower *follow, playback model, int64_t frame);
 /* Takes a measured error of the delay, in frames, into the delay and the drift. */
 void follower_correct_delay(follower *follow, double late_frames, double variance);
 
+/* The largest change of delay, in frames, that may be only an error of its tracking. */
+double follower_delay_doubt(const follower *follow);
+
 /* Steps over sound that is unexplained, up to `frame`. */
 void follower_pass_unmatched(follower *follow, int64_t frame);
 
 /* Steps over a chunk that fits worse than usual, and learns from it. */
 void follower_tolerate(follower *follow, int64_t frame);
 
+/* Whether a search may go far now; if so, it is counted. */
+bool follower_may_search_far(follower *follow);
+
+/* Whether a found account is the present one retuned, or else clearly better than that. */
+bool is_worth_adopting(const follower *follow, const account *found);
+
+/* The present account with its gain and delay fitted anew, if that is enough. */
+account retuned_account(const follower *follow, thock_span span);
+
 void explain_departure(follower *follow, int64_t frame);
 
 bool explain_as_clipping(follower *follow, int64_t frame);
 account account_by_gain(const follower *follow, thock_span span);
 void adopt_gain(follower *follow, const account *found);
+
+void note_gain_change(follower *follow, int64_t frame);
+
+/* Seeks steps in the changes so far: once the gain has come to rest, or now, up to `end`. */
+void review_gain_changes(follower *follow);
+void judge_gain_changes(follower *follow, int64_t end);
 void end_step_run(follower *follow);
 
 /* The silence, or held value, that starts near `frame`; an empty span if there is none. */

@@ -1,12 +1,10 @@
 #include "measure/glitch/follower.h"
 
-#include "calib/support/summary.h"
 #include "calib/support/units.h"
 #include "measure/glitch/fit.h"
+#include "measure/glitch/music.h"
 
-enum { MIN_HOLD_FRAMES = CELL_FRAMES, MIN_ZIPPER_STEPS = 3, CLIP_LOOK_FRAMES = 1024 };
-
-static const double max_step_interval_s = 0.25;
+enum { MIN_HOLD_FRAMES = CELL_FRAMES, CLIP_LOOK_FRAMES = 1024 };
 
 /* Whether the recording has risen past a ceiling that was taken for granted. */
 static bool lift_ceilings(follower *follow, int64_t frame)
@@ -60,7 +58,7 @@ bool explain_as_clipping(follower *follow, int64_t frame)
     float *near = sign > 0 ? &clipped.ceiling : &clipped.floor;
     float *far = sign > 0 ? &clipped.floor : &clipped.ceiling;
     float ceiling = (float)find_ceiling(heard, expected, sign);
-    if (ceiling == 0 || ceiling == *near)
+    if (ceiling == 0 || ceiling == *near || (pair->usual.ignores_rumble && is_stepped(expected)))
         return false;
     *near = ceiling;
     thock_span crest = span_from(frame, CELL_FRAMES), ahead = span_from(frame, CLIP_LOOK_FRAMES);
@@ -111,89 +109,8 @@ account account_by_gain(const follower *follow, thock_span span)
     return ramp.fit.span.end > steady.fit.span.end + CELL_FRAMES ? ramp : steady;
 }
 
-/* Whether a step at `frame` fits clearly better than a ramp across it. */
-static bool is_sharp(const follower *follow, const account *found, int64_t frame)
-{
-    const double min_evidence = 25;
-    const comparison *pair = &follow->pair;
-    int64_t reach =
-        earlier(earlier(frame - follow->settled, found->fit.span.end - frame), CHUNK_FRAMES);
-    if (follow->model.gain_per_frame != 0 || found->model.gain_per_frame != 0 ||
-        reach < CELL_FRAMES / 2)
-        return false;
-    playback ramp = follow->model;
-    thock_span around = {frame - reach, frame + reach};
-    fit_gain(pair, &ramp, around, true);
-    agreement before = compare_throughout(pair, &follow->model, (thock_span){around.first, frame});
-    agreement after = compare_throughout(pair, &found->model, (thock_span){frame, around.end});
-    double usual = (before.allowed + after.allowed) / (double)(2 * reach);
-    double step_error = before.error + after.error;
-    double ramp_error = compare_throughout(pair, &ramp, around).error;
-    return ramp_error > 1.2 * step_error + min_evidence * usual;
-}
-
-static void note_step(follower *follow, int64_t frame, double gain_db)
-{
-    step_run *run = &follow->steps;
-    if ((double)(frame - run->last_frame) >
-        max_step_interval_s * follow->pair.recording->sample_rate)
-        end_step_run(follow);
-    if (run->count < MAX_KEPT_STEPS) {
-        run->frames[run->count] = frame;
-        run->gains_db[run->count] = gain_db;
-    }
-    run->count++;
-    run->last_frame = frame;
-    run->total_db += gain_db;
-}
-
 void adopt_gain(follower *follow, const account *found)
 {
-    int64_t frame = found->fit.span.first;
-    if (found->model.gain_per_frame == 0) {
-        thock_span near = {later(frame - LOOK_BACK_FRAMES, follow->settled), frame + 1};
-        int64_t step = compare_best_cut(&follow->pair, &follow->model, &found->model, near, 0);
-        if (is_sharp(follow, found, step))
-            note_step(follow, step, db_from_gain(found->model.gain / follow->model.gain));
-    }
-    follower_adopt(follow, found->model, frame);
-}
-
-/* Steps that fall in a pause go unseen, and a step at a zero crossing is hard to place: so the
- * median interval is refined by all that are multiples of it. */
-static double step_interval(const step_run *run)
-{
-    const double slack = 0.1;
-    double intervals[MAX_KEPT_STEPS], frames = 0, steps = 0;
-    size_t count = min_size(run->count, MAX_KEPT_STEPS) - 1;
-    for (size_t i = 0; i < count; i++)
-        intervals[i] = (double)(run->frames[i + 1] - run->frames[i]);
-    thock_sort(intervals, count);
-    double usual = intervals[(count - 1) / 2];
-    for (size_t i = 0; i < count; i++) {
-        double multiple = round(intervals[i] / usual);
-        if (fabs(intervals[i] - multiple * usual) < slack * usual) {
-            frames += intervals[i];
-            steps += multiple;
-        }
-    }
-    return steps > 0 ? frames / steps : usual;
-}
-
-void end_step_run(follower *follow)
-{
-    step_run *run = &follow->steps;
-    if (run->count >= MIN_ZIPPER_STEPS)
-        follower_report(follow, (glitch){.kind = GLITCH_ZIPPER,
-                                         .span = {run->frames[0], run->last_frame + 1},
-                                         .frames = llround(step_interval(run)),
-                                         .count = (int64_t)run->count,
-                                         .gain_db = run->total_db});
-    else if (!follow->pair.reference) /* in a tone, even one step is heard as a click */
-        for (size_t i = 0; i < run->count; i++)
-            follower_report(follow, (glitch){.kind = GLITCH_POP,
-                                             .span = span_from(run->frames[i], 1),
-                                             .frames = 1,
-                                             .gain_db = run->gains_db[i]});
-    *run = (step_run){0};
+    note_gain_change(follow, found->fit.span.first);
+    follower_adopt(follow, found->model, found->fit.span.first);
 }

@@ -25,9 +25,18 @@ static thock_span longest_run(thock_signal heard, float level, double limit)
     return best;
 }
 
+static bool moves(thock_signal signal, double noise_peak)
+{
+    const double min_swing = 8;
+    for (size_t i = 1; i < signal.count; i++)
+        if (fabsf(signal.samples[i] - signal.samples[0]) > min_swing * noise_peak)
+            return true;
+    return false;
+}
+
 account find_silence(const follower *follow, int64_t frame)
 {
-    const double noise_sds = 4.5, sound_share = 0.1, max_power_share = 0.02;
+    const double noise_sds = 4.5, sound_share = 0.1, max_power_share = 0.02, sag_share = 0.15;
     const comparison *pair = &follow->pair;
     float samples[2][SILENCE_LOOK_FRAMES];
     thock_span near = span_from(frame, SILENCE_LOOK_FRAMES);
@@ -37,9 +46,10 @@ account find_silence(const follower *follow, int64_t frame)
     thock_span run =
         longest_run(heard, 0, fmax(noise_peak, sound_share * sqrt(mean_square(expected))));
 
-    /* Some drivers hold the last value in place of zero. */
-    float level = samples[0][CELL_FRAMES / 2];
-    thock_span held = longest_run(heard, level, noise_peak * sqrt(2));
+    /* Some drivers hold the last value, and an analogue path sags back to zero only slowly. */
+    float level = samples[0][CELL_FRAMES];
+    double sag = playback_is_exact(pair, &follow->model) ? 0 : sag_share * fabsf(level);
+    thock_span held = longest_run(heard, level, noise_peak * sqrt(2) + sag);
     if (thock_span_frames(held) >= CELL_FRAMES && thock_span_frames(held) > thock_span_frames(run))
         run = held;
     else
@@ -54,7 +64,8 @@ account find_silence(const follower *follow, int64_t frame)
             square(thock_signal_at(heard, at) - level) / (double)(run.end - run.first - 2 * trim);
     for (int64_t at = run.first; at < run.end; at++)
         missing += square(thock_signal_at(expected, at) - level) / (double)(run.end - run.first);
-    if (power > fmax(max_power_share * missing, 3 * pair->usual.noise))
+    if (power > fmax(max_power_share * missing, 3 * pair->usual.noise) ||
+        (level != 0 && !moves(thock_signal_view(expected, run), noise_peak + sag / 4)))
         return (account){0};
 
     account silence = {.model = {.held = level, .slack = power}, .fit.span = run};
@@ -68,6 +79,7 @@ account find_silence(const follower *follow, int64_t frame)
 void open_gap(follower *follow, int64_t frame, filler_kind kind, const account *filler)
 {
     gap *open = &follow->open_gap;
+
     *open = (gap){.first = frame, .unmatched_before = follow->unmatched_frames};
     follow->state = FOLLOWER_IN_GAP;
     follow->cursor = frame;
@@ -94,6 +106,12 @@ static void extend_filler(follower *follow)
     follow->cursor = fit.span.end;
 }
 
+static void keep_if_worthy(const follower *follow, account *best, account found)
+{
+    if (is_convincing(&found.fit) && is_worth_adopting(follow, &found))
+        keep_better(best, found);
+}
+
 /* The source may have run on meanwhile, or have waited, or have jumped anywhere near. */
 static account find_resumption(follower *follow, thock_span span)
 {
@@ -114,20 +132,22 @@ static account find_resumption(follower *follow, thock_span span)
         account next = account_from(pair, *likely[i], span);
         bool is_telling = next.fit.expected > 10 * next.fit.allowed &&
                           thock_span_frames(next.fit.span) >= MIN_HOLD_FRAMES;
-        if (is_telling || is_convincing(&next.fit) || (i == 0 && next.fit.complete))
+        if ((is_telling || is_convincing(&next.fit) || (i == 0 && next.fit.complete)) &&
+            is_worth_adopting(follow, &next))
             keep_better(&best, next);
     }
-    if (best.fit.complete && best.fit.error < 1.3 * best.fit.allowed)
-        return best;
-
-    bool is_first_try = open->unknown_frames == 0 || open->unknown_frames >= MAX_FIT_FRAMES;
-    bool has_some = thock_span_frames(best.fit.span) > 0;
-    int64_t reach = is_first_try && !has_some ? FAR_REACH_FRAMES : NEAR_REACH_FRAMES;
-    for (size_t i = waited_frames > NEAR_REACH_FRAMES / 2 ? 0 : 1; i < 2; i++) {
-        account next = search_delay(follow->finder, pair, *likely[i], span, reach);
-        if (is_convincing(&next.fit))
-            keep_better(&best, next);
-    }
+    for (size_t i = waited_frames > NEAR_REACH_FRAMES / 2 ? 0 : 1; i < 2 && !is_final(&best.fit);
+         i++)
+        keep_if_worthy(follow, &best,
+                       search_delay(follow->finder, pair, *likely[i], span, NEAR_REACH_FRAMES));
+    if (!thock_span_frames(best.fit.span))
+        best = retuned_account(follow, span);
+    bool is_clear_of_fault = open->unknown_frames == 0 || open->unknown_frames >= MAX_FIT_FRAMES;
+    if (!is_final(&best.fit) &&
+        (best.fit.complete || (is_clear_of_fault && !thock_span_frames(best.fit.span))) &&
+        follower_may_search_far(follow))
+        keep_if_worthy(follow, &best,
+                       search_delay(follow->finder, pair, waited, span, FAR_REACH_FRAMES));
     return best;
 }
 
@@ -161,7 +181,7 @@ static bool is_merely_poor(const follower *follow)
 {
     const double max_share = 0.1;
     const gap *open = &follow->open_gap;
-    if (open->kind != FILLED_BY_NOTHING || open->unknown_frames < MAX_FIT_FRAMES / 2)
+    if (open->kind != FILLED_BY_NOTHING || open->unknown_frames < MAX_FIT_FRAMES / 4)
         return false;
     agreement fit = compare_throughout(&follow->pair, &follow->model,
                                        (thock_span){open->first, follow->cursor});
@@ -196,6 +216,7 @@ void abandon_gap(follower *follow)
 {
     const double min_missing_s = 0.02;
     gap *open = &follow->open_gap;
+    judge_gain_changes(follow, open->first ? open->first : follow->cursor);
     double min_frames = min_missing_s * follow->pair.recording->sample_rate;
     bool is_long = (double)thock_span_frames(open->filled) > min_frames;
     if (open->kind == FILLED_BY_REPEAT &&

@@ -20,11 +20,6 @@ typedef struct {
     double delay_frames;
 } crossing;
 
-static double energy_heard(const comparison *pair, thock_span span, float level)
-{
-    return compare_throughout(pair, &(playback){.held = level}, span).error;
-}
-
 static double cycle_frames(const crossing *cross)
 {
     return cross->follow->pair.reference ? 0 : cross->follow->pair.tone.cycle_frames;
@@ -33,17 +28,38 @@ static double cycle_frames(const crossing *cross)
 /* Whether the delay has changed by more than its tracking could have been off. */
 static bool has_moved(const crossing *cross)
 {
-    const double min_frames = 0.6, poor_share = 1e-3, poor_frames = 16, sds = 4;
-    const tolerance *usual = &cross->follow->pair.usual;
-    /* A filter delays each pitch differently. */
-    bool is_filtered = cross->follow->pair.reference && usual->level_share > poor_share;
-    return fabs(cross->delay_frames) >
-           fmax(is_filtered ? poor_frames : min_frames, sds * sqrt(usual->lag_variance));
+    const double small_frames = 16, min_contrast = 8;
+    const comparison *pair = &cross->follow->pair;
+    if (fabs(cross->delay_frames) <= follower_delay_doubt(cross->follow))
+        return false;
+    if (fabs(cross->delay_frames) > small_frames || !pair->reference ||
+        playback_is_exact(pair, cross->before))
+        return true;
+    /* A filter delays each pitch differently, and so the delay glides; a skip is sudden. */
+    thock_span lead = span_from(cross->span.first - 2 * LOOK_BACK_FRAMES, LOOK_BACK_FRAMES);
+    return compare_throughout(pair, cross->after, lead).error >
+           min_contrast * compare_throughout(pair, cross->before, lead).error;
 }
 
 static int64_t known_delay(const crossing *cross)
 {
     return has_moved(cross) && cycle_frames(cross) == 0 ? llround(cross->delay_frames) : 0;
+}
+
+/* Whether the source has sound there that could be missed, and not just a filter's ringing. */
+static bool is_missed(const crossing *cross, thock_span span)
+{
+    const double min_contrast = 8, ringing_share = 0.01;
+    const comparison *pair = &cross->follow->pair;
+    span.end = earlier(span.end, span.first + MAX_BURST_FRAMES);
+    agreement due = compare_throughout(pair, cross->before, span);
+    thock_span around = thock_span_widened(span, 2 * CELL_FRAMES);
+    double ringing = playback_is_exact(pair, cross->before)
+                         ? 0
+                         : ringing_share * compare_throughout(pair, cross->before, around).expected;
+    return due.expected >
+               fmax(min_contrast * pair->usual.noise * (double)thock_span_frames(span), ringing) &&
+           due.expected > due.allowed;
 }
 
 /* The filler's span, if the filler explains what neither account does. */
@@ -60,7 +76,8 @@ static thock_span proven_filling(const crossing *cross)
                            cross->span.end + CELL_FRAMES};
         span.end = compare_best_cut(pair, &open->filler, cross->after, near, -pair->usual.noise);
     }
-    if (span.end - span.first < MIN_DROPOUT_FRAMES)
+    if (span.end - span.first < MIN_DROPOUT_FRAMES ||
+        (open->kind == FILLED_BY_SILENCE && !has_moved(cross) && !is_missed(cross, span)))
         return (thock_span){0};
     thock_span start = {span.first, earlier(span.end, span.first + MAX_BURST_FRAMES)};
     thock_span end = {later(span.first, span.end - MAX_BURST_FRAMES), span.end};
@@ -68,6 +85,9 @@ static thock_span proven_filling(const crossing *cross)
                      (compare_throughout(pair, cross->before, start).error +
                           compare_throughout(pair, cross->after, end).error >
                       2 * min_contrast * compare_throughout(pair, &open->filler, start).error);
+    if (open->kind == FILLED_BY_SILENCE && !has_moved(cross))
+        is_proven = is_proven && compare_throughout(pair, cross->before, start).error >
+                                     2 * compare_throughout(pair, &open->filler, start).error;
     return is_proven ? span : (thock_span){0};
 }
 
@@ -105,7 +125,7 @@ static void report_stutter(const crossing *cross, thock_span span, int64_t dista
 
 static void report_jump(const crossing *cross)
 {
-    const double quiet_share = 0.05, thinned_share = 0.9;
+    const double quiet_share = 0.25, thinned_share = 0.9;
     follower *follow = cross->follow;
     const comparison *pair = &follow->pair;
     int64_t frame = cross->span.first, delay = llround(cross->delay_frames);
@@ -128,8 +148,9 @@ static void report_jump(const crossing *cross)
     }
     thock_span added = span_from(frame, delay);
     thock_span seen = span_from(frame, earlier(delay, MAX_BURST_FRAMES));
-    double heard = energy_heard(pair, seen, 0);
-    double due = compare_throughout(pair, cross->before, seen).expected;
+    float samples[MAX_BURST_FRAMES];
+    double heard = thock_signal_energy(compare_heard(pair, seen, samples));
+    double due = compare_throughout(pair, cross->after, seen).expected;
     if (heard < (is_clean ? quiet_share : thinned_share) * due ||
         heard < 2 * pair->usual.noise * (double)thock_span_frames(seen))
         report_dropout(cross, added);
@@ -152,35 +173,29 @@ static thock_span core_of(thock_signal error, double peak)
 /* The smallest click that is not this path's own error at a sharp sound. */
 static double faintest_click(const crossing *cross, thock_span core)
 {
-    const double min_sds = 10, exact_share = 1e-5, treble_share = 1.5, level_share = 1e-4;
+    const double min_sds = 10, level_share = 1e-4, step_share = 1.1;
     const comparison *pair = &cross->follow->pair;
     chunk judged;
     compare_chunk(pair, cross->before, thock_span_widened(core, 2 * CELL_FRAMES), &judged);
-    double power = 0, level = 0, treble = 0, around = 0;
-    for (size_t i = 0; i < judged.cell_count; i++) {
-        power = fmax(power, judged.cells[i].allowed);
-        level = fmax(level, judged.cells[i].level);
-        treble = fmax(treble, judged.cells[i].treble);
-    }
-    if (thock_span_frames(core) <= MAX_CLICK_FRAMES)
-        for (int side = 0; side < 2; side++) {
-            thock_span span = span_from(
-                side ? core.end + 2 * CELL_FRAMES : core.first - 6 * CELL_FRAMES, 4 * CELL_FRAMES);
-            const playback *model = side ? cross->after : cross->before;
-            around = fmax(around, compare_throughout(pair, model, span).error / (4 * CELL_FRAMES));
-        }
-    double position = cross->before->position;
-    bool is_exact = !pair->reference ||
-                    (fabs(position - round(position)) < 0.01 &&
-                     fabs(cross->before->step - 1) < 1e-6 && pair->usual.level_share < exact_share);
-    return sqrt(square(min_sds) * fmax(power, fmin(around, 4 * power)) + level_share * level +
-                (is_exact ? 0 : treble_share * treble));
+    double power = 0, step = 0;
+    for (size_t i = 0; i < judged.cell_count; i++)
+        power = fmax(power, square(min_sds) * judged.cells[i].allowed_rumble +
+                                level_share * judged.cells[i].level);
+    if (!pair->reference || playback_is_exact(pair, cross->before))
+        return sqrt(power);
+    /* A step that a filter has moved by a frame or two leaves an error as high as itself. */
+    thock_signal near =
+        thock_signal_view(judged.expected, thock_span_widened(core, 2 * EDGE_SLACK_FRAMES));
+    for (size_t i = 1; i < near.count; i++)
+        step = fmax(step, fabsf(near.samples[i] - near.samples[i - 1]));
+    return fmax(sqrt(power), step_share * step);
 }
 
 /* Returns false if it is no fault, but some other sound. */
 static bool report_burst(const crossing *cross)
 {
-    const double quiet_share = 0.05, max_kept_share = 0.5, min_audible = 3e-4;
+    const double quiet_share = 0.05, max_kept_share = 0.5, faintest_share = 0.1;
+    const double min_gain_share = 0.7, step_overshoot = 1.5;
     float samples[2][MAX_BURST_FRAMES + 2 * CELL_FRAMES];
     follower *follow = cross->follow;
     thock_span span = {later(cross->span.first - CELL_FRAMES, follow->settled),
@@ -189,18 +204,26 @@ static bool report_burst(const crossing *cross)
     thock_signal expected = compare_expected(&follow->pair, cross->before, span, samples[1]);
     thock_signal_add(error, expected, -1);
     double peak = thock_signal_peak(error);
-    if (peak < min_audible * fabs(follow->steady_gain))
+    if (peak < faintest_share * sqrt(follow->audible_power))
         return false;
+    double gain_change = fabs(cross->after->gain / playback_gain(cross->before, span.end) - 1);
+    if (peak < step_overshoot * gain_change * thock_signal_peak(expected))
+        return false; /* a change of gain, which is judged with its neighbours */
     thock_span core = core_of(error, peak);
     int64_t frames = core.end - core.first;
     double due = thock_signal_energy(thock_signal_view(expected, core));
     double kept =
         due > 0 ? 1 + thock_signal_dot(thock_signal_view(error, core), expected) / due : 1;
-    double heard = energy_heard(&follow->pair, core, 0);
-    bool is_replaced = kept < max_kept_share && frames > CELL_FRAMES;
+    double own_part = square(kept - 1) * due / thock_signal_energy(thock_signal_view(error, core));
+    double heard = thock_signal_energy(compare_heard(&follow->pair, core, samples[0]));
+    bool is_replaced = kept < max_kept_share && frames > CELL_FRAMES && is_missed(cross, core);
     bool is_short = cross->span.end - cross->span.first <= MAX_CLICK_FRAMES;
     if (follow->pair.reference && !is_short && (!is_replaced || cross->span.end > span.end))
         return false;
+
+    if (follow->pair.reference && frames > EDGE_SLACK_FRAMES && kept > max_kept_share &&
+        own_part > min_gain_share)
+        return false; /* the source itself, louder or softer */
     if (!is_replaced && (cross->span.end > span.end || peak < faintest_click(cross, core)))
         return false;
     if (frames >= MIN_DROPOUT_FRAMES &&
@@ -223,6 +246,19 @@ static bool is_new_play(const crossing *cross)
            playback_position(cross->before, cross->span.first) > opening + 2 * MAX_BURST_FRAMES;
 }
 
+/* Early on, the new account may have been the right one all along. */
+static bool was_misaligned(const crossing *cross)
+{
+    const double min_contrast = 2;
+    const follower *follow = cross->follow;
+    thock_span lead = {later(follow->unbroken_since, cross->span.first - MAX_PATTERN_FRAMES),
+                       cross->span.first - LOOK_BACK_FRAMES};
+    return follow->pair.reference && follow->proven_frames < MAX_PATTERN_FRAMES / 4 &&
+           thock_span_frames(lead) > 0 && has_moved(cross) &&
+           compare_throughout(&follow->pair, cross->after, lead).error <
+               min_contrast * compare_throughout(&follow->pair, cross->before, lead).error;
+}
+
 /* Returns whether the gap is explained. */
 static bool report_gap(const crossing *cross)
 {
@@ -231,7 +267,7 @@ static bool report_gap(const crossing *cross)
         cross->follow->plays++;
         return true;
     }
-    if ((cross->before->echo_gain == 0) != (cross->after->echo_gain == 0))
+    if ((cross->before->echo_gain == 0) != (cross->after->echo_gain == 0) || was_misaligned(cross))
         return true;
     thock_span filled = proven_filling(cross);
     if (thock_span_frames(filled) && open->kind == FILLED_BY_SILENCE)
@@ -247,7 +283,7 @@ static bool report_gap(const crossing *cross)
 
 void close_gap(follower *follow, playback model, int64_t frame)
 {
-    const double refitted_lag_variance = 1e-4;
+    const double refitted_lag_variance = 1e-4, min_gain_change = 0.02;
     gap *open = &follow->open_gap;
     thock_span past = {later(open->first, frame - MAX_RETURN_FRAMES), frame};
     playback before = follow->model;
@@ -259,8 +295,16 @@ void close_gap(follower *follow, playback model, int64_t frame)
     double cycle = cycle_frames(&cross);
     if (cycle > 0)
         cross.delay_frames = remainder(cross.delay_frames, cycle);
-    if (report_gap(&cross) || cross.span.end - cross.span.first <= MAX_CLICK_FRAMES)
+    bool is_explained = report_gap(&cross);
+    if (is_explained || cross.span.end - cross.span.first <= MAX_CLICK_FRAMES)
         follow->unmatched_frames = open->unmatched_before;
+    if (is_explained) {
+        judge_gain_changes(follow, open->first);
+        follow->unbroken_since = cross.span.end;
+    } else if (fabs(playback_gain(&before, frame) / model.gain - 1) > min_gain_change) {
+        note_gain_change(follow, open->first);
+        note_gain_change(follow, frame);
+    }
     if (cross.delay_frames != 0 && !has_moved(&cross)) {
         follow->model = playback_at(before, frame);
         follower_correct_delay(follow, cross.delay_frames, refitted_lag_variance);
@@ -271,5 +315,6 @@ void close_gap(follower *follow, playback model, int64_t frame)
     }
     *open = (gap){0};
     follower_adopt(follow, model, later(cross.span.end, earlier(frame, cross.span.first + 1)));
+
     follow->cursor = frame;
 }

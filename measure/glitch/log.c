@@ -82,6 +82,27 @@ static void join(glitch_log *log, glitch *known, glitch found)
     }
 }
 
+/* A repeat that has been resampled is followed piece by piece, and then as a skip to catch up. */
+static bool extend_stutter(glitch *known, const glitch *found)
+{
+    const int64_t slack_frames = 16 + known->frames / 8;
+    if (known->kind != GLITCH_STUTTER || known->in_source ||
+        found->span.first <= known->span.first ||
+        found->span.first - known->span.end >
+            slack_frames + (found->kind == GLITCH_SKIP ? known->frames : 0))
+        return false;
+    bool repeats_on = found->kind == GLITCH_STUTTER && llabs(found->frames - known->frames) <= 1;
+    bool catches_up = found->kind == GLITCH_SKIP && known->delay_frames > 0 &&
+                      found->frames + slack_frames >= known->delay_frames;
+    if (!repeats_on && !catches_up)
+        return false;
+    if (found->channels & known->channels & -known->channels) /* its first channel counts */
+        known->delay_frames += found->delay_frames;
+    known->delay_frames = llabs(known->delay_frames) > slack_frames ? known->delay_frames : 0;
+    known->span.end = later(known->span.end, found->span.end);
+    return true;
+}
+
 static void draw_waveform(const glitch_audio *audio, int channel, const glitch *found,
                           glitch_waveform *waveform)
 {
@@ -109,6 +130,8 @@ void glitch_log_add(glitch_log *log, int channel, glitch found)
     found.order = log->count;
     for (size_t back = 1; back <= min_size(log->count, RECENT); back++) {
         glitch *known = entry_at(log, log->count - back);
+        if (extend_stutter(known, &found))
+            return;
         if (is_same_fault(known, &found, log->audio->sample_rate)) {
             join(log, known, found);
             return;
@@ -144,21 +167,27 @@ void glitch_warn_of_overflow(const glitch_log *log, thock_warnings *warnings)
                    log->listed, log->count);
 }
 
+void glitch_note_saturation(glitch_log *log, int channel, clipped_passage *passage,
+                            thock_span pressed, double peak)
+{
+    if ((double)(pressed.first - passage->span.end) > clipping_pause_s * log->audio->sample_rate)
+        glitch_end_clipping(log, channel, passage);
+    if (!thock_span_frames(passage->span))
+        passage->span = pressed;
+    passage->span.end = later(passage->span.end, pressed.end);
+    passage->ceiling = fmax(passage->ceiling, peak);
+}
+
 void glitch_note_clipping(glitch_log *log, int channel, clipped_passage *passage, thock_span cut,
                           double ceiling)
 {
-    if ((double)(cut.first - passage->span.end) > clipping_pause_s * log->audio->sample_rate)
-        glitch_end_clipping(log, channel, passage);
-    if (!passage->count)
-        passage->span = cut;
-    passage->span.end = cut.end;
+    glitch_note_saturation(log, channel, passage, cut, ceiling);
     passage->count += cut.end - cut.first;
-    passage->ceiling = fmax(passage->ceiling, ceiling);
 }
 
 void glitch_end_clipping(glitch_log *log, int channel, clipped_passage *passage)
 {
-    if (passage->count)
+    if (thock_span_frames(passage->span))
         glitch_log_add(log, channel,
                        (glitch){.kind = GLITCH_CLIPPING,
                                 .span = passage->span,

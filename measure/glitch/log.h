@@ -38,7 +38,7 @@ typedef struct {
     int64_t delay_frames;    /* how much later the sound runs afterwards */
     int64_t distance_frames; /* stutter: how far back the repeated sound was first heard */
     double cycle_frames;     /* skip in a tone: any number of these may be lost besides; else 0 */
-    int64_t count;           /* clipping: the samples cut; zipper: the steps */
+    int64_t count;           /* clipping: the samples cut, or 0 if it is soft; zipper: the steps */
     double peak;             /* pop: its size; clipping: the ceiling */
     double gain_db;          /* zipper, or a pop that is a gain step: the change; a second copy's */
     const glitch_waveform *waveform; /* may be NULL; belongs to the log */
@@ -76,6 +76,8 @@ typedef struct {
 
 void glitch_note_clipping(glitch_log *log, int channel, clipped_passage *passage, thock_span cut,
                           double ceiling);
+void glitch_note_saturation(glitch_log *log, int channel, clipped_passage *passage,
+                            thock_span pressed, double peak);
 void glitch_end_clipping(glitch_log *log, int channel, clipped_passage *passage);
 
 #endif

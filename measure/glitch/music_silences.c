@@ -8,6 +8,7 @@ enum {
     CELL_FRAMES = 16,
     MIN_GAP_FRAMES = 2 * CELL_FRAMES,
     EDGE_FRAMES = 8,
+    NEAR_FRAMES = 64,
     SIDE_FRAMES = 256,
     PULSE_REACH_FRAMES = 1024,
     SLACK_FRAMES = 3, /* sound that happens to be near zero at an edge */
@@ -16,6 +17,7 @@ enum {
 static const double max_gap_s = 0.25;
 static const double min_fall = 9;          /* from the sound's peak to the silence's */
 static const double min_side_share = 1e-2; /* of the channel's peak: above a room's hiss */
+static const double min_tail_share = 1e-3; /* likewise, for the quieter side */
 static const double min_edge_share = 0.3;  /* of the level nearby: a fade has less left */
 
 static double mean_square_slope(thock_signal signal)
@@ -30,6 +32,7 @@ static double mean_square_slope(thock_signal signal)
 static bool is_cut(thock_signal side, thock_span edge_span, double silence_peak)
 {
     thock_signal edge = thock_signal_view(side, edge_span);
+    side = thock_signal_view(side, thock_span_widened(edge_span, NEAR_FRAMES - EDGE_FRAMES));
     return thock_signal_peak(edge) >= min_fall * silence_peak &&
            (mean_square(edge) > square(min_edge_share) * mean_square(side) ||
             mean_square_slope(edge) > square(min_edge_share) * mean_square_slope(side));
@@ -81,15 +84,15 @@ static bool is_dropout(music_search *search, thock_span gap, float limit)
                                       (thock_span){gap.first - SIDE_FRAMES, gap.first}, samples[0]);
     thock_signal after =
         glitch_read(audio, search->channel, span_from(gap.end, SIDE_FRAMES), samples[1]);
-    double least = fmax(min_side_share * search->range.peak, min_fall * search->range.quantum);
-    if (fmax(thock_signal_peak(before), thock_signal_peak(after)) < least ||
-        silence_peak * min_fall > fmin(thock_signal_peak(before), thock_signal_peak(after)) ||
+    double louder = fmax(thock_signal_peak(before), thock_signal_peak(after));
+    double quieter = fmin(thock_signal_peak(before), thock_signal_peak(after));
+    if (louder < min_side_share * search->range.peak || quieter < min_fall * silence_peak ||
         gap.end >= audio->frames)
         return false;
 
     int64_t frames = gap.end - gap.first;
     if ((double)frames > max_gap_s * audio->sample_rate ||
-        fmin(thock_signal_peak(before), thock_signal_peak(after)) < least ||
+        quieter < fmax(min_tail_share * search->range.peak, min_fall * search->range.quantum) ||
         !is_cut(before, (thock_span){gap.first - EDGE_FRAMES, gap.first}, silence_peak) ||
         !is_cut(after, span_from(gap.end, EDGE_FRAMES), silence_peak))
         return meets_burden(&search->silences, false, false);
@@ -99,8 +102,9 @@ static bool is_dropout(music_search *search, thock_span gap, float limit)
         return meets_burden(&search->silences, false,
                             is_same && is_block_length(frames, 0, audio->sample_rate) &&
                                 !has_neighbour(search, gap, limit));
-    return meets_burden(&search->silences, is_same,
-                        is_block_length(frames, SLACK_FRAMES, audio->sample_rate));
+    bool is_block = is_block_length(frames, SLACK_FRAMES, audio->sample_rate);
+    return meets_burden(&search->silences, is_same || is_block,
+                        is_block && !has_neighbour(search, gap, limit));
 }
 
 static int64_t end_of_silence(const music_search *search, int64_t frame, float limit)
@@ -141,8 +145,9 @@ void find_silences(music_search *search, thock_signal block, thock_span span)
         peaks[1] = peaks[2];
         peaks[2] = thock_signal_peak(thock_signal_view(block, span_from(frame, CELL_FRAMES)));
         double sound_peak = fmax(peaks[0], peaks[1]);
-        if (frame >= later(span.first, search->silence_end) && sound_peak > min_fall * peaks[2])
-            judge_silence(search, block, frame,
-                          (float)fmax(noise_headroom * peaks[2], dither_share * sound_peak));
+        if (frame >= later(span.first, search->silence_end) && sound_peak > min_fall * peaks[2]) {
+            double dither = fmin(dither_share * sound_peak, noise_headroom * search->range.quantum);
+            judge_silence(search, block, frame, (float)fmax(noise_headroom * peaks[2], dither));
+        }
     }
 }

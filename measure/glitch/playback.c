@@ -42,6 +42,13 @@ double playback_delay(const playback *before, const playback *after, int64_t fra
     return (playback_position(before, frame) - playback_position(after, frame)) / before->step;
 }
 
+bool playback_is_exact(const comparison *pair, const playback *model)
+{
+    const double slack_frames = 0.005, slack_drift = 1e-6, exact_share = 1e-5;
+    return pair->reference && fabs(model->position - round(model->position)) < slack_frames &&
+           fabs(model->step - 1) < slack_drift && pair->usual.level_share < exact_share;
+}
+
 /* Takes out, in place, what a recording at 1 / step of the rate cannot hold. */
 static thock_signal low_pass(thock_signal signal, double step, int64_t reach)
 {

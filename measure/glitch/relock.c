@@ -12,16 +12,17 @@ static const double first_drift_sd = 3e-4;
 
 static void start_play(follower *follow, const alignment *aligned, int64_t frame)
 {
-    const double fitted_lag_variance = 1e-4;
+    const double fitted_lag_variance = 0.01;
     abandon_gap(follow);
     end_step_run(follow);
     follower_adopt(follow, (playback){0}, frame);
     learn_tolerance(&follow->pair, &aligned->model, aligned->span);
-    double distance = (double)(frame - aligned->span.first);
+    double distance = (double)frame - (double)(aligned->span.first + aligned->span.end) / 2;
     follow->drift_variance = square(first_drift_sd);
     follow->lag_drift_covariance = distance * follow->drift_variance;
     follow->pair.usual.lag_variance = fitted_lag_variance + square(distance * first_drift_sd);
     follow->proven_frames = 0;
+    follow->unbroken_since = frame;
     follow->steady_gain = aligned->model.gain;
     if (!follow->plays++) {
         follow->first_delay_frames =

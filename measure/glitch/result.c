@@ -142,6 +142,7 @@ glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mod
                            .channels = recording->channels,
                            .frame_bytes = recording->sample_bytes * (size_t)recording->channels,
                            .tone_hz = NAN,
+                           .match_db = NAN,
                            .reference_at_s = NAN,
                            .reference_gain = NAN};
 }

@@ -24,6 +24,7 @@ typedef struct {
     double tone_hz;                        /* the strongest partial; else NaN */
     double reference_at_s, reference_gain; /* of its first play; else NaN */
     int64_t reference_plays;
+    double match_db; /* the sound over what differs from its source, on the worst channel; or NaN */
     double unmatched_s; /* sound that could not be judged, on the worst channel */
 
     glitch_recurrence recurrence;

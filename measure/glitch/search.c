@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { TIE_FRAMES = 2 * CELL_FRAMES, MIN_REPEAT_FRAMES = 16, MIN_ECHO_FRAMES = 48 };
+enum { TIE_FRAMES = 2 * CELL_FRAMES, MIN_REPEAT_FRAMES = 32, MIN_ECHO_FRAMES = 48 };
 
 /* A long pattern tells near ties apart; a short one fits in before the next fault. */
 static const int64_t pattern_sizes[] = {4096, 512, 96};
@@ -42,8 +42,22 @@ bool is_convincing(const agreement *fit)
     return (double)thock_span_frames(fit->span) * log10(contrast) > min_evidence;
 }
 
-/* Nothing that is further off could do clearly better. */
-static bool is_final(const agreement *fit)
+bool is_clearly_better(const comparison *pair, const account *found, const playback *old)
+{
+    const double min_contrast = 8, min_inexact_share = 0.02;
+    thock_span span = found->fit.span;
+    span.end = earlier(span.end, span.first + MAX_FIT_FRAMES);
+    if (!thock_span_frames(span))
+        return false;
+    agreement before = compare_throughout(pair, old, span);
+    agreement after = compare_throughout(pair, &found->model, span);
+    if (pair->reference && pair->usual.level_share > min_inexact_share / 100 &&
+        before.error < min_inexact_share * before.expected)
+        return false;
+    return before.error > min_contrast * fmax(after.error, after.allowed / 2);
+}
+
+bool is_final(const agreement *fit)
 {
     const double max_strain = 1.3;
     return fit->complete && strain(fit) < max_strain && is_convincing(fit);
@@ -84,8 +98,10 @@ account search_delay(searcher *finder, const comparison *pair, playback model, t
     account best = {0};
     for (size_t tier = 0; tier < THOCK_COUNT(reaches) && reaches[tier] <= reach_frames; tier++) {
         bool is_far = reaches[tier] > NEAR_REACH_FRAMES;
-        if (is_final(&best.fit) || (is_far && is_convincing(&best.fit) && !best.fit.complete))
+        if (is_final(&best.fit))
             break;
+        if (!is_far && reach_frames > NEAR_REACH_FRAMES)
+            continue;
         thock_span around =
             thock_span_widened(span_from(span.first, pattern_sizes[0]), reaches[tier]);
         thock_signal field = compare_expected(pair, &model, around, searcher_field(finder));
@@ -103,8 +119,10 @@ account search_delay(searcher *finder, const comparison *pair, playback model, t
     return best;
 }
 
-account search_repeat(searcher *finder, const comparison *pair, thock_span span)
+account search_repeat(searcher *finder, const comparison *pair, thock_span span, bool is_exact)
 {
+    /* On another clock, a block is no whole number of frames. */
+    const double lag_slack = is_exact ? 0 : 0.02;
     const double min_repeat_likeness = 0.8;
     static const int64_t sizes[] = {96, 512, 2048, 8192};
     account best = {0};
@@ -115,7 +133,9 @@ account search_repeat(searcher *finder, const comparison *pair, thock_span span)
                                      compare_heard(pair, past, searcher_field(finder)), 1);
         qsort(found.items, found.count, sizeof *found.items, compare_distances);
         for (size_t i = 0; i < found.count; i++) {
-            playback repeat = {.repeat_frames = -found.items[i].lag, .slack = pair->usual.noise};
+            playback repeat = {.repeat_frames = -found.items[i].lag,
+                               .slack = pair->usual.noise,
+                               .lag_slack = lag_slack};
             if (found.items[i].likeness < min_repeat_likeness)
                 continue;
             account next = account_from(pair, repeat, span);
@@ -132,40 +152,44 @@ account search_repeat(searcher *finder, const comparison *pair, thock_span span)
     return best;
 }
 
-double search_second_copy(searcher *finder, const comparison *pair, playback *model,
-                          thock_span span)
+bool search_second_copy(searcher *finder, const comparison *pair, playback *model, thock_span span,
+                        thock_span fit_span)
 {
     enum { TRIES = 3 };
-    const double max_gain_ratio = 5;
+    const double max_gain_ratio = 5, min_improvement = 10, min_single_misfit = 0.01;
+    playback single = *model, refitted = *model;
+    double single_misfit = fit_playback(pair, &refitted, fit_span);
+    if (single_misfit < min_single_misfit)
+        return false;
+
     thock_signal field = compare_expected(pair, model, thock_span_widened(span, NEAR_REACH_FRAMES),
                                           searcher_field(finder));
     thock_signal rest = compare_heard(pair, span, searcher_pattern(finder));
     thock_signal_add(rest, field, -1);
     matches found[2] = {find_matches(finder, rest, field, 1)};
     whiten_both(finder, rest, field);
-    /* A tonal sound biases the first copy's gain, so some of that copy is left, and is taken out.
-     */
+    /* A tonal sound biases the first copy's gain, so what is left of that copy is taken out. */
     thock_signal first_copy = thock_signal_view(field, span);
     if (mean_square(first_copy) > 0)
         thock_signal_add(rest, first_copy,
                          -thock_signal_dot(rest, first_copy) / thock_signal_energy(first_copy));
     found[1] = find_matches(finder, rest, field, 1);
 
-    playback single = *model;
-    double least = 1;
+    double least = INFINITY;
     for (size_t list = 0; list < 2; list++)
         for (size_t i = 0; i < min_size(TRIES, found[list].count); i++) {
             playback doubled = single;
             doubled.echo_frames = (double)-found[list].items[i].lag;
             doubled.echo_gain = 1;
-            if (fabs(doubled.echo_frames) < MIN_ECHO_FRAMES)
+            if (fabs(doubled.echo_frames) < MIN_ECHO_FRAMES ||
+                fit_playback(pair, &doubled, fit_span) * min_improvement > single_misfit ||
+                doubled.echo_gain > max_gain_ratio || doubled.echo_gain < 1 / max_gain_ratio)
                 continue;
-            double left = fit_playback(pair, &doubled, span);
-            if (left < least && doubled.echo_gain < max_gain_ratio &&
-                doubled.echo_gain > 1 / max_gain_ratio) {
-                least = left;
+            double error = compare_throughout(pair, &doubled, span).error;
+            if (error < least) {
+                least = error;
                 *model = doubled;
             }
         }
-    return least;
+    return least < INFINITY;
 }

@@ -52,17 +52,24 @@ void keep_better(account *best, account other);
 /* Whether it held long and well enough not to be the luckiest of many tries. */
 bool is_convincing(const agreement *fit);
 
+/* Whether no account that is further off could do clearly better. */
+bool is_final(const agreement *fit);
+
+/* Whether `old` does far worse over the same span: on a poor path, or in a sound that repeats, a
+ * wrong account may hold where the right one just fails. */
+bool is_clearly_better(const comparison *pair, const account *found, const playback *old);
+
 /* `model` at another delay, up to `reach_frames` either way, over `span`. The nearest wins a tie.
- */
+ * FAR_REACH_FRAMES is for after a near search, and takes only an account that holds long. */
 account search_delay(searcher *finder, const comparison *pair, playback model, thock_span span,
                      int64_t reach_frames);
 
 /* The recording repeating itself over `span`. */
-account search_repeat(searcher *finder, const comparison *pair, thock_span span);
+account search_repeat(searcher *finder, const comparison *pair, thock_span span, bool is_exact);
 
-/* Adds to *model the second copy that best explains what it leaves over `span`. Returns the share
- * of the recording's energy that is then left; 1 if there is no such copy. */
-double search_second_copy(searcher *finder, const comparison *pair, playback *model,
-                          thock_span span);
+/* Adds to *model the second copy that best explains what it leaves over `span`, if the two fit far
+ * better than one over `fit_span`. */
+bool search_second_copy(searcher *finder, const comparison *pair, playback *model, thock_span span,
+                        thock_span fit_span);
 
 #endif

@@ -180,10 +180,9 @@ static void finish_channels(soak_analysis *analysis, soak_result *result)
         if (!is_heard(analysis, channel))
             continue;
         follower_finish(follow);
-        double power = chord_power(follow);
-        double error = follow->pair.usual.noise + follow->pair.usual.level_share * power;
+
         result->heard_channels |= UINT32_C(1) << channel;
-        result->snr_db = fmin(result->snr_db, 10 * log10(power / error));
+        result->glitches.match_db = fmin(result->glitches.match_db, follower_match_db(follow));
         result->glitches.unmatched_s =
             fmax(result->glitches.unmatched_s,
                  (double)follow->unmatched_frames / analysis->heard.sample_rate);
@@ -196,11 +195,11 @@ static void warn(const soak_analysis *analysis, const soak_result *result, thock
     const double full_scale = 0.99, min_snr_db = 20, min_unmatched_s = 0.1;
     if (analysis->peak >= full_scale)
         thock_warn(warnings, "clipping", "The input reached full scale. Turn its gain down.");
-    if (result->snr_db < min_snr_db)
+    if (result->glitches.match_db < min_snr_db)
         thock_warn(warnings, "noisy",
                    "The signal came back only %.0f dB above the noise, so small glitches may have "
                    "been missed. Turn the volume up, or use a cable.",
-                   result->snr_db);
+                   result->glitches.match_db);
     if (result->glitches.unmatched_s >= min_unmatched_s)
         thock_warn(warnings, "unmatched",
                    "For %s s other sound covered the signal, which was not checked then. Use a "
@@ -240,7 +239,7 @@ thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_w
 {
     const soak_timeline *timeline = &analysis->timeline;
     *result = (soak_result){.glitches = glitch_empty_result(&analysis->heard, GLITCH_IN_TONE),
-                            .snr_db = INFINITY,
+
                             .callback_count = timeline->callback_count,
                             .xrun_count = timeline->xrun_count,
                             .block_ms = timeline_block_ms(timeline),

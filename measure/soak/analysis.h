@@ -37,7 +37,7 @@ typedef struct {
     glitch_result glitches;
     soak_context *contexts; /* by a listed glitch's `order` */
     uint32_t heard_channels;
-    double snr_db; /* of the worst of those */
+
     int64_t callback_count, xrun_count;
     double block_ms; /* the mean */
     soak_strain worst;

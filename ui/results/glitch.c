@@ -103,6 +103,7 @@ json_t *glitches_json(const glitch_result *result)
     json_object_set_new(json, "duration_s", json_number(result->duration_s, TIME_DECIMALS));
     json_object_set_new(json, "sample_rate", json_number(result->sample_rate, 3));
     json_object_set_new(json, "channels", json_integer(result->channels));
+    json_object_set_new(json, "snr_db", json_number(result->match_db, 0));
     json_object_set_new(json, "unmatched_s", json_number(result->unmatched_s, 3));
     json_object_set_new(json, "glitch_count", json_integer((json_int_t)result->log.count));
     json_object_set_new(json, "recurrence", json_text(glitch_recurrence_name(result->recurrence)));

@@ -45,7 +45,7 @@ json_t *soak_json(const soak_config *config, const soak_outcome *outcome)
                               json_text(soak_explain(result, context_of(result, i)).text));
     }
     json_object_set_new(json, "heard_channels", channels_json(result->heard_channels));
-    json_object_set_new(json, "snr_db", json_number(result->snr_db, 0));
+
     json_object_set_new(json, "xruns", json_integer(result->xrun_count));
     json_object_set_new(json, "callbacks", callbacks_json(result));
     json_object_set_new(json, "load", json_number(result->worst.load, 2));
@@ -85,7 +85,7 @@ void print_soak(const soak_config *config, const soak_outcome *outcome)
     print_stream(&outcome->stream);
     cli_print("\n");
     cli_labelled("Signal", indent, "on input %s, %.0f dB above the noise",
-                 channels_text(result->heard_channels).text, result->snr_db);
+                 channels_text(result->heard_channels).text, result->glitches.match_db);
     cli_labelled("Callbacks", indent, "%lld of %s ms; the driver flagged %lld",
                  (long long)result->callback_count, thock_format_number(result->block_ms, 2).text,
                  (long long)result->xrun_count);
