@@ -303,15 +303,14 @@ void learn_tolerance(comparison *pair, const playback *model, thock_span span)
     thock_sort(rumbles, count);
     double limit = 16 * errors[count / 4], share_limit = 16 * shares[count / 4];
     double rumble_limit = 256 * rumbles[count / 4] + limit;
-    pair->usual =
-        (tolerance){.noise = errors[count / 4] + faintest,
-                    .level_share = shares[count / 4],
-                    .treble_share = first_treble_share,
-                    .rumble = rumbles[count / 4],
-                    .ignores_rumble =
-                        pair->reference && (pair->usual.ignores_rumble ||
-                                            (rumbles[count / 2] > errors[count / 2] &&
-                                             rumbles[count / 2] > min_rumble_share * mean_level))};
+    bool shifts_bass = rumbles[count / 2] > fmax(errors[count / 2], min_rumble_share * mean_level);
+    bool did_shift_bass = pair->usual.ignores_rumble;
+    pair->usual = (tolerance){.noise = errors[count / 4] + faintest,
+                              .level_share = shares[count / 4],
+                              .treble_share = first_treble_share,
+                              .rumble = rumbles[count / 4]};
+    pair->usual.ignores_rumble =
+        did_shift_bass || (shifts_bass && pair->reference && !playback_is_on_frames(model));
     for (size_t lesson = 0; lesson < LESSONS; lesson++) {
         const cell *next = &cells[lesson % count];
         if (next->error <= fmax(limit, share_limit * next->level) && next->rumble <= rumble_limit)

@@ -6,7 +6,9 @@
 static const double max_mean_error = 6, max_sample_error = 64;
 /* However exact the path, an error under 1% of the sound, or near 16 bits' last, is let pass. */
 static const double min_share = 1e-6, min_noise = 2e-11;
-static const double max_lag_variance = 0.25;
+/* A path that shifts the bass gives each pitch a delay of its own. */
+static const double min_analogue_share = 1.1e-3;
+static const double max_lag_variance = 0.25, max_lag_share = 0.03;
 /* No two resamplers agree near half the sample rate. */
 static const double resampled_treble_share = 0.05;
 /* A clipped crest rings once it has been through a filter. */
@@ -90,7 +92,8 @@ void compare_chunk(const comparison *pair, const playback *model, thock_span spa
         judged->treble = largest(near[0].treble, near[1].treble, near[2].treble);
         judged->slope = largest(near[0].slope, near[1].slope, near[2].slope);
         judged->allowed = usual_error(&pair->usual, judged) + model->slack +
-                          extra_treble * judged->treble + lag_variance * judged->slope;
+                          extra_treble * judged->treble +
+                          fmin(lag_variance * judged->slope, max_lag_share * judged->level);
         if (near[0].clipped || near[1].clipped || near[2].clipped)
             judged->allowed += clipped_share * judged->level;
         judged->allowed_rumble = judged->allowed + pair->usual.rumble + pair->usual.tail;
@@ -217,7 +220,8 @@ void tolerance_learn(tolerance *usual, const cell *judged)
     usual->noise = fmax(usual->noise * (1 + change * usual->noise), min_noise);
     usual->level_share *= 1 + change * usual->level_share * judged->level;
     usual->treble_share *= 1 + change * usual->treble_share * judged->treble;
-    usual->level_share = clamp(usual->level_share, min_share, 1);
+    usual->level_share =
+        clamp(usual->level_share, usual->ignores_rumble ? min_analogue_share : min_share, 1);
     usual->treble_share = clamp(usual->treble_share, min_share, max_treble_share);
     /* It outlasts the sound that caused it, so it is held near its peak. */
     double rumble = fmin(judged->rumble - total, max_ratio * (usual->rumble + total));

@@ -84,6 +84,9 @@ playback playback_delayed(playback model, double frames);
 /* How much later `after` plays the source than `before` would, at `frame`. */
 double playback_delay(const playback *before, const playback *after, int64_t frame);
 
+/* Whether the source's frames fall on the recording's, which no filter or second clock allows. */
+bool playback_is_on_frames(const playback *model);
+
 /* Whether it copies the reference sample for sample, as a capture inside the mixer does. */
 bool playback_is_exact(const comparison *pair, const playback *model);
 

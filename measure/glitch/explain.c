@@ -56,7 +56,10 @@ static account with_second_copy(const follower *follow, thock_span span)
 static bool is_better_as_repeat(const follower *follow, const account *repeat, const account *other)
 {
     int64_t end = repeat->fit.span.end;
-    if (thock_span_frames(repeat->fit.span) < MIN_REPEAT_FRAMES ||
+    /* Any sound is like some earlier one for a moment. */
+    int64_t needed_frames =
+        repeat->model.repeat_frames > 2 * MIN_HOLD_FRAMES ? MIN_HOLD_FRAMES : MIN_REPEAT_FRAMES;
+    if (end - repeat->fit.span.first < needed_frames ||
         repeat->fit.expected < 10 * repeat->fit.allowed ||
         20 * repeat->fit.expected <
             compare_throughout(&follow->pair, &follow->model,
@@ -134,7 +137,7 @@ static void explain_by_search(follower *follow, thock_span span, const account *
     agreement misfit =
         compare_throughout(&follow->pair, &follow->model, span_from(span.first, SURE_FRAMES));
     bool is_gross = misfit.error > gross_share * misfit.expected;
-    account repeat = search_repeat(follow->finder, &follow->pair, after, is_exact);
+    account repeat = search_repeat(follow->finder, &follow->pair, &follow->model, after);
     account best = search_source(follow, after, is_gross && !is_convincing(&repeat.fit));
     if (best.fit.span.end <= same->fit.span.end + 2 * CELL_FRAMES)
         best = *same;

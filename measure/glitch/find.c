@@ -141,7 +141,7 @@ static thock_status prepare_by_itself(file_search *search, int channel)
 static bool revise(channel_search *searched)
 {
     bool is_no_tone = searched->is_followed &&
-                      searched->follow.unmatched_frames > searched->follow.matched_frames;
+                      searched->follow.unmatched_frames > searched->follow.matched_frames / 3;
     bool has_rests = needs_strict_search(&searched->music.silences);
     bool has_loops = needs_strict_search(&searched->music.repeats);
     searched->is_no_tone |= is_no_tone;

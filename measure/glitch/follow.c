@@ -165,6 +165,17 @@ static void note_source_glitches(follower *follow, thock_span span)
     }
 }
 
+static void notice_rumble(follower *follow)
+{
+    const double min_excess = 100;
+    tolerance *usual = &follow->pair.usual;
+    if (follow->pair.reference && !playback_is_on_frames(&follow->model) &&
+        usual->rumble > min_excess * (usual->noise + usual->tail) &&
+        usual->rumble >
+            usual->level_share * follow->matched_energy / (double)(follow->matched_frames + 1))
+        usual->ignores_rumble = true;
+}
+
 static void take_in(follower *follow, const chunk *judged, int64_t end)
 {
     const double telling_contrast = 4;
@@ -177,6 +188,7 @@ static void take_in(follower *follow, const chunk *judged, int64_t end)
         if (next->level > telling_contrast * next->allowed && cell_agrees(next))
             follow->proven_frames += CELL_FRAMES;
     }
+    notice_rumble(follow);
     note_clipped_samples(follow, thock_signal_view(judged->expected, span));
     note_saturation(follow, judged, span);
     note_source_glitches(follow, span);
@@ -269,13 +281,23 @@ static void advance_in_agreement(follower *follow)
 
 void follower_advance(follower *follow, int64_t frame)
 {
-    while (follow->cursor < earlier(frame, follow->pair.recording->frames)) {
-        if (follow->state == FOLLOWER_FOLLOWING)
+    /* Two accounts may each give way to the other at the same frame. */
+    const int max_idle_steps = 8;
+    int64_t reached = follow->cursor;
+    for (int idle_steps = 0; follow->cursor < earlier(frame, follow->pair.recording->frames);) {
+        int64_t plays = follow->plays;
+        if (idle_steps > max_idle_steps)
+            follower_pass_unmatched(follow, reached + CHUNK_FRAMES);
+        else if (follow->state == FOLLOWER_FOLLOWING)
             advance_in_agreement(follow);
         else if (follow->state == FOLLOWER_IN_GAP)
             advance_in_gap(follow);
         else
             advance_while_lost(follow);
+        /* The first lock on a tone goes back to the start. */
+        reached = plays ? reached : earlier(reached, follow->cursor);
+        idle_steps = follow->cursor > reached ? 0 : idle_steps + 1;
+        reached = later(reached, follow->cursor);
     }
 }
 

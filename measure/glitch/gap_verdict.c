@@ -32,8 +32,7 @@ static bool has_moved(const crossing *cross)
     const comparison *pair = &cross->follow->pair;
     if (fabs(cross->delay_frames) <= follower_delay_doubt(cross->follow))
         return false;
-    if (fabs(cross->delay_frames) > small_frames || !pair->reference ||
-        playback_is_exact(pair, cross->before))
+    if (fabs(cross->delay_frames) > small_frames || playback_is_exact(pair, cross->before))
         return true;
     /* A filter delays each pitch differently, and so the delay glides; a skip is sudden. */
     thock_span lead = span_from(cross->span.first - 2 * LOOK_BACK_FRAMES, LOOK_BACK_FRAMES);
@@ -49,7 +48,7 @@ static int64_t known_delay(const crossing *cross)
 /* Whether the source has sound there that could be missed, and not just a filter's ringing. */
 static bool is_missed(const crossing *cross, thock_span span)
 {
-    const double min_contrast = 8, ringing_share = 0.01;
+    const double min_contrast = 8, ringing_share = 0.06;
     const comparison *pair = &cross->follow->pair;
     span.end = earlier(span.end, span.first + MAX_BURST_FRAMES);
     agreement due = compare_throughout(pair, cross->before, span);
@@ -77,7 +76,18 @@ static thock_span proven_filling(const crossing *cross)
         span.end = compare_best_cut(pair, &open->filler, cross->after, near, -pair->usual.noise);
     }
     if (span.end - span.first < MIN_DROPOUT_FRAMES ||
-        (open->kind == FILLED_BY_SILENCE && !has_moved(cross) && !is_missed(cross, span)))
+        (open->kind == FILLED_BY_SILENCE && !is_missed(cross, span)))
+        return (thock_span){0};
+    if (open->filler.held != 0 && span.end - span.first < 2 * CELL_FRAMES &&
+        !playback_is_exact(pair, cross->before))
+        return (thock_span){0};
+    if (open->kind == FILLED_BY_REPEAT &&
+        span.end - span.first < earlier(open->filler.repeat_frames, 4 * CELL_FRAMES))
+        return (thock_span){0};
+    /* A wave that is cut may well pass near zero, or lie flat, for a moment. */
+    bool is_slight = span.end - span.first < 2 * CELL_FRAMES || open->filler.held != 0;
+    if (is_slight && known_delay(cross) != 0 &&
+        known_delay(cross) < span.end - span.first - CELL_FRAMES / 2)
         return (thock_span){0};
     thock_span start = {span.first, earlier(span.end, span.first + MAX_BURST_FRAMES)};
     thock_span end = {later(span.first, span.end - MAX_BURST_FRAMES), span.end};
@@ -173,7 +183,7 @@ static thock_span core_of(thock_signal error, double peak)
 /* The smallest click that is not this path's own error at a sharp sound. */
 static double faintest_click(const crossing *cross, thock_span core)
 {
-    const double min_sds = 10, level_share = 1e-4, step_share = 1.1;
+    const double min_sds = 10, level_share = 1e-4, step_share = 1.1, analogue_step_share = 10;
     const comparison *pair = &cross->follow->pair;
     chunk judged;
     compare_chunk(pair, cross->before, thock_span_widened(core, 2 * CELL_FRAMES), &judged);
@@ -188,7 +198,9 @@ static double faintest_click(const crossing *cross, thock_span core)
         thock_signal_view(judged.expected, thock_span_widened(core, 2 * EDGE_SLACK_FRAMES));
     for (size_t i = 1; i < near.count; i++)
         step = fmax(step, fabsf(near.samples[i] - near.samples[i - 1]));
-    return fmax(sqrt(power), step_share * step);
+    return fmax(sqrt(power),
+                fmin((pair->usual.ignores_rumble ? analogue_step_share : step_share) * step,
+                     step_share * fmax(step, thock_signal_peak(near))));
 }
 
 /* Returns false if it is no fault, but some other sound. */

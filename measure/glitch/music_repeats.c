@@ -10,6 +10,7 @@ enum {
     HASHED_FRAMES = 8,
     MIN_UNIT_FRAMES = 64,
     MAX_UNIT_FRAMES = 8192,
+    MAX_ODD_UNIT_FRAMES = 1400, /* a longer one that is no block is a drum roll */
     CONTEXT_FRAMES = 1024,
     NEAR_FRAMES = 64,
     SEAM_FRAMES = 4,
@@ -95,9 +96,11 @@ static void judge_repeat(music_search *search, int64_t frame, int64_t unit)
     search->repeat_end = found.span.end;
     if (unit < MIN_UNIT_FRAMES || found.span.end - found.span.first < unit)
         return;
-    bool is_likely = is_stutter(search, found, previous_end);
+    bool is_block = is_block_length(unit, 0, search->audio->sample_rate);
+    bool is_likely =
+        (is_block || unit <= MAX_ODD_UNIT_FRAMES) && is_stutter(search, found, previous_end);
     if (meets_burden(&search->repeats, is_likely,
-                     is_likely && is_block_length(unit, 0, search->audio->sample_rate)))
+                     is_likely && is_block && unit % MIN_UNIT_FRAMES == 0))
         glitch_log_add(search->log, search->channel,
                        (glitch){.kind = GLITCH_STUTTER,
                                 .span = found.span,

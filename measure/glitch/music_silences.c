@@ -48,28 +48,35 @@ static bool predicts(thock_signal from, thock_signal to)
     return predictor_error(&other, to, span) < max_loss * predictor_error(&own, to, span);
 }
 
+/* A synthesizer starts a note at the start of a cycle. */
+static bool starts_from_zero(thock_signal after)
+{
+    const double slack = 0.05;
+    return fabs(after.samples[1] - 2.0 * after.samples[0]) < slack * fabsf(after.samples[0]);
+}
+
 static bool is_same_sound(thock_signal before, thock_signal after)
 {
     const double max_change_db = 10;
     return fabs(10 * log10(mean_square(before) / mean_square(after))) < max_change_db &&
-           predicts(before, after) && predicts(after, before);
+           !starts_from_zero(after) && predicts(before, after) && predicts(after, before);
 }
 
 /* A pulse wave that rests on zero has such a silence in every cycle. */
-static bool has_neighbour(const music_search *search, thock_span gap, float limit)
+static int count_neighbours(const music_search *search, thock_span gap, float limit)
 {
     float samples[PULSE_REACH_FRAMES];
     const thock_span sides[] = {{gap.first - PULSE_REACH_FRAMES, gap.first},
                                 span_from(gap.end, PULSE_REACH_FRAMES)};
+    int count = 0;
     for (size_t side = 0; side < 2; side++) {
+        size_t run = 0;
         glitch_read(search->audio, search->channel, sides[side], samples);
-        for (size_t i = 0, run = 0; i < PULSE_REACH_FRAMES; i++) {
+        for (size_t i = 0; i < PULSE_REACH_FRAMES && run < MIN_GAP_FRAMES / 2; i++)
             run = fabsf(samples[i]) <= limit ? run + 1 : 0;
-            if (run >= MIN_GAP_FRAMES / 2)
-                return true;
-        }
+        count += run == MIN_GAP_FRAMES / 2;
     }
-    return false;
+    return count;
 }
 
 static bool is_dropout(music_search *search, thock_span gap, float limit)
@@ -101,10 +108,10 @@ static bool is_dropout(music_search *search, thock_span gap, float limit)
     if (is_stepped(before) && is_stepped(after))
         return meets_burden(&search->silences, false,
                             is_same && is_block_length(frames, 0, audio->sample_rate) &&
-                                !has_neighbour(search, gap, limit));
+                                count_neighbours(search, gap, limit) == 0);
     bool is_block = is_block_length(frames, SLACK_FRAMES, audio->sample_rate);
     return meets_burden(&search->silences, is_same || is_block,
-                        is_block && !has_neighbour(search, gap, limit));
+                        is_block && count_neighbours(search, gap, limit) < 2);
 }
 
 static int64_t end_of_silence(const music_search *search, int64_t frame, float limit)

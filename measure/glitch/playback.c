@@ -42,11 +42,17 @@ double playback_delay(const playback *before, const playback *after, int64_t fra
     return (playback_position(before, frame) - playback_position(after, frame)) / before->step;
 }
 
+bool playback_is_on_frames(const playback *model)
+{
+    const double slack_frames = 0.005, slack_drift = 1e-6;
+    return fabs(model->position - round(model->position)) < slack_frames &&
+           fabs(model->step - 1) < slack_drift;
+}
+
 bool playback_is_exact(const comparison *pair, const playback *model)
 {
-    const double slack_frames = 0.005, slack_drift = 1e-6, exact_share = 1e-5;
-    return pair->reference && fabs(model->position - round(model->position)) < slack_frames &&
-           fabs(model->step - 1) < slack_drift && pair->usual.level_share < exact_share;
+    const double exact_share = 1e-5;
+    return pair->reference && playback_is_on_frames(model) && pair->usual.level_share < exact_share;
 }
 
 /* Takes out, in place, what a recording at 1 / step of the rate cannot hold. */

@@ -6,6 +6,7 @@ enum {
     /* The whole reference may be searched once, and then this many frames for each one heard. */
     EFFORT_PER_FRAME = 2,
     MIN_STRAY_FRAMES = 4096,
+    TONE_ONSET_FRAMES = 1024, /* in which an analogue path settles */
 };
 
 static const double first_drift_sd = 3e-4;
@@ -75,6 +76,7 @@ static void relock_to_tone(follower *follow)
     /* The tone was learnt from a clean stretch, and there may be glitches before that. */
     if (is_first && !follow->is_endless && follow->cursor > 0) {
         follow->settled = 0;
+        follow->proof_frames += TONE_ONSET_FRAMES;
         open_gap(follow, 0, FILLED_BY_NOTHING, NULL);
     }
 }
@@ -100,7 +102,8 @@ static bool relock_in_the_middle(follower *follow, thock_span span)
     double near = follow->plays ? playback_position(&follow->model, frame) : 0;
     alignment aligned =
         align_anywhere(follow->finder, &follow->pair, frame, near, &follow->effort_frames);
-    if (!aligned.found)
+    if (!aligned.found || playback_position(&aligned.model, frame + MIN_STRAY_FRAMES) >
+                              (double)follow->pair.reference->frames)
         return false;
     if (has_open_gap(follow)) {
         close_gap(follow, aligned.model, later(aligned.span.first, follow->cursor + 1));

@@ -119,10 +119,27 @@ account search_delay(searcher *finder, const comparison *pair, playback model, t
     return best;
 }
 
-account search_repeat(searcher *finder, const comparison *pair, thock_span span, bool is_exact)
+/* A source that is periodic, or silent, repeats by itself. */
+static bool is_own_repeat(const comparison *pair, const playback *model, const account *repeat)
+{
+    const double min_contrast = 8;
+    float samples[2][MAX_FIT_FRAMES];
+    thock_span span = repeat->fit.span;
+    span.end = earlier(span.end, span.first + MAX_FIT_FRAMES);
+    int64_t frames = repeat->model.repeat_frames;
+    thock_signal now = compare_expected(pair, model, span, samples[0]);
+    thock_signal then =
+        compare_expected(pair, model, thock_span_shifted(span, -frames), samples[1]);
+    thock_signal_add(now, thock_signal_shifted(then, frames), -1);
+    return mean_square(now) * (double)thock_span_frames(repeat->fit.span) <=
+           min_contrast * repeat->fit.allowed;
+}
+
+account search_repeat(searcher *finder, const comparison *pair, const playback *model,
+                      thock_span span)
 {
     /* On another clock, a block is no whole number of frames. */
-    const double lag_slack = is_exact ? 0 : 0.02;
+    const double lag_slack = playback_is_exact(pair, model) ? 0 : 0.02;
     const double min_repeat_likeness = 0.8;
     static const int64_t sizes[] = {96, 512, 2048, 8192};
     account best = {0};
@@ -139,6 +156,8 @@ account search_repeat(searcher *finder, const comparison *pair, thock_span span,
             if (found.items[i].likeness < min_repeat_likeness)
                 continue;
             account next = account_from(pair, repeat, span);
+            if (is_own_repeat(pair, model, &next))
+                continue;
             /* Twice the piece repeats just as well. */
             if (next.fit.span.end > best.fit.span.end + TIE_FRAMES ||
                 (repeat.repeat_frames < best.model.repeat_frames &&

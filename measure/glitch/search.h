@@ -64,8 +64,9 @@ bool is_clearly_better(const comparison *pair, const account *found, const playb
 account search_delay(searcher *finder, const comparison *pair, playback model, thock_span span,
                      int64_t reach_frames);
 
-/* The recording repeating itself over `span`. */
-account search_repeat(searcher *finder, const comparison *pair, thock_span span, bool is_exact);
+/* The recording repeating itself over `span`, where `model` would not. */
+account search_repeat(searcher *finder, const comparison *pair, const playback *model,
+                      thock_span span);
 
 /* Adds to *model the second copy that best explains what it leaves over `span`, if the two fit far
  * better than one over `fit_span`. */

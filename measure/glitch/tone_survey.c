@@ -119,7 +119,8 @@ static bool is_typical(const survey *state, const look *chosen)
     double same_pitch = 0, steady = 0;
     for (size_t i = 0; i < state->look_count; i++) {
         const look *other = &state->looks[i];
-        same_pitch += has_partial(&other->tone, pitch, 2 * bin);
+        same_pitch +=
+            has_partial(&other->tone, pitch, other->impurity < max_impurity ? bin / 10 : 2 * bin);
         steady += other->impurity < max_impurity && has_partial(&other->tone, pitch, bin / 20) &&
                   fabs(10 * log10(other->power / chosen->power)) < max_change_db;
     }

@@ -1,0 +1,171 @@
+/* With no reference. */
+#include "calib/support/array.h"
+#include "tests/support/spoilt.h"
+#include "tests/support/test.h"
+
+static const capture_path exact = {0};
+static const capture_path cable = {
+    .late_frames = 0.37, .drift_ppm = 100, .noise_rms = 1e-3, .is_analogue = true};
+
+/* Captures and releases `played`. */
+static glitch_result check(thock_signal played, capture_path path)
+{
+    capture(&played, path, &(thock_random){1});
+    glitch_result result = find_glitches(played, NULL, NULL);
+    thock_signal_free(&played);
+    return result;
+}
+
+static void rests_loops_and_square_waves_are_no_glitches(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 4 * MATERIAL_COUNT; seed++) {
+        material chosen = (material)(seed % MATERIAL_COUNT);
+        expect_none(check(make_material(chosen, 3, seed), exact), material_names[chosen]);
+    }
+}
+
+static void music_proves_dropouts_repeats_and_clipping(void **state)
+{
+    (void)state;
+    static const glitch_kind kinds[] = {GLITCH_DROPOUT, GLITCH_STUTTER, GLITCH_CLIPPING};
+    for (uint64_t seed = 0; seed < 4 * THOCK_COUNT(kinds); seed++) {
+        thock_signal sound = make_material(STRINGS, 1.5, seed);
+        fault made = random_fault(kinds[seed % THOCK_COUNT(kinds)], sound, &(thock_random){seed});
+        spoil(&sound, made);
+        expect_only(check(sound, exact), made, exact, "strings");
+    }
+}
+
+static void a_dropout_in_a_dying_sound_is_found(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, 1, 1);
+    for (size_t i = 20000; i < sound.count; i++)
+        sound.samples[i] *= (float)fmax(0.01, exp(-(double)(i - 20000) / 200));
+    fault made = {GLITCH_DROPOUT, 20400, 512, false};
+    spoil(&sound, made);
+    expect_only(check(sound, exact), made, exact, "a fast decay");
+}
+
+static void a_tone_shows_every_break(void **state)
+{
+    (void)state;
+    static const fault faults[] = {
+        {GLITCH_DROPOUT, 30000, 512, false},  {GLITCH_DROPOUT, 30000, 14, true},
+        {GLITCH_DROPOUT, 30000, 28000, true}, {GLITCH_STUTTER, 30000, 256, false},
+        {GLITCH_SKIP, 30000, 1, false},       {GLITCH_SKIP, 2000, 256, false},
+        {GLITCH_POP, 30000, 1, false},        {GLITCH_ZIPPER, 40000, 512, false},
+    };
+    for (size_t i = 0; i < THOCK_COUNT(faults); i++) {
+        thock_signal sound = make_tone(997, 1.5);
+        capture_path path = faults[i].frames < 64 ? (capture_path){.noise_rms = 1e-3} : cable;
+        spoil(&sound, faults[i]);
+        glitch_result result = check(sound, path);
+        assert_near(result.tone_hz, 997, 0.2);
+        expect_only(result, faults[i], path, "a tone");
+    }
+}
+
+static glitch_result check_pops_at(const int64_t *frames, size_t count)
+{
+    thock_signal sound = make_tone(440, 2);
+    for (size_t i = 0; i < count; i++)
+        sound.samples[frames[i]] += 0.1F;
+    glitch_result result = check(sound, (capture_path){.noise_rms = 1e-3});
+    assert_int_equal(result.log.kind_counts[GLITCH_POP], count);
+    return result;
+}
+
+static void regular_is_told_from_intermittent(void **state)
+{
+    (void)state;
+    static const int64_t one_missing[] = {10000, 22000, 34000, 58000, 70000, 82000};
+    static const int64_t scattered[] = {10000, 13000, 34000, 41000, 80000};
+    glitch_result result = check_pops_at(one_missing, THOCK_COUNT(one_missing));
+    assert_near(result.period_s, 0.25, 1e-6);
+    assert_true(result.log.items[0].recurs);
+    glitch_result_free(&result);
+
+    result = check_pops_at(scattered, THOCK_COUNT(scattered));
+    assert_true(isnan(result.period_s));
+    assert_int_equal(result.recurrence, GLITCHES_INTERMITTENT);
+    glitch_result_free(&result);
+}
+
+static void one_fault_is_one_entry_that_names_its_channels(void **state)
+{
+    (void)state;
+    thock_signal channels[] = {make_tone(440, 1), make_material(STRINGS, 1, 1), make_tone(1000, 1)};
+    for (size_t i = 0; i < THOCK_COUNT(channels); i++)
+        spoil(&channels[i], (fault){GLITCH_DROPOUT, 20000, 256, false});
+    spoil(&channels[2], (fault){GLITCH_POP, 35000, 1, false});
+    glitch_audio audio = audio_of(channels, 3);
+    glitch_result result;
+    assert_int_equal(glitch_find(&audio, &(glitch_config){0}, &result, NULL, NULL), THOCK_OK);
+    assert_int_equal(result.log.count, 2);
+    assert_int_equal(result.log.items[0].channels, 7);
+    assert_int_equal(result.log.items[1].channels, 4);
+    glitch_result_free(&result);
+    for (size_t i = 0; i < THOCK_COUNT(channels); i++)
+        thock_signal_free(&channels[i]);
+}
+
+static void lengths_are_matched_against_engines(void **state)
+{
+    (void)state;
+    static const struct {
+        int64_t frames;
+        double sample_rate;
+        const char *named, *not_named;
+    } cases[] = {
+        {1024, 48000, "2 × 512 frames (Wwise, FMOD), 4 × 256 (XAudio2), 8 × 128 (SHAPE)", "WASAPI"},
+        {480, 48000, "1 × about 10 ms (WASAPI), 2 × about 5 ms (WASAPI)", "FMOD"},
+        {1920, 48000, "1 × 40 ms (Game Chat 2)", "XAudio2"},
+        {441, 44100, "1 × about 10 ms (WASAPI)", "SHAPE"},
+        {600, 48000, "2 × 300 frames (your frame size)", "SHAPE"},
+    };
+    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
+        glitch_result result = {.sample_rate = cases[i].sample_rate, .own_block_frames = 300};
+        glitch_causes causes = glitch_causes_of(&result, &(glitch){.frames = cases[i].frames});
+        assert_contains(causes.sentences[0], "starved");
+        assert_contains(causes.sentences[1], cases[i].named);
+        assert_null(strstr(causes.sentences[1], cases[i].not_named));
+    }
+    glitch_causes causes =
+        glitch_causes_of(&(glitch_result){.sample_rate = 48000}, &(glitch){.frames = 700});
+    assert_int_equal(causes.count, 1);
+    assert_null(strstr(causes.sentences[0], "starved"));
+}
+
+static void the_list_is_bounded_and_the_count_is_not(void **state)
+{
+    (void)state;
+    thock_signal sound = make_tone(440, 0.1);
+    glitch_audio audio = audio_of(&sound, 1);
+    glitch_log log;
+    assert_true(glitch_log_init(&log, &audio));
+    for (int64_t i = 0; i < GLITCH_MAX_LISTED + 1500; i++)
+        for (int twice = 0; twice < 2; twice++)
+            glitch_log_add(&log, 0, (glitch){.kind = GLITCH_POP, .span = span_from(100 * i, 1)});
+    assert_int_equal(log.count, GLITCH_MAX_LISTED + 1500);
+    assert_int_equal(log.listed, GLITCH_MAX_LISTED);
+    assert_null(log.items[GLITCH_MAX_WAVEFORMS].waveform);
+    glitch_log_free(&log);
+    thock_signal_free(&sound);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rests_loops_and_square_waves_are_no_glitches),
+        cmocka_unit_test(music_proves_dropouts_repeats_and_clipping),
+        cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),
+        cmocka_unit_test(a_tone_shows_every_break),
+        cmocka_unit_test(regular_is_told_from_intermittent),
+        cmocka_unit_test(one_fault_is_one_entry_that_names_its_channels),
+        cmocka_unit_test(lengths_are_matched_against_engines),
+        cmocka_unit_test(the_list_is_bounded_and_the_count_is_not),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,178 @@
+#include "calib/support/array.h"
+#include "tests/support/spoilt.h"
+#include "tests/support/test.h"
+
+static const double seconds = 1.5;
+static const capture_path digital = {.noise_rms = 1e-5};
+static const capture_path drifting = {.late_frames = 0.37, .drift_ppm = 150, .noise_rms = 1e-4};
+static const capture_path analogue = {.late_frames = 0.6, .noise_rms = 1e-4, .is_analogue = true};
+
+static thock_signal copy_of(thock_signal sound)
+{
+    return thock_signal_copy(sound, thock_signal_span(sound));
+}
+
+/* Captures and releases `played`. */
+static glitch_result compare(thock_signal played, thock_signal sound, capture_path path,
+                             thock_warnings *warnings)
+{
+    capture(&played, path, &(thock_random){1});
+    glitch_result result = find_glitches(played, &sound, warnings);
+    thock_signal_free(&played);
+    return result;
+}
+
+static void each_kind_is_named_and_measured(void **state)
+{
+    (void)state;
+    for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++) {
+        thock_random random = {(uint64_t)kind};
+        material chosen = (material)(kind % (SPEECH + 1));
+        capture_path path = kind % 2 ? drifting : digital;
+        thock_signal sound = make_material(chosen, seconds, (uint64_t)kind),
+                     played = copy_of(sound);
+        fault made = random_fault((glitch_kind)kind, sound, &random);
+        spoil(&played, made);
+        expect_only(compare(played, sound, path, NULL), made, path, material_names[chosen]);
+        thock_signal_free(&sound);
+    }
+}
+
+static void clean_sound_raises_no_alarm(void **state)
+{
+    (void)state;
+    for (int chosen = 0; chosen < MATERIAL_COUNT; chosen++) {
+        thock_signal sound = make_material((material)chosen, seconds, 3);
+        expect_none(compare(copy_of(sound), sound, chosen % 2 ? drifting : analogue, NULL),
+                    material_names[chosen]);
+        thock_signal_free(&sound);
+    }
+}
+
+static void a_starved_engine_delays_the_rest(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 1), played = copy_of(sound);
+    spoil(&played, (fault){GLITCH_DROPOUT, 30000, 512, .delays = true});
+    glitch_result result = compare(played, sound, digital, NULL);
+    assert_int_equal(result.log.count, 1);
+    assert_int_equal(result.log.items[0].span.first, SPOILT_LEAD_FRAMES + 30000);
+    assert_int_equal(result.log.items[0].frames, 512);
+    assert_int_equal(result.log.items[0].delay_frames, 512);
+    assert_near(result.reference_at_s * SPOILT_RATE, SPOILT_LEAD_FRAMES, 0.01);
+    assert_near(result.reference_gain, 0.7, 0.001);
+    glitch_result_free(&result);
+    thock_signal_free(&sound);
+}
+
+static void a_fault_in_the_reference_is_the_sources(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 1);
+    spoil(&sound, (fault){GLITCH_DROPOUT, 30000, 512, false});
+    thock_signal played = copy_of(sound);
+    spoil(&played, (fault){GLITCH_SKIP, 20000, 256, false});
+    glitch_result result = compare(played, sound, digital, NULL);
+    assert_int_equal(result.log.count, 2);
+    assert_false(result.log.items[0].in_source);
+    assert_true(result.log.items[1].in_source);
+    assert_int_equal(result.log.items[1].span.first, SPOILT_LEAD_FRAMES + 30000 - 256);
+    glitch_result_free(&result);
+    thock_signal_free(&sound);
+}
+
+static void a_smooth_fade_is_no_zipper(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 2), played = copy_of(sound);
+    for (size_t i = 20000; i < played.count; i++)
+        played.samples[i] *= (float)fmax(0.2, 1 - (double)(i - 20000) / 8000);
+    expect_none(compare(played, sound, digital, NULL), "a fade");
+    thock_signal_free(&sound);
+}
+
+static void soft_saturation_is_clipping(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 2), played = copy_of(sound);
+    for (size_t i = 0; i < played.count; i++)
+        played.samples[i] = tanhf(2 * played.samples[i]);
+    expect_only(compare(played, sound, digital, NULL), (fault){.kind = GLITCH_CLIPPING}, digital,
+                "tanh");
+    thock_signal_free(&sound);
+}
+
+static void every_play_of_an_asset_is_checked(void **state)
+{
+    (void)state;
+    static const int64_t starts[] = {0, 9600, 40000}; /* the second follows as in a loop */
+    thock_signal asset = make_material(STRINGS, 0.2, 4),
+                 played = thock_signal_new((thock_span){0, 60000});
+    for (size_t i = 0; i < THOCK_COUNT(starts); i++)
+        thock_signal_add(played, thock_signal_shifted(asset, starts[i]), 1 - 0.2 * (double)i);
+    fault made = {GLITCH_DROPOUT, 45000, 256, false};
+    spoil(&played, made);
+    glitch_result result = compare(played, asset, digital, NULL);
+    assert_int_equal(result.reference_plays, 3);
+    expect_only(result, made, digital, "three plays");
+    thock_signal_free(&asset);
+}
+
+static void a_recording_may_start_late_and_stop_early(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, 3, 5);
+    thock_signal played = thock_signal_copy(sound, (thock_span){60000, 110000});
+    played.first = 0;
+    fault made = {GLITCH_POP, 30000, 1, false};
+    spoil(&played, made);
+    thock_warnings warnings = {0};
+    expect_only(compare(played, sound, digital, &warnings), made, digital, "an excerpt");
+    assert_true(thock_has_warning(&warnings, "cut_short"));
+    thock_signal_free(&sound);
+}
+
+static void another_sound_on_top_is_unmatched_and_no_glitch(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 6), played = copy_of(sound);
+    thock_signal voice = make_material(SPEECH, 0.25, 1);
+    thock_signal_add(played, thock_signal_shifted(voice, 40000), 1);
+    thock_warnings warnings = {0};
+    expect_none(compare(played, sound, digital, &warnings), "a voice");
+    assert_true(thock_has_warning(&warnings, "unmatched"));
+    thock_signal_free(&voice);
+    thock_signal_free(&sound);
+}
+
+static void the_wrong_reference_is_refused(void **state)
+{
+    (void)state;
+    thock_signal sounds[] = {make_material(STRINGS, 1, 1), make_material(SPEECH, 1, 1)};
+    glitch_audio recording = audio_of(&sounds[0], 1), reference = audio_of(&sounds[1], 1);
+    glitch_result result;
+    thock_error error;
+    assert_int_equal(
+        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, &error),
+        THOCK_NO_SIGNAL);
+    assert_contains(error.message, "was not found");
+    thock_signal_free(&sounds[0]);
+    thock_signal_free(&sounds[1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_kind_is_named_and_measured),
+        cmocka_unit_test(clean_sound_raises_no_alarm),
+        cmocka_unit_test(a_starved_engine_delays_the_rest),
+        cmocka_unit_test(a_fault_in_the_reference_is_the_sources),
+        cmocka_unit_test(a_smooth_fade_is_no_zipper),
+        cmocka_unit_test(soft_saturation_is_clipping),
+        cmocka_unit_test(every_play_of_an_asset_is_checked),
+        cmocka_unit_test(a_recording_may_start_late_and_stop_early),
+        cmocka_unit_test(another_sound_on_top_is_unmatched_and_no_glitch),
+        cmocka_unit_test(the_wrong_reference_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
