@@ -17,6 +17,11 @@ typedef struct {
 
 static void write_screen_section(html *page, const json_t *result)
 {
+    /* A whole calibration gives the profile that it saved. */
+    if (!json_object_get(result, "step") && !json_object_get(result, "clocks")) {
+        write_plain_section(page, result);
+        return;
+    }
     write_taps_section(page, result);
     write_clocks_section(page, result);
 }

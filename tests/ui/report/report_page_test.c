@@ -137,6 +137,13 @@ static void other_results_and_failures_keep_their_words(void **state)
     assert_contains(page.words, "GlobalOffsetSeconds–-0.080250");
     assert_contains(page.words, "Close the game first.");
 
+    json_t *calibration = seed("taps");
+    json_object_del(calibration, "step");
+    json_object_set_new(calibration, "video_ms", json_real(12));
+    page = page_of_result(calibration);
+    assert_contains(page.words, "audio ms40");
+    assert_contains(page.words, "video ms12");
+
     page = page_of_result(seed("failure"));
     assert_contains(page.words, "The probe was not heard.");
     assert_int_equal(page.chart_count, 0);
