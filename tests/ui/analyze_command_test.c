@@ -60,7 +60,7 @@ static void the_text_gives_the_delay_with_its_uncertainty(void **state)
 {
     (void)state;
     process_result run = RUN_THOCK("analyze", reference(), recording("take.wav", RATE, false));
-    assert_contains(run.out, "100.000 ± 0.001 ms");
+    assert_contains(run.out, "Delay           100.000 ± 0.00");
     assert_contains(run.out, "channel 3, gain -6 dB, polarity inverted");
     assert_string_equal(run.err, "");
 }

@@ -81,11 +81,12 @@ static cli_exit run(cli_call *call)
         measure(&config, &result, &call->warnings, &error) != THOCK_OK)
         return cli_fail(call, &error);
 
-    /* Printed first, so that a failed save does not lose the figure. */
+    if (profile && loopback_save(&result, profile, &call->warnings, &error) != THOCK_OK) {
+        thock_append_to(error.message, sizeof error.message, " Not saved: %s", result.verdict);
+        return cli_fail(call, &error);
+    }
     if (!call->json)
         print_loopback(&result);
-    if (profile && loopback_save(&result, profile, &call->warnings, &error) != THOCK_OK)
-        return cli_fail(call, &error);
     if (profile && !call->json)
         cli_print("Saved in the profile \"%s\".\n", profile);
 
