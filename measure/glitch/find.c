@@ -137,11 +137,28 @@ static thock_status prepare_by_itself(file_search *search, int channel)
     return THOCK_OK;
 }
 
+/* Beeps: the tone is off for long, and for much of the time. */
+static bool comes_in_bursts(const glitch_log *log, const follower *follow)
+{
+    const double min_pause_s = 0.05;
+    int64_t pauses = 0, frames = 0;
+    for (size_t i = 0; i < log->listed; i++) {
+        const glitch *found = &log->items[i];
+        if (found->kind == GLITCH_DROPOUT && found->channels >> follow->pair.channel & 1 &&
+            (double)found->frames > min_pause_s * log->audio->sample_rate) {
+            pauses++;
+            frames += found->frames;
+        }
+    }
+    return pauses > 1 && frames > follow->matched_frames / 4;
+}
+
 /* Whether the search has shown the sound to be of another kind than it was taken for. */
-static bool revise(channel_search *searched)
+static bool revise(channel_search *searched, const glitch_log *log)
 {
     bool is_no_tone = searched->is_followed &&
-                      searched->follow.unmatched_frames > searched->follow.matched_frames / 3;
+                      (searched->follow.unmatched_frames > searched->follow.matched_frames / 3 ||
+                       comes_in_bursts(log, &searched->follow));
     bool has_rests = needs_strict_search(&searched->music.silences);
     bool has_loops = needs_strict_search(&searched->music.repeats);
     searched->is_no_tone |= is_no_tone;
@@ -161,7 +178,7 @@ static thock_status search_by_itself(file_search *search)
             status = scan(search, true);
         again = false;
         for (int channel = 0; channel < search->audio->channels; channel++)
-            again |= revise(&search->channels[channel]);
+            again |= revise(&search->channels[channel], &search->log);
     }
     return status;
 }

@@ -7,7 +7,7 @@ bool is_block_length(int64_t frames, int64_t slack_frames, double sample_rate)
 {
     enum { SMALL_UNIT = 128, LARGE_UNIT = 512, MAX_UNITS = 8 };
     static const double periods_ms[] = {5, 10, 20, 40};
-    for (int64_t exact = frames - slack_frames; exact <= frames; exact++) {
+    for (int64_t exact = frames - slack_frames; exact <= frames + slack_frames; exact++) {
         int64_t unit = exact > MAX_UNITS * SMALL_UNIT ? LARGE_UNIT : SMALL_UNIT;
         if (exact % unit == 0 && exact <= MAX_UNITS * unit)
             return true;

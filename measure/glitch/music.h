@@ -47,7 +47,7 @@ void find_silences(music_search *search, thock_signal block, thock_span span);
 void find_repeats(music_search *search, thock_signal block, thock_span span);
 void find_plateaus(music_search *search, thock_signal block, thock_span span);
 
-/* Whether `frames` is, or exceeds by `slack_frames` at most, a size that engines mix in. */
+/* Whether `frames` is within `slack_frames` of a size that engines mix in. */
 bool is_block_length(int64_t frames, int64_t slack_frames, double sample_rate);
 
 /* Counts a candidate, and returns whether to report it. */

@@ -10,14 +10,16 @@ enum {
     EDGE_FRAMES = 8,
     NEAR_FRAMES = 64,
     SIDE_FRAMES = 256,
+    MAX_PULSE_FRAMES = 200, /* a longer silence may have a rest on one side */
     PULSE_REACH_FRAMES = 1024,
-    SLACK_FRAMES = 3, /* sound that happens to be near zero at an edge */
+    SLACK_FRAMES = 3, /* an edge may be smeared, or happen to be near zero */
 };
 
 static const double max_gap_s = 0.25;
 static const double min_fall = 9;          /* from the sound's peak to the silence's */
 static const double min_side_share = 1e-2; /* of the channel's peak: above a room's hiss */
 static const double min_tail_share = 1e-3; /* likewise, for the quieter side */
+static const double rest_share = 2e-3;     /* a bass note near its zero crossing is no rest */
 static const double min_edge_share = 0.3;  /* of the level nearby: a fade has less left */
 
 static double mean_square_slope(thock_signal signal)
@@ -94,15 +96,14 @@ static bool is_dropout(music_search *search, thock_span gap, float limit)
     double louder = fmax(thock_signal_peak(before), thock_signal_peak(after));
     double quieter = fmin(thock_signal_peak(before), thock_signal_peak(after));
     if (louder < min_side_share * search->range.peak || quieter < min_fall * silence_peak ||
-        gap.end >= audio->frames)
+        gap.end >= audio->frames || (double)(gap.end - gap.first) > max_gap_s * audio->sample_rate)
         return false;
 
     int64_t frames = gap.end - gap.first;
-    if ((double)frames > max_gap_s * audio->sample_rate ||
-        quieter < fmax(min_tail_share * search->range.peak, min_fall * search->range.quantum) ||
+    if (quieter < fmax(min_tail_share * search->range.peak, min_fall * search->range.quantum) ||
         !is_cut(before, (thock_span){gap.first - EDGE_FRAMES, gap.first}, silence_peak) ||
         !is_cut(after, span_from(gap.end, EDGE_FRAMES), silence_peak))
-        return meets_burden(&search->silences, false, false);
+        return silence_peak < rest_share * louder && meets_burden(&search->silences, false, false);
 
     bool is_same = is_same_sound(before, after);
     if (is_stepped(before) && is_stepped(after))
@@ -111,7 +112,8 @@ static bool is_dropout(music_search *search, thock_span gap, float limit)
                                 count_neighbours(search, gap, limit) == 0);
     bool is_block = is_block_length(frames, SLACK_FRAMES, audio->sample_rate);
     return meets_burden(&search->silences, is_same || is_block,
-                        is_block && count_neighbours(search, gap, limit) < 2);
+                        is_block &&
+                            count_neighbours(search, gap, limit) <= (frames > MAX_PULSE_FRAMES));
 }
 
 static int64_t end_of_silence(const music_search *search, int64_t frame, float limit)

@@ -218,20 +218,24 @@ static void add_blame_to_verdict(soak_result *result)
     static const char *const findings[] = {
         "our callback ran long", "our callback ran long", "we were not scheduled",
         "the driver flagged an xrun though we kept time", "our callbacks kept time"};
-    const glitch_log *log = &result->glitches.log;
+    glitch_result *glitches = &result->glitches;
     size_t counts[SOAK_ELSEWHERE + 1] = {0};
     soak_blame commonest = SOAK_CALLBACK_BUSY;
-    for (size_t i = 0; i < log->listed; i++) {
-        soak_blame blame = result->contexts[i].blame;
-        commonest = ++counts[blame] > counts[commonest] ? blame : commonest;
+    for (size_t i = 0; i < glitches->log.listed; i++) {
+        const glitch *found = &glitches->log.items[i];
+        soak_blame blame = result->contexts[found->order].blame;
+        if (soak_may_be_timing(found) && ++counts[blame] > counts[commonest])
+            commonest = blame;
     }
-    char *verdict = result->glitches.verdict;
-    if (log->listed && counts[commonest] == log->listed)
-        thock_append_to(verdict, sizeof result->glitches.verdict, " At %s, %s.",
-                        log->listed == 1 ? "that moment" : "each", findings[commonest]);
-    else if (log->listed)
-        thock_append_to(verdict, sizeof result->glitches.verdict, " At %zu of them, %s.",
-                        counts[commonest], findings[commonest]);
+    if (!counts[commonest])
+        return;
+    char which[32];
+    thock_print_to(which, sizeof which, "%zu of them", counts[commonest]);
+    thock_append_to(glitches->verdict, sizeof glitches->verdict, " At %s, %s.",
+                    glitches->log.count == 1                   ? "that moment"
+                    : counts[commonest] == glitches->log.count ? "each"
+                                                               : which,
+                    findings[commonest]);
 }
 
 thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_warnings *warnings,

@@ -67,6 +67,15 @@ static void a_tone_shows_every_break(void **state)
     }
 }
 
+static void beeps_of_one_pitch_are_no_dropouts(void **state)
+{
+    (void)state;
+    thock_signal sound = make_tone(440, 1.5);
+    for (int64_t at = 12000; at < 70000; at += 24000)
+        spoil(&sound, (fault){GLITCH_DROPOUT, at, 12000, false});
+    expect_none(check(sound, exact), "beeps");
+}
+
 static glitch_result check_pops_at(const int64_t *frames, size_t count)
 {
     thock_signal sound = make_tone(440, 2);
@@ -162,6 +171,7 @@ int main(void)
         cmocka_unit_test(music_proves_dropouts_repeats_and_clipping),
         cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),
         cmocka_unit_test(a_tone_shows_every_break),
+        cmocka_unit_test(beeps_of_one_pitch_are_no_dropouts),
         cmocka_unit_test(regular_is_told_from_intermittent),
         cmocka_unit_test(one_fault_is_one_entry_that_names_its_channels),
         cmocka_unit_test(lengths_are_matched_against_engines),

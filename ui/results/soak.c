@@ -41,8 +41,9 @@ json_t *soak_json(const soak_config *config, const soak_outcome *outcome)
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *entry = json_array_get(list, i);
         json_object_set_new(entry, "context", context_json(context_of(result, i)));
-        json_array_insert_new(json_object_get(entry, "causes"), 0,
-                              json_text(soak_explain(result, context_of(result, i)).text));
+        if (soak_may_be_timing(&result->glitches.log.items[i]))
+            json_array_insert_new(json_object_get(entry, "causes"), 0,
+                                  json_text(soak_explain(result, context_of(result, i)).text));
     }
     json_object_set_new(json, "heard_channels", channels_json(result->heard_channels));
 
@@ -71,8 +72,11 @@ static void print_strain(const char *label, int indent, const soak_strain *strai
 
 static void print_context(const void *user, size_t index)
 {
-    const soak_context *context = context_of(user, index);
-    cli_paragraph(GLITCH_DETAIL_INDENT, "%s", soak_explain(user, context).text);
+    const soak_result *result = user;
+    const soak_context *context = context_of(result, index);
+    if (!soak_may_be_timing(&result->glitches.log.items[index]))
+        return;
+    cli_paragraph(GLITCH_DETAIL_INDENT, "%s", soak_explain(result, context).text);
     print_strain("", GLITCH_DETAIL_INDENT, &context->strain,
                  context->strain.xrun ? "; xrun flagged" : "; no xrun flagged");
 }
