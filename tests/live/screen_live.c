@@ -57,7 +57,7 @@ static void the_whole_way_leads_from_home_to_a_game(void **state)
                                           "[Options]\nGlobalOffsetSeconds=0.000000\n"
                                           "VisualDelaySeconds=0.000000\nTheme=default\n");
     start_lab();
-    process thock = START_THOCK("--device", "cable", "--marker");
+    process thock = START_THOCK("--device", "cable", "--marker", "--json");
     desktop_find_window();
     press_on("thock - Home", "Return");
     press_on("Output", "Return");
@@ -73,7 +73,7 @@ static void the_whole_way_leads_from_home_to_a_game(void **state)
     desktop_press("Escape");
     press_on("Games", "Escape");
     press_on("Home", "Escape");
-    assert_int_equal(process_wait(&thock, EXIT_LIMIT_S).exit_code, 0);
+    assert_string_equal(text_at(answer_of(process_wait(&thock, EXIT_LIMIT_S), 0), "name"), "den");
 
     json_t *saved = ASK_THOCK(0, "profile", "show", "den");
     assert_near(number_at(saved, "audio_ms"), SOUND_DELAY_MS, ROBOT_MS);
@@ -140,6 +140,22 @@ static void the_clocks_view_obeys_its_keys_and_the_mouse(void **state)
                 SOUND_DELAY_MS + 1000.0 * PERIOD_FRAMES / RATE, 0.1);
 }
 
+static void the_window_can_shrink_while_a_frame_is_painted(void **state)
+{
+    (void)state;
+    enum { RESIZES = 100, LONGEST_GAP_MS = 23 };
+    lab_start_display(800, 600);
+    process thock = START_THOCK("screen", "--step", "dial", "--device", "virtual", "--json");
+    desktop_find_window();
+    desktop_wait_for("(running)");
+    for (unsigned turn = 0; turn < RESIZES; turn++) {
+        desktop_resize(turn % 2 ? 300 : 1600, turn % 2 ? 200 : 1000);
+        thock_os_sleep_ms(1 + turn % LONGEST_GAP_MS);
+    }
+    desktop_press("Return");
+    assert_near(number_at(answer_of(process_wait(&thock, EXIT_LIMIT_S), 0), "dial_ms"), 0, 0);
+}
+
 static void with_no_display_a_bare_thock_runs_clocks(void **state)
 {
     (void)state;
@@ -154,6 +170,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_display_a_bare_thock_runs_clocks),
         DESKTOP_TEST(the_clocks_view_obeys_its_keys_and_the_mouse),
+        DESKTOP_TEST(the_window_can_shrink_while_a_frame_is_painted),
         DESKTOP_TEST(lost_focus_pauses_and_escape_saves_nothing),
         DESKTOP_TEST(a_lost_device_pauses_the_guided_way),
         DESKTOP_TEST(the_whole_way_leads_from_home_to_a_game),

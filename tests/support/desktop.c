@@ -98,6 +98,12 @@ void desktop_click(double x, double y)
     XSync(connection, False);
 }
 
+void desktop_resize(unsigned width_px, unsigned height_px)
+{
+    XResizeWindow(connection, window, width_px, height_px);
+    XSync(connection, False);
+}
+
 void desktop_set_focus(bool on_window)
 {
     XSetInputFocus(connection, on_window ? window : None, RevertToParent, CurrentTime);

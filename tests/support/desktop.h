@@ -21,6 +21,7 @@ void desktop_press(const char *key);
 /* Where the window is 1 wide and 1 high. */
 void desktop_click(double x, double y);
 
+void desktop_resize(unsigned width_px, unsigned height_px);
 void desktop_set_focus(bool on_window);
 bool desktop_marker_is_lit(void);
 

@@ -177,13 +177,22 @@ bool display_paint(display *screen, const scene *frame)
     return true;
 }
 
+/* The window may have been resized while the frame was painted. On X11, a patch that lies outside
+ * it is a fatal error. */
+static bool canvas_fits_window(const display *screen)
+{
+    const SDL_Surface *surface = SDL_GetWindowSurface(screen->window);
+    const SDL_Surface *picture = screen->sheet.picture;
+    return surface && surface->w == picture->w && surface->h == picture->h;
+}
+
 void display_present(display *screen)
 {
     if (screen->renderer) {
         SDL_RenderClear(screen->renderer);
         SDL_RenderCopy(screen->renderer, screen->texture, NULL, NULL);
         SDL_RenderPresent(screen->renderer);
-    } else if (screen->patch_count > 0) {
+    } else if (screen->patch_count > 0 && canvas_fits_window(screen)) {
         SDL_UpdateWindowSurfaceRects(screen->window, screen->patches, screen->patch_count);
     }
     screen->patch_count = 0;
