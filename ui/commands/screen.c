@@ -1,11 +1,11 @@
 #include "ui/screen/screen.h"
 #include "ui/cli/clocks_options.h"
 #include "ui/cli/device_options.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/calibration.h"
 #include "ui/results/clocks.h"
+#include "ui/results/profile.h"
 
 #include <string.h>
 
@@ -49,12 +49,14 @@ static bool may_do_without_window(const cli_call *call, const screen_options *op
     return !named && options->mode == SCREEN_GUIDED && !options->profile;
 }
 
-static cli_exit finish_guided(cli_call *call, const char *saved_as)
+static cli_exit finish_guided(cli_call *call, const thock_profile *saved)
 {
+    bool has_saved = saved->name[0] != '\0';
     if (call->json)
-        return cli_finish(call, json_pack("{s:o}", "profile", json_text(saved_as)));
-    if (saved_as)
-        cli_print("Saved the profile \"%s\".\n", saved_as);
+        return cli_finish(call, has_saved ? profile_json(saved)
+                                          : json_pack("{s:s}", "verdict", "Nothing was saved."));
+    if (has_saved)
+        print_profile(saved);
     return cli_finish(call, NULL);
 }
 
@@ -72,11 +74,11 @@ static cli_exit run(cli_call *call)
     }
     if (status != THOCK_OK)
         return cli_fail(call, &error);
-    const char *saved_as = outcome.saved_as[0] ? outcome.saved_as : NULL;
     if (options.mode == SCREEN_GUIDED)
-        return finish_guided(call, saved_as);
+        return finish_guided(call, &outcome.saved);
     if (options.mode == SCREEN_ONE_STEP)
-        return finish_with_step(call, &outcome.step, &outcome.stream, saved_as);
+        return finish_with_step(call, &outcome.step, &outcome.stream,
+                                outcome.saved.name[0] ? outcome.saved.name : NULL);
     cli_exit code = finish_with_clocks(call, &outcome.clocks, outcome.dial_ms);
     clocks_free_result(&outcome.clocks);
     return code;

@@ -73,7 +73,5 @@ thock_status playback_save(app *ui, const char *name, thock_error *error)
     char shown_on[THOCK_PROFILE_TEXT_BYTES];
     thock_copy_printable(shown_on, sizeof shown_on, display_name(&ui->screen));
     thock_status status = calibrator_save(ui->sound, name, shown_on, ui->guide.tapped_on, error);
-    if (status == THOCK_OK)
-        thock_copy_text(ui->outcome->saved_as, sizeof ui->outcome->saved_as, name);
-    return status;
+    return status == THOCK_OK ? thock_profile_load(name, &ui->outcome->saved, error) : status;
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     thock_warnings warnings;
-    char saved_as[THOCK_PROFILE_TEXT_BYTES]; /* the profile that was saved last, or "" */
+    thock_profile saved; /* the one that was saved last; it has no name if none was */
 
     /* SCREEN_CLOCKS. The caller frees `clocks`. */
     clocks_result clocks;

@@ -1,5 +1,6 @@
 #include "ui/screen/pages/click_plot.h"
 
+#include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/screen/draw/text.h"
@@ -27,8 +28,17 @@ static void draw_share(scene *frame, box area, colour tint, const char *name, co
     text_line(frame, area, TEXT_SMALL, remark);
 }
 
-static void draw_legend(scene *frame, box area, const clock_split *split)
+static bool is_missing(const clocks_click *click)
 {
+    return click->state == CLICK_MISSING || click->state == CLICK_DROPPED;
+}
+
+static void draw_legend(scene *frame, box area, const click_plot *plot)
+{
+    const clock_split *split = &plot->split;
+    bool any_missing = false;
+    for (size_t index = 0; index < plot->count; index++)
+        any_missing |= is_missing(&plot->clicks[index]);
     bool any = split->game_ms.n > 0;
     char wander[sizeof(figure_text)] = "";
     if (split->game_ms.n > 1)
@@ -40,15 +50,17 @@ static void draw_legend(scene *frame, box area, const clock_split *split)
     box third = box_column(area, 2, 4, 0);
     if (split->heard > 0)
         draw_share(frame, third, COLOUR_HARDWARE, "Hardware",
-                   text_ms(split->hardware_ms.median, 1, false).text, "round trip");
+                   text_ms(split->hardware_ms.median, 1, false).text,
+                   any_missing ? "× not heard" : "round trip");
     else
-        draw_share(frame, third, COLOUR_HARDWARE, "Hardware", "unknown", "none heard");
+        draw_share(frame, third, COLOUR_HARDWARE, "Hardware", "unknown",
+                   any_missing ? "× not heard" : "listening");
     double gap_ms = split->flash_to_click_ms.n > 0 ? split->flash_to_click_ms.median : NAN;
     draw_share(frame, box_column(area, 3, 4, 0), COLOUR_MUTED, "Flash to click",
                text_ms(gap_ms, 1, true).text, any ? "at dial 0" : "");
 }
 
-/* The least of 1, 2, 5, 10, 20… ms that lets the grid hold every bar. */
+/* The least of 1, 2, 3, 5, 10, 20… ms that lets the grid hold every bar. */
 static double grid_step_ms(const click_plot *plot, size_t first)
 {
     double tallest_ms = 0;
@@ -57,9 +69,12 @@ static double grid_step_ms(const click_plot *plot, size_t first)
         tallest_ms = fmax(tallest_ms,
                           known(click->game_ms) + known(click->mix_ms) + known(click->hardware_ms));
     }
+    static const double ROUND_STEPS[] = {1, 2, 3, 5};
     double step_ms = 1;
-    for (int turn = 0; step_ms * GRID_STEPS < tallest_ms; turn++)
-        step_ms *= turn % 3 == 1 ? 2.5 : 2;
+    for (size_t turn = 0; step_ms * GRID_STEPS < tallest_ms; turn++) {
+        size_t decade = turn / THOCK_COUNT(ROUND_STEPS);
+        step_ms = ROUND_STEPS[turn % THOCK_COUNT(ROUND_STEPS)] * pow(10, (double)decade);
+    }
     return step_ms;
 }
 
@@ -86,12 +101,12 @@ static void draw_bar(scene *frame, box column, const clocks_click *click, double
 {
     /* Even a share of nothing shows that there was a click. */
     double game = fmax(STROKE, known(click->game_ms) * units_per_ms);
-    scene_fill(frame, box_cut_bottom(&column, game), STROKE, COLOUR_GAME);
-    scene_fill(frame, box_cut_bottom(&column, known(click->mix_ms) * units_per_ms), STROKE,
+    scene_fill(frame, box_cut_bottom(&column, game), STROKE_THIN, COLOUR_GAME);
+    scene_fill(frame, box_cut_bottom(&column, known(click->mix_ms) * units_per_ms), STROKE_THIN,
                COLOUR_MIX);
-    scene_fill(frame, box_cut_bottom(&column, known(click->hardware_ms) * units_per_ms), STROKE,
-               COLOUR_HARDWARE);
-    if (click->state == CLICK_MISSING || click->state == CLICK_DROPPED)
+    scene_fill(frame, box_cut_bottom(&column, known(click->hardware_ms) * units_per_ms),
+               STROKE_THIN, COLOUR_HARDWARE);
+    if (is_missing(click))
         draw_cross(frame, box_middle(box_cut_bottom(&column, SPACE + SPACE_TINY)));
 }
 
@@ -114,7 +129,7 @@ static void draw_clock_names(scene *frame, box strip, const click_plot *plot, do
 void click_plot_draw(scene *frame, box area, const click_plot *plot, int64_t frame_ns)
 {
     area = widget_panel(frame, area);
-    draw_legend(frame, box_cut_top(&area, LEGEND_HEIGHT), &plot->split);
+    draw_legend(frame, box_cut_top(&area, LEGEND_HEIGHT), plot);
     box_cut_top(&area, SPACE + SPACE_TINY);
     area.height += SPACE_SMALL;
     box axis = box_cut_left(&area, AXIS_WIDTH);

@@ -53,8 +53,8 @@ static void save(app *ui)
     copy_name(view, view->list.focus, name);
     if (!name[0]) {
         app_toast(ui, "It needs a name");
-    } else if (playback_save(ui, name, &view->trouble) == THOCK_OK &&
-               thock_profile_load(name, &ui->guide.profile, &view->trouble) == THOCK_OK) {
+    } else if (playback_save(ui, name, &view->trouble) == THOCK_OK) {
+        ui->guide.profile = ui->outcome->saved;
         app_toast(ui, "Your profile is saved");
         app_go(ui, &games_page);
     }
