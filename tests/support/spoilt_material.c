@@ -18,6 +18,7 @@ static size_t pluck(thock_signal rest, thock_random *random)
 {
     float string[512];
     size_t length = (size_t)(SPOILT_RATE / random_pitch_hz(random, 110));
+    require(length > 0, "the pitch is too high");
     double smooth = 0;
     for (size_t i = 0; i < length; i++)
         string[i] = (float)(smooth = 0.8 * smooth + 0.2 * thock_random_normal(random));
