@@ -74,8 +74,7 @@ static void with_no_cable_the_hardware_is_unknown(void **state)
 static void with_no_sound_card_it_says_so_and_simulates(void **state)
 {
     (void)state;
-    if (json_array_size(json_at(ASK_THOCK(0, "devices"), "devices")) > 1)
-        skip(); /* this machine has one */
+    assert_true(has_warning(ASK_THOCK(0, "devices"), "no_sound_card"));
     process_result run = RUN_THOCK("clocks", "--clicks", "2");
     assert_int_equal(run.exit_code, 0);
     assert_contains(run.out, "Simulated");

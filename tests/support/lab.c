@@ -42,6 +42,7 @@ process *lab_start_pulseaudio(void)
     thock_print_to(module, sizeof module, "module-native-protocol-unix socket=%s auth-anonymous=1",
                    socket);
     setenv("PULSE_SERVER", address, 1);
+    use_alsa_devices(true);
     pulseaudio =
         START("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--disable-shm=yes",
               "-L", module, "-L", "module-null-sink sink_name=loop rate=44100 format=float32le");
@@ -77,6 +78,7 @@ int lab_stop(void **state)
     process_stop(&pulseaudio);
     process_stop(&display);
     unsetenv("PULSE_SERVER");
+    use_alsa_devices(false);
     unsetenv("DISPLAY");
     return 0;
 }

@@ -37,6 +37,15 @@ static void clean_up(void)
     free(kept);
 }
 
+#define ALSA_FOLDER SOURCE_FOLDER "/tests/support/alsa"
+
+void use_alsa_devices(bool pulse)
+{
+    setenv("ALSA_CONFIG_PATH",
+           pulse ? ALSA_FOLDER "/none.conf:" ALSA_FOLDER "/pulse.conf" : ALSA_FOLDER "/none.conf",
+           1);
+}
+
 static void prepare(void)
 {
     if (owner)
@@ -48,6 +57,7 @@ static void prepare(void)
     setenv("HOME", folder, 1);
     setenv("XDG_CONFIG_HOME", settings, 1);
     setenv("XDG_RUNTIME_DIR", folder, 1);
+    use_alsa_devices(false);
     setenv("JACK_DEFAULT_SERVER", "thock-test-none", 1);
     setenv("JACK_NO_START_SERVER", "1", 1);
     setenv("JACK_NO_AUDIO_RESERVATION", "1", 1);
