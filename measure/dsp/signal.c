@@ -97,18 +97,23 @@ double thock_signal_peak(thock_signal signal)
 
 double thock_dot(const float *a, const float *b, size_t count)
 {
-    /* Separate lanes let the compiler vectorise; short runs keep float's rounding small. */
+    /* Left to itself, gcc vectorises this five times slower. Short runs keep the rounding small. */
+    typedef float four_floats __attribute__((vector_size(4 * sizeof(float))));
     enum { LANES = 8, RUN = 512 };
     double total = 0;
     size_t done = 0;
     while (count - done >= LANES) {
-        float lanes[LANES] = {0};
+        four_floats low = {0}, high = {0};
         size_t run_end = done + min_size(RUN, (count - done) / LANES * LANES);
-        for (; done < run_end; done += LANES)
-            for (size_t lane = 0; lane < LANES; lane++)
-                lanes[lane] += a[done + lane] * b[done + lane];
-        for (size_t lane = 0; lane < LANES; lane++)
-            total += lanes[lane];
+        for (; done < run_end; done += LANES) {
+            four_floats x[2], y[2];
+            memcpy(x, a + done, sizeof x);
+            memcpy(y, b + done, sizeof y);
+            low += x[0] * y[0];
+            high += x[1] * y[1];
+        }
+        low += high;
+        total += (double)(low[0] + low[1]) + (low[2] + low[3]);
     }
     for (; done < count; done++)
         total += (double)a[done] * b[done];
