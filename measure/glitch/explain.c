@@ -208,8 +208,10 @@ void explain_departure(follower *follow, int64_t frame)
     account regained = account_by_gain(follow, span);
     int64_t regained_frames = regained.fit.span.end - frame;
     bool in_run = follow->regained.end - follow->regained.first > 2 * SURE_FRAMES;
-    bool is_blip = same.fit.complete ||
-                   (thock_span_frames(same.fit.span) >= CHUNK_FRAMES && is_convincing(&same.fit));
+    bool is_blip =
+        same.fit.complete ||
+        (thock_span_frames(same.fit.span) >= CHUNK_FRAMES && same.fit.error < same.fit.allowed &&
+         is_convincing(&same.fit) && playback_is_exact(&follow->pair, &follow->model));
 
     if (regained.fit.span.end >= later(same.fit.span.end, silence.fit.span.end + 1) &&
         (regained.fit.complete || regained_frames >= SURE_FRAMES || in_run))

@@ -167,12 +167,12 @@ static void note_source_glitches(follower *follow, thock_span span)
 
 static void notice_rumble(follower *follow)
 {
-    const double min_excess = 100;
+    const double min_excess = 100, min_share = 1e-5;
     tolerance *usual = &follow->pair.usual;
     if (follow->pair.reference && !playback_is_on_frames(&follow->model) &&
         usual->rumble > min_excess * (usual->noise + usual->tail) &&
-        usual->rumble >
-            usual->level_share * follow->matched_energy / (double)(follow->matched_frames + 1))
+        usual->rumble > fmax(usual->level_share, min_share) * follow->matched_energy /
+                            (double)(follow->matched_frames + 1))
         usual->ignores_rumble = true;
 }
 

@@ -11,6 +11,7 @@ enum {
     MAX_BURST_FRAMES = 4096,
     MAX_RETURN_FRAMES = 2 * HORIZON_FRAMES,
     EDGE_SLACK_FRAMES = 4,
+    CODEC_REACH_FRAMES = 1024,
 };
 
 typedef struct {
@@ -52,7 +53,9 @@ static bool is_missed(const crossing *cross, thock_span span)
     const comparison *pair = &cross->follow->pair;
     span.end = earlier(span.end, span.first + MAX_BURST_FRAMES);
     agreement due = compare_throughout(pair, cross->before, span);
-    thock_span around = thock_span_widened(span, 2 * CELL_FRAMES);
+    /* A lossy codec drops faint sound next to loud. */
+    thock_span around = thock_span_widened(
+        span, pair->recording->sample_bytes ? 2 * CELL_FRAMES : CODEC_REACH_FRAMES / 4);
     double ringing = playback_is_exact(pair, cross->before)
                          ? 0
                          : ringing_share * compare_throughout(pair, cross->before, around).expected;
@@ -184,6 +187,7 @@ static thock_span core_of(thock_signal error, double peak)
 static double faintest_click(const crossing *cross, thock_span core)
 {
     const double min_sds = 10, level_share = 1e-4, step_share = 1.1, analogue_step_share = 10;
+    const double codec_share = 0.5;
     const comparison *pair = &cross->follow->pair;
     chunk judged;
     compare_chunk(pair, cross->before, thock_span_widened(core, 2 * CELL_FRAMES), &judged);
@@ -193,6 +197,13 @@ static double faintest_click(const crossing *cross, thock_span core)
                                 level_share * judged.cells[i].level);
     if (!pair->reference || playback_is_exact(pair, cross->before))
         return sqrt(power);
+    /* A codec spreads its error over hundreds of frames around a loud sound. */
+    if (thock_span_frames(core) > CELL_FRAMES / 2) {
+        float samples[2 * CODEC_REACH_FRAMES];
+        thock_span around = {core.first - CODEC_REACH_FRAMES, core.first + CODEC_REACH_FRAMES};
+        power = fmax(power, square(codec_share * thock_signal_peak(compare_expected(
+                                                     pair, cross->before, around, samples))));
+    }
     /* A step that a filter has moved by a frame or two leaves an error as high as itself. */
     thock_signal near =
         thock_signal_view(judged.expected, thock_span_widened(core, 2 * EDGE_SLACK_FRAMES));
@@ -230,6 +241,8 @@ static bool report_burst(const crossing *cross)
     double heard = thock_signal_energy(compare_heard(&follow->pair, core, samples[0]));
     bool is_replaced = kept < max_kept_share && frames > CELL_FRAMES && is_missed(cross, core);
     bool is_short = cross->span.end - cross->span.first <= MAX_CLICK_FRAMES;
+    if (!follow->pair.recording->sample_bytes && frames > CELL_FRAMES && !is_replaced)
+        return false; /* a lossy codec's noise */
     if (follow->pair.reference && !is_short && (!is_replaced || cross->span.end > span.end))
         return false;
 
@@ -265,7 +278,7 @@ static bool was_misaligned(const crossing *cross)
     const follower *follow = cross->follow;
     thock_span lead = {later(follow->unbroken_since, cross->span.first - MAX_PATTERN_FRAMES),
                        cross->span.first - LOOK_BACK_FRAMES};
-    return follow->pair.reference && follow->proven_frames < MAX_PATTERN_FRAMES / 4 &&
+    return follow->pair.reference && follow->proven_frames < MAX_PATTERN_FRAMES &&
            thock_span_frames(lead) > 0 && has_moved(cross) &&
            compare_throughout(&follow->pair, cross->after, lead).error <
                min_contrast * compare_throughout(&follow->pair, cross->before, lead).error;

@@ -91,7 +91,8 @@ static bool extend_stutter(glitch *known, const glitch *found)
         found->span.first - known->span.end >
             slack_frames + (found->kind == GLITCH_SKIP ? known->frames : 0))
         return false;
-    bool repeats_on = found->kind == GLITCH_STUTTER && llabs(found->frames - known->frames) <= 1;
+    bool repeats_on = found->kind == GLITCH_STUTTER &&
+                      fabs(remainder((double)found->frames, (double)known->frames)) <= 2;
     bool catches_up = found->kind == GLITCH_SKIP && known->delay_frames > 0 &&
                       found->frames + slack_frames >= known->delay_frames;
     if (!repeats_on && !catches_up)

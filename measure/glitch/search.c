@@ -51,7 +51,8 @@ bool is_clearly_better(const comparison *pair, const account *found, const playb
         return false;
     agreement before = compare_throughout(pair, old, span);
     agreement after = compare_throughout(pair, &found->model, span);
-    if (pair->reference && pair->usual.level_share > min_inexact_share / 100 &&
+    if (pair->reference && !pair->usual.ignores_rumble &&
+        pair->usual.level_share > min_inexact_share / 100 &&
         before.error < min_inexact_share * before.expected)
         return false;
     return before.error > min_contrast * fmax(after.error, after.allowed / 2);
