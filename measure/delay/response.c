@@ -80,7 +80,7 @@ static thock_signal uncoloured(thock_signal taps, thock_signal reference)
     thock_spectrum spectrum = thock_spectrum_of(divisor.bins ? taps : (thock_signal){0}, frames);
 
     double weakest = weakest_share * thock_signal_peak(colour);
-    for (size_t bin = 0; bin < spectrum.bin_count; bin++) {
+    for (size_t bin = 0; divisor.bins && bin < spectrum.bin_count; bin++) {
         double power = hypotf(divisor.bins[bin].re, divisor.bins[bin].im);
         double gain = power > 0 ? power / (power * power + weakest * weakest) : 0;
         spectrum.bins[bin] = thock_bin_scaled(spectrum.bins[bin], (float)gain);

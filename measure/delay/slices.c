@@ -108,7 +108,7 @@ static bool is_missing(slice_run side, slice_run heard, double sd)
 delay_presence delay_find_presence(const delay_slices *slices, thock_lag lag)
 {
     size_t count = slices->count;
-    double gains[DELAY_MAX_SLICES], sum = 0, squares = 0, energy_squares = 0;
+    double gains[DELAY_MAX_SLICES] = {0}, sum = 0, squares = 0, energy_squares = 0;
     for (size_t i = 0; i < count; i++) {
         const delay_slice *slice = &slices->items[i];
         double value = thock_interpolate(slice->response, thock_lag_at(lag, slice->centre));

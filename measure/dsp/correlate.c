@@ -93,7 +93,7 @@ static thock_signal part_in_reach(thock_signal reference, thock_signal recording
 void thock_correlator_run(thock_correlator *correlator, thock_signal reference,
                           thock_signal recording, thock_signal result)
 {
-    if (result.count <= MAX_DIRECT_LAGS) {
+    if (!correlator->sum || result.count <= MAX_DIRECT_LAGS) {
         correlate_directly(reference, recording, result);
         return;
     }

@@ -36,7 +36,7 @@ typedef struct loopback_test loopback_test;
 
 /* Returns at once, and keeps no pointer. Open or close no other stream until the test is finished.
  */
-thock_status loopback_start(const loopback_config *config, loopback_test **test,
+thock_status loopback_start(const loopback_config *config, loopback_test **started,
                             thock_error *error);
 
 /* Takes microseconds. */
