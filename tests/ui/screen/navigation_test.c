@@ -71,8 +71,6 @@ static int open_app(void **state)
     char home[16];
     thock_print_to(home, sizeof home, "home%d", homes++);
     setenv("XDG_CONFIG_HOME", scratch_path(home), 1);
-    /* Keeps ALSA from loading its plugins, which leak. PortAudio aborts if there is no device. */
-    setenv("ALSA_CONFIG_PATH", scratch_write_text("alsa.conf", "pcm.default { type null }\n"), 1);
     setenv("SDL_VIDEODRIVER", "dummy", 1);
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     outcome = (screen_outcome){0};
