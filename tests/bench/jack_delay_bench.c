@@ -69,14 +69,14 @@ static void try_thock(double truth_frames)
            frames_from_ms(number_at(run.json, "uncertainty_ms"), RATE), run.seconds);
 }
 
-/* Its last whole line: "1234.567 frames 25.720 ms", with "??" when it doubts that. */
+/* Its last whole line: "1234.567 frames 25.720 ms", with "??" when it doubts that. NaN then. */
 static double last_reading(const char *text, bool *doubted)
 {
     const char *end = strrchr(text, '\n'), *line = end;
     while (line && line > text && line[-1] != '\n')
         line--;
     *doubted = !line || !strstr(line, "frames") || strstr(line, "??");
-    return line && strstr(line, "frames") ? strtod(line, NULL) : NAN;
+    return *doubted ? NAN : strtod(line, NULL);
 }
 
 static void try_jack_delay(double truth_frames)
