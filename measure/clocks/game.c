@@ -315,6 +315,8 @@ void game_hit_started(game_hit *hit, int64_t handed_ns)
 {
     clocks_click *click = &hit->click;
     click->state = CLICK_STARTED;
+    /* A callback that was held up is dated by its steady pace, but cannot precede play(). */
+    handed_ns = handed_ns > hit->played_ns ? handed_ns : hit->played_ns;
     click->game_ms = ms_from_ns(handed_ns - hit->aim_ns - hit->sound_shift_ns);
     click->buffer_ms = click->game_ms - click->clock_ms;
 }

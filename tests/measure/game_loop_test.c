@@ -182,6 +182,16 @@ static void a_pause_stops_the_hits(void **state)
     assert_int_equal(finish(&self).scheduled, before);
 }
 
+static void a_sound_is_never_handed_over_before_it_is_played(void **state)
+{
+    (void)state;
+    game_hit hit = {
+        .click = {.clock_ms = 2}, .aim_ns = START_NS, .played_ns = START_NS + 2 * NS_PER_MS};
+    game_hit_started(&hit, START_NS - 7 * NS_PER_MS);
+    assert_near(hit.click.buffer_ms, 0, 1e-9);
+    assert_near(hit.click.game_ms, 2, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +201,7 @@ int main(void)
         cmocka_unit_test(the_dial_moves_the_sound_against_the_flash_on_every_clock),
         cmocka_unit_test(no_keys_make_it_flash_more_than_three_times_a_second),
         cmocka_unit_test(a_pause_stops_the_hits),
+        cmocka_unit_test(a_sound_is_never_handed_over_before_it_is_played),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
