@@ -3,6 +3,9 @@
 #include "tests/support/test.h"
 #include "ui/cli/command.h"
 
+#include <signal.h>
+#include <unistd.h>
+
 static void every_command_has_help_with_an_example(void **state)
 {
     (void)state;
@@ -63,6 +66,23 @@ static void a_full_disk_or_a_closed_pipe_ends_in_a_message(void **state)
     assert_contains(closed.err, "Broken pipe");
 }
 
+static void a_library_that_aborts_leaves_a_message(void **state)
+{
+    (void)state;
+    process thock = START_THOCK("clocks", "--device", "virtual", "--clicks", "1000");
+    char link[64], target[16] = "";
+    thock_print_to(link, sizeof link, "/proc/%d/fd/2", (int)thock.id);
+    /* Until the chatter is hidden. */
+    while (process_is_running(&thock) && strcmp(target, "/dev/null") != 0) {
+        memset(target, 0, sizeof target);
+        (void)!readlink(link, target, sizeof target - 1);
+    }
+    assert_int_equal(kill(thock.id, SIGABRT), 0);
+    process_result run = process_wait(&thock, 20);
+    assert_int_equal(run.exit_code, 1);
+    assert_contains(run.err, "--verbose");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -70,6 +90,7 @@ int main(void)
         cmocka_unit_test(a_slip_names_the_nearest_command_or_flag),
         cmocka_unit_test(a_bad_value_is_wrong_usage_in_json_too),
         cmocka_unit_test(typed_text_stays_text),
+        cmocka_unit_test(a_library_that_aborts_leaves_a_message),
         cmocka_unit_test(a_full_disk_or_a_closed_pipe_ends_in_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,9 +8,12 @@
 #include "ui/cli/terminal.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char DEFAULT_COMMAND[] = "screen";
+
+static bool command_returned;
 
 /* Looked for before parsing, so that even a usage error is given as JSON. */
 static bool was_typed(const cli_call *call, const char *flag)
@@ -30,6 +33,13 @@ static cli_exit fail_unknown_command(cli_call *call, const char *name)
         return cli_fail_usage(call, "There is no command \"%s\". Did you mean thock %s?", name,
                               nearest.best);
     return cli_fail_usage(call, "There is no command \"%s\". thock --help lists them.", name);
+}
+
+/* Xlib, for one, calls exit() when its server goes, and its reason is hidden with the chatter. */
+static void explain_early_exit(void)
+{
+    if (!command_returned)
+        cli_tell("thock: A library ended the program. Run again with --verbose for its reason.");
 }
 
 static cli_exit dispatch(cli_call *call)
@@ -64,9 +74,13 @@ static cli_exit dispatch(cli_call *call)
     thock_error error;
     if (cli_parse(call, count - named, arguments + named, &error) != THOCK_OK)
         return cli_fail(call, &error);
-    if (call->command->opens_devices && !cli_has(call, "verbose"))
+    if (call->command->opens_devices && !cli_has(call, "verbose")) {
         cli_hide_chatter();
-    return call->command->run(call);
+        (void)atexit(explain_early_exit);
+    }
+    cli_exit code = call->command->run(call);
+    command_returned = true;
+    return code;
 }
 
 int cli_main(int argc, char **argv)
