@@ -28,10 +28,22 @@ static bool has_flank(const music_search *search, thock_signal block, int64_t ed
            fabs(drops[1] - drops[2]) > fmax(2 * quantum, 1e-5 * drops[1]);
 }
 
+/* A bright sound has no flanks to speak of, but then it is flat hardly anywhere else. */
+static bool is_restless(thock_signal block, thock_span plateau)
+{
+    const int64_t reach_frames = 128;
+    const double max_flat_share = 0.2;
+    thock_signal around = thock_signal_view(block, thock_span_widened(plateau, reach_frames));
+    size_t flat = 0;
+    for (size_t i = 1; i < around.count; i++)
+        flat += around.samples[i] == around.samples[i - 1] && around.samples[i] != 0;
+    return (double)flat < max_flat_share * (double)around.count && !is_stepped(around);
+}
+
 /* A filtered square wave leaves its plateau as steeply, but creeps up to it. */
 static bool is_sharp_corner(thock_signal block, int64_t edge, int outwards, double quantum)
 {
-    const double min_drop_steps = 6;
+    const double min_drop_steps = 12;
     return fabs(thock_signal_at(block, edge) -
                 (double)thock_signal_at(block, edge + 2 * outwards)) > min_drop_steps * quantum;
 }
@@ -52,7 +64,8 @@ void find_plateaus(music_search *search, thock_signal block, thock_span span)
         if (plateau.end - plateau.first >= MIN_PLATEAU_FRAMES &&
             is_sharp_corner(block, plateau.first, -1, search->range.quantum) &&
             is_sharp_corner(block, frame, 1, search->range.quantum) &&
-            (has_flank(search, block, plateau.first, -1) || has_flank(search, block, frame, 1)))
+            (has_flank(search, block, plateau.first, -1) || has_flank(search, block, frame, 1) ||
+             is_restless(block, plateau)))
             glitch_note_clipping(search->log, search->channel, &search->clipping, plateau,
                                  fabsf(top));
     }

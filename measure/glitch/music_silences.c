@@ -87,8 +87,10 @@ static bool is_dropout(music_search *search, thock_span gap, float limit)
     const glitch_audio *audio = search->audio;
     thock_span inside = {gap.first + SLACK_FRAMES,
                          earlier(gap.end - SLACK_FRAMES, gap.first + SIDE_FRAMES)};
-    double silence_peak =
-        thock_signal_peak(glitch_read(audio, search->channel, inside, samples[0]));
+    thock_signal silence = glitch_read(audio, search->channel, inside, samples[0]);
+    double silence_peak = thock_signal_peak(silence);
+    /* What is left in a dropout is hiss; a wave that lingers near zero is smooth. */
+    bool is_smooth = 2 * mean_square_slope(silence) < mean_square(silence);
     thock_signal before = glitch_read(audio, search->channel,
                                       (thock_span){gap.first - SIDE_FRAMES, gap.first}, samples[0]);
     thock_signal after =
@@ -96,7 +98,8 @@ static bool is_dropout(music_search *search, thock_span gap, float limit)
     double louder = fmax(thock_signal_peak(before), thock_signal_peak(after));
     double quieter = fmin(thock_signal_peak(before), thock_signal_peak(after));
     if (louder < min_side_share * search->range.peak || quieter < min_fall * silence_peak ||
-        gap.end >= audio->frames || (double)(gap.end - gap.first) > max_gap_s * audio->sample_rate)
+        (is_smooth && silence_peak > rest_share * louder) || gap.end >= audio->frames ||
+        (double)(gap.end - gap.first) > max_gap_s * audio->sample_rate)
         return false;
 
     int64_t frames = gap.end - gap.first;

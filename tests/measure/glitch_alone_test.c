@@ -48,6 +48,12 @@ static void a_dropout_in_a_dying_sound_is_found(void **state)
     expect_only(check(sound, exact), made, exact, "a fast decay");
 }
 
+static void a_wave_that_lingers_near_zero_is_no_dropout(void **state)
+{
+    (void)state;
+    expect_none(check(make_material(STRINGS, 20, 6), exact), "strings");
+}
+
 static void a_tone_shows_every_break(void **state)
 {
     (void)state;
@@ -170,6 +176,7 @@ int main(void)
         cmocka_unit_test(rests_loops_and_square_waves_are_no_glitches),
         cmocka_unit_test(music_proves_dropouts_repeats_and_clipping),
         cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),
+        cmocka_unit_test(a_wave_that_lingers_near_zero_is_no_dropout),
         cmocka_unit_test(a_tone_shows_every_break),
         cmocka_unit_test(beeps_of_one_pitch_are_no_dropouts),
         cmocka_unit_test(regular_is_told_from_intermittent),
