@@ -215,7 +215,7 @@ static double step_interval(const gain_step *steps, size_t count)
 void end_step_run(follower *follow)
 {
     step_run *run = &follow->steps;
-    gain_step steps[MAX_KEPT_STEPS];
+    gain_step steps[MAX_KEPT_STEPS] = {0};
     size_t count = run->count >= MIN_ZIPPER_STEPS ? pick_main_steps(run, steps) : 0;
     double interval = count >= MIN_ZIPPER_STEPS ? step_interval(steps, count) : 0;
     size_t kept = min_size(run->count, MAX_KEPT_STEPS);
