@@ -13,9 +13,8 @@ enum {
 
 static account same_account_resumed(const follower *follow, thock_span span)
 {
-    account best = {0};
     for (int64_t blip = CELL_FRAMES / 2; blip <= MAX_BLIP_FRAMES; blip += CELL_FRAMES / 2) {
-        best =
+        account best =
             account_from(&follow->pair, follow->model, (thock_span){span.first + blip, span.end});
         if (best.fit.complete || thock_span_frames(best.fit.span) >= MIN_HOLD_FRAMES)
             return best;
@@ -216,11 +215,9 @@ void explain_departure(follower *follow, int64_t frame)
     if (regained.fit.span.end >= later(same.fit.span.end, silence.fit.span.end + 1) &&
         (regained.fit.complete || regained_frames >= SURE_FRAMES || in_run))
         adopt_gain(follow, &regained);
-    else if (is_blip)
-        resume(follow, frame, &silence, &same);
-    else if (thock_span_frames(silence.fit.span) >= 2 * CELL_FRAMES)
+    else if (!is_blip && thock_span_frames(silence.fit.span) >= 2 * CELL_FRAMES)
         open_gap(follow, frame, FILLED_BY_SILENCE, &silence);
-    else if (!is_mild(follow, frame))
+    else if (!is_blip && !is_mild(follow, frame))
         explain_by_search(follow, span, &silence, &same, &regained);
     else if (thock_span_frames(same.fit.span))
         resume(follow, frame, &silence, &same);
