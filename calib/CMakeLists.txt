@@ -19,8 +19,8 @@ target_include_directories(thock_static PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURC
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(thock_static PUBLIC PkgConfig::JANSSON Threads::Threads m)
 
-thock_sources(export_sources export)
-if(THOCK_BUILD_PROGRAM AND export_sources)
+if(THOCK_BUILD_PROGRAM)
+    thock_sources(export_sources export)
     add_library(thock_export STATIC ${export_sources})
     target_link_libraries(thock_export PUBLIC thock_static PkgConfig::EXPAT)
 endif()

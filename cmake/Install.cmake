@@ -12,7 +12,7 @@ endif()
 # Building the program alone leaves a tree that can be installed.
 add_dependencies(thock thock_shared)
 install(TARGETS thock)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY examples/metronome DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 

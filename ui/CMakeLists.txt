@@ -14,11 +14,8 @@ target_include_directories(thock_ui PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generate
 target_compile_definitions(thock_ui PRIVATE THOCK_PROGRAM_VERSION="${PROJECT_VERSION}"
                            THOCK_KISSFFT_VERSION="${KISSFFT_VERSION}"
                            THOCK_EXPAT_VERSION="${EXPAT_VERSION}")
-target_link_libraries(thock_ui PUBLIC thock_measure $<TARGET_NAME_IF_EXISTS:thock_export>
-                      PkgConfig::SDL2)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/screen/CMakeLists.txt)
-    add_subdirectory(screen)
-endif()
+target_link_libraries(thock_ui PUBLIC thock_measure thock_export PkgConfig::SDL2)
+add_subdirectory(screen)
 
 add_executable(thock main.c)
 target_link_libraries(thock PRIVATE thock_ui)
