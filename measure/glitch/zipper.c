@@ -187,12 +187,28 @@ static size_t pick_main_steps(const step_run *run, gain_step steps[MAX_KEPT_STEP
     return count;
 }
 
-/* The interval, or 0 if the steps are neither sharp nor regular. Steps in a pause go unseen, and
- * one at a zero crossing is hard to place, so the median is refined by all its multiples. */
+/* Steps in a pause go unseen, and one at a zero crossing is hard to place, so the median interval
+ * is refined by all its multiples. A step in near silence can be far off, and is left out. */
+static double refine_interval(const double *intervals, size_t count, double usual, double max_miss)
+{
+    const double max_miss_sds = 4, min_miss_frames = 2;
+    double misses[MAX_KEPT_STEPS], frames = 0, multiples = 0;
+    for (size_t i = 0; i < count; i++)
+        misses[i] = remainder(intervals[i], usual);
+    max_miss = fmin(max_miss, min_miss_frames + max_miss_sds * thock_robust_sd(misses, count, 0));
+    for (size_t i = 0; i < count; i++)
+        if (fabs(remainder(intervals[i], usual)) < max_miss) {
+            frames += intervals[i];
+            multiples += round(intervals[i] / usual);
+        }
+    return frames / multiples;
+}
+
+/* The interval, or 0 if the steps are neither sharp nor regular. */
 static double step_interval(const gain_step *steps, size_t count)
 {
     const double slack = 0.04;
-    double intervals[MAX_KEPT_STEPS], frames = 0, multiples = 0;
+    double intervals[MAX_KEPT_STEPS];
     size_t sharp = 0, regular = 0;
     for (size_t i = 0; i < count; i++)
         sharp += steps[i].is_sharp;
@@ -200,16 +216,12 @@ static double step_interval(const gain_step *steps, size_t count)
         intervals[i - 1] = (double)(steps[i].frame - steps[i - 1].frame);
     thock_sort(intervals, count - 1);
     double usual = intervals[(count - 2) / 2];
-    for (size_t i = 0; i + 1 < count; i++) {
-        double multiple = round(intervals[i] / usual);
-        if (fabs(intervals[i] - multiple * usual) < slack * usual) {
-            frames += intervals[i];
-            multiples += multiple;
-            regular += multiple == 1;
-        }
-    }
+    for (size_t i = 0; i + 1 < count; i++)
+        regular += fabs(intervals[i] - usual) < slack * usual;
     bool is_regular = regular >= MIN_ZIPPER_STEPS && 2 * regular >= count;
-    return is_regular || sharp >= MIN_ZIPPER_STEPS ? frames / multiples : 0;
+    if (!is_regular && sharp < MIN_ZIPPER_STEPS)
+        return 0;
+    return refine_interval(intervals, count - 1, usual, slack * usual);
 }
 
 void end_step_run(follower *follow)

@@ -81,6 +81,35 @@ static void a_fault_in_the_reference_is_the_sources(void **state)
     thock_signal_free(&sound);
 }
 
+/* The fifth step falls in a faint rumble, where it cannot be placed, and the rest in silence. */
+static void a_zipper_that_runs_into_a_decay_keeps_its_interval(void **state)
+{
+    (void)state;
+    enum { AT = 30000, INTERVAL = 1024, FAINT = AT + 4 * INTERVAL, PAUSE_END = AT + 10 * INTERVAL };
+    for (int row = 0; row < 6; row++) {
+        thock_signal sound = make_material(STRINGS, seconds, 1);
+        for (int i = FAINT - INTERVAL / 2; i < PAUSE_END; i++) {
+            double rumble = (5e-4 + 2e-4 * row) * sin(2 * THOCK_PI * (i - FAINT + 10) / 600);
+            sound.samples[i] = i < FAINT + INTERVAL / 2 ? (float)rumble : 0;
+        }
+        thock_signal played = copy_of(sound);
+        for (int i = AT; i < (int)played.count; i++) {
+            int steps = 1 + (i - AT) / INTERVAL;
+            played.samples[i] *= (float)pow(0.85, fmin(steps, 5));
+        }
+        glitch_result result = compare(played, sound, digital, NULL);
+        size_t zippers = 0;
+        for (size_t i = 0; i < result.log.count; i++)
+            if (result.log.items[i].kind == GLITCH_ZIPPER) {
+                assert_near(result.log.items[i].frames, INTERVAL, 1);
+                zippers++;
+            }
+        assert_int_equal(zippers, 1);
+        glitch_result_free(&result);
+        thock_signal_free(&sound);
+    }
+}
+
 static void a_smooth_fade_is_no_zipper(void **state)
 {
     (void)state;
@@ -167,6 +196,7 @@ int main(void)
         cmocka_unit_test(clean_sound_raises_no_alarm),
         cmocka_unit_test(a_starved_engine_delays_the_rest),
         cmocka_unit_test(a_fault_in_the_reference_is_the_sources),
+        cmocka_unit_test(a_zipper_that_runs_into_a_decay_keeps_its_interval),
         cmocka_unit_test(a_smooth_fade_is_no_zipper),
         cmocka_unit_test(soft_saturation_is_clipping),
         cmocka_unit_test(every_play_of_an_asset_is_checked),
