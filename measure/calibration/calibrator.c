@@ -218,11 +218,6 @@ void calibrator_set_volume(calibrator *session, double volume)
     session->volume = clamp(volume, 0, 1);
 }
 
-double calibrator_volume(const calibrator *session)
-{
-    return session->volume;
-}
-
 void calibrator_play_test_click(calibrator *session)
 {
     if (session->output)

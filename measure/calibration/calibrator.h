@@ -37,7 +37,6 @@ audio_stream_info calibrator_stream(const calibrator *session);
 
 /* From 0 to 1. The quietest is still audible. */
 void calibrator_set_volume(calibrator *session, double volume);
-double calibrator_volume(const calibrator *session);
 void calibrator_play_test_click(calibrator *session);
 
 /* Saves the findings under `name`, and keeps what else that profile holds. `display` and `input`
