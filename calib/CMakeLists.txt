@@ -1,17 +1,4 @@
-thock_sources(library_sources clock mixer os profile support taps trace)
-
-# A file for one system is named for it; _posix serves Linux and macOS.
-if(WIN32)
-    list(FILTER library_sources EXCLUDE REGEX "_(posix|linux|macos)\\.c$")
-elseif(APPLE)
-    list(FILTER library_sources EXCLUDE REGEX "_(windows|linux)\\.c$")
-else()
-    list(FILTER library_sources EXCLUDE REGEX "_(windows|macos)\\.c$")
-    set(system_sources ${library_sources})
-    list(FILTER system_sources INCLUDE REGEX "_(posix|linux)\\.c$")
-    set_source_files_properties(${system_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
-endif()
-
+thock_sources(library_sources mixer os profile support taps timing trace)
 add_library(thock_static STATIC ${library_sources})
 set_target_properties(thock_static PROPERTIES OUTPUT_NAME thock POSITION_INDEPENDENT_CODE ON
                                               C_VISIBILITY_PRESET hidden)

@@ -24,9 +24,20 @@ if(THOCK_BUILD_FUZZERS)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# Sets `variable` to the C files in and below the given folders.
+# Sets `variable` to the C files in and below the given folders. A file for one system is
+# named for it; _posix serves Linux and macOS.
 function(thock_sources variable)
     list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    if(WIN32)
+        list(FILTER sources EXCLUDE REGEX "_(posix|linux|macos)\\.c$")
+    elseif(APPLE)
+        list(FILTER sources EXCLUDE REGEX "_(windows|linux)\\.c$")
+    else()
+        list(FILTER sources EXCLUDE REGEX "_(windows|macos)\\.c$")
+        set(system_sources ${sources})
+        list(FILTER system_sources INCLUDE REGEX "_(posix|linux)\\.c$")
+        set_source_files_properties(${system_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+    endif()
     set(${variable} ${sources} PARENT_SCOPE)
 endfunction()

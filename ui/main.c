@@ -1,4 +1,4 @@
-#include "calib/os/console.h"
+#include "measure/os/console.h"
 #include "ui/cli/dispatch.h"
 
 int main(int argc, char **argv)

@@ -1,4 +1,4 @@
-/* Threads, their priority, and the machine that they run on. */
+/* Threads, and the machine that they run on. */
 #ifndef CALIB_OS_THREAD_H
 #define CALIB_OS_THREAD_H
 
@@ -17,10 +17,6 @@ thock_mutex *thock_os_create_mutex(void);
 void thock_os_destroy_mutex(thock_mutex *mutex);
 void thock_os_lock(thock_mutex *mutex);
 void thock_os_unlock(thock_mutex *mutex);
-
-/* Each acts on the calling thread, and says whether the system granted it. */
-bool thock_os_request_realtime(void);
-bool thock_os_pin_to_cpu(int cpu);
 
 int thock_os_core_count(void);
 

@@ -2,12 +2,8 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* Above ordinary threads, and below a sound server's own. */
-enum { REALTIME_STEPS_ABOVE_LOWEST = 4 };
 
 struct thock_thread {
     pthread_t handle;
@@ -80,17 +76,6 @@ void thock_os_lock(thock_mutex *mutex)
 void thock_os_unlock(thock_mutex *mutex)
 {
     (void)pthread_mutex_unlock(&mutex->handle);
-}
-
-bool thock_os_request_realtime(void)
-{
-    int policy;
-    struct sched_param parameters;
-    if (pthread_getschedparam(pthread_self(), &policy, &parameters) == 0 &&
-        (policy == SCHED_FIFO || policy == SCHED_RR))
-        return true;
-    parameters.sched_priority = sched_get_priority_min(SCHED_FIFO) + REALTIME_STEPS_ABOVE_LOWEST;
-    return pthread_setschedparam(pthread_self(), SCHED_FIFO, &parameters) == 0;
 }
 
 int thock_os_core_count(void)

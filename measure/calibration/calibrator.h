@@ -7,7 +7,7 @@
 #ifndef MEASURE_CALIBRATION_CALIBRATOR_H
 #define MEASURE_CALIBRATION_CALIBRATOR_H
 
-#include "measure/audio/stream.h"
+#include "measure/device/stream.h"
 #include "measure/calibration/flow.h"
 
 typedef struct calibrator calibrator;

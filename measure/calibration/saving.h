@@ -2,7 +2,7 @@
 #ifndef MEASURE_CALIBRATION_SAVING_H
 #define MEASURE_CALIBRATION_SAVING_H
 
-#include "measure/audio/stream.h"
+#include "measure/device/stream.h"
 #include "measure/calibration/flow.h"
 
 /* What the findings were made on. A name may be NULL. */

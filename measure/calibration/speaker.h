@@ -3,7 +3,7 @@
 #ifndef MEASURE_CALIBRATION_SPEAKER_H
 #define MEASURE_CALIBRATION_SPEAKER_H
 
-#include "measure/audio/stream.h"
+#include "measure/device/stream.h"
 
 typedef struct speaker speaker;
 

@@ -2,7 +2,7 @@
 #ifndef MEASURE_CLOCKS_CLICK_FINDER_H
 #define MEASURE_CLOCKS_CLICK_FINDER_H
 
-#include "measure/audio/stream.h"
+#include "measure/device/stream.h"
 #include "measure/clocks/click_bank.h"
 #include "measure/clocks/click_path.h"
 

@@ -3,7 +3,7 @@
 #define MEASURE_CLOCKS_RESULT_H
 
 #include "calib/support/summary.h"
-#include "measure/audio/output_share.h"
+#include "measure/device/output_share.h"
 
 typedef enum {
     GAME_CLOCK_PHYSICS,

@@ -1,7 +1,7 @@
 #include "measure/clocks/run.h"
 
 #include "calib/os/clock.h"
-#include "calib/os/console.h"
+#include "measure/os/console.h"
 #include "calib/support/units.h"
 
 /* However slow the frames, a lost device and Ctrl-C are noticed this often. */

@@ -2,6 +2,7 @@
 
 #include "calib/support/text.h"
 #include "measure/delay/locate.h"
+#include "measure/figure/rounding.h"
 
 static const double WHOLE_SHARE = 0.9; /* of an excerpt, below which it counts as cut */
 static const double MAX_RATE_RATIO = 200;
@@ -65,7 +66,7 @@ static void write_verdict(delay_analysis *analysis)
     const delay_reading *reading = &analysis->reading;
     thock_print_to(analysis->verdict, sizeof analysis->verdict,
                    "The reference starts %s ms into the recording%s.",
-                   delay_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
+                   figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
                    reading->delay_ms < -reading->uncertainty_ms ? ", which began after it" : "");
 }
 

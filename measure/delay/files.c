@@ -1,7 +1,7 @@
 #include "measure/delay/files.h"
 
 #include "measure/delay/probe.h"
-#include "measure/sound/sound_file.h"
+#include "measure/source/sound_file.h"
 
 #include <stdlib.h>
 

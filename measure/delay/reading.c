@@ -8,7 +8,6 @@
 static const double LEAST_DRIFT_PPM = 1;
 static const double RIVAL_ARRIVAL_DB = -20;
 static const double FAINT_DB = -40, FAINT_ENVELOPE_DB = -60;
-enum { MAX_DECIMALS = 3 };
 
 delay_reading delay_reading_at(const delay_match *match, double frame, double sample_rate)
 {
@@ -36,27 +35,6 @@ delay_reading delay_reading_at(const delay_match *match, double frame, double sa
 bool delay_drifts(delay_drift drift)
 {
     return fabs(drift.ppm) > drift.uncertainty_ppm && fabs(drift.ppm) >= LEAST_DRIFT_PPM;
-}
-
-int delay_decimals(double uncertainty)
-{
-    return (int)clamp(1 - floor(log10(uncertainty)), 0, MAX_DECIMALS);
-}
-
-double delay_rounded_up(double uncertainty)
-{
-    double unit = pow(10, -delay_decimals(uncertainty));
-    return unit * ceil(uncertainty / unit + 0.5);
-}
-
-delay_text delay_with_uncertainty(double value, double uncertainty)
-{
-    int decimals = delay_decimals(uncertainty);
-    delay_text words;
-    thock_print_to(words.text, sizeof words.text, "%s ± %s",
-                   thock_format_number(value, decimals).text,
-                   thock_format_number(delay_rounded_up(uncertainty), decimals).text);
-    return words;
 }
 
 void delay_warn_of(const delay_reading *reading, thock_warnings *warnings)

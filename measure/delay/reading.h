@@ -49,19 +49,6 @@ static inline double delay_ms_per_minute(delay_drift drift)
 /* Whether it is beyond doubt, and large enough to matter. */
 bool delay_drifts(delay_drift drift);
 
-/* The decimals that show an uncertainty to two figures at most, and its value to match. */
-int delay_decimals(double uncertainty);
-
-/* Never understates: the uncertainty rounded up, with room for the rounding of its value. */
-double delay_rounded_up(double uncertainty);
-
-typedef struct {
-    char text[112];
-} delay_text;
-
-/* Both, so rounded: "25.0137 ± 0.0002". */
-delay_text delay_with_uncertainty(double value, double uncertainty);
-
 /* Warns `drift`, `several_arrivals` and `faint`. */
 void delay_warn_of(const delay_reading *reading, thock_warnings *warnings);
 

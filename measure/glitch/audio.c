@@ -1,7 +1,7 @@
 #include "measure/glitch/audio.h"
 
 #include "calib/support/units.h"
-#include "measure/sound/sound_file.h"
+#include "measure/source/sound_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "measure/loopback/result.h"
 
 #include "calib/support/text.h"
+#include "measure/figure/rounding.h"
 
 static const double SOUND_M_PER_S = 343;
 static const double AIR_DOUBT_SHARE = 0.02; /* from 10 to 30 °C */
@@ -107,7 +108,7 @@ static void write_verdict(loopback_result *result, bool by_run, bool by_step)
     size_t room = sizeof result->verdict;
     thock_print_to(text, room, "%sThe round trip, output plus input, %s %s ms. ",
                    result->stream.simulated ? "Simulated. " : "", by_step ? "began at" : "is",
-                   delay_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text);
+                   figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text);
     if (by_step || by_run)
         thock_append_to(text, room, "One offset cannot hold: it %s, between %.2f and %.2f ms.",
                         by_step ? "steps while the stream runs" : "changes with each start",

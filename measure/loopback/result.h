@@ -2,7 +2,7 @@
 #ifndef MEASURE_LOOPBACK_RESULT_H
 #define MEASURE_LOOPBACK_RESULT_H
 
-#include "measure/audio/output_share.h"
+#include "measure/device/output_share.h"
 #include "measure/delay/course.h"
 
 enum { LOOPBACK_MAX_RUNS = 100 };

@@ -7,7 +7,7 @@
 
 #include "calib/support/error.h"
 #include "measure/delay/search.h"
-#include "measure/loopback/history.h"
+#include "measure/source/history.h"
 #include "measure/loopback/level.h"
 
 /* The longest round trip that is sought, and the longest that seeking takes. */

@@ -3,7 +3,7 @@
 #include "calib/support/number.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "measure/glitch/follower.h"
+#include "measure/glitch/reference/follower.h"
 #include "measure/soak/signal.h"
 #include "measure/soak/timeline.h"
 

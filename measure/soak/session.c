@@ -6,6 +6,7 @@
 #include "calib/support/ring.h"
 #include "calib/support/units.h"
 #include "measure/soak/signal.h"
+#include "measure/os/scheduling.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef MEASURE_SOAK_SESSION_H
 #define MEASURE_SOAK_SESSION_H
 
-#include "measure/audio/stream.h"
+#include "measure/device/stream.h"
 #include "measure/soak/analysis.h"
 
 typedef struct {

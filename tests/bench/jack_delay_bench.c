@@ -4,7 +4,7 @@
 #include "calib/os/clock.h"
 #include "calib/support/array.h"
 #include "measure/dsp/resample.h"
-#include "measure/sound/sound_file.h"
+#include "measure/source/sound_file.h"
 #include "tests/support/lab.h"
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"

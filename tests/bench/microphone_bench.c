@@ -1,6 +1,6 @@
 /* How true the microphone method is, on simulated players and keys: microphone_bench [ROOM...]
  * Each ROOM is a sound file with an impulse response that the clicks pass through. */
-#include "measure/sound/sound_file.h"
+#include "measure/source/sound_file.h"
 #include "tests/support/player.h"
 #include "tests/support/test.h"
 

@@ -2,7 +2,7 @@
 #include "calib/support/array.h"
 #include "measure/delay/probe.h"
 #include "measure/dsp/resample.h"
-#include "measure/sound/sound_file.h"
+#include "measure/source/sound_file.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"

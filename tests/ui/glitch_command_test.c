@@ -1,5 +1,5 @@
 #include "measure/dsp/resample.h"
-#include "measure/sound/sound_file.h"
+#include "measure/source/sound_file.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/spoilt.h"

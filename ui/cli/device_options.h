@@ -2,7 +2,7 @@
 #ifndef UI_CLI_DEVICE_OPTIONS_H
 #define UI_CLI_DEVICE_OPTIONS_H
 
-#include "measure/audio/stream.h"
+#include "measure/device/stream.h"
 #include "ui/cli/command.h"
 
 extern const cli_option cli_device_options[];

@@ -1,8 +1,8 @@
 #include "ui/cli/help.h"
 
 #include "calib/support/text.h"
-#include "measure/audio/devices.h"
-#include "measure/sound/sound_file.h"
+#include "measure/device/devices.h"
+#include "measure/source/sound_file.h"
 #include "ui/cli/options.h"
 #include "ui/cli/terminal.h"
 

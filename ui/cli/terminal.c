@@ -1,6 +1,6 @@
 #include "ui/cli/terminal.h"
 
-#include "calib/os/console.h"
+#include "measure/os/console.h"
 #include "calib/support/text.h"
 
 #include <stdarg.h>

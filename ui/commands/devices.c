@@ -1,4 +1,4 @@
-#include "measure/audio/devices.h"
+#include "measure/device/devices.h"
 #include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"

@@ -1,5 +1,5 @@
 #include "ui/results/glitch.h"
-#include "calib/os/console.h"
+#include "measure/os/console.h"
 #include "calib/support/number.h"
 #include "calib/support/units.h"
 #include "measure/glitch/find.h"

@@ -1,5 +1,5 @@
 #include "calib/os/clock.h"
-#include "calib/os/console.h"
+#include "measure/os/console.h"
 #include "calib/support/text.h"
 #include "measure/loopback/loopback.h"
 #include "ui/cli/device_options.h"
@@ -7,6 +7,7 @@
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/loopback.h"
+#include "measure/figure/rounding.h"
 
 #include <string.h>
 #include <thock/profile.h>
@@ -28,7 +29,7 @@ static void show_progress(loopback_progress progress, const loopback_config *con
 
         thock_append_to(
             line, sizeof line, "%s ms%s",
-            delay_with_uncertainty(progress.reading_ms, progress.reading_uncertainty_ms).text,
+            figure_with_uncertainty(progress.reading_ms, progress.reading_uncertainty_ms).text,
             progress.simulated ? " (simulated)" : "");
     }
     cli_progress("%s  out %.0f dBFS, in %.0f dBFS  %.0f%%", line, progress.output_db,

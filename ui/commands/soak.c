@@ -1,5 +1,5 @@
 #include "ui/results/soak.h"
-#include "calib/os/console.h"
+#include "measure/os/console.h"
 #include "ui/cli/device_options.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"

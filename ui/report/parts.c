@@ -4,6 +4,7 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/delay/reading.h"
+#include "measure/figure/rounding.h"
 
 #include <string.h>
 
@@ -12,11 +13,11 @@ enum { COLUMN_TITLE_BYTES = 64 };
 
 static void write_headline(html *page, const headline *figure)
 {
-    int decimals = figure->margin > 0 ? delay_decimals(figure->margin) : figure->decimals;
+    int decimals = figure->margin > 0 ? figure_decimals(figure->margin) : figure->decimals;
     html_write(page, "<div><dt>%s</dt><dd>", figure->label);
     if (figure->margin > 0)
         html_write(page, "<b>%.*f</b> ± %.*f", decimals, figure->value, decimals,
-                   delay_rounded_up(figure->margin));
+                   figure_rounded_up(figure->margin));
     else
         html_write(page, "<b>%.*f</b>", decimals, figure->value);
     html_write(page, " %s<small>%s</small></dd></div>\n", figure->unit, figure->note);

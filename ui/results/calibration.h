@@ -2,7 +2,7 @@
 #ifndef UI_RESULTS_CALIBRATION_H
 #define UI_RESULTS_CALIBRATION_H
 
-#include "measure/audio/stream.h"
+#include "measure/device/stream.h"
 #include "measure/calibration/result.h"
 #include "ui/cli/command.h"
 

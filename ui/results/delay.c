@@ -3,6 +3,7 @@
 #include "calib/support/number.h"
 #include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "measure/figure/rounding.h"
 
 static const struct {
     const char *id, *words;
@@ -67,8 +68,8 @@ void print_delay(const char *label, const delay_reading *reading)
 {
     double rate = reading->sample_rate;
     cli_labelled(label, DELAY_LABEL_WIDTH, "%s ms  (%s frames)",
-                 delay_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
-                 delay_with_uncertainty(frames_from_ms(reading->delay_ms, rate),
+                 figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
+                 figure_with_uncertainty(frames_from_ms(reading->delay_ms, rate),
                                         frames_from_ms(reading->uncertainty_ms, rate))
                      .text);
 }
@@ -77,7 +78,7 @@ static void print_drift(delay_drift drift)
 {
     if (isnan(drift.ppm))
         return;
-    delay_text ppm = delay_with_uncertainty(drift.ppm, drift.uncertainty_ppm);
+    figure_text ppm = figure_with_uncertainty(drift.ppm, drift.uncertainty_ppm);
     if (delay_drifts(drift))
         cli_labelled("Drift", DELAY_LABEL_WIDTH, "%s ppm  (%+.2f ms a minute)", ppm.text,
                      delay_ms_per_minute(drift));

@@ -4,6 +4,7 @@
 #include "ui/cli/terminal.h"
 #include "ui/results/delay.h"
 #include "ui/results/stream.h"
+#include "measure/figure/rounding.h"
 
 enum { FRAMES_DECIMALS = 5, MAX_PRINTED_STEPS = 10 };
 
@@ -79,7 +80,7 @@ static void print_runs(const loopback_result *result)
         const loopback_run *run = &result->runs[i];
 
         cli_labelled(i == 0 ? "Runs" : "", DELAY_LABEL_WIDTH, "%s ms",
-                     delay_with_uncertainty(run->round_trip_ms, run->uncertainty_ms).text);
+                     figure_with_uncertainty(run->round_trip_ms, run->uncertainty_ms).text);
     }
 }
 

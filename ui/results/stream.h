@@ -2,7 +2,7 @@
 #ifndef UI_RESULTS_STREAM_H
 #define UI_RESULTS_STREAM_H
 
-#include "measure/audio/output_share.h"
+#include "measure/device/output_share.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "ui/screen/app.h"
 
-#include "calib/os/console.h"
+#include "measure/os/console.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/screen/pages/pages.h"

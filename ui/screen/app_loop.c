@@ -1,6 +1,6 @@
 /* Hands input to the current page, has it drawn, and turns to the next. */
 #include "calib/os/clock.h"
-#include "calib/os/console.h"
+#include "measure/os/console.h"
 #include "calib/support/units.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/pages/pages.h"

@@ -1,0 +1,75 @@
+#include "measure/device/portaudio_devices.h"
+
+#include "calib/support/text.h"
+#include "measure/device/backend.h"
+#include "measure/device/portaudio_guard.h"
+
+#include <portaudio.h>
+#include <stdlib.h>
+
+typedef struct {
+    audio_devices devices;
+    thock_status status;
+    thock_error error;
+} listing;
+
+static audio_device describe(PaDeviceIndex index)
+{
+    const PaDeviceInfo *info = Pa_GetDeviceInfo(index);
+    const PaHostApiInfo *host = Pa_GetHostApiInfo(info->hostApi);
+    audio_device device = {.inputs = info->maxInputChannels,
+                           .outputs = info->maxOutputChannels,
+                           .sample_rate = info->defaultSampleRate,
+                           .rank = audio_rank_device(host->name, info->name),
+                           .host_default_input = index == host->defaultInputDevice,
+                           .host_default_output = index == host->defaultOutputDevice};
+    thock_copy_printable(device.name, sizeof device.name, info->name);
+    thock_copy_printable(device.host_api, sizeof device.host_api,
+                         host->type == paJACK ? "JACK" : host->name);
+    return device;
+}
+
+thock_status portaudio_start_and_list(audio_devices *devices, thock_error *error)
+{
+    PaError failure = Pa_Initialize();
+    if (failure != paNoError)
+        return THOCK_FAIL(
+            error, THOCK_NO_DEVICE,
+            "PortAudio could not start: %s. Run again with --verbose for its reasons.",
+            Pa_GetErrorText(failure));
+    devices->count = 0;
+    for (PaDeviceIndex i = 0; i < Pa_GetDeviceCount() && i < AUDIO_MAX_DEVICES - 1; i++)
+        devices->items[devices->count++] = describe(i);
+    devices->items[devices->count++] = audio_virtual_device();
+    return THOCK_OK;
+}
+
+static void list_and_end(void *data)
+{
+    listing *job = data;
+    job->status = portaudio_start_and_list(&job->devices, &job->error);
+    if (job->status == THOCK_OK)
+        (void)Pa_Terminate();
+}
+
+thock_status audio_list_devices(audio_devices *devices, thock_error *error)
+{
+    listing *job = calloc(1, sizeof *job);
+    if (!job)
+        return THOCK_OUT_OF_MEMORY(error);
+    thock_status status = portaudio_call(list_and_end, job, PORTAUDIO_OPEN_LIMIT_MS, error);
+    if (status != THOCK_OK)
+        return status;
+    status = job->status;
+    if (status == THOCK_OK)
+        *devices = job->devices;
+    else if (error)
+        *error = job->error;
+    free(job);
+    return status;
+}
+
+const char *audio_library_version(void)
+{
+    return Pa_GetVersionText();
+}

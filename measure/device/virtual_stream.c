@@ -1,0 +1,149 @@
+/* A sound card with a cable from its output to its input, paced by the system's clock. */
+#include "calib/os/clock.h"
+#include "calib/os/thread.h"
+#include "calib/support/random.h"
+#include "calib/support/text.h"
+#include "measure/device/backend.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { DEFAULT_RATE = 48000, DEFAULT_BLOCK_FRAMES = 256, MIN_BLOCK_FRAMES = 16 };
+
+/* As on a real card, the driver admits its buffers and knows nothing of the converters. */
+enum { OUTPUT_BLOCKS = 3, INPUT_BLOCKS = 1 };
+static const double CONVERTER_MS = 4;
+static const double CABLE_GAIN = 0.5, NOISE_PEAK = 1e-4;
+
+typedef struct {
+    audio_backend backend;
+    size_t block_frames, round_trip_frames;
+    float *cable; /* round_trip_frames long, and circular */
+    float *input, *output;
+    size_t cable_at, starved_frames;
+    thock_random random;
+    audio_process *process;
+    void *user;
+    thock_thread *thread;
+    atomic_bool stopping;
+} virtual_stream;
+
+audio_device audio_virtual_device(void)
+{
+    return (audio_device){.name = AUDIO_VIRTUAL_DEVICE,
+                          .host_api = "thock",
+                          .inputs = 1,
+                          .outputs = 1,
+                          .sample_rate = DEFAULT_RATE,
+                          .simulated = true};
+}
+
+static void capture(virtual_stream *self)
+{
+    for (size_t i = 0; i < self->block_frames; i++) {
+        float sound = self->cable[(self->cable_at + i) % self->round_trip_frames];
+        double noise = thock_random_between(&self->random, -NOISE_PEAK, NOISE_PEAK);
+        self->input[i] = (float)(CABLE_GAIN * sound + noise);
+    }
+}
+
+static void play(virtual_stream *self)
+{
+    for (size_t i = 0; i < self->block_frames; i++) {
+        self->cable[self->cable_at] = self->starved_frames ? 0 : self->output[i];
+        self->starved_frames -= self->starved_frames > 0;
+        self->cable_at = (self->cable_at + 1) % self->round_trip_frames;
+    }
+}
+
+static void run(void *user)
+{
+    virtual_stream *self = user;
+    double block_s = (double)self->block_frames / self->backend.info.sample_rate;
+    int64_t start_ns = thock_now_ns();
+    bool xrun = false;
+    for (int64_t block = 0; !self->stopping; block++) {
+        thock_os_sleep_until(start_ns + ns_from_s((double)block * block_s));
+        capture(self);
+        int64_t began_ns = thock_now_ns();
+        self->process(self->user, self->backend.info.input_channels ? self->input : NULL,
+                      self->output, self->block_frames, xrun);
+
+        /* A callback that outlasts the buffer leaves the card with nothing to play. */
+        double starved_blocks = s_from_ns(thock_now_ns() - began_ns) / block_s - OUTPUT_BLOCKS;
+        xrun = starved_blocks > 0;
+        if (xrun)
+            self->starved_frames += (size_t)ceil(starved_blocks) * self->block_frames;
+        play(self);
+    }
+}
+
+static thock_status start(audio_backend *backend, audio_process *process, void *user,
+                          thock_error *error)
+{
+    virtual_stream *self = (virtual_stream *)backend;
+    self->process = process;
+    self->user = user;
+    self->thread = thock_os_start_thread(run, self);
+    return self->thread ? THOCK_OK : THOCK_OUT_OF_MEMORY(error);
+}
+
+static bool is_alive(audio_backend *backend)
+{
+    return ((virtual_stream *)backend)->thread != NULL;
+}
+
+static bool close_stream(audio_backend *backend)
+{
+    virtual_stream *self = (virtual_stream *)backend;
+    self->stopping = true;
+    if (self->thread)
+        thock_os_join_thread(self->thread);
+    free(self->cable);
+    free(self->input);
+    free(self->output);
+    free(self);
+    return true;
+}
+
+thock_status audio_open_virtual(const audio_stream_config *config, audio_backend **backend,
+                                thock_error *error)
+{
+    virtual_stream *self = calloc(1, sizeof *self);
+    if (!self)
+        return THOCK_OUT_OF_MEMORY(error);
+    double rate = config->route.sample_rate > 0 ? config->route.sample_rate : DEFAULT_RATE;
+    double asked_frames = frames_from_ms(config->route.buffer_ms, rate) / OUTPUT_BLOCKS;
+    self->block_frames = asked_frames > 0
+                             ? (size_t)clamp(asked_frames, MIN_BLOCK_FRAMES, AUDIO_MAX_BLOCK_FRAMES)
+                             : DEFAULT_BLOCK_FRAMES;
+    self->round_trip_frames = (OUTPUT_BLOCKS + INPUT_BLOCKS) * self->block_frames +
+                              (size_t)lround(frames_from_ms(CONVERTER_MS, rate));
+
+    double block_ms = ms_from_frames((double)self->block_frames, rate);
+    bool has_input = config->input != AUDIO_NO_INPUT;
+    self->backend =
+        (audio_backend){.info = {.output = AUDIO_VIRTUAL_DEVICE,
+                                 .sample_rate = rate,
+                                 .input_channels = has_input,
+                                 .reported_output_ms = OUTPUT_BLOCKS * block_ms,
+                                 .reported_input_ms = has_input ? INPUT_BLOCKS * block_ms : NAN,
+                                 .simulated = true},
+                        .output_channels = 1,
+                        .start = start,
+                        .is_alive = is_alive,
+                        .close = close_stream};
+    audio_stream_info *info = &self->backend.info;
+    thock_copy_text(info->input, sizeof info->input, has_input ? AUDIO_VIRTUAL_DEVICE : "");
+    thock_copy_text(info->host_api, sizeof info->host_api, audio_virtual_device().host_api);
+
+    self->cable = calloc(self->round_trip_frames, sizeof(float));
+    self->input = calloc(self->block_frames, sizeof(float));
+    self->output = calloc(self->block_frames, sizeof(float));
+    if (!self->cable || !self->input || !self->output) {
+        (void)close_stream(&self->backend);
+        return THOCK_OUT_OF_MEMORY(error);
+    }
+    *backend = &self->backend;
+    return THOCK_OK;
+}

@@ -1,0 +1,39 @@
+/* A steady tone: a few sines. Once they are known, they are the recording's own reference. */
+#ifndef MEASURE_GLITCH_TONE_TONE_H
+#define MEASURE_GLITCH_TONE_TONE_H
+
+#include "measure/glitch/audio.h"
+
+enum { TONE_MAX_PARTIALS = 12 };
+
+typedef struct {
+    double radians_per_frame;
+    double cosine, sine; /* the weights, with the phase counted from frame 0 */
+} tone_partial;
+
+typedef struct {
+    tone_partial partials[TONE_MAX_PARTIALS]; /* the strongest first */
+    size_t count;
+    double offset;       /* a constant that rides on the tone */
+    double cycle_frames; /* after which it sounds the same; 0 if that is longer than any fault */
+    int64_t fit_frames;  /* enough to tell the partials apart */
+} steady_tone;
+
+/* values[i] is the tone at position + i * step. */
+void tone_render(const steady_tone *tone, double position, double step, float *values,
+                 size_t count);
+
+/* Fits the weights to the signal, frame for frame. Returns the share of its power that is left. */
+double tone_fit(steady_tone *tone, thock_signal signal);
+
+/* Moves the frequencies towards the signal's, which must be within a fraction of a cycle. */
+void tone_tune(steady_tone *tone, thock_signal signal);
+
+/* Takes `share` of a small misfit into the weights. `error` starts at `position`. */
+void tone_adapt(steady_tone *tone, double position, double step, thock_signal error, double share);
+
+/* Sets tone->count to 0 unless one steady tone fills most of the channel's sound.
+ * False when memory runs out. */
+bool tone_survey(const glitch_audio *audio, int channel, double peak, steady_tone *tone);
+
+#endif

@@ -1,0 +1,18 @@
+/* The process's terminal. For the program alone: these change process-wide state. */
+#ifndef MEASURE_OS_CONSOLE_H
+#define MEASURE_OS_CONSOLE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Makes the arguments and the terminal UTF-8, turns a closed pipe into a failed write, and
+ * catches Ctrl-C. A second Ctrl-C ends the process at once. */
+void thock_os_prepare_console(int *argument_count, char ***arguments);
+
+bool thock_os_interrupted(void);
+bool thock_os_is_terminal(FILE *stream);
+
+/* Discards what libraries write to stderr from now on. Returns a stream to where stderr led. */
+FILE *thock_os_divert_stderr(void);
+
+#endif
