@@ -4,9 +4,9 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "calib/support/units.h"
 #include "calib/timing/line_fit.h"
 #include "calib/timing/small_sort.h"
-#include "calib/support/units.h"
 
 enum { PRESENTS_KEPT = 512, LEAST_PRESENTS = 30, SEED_INTERVALS = 128, REFITS = 2 };
 /* After so long a gap (a hidden window, a change of mode) the old grid may not hold. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "calib/timing/small_sort.h"
 #include "calib/support/units.h"
+#include "calib/timing/small_sort.h"
 
 #define FINEST_STEP_MS 0.5
 /* A float that holds seconds is this coarse some minutes into a song. */

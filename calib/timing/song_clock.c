@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "calib/support/units.h"
 #include "calib/timing/drift.h"
 #include "calib/timing/position_step.h"
 #include "calib/timing/song_line.h"
-#include "calib/support/units.h"
 
 #define MS_PER_S 1e3
 #define PPM 1e6

@@ -7,8 +7,8 @@
 #ifndef MEASURE_CALIBRATION_CALIBRATOR_H
 #define MEASURE_CALIBRATION_CALIBRATOR_H
 
-#include "measure/device/stream.h"
 #include "measure/calibration/flow.h"
+#include "measure/device/stream.h"
 
 typedef struct calibrator calibrator;
 

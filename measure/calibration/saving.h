@@ -2,8 +2,8 @@
 #ifndef MEASURE_CALIBRATION_SAVING_H
 #define MEASURE_CALIBRATION_SAVING_H
 
-#include "measure/device/stream.h"
 #include "measure/calibration/flow.h"
+#include "measure/device/stream.h"
 
 /* What the findings were made on. A name may be NULL. */
 typedef struct {

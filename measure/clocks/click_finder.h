@@ -2,9 +2,9 @@
 #ifndef MEASURE_CLOCKS_CLICK_FINDER_H
 #define MEASURE_CLOCKS_CLICK_FINDER_H
 
-#include "measure/device/stream.h"
 #include "measure/clocks/click_bank.h"
 #include "measure/clocks/click_path.h"
+#include "measure/device/stream.h"
 
 typedef struct {
     const click_bank *bank;

@@ -1,8 +1,8 @@
 #include "measure/clocks/run.h"
 
 #include "calib/os/clock.h"
-#include "measure/os/console.h"
 #include "calib/support/units.h"
+#include "measure/os/console.h"
 
 /* However slow the frames, a lost device and Ctrl-C are noticed this often. */
 static const int64_t WATCH_NS = 50 * NS_PER_MS;

@@ -3,10 +3,7 @@
 #define MEASURE_DELAY_ESTIMATE_H
 
 #include "measure/delay/drift.h"
-
-/* An uncertainty is this many SDs: enough for 999 cases in 1,000, with an SD that is itself
- * estimated from a few dozen slices. */
-#define DELAY_COVERAGE_SIGMAS 4.5
+#include "measure/figure/course.h"
 
 enum { DELAY_MAX_ARRIVALS = 8, DELAY_PLOT_POINTS = 1000 };
 

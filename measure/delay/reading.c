@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-static const double LEAST_DRIFT_PPM = 1;
 static const double RIVAL_ARRIVAL_DB = -20;
 static const double FAINT_DB = -40, FAINT_ENVELOPE_DB = -60;
 
@@ -30,11 +29,6 @@ delay_reading delay_reading_at(const delay_match *match, double frame, double sa
     };
     memcpy(reading.arrivals, estimate->arrivals, sizeof reading.arrivals);
     return reading;
-}
-
-bool delay_drifts(delay_drift drift)
-{
-    return fabs(drift.ppm) > drift.uncertainty_ppm && fabs(drift.ppm) >= LEAST_DRIFT_PPM;
 }
 
 void delay_warn_of(const delay_reading *reading, thock_warnings *warnings)

@@ -4,11 +4,7 @@
 
 #include "calib/support/error.h"
 #include "measure/delay/search.h"
-
-typedef struct {
-    double ppm; /* positive when the delay grows; NaN if it could not be told */
-    double uncertainty_ppm;
-} delay_drift;
+#include "measure/figure/course.h"
 
 typedef struct {
     double delay_ms;
@@ -33,21 +29,6 @@ static inline double delay_ms_after(const delay_reading *reading, double after_f
 {
     return reading->delay_ms + ms_from_frames(after_frames, reading->sample_rate);
 }
-
-/* Both in frames per frame. A rate differs by its square according to which of the two clocks
- * counts the time, so that is added to the doubt. */
-static inline delay_drift delay_drift_of(double drift, double doubt)
-{
-    return (delay_drift){1e6 * drift, 1e6 * (doubt + drift * drift)};
-}
-
-static inline double delay_ms_per_minute(delay_drift drift)
-{
-    return drift.ppm * 60e-3;
-}
-
-/* Whether it is beyond doubt, and large enough to matter. */
-bool delay_drifts(delay_drift drift);
 
 /* Warns `drift`, `several_arrivals` and `faint`. */
 void delay_warn_of(const delay_reading *reading, thock_warnings *warnings);

@@ -2,8 +2,8 @@
 #ifndef MEASURE_DEVICE_PACE_H
 #define MEASURE_DEVICE_PACE_H
 
-#include "measure/device/stream_clock.h"
 #include "measure/device/stream.h"
+#include "measure/device/stream_clock.h"
 
 #include <stdatomic.h>
 

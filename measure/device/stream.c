@@ -1,12 +1,12 @@
 #include "measure/device/stream.h"
 
 #include "calib/os/clock.h"
-#include "measure/os/console.h"
 #include "calib/support/ring.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/device/backend.h"
 #include "measure/device/pace.h"
+#include "measure/os/console.h"
 
 #include <stdlib.h>
 #include <string.h>

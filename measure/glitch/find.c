@@ -2,8 +2,8 @@
 
 #include "calib/support/number.h"
 #include "calib/support/units.h"
-#include "measure/glitch/reference/follower.h"
 #include "measure/glitch/alone/music.h"
+#include "measure/glitch/reference/follower.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,9 @@
 #ifndef MEASURE_LOOPBACK_RESULT_H
 #define MEASURE_LOOPBACK_RESULT_H
 
+#include "measure/delay/reading.h"
 #include "measure/device/output_share.h"
-#include "measure/delay/course.h"
+#include "measure/figure/course.h"
 
 enum { LOOPBACK_MAX_RUNS = 100 };
 

@@ -7,8 +7,8 @@
 
 #include "calib/support/error.h"
 #include "measure/delay/search.h"
-#include "measure/source/history.h"
 #include "measure/loopback/level.h"
+#include "measure/source/history.h"
 
 /* The longest round trip that is sought, and the longest that seeking takes. */
 #define SEEKER_MAX_DELAY_SECONDS 2.5

@@ -1,5 +1,5 @@
-#include "measure/os/console.h"
 #include "calib/os/wide_windows.h"
+#include "measure/os/console.h"
 
 #include <fcntl.h>
 #include <io.h>

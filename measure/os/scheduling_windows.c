@@ -1,5 +1,5 @@
-#include "measure/os/scheduling.h"
 #include "calib/os/wide_windows.h"
+#include "measure/os/scheduling.h"
 
 #include <limits.h>
 

@@ -5,8 +5,8 @@
 #include "calib/support/number.h"
 #include "calib/support/ring.h"
 #include "calib/support/units.h"
-#include "measure/soak/signal.h"
 #include "measure/os/scheduling.h"
+#include "measure/soak/signal.h"
 
 #include <stdlib.h>
 

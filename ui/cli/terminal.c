@@ -1,7 +1,7 @@
 #include "ui/cli/terminal.h"
 
-#include "measure/os/console.h"
 #include "calib/support/text.h"
+#include "measure/os/console.h"
 
 #include <stdarg.h>
 #include <string.h>

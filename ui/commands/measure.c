@@ -1,13 +1,13 @@
 #include "calib/os/clock.h"
-#include "measure/os/console.h"
 #include "calib/support/text.h"
+#include "measure/figure/rounding.h"
 #include "measure/loopback/loopback.h"
+#include "measure/os/console.h"
 #include "ui/cli/device_options.h"
 #include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/loopback.h"
-#include "measure/figure/rounding.h"
 
 #include <string.h>
 #include <thock/profile.h>

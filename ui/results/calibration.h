@@ -2,8 +2,8 @@
 #ifndef UI_RESULTS_CALIBRATION_H
 #define UI_RESULTS_CALIBRATION_H
 
-#include "measure/device/stream.h"
 #include "measure/calibration/result.h"
+#include "measure/device/stream.h"
 #include "ui/cli/command.h"
 
 /* Ends the command with this result, or with its error. `saved_as` is a profile's name or NULL. */

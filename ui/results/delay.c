@@ -1,9 +1,9 @@
 #include "ui/results/delay.h"
 
 #include "calib/support/number.h"
+#include "measure/figure/rounding.h"
 #include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
-#include "measure/figure/rounding.h"
 
 static const struct {
     const char *id, *words;
@@ -70,7 +70,7 @@ void print_delay(const char *label, const delay_reading *reading)
     cli_labelled(label, DELAY_LABEL_WIDTH, "%s ms  (%s frames)",
                  figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
                  figure_with_uncertainty(frames_from_ms(reading->delay_ms, rate),
-                                        frames_from_ms(reading->uncertainty_ms, rate))
+                                         frames_from_ms(reading->uncertainty_ms, rate))
                      .text);
 }
 

@@ -1,10 +1,10 @@
 #include "ui/results/loopback.h"
 
+#include "measure/figure/rounding.h"
 #include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/delay.h"
 #include "ui/results/stream.h"
-#include "measure/figure/rounding.h"
 
 enum { FRAMES_DECIMALS = 5, MAX_PRINTED_STEPS = 10 };
 

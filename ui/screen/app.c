@@ -1,8 +1,8 @@
 #include "ui/screen/app.h"
 
-#include "measure/os/console.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "measure/os/console.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/playback.h"
 

@@ -1,7 +1,7 @@
 /* Hands input to the current page, has it drawn, and turns to the next. */
 #include "calib/os/clock.h"
-#include "measure/os/console.h"
 #include "calib/support/units.h"
+#include "measure/os/console.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/playback.h"

@@ -11,8 +11,8 @@
 #ifndef MEASURE_GLITCH_REFERENCE_FOLLOWER_H
 #define MEASURE_GLITCH_REFERENCE_FOLLOWER_H
 
-#include "measure/glitch/reference/align.h"
 #include "measure/glitch/log.h"
+#include "measure/glitch/reference/align.h"
 #include "measure/glitch/reference/saturation.h"
 
 enum {

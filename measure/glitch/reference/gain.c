@@ -1,8 +1,8 @@
 #include "measure/glitch/reference/follower.h"
 
 #include "calib/support/units.h"
-#include "measure/glitch/reference/fit.h"
 #include "measure/glitch/alone/music.h"
+#include "measure/glitch/reference/fit.h"
 
 enum { MIN_HOLD_FRAMES = CELL_FRAMES, CLIP_LOOK_FRAMES = 1024 };
 

@@ -1,13 +1,13 @@
 /* Checks calib/os on Windows, in an empty folder; scripts/check-windows runs it under Wine.
  * It stands alone, since Debian has no cmocka for Windows. */
 #include "calib/os/clock.h"
-#include "measure/os/console.h"
 #include "calib/os/files.h"
 #include "calib/os/real_path.h"
 #include "calib/os/thread.h"
 #include "calib/support/file.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "measure/os/console.h"
 #include "measure/os/scheduling.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* From the takes of a loopback to its result. */
+#include "measure/figure/rounding.h"
 #include "measure/loopback/result.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
-#include "measure/figure/rounding.h"
 
 #include <thock/profile.h>
 

@@ -1,12 +1,14 @@
-#include "measure/delay/course.h"
+#include "measure/figure/course.h"
 
 #include "calib/support/summary.h"
+#include "calib/support/units.h"
 
 #include <stdlib.h>
 
 static const double LEAST_JUMP_FRAMES = 0.3, JUMP_SIGMAS = 7;
 static const double WANDER_MS_PER_S = 0.002; /* how far a drift may stray while nothing is heard */
 static const double LEAST_DRIFT_DOUBT = 1e-8;
+static const double LEAST_DRIFT_PPM = 1;
 static const double MS_PER_S = 1000;
 enum { MIN_SAMPLES = 8, LEVEL_SAMPLES = 8 };
 
@@ -151,4 +153,14 @@ bool delay_find_course(delay_sample *samples, size_t count, double sample_rate,
     for (size_t i = 0; i < course->track_count; i++)
         course->track[i] = samples[i * all.count / course->track_count];
     return true;
+}
+
+bool delay_drifts(delay_drift drift)
+{
+    return fabs(drift.ppm) > drift.uncertainty_ppm && fabs(drift.ppm) >= LEAST_DRIFT_PPM;
+}
+
+bool delay_is_constant(const delay_course *course)
+{
+    return course->steps_in_all == 0 && !delay_drifts(course->drift);
 }

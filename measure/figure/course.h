@@ -1,0 +1,60 @@
+/* What a delay did over time: one steady drift, and steps. */
+#ifndef MEASURE_FIGURE_COURSE_H
+#define MEASURE_FIGURE_COURSE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* An uncertainty is this many SDs: enough for 999 cases in 1,000, with an SD that is itself
+ * estimated from a few dozen slices. */
+#define DELAY_COVERAGE_SIGMAS 4.5
+
+enum { DELAY_MAX_STEPS = 100, DELAY_TRACK_POINTS = 1000 };
+
+typedef struct {
+    double ppm; /* positive when the delay grows; NaN if it could not be told */
+    double uncertainty_ppm;
+} delay_drift;
+
+/* Both in frames per frame. A rate differs by its square according to which of the two clocks
+ * counts the time, so that is added to the doubt. */
+static inline delay_drift delay_drift_of(double drift, double doubt)
+{
+    return (delay_drift){1e6 * drift, 1e6 * (doubt + drift * drift)};
+}
+
+static inline double delay_ms_per_minute(delay_drift drift)
+{
+    return drift.ppm * 60e-3;
+}
+
+/* Whether it is beyond doubt, and large enough to matter. */
+bool delay_drifts(delay_drift drift);
+
+typedef struct {
+    double at_s, delay_ms;
+} delay_sample;
+
+typedef struct {
+    double at_s;
+    double before_ms, after_ms;
+} delay_step;
+
+typedef struct {
+    delay_drift drift;
+    double min_ms, max_ms;
+    delay_step steps[DELAY_MAX_STEPS]; /* the first ones */
+    size_t step_count, steps_in_all;
+    delay_sample track[DELAY_TRACK_POINTS]; /* evenly thinned */
+    size_t track_count;
+} delay_course;
+
+/* `samples` are in order of time; stray ones are removed from it. A step is of half a frame or
+ * more. False when memory runs out. */
+bool delay_find_course(delay_sample *samples, size_t count, double sample_rate,
+                       delay_course *course);
+
+/* The one test of "constant": it neither steps nor drifts. */
+bool delay_is_constant(const delay_course *course);
+
+#endif
