@@ -1,7 +1,7 @@
 /* Runs a calibration flow on a real output, which it keeps awake for as long as it is open.
  *
  *     calibrator_open, then flow_start(calibrator_flow(calibrator), STEP_SOUND);
- *     every few ms: calibrator_poll; flow_key for input; flow_view to draw.
+ *     every few ms: calibrator_poll; flow_key for input; flow_status_of to draw.
  *
  * All calls come from one thread. */
 #ifndef MEASURE_CALIBRATION_CALIBRATOR_H

@@ -1,12 +1,29 @@
+#include "measure/calibration/flow.h"
+
 #include "calib/support/units.h"
-#include "measure/calibration/flow_state.h"
-#include "measure/calibration/words.h"
+#include "measure/calibration/dial.h"
+#include "measure/calibration/tapping.h"
 
 #include <stdlib.h>
 
 static const int64_t LEAD_IN_NS = 1000 * NS_PER_MS;
 static const int64_t MISSED_CUE_NS = 200 * NS_PER_MS;
 static const int64_t MISSED_CLICK_NS = 20 * NS_PER_MS;
+
+struct calibration_flow {
+    thock_profile base;
+    calibration_findings findings;
+    step_result result;
+    bool microphone_allowed;
+
+    calibration_step step;
+    calibration_phase phase;
+    tapping_step tapping; /* sound, sight and check */
+    dial_step dial;
+
+    /* The beats whose click and whose cue were dealt with last. */
+    int64_t clicked_ns, cued_ns;
+};
 
 calibration_flow *flow_create(void)
 {
@@ -59,7 +76,6 @@ static bool is_tapping(const calibration_flow *flow)
 
 static void finish(calibration_flow *flow)
 {
-    describe_step(&flow->result);
     findings_add(&flow->findings, &flow->result);
     tapping_stop(&flow->tapping);
     flow->phase = PHASE_FINISHED;
@@ -244,6 +260,26 @@ void flow_cue_presented(calibration_flow *flow, int64_t presented_ns)
 calibration_phase flow_phase(const calibration_flow *flow)
 {
     return flow->phase;
+}
+
+flow_status flow_status_of(const calibration_flow *flow)
+{
+    const tapping_step *tapping = &flow->tapping;
+    return (flow_status){
+        .step = flow->step,
+        .phase = flow->phase,
+        .progress = tapping->progress,
+        .tapped = tapping->tapped,
+        .tap_ns = tapping->tap_ns,
+        .listening = flow_wants_microphone(flow),
+        .gave_up_microphone = tapping->warnings.count > 0,
+        .started_afresh = tapping->started_afresh,
+        .dial_ms = flow->dial.dial_ms,
+        .comparing = tapping->comparing,
+        .note_shift_ms = tapping_note_shift_ms(tapping),
+        .hits = tapping->hits,
+        .hit_count = tapping->hit_count,
+    };
 }
 
 const step_result *flow_result(const calibration_flow *flow)

@@ -41,10 +41,37 @@ void flow_compare(calibration_flow *flow, bool without_offset);
 
 calibration_phase flow_phase(const calibration_flow *flow);
 
-/* For the frame that will be presented at `frame_ns`. Changes nothing. */
-calibration_view flow_view(const calibration_flow *flow, int64_t frame_ns);
+typedef struct {
+    int64_t at_ns;
+    double error_ms; /* as a game would judge it; positive is late */
+} check_hit;
 
-/* When the next bounce or flash is due; false if none is. Present flow_view(due_ns) as near to
+/* Where the step stands. It holds until the flow is next changed. */
+typedef struct {
+    calibration_step step;
+    calibration_phase phase;
+
+    /* Sound, sight and check. */
+    thock_taps_progress progress;
+    bool tapped;
+    int64_t tap_ns; /* of the latest tap */
+    bool listening, gave_up_microphone, started_afresh;
+
+    double dial_ms;
+
+    /* Check. */
+    bool comparing;        /* no offset is applied */
+    double note_shift_ms;  /* from a beat being due until its note is to be shown as due */
+    const check_hit *hits; /* the latest last */
+    size_t hit_count;
+} flow_status;
+
+flow_status flow_status_of(const calibration_flow *flow);
+
+/* The first beat of the running step after `after_ns`. */
+bool flow_beat_after(const calibration_flow *flow, int64_t after_ns, thock_beat *beat);
+
+/* When the next bounce or flash is due; false if none is. Present its frame as near to
  * that as the display allows, then say when it really was. */
 bool flow_next_cue(const calibration_flow *flow, int64_t *due_ns);
 void flow_cue_presented(calibration_flow *flow, int64_t presented_ns);
@@ -53,7 +80,7 @@ void flow_cue_presented(calibration_flow *flow, int64_t presented_ns);
 const step_result *flow_result(const calibration_flow *flow);
 const calibration_findings *flow_findings(const calibration_flow *flow);
 
-/* The profile that it started from, with the findings in it. See words.h for its words. */
+/* The profile that it started from, with the findings in it. */
 thock_profile flow_profile(const calibration_flow *flow);
 
 /* For whatever makes the sound. */

@@ -3,12 +3,12 @@
 #define MEASURE_CALIBRATION_RESULT_H
 
 #include "calib/support/error.h"
-#include "measure/calibration/view.h"
+#include "measure/calibration/step.h"
 
 #include <thock/profile.h>
 #include <thock/taps.h>
 
-enum { STEP_MAX_TAPS = 256, HEADLINE_BYTES = 64, VERDICT_BYTES = 640 };
+enum { STEP_MAX_TAPS = 256 };
 
 typedef struct {
     calibration_step step;
@@ -19,8 +19,6 @@ typedef struct {
     double asynchronies_ms[STEP_MAX_TAPS]; /* as tapped; in the check, with the offset applied */
     bool used[STEP_MAX_TAPS];
     size_t tap_count;
-    char headline[HEADLINE_BYTES]; /* "Sound is 130 ms late" */
-    char verdict[VERDICT_BYTES];   /* a few plain sentences, to go under it */
     thock_warnings warnings;
 } step_result;
 

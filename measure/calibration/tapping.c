@@ -67,8 +67,8 @@ thock_status tapping_begin(tapping_step *tapping, int64_t start_ns, thock_error 
         config.max_bars = BARS_WHEN_STARTED_AFRESH;
     if (tapping->step == STEP_CHECK) {
         /* A note is in sight for all of its fall, and must not be called off there. */
-        double fall_ms = clamp(LANE_FALL_MS - tapping_note_shift_ms(tapping), FLOW_MAX_LOOKAHEAD_MS,
-                               THOCK_PROFILE_MAX_MS);
+        double fall_ms = clamp(CHECK_NOTICE_MS - tapping_note_shift_ms(tapping),
+                               FLOW_MAX_LOOKAHEAD_MS, THOCK_PROFILE_MAX_MS);
         config = (thock_taps_config){
             .lookahead_ms = fall_ms, .min_taps = CHECK_MIN_TAPS, .max_bars = CHECK_MAX_BARS};
         start_ns += ns_from_ms(fall_ms - FLOW_MAX_LOOKAHEAD_MS);
@@ -88,9 +88,9 @@ static void judge_hit(tapping_step *tapping, int64_t at_ns)
     if (!thock_taps_next_beat(tapping->run, judged_ns - reach_ns, &beat) ||
         beat.due_ns > judged_ns + reach_ns)
         return;
-    if (tapping->hit_count == LANE_MAX_HITS)
+    if (tapping->hit_count == CHECK_MAX_HITS)
         memmove(tapping->hits, tapping->hits + 1, --tapping->hit_count * sizeof *tapping->hits);
-    tapping->hits[tapping->hit_count++] = (tapping_hit){at_ns, ms_from_ns(judged_ns - beat.due_ns)};
+    tapping->hits[tapping->hit_count++] = (check_hit){at_ns, ms_from_ns(judged_ns - beat.due_ns)};
 }
 
 void tapping_key(tapping_step *tapping, int key, bool down, int64_t at_ns)

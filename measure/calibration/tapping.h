@@ -5,11 +5,6 @@
 #include "measure/calibration/microphone.h"
 
 typedef struct {
-    int64_t at_ns;
-    double error_ms;
-} tapping_hit;
-
-typedef struct {
     calibration_step step;
     thock_figure audio, video, bias; /* of the profile, as the step started */
     thock_taps *run;                 /* NULL until it begins */
@@ -24,7 +19,7 @@ typedef struct {
 
     /* Check. */
     bool comparing;
-    tapping_hit hits[LANE_MAX_HITS];
+    check_hit hits[CHECK_MAX_HITS];
     size_t hit_count;
 } tapping_step;
 
@@ -46,7 +41,6 @@ typedef enum { TAPPING_GOES_ON, TAPPING_STARTS_AGAIN, TAPPING_IS_DONE } tapping_
 
 tapping_outcome tapping_update(tapping_step *tapping, int64_t now_ns);
 
-/* Everything but the words. */
 void tapping_result(tapping_step *tapping, step_result *result);
 
 /* From a beat being due until its note meets the line. */

@@ -1,7 +1,6 @@
 #include "measure/taps/tap_file.h"
 
 #include "calib/support/encoding.h"
-#include "measure/calibration/words.h"
 
 #include <stdlib.h>
 
@@ -21,11 +20,8 @@ thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_w
     result->used = calloc(result->table.count + 1, sizeof *result->used);
     if (!result->used)
         return THOCK_OUT_OF_MEMORY(error);
-    status = thock_tap_estimate(result->table.asynchronies_ms, result->table.count, result->used,
-                                &result->taps, error);
-    if (status == THOCK_OK)
-        describe_taps(&result->taps, result->verdict);
-    return status;
+    return thock_tap_estimate(result->table.asynchronies_ms, result->table.count, result->used,
+                              &result->taps, error);
 }
 
 void free_tap_file_result(tap_file_result *result)

@@ -2,14 +2,14 @@
 #ifndef MEASURE_TAPS_TAP_FILE_H
 #define MEASURE_TAPS_TAP_FILE_H
 
-#include "measure/calibration/result.h"
 #include "measure/taps/table.h"
+
+#include <thock/taps.h>
 
 typedef struct {
     tap_table table;
     bool *used; /* one for each tap */
     thock_tap_result taps;
-    char verdict[VERDICT_BYTES];
 } tap_file_result;
 
 /* The caller frees the result, also after a failure. */

@@ -3,16 +3,19 @@
 #include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/results/calibration_words.h"
 
 enum { LABEL_WIDTH = 14 };
 
 static json_t *result_json(const tap_file_result *result)
 {
     const thock_tap_result *taps = &result->taps;
+    char verdict[VERDICT_BYTES];
+    describe_taps(taps, verdict);
     json_t *object =
         json_pack("{s:o, s:o, s:s, s:I}", "offset_ms", json_number(taps->offset_ms, TAP_DECIMALS),
-                  "ci95_ms", interval_json(taps->offset_ms, taps->margin_ms), "verdict",
-                  result->verdict, "missed", (json_int_t)result->table.missed);
+                  "ci95_ms", interval_json(taps->offset_ms, taps->margin_ms), "verdict", verdict,
+                  "missed", (json_int_t)result->table.missed);
     add_taps_json(object, taps, result->table.asynchronies_ms, result->used);
     return object;
 }
@@ -20,7 +23,9 @@ static json_t *result_json(const tap_file_result *result)
 static void print_result(const tap_file_result *result)
 {
     const thock_tap_result *taps = &result->taps;
-    cli_paragraph(0, "%s", result->verdict);
+    char verdict[VERDICT_BYTES];
+    describe_taps(taps, verdict);
+    cli_paragraph(0, "%s", verdict);
     cli_print("\n");
     cli_labelled("Offset", LABEL_WIDTH, "%+.1f ms", taps->offset_ms);
     cli_labelled("95% interval", LABEL_WIDTH, "%+.1f to %+.1f ms",

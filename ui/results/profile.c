@@ -3,9 +3,9 @@
 #include "calib/profile/format.h"
 #include "calib/profile/location.h"
 #include "calib/support/text.h"
-#include "measure/calibration/words.h"
 #include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "ui/results/calibration_words.h"
 
 enum { LABEL_WIDTH = 14 };
 

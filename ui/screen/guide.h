@@ -2,8 +2,9 @@
 #ifndef UI_SCREEN_GUIDE_H
 #define UI_SCREEN_GUIDE_H
 
-#include "measure/calibration/view.h"
+#include "measure/calibration/step.h"
 
+#include <stdbool.h>
 #include <thock/profile.h>
 
 typedef enum { ASK_OUTPUT, ASK_SET_UP, ASK_MICROPHONE, RUN_STEP, SHOW_RESULT } guide_stop;

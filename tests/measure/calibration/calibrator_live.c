@@ -43,7 +43,8 @@ static robot start_robot(const audio_route *route, bool listen)
 static thock_status play(robot *player, size_t taps)
 {
     int64_t end_ns = thock_now_ns() + LIMIT_S * NS_PER_S;
-    while (flow_phase(player->flow) != PHASE_FINISHED && flow_view(player->flow, 0).taps < taps) {
+    while (flow_phase(player->flow) != PHASE_FINISHED &&
+           flow_status_of(player->flow).progress.taps < taps) {
         int64_t now_ns = thock_now_ns();
         require(now_ns < end_ns, "the step never ended");
         if (player->tap_ns && player->tap_ns <= now_ns) {
@@ -100,7 +101,7 @@ static void a_headset_or_a_missing_input_is_not_opened_and_the_output_stays_awak
             assert_int_equal(calibrator_stream(player.session).input_channels, 0);
             thock_os_sleep_ms(2);
         }
-        assert_contains(flow_view(player.flow, 0).hint, "microphone");
+        assert_true(flow_status_of(player.flow).gave_up_microphone);
         assert_true(cable_peak() > gain_from_db(-80) && cable_peak() < gain_from_db(-60));
         calibrator_destroy(player.session);
     }
@@ -119,7 +120,7 @@ static void a_lost_device_pauses_and_keeps_the_taps(void **state)
     assert_int_equal(play(&player, SIZE_MAX), THOCK_DEVICE_LOST);
     assert_int_equal(flow_phase(player.flow), PHASE_PAUSED);
     assert_int_equal(calibrator_poll(player.session, thock_now_ns(), NULL), THOCK_OK);
-    assert_true(flow_view(player.flow, 0).taps >= 3);
+    assert_true(flow_status_of(player.flow).progress.taps >= 3);
     calibrator_destroy(player.session);
 }
 

@@ -1,8 +1,9 @@
 /* The whole calibration, with no window and no device. */
 #include "calib/support/array.h"
-#include "measure/calibration/words.h"
 #include "tests/support/player.h"
 #include "tests/support/test.h"
+#include "ui/results/calibration_words.h"
+#include "ui/screen/pages/step_frame.h"
 
 static int create_flow(void **state)
 {
@@ -29,7 +30,8 @@ static const step_result *played(calibration_flow *flow, calibration_step step,
 {
     play_step(flow, step, &player);
     const step_result *result = flow_result(flow);
-    require(result->error.status == THOCK_OK, "seed %d: %s", (int)player.seed, result->verdict);
+    require(result->error.status == THOCK_OK, "seed %d: %s", (int)player.seed,
+            describe_step(result).verdict);
     return result;
 }
 
@@ -62,7 +64,7 @@ static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
     assert_near(flow_result(flow)->figure.ms, profile.video.ms, 1e-9);
 
     begin(flow, STEP_DIAL);
-    flow_turn_dial(flow, 85 - (int)flow_view(flow, 0).dial_ms);
+    flow_turn_dial(flow, 85 - (int)step_frame_at(flow, 0).dial_ms);
     flow_confirm_dial(flow);
     profile = flow_profile(flow);
     assert_near(profile.video.ms, profile.audio.ms - 85, 1e-9);
@@ -70,7 +72,7 @@ static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
 
     seconds += play_step(flow, STEP_CHECK, &player);
     assert_near(flow_result(flow)->figure.ms, 0, 4);
-    assert_contains(flow_result(flow)->verdict, "You yourself tap");
+    assert_contains(describe_step(flow_result(flow)).verdict, "You yourself tap");
     assert_true(seconds < 50);
 }
 
@@ -99,8 +101,9 @@ static void a_sloppy_player_on_bluetooth_gets_650_ms(void **state)
                                       .slip_share = 0.1, .double_share = 0.2});
         assert_near(result->figure.ms, 650, 4);
         assert_near(flow_profile(*state).audio.ms, result->figure.ms, 0);
-        assert_contains(result->verdict, "your own habit");
-        assert_true((result->taps.rejected > 0) == (strstr(result->verdict, "left out") != NULL));
+        assert_contains(describe_step(result).verdict, "your own habit");
+        assert_true((result->taps.rejected > 0) ==
+                    (strstr(describe_step(result).verdict, "left out") != NULL));
     }
 }
 
@@ -153,12 +156,12 @@ static void the_check_tells_what_is_left(void **state)
     start_from(*state, 80, 20);
     const step_result *result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 80});
     assert_near(result->figure.ms, 0, 0.01);
-    assert_contains(result->verdict, "the calibration holds");
+    assert_contains(describe_step(result).verdict, "the calibration holds");
 
     result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 110});
-    assert_contains(result->headline, "30 ms late");
-    assert_contains(result->verdict, "again");
-    calibration_view view = flow_view(*state, 100 * NS_PER_S);
+    assert_contains(describe_step(result).headline, "30 ms late");
+    assert_contains(describe_step(result).verdict, "again");
+    step_frame view = step_frame_at(*state, 100 * NS_PER_S);
     assert_int_equal(view.hit_count, result->tap_count);
     assert_near(view.hits[0].error_ms, 30, 0.01);
     assert_int_equal(view.hits[0].timing, HIT_LATE);
@@ -175,11 +178,11 @@ static void a_note_meets_the_line_as_its_click_is_heard(void **state)
     begin(flow, STEP_CHECK);
     for (int comparing = 0; comparing < 2; comparing++) {
         flow_click click;
-        assert_int_equal(flow_view(flow, 0).note_count, 0);
+        assert_int_equal(step_frame_at(flow, 0).note_count, 0);
         assert_true(flow_take_click(flow, INT64_MAX, &click));
-        assert_near(flow_view(flow, click.due_ns).notes_ms[0], comparing ? 0 : 90, 1e-6);
+        assert_near(step_frame_at(flow, click.due_ns).notes_ms[0], comparing ? 0 : 90, 1e-6);
         flow_key(flow, 0, true, click.due_ns + 100 * NS_PER_MS);
-        calibration_view view = flow_view(flow, click.due_ns);
+        step_frame view = step_frame_at(flow, click.due_ns);
         assert_near(view.hits[0].error_ms, comparing ? 100 : -30, 1e-6);
         assert_int_equal(view.hits[0].timing, comparing ? HIT_LATE : HIT_EARLY);
         flow_compare(flow, true);
@@ -188,7 +191,7 @@ static void a_note_meets_the_line_as_its_click_is_heard(void **state)
     for (int64_t now_ns = 0; flow_phase(flow) == PHASE_RUNNING; now_ns += NS_PER_S)
         flow_update(flow, now_ns);
     assert_int_equal(flow_phase(flow), PHASE_PREPARING);
-    assert_false(flow_view(flow, 0).comparing);
+    assert_false(step_frame_at(flow, 0).comparing);
 }
 
 static void the_sound_step_shows_nothing_of_the_beat(void **state)
@@ -196,7 +199,7 @@ static void the_sound_step_shows_nothing_of_the_beat(void **state)
     begin(*state, STEP_SOUND);
     for (int64_t now_ns = 0; now_ns < 10 * NS_PER_S; now_ns += 7 * NS_PER_MS) {
         int64_t cue_ns;
-        calibration_view view = flow_view(*state, now_ns);
+        step_frame view = step_frame_at(*state, now_ns);
         assert_false(flow_next_cue(*state, &cue_ns));
         assert_true(view.ball_height == 1 && isinf(view.since_cue_ms) && view.note_count == 0);
     }
@@ -210,7 +213,7 @@ static void the_ball_moves_smoothly_and_lands_on_each_cue_in_silence(void **stat
     for (int64_t now_ns = 0, cue_ns; now_ns < 37 * NS_PER_S; now_ns += NS_PER_MS) {
         flow_click click;
         assert_false(flow_take_click(*state, now_ns, &click));
-        calibration_view view = flow_view(*state, now_ns);
+        step_frame view = step_frame_at(*state, now_ns);
         assert_near(view.ball_height, height, 0.004);
         height = view.ball_height;
         bool is_cue = flow_next_cue(*state, &cue_ns) && cue_ns == now_ns;
@@ -246,7 +249,7 @@ static void the_dial_moves_the_click_and_flashes_slowly(void **state)
     assert_near(click_after_flash_ms(flow), 30, 1e-6);
 
     flow_turn_dial(flow, 100000);
-    assert_true(flow_view(flow, 0).dial_ms - 610 < 2 * CALIBRATION_BEAT_MS);
+    assert_true(step_frame_at(flow, 0).dial_ms - 610 < 2 * CALIBRATION_BEAT_MS);
     flow_leave(flow);
     assert_near(flow_profile(flow).video.ms, 40, 0);
 }

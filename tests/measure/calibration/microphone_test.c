@@ -26,7 +26,7 @@ static step_result listen_to(const situation *row, uint64_t seed)
     assert_false(flow_wants_microphone(flow));
     flow_destroy(flow);
     require(result.error.status == THOCK_OK && seconds < 42, "%s: %.0f s, %s", row->name, seconds,
-            result.verdict);
+            result.error.message);
     return result;
 }
 
@@ -60,7 +60,7 @@ static void the_bias_and_the_input_latency_drop_out(void **state)
         double error_ms = result.figure.ms - (rows[i].player.sound_ms + SOUND_MS + KEY_MS);
         require(result.figure.method == THOCK_METHOD_MICROPHONE &&
                     fabs(error_ms) <= result.figure.margin_ms && result.figure.margin_ms < 4,
-                "%s: off by %g ms. %s", rows[i].name, error_ms, result.verdict);
+                "%s: off by %g ms. %s", rows[i].name, error_ms, result.error.message);
         assert_near(result.bias.ms, rows[i].player.bias_ms, result.bias.margin_ms);
     }
 }
@@ -86,7 +86,7 @@ static void it_falls_back_to_the_taps_and_says_why(void **state)
         step_result result = listen_to(&rows[i], i);
         require(result.figure.method == THOCK_METHOD_TAPS && !result.bias.method &&
                     thock_has_warning(&result.warnings, rows[i].warning),
-                "%s: %s", rows[i].name, result.verdict);
+                "%s: %s", rows[i].name, result.error.message);
         assert_near(result.figure.ms, SOUND_MS + KEY_MS, result.figure.margin_ms);
     }
 }

@@ -3,6 +3,7 @@
 #define UI_SCREEN_DRAW_TEXT_H
 
 #include "calib/support/error.h"
+#include "measure/figure/rounding.h"
 #include "ui/screen/draw/scene.h"
 
 /* One line, midway down `area`, ending in an ellipsis if it is too long. Returns its width. */
@@ -17,10 +18,6 @@ double text_paragraph_height(const scene *frame, double width, text_style style,
 
 /* Where the UTF-8 character that holds the byte at `offset` starts. */
 size_t text_character_start(const char *text, size_t offset);
-
-typedef struct {
-    char text[64];
-} figure_text;
 
 /* Such as "12.5 ms", "−3 ms" or, if `with_plus`, "+40 ms"; a dash for NaN. */
 figure_text text_ms(double value_ms, int decimals, bool with_plus);

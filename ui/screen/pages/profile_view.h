@@ -2,7 +2,7 @@
 #ifndef UI_SCREEN_PAGES_PROFILE_VIEW_H
 #define UI_SCREEN_PAGES_PROFILE_VIEW_H
 
-#include "measure/calibration/words.h"
+#include "ui/results/calibration_words.h"
 #include "ui/screen/draw/scene.h"
 
 typedef struct {

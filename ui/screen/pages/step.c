@@ -75,7 +75,7 @@ static void end_single_step(app *ui, const calibration_flow *flow)
         thock_warn(&outcome->warnings, "not_saved", "%s", error.message);
     else
         thock_set_error(&ui->failure, error.status, "%s, but that was not saved. %s",
-                        outcome->step.headline, error.message);
+                        describe_step(&outcome->step).headline, error.message);
 }
 
 static void pass(app *ui)
@@ -133,7 +133,7 @@ static void act_while_running(app *ui, const input_event *event)
         else if (event->does == ACTION_CONFIRM)
             flow_confirm_dial(view->flow);
     } else if (step == STEP_CHECK && event->does == ACTION_COMPARE) {
-        flow_compare(view->flow, !flow_view(view->flow, event->stamp_ns).comparing);
+        flow_compare(view->flow, !flow_status_of(view->flow).comparing);
     } else if (event->tap != TAP_NONE) {
         flow_key(view->flow, event->key, event->tap == TAP_DOWN, event->stamp_ns);
         if (event->tap == TAP_DOWN)
@@ -207,7 +207,7 @@ static void draw_running(app *ui, scene *frame, int64_t frame_ns)
     view->drew_cue = flow_next_cue(view->flow, &cue_ns) && app_frame_shows(ui, frame_ns, cue_ns);
     if (view->drew_cue)
         (void)flash_start(&ui->flash, frame_ns);
-    calibration_view now = flow_view(view->flow, view->drew_cue ? cue_ns : frame_ns);
+    step_frame now = step_frame_at(view->flow, view->drew_cue ? cue_ns : frame_ns);
 
     if (now.step == STEP_SOUND) {
         step_draw_sound(frame, draw_chrome(ui, frame, TAP, PAUSE, NO_HINT), &now);

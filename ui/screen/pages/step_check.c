@@ -15,7 +15,7 @@ static const struct {
                [HIT_ON_TIME] = {"On time", COLOUR_TEAL},
                [HIT_LATE] = {"Late →", COLOUR_AMBER}};
 
-static void draw_lane(scene *frame, box lane, const calibration_view *view)
+static void draw_lane(scene *frame, box lane, const step_frame *view)
 {
     scene_fill(frame, lane, RADIUS, COLOUR_PANEL);
     point target = {box_middle(lane).x, box_bottom(lane) - LINE_ABOVE_END};
@@ -36,7 +36,7 @@ static void draw_lane(scene *frame, box lane, const calibration_view *view)
     scene_clip(frame, frame->area);
 }
 
-static void draw_scale(scene *frame, box area, const calibration_view *view)
+static void draw_scale(scene *frame, box area, const step_frame *view)
 {
     box labels = box_cut_bottom(&area, SPACE_LARGE);
     text_line(frame, labels, TEXT_SMALL, "early");
@@ -55,7 +55,7 @@ static void draw_scale(scene *frame, box area, const calibration_view *view)
     }
 }
 
-static void draw_judgement(scene *frame, box area, const calibration_view *view)
+static void draw_judgement(scene *frame, box area, const step_frame *view)
 {
     area = widget_panel(frame, area);
     box top = box_cut_top(&area, SPACE_EDGE);
@@ -72,7 +72,7 @@ static void draw_judgement(scene *frame, box area, const calibration_view *view)
               TIMINGS[hit->timing].word);
 }
 
-void step_draw_check(scene *frame, box area, const calibration_view *view)
+void step_draw_check(scene *frame, box area, const step_frame *view)
 {
     area = box_around(box_middle(area), fmin(area.width, DESIGN_WIDTH), area.height);
     draw_lane(frame, box_cut_left(&area, LANE_WIDTH), view);

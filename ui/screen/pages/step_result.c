@@ -65,11 +65,12 @@ static void draw_headline(scene *frame, box area, bool succeeded, const char *he
 void step_draw_result(scene *frame, box area, const step_result *result)
 {
     bool succeeded = result->error.status == THOCK_OK;
+    step_words words = describe_step(result);
     draw_headline(frame, box_cut_top(&area, 3 * MARK_RADIUS), succeeded,
-                  succeeded ? result->headline : "No result this time");
+                  succeeded ? words.headline : "No result this time");
     widget_button(frame, box_cut_bottom(&area, BUTTON_ROW_HEIGHT),
                   succeeded ? "Continue" : "Try again", ACTION_CONFIRM);
-    text_paragraph(frame, &area, TEXT_BODY, succeeded ? result->verdict : result->error.message);
+    text_paragraph(frame, &area, TEXT_BODY, words.verdict);
     box_cut_top(&area, SPACE);
     for (size_t index = 0; index < result->warnings.count; index++)
         widget_notice(frame, &area, COLOUR_AMBER, result->warnings.items[index].message);

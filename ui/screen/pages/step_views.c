@@ -57,7 +57,7 @@ void step_draw_intro(scene *frame, box area, calibration_step step)
 }
 
 /* Returns the room between the instruction and the hint. */
-static box draw_words(scene *frame, box area, const calibration_view *view)
+static box draw_words(scene *frame, box area, const step_frame *view)
 {
     box words = box_cut_top(&area, WORDS_HEIGHT);
     widget_title(frame, &words, ALIGN_CENTRE, TITLES[view->step], view->instruction);
@@ -67,7 +67,7 @@ static box draw_words(scene *frame, box area, const calibration_view *view)
 }
 
 /* Only the player's own taps move anything here. */
-void step_draw_sound(scene *frame, box area, const calibration_view *view)
+void step_draw_sound(scene *frame, box area, const step_frame *view)
 {
     area = draw_words(frame, area, view);
     point middle = box_middle(area);
@@ -93,7 +93,7 @@ void step_draw_sound(scene *frame, box area, const calibration_view *view)
         widget_badge(frame, &corner, COLOUR_TEAL, "● Microphone on");
 }
 
-void step_draw_sight(scene *frame, box area, const calibration_view *view)
+void step_draw_sight(scene *frame, box area, const step_frame *view)
 {
     area = draw_words(frame, area, view);
     point top = {box_middle(area).x, area.y - SPACE};
@@ -126,10 +126,10 @@ static void draw_dial_end(scene *frame, box area, action does, const char *sympt
     widget_chevron(frame, box_middle(area), (point){direction * SPACE_TINY, 0}, COLOUR_TEXT);
 }
 
-void step_draw_dial(scene *frame, box area, const calibration_view *view, bool no_flash,
+void step_draw_dial(scene *frame, box area, const step_frame *view, bool no_flash,
                     double brightness)
 {
-    calibration_view worded = *view;
+    step_frame worded = *view;
     if (no_flash)
         worded.instruction =
             "Move the click until it comes just as the ball lands. Both rest together.";

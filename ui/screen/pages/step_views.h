@@ -2,16 +2,17 @@
 #ifndef UI_SCREEN_PAGES_STEP_VIEWS_H
 #define UI_SCREEN_PAGES_STEP_VIEWS_H
 
-#include "measure/calibration/result.h"
+#include "ui/results/calibration_words.h"
 #include "ui/screen/draw/scene.h"
+#include "ui/screen/pages/step_frame.h"
 
 void step_draw_intro(scene *frame, box area, calibration_step step);
 
-void step_draw_sound(scene *frame, box area, const calibration_view *view);
-void step_draw_sight(scene *frame, box area, const calibration_view *view);
-void step_draw_dial(scene *frame, box area, const calibration_view *view, bool no_flash,
+void step_draw_sound(scene *frame, box area, const step_frame *view);
+void step_draw_sight(scene *frame, box area, const step_frame *view);
+void step_draw_dial(scene *frame, box area, const step_frame *view, bool no_flash,
                     double brightness);
-void step_draw_check(scene *frame, box area, const calibration_view *view);
+void step_draw_check(scene *frame, box area, const step_frame *view);
 
 void step_draw_result(scene *frame, box area, const step_result *result);
 

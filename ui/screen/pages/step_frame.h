@@ -1,28 +1,13 @@
-/* What a screen shows of a calibration. It draws these, and works nothing out. */
-#ifndef MEASURE_CALIBRATION_VIEW_H
-#define MEASURE_CALIBRATION_VIEW_H
+/* What one frame shows of a running step: its words, the ball's path and the falling notes. */
+#ifndef UI_SCREEN_PAGES_STEP_FRAME_H
+#define UI_SCREEN_PAGES_STEP_FRAME_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-/* In the order of the guided way through. */
-typedef enum { STEP_SOUND, STEP_SIGHT, STEP_DIAL, STEP_CHECK } calibration_step;
+#include "measure/calibration/flow.h"
 
 enum {
-    CALIBRATION_STEPS = 4,
-    CALIBRATION_BEAT_MS = 600, /* every step plays three beats and a rest */
-    LANE_FALL_MS = 1500,       /* from the top of the lane to its line */
-    LANE_MAX_NOTES = 4,
-    LANE_MAX_HITS = 32
+    LANE_FALL_MS = CHECK_NOTICE_MS, /* from the top of the lane to its line */
+    LANE_MAX_NOTES = 4
 };
-
-typedef enum {
-    PHASE_IDLE,
-    PHASE_PREPARING, /* waits for the output or the microphone */
-    PHASE_RUNNING,
-    PHASE_PAUSED,
-    PHASE_FINISHED /* the step's result is ready */
-} calibration_phase;
 
 typedef enum { HIT_EARLY, HIT_ON_TIME, HIT_LATE } hit_timing;
 
@@ -54,8 +39,11 @@ typedef struct {
     bool comparing;                  /* no offset is applied */
     double notes_ms[LANE_MAX_NOTES]; /* until each reaches the line; negative just after */
     size_t note_count;
-    lane_hit hits[LANE_MAX_HITS]; /* the latest last */
+    lane_hit hits[CHECK_MAX_HITS]; /* the latest last */
     size_t hit_count;
-} calibration_view;
+} step_frame;
+
+/* For the frame that will be presented at `frame_ns`. */
+step_frame step_frame_at(const calibration_flow *flow, int64_t frame_ns);
 
 #endif

@@ -1,11 +1,17 @@
 /* Results in words for someone who has never heard of latency. */
-#ifndef MEASURE_CALIBRATION_WORDS_H
-#define MEASURE_CALIBRATION_WORDS_H
+#ifndef UI_RESULTS_CALIBRATION_WORDS_H
+#define UI_RESULTS_CALIBRATION_WORDS_H
 
 #include "measure/calibration/result.h"
 
-/* Fills in the headline and the verdict from the rest. */
-void describe_step(step_result *result);
+enum { HEADLINE_BYTES = 64, VERDICT_BYTES = 640 };
+
+typedef struct {
+    char headline[HEADLINE_BYTES]; /* "Sound is 130 ms late" */
+    char verdict[VERDICT_BYTES];   /* a few plain sentences, to go under it */
+} step_words;
+
+step_words describe_step(const step_result *result);
 
 typedef struct {
     char value[HEADLINE_BYTES];      /* "130 ms late", or "not measured" */

@@ -1,5 +1,6 @@
+#include "ui/screen/pages/step_frame.h"
+
 #include "calib/support/units.h"
-#include "measure/calibration/flow_state.h"
 
 static const double LOW_BOUNCE_HEIGHT = 0.4;
 static const double NOTE_LINGER_MS = 200;
@@ -13,19 +14,17 @@ static const char *const INSTRUCTIONS[CALIBRATION_STEPS] = {
     [STEP_CHECK] = "Tap as each note meets the line, in time with the clicks.",
 };
 
-static const char *hint_for(const calibration_flow *flow)
+static const char *hint_for(const flow_status *status)
 {
-    const tapping_step *tapping = &flow->tapping;
-    if (flow->phase != PHASE_RUNNING && flow->phase != PHASE_PREPARING)
+    if (status->phase != PHASE_RUNNING && status->phase != PHASE_PREPARING)
         return "";
-    if (tapping->comparing)
+    if (status->comparing)
         return "This is how it plays with no offset.";
-    if (tapping->progress.taps_in_rests && tapping->progress.state == THOCK_TAPS_RUNNING)
+    if (status->progress.taps_in_rests && status->progress.state == THOCK_TAPS_RUNNING)
         return "Leave out every fourth beat, where the rest is.";
-    if (tapping->warnings.count > 0 && tapping->progress.taps < TAPS_WITH_RESTART_HINT)
-        return tapping->started_afresh
-                   ? "The microphone is no help here. Starting again without it."
-                   : "The microphone cannot be used. Your taps will do.";
+    if (status->gave_up_microphone && status->progress.taps < TAPS_WITH_RESTART_HINT)
+        return status->started_afresh ? "The microphone is no help here. Starting again without it."
+                                      : "The microphone cannot be used. Your taps will do.";
     return "";
 }
 
@@ -36,7 +35,7 @@ static double bounce_height(double since_ms, double length_ms)
     return 4 * part * (1 - part) * (length_ms > CALIBRATION_BEAT_MS ? 1 : LOW_BOUNCE_HEIGHT);
 }
 
-static void show_ball(const calibration_flow *flow, int64_t frame_ns, calibration_view *view)
+static void show_ball(const calibration_flow *flow, int64_t frame_ns, step_frame *view)
 {
     thock_beat next;
     bool has_next = flow_beat_after(flow, frame_ns - REST_BOUNCE_MS * NS_PER_MS, &next);
@@ -50,24 +49,24 @@ static void show_ball(const calibration_flow *flow, int64_t frame_ns, calibratio
         bool is_first = isinf(view->since_cue_ms);
         view->ball_height =
             bounce_height(is_first ? fmax(since_ms, length_ms / 2) : since_ms, length_ms);
-    } else if (flow->phase == PHASE_RUNNING) {
+    } else if (view->phase == PHASE_RUNNING) {
         double rising_ms = fmin(view->since_cue_ms, CALIBRATION_BEAT_MS);
         view->ball_height = bounce_height(rising_ms, REST_BOUNCE_MS);
         view->ball_opacity = 1 - rising_ms / CALIBRATION_BEAT_MS;
     }
 }
 
-static void show_lane(const calibration_flow *flow, int64_t frame_ns, calibration_view *view)
+static void show_lane(const calibration_flow *flow, const flow_status *status, int64_t frame_ns,
+                      step_frame *view)
 {
-    const tapping_step *tapping = &flow->tapping;
-    int64_t line_ns = frame_ns - ns_from_ms(tapping_note_shift_ms(tapping));
+    int64_t line_ns = frame_ns - ns_from_ms(status->note_shift_ms);
     thock_beat beat = {.due_ns = line_ns - ns_from_ms(NOTE_LINGER_MS)};
     while (view->note_count < LANE_MAX_NOTES && flow_beat_after(flow, beat.due_ns, &beat) &&
            ms_from_ns(beat.due_ns - line_ns) <= LANE_FALL_MS)
         view->notes_ms[view->note_count++] = ms_from_ns(beat.due_ns - line_ns);
 
-    for (; view->hit_count < tapping->hit_count; view->hit_count++) {
-        const tapping_hit *hit = &tapping->hits[view->hit_count];
+    for (; view->hit_count < status->hit_count; view->hit_count++) {
+        const check_hit *hit = &status->hits[view->hit_count];
         hit_timing timing = hit->error_ms < 0 ? HIT_EARLY : HIT_LATE;
         view->hits[view->hit_count] =
             (lane_hit){hit->error_ms, fabs(hit->error_ms) <= ON_TIME_MS ? HIT_ON_TIME : timing,
@@ -75,28 +74,27 @@ static void show_lane(const calibration_flow *flow, int64_t frame_ns, calibratio
     }
 }
 
-calibration_view flow_view(const calibration_flow *flow, int64_t frame_ns)
+step_frame step_frame_at(const calibration_flow *flow, int64_t frame_ns)
 {
-    const tapping_step *tapping = &flow->tapping;
-    calibration_view view = {
-        .step = flow->step,
-        .phase = flow->phase,
-        .instruction = INSTRUCTIONS[flow->step],
-        .hint = hint_for(flow),
-        .progress = tapping->progress.fraction,
-        .taps = tapping->progress.taps,
-        .since_tap_ms =
-            tapping->tapped ? fmax(ms_from_ns(frame_ns - tapping->tap_ns), 0) : INFINITY,
-        .listening = flow_wants_microphone(flow),
+    const flow_status status = flow_status_of(flow);
+    step_frame view = {
+        .step = status.step,
+        .phase = status.phase,
+        .instruction = INSTRUCTIONS[status.step],
+        .hint = hint_for(&status),
+        .progress = status.progress.fraction,
+        .taps = status.progress.taps,
+        .since_tap_ms = status.tapped ? fmax(ms_from_ns(frame_ns - status.tap_ns), 0) : INFINITY,
+        .listening = status.listening,
         .ball_height = 1,
-        .ball_opacity = flow->phase == PHASE_FINISHED ? 0 : 1,
+        .ball_opacity = status.phase == PHASE_FINISHED ? 0 : 1,
         .since_cue_ms = INFINITY,
-        .dial_ms = flow->dial.dial_ms,
-        .comparing = tapping->comparing,
+        .dial_ms = status.dial_ms,
+        .comparing = status.comparing,
     };
-    if (flow->step == STEP_SIGHT || flow->step == STEP_DIAL)
+    if (status.step == STEP_SIGHT || status.step == STEP_DIAL)
         show_ball(flow, frame_ns, &view);
-    if (flow->step == STEP_CHECK)
-        show_lane(flow, frame_ns, &view);
+    if (status.step == STEP_CHECK)
+        show_lane(flow, &status, frame_ns, &view);
     return view;
 }

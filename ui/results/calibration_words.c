@@ -1,4 +1,4 @@
-#include "measure/calibration/words.h"
+#include "ui/results/calibration_words.h"
 
 #include "calib/support/text.h"
 
@@ -76,48 +76,48 @@ static void add_bias(char *verdict, thock_figure bias)
                     lateness(bias.ms).text);
 }
 
-static void describe_offset(step_result *result, const char *subject)
+static void describe_offset(step_words *words, const step_result *result, const char *subject)
 {
-    thock_print_to(result->headline, HEADLINE_BYTES, "%s is %s", subject,
+    thock_print_to(words->headline, HEADLINE_BYTES, "%s is %s", subject,
                    lateness(result->figure.ms).text);
     thock_print_to(
-        result->verdict, VERDICT_BYTES, "Give or take %.0f ms, %s ", ceil(result->figure.margin_ms),
+        words->verdict, VERDICT_BYTES, "Give or take %.0f ms, %s ", ceil(result->figure.margin_ms),
         result->figure.method == THOCK_METHOD_MICROPHONE ? "as the microphone heard" : "from");
-    add_taps(result->verdict, &result->taps);
+    add_taps(words->verdict, &result->taps);
     if (result->bias.method)
-        add_bias(result->verdict, result->bias);
+        add_bias(words->verdict, result->bias);
     else
-        thock_append_to(result->verdict, VERDICT_BYTES, " %s", HABIT);
+        thock_append_to(words->verdict, VERDICT_BYTES, " %s", HABIT);
     if (result->figure.method == THOCK_METHOD_MICROPHONE)
-        thock_append_to(result->verdict, VERDICT_BYTES,
+        thock_append_to(words->verdict, VERDICT_BYTES,
                         " It holds where the microphone is: sound takes 3 ms to go a metre.");
 }
 
-static void describe_dial(step_result *result)
+static void describe_dial(step_words *words, const step_result *result)
 {
     double dial_ms = result->figure.ms;
     if (dial_ms == 0)
-        thock_print_to(result->headline, HEADLINE_BYTES, "Sound and picture come together");
+        thock_print_to(words->headline, HEADLINE_BYTES, "Sound and picture come together");
     else
-        thock_print_to(result->headline, HEADLINE_BYTES, "Sound comes %.0f ms %s the picture",
+        thock_print_to(words->headline, HEADLINE_BYTES, "Sound comes %.0f ms %s the picture",
                        fabs(dial_ms), dial_ms > 0 ? "after" : "before");
-    thock_print_to(result->verdict, VERDICT_BYTES,
+    thock_print_to(words->verdict, VERDICT_BYTES,
                    "That is your own judgement, so it has no margin. It takes the place of the "
                    "bouncing ball's result.");
 }
 
-static void describe_check(step_result *result)
+static void describe_check(step_words *words, const step_result *result)
 {
     const thock_figure *residual = &result->figure;
     bool holds = fabs(residual->ms) <= fmax(residual->margin_ms, NOTICEABLE_MS);
-    thock_print_to(result->headline, HEADLINE_BYTES, "Your hits are %s",
+    thock_print_to(words->headline, HEADLINE_BYTES, "Your hits are %s",
                    lateness(residual->ms).text);
-    thock_print_to(result->verdict, VERDICT_BYTES, "Give or take %.0f ms, from ",
+    thock_print_to(words->verdict, VERDICT_BYTES, "Give or take %.0f ms, from ",
                    ceil(residual->margin_ms));
-    add_taps(result->verdict, &result->taps);
+    add_taps(words->verdict, &result->taps);
     if (result->bias.method)
-        add_bias(result->verdict, result->bias);
-    thock_append_to(result->verdict, VERDICT_BYTES, " %s",
+        add_bias(words->verdict, result->bias);
+    thock_append_to(words->verdict, VERDICT_BYTES, " %s",
                     holds ? "That is as close as taps can tell: the calibration holds."
                           : "That is more than chance would explain. Do the sound step again.");
 }
@@ -134,19 +134,20 @@ static const char *headline_of_failure(thock_status status)
     }
 }
 
-void describe_step(step_result *result)
+step_words describe_step(const step_result *result)
 {
+    step_words words = {0};
     if (result->error.status != THOCK_OK) {
-        thock_copy_text(result->headline, HEADLINE_BYTES,
-                        headline_of_failure(result->error.status));
-        thock_copy_text(result->verdict, VERDICT_BYTES, result->error.message);
+        thock_copy_text(words.headline, HEADLINE_BYTES, headline_of_failure(result->error.status));
+        thock_copy_text(words.verdict, VERDICT_BYTES, result->error.message);
     } else if (result->step == STEP_DIAL) {
-        describe_dial(result);
+        describe_dial(&words, result);
     } else if (result->step == STEP_CHECK) {
-        describe_check(result);
+        describe_check(&words, result);
     } else {
-        describe_offset(result, result->step == STEP_SOUND ? "Sound" : "The picture");
+        describe_offset(&words, result, result->step == STEP_SOUND ? "Sound" : "The picture");
     }
+    return words;
 }
 
 void describe_profile(const thock_profile *profile, char verdict[VERDICT_BYTES])
