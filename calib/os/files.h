@@ -22,7 +22,10 @@ FILE *thock_os_open(const char *path, const char *mode);
 int thock_os_descriptor(FILE *stream);
 
 /* Gives `path` this content, whole or not at all. A link stays a link, and a read-only file is
- * refused. The file keeps its owner and permissions, or takes those of `like_path` if given. */
+ * refused. The file keeps its owner and permissions, or takes those of `like_path` if given.
+ * The content is first written beside it, under a name with this ending. A write that is killed
+ * leaves that file, and the next one removes it. */
+#define THOCK_UNFINISHED_ENDING ".thock-tmp"
 int thock_os_replace_file(const char *path, const void *data, size_t size, const char *like_path);
 
 int thock_os_rename(const char *from, const char *to);

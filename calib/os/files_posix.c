@@ -1,4 +1,5 @@
 #include "calib/os/files.h"
+#include "calib/os/lock.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -7,8 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { MAX_TEMPORARY_TRIES = 100 };
 
 thock_path_kind thock_os_path_kind(const char *path)
 {
@@ -59,34 +58,9 @@ static int write_in_place(const char *path, const void *data, size_t size)
     return close(descriptor) != 0 && !failure ? errno : failure;
 }
 
-static int create_beside(const char *path, mode_t mode, char *temporary, size_t capacity)
-{
-    for (int attempt = 0; attempt < MAX_TEMPORARY_TRIES; attempt++) {
-        int length = snprintf(temporary, capacity, "%s.%ld-%d.tmp", path, (long)getpid(), attempt);
-        if (length < 0 || (size_t)length >= capacity) {
-            errno = ENAMETOOLONG;
-            break;
-        }
-        int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (descriptor >= 0 || errno != EEXIST)
-            return descriptor;
-    }
-    return -1;
-}
-
-static int copy_permissions(int descriptor, const struct stat *model)
-{
-    mode_t mode = model->st_mode & 07777;
-    /* In another group than the model's, the group's rights would go to the wrong people. */
-    if (fchown(descriptor, model->st_uid, model->st_gid) != 0 &&
-        fchown(descriptor, (uid_t)-1, model->st_gid) != 0)
-        mode &= ~(mode_t)S_IRWXG;
-    return fchmod(descriptor, mode) != 0 && errno != EPERM && errno != ENOTSUP ? errno : 0;
-}
-
 int thock_os_replace_file(const char *path, const void *data, size_t size, const char *like_path)
 {
-    char target[THOCK_MAX_PATH_BYTES], temporary[THOCK_MAX_PATH_BYTES];
+    char target[THOCK_MAX_PATH_BYTES];
     struct stat model;
     bool exists = stat(path, &model) == 0;
     if (exists && !S_ISREG(model.st_mode))
@@ -96,24 +70,19 @@ int thock_os_replace_file(const char *path, const void *data, size_t size, const
         return EACCES;
     if (exists && realpath(path, target))
         path = target;
-    if (like_path && stat(like_path, &model) != 0)
-        return errno;
+    if (exists && !like_path)
+        like_path = path;
 
-    bool has_model = exists || like_path;
-    int descriptor = create_beside(path, has_model ? 0600 : 0666, temporary, sizeof temporary);
-    if (descriptor < 0)
-        return errno;
-    int failure = has_model ? copy_permissions(descriptor, &model) : 0;
-    if (!failure)
-        failure = write_all(descriptor, data, size);
-    if (!failure && fsync(descriptor) != 0)
-        failure = errno;
-    if (close(descriptor) != 0 && !failure)
-        failure = errno;
-    if (!failure)
-        failure = thock_os_rename(temporary, path);
+    thock_file_lock unfinished;
+    int failure = thock_os_take_lock(path, THOCK_UNFINISHED_ENDING, like_path, &unfinished);
     if (failure)
-        (void)unlink(temporary);
+        return failure;
+    failure = write_all((int)unfinished.file, data, size);
+    if (!failure && fsync((int)unfinished.file) != 0)
+        failure = errno;
+    if (!failure)
+        return thock_os_drop_lock_as(&unfinished, path);
+    thock_os_drop_lock(&unfinished);
     return failure;
 }
 

@@ -1,5 +1,6 @@
 #include "calib/profile/format.h"
 
+#include "calib/profile/figures.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 
@@ -10,6 +11,9 @@
 static const char FORMAT_NAME[] = "thock-profile";
 static const double STEPS_PER_MS = 1e5; /* finer than a loopback resolves */
 static const double MAX_FRAMES = 1e7;   /* in a buffer, or in a second */
+/* Repeats reported_ms where that has the server's share. It is a figure and not a flag, since the
+ * first release keeps unknown fields when it saves a figure of its own. */
+static const char WITH_SERVER_KEY[] = "reported_with_server_ms";
 enum { KEY_BYTES = 32, SIGNIFICANT_DIGITS = 12 };
 
 static const char *const METHOD_NAMES[] = {"none", "manual",   "taps",  "microphone",
@@ -36,6 +40,7 @@ static const struct text_field {
     {"host_api", offsetof(thock_profile, host_api), THOCK_PROFILE_TEXT_BYTES},
     {"display", offsetof(thock_profile, display), THOCK_PROFILE_TEXT_BYTES},
     {"input", offsetof(thock_profile, input), THOCK_PROFILE_TEXT_BYTES},
+    {"microphone", offsetof(thock_profile, microphone), THOCK_PROFILE_MICROPHONE_BYTES},
     {"date", offsetof(thock_profile, date), sizeof((thock_profile *)0)->date},
 };
 
@@ -118,6 +123,12 @@ static void read_fields(field_reader *reader, thock_profile *profile)
                         read_text(reader, TEXTS[i].key));
     profile->sample_rate = fmax(read_number(reader, "sample_rate", 0, MAX_FRAMES), 0);
     profile->buffer_frames = (uint32_t)fmax(read_number(reader, "buffer_frames", 0, MAX_FRAMES), 0);
+    profile->round_trip_starts =
+        (uint32_t)fmax(read_number(reader, "round_trip_starts", 0, UINT32_MAX), 0);
+    double with_server_ms =
+        read_number(reader, WITH_SERVER_KEY, -THOCK_PROFILE_MAX_MS, THOCK_PROFILE_MAX_MS);
+    if (profile->reported.method == THOCK_METHOD_DRIVER && profile->reported.ms != with_server_ms)
+        profile->old_reported_ms = profile->reported.ms;
 }
 
 static thock_status damaged(thock_error *error, const char *path, const char *fault)
@@ -211,6 +222,11 @@ static json_t *ms_or_null(bool known, double ms)
     return known ? json_real(round(ms * STEPS_PER_MS) / STEPS_PER_MS + 0.0) : json_null();
 }
 
+static json_t *count_or_null(uint32_t count)
+{
+    return count ? json_integer(count) : json_null();
+}
+
 static bool put(json_t *object, const char *key, json_t *value)
 {
     return json_object_set_new(object, key, value) == 0;
@@ -235,11 +251,13 @@ bool thock_profile_put(json_t *object, const thock_profile *profile)
     }
     for (size_t i = 0; i < THOCK_COUNT(FIGURES); i++)
         done = done && put_figure(object, &FIGURES[i], figure_in(profile, &FIGURES[i]));
-    return done &&
+    bool has_server =
+        profile->reported.method == THOCK_METHOD_DRIVER && !thock_profile_has_old_reported(profile);
+    return done && put(object, WITH_SERVER_KEY, ms_or_null(has_server, profile->reported.ms)) &&
+           put(object, "round_trip_starts", count_or_null(profile->round_trip_starts)) &&
            put(object, "sample_rate",
                profile->sample_rate > 0 ? json_real(profile->sample_rate) : json_null()) &&
-           put(object, "buffer_frames",
-               profile->buffer_frames ? json_integer(profile->buffer_frames) : json_null());
+           put(object, "buffer_frames", count_or_null(profile->buffer_frames));
 }
 
 char *thock_profile_print(json_t *document, const thock_profile *profile)

@@ -51,26 +51,30 @@ thock_status thock_profile_load_or_new(const char *name, thock_profile *profile,
     return load_named(name, true, profile, error);
 }
 
-static thock_status make_folder(thock_error *error)
+/* The writers of one profile take turns. */
+static thock_status lock_profile(const char *name, thock_profile_path *path, thock_file_lock *lock,
+                                 thock_error *error)
 {
     thock_profile_path folder;
-    thock_status status = thock_profile_folder(&folder, error);
-    int failure = status == THOCK_OK ? thock_os_make_folders(folder.text) : 0;
-    return failure ? thock_file_error(error, "create", folder.text, failure) : status;
+    thock_status status = thock_profile_locate(name, path, error);
+    if (status == THOCK_OK)
+        status = thock_profile_folder(&folder, error);
+    if (status != THOCK_OK)
+        return status;
+    int failure = thock_os_make_folders(folder.text);
+    if (failure)
+        return thock_file_error(error, "create", folder.text, failure);
+    return thock_lock_file(path->text, lock, error);
 }
 
-static thock_status write_over(const char *path, const thock_profile *profile, thock_error *error)
+static thock_status write_dated(const char *path, thock_profile *profile, json_t *document,
+                                thock_error *error)
 {
-    thock_profile former;
-    json_t *document = NULL;
-    thock_status status = thock_profile_read(path, &former, &document, error);
-    if (status == THOCK_NOT_FOUND)
-        document = json_object();
-    else if (status != THOCK_OK)
+    thock_os_date(profile->date, sizeof profile->date);
+    thock_status status = thock_profile_validate(profile, error);
+    if (status != THOCK_OK)
         return status;
-
     char *text = thock_profile_print(document, profile);
-    json_decref(document);
     if (!text)
         return THOCK_OUT_OF_MEMORY(error);
     status = thock_write_file(path, text, strlen(text), error);
@@ -78,17 +82,46 @@ static thock_status write_over(const char *path, const thock_profile *profile, t
     return status;
 }
 
+thock_status thock_profile_update(const char *name, thock_profile_change *change, void *user,
+                                  thock_error *error)
+{
+    thock_profile_path path;
+    thock_file_lock lock;
+    thock_status status = lock_profile(name, &path, &lock, error);
+    if (status != THOCK_OK)
+        return status;
+    thock_profile profile = {0};
+    json_t *document = NULL;
+    status = thock_profile_read(path.text, &profile, &document, error);
+    if (status == THOCK_NOT_FOUND) {
+        document = json_object();
+        status = THOCK_OK;
+    }
+    thock_copy_text(profile.name, sizeof profile.name, name);
+    if (status == THOCK_OK)
+        status = change(&profile, user, error);
+    memcpy(profile.name, name, strlen(name) + 1);
+    if (status == THOCK_OK)
+        status = write_dated(path.text, &profile, document, error);
+    json_decref(document);
+    thock_os_drop_lock(&lock);
+    return status;
+}
+
+static thock_status replace_whole(thock_profile *profile, void *user, thock_error *error)
+{
+    (void)error;
+    *profile = *(const thock_profile *)user;
+    return THOCK_OK;
+}
+
 thock_status thock_profile_save(const thock_profile *profile, thock_error *error)
 {
-    thock_profile dated = *profile;
-    thock_os_date(dated.date, sizeof dated.date);
-    thock_profile_path path;
-    thock_status status = thock_profile_validate(&dated, error);
-    if (status == THOCK_OK)
-        status = thock_profile_locate(dated.name, &path, error);
-    if (status == THOCK_OK)
-        status = make_folder(error);
-    return status == THOCK_OK ? write_over(path.text, &dated, error) : status;
+    thock_profile whole = *profile;
+    whole.date[0] = '\0';
+    thock_status status = thock_profile_validate(&whole, error);
+    return status == THOCK_OK ? thock_profile_update(whole.name, replace_whole, &whole, error)
+                              : status;
 }
 
 static int set_aside(const char *path)
@@ -100,16 +133,24 @@ static int set_aside(const char *path)
     return thock_os_rename(path, kept.text);
 }
 
+static thock_status remove_file(const char *name, const char *path, thock_error *error)
+{
+    thock_profile former;
+    thock_status status = thock_profile_read(path, &former, NULL, NULL);
+    if (status == THOCK_NOT_FOUND)
+        return thock_profile_not_found(name, error);
+    int failure = status == THOCK_OK ? thock_os_remove(path) : set_aside(path);
+    return failure ? thock_file_error(error, "remove", path, failure) : THOCK_OK;
+}
+
 thock_status thock_profile_remove(const char *name, thock_error *error)
 {
     thock_profile_path path;
-    thock_status status = thock_profile_locate(name, &path, error);
+    thock_file_lock lock;
+    thock_status status = lock_profile(name, &path, &lock, error);
     if (status != THOCK_OK)
         return status;
-    thock_profile former;
-    status = thock_profile_read(path.text, &former, NULL, NULL);
-    if (status == THOCK_NOT_FOUND)
-        return thock_profile_not_found(name, error);
-    int failure = status == THOCK_OK ? thock_os_remove(path.text) : set_aside(path.text);
-    return failure ? thock_file_error(error, "remove", path.text, failure) : THOCK_OK;
+    status = remove_file(name, path.text, error);
+    thock_os_drop_lock(&lock);
+    return status;
 }

@@ -21,6 +21,8 @@ static const char *advice_for(int error_number)
     case EPERM:
     case EROFS:
         return "Check its permissions and its folder's.";
+    case EBUSY:
+        return "Another program is using it; try again when that one has finished.";
     case ENOSPC:
     case EFBIG:
         return "Free some space and try again.";
@@ -102,5 +104,11 @@ thock_status thock_read_file(const char *path, size_t max_bytes, thock_bytes *by
 thock_status thock_write_file(const char *path, const void *data, size_t size, thock_error *error)
 {
     int error_number = thock_os_replace_file(path, data, size, NULL);
+    return error_number ? thock_file_error(error, "write", path, error_number) : THOCK_OK;
+}
+
+thock_status thock_lock_file(const char *path, thock_file_lock *lock, thock_error *error)
+{
+    int error_number = thock_os_take_lock(path, ".thock-lock", NULL, lock);
     return error_number ? thock_file_error(error, "write", path, error_number) : THOCK_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef CALIB_SUPPORT_FILE_H
 #define CALIB_SUPPORT_FILE_H
 
+#include "calib/os/lock.h"
 #include "calib/support/error.h"
 
 #include <stdio.h>
@@ -28,5 +29,9 @@ thock_status thock_read_file(const char *path, size_t max_bytes, thock_bytes *by
 
 /* Replaces the file whole or not at all; see thock_os_replace_file. */
 thock_status thock_write_file(const char *path, const void *data, size_t size, thock_error *error);
+
+/* Waits until nobody else has locked `path`, whose folder must exist. Reading and writing the file
+ * are not hindered. Let go with thock_os_drop_lock. */
+thock_status thock_lock_file(const char *path, thock_file_lock *lock, thock_error *error);
 
 #endif

@@ -1,4 +1,5 @@
 #include "ui/results/profile.h"
+#include "calib/profile/figures.h"
 #include "calib/profile/location.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
@@ -71,6 +72,7 @@ static cli_exit run_show(cli_call *call, const char *name)
     thock_error error;
     if (thock_profile_load(name, &profile, &error) != THOCK_OK)
         return cli_fail(call, &error);
+    thock_profile_warn_of_old_reported(&profile, &call->warnings);
     if (call->json)
         return cli_finish(call, profile_json(&profile));
     print_profile(&profile);
@@ -83,23 +85,32 @@ static void set_figure(const cli_call *call, const char *option, thock_figure *f
         *figure = (thock_figure){THOCK_METHOD_MANUAL, cli_number(call, option, 0), 0};
 }
 
+static thock_status set_figures(thock_profile *profile, void *user, thock_error *error)
+{
+    (void)error;
+    const cli_call *call = user;
+    set_figure(call, "audio-ms", &profile->audio);
+    set_figure(call, "video-ms", &profile->video);
+    set_figure(call, "reported-ms", &profile->reported);
+    set_figure(call, "round-trip-ms", &profile->round_trip);
+    if (cli_has(call, "round-trip-ms")) {
+        profile->microphone[0] = '\0';
+        profile->round_trip_starts = 0;
+    }
+    /* With no measured offset left, there is none that the bias was taken out of. */
+    if (profile->audio.method <= THOCK_METHOD_MANUAL &&
+        profile->video.method <= THOCK_METHOD_MANUAL)
+        profile->bias = (thock_figure){0};
+    return THOCK_OK;
+}
+
 static cli_exit run_set(cli_call *call, const char *name)
 {
     if (!name || !has_figure(call))
         return cli_fail_usage(call, "Give a name and a figure, as in `thock profile set TV "
                                     "--audio-ms 130 --video-ms 40`.");
-    thock_profile profile;
     thock_error error;
-    if (thock_profile_load_or_new(name, &profile, &error) != THOCK_OK)
-        return cli_fail(call, &error);
-    set_figure(call, "audio-ms", &profile.audio);
-    set_figure(call, "video-ms", &profile.video);
-    set_figure(call, "reported-ms", &profile.reported);
-    set_figure(call, "round-trip-ms", &profile.round_trip);
-    /* With no measured offset left, there is none that the bias was taken out of. */
-    if (profile.audio.method <= THOCK_METHOD_MANUAL && profile.video.method <= THOCK_METHOD_MANUAL)
-        profile.bias = (thock_figure){0};
-    if (thock_profile_save(&profile, &error) != THOCK_OK)
+    if (thock_profile_update(name, set_figures, call, &error) != THOCK_OK)
         return cli_fail(call, &error);
     return run_show(call, name);
 }

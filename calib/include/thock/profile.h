@@ -11,7 +11,8 @@
 
 enum {
     THOCK_PROFILE_TEXT_BYTES = 256, /* of a name, in UTF-8, with its closing zero */
-    THOCK_PROFILE_MAX_MS = 10000    /* no figure lies further from zero */
+    THOCK_PROFILE_MICROPHONE_BYTES = 192,
+    THOCK_PROFILE_MAX_MS = 10000 /* no figure lies further from zero */
 };
 
 /* Where a figure comes from. The values are fixed; new ones are added at the end. */
@@ -38,7 +39,7 @@ typedef struct {
     thock_figure audio;      /* sample handed to the driver until heard, plus the key's delay */
     thock_figure video;      /* frame presented until seen, plus the key's delay */
     thock_figure bias;       /* the player's own habit, already taken out of both offsets */
-    thock_figure reported;   /* the output latency that the driver admits */
+    thock_figure reported;   /* the output latency that a game is told */
     thock_figure round_trip; /* output plus input, from a loopback */
     char output[THOCK_PROFILE_TEXT_BYTES];
     char host_api[THOCK_PROFILE_TEXT_BYTES];
@@ -46,8 +47,13 @@ typedef struct {
     char input[THOCK_PROFILE_TEXT_BYTES]; /* what the player tapped on, such as "keyboard" */
     double sample_rate;
     uint32_t buffer_frames;
-    char date[32];         /* of the last save, in UTC: 2026-01-31T18:05:00Z */
-    uint64_t reserved[32]; /* for later fields; keep it zero */
+    char date[32]; /* of the last save, in UTC: 2026-01-31T18:05:00Z */
+    /* Not zero, and equal to reported.ms, if that figure lacks the sound server's share, as those
+     * of thock's first release do. Loading sets it; a new figure needs no change here. */
+    double old_reported_ms;
+    char microphone[THOCK_PROFILE_MICROPHONE_BYTES]; /* the input of the round trip */
+    uint32_t round_trip_starts; /* how many starts of the stream its margin covers */
+    uint32_t reserved[13];      /* for later fields; keep it zero */
 } thock_profile;
 
 /* A NULL name means the only profile there is, or else the one named "default".
@@ -70,6 +76,16 @@ THOCK_API thock_status thock_profile_match(const char *output, thock_profile *pr
  * never overwritten: that gives the errors of thock_profile_load. THOCK_BAD_ARGUMENT for an empty
  * name, text that is not UTF-8, or a figure beyond THOCK_PROFILE_MAX_MS. */
 THOCK_API thock_status thock_profile_save(const thock_profile *profile, thock_error *error);
+
+/* Changes any field but the name. A status other than THOCK_OK leaves the file as it was. It must
+ * not save or remove a profile itself. */
+typedef thock_status thock_profile_change(thock_profile *profile, void *user, thock_error *error);
+
+/* Loads a profile as thock_profile_load_or_new does, calls `change` and saves the result. Other
+ * writers wait meanwhile, so that two programs which change one profile lose nothing. Gives
+ * THOCK_IO_ERROR after waiting ten seconds for another. */
+THOCK_API thock_status thock_profile_update(const char *name, thock_profile_change *change,
+                                            void *user, thock_error *error);
 
 /* A file that does not load is not deleted, but renamed to end in ".kept". */
 THOCK_API thock_status thock_profile_remove(const char *name, thock_error *error);

@@ -1,13 +1,17 @@
 #include "calib/os/files.h"
+#include "calib/profile/figures.h"
 #include "calib/profile/format.h"
 #include "calib/profile/location.h"
 #include "calib/support/array.h"
+#include "calib/support/file.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define OPENING "{\"format\": \"thock-profile\", \"version\": 1"
 
@@ -68,6 +72,9 @@ static void every_field_comes_back(void **state)
                            44100,
                            512,
                            "",
+                           20,
+                           "USB microphone",
+                           5,
                            {0}};
     assert_int_equal(thock_profile_save(&saved, NULL), THOCK_OK);
     thock_profile loaded = load("TV");
@@ -80,6 +87,8 @@ static void every_field_comes_back(void **state)
     assert_near(loaded.round_trip.ms, 150.00021, 1e-9);
     assert_near(loaded.audio.margin_ms, 2, 0);
     assert_int_equal(loaded.buffer_frames, 512);
+    assert_int_equal(loaded.round_trip_starts, 5);
+    assert_string_equal(loaded.microphone, "USB microphone");
     json_decref(expected);
     json_decref(found);
 }
@@ -236,6 +245,112 @@ static void a_refused_write_leaves_the_old_profile(void **state)
     assert_near(load("tv").audio.ms, 25, 0);
 }
 
+static bool is_old_after_saving(const thock_profile *profile)
+{
+    assert_int_equal(thock_profile_save(profile, NULL), THOCK_OK);
+    thock_profile loaded = load(profile->name);
+    thock_warnings warnings = {0};
+    thock_profile_warn_of_old_reported(&loaded, &warnings);
+    return thock_has_warning(&warnings, "old_reported_latency");
+}
+
+static void a_reported_figure_stays_old_until_it_is_replaced(void **state)
+{
+    (void)state;
+    /* The second is a new profile that the first release then saved its own figure into. */
+    static const char *const texts[] = {
+        OPENING ", \"reported_ms\": 8.7, \"reported_method\": \"driver\"}",
+        OPENING ", \"reported_ms\": 8.7, \"reported_method\": \"driver\", "
+                "\"reported_with_server_ms\": 154}"};
+    for (size_t i = 0; i < THOCK_COUNT(texts); i++) {
+        write_as("buds", texts[i], strlen(texts[i]));
+        const thock_profile old = load("buds");
+        assert_near(old.reported.ms, 8.7, 0);
+        assert_true(is_old_after_saving(&old));
+
+        thock_profile assigned = old, typed = old, same_again = old;
+        assigned.reported.ms = 154.123456789;
+        typed.reported.method = THOCK_METHOD_MANUAL;
+        thock_profile_set_reported(&same_again, 8.7);
+        assert_false(is_old_after_saving(&assigned));
+        assert_false(is_old_after_saving(&typed));
+        assert_false(is_old_after_saving(&same_again));
+    }
+}
+
+static void a_round_trip_keeps_its_spread_and_its_microphone(void **state)
+{
+    (void)state;
+    thock_profile speakers = {0}, buds = {0};
+    thock_profile_set_round_trip(&speakers, &(thock_round_trip){21, 0.001, 12, 24, 5, "Yeti"});
+    assert_near(speakers.round_trip.margin_ms, 9, 0);
+    assert_int_equal(thock_profile_compare_microphones(&speakers, &buds),
+                     THOCK_MICROPHONES_UNKNOWN);
+    const struct {
+        const char *name;
+        thock_microphones truth;
+    } cases[] = {{"Yeti", THOCK_MICROPHONES_SAME},
+                 {"Buds", THOCK_MICROPHONES_DIFFERENT},
+                 {"default", THOCK_MICROPHONES_UNKNOWN}};
+    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
+        thock_profile_set_round_trip(&buds,
+                                     &(thock_round_trip){200, 2, 199, 200, 1, cases[i].name});
+        assert_near(buds.round_trip.margin_ms, 2, 0);
+        assert_int_equal(thock_profile_compare_microphones(&speakers, &buds), cases[i].truth);
+    }
+}
+
+static thock_status add_one_ms(thock_profile *profile, void *user, thock_error *error)
+{
+    (void)error;
+    profile->audio = (thock_figure){THOCK_METHOD_MANUAL, profile->audio.ms + 1, 0};
+    return user ? *(const thock_status *)user : THOCK_OK;
+}
+
+static void writers_at_once_lose_nothing(void **state)
+{
+    (void)state;
+    enum { WRITERS = 4, ROUNDS = 10 };
+    for (int writer = 0; writer < WRITERS; writer++) {
+        if (fork() != 0)
+            continue;
+        for (int round = 0; round < ROUNDS; round++)
+            (void)thock_profile_update("tv", add_one_ms, NULL, NULL);
+        _exit(0);
+    }
+    for (int writer = 0; writer < WRITERS; writer++)
+        assert_true(wait(NULL) > 0);
+    thock_status refusal = THOCK_SIMULATED;
+    assert_int_equal(thock_profile_update("tv", add_one_ms, &refusal, NULL), refusal);
+    assert_near(load("tv").audio.ms, WRITERS * ROUNDS, 0);
+}
+
+static void count_file(const char *name, void *user)
+{
+    (void)name;
+    ++*(size_t *)user;
+}
+
+static void the_next_write_clears_what_a_killed_one_left(void **state)
+{
+    (void)state;
+    save("tv", "", 25);
+    if (fork() == 0) {
+        thock_file_lock turn, unfinished;
+        _exit(thock_lock_file(file_of("tv").text, &turn, NULL) != THOCK_OK ||
+              thock_os_take_lock(file_of("tv").text, THOCK_UNFINISHED_ENDING, NULL, &unfinished));
+    }
+    assert_true(wait(NULL) > 0);
+    thock_profile_path folder;
+    assert_int_equal(thock_profile_folder(&folder, NULL), THOCK_OK);
+    size_t before = 0, after = 0;
+    assert_int_equal(thock_os_list_folder(folder.text, count_file, &before), 0);
+    save("tv", "", 26);
+    assert_int_equal(thock_os_list_folder(folder.text, count_file, &after), 0);
+    assert_int_equal(before, 3);
+    assert_int_equal(after, 1);
+}
+
 #define STORE_TEST(test) cmocka_unit_test_setup(test, use_empty_folder)
 
 int main(void)
@@ -249,6 +364,10 @@ int main(void)
         STORE_TEST(a_file_that_does_not_load_is_named_and_never_lost),
         STORE_TEST(it_reads_however_an_editor_saved_it),
         STORE_TEST(a_refused_write_leaves_the_old_profile),
+        STORE_TEST(a_reported_figure_stays_old_until_it_is_replaced),
+        STORE_TEST(a_round_trip_keeps_its_spread_and_its_microphone),
+        STORE_TEST(writers_at_once_lose_nothing),
+        STORE_TEST(the_next_write_clears_what_a_killed_one_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

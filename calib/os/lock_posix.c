@@ -1,0 +1,96 @@
+#include "calib/os/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The former holder may have removed or renamed the file since it was opened. On a disk that
+ * has no locks, everybody counts as the holder. */
+static bool hold(int descriptor, const char *path)
+{
+    struct stat opened, named;
+    return (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+           fstat(descriptor, &opened) == 0 && lstat(path, &named) == 0 &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+/* EBUSY while somebody holds the file. */
+static int remove_abandoned(const char *path)
+{
+    int descriptor = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0 && errno == EACCES)
+        descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno == ENOENT ? 0 : errno;
+    int failure = hold(descriptor, path) ? thock_os_remove(path) : EBUSY;
+    (void)close(descriptor);
+    return failure;
+}
+
+static int try_to_create(thock_file_lock *lock, mode_t mode)
+{
+    int failure = remove_abandoned(lock->path);
+    if (failure)
+        return failure;
+    int descriptor = open(lock->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (descriptor < 0)
+        return errno == EEXIST ? EBUSY : errno;
+    if (!hold(descriptor, lock->path)) {
+        (void)close(descriptor);
+        return EBUSY;
+    }
+    lock->file = descriptor;
+    return 0;
+}
+
+static int copy_permissions(int descriptor, const struct stat *model)
+{
+    mode_t mode = model->st_mode & 07777;
+    /* In another group than the model's, the group's rights would go to the wrong people. */
+    if (fchown(descriptor, model->st_uid, model->st_gid) != 0 &&
+        fchown(descriptor, (uid_t)-1, model->st_gid) != 0)
+        mode &= ~(mode_t)S_IRWXG;
+    return fchmod(descriptor, mode) != 0 && errno != EPERM && errno != ENOTSUP ? errno : 0;
+}
+
+int thock_os_take_lock(const char *path, const char *ending, const char *like_path,
+                       thock_file_lock *lock)
+{
+    int length = snprintf(lock->path, sizeof lock->path, "%s%s", path, ending);
+    if (length < 0 || (size_t)length >= sizeof lock->path)
+        return ENAMETOOLONG;
+    struct stat model;
+    if (like_path && stat(like_path, &model) != 0)
+        return errno;
+
+    int failure = EBUSY;
+    for (int tries = 0; tries < THOCK_LOCK_TRIES && failure == EBUSY; tries++) {
+        if (tries > 0)
+            (void)nanosleep(&(struct timespec){.tv_nsec = THOCK_LOCK_PAUSE_MS * 1000000L}, NULL);
+        failure = try_to_create(lock, like_path ? 0600 : 0666);
+    }
+    if (failure || !like_path)
+        return failure;
+    failure = copy_permissions((int)lock->file, &model);
+    if (failure)
+        thock_os_drop_lock(lock);
+    return failure;
+}
+
+void thock_os_drop_lock(thock_file_lock *lock)
+{
+    (void)unlink(lock->path);
+    (void)close((int)lock->file);
+}
+
+int thock_os_drop_lock_as(thock_file_lock *lock, const char *path)
+{
+    int failure = thock_os_rename(lock->path, path);
+    if (failure)
+        (void)unlink(lock->path);
+    (void)close((int)lock->file);
+    return failure;
+}
