@@ -48,6 +48,11 @@ double thock_line_fit_residual_sd(const thock_line_fit *fit)
     return sqrt(unexplained / (double)thock_line_fit_spare_points(fit));
 }
 
+double thock_line_fit_slope_sd(const thock_line_fit *fit)
+{
+    return thock_line_fit_residual_sd(fit) / sqrt(fit->sum_xx);
+}
+
 double thock_line_fit_worst_tilt(const thock_line_fit *fit, double y_error)
 {
     return y_error * sqrt((double)fit->point_count / fit->sum_xx);

@@ -27,8 +27,11 @@ double thock_line_fit_at(const thock_line_fit *fit, double x);
 
 double thock_line_fit_residual_sd(const thock_line_fit *fit);
 
-/* The most that errors within ± y_error can tilt the line, however they conspire. Clocks wander,
- * so the textbook standard error, which takes errors to be independent, is far too small. */
+/* The textbook standard error of the slope. It holds only if the points' errors are independent. */
+double thock_line_fit_slope_sd(const thock_line_fit *fit);
+
+/* The most that errors within ± y_error can tilt the line, however they conspire. Use this for
+ * errors that wander, as a clock's do. */
 double thock_line_fit_worst_tilt(const thock_line_fit *fit, double y_error);
 
 #endif
