@@ -3,6 +3,7 @@
 #define CALIB_OS_FILES_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum { THOCK_MAX_PATH_BYTES = 4096 };
@@ -11,6 +12,9 @@ typedef enum { THOCK_PATH_ABSENT, THOCK_PATH_FILE, THOCK_PATH_FOLDER } thock_pat
 
 /* Follows links. */
 thock_path_kind thock_os_path_kind(const char *path);
+
+/* The size of an ordinary file; 0 for anything else, such as a pipe or a path that is absent. */
+int64_t thock_os_file_bytes(const char *path);
 
 /* Whether both paths lead to one file. False if either is absent. */
 bool thock_os_same_file(const char *path, const char *other_path);

@@ -17,6 +17,12 @@ thock_path_kind thock_os_path_kind(const char *path)
     return S_ISDIR(status.st_mode) ? THOCK_PATH_FOLDER : THOCK_PATH_FILE;
 }
 
+int64_t thock_os_file_bytes(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+}
+
 bool thock_os_same_file(const char *path, const char *other_path)
 {
     struct stat one, other;

@@ -26,6 +26,14 @@ static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity)
     return is_known;
 }
 
+int64_t thock_os_file_bytes(const char *path)
+{
+    BY_HANDLE_FILE_INFORMATION file;
+    if (!identify(path, &file) || file.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)
+        return 0;
+    return (int64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow;
+}
+
 bool thock_os_same_file(const char *path, const char *other_path)
 {
     BY_HANDLE_FILE_INFORMATION one, other;

@@ -13,12 +13,17 @@
 /* Beyond any scaling of real sound; its square still fits a float many times over. */
 static const float MAX_SAMPLE = 1e10F;
 
+enum { CACHE_SAMPLES = 1 << 22, MAX_PAGES = 128, MAX_PAGE_FRAMES = 8192 };
+
 struct sound_file {
     FILE *stream;
     SNDFILE *decoder;
     sound_format format;
     int64_t next_frame;
     bool truncated, holds_non_numbers;
+    /* Page n of the file can only be in slot n modulo page_count. */
+    int64_t page_frames, page_count, pages[MAX_PAGES];
+    float *cache;
 };
 
 /* libsndfile shortens a cut file in silence, and notes only in its log what the size should be. */
@@ -103,6 +108,18 @@ static thock_status count_frames(sound_file *file, thock_error *error)
     return THOCK_OK;
 }
 
+static thock_status create_cache(sound_file *file, thock_error *error)
+{
+    size_t frames = CACHE_SAMPLES / file->format.channels;
+    file->page_frames = (int64_t)min_size(MAX_PAGE_FRAMES, frames);
+    file->page_count = (int64_t)min_size(MAX_PAGES, frames / (size_t)file->page_frames);
+    for (size_t slot = 0; slot < MAX_PAGES; slot++)
+        file->pages[slot] = -1;
+    frames = (size_t)(file->page_frames * file->page_count);
+    file->cache = malloc(frames * file->format.channels * sizeof *file->cache);
+    return file->cache ? THOCK_OK : THOCK_OUT_OF_MEMORY(error);
+}
+
 thock_status sound_open(const char *path, sound_file **file, sound_format *format,
                         thock_error *error)
 {
@@ -115,6 +132,8 @@ thock_status sound_open(const char *path, sound_file **file, sound_format *forma
         status = start_decoding(opened, path, error);
     if (status == THOCK_OK && opened->format.frames == SF_COUNT_MAX)
         status = count_frames(opened, error);
+    if (status == THOCK_OK)
+        status = create_cache(opened, error);
     if (status != THOCK_OK) {
         sound_close(opened);
         return status;
@@ -130,6 +149,8 @@ void sound_close(sound_file *file)
         (void)sf_close(file->decoder);
     if (file && file->stream)
         (void)fclose(file->stream);
+    if (file)
+        free(file->cache);
     free(file);
 }
 
@@ -163,6 +184,34 @@ void sound_read(sound_file *file, int64_t first_frame, size_t frames, float *sam
         done += decode(file, from_frame, inside, samples + done * channels);
     }
     memset(samples + done * channels, 0, (frames - done) * channels * sizeof *samples);
+}
+
+static const float *load_page(sound_file *file, int64_t page)
+{
+    int64_t slot = page % file->page_count;
+    float *samples = file->cache + (size_t)(slot * file->page_frames) * file->format.channels;
+    if (file->pages[slot] != page)
+        sound_read(file, page * file->page_frames, (size_t)file->page_frames, samples);
+    file->pages[slot] = page;
+    return samples;
+}
+
+void sound_read_channel(sound_file *file, size_t channel, thock_signal to)
+{
+    size_t channels = file->format.channels;
+    thock_span inside =
+        thock_span_overlap(thock_signal_span(to), (thock_span){0, file->format.frames});
+    if (thock_span_frames(inside) < to.count)
+        memset(to.samples, 0, to.count * sizeof *to.samples);
+    while (inside.first < inside.end) {
+        size_t skipped = (size_t)(inside.first % file->page_frames);
+        size_t count = min_size(thock_span_frames(inside), (size_t)file->page_frames - skipped);
+        const float *from = load_page(file, inside.first / file->page_frames) + skipped * channels;
+        float *samples = to.samples + (inside.first - to.first);
+        for (size_t i = 0; i < count; i++)
+            samples[i] = from[i * channels + channel];
+        inside.first += (int64_t)count;
+    }
 }
 
 void sound_warn_of_damage(const sound_file *file, thock_warnings *warnings)

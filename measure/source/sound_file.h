@@ -3,6 +3,7 @@
 #define MEASURE_SOURCE_SOUND_FILE_H
 
 #include "calib/support/error.h"
+#include "measure/dsp/signal.h"
 
 #include <stdint.h>
 
@@ -26,6 +27,10 @@ void sound_close(sound_file *file);
 /* Fills `samples` with `frames` frames from `first_frame` on. What lies outside the file, cannot
  * be decoded or is not a number is silence. Reading on from the last read is the fast way. */
 void sound_read(sound_file *file, int64_t first_frame, size_t frames, float *samples);
+
+/* Likewise for one channel, counted from 0. The last million frames or so are kept, so that
+ * reading each channel in turn, or stepping back a little, decodes nothing twice. */
+void sound_read_channel(sound_file *file, size_t channel, thock_signal to);
 
 /* Warns of what was found so far: `truncated`, `not_a_number`. */
 void sound_warn_of_damage(const sound_file *file, thock_warnings *warnings);

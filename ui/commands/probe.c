@@ -1,16 +1,21 @@
 #include "measure/delay/files.h"
+#include "measure/delay/probe_file.h"
 #include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
 
 enum { USUAL_RATE = 48000, LOWEST_RATE = 8000, HIGHEST_RATE = 384000 };
+
+static const cli_file_kind PROBE_FILE = {.name = "a test sound", .is_own = is_probe_file};
 
 static cli_exit run(cli_call *call)
 {
     const char *path = call->operands[0];
     delay_probe_file probe;
     thock_error error;
-    if (delay_write_probe(path, cli_number(call, "rate", USUAL_RATE), &probe, &error) != THOCK_OK)
+    if (cli_check_replacing(call, path, &PROBE_FILE, &error) != THOCK_OK ||
+        delay_write_probe(path, cli_number(call, "rate", USUAL_RATE), &probe, &error) != THOCK_OK)
         return cli_fail(call, &error);
     if (call->json)
         return cli_finish(call, json_pack("{s:o, s:o, s:o, s:o}", "file", json_text(path),
@@ -40,6 +45,6 @@ const cli_command probe_command = {
     .examples = "thock probe probe.wav\nthock probe probe.flac --rate 44100",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {options},
+    .options = {options, cli_force_options},
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "calib/support/text.h"
 #include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
 #include "ui/report/page.h"
 #include "ui/report/saved_result.h"
@@ -59,7 +60,9 @@ static cli_exit run(cli_call *call)
 
     report draft = {.result_count = call->operand_count};
     thock_error error;
-    thock_status status = draw_results(call, &draft, &error);
+    thock_status status = cli_check_replacing(call, out, &cli_report_file, &error);
+    if (status == THOCK_OK)
+        status = draw_results(call, &draft, &error);
     if (status == THOCK_OK)
         status = save_page(&draft, out, &error);
     report_free(&draft);
@@ -92,6 +95,6 @@ const cli_command report_command = {
                 "thock report loopback.json --out report.html",
     .min_operands = 1,
     .max_operands = CLI_MAX_OPERANDS,
-    .options = {OPTIONS},
+    .options = {OPTIONS, cli_force_options},
     .run = run,
 };
