@@ -1,0 +1,163 @@
+#include "tests/support/window.h"
+
+#include "calib/support/text.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+#include "ui/screen/draw/theme.h"
+
+static const screen_options VIRTUAL = {.route = {"virtual", "virtual"}};
+static screen_outcome outcome;
+
+void window_settle(app *ui)
+{
+    while (!ui->ended &&
+           (SDL_HasEvents(SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1) || ui->next || ui->needs_frame))
+        app_advance(ui);
+    int64_t last_ns = ui->loop.pace.last_ns;
+    for (ui->needs_frame = true; !ui->ended && ui->loop.pace.last_ns == last_ns;)
+        app_advance(ui);
+}
+
+static app *start(const screen_options *options)
+{
+    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    outcome = (screen_outcome){0};
+    app *ui = NULL;
+    thock_error error = {0};
+    require(SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER) == 0, "%s", SDL_GetError());
+    require(app_create(options, &outcome, &ui, &error) == THOCK_OK, "%s", error.message);
+    SDL_SetWindowSize(ui->screen.window, DESIGN_WIDTH, DESIGN_HEIGHT);
+    require(display_refit(&ui->screen), "%s", SDL_GetError());
+    app_start(ui);
+    window_settle(ui);
+    return ui;
+}
+
+int window_open(void **state)
+{
+    static int homes;
+    char home[16];
+    thock_print_to(home, sizeof home, "home%d", homes++);
+    setenv("XDG_CONFIG_HOME", scratch_path(home), 1);
+    *state = start(&VIRTUAL);
+    return 0;
+}
+
+int window_close(void **state)
+{
+    app_end(*state);
+    app_advance(*state);
+    app_destroy(*state);
+    SDL_Quit();
+    return 0;
+}
+
+app *window_restart(void **state, const screen_options *options)
+{
+    window_close(state);
+    *state = start(options ? options : &VIRTUAL);
+    return *state;
+}
+
+void window_go(app *ui, const page *to)
+{
+    app_go(ui, to);
+    window_settle(ui);
+}
+
+void window_send(app *ui, SDL_Event raw)
+{
+    SDL_PushEvent(&raw);
+    window_settle(ui);
+}
+
+void window_press_buttons(app *ui, const int *buttons)
+{
+    for (; *buttons != WINDOW_LIST_END; buttons++) {
+        SDL_Event raw = {.cbutton = {.type = SDL_CONTROLLERBUTTONDOWN,
+                                     .button = (Uint8)*buttons,
+                                     .state = SDL_PRESSED}};
+        SDL_PushEvent(&raw);
+        raw.cbutton.type = SDL_CONTROLLERBUTTONUP;
+        raw.cbutton.state = SDL_RELEASED;
+        window_send(ui, raw);
+    }
+}
+
+void window_press_keys(app *ui, const int *keys)
+{
+    for (; *keys != WINDOW_LIST_END; keys++) {
+        SDL_Keysym key = {.sym = *keys, .scancode = SDL_GetScancodeFromKey(*keys)};
+        SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .state = SDL_PRESSED, .keysym = key}});
+        window_send(ui, (SDL_Event){.key = {SDL_KEYUP, .state = SDL_RELEASED, .keysym = key}});
+    }
+}
+
+void window_type(app *ui, const char *text)
+{
+    SDL_Event raw = {.type = SDL_TEXTINPUT};
+    thock_copy_text(raw.text.text, sizeof raw.text.text, text);
+    window_send(ui, raw);
+}
+
+SDL_Point window_place_of(const app *ui, const char *label)
+{
+    const scene_item *item = ui->frame.items, *end = item + ui->frame.item_count;
+    while (item < end && !(item->text && strstr(item->text, label)))
+        item++;
+    require(item < end, "%s has no line with \"%s\"", ui->current->name, label);
+    point at = box_middle(item->form.area);
+    return (SDL_Point){(int)at.x, (int)at.y};
+}
+
+void window_click(app *ui, const char *label)
+{
+    SDL_Point at = window_place_of(ui, label);
+    SDL_Event raw = {.button = {SDL_MOUSEBUTTONDOWN, .windowID = SDL_GetWindowID(ui->screen.window),
+                                .button = SDL_BUTTON_LEFT, .state = SDL_PRESSED, .x = at.x,
+                                .y = at.y}};
+    SDL_PushEvent(&raw);
+    raw.button.type = SDL_MOUSEBUTTONUP;
+    raw.button.state = SDL_RELEASED;
+    window_send(ui, raw);
+}
+
+void window_touch(app *ui, const char *label)
+{
+    SDL_Point at = window_place_of(ui, label);
+    SDL_Event raw = {.tfinger = {.type = SDL_FINGERDOWN,
+                                 .x = (float)at.x / DESIGN_WIDTH,
+                                 .y = (float)at.y / DESIGN_HEIGHT}};
+    SDL_PushEvent(&raw);
+    raw.tfinger.type = SDL_FINGERUP;
+    window_send(ui, raw);
+}
+
+bool window_shows(const app *ui, const char *words)
+{
+    char all[SCENE_TEXT_BYTES] = "";
+    for (size_t item = 0; item < ui->frame.item_count; item++)
+        if (ui->frame.items[item].text)
+            thock_append_to(all, sizeof all, "%s ", ui->frame.items[item].text);
+    return strstr(all, words) != NULL;
+}
+
+void window_inspect(const app *ui, const char *name)
+{
+    const char *folder = getenv("THOCK_PICTURES");
+    if (folder) {
+        char path[1024];
+        thock_print_to(path, sizeof path, "%s/%s.bmp", folder, name);
+        require(SDL_SaveBMP(ui->screen.sheet.picture, path) == 0, "%s", SDL_GetError());
+    }
+    for (size_t index = 0; index < ui->frame.item_count; index++) {
+        const scene_item *item = &ui->frame.items[index];
+        box place = item->form.area;
+        if (item->text)
+            require(!strstr(item->text, "…") && place.x >= 0 && place.y >= 0 &&
+                        box_right(place) <= DESIGN_WIDTH && box_bottom(place) <= DESIGN_HEIGHT,
+                    "%s: \"%s\" does not fit", name, item->text);
+    }
+}
