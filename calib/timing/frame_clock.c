@@ -1,4 +1,4 @@
-#include <thock/frame_clock.h>
+#include "calib/timing/frame_clock.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -8,7 +8,7 @@
 #include "calib/timing/line_fit.h"
 #include "calib/timing/small_sort.h"
 
-enum { PRESENTS_KEPT = 512, LEAST_PRESENTS = 30, SEED_INTERVALS = 128, REFITS = 2 };
+enum { LEAST_PRESENTS = 30, SEED_INTERVALS = 128, REFITS = 2 };
 /* After so long a gap (a hidden window, a change of mode) the old grid may not hold. */
 #define LONGEST_GAP_NS (NS_PER_S / 2)
 /* No display is faster; presents that return at once are. */
@@ -24,11 +24,6 @@ enum { PRESENTS_KEPT = 512, LEAST_PRESENTS = 30, SEED_INTERVALS = 128, REFITS = 
 #define LEAST_SHARE_ON_GRID 0.7
 #define ERROR_BOUND_SDS 1.5
 
-struct thock_frame_clock {
-    int64_t presents_ns[PRESENTS_KEPT];
-    size_t present_count;
-};
-
 /* The kept presents, oldest first, in ms since the oldest. */
 typedef struct {
     const thock_frame_clock *clock;
@@ -37,7 +32,7 @@ typedef struct {
 
 static int64_t present_ns(const present_list *presents, size_t index)
 {
-    return presents->clock->presents_ns[(presents->first + index) % PRESENTS_KEPT];
+    return presents->clock->presents_ns[(presents->first + index) % THOCK_PRESENTS_KEPT];
 }
 
 static double present_ms(const present_list *presents, size_t index)
@@ -66,11 +61,11 @@ void thock_frame_clock_restart(thock_frame_clock *clock)
 void thock_frame_clock_presented(thock_frame_clock *clock, int64_t now_ns)
 {
     if (clock->present_count > 0) {
-        int64_t last_ns = clock->presents_ns[(clock->present_count - 1) % PRESENTS_KEPT];
+        int64_t last_ns = clock->presents_ns[(clock->present_count - 1) % THOCK_PRESENTS_KEPT];
         if (now_ns < last_ns || now_ns - last_ns > LONGEST_GAP_NS)
             thock_frame_clock_restart(clock);
     }
-    clock->presents_ns[clock->present_count++ % PRESENTS_KEPT] = now_ns;
+    clock->presents_ns[clock->present_count++ % THOCK_PRESENTS_KEPT] = now_ns;
 }
 
 /* The median of the latest intervals that span one refresh. */
@@ -151,7 +146,7 @@ thock_status thock_frame_clock_timing(const thock_frame_clock *clock, thock_fram
 {
     if (clock->present_count < LEAST_PRESENTS)
         return THOCK_NOT_READY;
-    size_t count = min_size(clock->present_count, PRESENTS_KEPT);
+    size_t count = min_size(clock->present_count, THOCK_PRESENTS_KEPT);
     present_list presents = {clock, clock->present_count - count, count};
 
     double period_ms = rough_period_ms(&presents);

@@ -1,5 +1,7 @@
 #include "ui/screen/window/frame_loop.h"
 
+#include "calib/support/units.h"
+
 static const int64_t SERVE_EVERY_NS = 800000;
 static const int64_t DRAWING_MARGIN_NS = 1000000;
 enum { FORGETTING_FRAMES = 16 };
@@ -48,6 +50,30 @@ static void draw(frame_loop *loop, int64_t frame_ns)
         loop->drawing_ns = took_ns;
 }
 
+/* Returns when it called. */
+static int64_t present_at(frame_loop *loop, int64_t call_ns)
+{
+    while (now_ns(loop) < call_ns)
+        nap(loop, earlier(call_ns, loop->served_ns + SERVE_EVERY_NS));
+    int64_t called_ns = now_ns(loop);
+    loop->host->present(loop->context);
+    return called_ns;
+}
+
+/* Shows the last picture a few more times, which also lets a full queue run empty. */
+static void test_for_queue(frame_loop *loop)
+{
+    double waits_ms[PACER_QUEUE_TESTS];
+    int64_t returned_ns = loop->pace.last_ns;
+    for (size_t test = 0; test < PACER_QUEUE_TESTS; test++) {
+        int64_t called_ns =
+            present_at(loop, pacer_queue_test_ns(&loop->pace, test, returned_ns, now_ns(loop)));
+        returned_ns = now_ns(loop);
+        waits_ms[test] = ms_from_ns(returned_ns - called_ns);
+    }
+    pacer_queue_tested(&loop->pace, waits_ms, returned_ns);
+}
+
 void frame_loop_start(frame_loop *loop, const frame_host *host, void *context, pacer pace)
 {
     *loop = (frame_loop){.host = host, .context = context, .pace = pace};
@@ -61,6 +87,10 @@ void frame_loop_idle(frame_loop *loop, int64_t longest_ns)
 
 bool frame_loop_step(frame_loop *loop, int64_t moment_ns)
 {
+    if (loop->pace.needs_queue_test) {
+        test_for_queue(loop);
+        return false;
+    }
     int64_t frame_ns = pacer_next_ns(&loop->pace, now_ns(loop), moment_ns);
     int64_t call_ns = pacer_call_ns(&loop->pace, frame_ns);
     int64_t start_ns = call_ns - loop->drawing_ns - DRAWING_MARGIN_NS;
@@ -70,10 +100,8 @@ bool frame_loop_step(frame_loop *loop, int64_t moment_ns)
     }
 
     draw(loop, frame_ns);
-    while (now_ns(loop) < call_ns)
-        nap(loop, earlier(call_ns, loop->served_ns + SERVE_EVERY_NS));
-    loop->host->present(loop->context);
-    pacer_presented(&loop->pace, now_ns(loop));
+    int64_t called_ns = present_at(loop, call_ns);
+    pacer_presented(&loop->pace, called_ns, now_ns(loop));
     serve(loop);
     return true;
 }
