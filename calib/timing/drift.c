@@ -3,8 +3,6 @@
 #include <math.h>
 
 #define WINDOW_MS 2000.0
-/* A window whose lead moved faster than this share of the time holds a skip, not drift. */
-#define FASTEST_DRIFT 0.003
 #define ERROR_BOUND_SDS 2.0
 enum { LEAST_SPARE_POINTS = 6, PHASES = 64 };
 
@@ -33,7 +31,7 @@ static void close_window(thock_drift_tracker *tracker)
     double slack_ms = window_slack_ms(tracker);
     double moved_ms = fabs(tracker->most.lead_ms - tracker->last_point.lead_ms);
     double apart_ms = fmax(WINDOW_MS, tracker->most.at_ms - tracker->last_point.at_ms);
-    if (moved_ms > FASTEST_DRIFT * apart_ms + slack_ms)
+    if (moved_ms > THOCK_FASTEST_DRIFT * apart_ms + slack_ms)
         thock_line_fit_break(&tracker->line);
 
     thock_line_fit_add(&tracker->line, tracker->most.at_ms, tracker->most.lead_ms);
@@ -48,7 +46,7 @@ void thock_drift_add(thock_drift_tracker *tracker, thock_lead reading,
     if (!tracker->window_is_open) {
         tracker->window_is_open = true;
         tracker->first = tracker->most = reading;
-        tracker->step_ms = thock_step_finder_result(steps).step_ms;
+        tracker->step_ms = steps ? thock_step_finder_result(steps).step_ms : 0;
         tracker->phases_seen = 0;
     }
     if (reading.lead_ms > tracker->most.lead_ms)

@@ -11,6 +11,9 @@
 #include "calib/timing/line_fit.h"
 #include "calib/timing/position_step.h"
 
+/* A lead that moves faster than this share of the time is a skip or another speed, not drift. */
+#define THOCK_FASTEST_DRIFT 0.003
+
 typedef struct {
     double at_ms, lead_ms;
 } thock_lead;
@@ -31,6 +34,7 @@ typedef struct {
     double gain, uncertainty;
 } thock_drift;
 
+/* `steps` is NULL for a reading that was taken at the very moment of its step. */
 void thock_drift_add(thock_drift_tracker *tracker, thock_lead reading,
                      const thock_step_finder *steps);
 

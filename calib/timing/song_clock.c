@@ -1,4 +1,4 @@
-#include <thock/song_clock.h>
+#include "calib/timing/song_clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,7 +31,9 @@ struct thock_song_clock {
     int64_t origin_ns;
     double now_ms;
     double position_ms; /* the furthest reported */
+    double stepped_ms;  /* when it stepped there, at the latest */
     double smooth_ms;
+    bool is_stamped;  /* the game tells when each step came */
     bool is_resting;  /* the last reading showed no step */
     bool is_running;  /* the smooth clock is following the line */
     double reach_ms;  /* the largest recent jump */
@@ -42,7 +44,13 @@ struct thock_song_clock {
     thock_song_line line;
     thock_step_finder steps;
     thock_drift_tracker drift;
+    thock_speed_gauge speed_gauge;
 };
+
+/* The position stepped to position_ms at some time from earliest_ms to latest_ms. */
+typedef struct {
+    double position_ms, earliest_ms, latest_ms;
+} seen_step;
 
 thock_status thock_song_clock_create(thock_song_clock **clock)
 {
@@ -80,20 +88,24 @@ static double coast_ms(const thock_song_clock *clock)
     return clock->reach_ms + LATE_STEP_MS;
 }
 
-/* Whether a step to position_ms, between the last reading and now_ms, continues the line. */
-static bool continues_line(thock_song_clock *clock, double position_ms, double now_ms)
+static bool continues_line(thock_song_clock *clock, seen_step step)
 {
-    double lead_ms = thock_song_line_lead_ms(&clock->line, now_ms, clock->gain);
-    double ahead_ms = position_ms - now_ms - lead_ms;
-    double behind_ms = lead_ms - (position_ms - clock->now_ms);
+    double lead_ms = thock_song_line_lead_ms(&clock->line, step.latest_ms, clock->gain);
+    double ahead_ms = step.position_ms - step.latest_ms - lead_ms;
+    double behind_ms = lead_ms - (step.position_ms - step.earliest_ms);
     return ahead_ms < coast_ms(clock) && behind_ms < coast_ms(clock) &&
-           !thock_song_line_has_slipped(&clock->line, now_ms, behind_ms);
+           !thock_song_line_has_slipped(&clock->line, step.latest_ms, behind_ms);
 }
 
-static void take_step(thock_song_clock *clock, double position_ms, double now_ms)
+static thock_lead lead_at(const thock_song_clock *clock, double at_ms)
 {
-    double jump_ms = position_ms - clock->position_ms;
-    if (clock->line.slot_count > 0 && continues_line(clock, position_ms, now_ms)) {
+    return (thock_lead){at_ms, clock->position_ms - at_ms};
+}
+
+static void take_step(thock_song_clock *clock, seen_step step, double now_ms)
+{
+    double jump_ms = step.position_ms - clock->position_ms;
+    if (clock->line.slot_count > 0 && continues_line(clock, step)) {
         thock_step_finder_add(&clock->steps, jump_ms, clock->is_resting);
         clock->reach_ms = fmax(jump_ms, clock->reach_ms * REACH_DECAY);
         clock->played_ms += jump_ms;
@@ -102,8 +114,13 @@ static void take_step(thock_song_clock *clock, double position_ms, double now_ms
         clock->anchor_ms = now_ms;
         clock->reach_ms = fmax(clock->reach_ms, fmin(jump_ms, SEEK_MS));
     }
-    thock_song_line_add(&clock->line, (thock_lead){now_ms, position_ms - now_ms});
-    clock->position_ms = position_ms;
+    /* A step may have been due ever since the one before it was seen. */
+    double doubt_ms = step.latest_ms - clock->stepped_ms + LATE_STEP_MS;
+    clock->position_ms = step.position_ms;
+    clock->stepped_ms = step.latest_ms;
+    thock_song_line_add(&clock->line, lead_at(clock, step.latest_ms));
+    thock_speed_add(&clock->speed_gauge,
+                    (thock_speed_mark){step.latest_ms, doubt_ms, step.position_ms});
 
     thock_drift drift;
     if (thock_drift_result(&clock->drift, &drift))
@@ -129,9 +146,12 @@ static void start_at(thock_song_clock *clock, double position_ms)
     forget_line(clock);
     clock->position_ms = clock->smooth_ms = position_ms;
     clock->is_running = false;
+    clock->speed_gauge = (thock_speed_gauge){0};
 }
 
-double thock_song_clock_update(thock_song_clock *clock, double position_ms, int64_t now_ns)
+/* `stepped_ns` is NULL if the game does not tell it. */
+static double update(thock_song_clock *clock, double position_ms, const int64_t *stepped_ns,
+                     int64_t now_ns)
 {
     position_ms /= clock->speed;
     if (!isfinite(position_ms))
@@ -143,21 +163,38 @@ double thock_song_clock_update(thock_song_clock *clock, double position_ms, int6
     }
     double now_ms = fmax(clock->now_ms, ms_from_ns(now_ns - clock->origin_ns));
 
+    seen_step step = {position_ms, clock->now_ms, now_ms};
+    clock->is_stamped = stepped_ns != NULL;
+    if (stepped_ns)
+        step.earliest_ms = step.latest_ms =
+            fmin(now_ms, ms_from_ns(*stepped_ns - clock->origin_ns));
+
     bool has_stepped = position_ms > clock->position_ms;
     if (has_stepped)
-        take_step(clock, position_ms, now_ms);
+        take_step(clock, step, now_ms);
     else if (position_ms < clock->position_ms - SEEK_MS)
         start_at(clock, position_ms);
 
     if (clock->line.slot_count > 0)
         follow_line(clock, now_ms);
-    if (clock->is_running) {
-        thock_lead reading = {now_ms, clock->position_ms - now_ms};
-        thock_drift_add(&clock->drift, reading, &clock->steps);
-    }
+    if (clock->is_running && clock->is_stamped)
+        thock_drift_add(&clock->drift, lead_at(clock, clock->stepped_ms), NULL);
+    else if (clock->is_running)
+        thock_drift_add(&clock->drift, lead_at(clock, now_ms), &clock->steps);
     clock->is_resting = !has_stepped;
     clock->now_ms = now_ms;
     return clock->smooth_ms * clock->speed;
+}
+
+double thock_song_clock_update(thock_song_clock *clock, double position_ms, int64_t now_ns)
+{
+    return update(clock, position_ms, NULL, now_ns);
+}
+
+double thock_song_clock_update_stamped(thock_song_clock *clock, double position_ms,
+                                       int64_t stepped_ns, int64_t now_ns)
+{
+    return update(clock, position_ms, &stepped_ns, now_ns);
 }
 
 double thock_song_clock_at(const thock_song_clock *clock, int64_t at_ns)
@@ -191,4 +228,22 @@ thock_status thock_song_clock_drift(const thock_song_clock *clock, thock_song_dr
         .interruptions = clock->interruptions,
     };
     return THOCK_OK;
+}
+
+bool thock_song_clock_has_wrong_speed(const thock_song_clock *clock, thock_speed *found,
+                                      double *told)
+{
+    thock_speed speed;
+    if (!thock_speed_result(&clock->speed_gauge, &speed) ||
+        fabs(speed.ratio - 1) <= THOCK_FASTEST_DRIFT + speed.uncertainty)
+        return false;
+    *found = (thock_speed){speed.ratio * clock->speed, speed.uncertainty * clock->speed};
+    *told = clock->speed;
+    return true;
+}
+
+double thock_song_clock_lockstep_ms(const thock_song_clock *clock)
+{
+    thock_position_step step = thock_step_finder_result(&clock->steps);
+    return step.in_lockstep && !clock->is_stamped ? step.step_ms : 0;
 }

@@ -74,12 +74,16 @@ int main(void)
            SONG_S, DRIFT_PPM);
     printf("%-36s %7s %8s %8s %9s %7s %8s\n", "", "step ms", "error ms", "pace %", "ppm error",
            "+- ppm", "covered");
-    for (size_t row = 0; row < THOCK_COUNT(songs); row++)
-        measure_song(songs[row].name,
-                     (song_setup){.step_ms = songs[row].step_ms,
-                                  .fps = songs[row].fps,
-                                  .callback_jitter_ms = songs[row].callback_jitter_ms,
-                                  .frame_jitter_ms = 0.5});
+    for (int stamped = 0; stamped <= 1; stamped++) {
+        puts(stamped ? "thock_song_clock_update_stamped" : "thock_song_clock_update");
+        for (size_t row = 0; row < THOCK_COUNT(songs); row++)
+            measure_song(songs[row].name,
+                         (song_setup){.step_ms = songs[row].step_ms,
+                                      .fps = songs[row].fps,
+                                      .callback_jitter_ms = songs[row].callback_jitter_ms,
+                                      .frame_jitter_ms = 0.5,
+                                      .stamped = stamped});
+    }
     measure_cost();
     return 0;
 }

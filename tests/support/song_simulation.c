@@ -11,6 +11,8 @@ song_simulation start_song(song_setup setup)
         setup.speed = 1;
     song_simulation song = {.setup = setup, .random = {setup.seed}, .smooth_ms = -INFINITY};
     song.frame_ms = thock_random_between(&song.random, 0, 1000 / setup.fps);
+    if (setup.first_frame_ms > 0)
+        song.frame_ms = setup.first_frame_ms;
     if (thock_song_clock_create(&song.clock) != THOCK_OK ||
         thock_song_clock_restart(song.clock, setup.speed) != THOCK_OK)
         abort();
@@ -27,15 +29,18 @@ static double played_ms(const song_simulation *song, double now_ms)
     return now_ms / (1 + song->setup.game_ahead_ppm / 1e6) - song->lost_ms;
 }
 
-static double reported_ms(const song_setup *setup, double true_ms)
+/* Sets *age_ms to the time since the position stepped. */
+static double reported_ms(const song_setup *setup, double true_ms, double *age_ms)
 {
     double position_ms = true_ms;
+    *age_ms = 0;
     if (setup->step_ms > 0) {
         double step = floor(true_ms / setup->step_ms);
         for (;; step--) {
             thock_random lateness = {setup->seed + (uint64_t)(int64_t)step * 7919};
             double late_ms = thock_random_between(&lateness, 0, setup->callback_jitter_ms);
-            if (step * setup->step_ms + late_ms <= true_ms)
+            *age_ms = true_ms - (step * setup->step_ms + late_ms);
+            if (*age_ms >= 0)
                 break;
         }
         position_ms = step * setup->step_ms;
@@ -54,8 +59,12 @@ static song_errors run_frames(song_simulation *song, double duration_s, bool is_
         double now_ms =
             song->frame_ms + thock_random_between(&song->random, 0, setup->frame_jitter_ms);
         double true_ms = played_ms(song, is_paused ? start_ms : now_ms);
-        double smooth_ms = thock_song_clock_update(song->clock, reported_ms(setup, true_ms),
-                                                   BOOT_NS + ns_from_ms(now_ms));
+        double age_ms, position_ms = reported_ms(setup, true_ms, &age_ms);
+        int64_t now_ns = BOOT_NS + ns_from_ms(now_ms);
+        double smooth_ms =
+            setup->stamped ? thock_song_clock_update_stamped(song->clock, position_ms,
+                                                             now_ns - ns_from_ms(age_ms), now_ns)
+                           : thock_song_clock_update(song->clock, position_ms, now_ns);
         true_ms *= setup->speed;
         double pace = (smooth_ms - song->smooth_ms) / (true_ms - last_true_ms);
         errors.worst_pace_error = fmax(errors.worst_pace_error, fabs(pace - 1));

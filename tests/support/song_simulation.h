@@ -15,6 +15,8 @@ typedef struct {
     double frame_jitter_ms;    /* and so does each reading */
     double speed;              /* 0: 1 */
     bool whole_ms;             /* the position is rounded down to whole ms */
+    bool stamped;              /* the game tells the clock when each step came */
+    double first_frame_ms;     /* 0: at random */
     uint64_t seed;
 } song_setup;
 

@@ -10,7 +10,7 @@
 
 typedef struct thock_song_clock thock_song_clock;
 
-/* How the game's clock (the one behind now_ns) runs against the song. */
+/* How the game's clock (the one behind now_ns) runs against the song. Its layout is fixed. */
 typedef struct {
     double drift_ppm;       /* positive when the game's clock is the faster */
     double uncertainty_ppm; /* the truth lies within ± this */
@@ -39,6 +39,13 @@ THOCK_API thock_status thock_song_clock_restart(thock_song_clock *clock, double 
 THOCK_API double thock_song_clock_update(thock_song_clock *clock, double position_ms,
                                          int64_t now_ns);
 
+/* As thock_song_clock_update, for an engine that also tells when its position last stepped:
+ * `stepped_ns` is when that block's callback began, on the clock of now_ns. Prefer this one.
+ * Without that time, frames that keep time with the blocks can leave the clock up to a frame
+ * behind. Since 0.2. */
+THOCK_API double thock_song_clock_update_stamped(thock_song_clock *clock, double position_ms,
+                                                 int64_t stepped_ns, int64_t now_ns);
+
 /* The song time, in ms, at a moment near the last update, such as a key press or the next refresh.
  * Real-time safe; changes nothing. */
 THOCK_API double thock_song_clock_at(const thock_song_clock *clock, int64_t at_ns);
@@ -51,8 +58,8 @@ THOCK_API thock_status thock_song_clock_step(const thock_song_clock *clock, doub
 THOCK_API thock_status thock_song_clock_drift(const thock_song_clock *clock,
                                               thock_song_drift *drift);
 
-/* The step and the drift in English sentences, for a log. Writes what fits; 320 bytes hold all.
- * Not for an audio callback. */
+/* The step and the drift in English sentences, for a log; or that the song plays at another speed
+ * than the clock was told. Writes what fits; 320 bytes hold all. Not for an audio callback. */
 THOCK_API void thock_song_clock_describe(const thock_song_clock *clock, char *text,
                                          size_t capacity);
 

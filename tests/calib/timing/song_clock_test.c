@@ -22,11 +22,17 @@ static double step_of(const song_simulation *song)
     return step_ms;
 }
 
+static const char *description_of(const song_simulation *song)
+{
+    static char text[1000];
+    thock_song_clock_describe(song->clock, text, sizeof text);
+    require(strlen(text) < 320, "longer than the header promises: %s", text);
+    return text;
+}
+
 static void assert_says(const song_simulation *song, const char *words)
 {
-    char text[320];
-    thock_song_clock_describe(song->clock, text, sizeof text);
-    assert_contains(text, words);
+    assert_contains(description_of(song), words);
 }
 
 static void assert_follows(song_simulation *song, double duration_s, double within_ms)
@@ -125,6 +131,7 @@ static void the_drift_lies_within_its_uncertainty(void **state)
             .game_ahead_ppm = thock_random_between(&random, -200, 200),
             .callback_jitter_ms = pow(10, thock_random_between(&random, -2, 1)),
             .frame_jitter_ms = pow(10, thock_random_between(&random, -2, 0.5)),
+            .stamped = seed % 4 == 0,
             .seed = seed,
         };
         song_simulation song = start_song(setup);
@@ -133,6 +140,7 @@ static void the_drift_lies_within_its_uncertainty(void **state)
         if (!(fabs(drift.drift_ppm - setup.game_ahead_ppm) <= drift.uncertainty_ppm + 0.001))
             fail_msg("step %g ms at %g fps: %g ± %g ppm, truly %g", setup.step_ms, setup.fps,
                      drift.drift_ppm, drift.uncertainty_ppm, setup.game_ahead_ppm);
+        assert_null(strstr(description_of(&song), "speed"));
         end_song(&song);
     }
 }
@@ -158,7 +166,10 @@ static void lost_time_is_followed_and_is_not_drift(void **state)
         play_song(&song, 61);
         song.lost_ms += losses_ms[row];
         assert_false(play_song(&song, 1.5).ran_backwards);
-        assert_follows(&song, 60, 2);
+        for (int second = 0; second < 60; second++) {
+            assert_follows(&song, 1, 2);
+            assert_null(strstr(description_of(&song), "speed"));
+        }
         assert_near(drift_of(&song).drift_ppm, 0, 5);
         end_song(&song);
     }
@@ -217,6 +228,109 @@ static void a_key_between_frames_gets_its_own_song_time(void **state)
     thock_song_clock_destroy(clock);
 }
 
+static void a_speed_that_the_clock_was_not_told_is_named(void **state)
+{
+    (void)state;
+    static const struct {
+        double played, told;
+    } cases[] = {{1.5, 1}, {0.75, 1}, {1, 1.5}, {48 / 44.1, 1}, {1.02, 1}, {0.001, 1}, {48, 1}};
+    for (size_t row = 0; row < 2 * THOCK_COUNT(cases); row++) {
+        song_setup setup = USUAL_SONG;
+        setup.speed = clamp(cases[row / 2].played, 0.01, 100);
+        setup.fps = row % 2 ? 30 : 144;
+        song_simulation song = start_song(setup);
+        song.setup.speed = cases[row / 2].played;
+        assert_int_equal(thock_song_clock_restart(song.clock, cases[row / 2].told), THOCK_OK);
+        play_song(&song, 7);
+        assert_says(&song, "The song plays at ");
+        char *rest;
+        double speed = strtod(description_of(&song) + strlen("The song plays at "), &rest);
+        double within = strtod(rest + strlen(" ±"), NULL);
+        assert_near(speed, cases[row / 2].played, within);
+        assert_near(within, 0, 0.03 * speed);
+        assert_says(&song, cases[row / 2].told == 1 ? "was told 1.00" : "was told 1.50");
+
+        if (thock_song_clock_restart(song.clock, cases[row / 2].played) == THOCK_OK) {
+            play_song(&song, 20);
+            assert_says(&song, "No drift");
+        }
+        end_song(&song);
+    }
+}
+
+static void pauses_loops_and_stalls_are_no_change_of_speed(void **state)
+{
+    (void)state;
+    song_simulation song = start_song(USUAL_SONG);
+    thock_random random = {3};
+    for (int upset = 0; upset < 300; upset++) {
+        play_song(&song, thock_random_between(&random, 4.5, 9));
+        assert_null(strstr(description_of(&song), "speed"));
+        double length_ms = thock_random_between(&random, 300, 3000);
+        if (upset % 3 == 0)
+            pause_song(&song, length_ms / 1000);
+        song.lost_ms += upset % 3 == 1 ? length_ms : 0;
+        song.frame_ms += upset % 3 == 2 ? length_ms : 0;
+    }
+    end_song(&song);
+}
+
+static void blocks_that_come_in_bursts_are_no_change_of_speed(void **state)
+{
+    (void)state;
+    song_setup setup = {.step_ms = 100, .fps = 144, .callback_jitter_ms = 95};
+    for (setup.seed = 1; setup.seed <= 100; setup.seed++) {
+        song_simulation song = start_song(setup);
+        play_song(&song, 7);
+        assert_null(strstr(description_of(&song), "speed"));
+        end_song(&song);
+    }
+}
+
+static const song_setup LOCKSTEP_SONG = {.step_ms = 800 / 48.0, .fps = 60, .seed = 1};
+
+/* One game reads 1 ms after each step and the other 15 ms after, yet both read the same positions
+ * a frame apart. No clock can be right for both; it can only say so. */
+static void frames_in_time_with_the_blocks_hide_the_phase_of_the_step(void **state)
+{
+    (void)state;
+    song_setup setup = LOCKSTEP_SONG;
+    setup.first_frame_ms = 1;
+    song_simulation prompt = start_song(setup);
+    setup.first_frame_ms = 15;
+    song_simulation stale = start_song(setup);
+    assert_near(play_song(&prompt, 4.99).worst_error_ms, 1, 0.001);
+    assert_near(play_song(&stale, 4.99).worst_error_ms, 15, 0.001);
+    assert_near(prompt.smooth_ms, stale.smooth_ms, 0.001);
+    assert_says(&stale, "may lag by up to 16.7 ms");
+    end_song(&prompt);
+    end_song(&stale);
+}
+
+static void the_time_of_the_step_removes_that_lag(void **state)
+{
+    (void)state;
+    song_setup setup = LOCKSTEP_SONG;
+    setup.stamped = true;
+    setup.callback_jitter_ms = 0.3;
+    setup.game_ahead_ppm = 50;
+    for (int phase_ms = 1; phase_ms < 16; phase_ms += 2) {
+        setup.first_frame_ms = phase_ms;
+        song_simulation song = start_song(setup);
+        play_song(&song, 0.25);
+        assert_follows(&song, 30, 0.2);
+        assert_near(drift_of(&song).drift_ppm, 50, drift_of(&song).uncertainty_ppm);
+        assert_near(drift_of(&song).uncertainty_ppm, 0, 5);
+        assert_null(strstr(description_of(&song), "may lag"));
+
+        pause_song(&song, 3);
+        song.lost_ms += 10.7;
+        assert_false(play_song(&song, 1).ran_backwards);
+        assert_follows(&song, 5, 0.2);
+        end_song(&song);
+    }
+}
+
 static void bad_input_and_early_questions_give_no_number(void **state)
 {
     (void)state;
@@ -256,6 +370,11 @@ int main(void)
         cmocka_unit_test(a_slow_frame_does_not_disturb_the_clock),
         cmocka_unit_test(only_a_seek_moves_the_clock_back),
         cmocka_unit_test(a_key_between_frames_gets_its_own_song_time),
+        cmocka_unit_test(a_speed_that_the_clock_was_not_told_is_named),
+        cmocka_unit_test(pauses_loops_and_stalls_are_no_change_of_speed),
+        cmocka_unit_test(blocks_that_come_in_bursts_are_no_change_of_speed),
+        cmocka_unit_test(frames_in_time_with_the_blocks_hide_the_phase_of_the_step),
+        cmocka_unit_test(the_time_of_the_step_removes_that_lag),
         cmocka_unit_test(bad_input_and_early_questions_give_no_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
