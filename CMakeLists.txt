@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(thock VERSION 0.1.0 DESCRIPTION "Tells why a game's sound is late" LANGUAGES C)
+project(thock VERSION 0.2.0 DESCRIPTION "Tells why a game's sound is late" LANGUAGES C)
 
 option(THOCK_BUILD_PROGRAM "Build the thock program, not only libthock" ON)
 option(THOCK_BUILD_TESTS "Build the tests and benchmarks" OFF)

@@ -1,4 +1,5 @@
 #include "calib/mixer/limiter.h"
+#include "calib/mixer/voice.h"
 #include "calib/support/ring.h"
 #include "calib/support/units.h"
 
@@ -16,34 +17,56 @@ enum {
     SPARE_QUEUE_ITEMS = 256
 };
 
+static const double GLIDE_MS = 5;
+
 typedef struct {
-    uint64_t id; /* 0: a free place in the pool */
-    thock_sound sound;
+    enum { PLAY, SET_GAIN, STOP } action;
+    uint64_t id;
+    thock_sound sound; /* SET_GAIN uses its gain */
+    int64_t frame;
+} voice_request;
+
+typedef struct {
+    _Atomic uint64_t id; /* 0: a free place in the pool. The rest is the audio thread's alone. */
+    thock_voice playing;
     int64_t frame;
     bool started;
-    size_t played_frames;
 } pooled_voice;
+
+typedef struct {
+    _Atomic int64_t frame, next_frame, block_ns;
+} shared_position;
 
 struct thock_mixer {
     double sample_rate;
     thock_ring requests, receipts;
-    _Atomic uint64_t cancel_through; /* a pause cancels the waiting voices up to this id */
+    _Atomic uint64_t cancel_through;   /* a pause cancels the waiting voices up to this id */
+    _Atomic uint64_t admitted_through; /* voices up to this id are in the pool, or have ended */
     _Atomic uint64_t outcomes[THOCK_VOICE_CANCELLED + 1], lost_receipts;
+    /* Blocks write to these by turns, so that a reader never waits for the audio thread. */
+    shared_position positions[2];
+    _Atomic uint64_t block_count;
+    pooled_voice *pool;
+    size_t pool_size;
 
     /* The control thread's. */
     uint64_t last_id;
     bool paused;
 
     /* The audio thread's. */
-    pooled_voice *pool;
-    size_t pool_size;
     int64_t frame, block_ns; /* of the block being rendered */
+    size_t free_place;       /* no place in the pool before it is free */
     thock_limiter limiter;
 };
 
 thock_status thock_mixer_create(const thock_mixer_config *config, thock_mixer **mixer)
 {
+    static const thock_mixer_config defaults = {0};
+    if (!mixer)
+        return THOCK_BAD_ARGUMENT;
     *mixer = NULL;
+    if (!config)
+        config = &defaults;
     double rate = config->sample_rate != 0 ? config->sample_rate : DEFAULT_RATE;
     size_t voices = config->voices ? config->voices : DEFAULT_VOICES;
     if (!(rate >= MIN_RATE && rate <= MAX_RATE) || voices > MAX_VOICES ||
@@ -59,7 +82,7 @@ thock_status thock_mixer_create(const thock_mixer_config *config, thock_mixer **
     made->pool = calloc(voices, sizeof *made->pool);
     size_t lookahead_frames = (size_t)lround(frames_from_ms(config->lookahead_ms, rate));
     size_t queue_items = voices + SPARE_QUEUE_ITEMS;
-    if (!made->pool || !thock_ring_init(&made->requests, queue_items, sizeof(pooled_voice)) ||
+    if (!made->pool || !thock_ring_init(&made->requests, queue_items, sizeof(voice_request)) ||
         !thock_ring_init(&made->receipts, 2 * queue_items, sizeof(thock_receipt)) ||
         !thock_limiter_init(&made->limiter, lookahead_frames,
                             config->ceiling > 0 ? config->ceiling : 1, rate)) {
@@ -81,14 +104,12 @@ void thock_mixer_destroy(thock_mixer *mixer)
     free(mixer);
 }
 
-thock_status thock_mixer_play(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
-                              uint64_t *voice)
+static thock_status request_play(thock_mixer *mixer, thock_sound sound, int64_t frame,
+                                 uint64_t *voice)
 {
     if (mixer->paused)
         return THOCK_NOT_READY;
-    pooled_voice request = {.id = mixer->last_id + 1, .sound = *sound, .frame = frame};
-    if (request.sound.gain == 0)
-        request.sound.gain = 1;
+    voice_request request = {PLAY, mixer->last_id + 1, sound, frame};
     if (!thock_ring_write(&mixer->requests, &request, 1)) {
         mixer->outcomes[THOCK_VOICE_POOL_FULL]++;
         return THOCK_FULL;
@@ -97,6 +118,51 @@ thock_status thock_mixer_play(thock_mixer *mixer, const thock_sound *sound, int6
     if (voice)
         *voice = request.id;
     return THOCK_OK;
+}
+
+thock_status thock_mixer_play(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
+                              uint64_t *voice)
+{
+    float gain = sound->gain != 0 ? sound->gain : 1;
+    return request_play(mixer, (thock_sound){sound->samples, sound->frames, gain}, frame, voice);
+}
+
+thock_status thock_mixer_play_at_gain(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
+                                      float gain, uint64_t *voice)
+{
+    if (!isfinite(gain))
+        return THOCK_BAD_ARGUMENT;
+    return request_play(mixer, (thock_sound){sound->samples, sound->frames, gain}, frame, voice);
+}
+
+thock_status thock_mixer_set_gain(thock_mixer *mixer, uint64_t voice, float gain)
+{
+    if (!isfinite(gain))
+        return THOCK_BAD_ARGUMENT;
+    voice_request request = {.action = SET_GAIN, .id = voice, .sound.gain = gain};
+    return thock_ring_write(&mixer->requests, &request, 1) ? THOCK_OK : THOCK_FULL;
+}
+
+thock_status thock_mixer_stop(thock_mixer *mixer, uint64_t voice)
+{
+    voice_request request = {.action = STOP, .id = voice};
+    return thock_ring_write(&mixer->requests, &request, 1) ? THOCK_OK : THOCK_FULL;
+}
+
+static bool holds(const pooled_voice *place, uint64_t voice)
+{
+    uint64_t id = place->id;
+    return id != 0 && (id == voice || voice == THOCK_ALL_VOICES);
+}
+
+bool thock_mixer_has_ended(const thock_mixer *mixer, uint64_t voice)
+{
+    if ((voice == THOCK_ALL_VOICES ? mixer->last_id : voice) > mixer->admitted_through)
+        return false;
+    for (size_t i = 0; i < mixer->pool_size; i++)
+        if (holds(&mixer->pool[i], voice))
+            return false;
+    return true;
 }
 
 void thock_mixer_set_paused(thock_mixer *mixer, bool paused)
@@ -120,28 +186,61 @@ static void send_receipt(thock_mixer *mixer, uint64_t id, thock_voice_outcome ou
         mixer->lost_receipts++;
 }
 
-static void cancel_if_paused(thock_mixer *mixer, pooled_voice *voice)
+static void cancel(thock_mixer *mixer, size_t place)
 {
-    if (voice->id && !voice->started && voice->id <= mixer->cancel_through) {
-        send_receipt(mixer, voice->id, THOCK_VOICE_CANCELLED, 0);
-        voice->id = 0;
+    send_receipt(mixer, mixer->pool[place].id, THOCK_VOICE_CANCELLED, 0);
+    mixer->pool[place].id = 0;
+    mixer->free_place = min_size(mixer->free_place, place);
+}
+
+static void admit(thock_mixer *mixer, const voice_request *request)
+{
+    while (mixer->free_place < mixer->pool_size && mixer->pool[mixer->free_place].id)
+        mixer->free_place++;
+    if (request->id <= mixer->cancel_through) {
+        send_receipt(mixer, request->id, THOCK_VOICE_CANCELLED, 0);
+    } else if (mixer->free_place == mixer->pool_size) {
+        send_receipt(mixer, request->id, THOCK_VOICE_POOL_FULL, 0);
+    } else {
+        pooled_voice *voice = &mixer->pool[mixer->free_place];
+        voice->playing = (thock_voice){.sound = request->sound};
+        voice->frame = request->frame;
+        voice->started = false;
+        voice->id = request->id;
+    }
+    mixer->admitted_through = request->id;
+}
+
+static void change_voices(thock_mixer *mixer, const voice_request *request)
+{
+    size_t glide_frames = (size_t)frames_from_ms(GLIDE_MS, mixer->sample_rate);
+    for (size_t i = 0; i < mixer->pool_size; i++) {
+        pooled_voice *voice = &mixer->pool[i];
+        if (!holds(voice, request->id))
+            continue;
+        if (request->action == SET_GAIN)
+            thock_voice_glide(&voice->playing, request->sound.gain,
+                              voice->started ? glide_frames : 0);
+        else if (voice->started)
+            thock_voice_fade_out(&voice->playing, glide_frames);
+        else
+            cancel(mixer, i);
     }
 }
 
-static void admit_requests(thock_mixer *mixer)
+static void take_requests(thock_mixer *mixer)
 {
-    for (size_t i = 0; i < mixer->pool_size; i++)
-        cancel_if_paused(mixer, &mixer->pool[i]);
-
-    size_t place = 0;
-    for (pooled_voice request; thock_ring_read(&mixer->requests, &request, 1);) {
-        cancel_if_paused(mixer, &request);
-        while (place < mixer->pool_size && mixer->pool[place].id)
-            place++;
-        if (place < mixer->pool_size)
-            mixer->pool[place] = request;
-        else if (request.id)
-            send_receipt(mixer, request.id, THOCK_VOICE_POOL_FULL, 0);
+    mixer->free_place = 0;
+    for (size_t i = 0; i < mixer->pool_size; i++) {
+        const pooled_voice *voice = &mixer->pool[i];
+        if (voice->id && !voice->started && voice->id <= mixer->cancel_through)
+            cancel(mixer, i);
+    }
+    for (voice_request request; thock_ring_read(&mixer->requests, &request, 1);) {
+        if (request.action == PLAY)
+            admit(mixer, &request);
+        else
+            change_voices(mixer, &request);
     }
 }
 
@@ -158,12 +257,17 @@ static void mix_voice(thock_mixer *mixer, pooled_voice *voice, float *output, si
         send_receipt(mixer, voice->id, late ? THOCK_VOICE_STARTED_LATE : THOCK_VOICE_STARTED,
                      place);
     }
-    size_t count = min_size(frames - place, voice->sound.frames - voice->played_frames);
-    for (size_t i = 0; i < count; i++)
-        output[place + i] += voice->sound.gain * voice->sound.samples[voice->played_frames + i];
-    voice->played_frames += count;
-    if (voice->played_frames == voice->sound.frames)
+    if (!thock_voice_add_to(&voice->playing, output + place, frames - place))
         voice->id = 0;
+}
+
+static void share_position(thock_mixer *mixer, size_t frames)
+{
+    shared_position *position = &mixer->positions[(mixer->block_count + 1) % 2];
+    position->frame = mixer->frame;
+    position->next_frame = mixer->frame + (int64_t)frames;
+    position->block_ns = mixer->block_ns;
+    mixer->block_count++;
 }
 
 void thock_mixer_render(thock_mixer *mixer, float *output, size_t frames, int64_t block_ns)
@@ -171,13 +275,26 @@ void thock_mixer_render(thock_mixer *mixer, float *output, size_t frames, int64_
     if (frames == 0)
         return;
     mixer->block_ns = block_ns;
-    admit_requests(mixer);
+    share_position(mixer, frames);
+    take_requests(mixer);
     memset(output, 0, frames * sizeof *output);
     for (size_t i = 0; i < mixer->pool_size; i++)
         if (mixer->pool[i].id)
             mix_voice(mixer, &mixer->pool[i], output, frames);
     thock_limiter_process(&mixer->limiter, output, frames);
     mixer->frame += (int64_t)frames;
+}
+
+thock_mixer_position thock_mixer_get_position(const thock_mixer *mixer)
+{
+    for (;;) {
+        uint64_t block_count = mixer->block_count;
+        const shared_position *shared = &mixer->positions[block_count % 2];
+        thock_mixer_position position = {
+            .frame = shared->frame, .next_frame = shared->next_frame, .block_ns = shared->block_ns};
+        if (mixer->block_count == block_count)
+            return position;
+    }
 }
 
 thock_mixer_counts thock_mixer_get_counts(const thock_mixer *mixer)

@@ -86,6 +86,9 @@ static thock_taps_config with_defaults(const thock_taps_config *config)
 thock_status thock_taps_create(const thock_taps_config *config, int64_t first_beat_ns,
                                thock_taps **taps, thock_error *error)
 {
+    if (!taps)
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "thock_taps_create needs a place for the run.");
     *taps = NULL;
     thock_taps_config full = with_defaults(config);
     if (!(full.tempo_bpm >= MIN_TEMPO_BPM && full.tempo_bpm <= MAX_TEMPO_BPM))

@@ -3,7 +3,7 @@
 
 #include <thock/mixer.h>
 
-enum { RATE = 48000, BLOCK = 256, TAKE_FRAMES = 8192 };
+enum { RATE = 48000, BLOCK = 256, TAKE_FRAMES = 8192, GLIDE_FRAMES = 240 };
 
 static const float STEPS[] = {0.5F, 0.25F, 0.125F};
 static const thock_sound SHORT_SOUND = {STEPS, 3, 0};
@@ -127,6 +127,145 @@ static void the_limiter_delays_by_its_lookahead_and_turns_down_without_clipping(
     thock_mixer_destroy(mixer);
 }
 
+static thock_sound steady_sound(size_t frames)
+{
+    static float ones[TAKE_FRAMES];
+    for (size_t i = 0; i < frames; i++)
+        ones[i] = 1;
+    return (thock_sound){ones, frames, 0};
+}
+
+static uint64_t play(thock_mixer *mixer, thock_sound sound, int64_t frame)
+{
+    uint64_t voice;
+    assert_int_equal(thock_mixer_play(mixer, &sound, frame, &voice), THOCK_OK);
+    return voice;
+}
+
+static const float *render(thock_mixer *mixer, size_t frames)
+{
+    static float block[TAKE_FRAMES];
+    thock_mixer_render(mixer, block, frames, 0);
+    return block;
+}
+
+static void assert_glides(const float *block, double from, double to)
+{
+    for (size_t i = 0; i < BLOCK; i++)
+        assert_near(block[i], from + (to - from) * fmin(1, (double)(i + 1) / GLIDE_FRAMES), 1e-5);
+    assert_near(block[BLOCK - 1], to, 0);
+}
+
+static void a_gain_of_0_is_silence_and_the_sound_goes_on_beneath_it(void **state)
+{
+    (void)state;
+    thock_mixer *mixer = mixer_with((thock_mixer_config){0});
+    thock_sound sound = steady_sound(3 * BLOCK + 1);
+    uint64_t voice;
+    assert_int_equal(thock_mixer_play_at_gain(mixer, &sound, 0, 0, &voice), THOCK_OK);
+    assert_glides(render(mixer, BLOCK), 0, 0);
+    assert_int_equal(thock_mixer_set_gain(mixer, voice, 0.5F), THOCK_OK);
+    assert_glides(render(mixer, BLOCK), 0, 0.5);
+    assert_int_equal(thock_mixer_set_gain(mixer, voice, 0), THOCK_OK);
+    assert_glides(render(mixer, BLOCK), 0.5, 0);
+    assert_false(thock_mixer_has_ended(mixer, voice));
+    render(mixer, 1);
+    assert_true(thock_mixer_has_ended(mixer, voice));
+
+    /* A voice that has not started takes its gain at once. */
+    thock_mixer_set_gain(mixer, play(mixer, sound, THOCK_NEXT_BLOCK), 0.25F);
+    assert_glides(render(mixer, BLOCK), 0.25, 0.25);
+    assert_int_equal(thock_mixer_set_gain(mixer, voice, NAN), THOCK_BAD_ARGUMENT);
+    assert_int_equal(thock_mixer_play_at_gain(mixer, &sound, 0, INFINITY, NULL),
+                     THOCK_BAD_ARGUMENT);
+    thock_mixer_destroy(mixer);
+}
+
+static void a_stop_fades_one_voice_out_for_good(void **state)
+{
+    (void)state;
+    thock_mixer *mixer = mixer_with((thock_mixer_config){0});
+    uint64_t stopped = play(mixer, steady_sound(TAKE_FRAMES), 0);
+    uint64_t other = play(mixer, steady_sound(TAKE_FRAMES), 0);
+    render(mixer, BLOCK);
+    assert_int_equal(thock_mixer_stop(mixer, stopped), THOCK_OK);
+    thock_mixer_set_gain(mixer, stopped, 1);
+    assert_false(thock_mixer_has_ended(mixer, stopped));
+    assert_glides(render(mixer, BLOCK), 2, 1);
+    assert_true(thock_mixer_has_ended(mixer, stopped));
+    assert_false(thock_mixer_has_ended(mixer, other));
+
+    /* Its place goes to a new voice, which the old id does not reach. */
+    play(mixer, steady_sound(TAKE_FRAMES), THOCK_NEXT_BLOCK);
+    thock_mixer_stop(mixer, stopped);
+    assert_glides(render(mixer, BLOCK), 2, 2);
+    assert_true(thock_mixer_has_ended(mixer, stopped));
+    assert_false(thock_mixer_has_ended(mixer, THOCK_ALL_VOICES));
+    thock_mixer_stop(mixer, THOCK_ALL_VOICES);
+    assert_glides(render(mixer, BLOCK), 2, 0);
+    assert_true(thock_mixer_has_ended(mixer, THOCK_ALL_VOICES));
+    assert_int_equal(thock_mixer_get_counts(mixer).cancelled, 0);
+    thock_mixer_destroy(mixer);
+}
+
+static void a_stop_cancels_a_voice_that_waits_and_frees_its_place(void **state)
+{
+    (void)state;
+    thock_mixer *mixer = mixer_with((thock_mixer_config){.voices = 1});
+    uint64_t stopped = play(mixer, SHORT_SOUND, 5), refused = play(mixer, SHORT_SOUND, 5);
+    thock_mixer_stop(mixer, stopped);
+    uint64_t next = play(mixer, SHORT_SOUND, BLOCK);
+    assert_false(thock_mixer_has_ended(mixer, refused));
+    assert_false(thock_mixer_has_ended(mixer, THOCK_ALL_VOICES));
+    assert_glides(render(mixer, BLOCK), 0, 0);
+    assert_int_equal(next_receipt(mixer).outcome, THOCK_VOICE_POOL_FULL);
+    assert_int_equal(next_receipt(mixer).outcome, THOCK_VOICE_CANCELLED);
+    assert_true(thock_mixer_has_ended(mixer, stopped) && thock_mixer_has_ended(mixer, refused));
+    assert_false(thock_mixer_has_ended(mixer, next));
+    assert_near(render(mixer, BLOCK)[0], STEPS[0], 0);
+    assert_int_equal(next_receipt(mixer).outcome, THOCK_VOICE_STARTED);
+    thock_mixer_destroy(mixer);
+}
+
+static void calls_and_receipts_that_find_no_room_are_told(void **state)
+{
+    (void)state;
+    thock_mixer *mixer = mixer_with((thock_mixer_config){0});
+    uint64_t played = 0, taken = 0;
+    for (int round = 0; round < 3; round++) {
+        while (thock_mixer_play(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, NULL) == THOCK_OK)
+            played++;
+        assert_int_equal(thock_mixer_stop(mixer, 1), THOCK_FULL);
+        assert_int_equal(thock_mixer_set_gain(mixer, 1, 1), THOCK_FULL);
+        render(mixer, BLOCK);
+    }
+    for (thock_receipt receipt; thock_mixer_take_receipt(mixer, &receipt);)
+        taken++;
+    thock_mixer_counts counts = thock_mixer_get_counts(mixer);
+    assert_int_equal(counts.started, 3 * 32);
+    assert_int_equal(counts.pool_full, played + 3 - counts.started);
+    assert_in_range(counts.lost_receipts, 1, played);
+    assert_int_equal(counts.lost_receipts, played - taken);
+    thock_mixer_destroy(mixer);
+}
+
+static void the_position_is_that_of_the_latest_block(void **state)
+{
+    (void)state;
+    thock_mixer *mixer;
+    assert_int_equal(thock_mixer_create(NULL, NULL), THOCK_BAD_ARGUMENT);
+    assert_int_equal(thock_mixer_create(NULL, &mixer), THOCK_OK);
+    assert_int_equal(thock_mixer_get_position(mixer).next_frame, 0);
+    float block[BLOCK];
+    thock_mixer_render(mixer, block, 100, 7000);
+    thock_mixer_render(mixer, block, 30, 9000);
+    thock_mixer_position position = thock_mixer_get_position(mixer);
+    assert_int_equal(position.frame, 100);
+    assert_int_equal(position.next_frame, 130);
+    assert_int_equal(position.block_ns, 9000);
+    thock_mixer_destroy(mixer);
+}
+
 static void impossible_settings_are_refused(void **state)
 {
     (void)state;
@@ -146,6 +285,11 @@ int main(void)
         cmocka_unit_test(a_full_pool_is_counted_and_reported),
         cmocka_unit_test(a_pause_cancels_what_waits_and_lets_a_tail_finish),
         cmocka_unit_test(the_limiter_delays_by_its_lookahead_and_turns_down_without_clipping),
+        cmocka_unit_test(a_gain_of_0_is_silence_and_the_sound_goes_on_beneath_it),
+        cmocka_unit_test(a_stop_fades_one_voice_out_for_good),
+        cmocka_unit_test(a_stop_cancels_a_voice_that_waits_and_frees_its_place),
+        cmocka_unit_test(calls_and_receipts_that_find_no_room_are_told),
+        cmocka_unit_test(the_position_is_that_of_the_latest_block),
         cmocka_unit_test(impossible_settings_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

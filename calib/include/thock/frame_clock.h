@@ -11,7 +11,8 @@
 
 typedef struct thock_frame_clock thock_frame_clock;
 
-/* Of the latest 512 presents. Later refreshes fall at last_refresh_ns plus whole periods. */
+/* Of the latest 512 presents. Later refreshes fall at last_refresh_ns plus whole periods.
+ * Its layout is fixed. */
 typedef struct {
     double period_ms;
     double uncertainty_ms;   /* the true period lies within ± this */

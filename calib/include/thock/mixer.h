@@ -1,7 +1,8 @@
 /* A voice pool that starts each sound at the next block or on an exact sample, and tells when.
  *
- * One control thread plays, pauses and takes receipts; one audio thread renders. Only create and
- * destroy allocate, and no call locks or blocks. Frames count from 0 at the first render. */
+ * A voice is one playing of a sound. One control thread plays, stops and takes receipts; one audio
+ * thread renders. Only create and destroy allocate, and no call locks or blocks. Frames count from
+ * 0 at the first render. */
 #ifndef THOCK_MIXER_H
 #define THOCK_MIXER_H
 
@@ -12,7 +13,7 @@
 
 typedef struct thock_mixer thock_mixer;
 
-/* {0} is valid. */
+/* {0} is valid. Its layout is fixed. */
 typedef struct {
     double sample_rate;  /* 0: 48000 */
     size_t voices;       /* sounds that can wait or play at once; 0: 32 */
@@ -20,21 +21,22 @@ typedef struct {
     float ceiling;       /* the limiter's; 0: 1 */
 } thock_mixer_config;
 
-/* Mono, at the mixer's rate. The samples stay the caller's, and must outlive the voice. */
+/* Mono, at the mixer's rate. The samples stay the caller's, who may free them once
+ * thock_mixer_has_ended says so. Its layout is fixed. */
 typedef struct {
     const float *samples;
     size_t frames;
-    float gain; /* 0: 1 */
+    float gain; /* 0: 1. To start in silence, use thock_mixer_play_at_gain. */
 } thock_sound;
 
 typedef enum {
     THOCK_VOICE_STARTED,
     THOCK_VOICE_STARTED_LATE, /* its frame had passed, so it started with the next block */
     THOCK_VOICE_POOL_FULL,    /* never started */
-    THOCK_VOICE_CANCELLED     /* by a pause, before it started */
+    THOCK_VOICE_CANCELLED     /* by a pause or a stop, before it started */
 } thock_voice_outcome;
 
-/* What the audio callback did with a voice. There is one for each voice. */
+/* What the audio callback did with a voice. There is one for each voice. Its layout is fixed. */
 typedef struct {
     uint64_t voice;
     thock_voice_outcome outcome;
@@ -42,16 +44,28 @@ typedef struct {
     int64_t handed_ns; /* that block's `block_ns`, plus the sample's place in it */
 } thock_receipt;
 
+/* Voices so far; `started` includes the late ones. Its layout is fixed. */
 typedef struct {
     uint64_t started, late, pool_full, cancelled;
     uint64_t lost_receipts; /* because they were not taken */
 } thock_mixer_counts;
 
+/* The latest block that was rendered; all zero before the first. It grows into `reserved`. */
+typedef struct {
+    int64_t frame;      /* of its first sample */
+    int64_t next_frame; /* of the next block's: a sound played for an earlier frame is late */
+    int64_t block_ns;   /* as given to thock_mixer_render */
+    uint64_t reserved[3];
+} thock_mixer_position;
+
+/* In place of a voice's id: every voice that has been played so far. */
+#define THOCK_ALL_VOICES UINT64_MAX
+
 /* For thock_mixer_play: as play() does in an engine. */
 #define THOCK_NEXT_BLOCK INT64_MIN
 
-/* The caller destroys *mixer. THOCK_BAD_ARGUMENT for a rate outside 1 to 768 kHz, over 4,096
- * voices or a lookahead outside 0 to 100 ms; THOCK_NO_MEMORY. */
+/* `config` may be NULL. The caller destroys *mixer. THOCK_BAD_ARGUMENT for a rate outside 1 to
+ * 768 kHz, over 4,096 voices or a lookahead outside 0 to 100 ms; THOCK_NO_MEMORY. */
 THOCK_API thock_status thock_mixer_create(const thock_mixer_config *config, thock_mixer **mixer);
 
 /* Any thread, once rendering has stopped. Takes NULL. */
@@ -62,6 +76,25 @@ THOCK_API void thock_mixer_destroy(thock_mixer *mixer);
  * far more were played than rendered. */
 THOCK_API thock_status thock_mixer_play(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
                                         uint64_t *voice);
+
+/* As thock_mixer_play, with `gain` in place of the sound's own. Here 0 is silence.
+ * THOCK_BAD_ARGUMENT unless it is finite. Since 0.2. */
+THOCK_API thock_status thock_mixer_play_at_gain(thock_mixer *mixer, const thock_sound *sound,
+                                                int64_t frame, float gain, uint64_t *voice);
+
+/* Control thread. From the next block, the voice glides to `gain` within 5 ms, so that it does not
+ * click. At 0 it plays on in silence. A voice that has ended or been stopped is left alone.
+ * THOCK_BAD_ARGUMENT unless the gain is finite; THOCK_FULL if some hundreds of calls already wait
+ * for the next render. Since 0.2. */
+THOCK_API thock_status thock_mixer_set_gain(thock_mixer *mixer, uint64_t voice, float gain);
+
+/* Control thread. From the next block, the voice fades out within 5 ms and ends. One that still
+ * waits is cancelled. THOCK_FULL as above. Since 0.2. */
+THOCK_API thock_status thock_mixer_stop(thock_mixer *mixer, uint64_t voice);
+
+/* Control thread. True once the mixer will never read the voice's samples again: it has played
+ * out, or was stopped, cancelled or refused. Only a render ends a voice. Since 0.2. */
+THOCK_API bool thock_mixer_has_ended(const thock_mixer *mixer, uint64_t voice);
 
 /* Control thread. A pause cancels the voices that wait, and lets those that sound finish. */
 THOCK_API void thock_mixer_set_paused(thock_mixer *mixer, bool paused);
@@ -76,6 +109,9 @@ THOCK_API void thock_mixer_render(thock_mixer *mixer, float *output, size_t fram
 
 /* Any thread. */
 THOCK_API thock_mixer_counts thock_mixer_get_counts(const thock_mixer *mixer);
+
+/* Any thread. Since 0.2. */
+THOCK_API thock_mixer_position thock_mixer_get_position(const thock_mixer *mixer);
 
 /* Any thread. The limiter's delay. */
 THOCK_API size_t thock_mixer_delay_frames(const thock_mixer *mixer);

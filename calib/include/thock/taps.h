@@ -11,6 +11,7 @@
 #include <stdint.h>
 #include <thock/status.h>
 
+/* What the taps showed. It grows into `reserved`. */
 typedef struct {
     double offset_ms;
     double margin_ms; /* half of the 95% interval for the player's long-run mean */
@@ -29,6 +30,7 @@ THOCK_API thock_status thock_tap_estimate(const double *asynchronies_ms, size_t 
  * beat a tap belongs to, from half a beat early to three and a half late. */
 typedef struct thock_taps thock_taps;
 
+/* {0} is valid. It grows into `reserved`. */
 typedef struct {
     double tempo_bpm;    /* 60 to 160. 0: 100, at which the interval was checked against people */
     double lookahead_ms; /* beats this near are never called off. 0: 250 */
@@ -37,6 +39,7 @@ typedef struct {
     uint64_t reserved[4];
 } thock_taps_config;
 
+/* A beat for the game to play. Its layout is fixed. */
 typedef struct {
     int64_t due_ns;
     uint32_t place; /* in its bar, from 0; stress the first */
@@ -49,6 +52,7 @@ typedef enum {
     THOCK_TAPS_DONE
 } thock_taps_state;
 
+/* How far a run has come. It grows into `reserved`. */
 typedef struct {
     thock_taps_state state;
     double fraction; /* 0 to 1, and never less than before */

@@ -23,6 +23,7 @@
 
 typedef struct thock_trace thock_trace;
 
+/* {0} is valid. It grows into `reserved`. */
 typedef struct {
     const char *const *args; /* the game's command line, for the header */
     size_t arg_count;
@@ -33,7 +34,7 @@ typedef struct {
     uint64_t reserved[4];   /* leave zero */
 } thock_trace_config;
 
-/* A stage that is over. */
+/* A stage that is over. Its layout is fixed. */
 typedef struct {
     int64_t job;
     const char *name;
@@ -44,7 +45,8 @@ typedef struct {
     bool has_cpu_time;
 } thock_trace_stage;
 
-/* A stage that is under way. It may be copied. Its names must last until it ends. */
+/* A stage that is under way. It may be copied. Its names must last until it ends.
+ * Its layout is fixed. */
 typedef struct {
     thock_trace_stage stage;
     int64_t cpu_start_ns;
