@@ -3,7 +3,6 @@ find_package(Threads REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 if(THOCK_BUILD_PROGRAM)
-    pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
     pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
     pkg_check_modules(PORTAUDIO REQUIRED IMPORTED_TARGET portaudio-2.0)
     pkg_check_modules(SAMPLERATE REQUIRED IMPORTED_TARGET samplerate)

@@ -73,5 +73,4 @@ void cli_print_version(void)
     cli_print("  %.*s\n", (int)strcspn(samplerate, " "), samplerate);
     cli_print("  Jansson %s\n", jansson_version_str());
     cli_print("  KissFFT %s\n", THOCK_KISSFFT_VERSION);
-    cli_print("  Expat %s\n", THOCK_EXPAT_VERSION);
 }
