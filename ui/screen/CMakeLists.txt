@@ -1,6 +1,11 @@
 # The window. Its sources join thock_ui, and its font is compiled in.
 thock_sources(screen_sources .)
 target_sources(thock_ui PRIVATE ${screen_sources})
+if(NOT WIN32 AND NOT APPLE)
+    pkg_check_modules(FONTCONFIG REQUIRED fontconfig)
+    target_include_directories(thock_ui PRIVATE ${FONTCONFIG_INCLUDEDIR})
+    target_link_libraries(thock_ui PRIVATE ${FONTCONFIG_LINK_LIBRARIES})
+endif()
 
 set(font_folders
     /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/inter /usr/share/fonts/inter

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ui/screen/draw/font_data.h"
+#include "ui/screen/draw/font_fallback.h"
 #include "ui/screen/draw/hash.h"
 
 /* A page uses some 8 faces and, with the trial lines of wrapping, a few hundred lines. */
@@ -26,6 +27,7 @@ typedef struct {
 struct fonts {
     face_slot faces[FACE_SLOTS];
     size_t faces_opened;
+    font_fallback *fallback;
     line_slot lines[LINE_SETS][LINES_PER_SET];
     uint64_t uses;
 };
@@ -72,7 +74,7 @@ static line_slot *find_line(fonts *cache, font_face face, const char *text)
         *slot = (line_slot){.key = key};
         TTF_Font *font = find_face(cache, face)->font;
         if (font)
-            TTF_SizeUTF8(font, text, &slot->width_px, NULL);
+            slot->width_px = font_fallback_width_px(cache->fallback, font, face.size_px, text);
     }
     slot->last_use = ++cache->uses;
     return slot;
@@ -83,11 +85,15 @@ fonts *fonts_open(void)
     if (TTF_Init() != 0)
         return NULL;
     fonts *cache = calloc(1, sizeof *cache);
-    if (!cache) {
+    font_fallback *fallback = font_fallback_open();
+    if (!cache || !fallback) {
+        free(cache);
+        font_fallback_close(fallback);
         TTF_Quit();
         SDL_OutOfMemory();
         return NULL;
     }
+    cache->fallback = fallback;
     for (text_weight weight = 0; weight < WEIGHT_COUNT; weight++) {
         if (!find_face(cache, (font_face){weight, TRIAL_SIZE_PX})->font) {
             fonts_close(cache);
@@ -106,6 +112,7 @@ void fonts_close(fonts *cache)
             SDL_FreeSurface(cache->lines[set][way].image);
     for (size_t index = 0; index < FACE_SLOTS; index++)
         TTF_CloseFont(cache->faces[index].font);
+    font_fallback_close(cache->fallback);
     free(cache);
     TTF_Quit();
 }
@@ -128,11 +135,10 @@ int fonts_height_px(fonts *cache, font_face face)
 
 const SDL_Surface *fonts_render(fonts *cache, font_face face, const char *text)
 {
-    static const SDL_Color white = {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX};
     line_slot *line = find_line(cache, face, text);
     if (!line->image && line->width_px > 0) {
         TTF_Font *font = find_face(cache, face)->font;
-        line->image = font ? TTF_RenderUTF8_Blended(font, text, white) : NULL;
+        line->image = font ? font_fallback_render(cache->fallback, font, face.size_px, text) : NULL;
     }
     return line->image;
 }

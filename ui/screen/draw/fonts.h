@@ -1,4 +1,4 @@
-/* The embedded typeface, with a cache of every line measured or drawn. */
+/* The window's text, with a cache of every line measured or drawn. */
 #ifndef UI_SCREEN_DRAW_FONTS_H
 #define UI_SCREEN_DRAW_FONTS_H
 
