@@ -1,14 +1,11 @@
 #include "calib/os/wide_windows.h"
+#include "measure/os/arguments_windows.h"
 #include "measure/os/console.h"
 
 #include <fcntl.h>
 #include <io.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-
-#include <shellapi.h>
-
-enum { MOST_BYTES_PER_UTF16_UNIT = 3 };
 
 static atomic_bool interrupted;
 static UINT shell_code_page;
@@ -34,36 +31,15 @@ static void allow_escape_sequences(DWORD stream)
         SetConsoleMode(GetStdHandle(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
-/* The list and its text are one block, which lives as long as the process. */
-static char **narrow_arguments(wchar_t *const *wide, size_t count)
-{
-    size_t text_bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        text_bytes += wcslen(wide[i]) * MOST_BYTES_PER_UTF16_UNIT + 1;
-    char **arguments = calloc((count + 1) * sizeof *arguments + text_bytes, 1);
-    if (!arguments)
-        return NULL;
-    char *text = (char *)(arguments + count + 1);
-    for (size_t i = 0; i < count; i++) {
-        size_t capacity = wcslen(wide[i]) * MOST_BYTES_PER_UTF16_UNIT + 1;
-        (void)thock_os_narrow(wide[i], text, capacity);
-        arguments[i] = text;
-        text += capacity;
-    }
-    return arguments;
-}
-
 void thock_os_prepare_console(int *argument_count, char ***arguments)
 {
-    /* main's own arguments are in the ANSI code page, which has lost most of Unicode. */
+    /* Before Windows 10 1903, main's own arguments have lost most of Unicode. */
     int count = 0;
-    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
-    char **narrow = wide ? narrow_arguments(wide, (size_t)count) : NULL;
+    char **narrow = thock_os_split_command_line(GetCommandLineW(), &count);
     if (narrow) {
         *argument_count = count;
         *arguments = narrow;
     }
-    LocalFree(wide);
 
     shell_code_page = GetConsoleOutputCP();
     if (SetConsoleOutputCP(CP_UTF8))
