@@ -12,3 +12,9 @@ bool thock_os_real_path(const char *path, char real[THOCK_MAX_PATH_BYTES])
     free(found);
     return fits;
 }
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows' twin writes to it */
+void thock_os_use_own_slashes(char *path)
+{
+    (void)path;
+}

@@ -25,3 +25,10 @@ bool thock_os_real_path(const char *path, char real[THOCK_MAX_PATH_BYTES])
     return length > 0 && length < THOCK_COUNT(wide.text) &&
            thock_os_narrow(usual_form(wide.text), real, THOCK_MAX_PATH_BYTES) == 0;
 }
+
+void thock_os_use_own_slashes(char *path)
+{
+    for (; *path; path++)
+        if (*path == '/')
+            *path = '\\';
+}
