@@ -11,12 +11,16 @@ endif()
 
 # Building the program alone leaves a tree that can be installed.
 add_dependencies(thock thock_shared)
-install(TARGETS thock)
+if(WIN32)
+    include(${CMAKE_CURRENT_LIST_DIR}/WindowsDownload.cmake)
+else()
+    install(TARGETS thock)
+endif()
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY examples/metronome DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
-if(THOCK_BUILD_TESTS)
+if(THOCK_BUILD_TESTS AND NOT WIN32)
     # The example is a project of its own; this holds it to thock's warnings too.
     add_executable(metronome examples/metronome/metronome.c)
     target_link_libraries(metronome PRIVATE thock::thock PkgConfig::SDL2 m)

@@ -1,4 +1,11 @@
+if(WIN32)
+    include(${PROJECT_SOURCE_DIR}/cmake/WindowsTests.cmake)
+    return()
+endif()
+
 add_compile_definitions(_GNU_SOURCE)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+link_libraries(PkgConfig::EXPAT)
 
 # One program for each file that matches `pattern`. Sets `variable` to their names.
 function(thock_programs variable pattern)

@@ -1,0 +1,25 @@
+/* The program to double-click: the guided calibration, with no console. It needs no DLL, so it
+ * also starts from inside a zip that was never unpacked. */
+#include "calib/os/wide_windows.h"
+#include "ui/screen/screen.h"
+
+#include <stdlib.h>
+
+/* Windows' own box, since SDL may be what failed. */
+static void show_failure(const char *message)
+{
+    thock_wide wide;
+    bool readable = thock_os_widen(message, &wide) == 0;
+    MessageBoxW(NULL, readable ? wide.text : L"Run thock.exe in a terminal to see why.",
+                L"thock has to close", MB_OK | MB_ICONERROR | MB_SETFOREGROUND);
+}
+
+int main(void)
+{
+    screen_outcome outcome;
+    thock_error error;
+    if (screen_run(&(screen_options){.mode = SCREEN_GUIDED}, &outcome, &error) == THOCK_OK)
+        return EXIT_SUCCESS;
+    show_failure(error.message);
+    return EXIT_FAILURE;
+}
