@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     thock_speed_mark first, last;
     size_t mark_count;
+    double doubt_ms; /* the largest of any mark */
 } thock_speed_gauge;
 
 /* Of the position against the time. The truth lies within ± uncertainty. */

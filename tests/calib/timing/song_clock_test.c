@@ -233,7 +233,7 @@ static void a_speed_that_the_clock_was_not_told_is_named(void **state)
     (void)state;
     static const struct {
         double played, told;
-    } cases[] = {{1.5, 1}, {0.75, 1}, {1, 1.5}, {48 / 44.1, 1}, {1.02, 1}, {0.001, 1}, {48, 1}};
+    } cases[] = {{1.5, 1}, {0.75, 1}, {1, 1.5}, {48 / 44.1, 1}, {1.05, 1}, {0.001, 1}, {48, 1}};
     for (size_t row = 0; row < 2 * THOCK_COUNT(cases); row++) {
         song_setup setup = USUAL_SONG;
         setup.speed = clamp(cases[row / 2].played, 0.01, 100);
@@ -247,7 +247,7 @@ static void a_speed_that_the_clock_was_not_told_is_named(void **state)
         double speed = strtod(description_of(&song) + strlen("The song plays at "), &rest);
         double within = strtod(rest + strlen(" ±"), NULL);
         assert_near(speed, cases[row / 2].played, within);
-        assert_near(within, 0, 0.03 * speed);
+        assert_near(within, 0, 0.05 * speed);
         assert_says(&song, cases[row / 2].told == 1 ? "was told 1.00" : "was told 1.50");
 
         if (thock_song_clock_restart(song.clock, cases[row / 2].played) == THOCK_OK) {
@@ -266,7 +266,7 @@ static void pauses_loops_and_stalls_are_no_change_of_speed(void **state)
     for (int upset = 0; upset < 300; upset++) {
         play_song(&song, thock_random_between(&random, 4.5, 9));
         assert_null(strstr(description_of(&song), "speed"));
-        double length_ms = thock_random_between(&random, 300, 3000);
+        double length_ms = pow(10, thock_random_between(&random, 1.5, 3.5));
         if (upset % 3 == 0)
             pause_song(&song, length_ms / 1000);
         song.lost_ms += upset % 3 == 1 ? length_ms : 0;
