@@ -2,7 +2,6 @@
 # makes them from `cmake --install`.
 install(TARGETS thock thock_window DESTINATION .)
 install(FILES ${PROJECT_BINARY_DIR}/libsndfile-1.dll DESTINATION .)
-install(FILES LICENSE DESTINATION licences RENAME thock.txt)
 
 # Notepad's line ends.
 configure_file(packaging/windows/read-me.txt.in read-me.txt @ONLY NEWLINE_STYLE CRLF)

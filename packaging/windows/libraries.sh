@@ -122,6 +122,7 @@ build_libsndfile() {
 }
 
 build_cmocka() {
+    sed -i 's/(__printf__,/(gnu_printf,/' include/cmocka.h # which knows %zu
     compile cmocka -DHAVE_{INTTYPES,SIGNAL,STDINT,MALLOC}_H -DHAVE_{SNPRINTF,VSNPRINTF} \
         -DHAVE_GCC_THREAD_LOCAL_STORAGE -D__USE_MINGW_ANSI_STDIO -Iinclude -- src/cmocka.c
     install -D -t "$prefix/include" include/cmocka.h
