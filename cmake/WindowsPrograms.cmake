@@ -38,5 +38,6 @@ thock_windows_program(thock_window "Start thock" "thock")
 thock_windows_program(thock thock "thock for the terminal")
 
 # Beside the programs, so that they run in the build folder too.
-find_file(SNDFILE_DLL libsndfile-1.dll PATHS ${SNDFILE_PREFIX}/bin NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-configure_file(${SNDFILE_DLL} ${PROJECT_BINARY_DIR} COPYONLY)
+foreach(library libsndfile-1.dll libmpg123.dll)
+    configure_file(${SNDFILE_PREFIX}/bin/${library} ${PROJECT_BINARY_DIR} COPYONLY)
+endforeach()

@@ -6,10 +6,10 @@
 
 # Linked into thock's programs.
 linked_libraries=(jansson kissfft portaudio19 libsamplerate freetype libsdl2 libsdl2-ttf)
-# Linked into libsndfile-1.dll, which stays a file of its own so that a user can replace it.
-sndfile_libraries=(libogg libvorbis flac opus mpg123 lame libsndfile)
+# libsndfile and mpg123 are DLLs, so that a user can replace them. The rest are inside libsndfile.
+dll_libraries=(libogg libvorbis flac opus mpg123 lame libsndfile)
 # shellcheck disable=SC2034 # read by scripts/windows-libraries
-all_libraries=("${linked_libraries[@]}" "${sndfile_libraries[@]}" cmocka)
+all_libraries=("${linked_libraries[@]}" "${dll_libraries[@]}" cmocka)
 
 build_jansson() {
     with_cmake . -DJANSSON_EXAMPLES=OFF -DJANSSON_BUILD_DOCS=OFF -DJANSSON_WITHOUT_TESTS=ON
@@ -100,11 +100,13 @@ build_opus() {
     install -D -t "$prefix/include/opus" include/*.h
 }
 
+# Left to itself, it exports its calls only under their names for 64-bit offsets.
 build_mpg123() {
-    with_cmake ports/cmake -DBUILD_{LIBOUT123,PROGRAMS}=OFF -DNO_MESSAGES=ON -DNO_ICY=ON
+    with_cmake ports/cmake -DBUILD_{LIBOUT123,PROGRAMS}=OFF -DNO_MESSAGES=ON -DNO_ICY=ON \
+        -DBUILD_SHARED_LIBS=ON -DCMAKE_SHARED_LINKER_FLAGS="-static -s -Wl,--export-all-symbols"
+    describe libmpg123 "" -lmpg123
 }
 
-# thock writes no MP3, but libsndfile reads none without the encoder.
 build_lame() {
     compile mp3lame -O1 -DSTDC_HEADERS -include stdint.h -Dieee754_float32_t=float -Iinclude \
         -Ilibmp3lame -- libmp3lame/*.c

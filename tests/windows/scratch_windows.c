@@ -1,4 +1,4 @@
-/* tests/support/scratch.h on Windows. scripts/check-windows removes the folders, with Wine's TEMP.
+/* tests/support/scratch.h on Windows. Its folders go when scripts/check-windows renews Wine's.
  */
 #include "tests/support/scratch.h"
 
@@ -12,9 +12,13 @@ enum { MAX_FILE_BYTES = 1 << 28 };
 
 static char folder[THOCK_MAX_PATH_BYTES];
 
+/* A test that moves its settings or its home names them as Linux does. */
 int setenv(const char *name, const char *value, int overwrite)
 {
     (void)overwrite;
+    name = !strcmp(name, "XDG_CONFIG_HOME") ? "APPDATA"
+           : !strcmp(name, "HOME")          ? "USERPROFILE"
+                                            : name;
     thock_wide wide_name, wide_value;
     if (thock_os_widen(name, &wide_name) != 0 || thock_os_widen(value, &wide_value) != 0)
         return -1;
