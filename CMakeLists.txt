@@ -1,7 +1,14 @@
 cmake_minimum_required(VERSION 3.21)
 project(thock VERSION 0.2.0 DESCRIPTION "Tells why a game's sound is late" LANGUAGES C)
 
-option(THOCK_BUILD_PROGRAM "Build the thock program, not only libthock" ON)
+# A game that holds thock as a subdirectory, or builds it with MSVC, gets the library alone.
+if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+    set(builds_program ON)
+else()
+    set(builds_program OFF)
+endif()
+option(THOCK_BUILD_PROGRAM "Build the thock program, not only libthock" ${builds_program})
+option(THOCK_WITH_PROFILES "Put <thock/profile.h> in libthock, if Jansson is found" ON)
 option(THOCK_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(THOCK_BUILD_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
 option(THOCK_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)

@@ -8,12 +8,24 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-add_compile_options(-Wall -Wextra -Wconversion -fno-math-errno)
+if(MSVC)
+    add_compile_options(/W3 /utf-8)
+    add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+else()
+    add_compile_options(-Wall -Wextra -Wconversion -fno-math-errno)
+endif()
+if(CMAKE_C_COMPILER_ID STREQUAL MSVC)
+    if(MSVC_VERSION LESS 1935)
+        message(FATAL_ERROR "libthock needs C11 atomics. Build it with Visual Studio 2022 17.5 or "
+                            "later, or with clang-cl; or link the DLL of thock's Windows download.")
+    endif()
+    add_compile_options(/experimental:c11atomics)
+endif()
 if(MINGW)
     add_compile_options(-Wno-float-conversion) # its own isnan and isfinite set this off
 endif()
 if(THOCK_WARNINGS_AS_ERRORS)
-    add_compile_options(-Werror)
+    add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
 endif()
 if(THOCK_SANITIZERS)
     add_compile_options(-fsanitize=${THOCK_SANITIZERS} -fno-sanitize-recover=all

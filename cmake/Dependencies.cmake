@@ -1,6 +1,25 @@
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+if(THOCK_BUILD_PROGRAM)
+    find_package(PkgConfig REQUIRED)
+else()
+    find_package(PkgConfig QUIET)
+endif()
+
+# What libthock links. MSVC has its mathematics in the C library.
+set(thock_libraries Threads::Threads)
+if(NOT MSVC)
+    list(APPEND thock_libraries m)
+endif()
+
+# Jansson serves the profiles alone. Sets thock_jansson to its target, if there is one.
+set(thock_jansson "")
+if(THOCK_BUILD_PROGRAM)
+    pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+    set(thock_jansson PkgConfig::JANSSON)
+elseif(THOCK_WITH_PROFILES)
+    include(${CMAKE_CURRENT_LIST_DIR}/Jansson.cmake)
+endif()
+list(APPEND thock_libraries ${thock_jansson})
 
 if(THOCK_BUILD_PROGRAM)
     pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)

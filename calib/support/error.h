@@ -6,7 +6,9 @@
 #include <stddef.h>
 #include <thock/status.h>
 
-#if defined(__MINGW32__) && !defined(__clang__)
+#if defined(_MSC_VER)
+#define THOCK_PRINTF(text, first)
+#elif defined(__MINGW32__) && !defined(__clang__)
 #define THOCK_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
 #else
 #define THOCK_PRINTF(text, first) __attribute__((format(printf, text, first)))

@@ -2,8 +2,11 @@
 cmake_minimum_required(VERSION 3.16)
 project(metronome LANGUAGES C)
 
-find_package(thock 0.1 REQUIRED)
+find_package(thock 0.2 REQUIRED)
 find_package(SDL2 REQUIRED)
 
 add_executable(metronome metronome.c)
-target_link_libraries(metronome PRIVATE thock::thock SDL2::SDL2 m)
+target_link_libraries(metronome PRIVATE thock::thock SDL2::SDL2)
+if(NOT MSVC)
+    target_link_libraries(metronome PRIVATE m)
+endif()

@@ -3,7 +3,6 @@
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
 #include <math.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <thock/thock.h>
@@ -12,14 +11,11 @@ enum { RATE = 48000, BLOCK_FRAMES = 1024, CLICK_FRAMES = 1200, BEAT_MS = 500, AH
 enum { WIDTH = 540, HEIGHT = 360, FLOOR_Y = 280, BOUNCE = 200, SIDE = 40, GOOD_MS = 40 };
 
 static thock_mixer *mixer;
-static atomic_llong block_frame = -BLOCK_FRAMES; /* the song position: where the last block began */
 
 static void render_audio(void *user, Uint8 *output, int bytes)
 {
     (void)user;
-    size_t frames = (size_t)bytes / sizeof(float);
-    block_frame += (long long)frames;
-    thock_mixer_render(mixer, (float *)output, frames, thock_now_ns());
+    thock_mixer_render(mixer, (float *)output, (size_t)bytes / sizeof(float), thock_now_ns());
 }
 
 static void fill(SDL_Renderer *renderer, SDL_Rect rect, Uint32 rgb)
@@ -47,8 +43,9 @@ static void play(SDL_Renderer *renderer, thock_song_clock *song, const thock_pro
     const thock_sound click = {.samples = samples, .frames = CLICK_FRAMES, .gain = 0.5F};
     double error_ms = 0;
     for (int64_t next_beat_ms = BEAT_MS;; SDL_Delay(1)) {
-        double position_ms = (double)block_frame * 1000 / RATE;
-        double song_ms = thock_song_clock_update(song, position_ms, thock_now_ns());
+        thock_mixer_position block = thock_mixer_get_position(mixer);
+        double song_ms = thock_song_clock_update_stamped(song, (double)block.frame * 1000 / RATE,
+                                                         block.block_ns, thock_now_ns());
 
         /* Scheduled ahead and by the sample, a click waits for neither a frame nor a block. */
         for (; (double)next_beat_ms < song_ms + AHEAD_MS; next_beat_ms += BEAT_MS)

@@ -17,24 +17,26 @@ static const char REAL_TIME_GAME[] =
     "#include <thock/thock.h>\n"
     "int main(void) {\n"
     "    thock_song_clock *song; thock_frame_clock *frames; thock_mixer *mixer; thock_taps *taps;\n"
-    "    thock_mixer_config config = {0};\n"
     "    return thock_song_clock_create(&song) || thock_frame_clock_create(&frames) ||\n"
-    "           thock_mixer_create(&config, &mixer) ||\n"
+    "           thock_mixer_create(0, &mixer) || thock_version() != THOCK_VERSION ||\n"
     "           thock_taps_create(0, thock_now_ns(), &taps, 0);\n"
     "}\n";
 
 static const char GAME_PROJECT[] = "cmake_minimum_required(VERSION 3.21)\n"
                                    "project(game LANGUAGES C CXX)\n"
-                                   "if(THOCK_SOURCE)\n"
-                                   "    set(THOCK_BUILD_PROGRAM OFF)\n"
-                                   "    add_subdirectory(${THOCK_SOURCE} thock)\n"
-                                   "else()\n"
-                                   "    find_package(thock 0.1 REQUIRED)\n"
-                                   "endif()\n"
+                                   "find_package(thock 0.1 REQUIRED)\n"
                                    "add_executable(shared game.cpp)\n"
                                    "target_link_libraries(shared thock::thock)\n"
                                    "add_executable(static game.c)\n"
                                    "target_link_libraries(static thock::static)\n";
+
+static const char HOLDING_PROJECT[] = "cmake_minimum_required(VERSION 3.21)\n"
+                                      "project(game LANGUAGES C)\n"
+                                      "add_subdirectory($ENV{SOURCE} thock)\n"
+                                      "add_executable(shared ../${GAME})\n"
+                                      "target_link_libraries(shared thock::thock)\n"
+                                      "add_executable(static ../${GAME})\n"
+                                      "target_link_libraries(static thock::static)\n";
 
 static int write_game(void **state)
 {
@@ -117,11 +119,42 @@ static void cmake_finds_both_libraries(void **state)
     assert_null(strstr(with_installed("readelf -d found/static"), "libthock.so"));
 }
 
-static void a_game_can_hold_thock_as_a_subdirectory(void **state)
+static void a_game_can_hold_thock_as_a_subdirectory_without_pkg_config_or_jansson(void **state)
 {
     (void)state;
-    with_installed("cmake -B held -G Ninja -DTHOCK_SOURCE=\"$SOURCE\" && cmake --build held");
+    with_installed("mkdir holder");
+    scratch_write_text("holder/CMakeLists.txt", HOLDING_PROJECT);
+    assert_contains(with_installed("cmake -S holder -B held -G Ninja -DGAME=real_time.c "
+                                   "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON "
+                                   "-DCMAKE_IGNORE_PATH=/usr/include\n"
+                                   "cmake --build held; held/shared; held/static"),
+                    "Jansson was not found");
+    assert_null(strstr(with_installed("readelf -d held/thock/libthock.so"), "jansson"));
+
+    with_installed(
+        "cmake -S holder -B held -DGAME=game.c -DCMAKE_IGNORE_PATH= && cmake --build held");
     assert_string_equal(with_installed("held/shared; held/static"), "42.5 ms42.5 ms");
+}
+
+static void the_structs_keep_their_released_layout(void **state)
+{
+    (void)state;
+    with_installed("layout=$SOURCE/tests/packaging/released_layout.h\n"
+                   "cc -x c -std=c11 -fsyntax-only -I$PREFIX/include \"$layout\"\n"
+                   "diff <(cat $PREFIX/include/thock/*.h | grep -oP '^} \\K\\w+' | grep -vxE "
+                   "'thock_(status|method|voice_outcome|taps_state)' | sort) "
+                   "<(grep -oP '^SIZE\\(\\K\\w+' \"$layout\" | sort)");
+}
+
+static void the_library_leaves_the_games_process_and_its_player_alone(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        with_installed("nm -D -u -j $LIBRARIES/libthock.so > imports\n"
+                       "grep -E "
+                       "'^(_*sysv_)?sig|affinity|^sched_|^isatty|^tc[gs]et|^ioctl|^std(in|out|err)|"
+                       "^_?exit|^abort|^setlocale' imports || true"),
+        "");
 }
 
 int main(void)
@@ -135,7 +168,9 @@ int main(void)
         cmocka_unit_test(pkg_config_links_a_wholly_static_game),
         cmocka_unit_test(the_real_time_parts_need_only_libc_and_libm),
         cmocka_unit_test(cmake_finds_both_libraries),
-        cmocka_unit_test(a_game_can_hold_thock_as_a_subdirectory),
+        cmocka_unit_test(a_game_can_hold_thock_as_a_subdirectory_without_pkg_config_or_jansson),
+        cmocka_unit_test(the_structs_keep_their_released_layout),
+        cmocka_unit_test(the_library_leaves_the_games_process_and_its_player_alone),
     };
     return cmocka_run_group_tests(tests, write_game, NULL);
 }
