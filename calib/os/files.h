@@ -22,8 +22,11 @@ bool thock_os_same_file(const char *path, const char *other_path);
 /* As fopen. */
 FILE *thock_os_open(const char *path, const char *mode);
 
-/* As fileno. */
-int thock_os_descriptor(FILE *stream);
+/* The size of an open file, or -1 for a pipe. */
+int64_t thock_os_stream_bytes(FILE *stream);
+
+/* Reads at a place in an open file, past the stream's own buffer. Returns how much it got. */
+size_t thock_os_read_at(FILE *stream, int64_t at, void *to, size_t size);
 
 /* Gives `path` this content, whole or not at all. A link stays a link, and a read-only file is
  * refused. The file keeps its owner and permissions, or takes those of `like_path` if given.

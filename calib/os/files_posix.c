@@ -35,9 +35,18 @@ FILE *thock_os_open(const char *path, const char *mode)
     return fopen(path, mode);
 }
 
-int thock_os_descriptor(FILE *stream)
+int64_t thock_os_stream_bytes(FILE *stream)
 {
-    return fileno(stream);
+    return lseek(fileno(stream), 0, SEEK_END);
+}
+
+size_t thock_os_read_at(FILE *stream, int64_t at, void *to, size_t size)
+{
+    ssize_t got;
+    do
+        got = pread(fileno(stream), to, size, at);
+    while (got < 0 && errno == EINTR);
+    return got < 0 ? 0 : (size_t)got;
 }
 
 static int write_all(int descriptor, const char *data, size_t size)

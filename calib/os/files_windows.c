@@ -3,6 +3,7 @@
 #include "calib/support/array.h"
 
 #include <errno.h>
+#include <io.h>
 #include <string.h>
 
 thock_path_kind thock_os_path_kind(const char *path)
@@ -42,9 +43,20 @@ bool thock_os_same_file(const char *path, const char *other_path)
            one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
 }
 
-int thock_os_descriptor(FILE *stream)
+int64_t thock_os_stream_bytes(FILE *stream)
 {
-    return _fileno(stream);
+    HANDLE file = (HANDLE)_get_osfhandle(_fileno(stream));
+    LARGE_INTEGER size;
+    return GetFileType(file) == FILE_TYPE_DISK && GetFileSizeEx(file, &size) ? size.QuadPart : -1;
+}
+
+size_t thock_os_read_at(FILE *stream, int64_t at, void *to, size_t size)
+{
+    OVERLAPPED place = {.Offset = (DWORD)at, .OffsetHigh = (DWORD)(at >> 32)};
+    DWORD got = 0;
+    ReadFile((HANDLE)_get_osfhandle(_fileno(stream)), to, size < MAXDWORD ? (DWORD)size : MAXDWORD,
+             &got, &place);
+    return got;
 }
 
 FILE *thock_os_open(const char *path, const char *mode)

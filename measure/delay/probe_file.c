@@ -1,11 +1,14 @@
 #include "measure/delay/probe_file.h"
 
+#include "calib/os/files.h"
 #include "calib/support/units.h"
 #include "measure/delay/probe.h"
 #include "measure/source/sound_file.h"
 
 /* What 16 bits and a lossy codec may change, against the probe's own energy. */
 static const double EXACT_ERROR_DB = -60, LOSSY_ERROR_DB = -3;
+
+enum { MAX_PROBE_BYTES = 4 << 20 }; /* at the highest rate */
 
 static bool holds(sound_file *file, const sound_format *format, thock_signal probe)
 {
@@ -26,7 +29,8 @@ bool is_probe_file(const char *path)
 {
     sound_file *file;
     sound_format format;
-    if (sound_open(path, &file, &format, NULL) != THOCK_OK)
+    if (thock_os_file_bytes(path) > MAX_PROBE_BYTES ||
+        sound_open(path, &file, &format, NULL) != THOCK_OK)
         return false;
     thock_signal probe = probe_for_file(format.sample_rate);
     bool is_probe = holds(file, &format, probe);

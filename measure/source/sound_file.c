@@ -1,10 +1,8 @@
 #include "measure/source/sound_file.h"
 
-#include "calib/os/files.h"
-#include "calib/support/array.h"
 #include "calib/support/file.h"
-#include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "measure/source/decoder.h"
 
 #include <sndfile.h>
 #include <stdlib.h>
@@ -17,106 +15,76 @@ enum { CACHE_SAMPLES = 1 << 22, MAX_PAGES = 128, MAX_PAGE_FRAMES = 8192 };
 
 struct sound_file {
     FILE *stream;
-    SNDFILE *decoder;
-    sound_format format;
-    int64_t next_frame;
-    bool truncated, holds_non_numbers;
+    sound_decoder decoder;
+    bool holds_non_numbers;
     /* Page n of the file can only be in slot n modulo page_count. */
     int64_t page_frames, page_count, pages[MAX_PAGES];
     float *cache;
 };
 
-/* libsndfile shortens a cut file in silence, and notes only in its log what the size should be. */
-static bool header_promises_more(SNDFILE *decoder)
+/* The converted file takes the place of the original, and only its samples count. */
+static thock_status decode_with_ffmpeg(sound_file *file, const sound_container *container,
+                                       thock_error *error)
 {
-    char log[4096] = "";
-    (void)sf_command(decoder, SFC_GET_LOG_INFO, log, sizeof log);
-    for (const char *note = log; (note = strstr(note, " (should be ")); note++) {
-        const char *line = note;
-        while (line > log && line[-1] != '\n')
-            line--;
-        line += strspn(line, " ");
-        if (strncmp(line, "data : ", 7) != 0 && strncmp(line, "SSND : ", 7) != 0)
-            continue;
-        long long promised = strtoll(line + 7, NULL, 10);
-        /* A recorder that writes to a pipe promises the most that the field can hold. */
-        if (promised > strtoll(note + strlen(" (should be "), NULL, 10) && promised < INT32_MAX)
-            return true;
-    }
-    return false;
-}
-
-static size_t sample_bytes_of(int format)
-{
-    switch (format & SF_FORMAT_SUBMASK) {
-    case SF_FORMAT_PCM_S8:
-    case SF_FORMAT_PCM_U8:
-        return 1;
-    case SF_FORMAT_PCM_16:
-        return 2;
-    case SF_FORMAT_PCM_24:
-        return 3;
-    case SF_FORMAT_PCM_32:
-    case SF_FORMAT_FLOAT:
-        return 4;
-    case SF_FORMAT_DOUBLE:
-        return 8;
-    default:
-        return 0;
-    }
+    sound_decoder original = {.format.path = file->decoder.format.path};
+    FILE *converted;
+    thock_status status = convert_with_ffmpeg(container, &original, &converted, error);
+    if (status != THOCK_OK)
+        return status;
+    (void)fclose(file->stream);
+    file->stream = converted;
+    byte_range bytes;
+    (void)range_of_file(converted, &bytes);
+    status = decode_with_sndfile(bytes, &file->decoder, error);
+    file->decoder.format.sample_bytes = original.format.sample_bytes;
+    file->decoder.truncated = original.truncated;
+    file->decoder.has_codec_delay = original.has_codec_delay;
+    file->decoder.warnings = original.warnings;
+    return status;
 }
 
 static thock_status start_decoding(sound_file *file, const char *path, thock_error *error)
 {
-    if (fseek(file->stream, 0, SEEK_SET) != 0)
+    byte_range bytes;
+    if (!range_of_file(file->stream, &bytes))
         return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is a pipe. Save the sound to a file first.",
                           path);
-    SF_INFO info = {0};
-    file->decoder = sf_open_fd(thock_os_descriptor(file->stream), SFM_READ, &info, SF_FALSE);
-    if (!file->decoder && fseek(file->stream, 0, SEEK_END) == 0 && ftell(file->stream) == 0)
+    if (bytes.size == 0)
         return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is empty. Record or copy it again.", path);
-    if (!file->decoder)
-        return THOCK_FAIL(error, THOCK_BAD_FILE,
-                          "%s is not a sound file, or its start is damaged: %s Save it again as "
-                          "WAV, FLAC, AIFF, Ogg or MP3.",
-                          path, sf_strerror(NULL));
-    if (info.frames <= 0)
-        return THOCK_FAIL(error, THOCK_BAD_FILE, "%s holds no samples. Record or copy it again.",
-                          path);
-    if (info.samplerate < SOUND_MIN_RATE || info.samplerate > SOUND_MAX_RATE)
-        return THOCK_FAIL(error, THOCK_BAD_FILE,
-                          "%s claims %d Hz, and thock reads %d to %d Hz. Save it again.", path,
-                          info.samplerate, SOUND_MIN_RATE, SOUND_MAX_RATE);
-    file->format = (sound_format){path, info.samplerate, (size_t)info.channels, info.frames,
-                                  sample_bytes_of(info.format)};
-    file->truncated = header_promises_more(file->decoder);
-    return THOCK_OK;
+
+    const sound_container *container = container_of(bytes, path);
+    file->decoder.format.path = path;
+    if (container->reader == READER_MPG123)
+        return decode_with_mpg123(bytes, &file->decoder, error);
+    if (container->reader == READER_FFMPEG)
+        return decode_with_ffmpeg(file, container, error);
+    thock_status status = decode_with_sndfile(bytes, &file->decoder, error);
+    if (file->decoder.is_foreign && container->demuxer)
+        return decode_with_ffmpeg(file, container, error);
+    return status;
 }
 
-/* For a stream that was saved without its length, as a cut Ogg or a piped FLAC is. */
-static thock_status count_frames(sound_file *file, thock_error *error)
+static thock_status check_format(const sound_format *format, thock_error *error)
 {
-    float samples[8192];
-    sf_count_t step = (sf_count_t)(THOCK_COUNT(samples) / file->format.channels), got;
-    file->format.frames = 0;
-    while ((got = sf_readf_float(file->decoder, samples, step)) > 0)
-        file->format.frames += got;
-    file->next_frame = file->format.frames;
-    if (file->format.frames == 0)
+    if (format->frames <= 0)
+        return THOCK_FAIL(error, THOCK_BAD_FILE, "%s holds no samples. Record or copy it again.",
+                          format->path);
+    if (format->sample_rate < SOUND_MIN_RATE || format->sample_rate > SOUND_MAX_RATE)
         return THOCK_FAIL(error, THOCK_BAD_FILE,
-                          "%s is cut before its first sample. Copy it again.", file->format.path);
+                          "%s claims %.0f Hz, and thock reads %d to %d Hz. Save it again.",
+                          format->path, format->sample_rate, SOUND_MIN_RATE, SOUND_MAX_RATE);
     return THOCK_OK;
 }
 
 static thock_status create_cache(sound_file *file, thock_error *error)
 {
-    size_t frames = CACHE_SAMPLES / file->format.channels;
+    size_t frames = CACHE_SAMPLES / file->decoder.format.channels;
     file->page_frames = (int64_t)min_size(MAX_PAGE_FRAMES, frames);
     file->page_count = (int64_t)min_size(MAX_PAGES, frames / (size_t)file->page_frames);
     for (size_t slot = 0; slot < MAX_PAGES; slot++)
         file->pages[slot] = -1;
     frames = (size_t)(file->page_frames * file->page_count);
-    file->cache = malloc(frames * file->format.channels * sizeof *file->cache);
+    file->cache = malloc(frames * file->decoder.format.channels * sizeof *file->cache);
     return file->cache ? THOCK_OK : THOCK_OUT_OF_MEMORY(error);
 }
 
@@ -130,8 +98,8 @@ thock_status sound_open(const char *path, sound_file **file, sound_format *forma
     thock_status status = thock_open_to_read(path, &opened->stream, error);
     if (status == THOCK_OK)
         status = start_decoding(opened, path, error);
-    if (status == THOCK_OK && opened->format.frames == SF_COUNT_MAX)
-        status = count_frames(opened, error);
+    if (status == THOCK_OK)
+        status = check_format(&opened->decoder.format, error);
     if (status == THOCK_OK)
         status = create_cache(opened, error);
     if (status != THOCK_OK) {
@@ -139,48 +107,45 @@ thock_status sound_open(const char *path, sound_file **file, sound_format *forma
         return status;
     }
     *file = opened;
-    *format = opened->format;
+    *format = opened->decoder.format;
     return THOCK_OK;
 }
 
 void sound_close(sound_file *file)
 {
-    if (file && file->decoder)
-        (void)sf_close(file->decoder);
-    if (file && file->stream)
+    if (!file)
+        return;
+    if (file->decoder.state)
+        file->decoder.close(file->decoder.state);
+    if (file->stream)
         (void)fclose(file->stream);
-    if (file)
-        free(file->cache);
+    free(file->cache);
     free(file);
 }
 
 static size_t decode(sound_file *file, int64_t first_frame, size_t frames, float *samples)
 {
-    sf_count_t got = 0;
-    if (first_frame == file->next_frame || sf_seek(file->decoder, first_frame, SEEK_SET) >= 0) {
-        got = sf_readf_float(file->decoder, samples, (sf_count_t)frames);
-        file->next_frame = first_frame + got;
-    }
-    file->truncated |= (size_t)got < frames;
+    size_t got = file->decoder.read(file->decoder.state, first_frame, frames, samples);
+    file->decoder.truncated |= got < frames;
 
     int damaged = 0;
-    for (size_t i = 0; i < (size_t)got * file->format.channels; i++) {
+    for (size_t i = 0; i < got * file->decoder.format.channels; i++) {
         int sound = fabsf(samples[i]) <= MAX_SAMPLE;
         samples[i] = sound ? samples[i] : 0;
         damaged |= !sound;
     }
     file->holds_non_numbers |= damaged;
-    return (size_t)got;
+    return got;
 }
 
 void sound_read(sound_file *file, int64_t first_frame, size_t frames, float *samples)
 {
-    size_t channels = file->format.channels;
+    size_t channels = file->decoder.format.channels;
     size_t done = first_frame < 0 ? min_size((size_t)-first_frame, frames) : 0;
     memset(samples, 0, done * channels * sizeof *samples);
     int64_t from_frame = first_frame + (int64_t)done;
-    if (done < frames && from_frame < file->format.frames) {
-        size_t inside = min_size(frames - done, (size_t)(file->format.frames - from_frame));
+    if (done < frames && from_frame < file->decoder.format.frames) {
+        size_t inside = min_size(frames - done, (size_t)(file->decoder.format.frames - from_frame));
         done += decode(file, from_frame, inside, samples + done * channels);
     }
     memset(samples + done * channels, 0, (frames - done) * channels * sizeof *samples);
@@ -189,7 +154,8 @@ void sound_read(sound_file *file, int64_t first_frame, size_t frames, float *sam
 static const float *load_page(sound_file *file, int64_t page)
 {
     int64_t slot = page % file->page_count;
-    float *samples = file->cache + (size_t)(slot * file->page_frames) * file->format.channels;
+    float *samples =
+        file->cache + (size_t)(slot * file->page_frames) * file->decoder.format.channels;
     if (file->pages[slot] != page)
         sound_read(file, page * file->page_frames, (size_t)file->page_frames, samples);
     file->pages[slot] = page;
@@ -198,9 +164,9 @@ static const float *load_page(sound_file *file, int64_t page)
 
 void sound_read_channel(sound_file *file, size_t channel, thock_signal to)
 {
-    size_t channels = file->format.channels;
+    size_t channels = file->decoder.format.channels;
     thock_span inside =
-        thock_span_overlap(thock_signal_span(to), (thock_span){0, file->format.frames});
+        thock_span_overlap(thock_signal_span(to), (thock_span){0, file->decoder.format.frames});
     if (thock_span_frames(inside) < to.count)
         memset(to.samples, 0, to.count * sizeof *to.samples);
     while (inside.first < inside.end) {
@@ -216,51 +182,20 @@ void sound_read_channel(sound_file *file, size_t channel, thock_signal to)
 
 void sound_warn_of_damage(const sound_file *file, thock_warnings *warnings)
 {
-    if (file->truncated)
+    thock_add_warnings(warnings, &file->decoder.warnings);
+    if (file->decoder.has_codec_delay)
+        thock_warn(warnings, "codec_delay",
+                   "%s does not say how much its encoder delayed the sound, so the codec's delay "
+                   "is in every time that thock reads from it: usually 20 to 50 ms. For an exact "
+                   "figure, record to WAV or FLAC.",
+                   file->decoder.format.path);
+    if (file->decoder.truncated)
         thock_warn(warnings, "truncated", "%s is cut short. What there is of it was used.",
-                   file->format.path);
+                   file->decoder.format.path);
     if (file->holds_non_numbers)
         thock_warn(warnings, "not_a_number",
                    "%s holds samples that are NaN or infinite. They were read as silence.",
-                   file->format.path);
-}
-
-static int format_for(const char *path)
-{
-    static const struct {
-        const char *ending;
-        int format;
-    } kinds[] = {
-        {".wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16},
-        {".flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16},
-        {".aiff", SF_FORMAT_AIFF | SF_FORMAT_PCM_16},
-        {".ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS},
-    };
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < THOCK_COUNT(kinds); i++)
-        if (thock_same_ignoring_case(ending, kinds[i].ending))
-            return kinds[i].format;
-    return kinds[0].format;
-}
-
-thock_status sound_write(const char *path, const float *samples, size_t frames, size_t channels,
-                         double sample_rate, thock_error *error)
-{
-    FILE *stream;
-    thock_status status = thock_open_to_write(path, &stream, error);
-    if (status != THOCK_OK)
-        return status;
-    SF_INFO info = {
-        .samplerate = (int)sample_rate, .channels = (int)channels, .format = format_for(path)};
-    SNDFILE *encoder = sf_open_fd(thock_os_descriptor(stream), SFM_WRITE, &info, SF_FALSE);
-    if (!encoder || sf_writef_float(encoder, samples, (sf_count_t)frames) != (sf_count_t)frames)
-        status = THOCK_FAIL(error, THOCK_IO_ERROR,
-                            "Cannot write %s: %s Check the free space, or try a .wav name.", path,
-                            sf_strerror(encoder));
-    if (encoder && sf_close(encoder) != 0 && status == THOCK_OK)
-        status = THOCK_FAIL(error, THOCK_IO_ERROR, "Cannot finish %s. Check the free space.", path);
-    (void)fclose(stream);
-    return status;
+                   file->decoder.format.path);
 }
 
 const char *sound_library_version(void)

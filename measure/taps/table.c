@@ -15,6 +15,8 @@ static const char *const COLUMN_WORDS[COLUMNS] = {"asynchronyms", "beatms", "tap
 enum { MIN_ROWS_TO_JUDGE = 4, SHOWN_CELL_BYTES = 40 };
 static const double MAX_TIME_MS = 1e14; /* room for times since 1970 */
 static const double MIN_BEAT_MS = 20;   /* any quicker, and the times are in seconds */
+/* Asynchronies in seconds: how far from zero and from their mean this share of them lies. */
+static const double MAX_LAG_S = 5, MAX_SCATTER_S = 0.5, BUNCHED_SHARE = 0.75;
 
 typedef struct {
     const char *path;
@@ -72,7 +74,8 @@ static thock_status find_header(table_cursor text, table_layout *layout, thock_e
     }
     return THOCK_FAIL(error, THOCK_BAD_FILE,
                       "%s has no column asynchrony_ms, nor both beat_ms and tap_ms, in its first "
-                      "%d lines. Name the columns so, and save the table as CSV.",
+                      "%d lines. Give the columns those names, with times in milliseconds and not "
+                      "in seconds, and save the table as CSV.",
                       layout->path, TAP_TABLE_MAX_TITLE_LINES);
 }
 
@@ -225,6 +228,25 @@ static thock_status read_row(const table_layout *layout, const table_row *row,
     return add_tap(layout, values, reading, error);
 }
 
+/* People scatter by many ms, so a tight bunch of small fractions can only be seconds. */
+static bool looks_like_seconds(const tap_table *table)
+{
+    double sum = 0;
+    size_t small = 0, bunched = 0;
+    bool has_fractions = false;
+    for (size_t i = 0; i < table->count; i++) {
+        double value = table->asynchronies_ms[i];
+        if (fabs(value) > MAX_LAG_S)
+            continue;
+        small++;
+        sum += value;
+        has_fractions |= value != round(value);
+    }
+    for (size_t i = 0; i < table->count && has_fractions; i++)
+        bunched += fabs(table->asynchronies_ms[i] - sum / (double)small) <= MAX_SCATTER_S;
+    return (double)bunched > BUNCHED_SHARE * (double)table->count;
+}
+
 static thock_status read_body(const table_layout *layout, table_reading *reading,
                               thock_error *error)
 {
@@ -244,6 +266,12 @@ static thock_status read_body(const table_layout *layout, table_reading *reading
                           "%s has beats under %.0f ms apart. If its times are in seconds, multiply "
                           "them by 1000.",
                           layout->path, MIN_BEAT_MS);
+    if (layout->places[ASYNCHRONY] && count >= MIN_ROWS_TO_JUDGE &&
+        looks_like_seconds(&reading->table))
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "The asynchronies in %s, such as %g, seem to be in seconds: nobody taps "
+                          "that evenly in milliseconds. Multiply them by 1000.",
+                          layout->path, reading->table.asynchronies_ms[0]);
     return THOCK_OK;
 }
 

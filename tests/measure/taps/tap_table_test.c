@@ -89,6 +89,35 @@ static void what_could_be_misread_is_refused_with_the_reason(void **state)
     }
 }
 
+static void taps_logged_in_seconds_are_refused_by_name(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text;
+        bool is_in_seconds;
+    } cases[] = {
+        {"asynchrony_ms\n0.085\n0.071\n0.102\n0.085\n-0.2\n", true},
+        {"asynchrony_ms\n-0,04\n-0,02\n0\n-0,03\n", true},
+        {"asynchrony_ms\n3.01\n2.98\n3.02\n3.05\n60\n", true},
+        {"beat_ms,tap_ms\n0,0.085\n0.6,0.69\n1.2,1.28\n1.8,1.89\n", true},
+        {"asynchrony_s\n0.085\n", true},
+        {"asynchrony_ms\n0\n0\n0\n0\n", false},
+        {"asynchrony_ms\n0.5\n-1.5\n2.1\n-0.3\n1.2\n", false},
+        {"asynchrony_ms\n8.1\n8.2\n8.1\n8.3\n", false},
+        {"asynchrony_ms\n0.1\n0.2\n0.3\n14\n-21\n", false},
+    };
+    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
+        tap_table table = {0};
+        thock_error error = {0};
+        thock_status status = parse(cases[i].text, &table, NULL, &error);
+        require(cases[i].is_in_seconds
+                    ? status == THOCK_BAD_FILE && strstr(error.message, "seconds")
+                    : status == THOCK_OK,
+                "%s%s", cases[i].text, error.message);
+        free(table.asynchronies_ms);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -96,6 +125,7 @@ int main(void)
         cmocka_unit_test(whole_times_with_grouped_thousands_are_not_fractions),
         cmocka_unit_test(missed_beats_and_a_footer_are_told),
         cmocka_unit_test(what_could_be_misread_is_refused_with_the_reason),
+        cmocka_unit_test(taps_logged_in_seconds_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

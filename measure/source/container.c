@@ -1,0 +1,67 @@
+#include "measure/source/container.h"
+
+#include "calib/support/array.h"
+#include "calib/support/text.h"
+
+#include <string.h>
+
+enum { HEAD_BYTES = 400, ID3_HEADER_BYTES = 10, TS_PACKET_BYTES = 188, TS_SYNC = 0x47 };
+
+static const sound_container UNKNOWN = {"a file", READER_SNDFILE, NULL};
+static const sound_container MP3 = {"an MP3 file", READER_MPG123, NULL};
+static const sound_container AAC = {"an AAC file", READER_FFMPEG, "aac"};
+static const sound_container TS = {"an MPEG-TS file", READER_FFMPEG, "mpegts"};
+
+static const struct {
+    size_t at;
+    const char *mark;
+    sound_container container;
+} MARKED[] = {
+    {4, "ftyp", {"an MP4, M4A or MOV file", READER_FFMPEG, "mov"}},
+    {4, "moov", {"a MOV file", READER_FFMPEG, "mov"}},
+    {4, "mdat", {"a MOV file", READER_FFMPEG, "mov"}},
+    {4, "wide", {"a MOV file", READER_FFMPEG, "mov"}},
+    {0, "\x1a\x45\xdf\xa3", {"a Matroska (MKV) or WebM file", READER_FFMPEG, "matroska"}},
+    {8, "AVI ", {"an AVI file", READER_FFMPEG, "avi"}},
+    {0, "FLV\x01", {"an FLV file", READER_FFMPEG, "flv"}},
+    {0, "\x30\x26\xb2\x75", {"a Windows Media file", READER_FFMPEG, "asf"}},
+    {0, "#!AMR", {"an AMR file", READER_FFMPEG, "amr"}},
+    {0, "wvpk", {"a WavPack file", READER_FFMPEG, "wv"}},
+    {0, "OggS", {"an Ogg file", READER_SNDFILE, "ogg"}},
+    {0, "caff", {"a CAF file", READER_SNDFILE, "caf"}},
+    {0, "fLaC", {"a FLAC file", READER_SNDFILE, NULL}},
+    {8, "WAVE", {"a WAV file", READER_SNDFILE, NULL}},
+    {0, "FORM", {"an AIFF file", READER_SNDFILE, NULL}},
+};
+
+/* The tag's size is written seven bits to a byte. */
+static int64_t id3_tag_bytes(const unsigned char *head)
+{
+    if (memcmp(head, "ID3", 3) != 0)
+        return 0;
+    int64_t size = 0;
+    for (size_t i = 6; i < ID3_HEADER_BYTES; i++)
+        size = size << 7 | (head[i] & 0x7f);
+    return ID3_HEADER_BYTES + size;
+}
+
+const sound_container *container_of(byte_range bytes, const char *path)
+{
+    unsigned char head[HEAD_BYTES];
+    range_peek(bytes, 0, head, sizeof head);
+    int64_t tag_bytes = id3_tag_bytes(head);
+    range_peek(bytes, tag_bytes, head, sizeof head);
+
+    for (size_t i = 0; i < THOCK_COUNT(MARKED); i++)
+        if (memcmp(head + MARKED[i].at, MARKED[i].mark, strlen(MARKED[i].mark)) == 0)
+            return &MARKED[i].container;
+    if (head[0] == TS_SYNC && head[TS_PACKET_BYTES] == TS_SYNC &&
+        head[TS_PACKET_BYTES + TS_PACKET_BYTES] == TS_SYNC)
+        return &TS;
+    /* A frame of either kind starts with eleven ones. AAC then says "layer 0". */
+    if (head[0] == 0xff && head[1] >= 0xe0)
+        return head[1] & 0x06 ? &MP3 : &AAC;
+    /* A stream that was saved from its middle starts inside a frame. */
+    const char *ending = strrchr(path, '.');
+    return tag_bytes || (ending && thock_same_ignoring_case(ending, ".mp3")) ? &MP3 : &UNKNOWN;
+}
