@@ -39,7 +39,7 @@ target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_D
 add_dependencies(test_support thock)
 
 # The file's ending is its label: NAME_test.c, NAME_threads.c, NAME_live.c or NAME_system.c.
-foreach(label test threads live system)
+foreach(label test threads live system wine)
     thock_programs(programs "*_${label}.c" test_support)
     add_custom_target(${label}_programs DEPENDS ${programs})
     foreach(program IN LISTS programs)
