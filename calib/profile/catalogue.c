@@ -1,5 +1,6 @@
 #include "calib/profile/catalogue.h"
 
+#include "calib/os/real_path.h"
 #include "calib/profile/location.h"
 #include "calib/profile/store.h"
 #include "calib/support/array.h"
@@ -51,6 +52,7 @@ static void visit_file(thock_profile_path path, const char *file_name, thock_pro
     if (!thock_profile_name_of_file(file_name, name))
         return;
     thock_append_to(path.text, sizeof path.text, "/%s", file_name);
+    thock_os_use_own_slashes(path.text);
     thock_profile profile = {0};
     thock_error problem;
     thock_status status = thock_profile_read(path.text, &profile, NULL, &problem);
@@ -110,11 +112,9 @@ static thock_status offer_names(const name_census *census, const char *opening, 
 {
     if (census->count == 0)
         return THOCK_FAIL(error, THOCK_NOT_FOUND,
-                          "%s None is saved yet: run `thock` to calibrate, or enter one with "
-                          "`thock profile set`.",
-                          opening);
+                          "%s None is saved yet. Calibrate first, and save the result.", opening);
     return THOCK_FAIL(error, THOCK_NOT_FOUND, "%s Name one of these: %s%s.", opening,
-                      census->listed, census->unlisted ? " (`thock profile list` has more)" : "");
+                      census->listed, census->unlisted ? ", and more" : "");
 }
 
 thock_status thock_profile_not_found(const char *name, thock_error *error)
@@ -175,7 +175,7 @@ thock_status thock_profile_match(const char *output, thock_profile *profile, tho
         return status;
     if (!search.latest.name[0])
         return THOCK_FAIL(error, THOCK_NOT_FOUND,
-                          "No profile was made on this output. Run `thock` to calibrate it.");
+                          "No profile was made on this output. Calibrate it first.");
     *profile = search.latest;
     return THOCK_OK;
 }

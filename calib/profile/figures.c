@@ -28,8 +28,8 @@ void thock_profile_warn_of_old_reported(const thock_profile *profile, thock_warn
     thock_warn(warnings, "old_reported_latency",
                "An earlier thock saved the reported latency of \"%s\" (%.1f ms) without the sound "
                "server's share. Games that subtract that latency may get too large an offset, "
-               "most of all on Bluetooth. Do the sound step again with `thock screen --profile "
-               "NAME`, or enter the figure with `thock profile set NAME --reported-ms MS`.",
+               "most of all on Bluetooth. Calibrate the sound of this profile again, which saves "
+               "the whole figure.",
                name, profile->reported.ms);
 }
 

@@ -133,10 +133,11 @@ static void read_fields(field_reader *reader, thock_profile *profile)
 
 static thock_status damaged(thock_error *error, const char *path, const char *fault)
 {
-    return THOCK_FAIL(error, THOCK_BAD_FILE,
-                      "The profile %s is damaged: %s. It is left as it is. Mend it, use another "
-                      "name, or set it aside with `thock profile remove`.",
-                      path, fault);
+    return THOCK_FAIL(
+        error, THOCK_BAD_FILE,
+        "The profile %s is damaged: %s. It is left as it is. Correct it in a text editor, use "
+        "another name, or remove the profile, which keeps a copy of the file.",
+        path, fault);
 }
 
 static thock_status read_document(const json_t *document, const char *path, thock_profile *profile,
@@ -152,7 +153,7 @@ static thock_status read_document(const json_t *document, const char *path, thoc
                           "version %d. Update thock, or use another name.",
                           path, version, THOCK_PROFILE_VERSION);
     if (version != THOCK_PROFILE_VERSION)
-        return damaged(error, path, "it lacks \"version\": 1");
+        return damaged(error, path, "it lacks \"version\": 1, with no quotes around the number");
 
     thock_profile found = {0};
     read_fields(&reader, &found);
@@ -167,9 +168,14 @@ thock_status thock_profile_parse(const char *text, size_t size, const char *path
 {
     json_error_t syntax;
     json_t *parsed = json_loadb(text, size, JSON_REJECT_DUPLICATES, &syntax);
+    if (!parsed && size == 0)
+        return damaged(error, path, "it is empty");
     if (!parsed) {
-        char fault[sizeof syntax.text + KEY_BYTES];
-        thock_print_to(fault, sizeof fault, "on line %d, %s", syntax.line, syntax.text);
+        char fault[2 * sizeof syntax.text];
+        thock_print_to(fault, sizeof fault, "on line %d, %s%s", syntax.line, syntax.text,
+                       json_error_code(&syntax) == json_error_invalid_syntax
+                           ? " (JSON allows no comments, and no comma after the last field)"
+                           : "");
         thock_copy_printable(fault, sizeof fault, fault);
         return damaged(error, path, fault);
     }

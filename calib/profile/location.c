@@ -1,5 +1,6 @@
 #include "calib/profile/location.h"
 
+#include "calib/os/real_path.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 
@@ -19,6 +20,7 @@ thock_status thock_profile_folder(thock_profile_path *folder, thock_error *error
                           "There is no settings folder to keep profiles in. Set HOME or "
                           "XDG_CONFIG_HOME (APPDATA on Windows).");
     thock_append_to(folder->text, sizeof folder->text, "/thock");
+    thock_os_use_own_slashes(folder->text);
     return THOCK_OK;
 }
 
@@ -87,6 +89,7 @@ thock_status thock_profile_locate(const char *name, thock_profile_path *path, th
     char stem[FILE_NAME_BYTES];
     encode_stem(name, stem);
     thock_append_to(path->text, sizeof path->text, "/%s%s", stem, ENDING);
+    thock_os_use_own_slashes(path->text);
     return THOCK_OK;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     sound_format format; /* its path is set beforehand */
     bool is_foreign;     /* it failed because libsndfile does not know the content */
     bool truncated;
+    bool is_damaged;      /* a part of the sound is missing from its middle */
     bool has_codec_delay; /* the file does not say how much silence its encoder put first */
     thock_warnings warnings;
 

@@ -150,11 +150,7 @@ static void read_complaints(const ffmpeg_run *run, const char *codec, sound_deco
     thock_print_to(from_codec, sizeof from_codec, "[%s", codec);
     decoder->truncated =
         strstr(run->errors, "ended prematurely") || strstr(run->errors, "partial file");
-    if (!decoder->truncated && (strstr(run->errors, from_codec) || strstr(run->errors, "decoding")))
-        thock_warn(&decoder->warnings, "damaged",
-                   "Part of the sound in %s could not be decoded, so what follows it may come too "
-                   "early. Copy the file again if you can.",
-                   run->path);
+    decoder->is_damaged = strstr(run->errors, from_codec) || strstr(run->errors, "decoding");
 }
 
 thock_status convert_with_ffmpeg(const sound_container *container, sound_decoder *decoder,

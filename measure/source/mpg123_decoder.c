@@ -1,5 +1,8 @@
 /* Decodes MP3 with mpg123. Through libsndfile, a file with no length tag would end at a length
  * guessed from its first frame, and joined files at the end of the first. */
+/* Where off_t is 32 bits wide unless asked, it counts only twelve hours of samples. */
+#define _FILE_OFFSET_BITS 64 /* NOLINT: the name is the system's */
+
 #include "measure/source/decoder.h"
 
 #include <mpg123.h>

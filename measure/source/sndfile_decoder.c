@@ -135,8 +135,10 @@ static thock_status open_bare_samples(sndfile_state *state, byte_range bytes, sa
 }
 
 /* Adds the open stream to the temporary file. Returns 0 or an errno value. */
-static int append_decoded(sndfile_state *state, sound_format *format)
+static int append_decoded(sndfile_state *state, sound_decoder *decoder)
 {
+    sound_format *format = &decoder->format;
+    int64_t first_frame = format->frames;
     float samples[STEP_SAMPLES];
     size_t frame_bytes = format->channels * sizeof *samples;
     sf_count_t step = STEP_SAMPLES / state->info.channels;
@@ -147,6 +149,8 @@ static int append_decoded(sndfile_state *state, sound_format *format)
         if (fwrite(samples, frame_bytes, (size_t)got, state->decoded) != (size_t)got)
             return errno;
     }
+    decoder->is_damaged |=
+        state->info.frames != SF_COUNT_MAX && format->frames - first_frame < state->info.frames;
     return fflush(state->decoded) == 0 ? 0 : errno;
 }
 
@@ -157,14 +161,14 @@ static thock_status decode_streams(sndfile_state *state, byte_range bytes, int64
     sound_format *format = &decoder->format;
     format->frames = 0;
     state->decoded = thock_os_nameless_file();
-    int failure = state->decoded ? append_decoded(state, format) : errno;
+    int failure = state->decoded ? append_decoded(state, decoder) : errno;
     for (int64_t first = end; first < bytes.size && !failure; first = end) {
         end = find_stream_end(bytes, first, &decoder->truncated);
         if (!open_bytes(state, range_part(bytes, first, end), (SF_INFO){0}))
             decoder->truncated = true;
         else if (state->info.samplerate == (int)format->sample_rate &&
                  (size_t)state->info.channels == format->channels)
-            failure = append_decoded(state, format);
+            failure = append_decoded(state, decoder);
         else
             return THOCK_FAIL(error, THOCK_BAD_FILE,
                               "%s joins recordings of different kinds: after %.1f s its sample "

@@ -38,6 +38,7 @@ static thock_status decode_with_ffmpeg(sound_file *file, const sound_container *
     status = decode_with_sndfile(bytes, &file->decoder, error);
     file->decoder.format.sample_bytes = original.format.sample_bytes;
     file->decoder.truncated = original.truncated;
+    file->decoder.is_damaged = original.is_damaged;
     file->decoder.has_codec_delay = original.has_codec_delay;
     file->decoder.warnings = original.warnings;
     return status;
@@ -191,6 +192,11 @@ void sound_warn_of_damage(const sound_file *file, thock_warnings *warnings)
                    file->decoder.format.path);
     if (file->decoder.truncated)
         thock_warn(warnings, "truncated", "%s is cut short. What there is of it was used.",
+                   file->decoder.format.path);
+    else if (file->decoder.is_damaged)
+        thock_warn(warnings, "damaged",
+                   "Part of the sound in %s could not be decoded, so what follows it may come too "
+                   "early. Copy the file again if you can.",
                    file->decoder.format.path);
     if (file->holds_non_numbers)
         thock_warn(warnings, "not_a_number",

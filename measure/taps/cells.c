@@ -167,13 +167,30 @@ static size_t group_mark_bytes(table_cell cell, size_t at, char decimal)
     return 0;
 }
 
+/* A keyboard that is set to Japanese or Chinese types digits, signs and points in full width. */
+static table_cell narrowed(table_cell cell, char to[MAX_NUMBER_BYTES])
+{
+    enum { FULL_WIDTH_SHIFT = 0xfee0 };
+    size_t length = 0;
+    for (size_t at = 0; at < cell.length; length++) {
+        uint32_t code_point = 0;
+        size_t bytes = thock_utf8_decode(cell.text + at, cell.length - at, &code_point);
+        uint32_t plain = code_point - FULL_WIDTH_SHIFT;
+        bool is_wide = bytes > 0 && plain >= '+' && plain <= '9' && plain != ',';
+        to[length] = is_wide ? (char)plain : cell.text[at];
+        at += is_wide ? bytes : 1;
+    }
+    return (table_cell){to, length};
+}
+
 bool cell_number(table_cell cell, char decimal, double *value)
 {
     if (cell.length > 2 && memcmp(cell.text + cell.length - 2, "ms", 2) == 0)
         cell.length -= 2;
     if (cell.length > MAX_NUMBER_BYTES)
         return false;
-    char plain[MAX_NUMBER_BYTES];
+    char narrow[MAX_NUMBER_BYTES], plain[MAX_NUMBER_BYTES];
+    cell = narrowed(cell, narrow);
     size_t length = 0;
     for (size_t at = 0; at < cell.length; at++) {
         at += group_mark_bytes(cell, at, decimal);

@@ -41,7 +41,8 @@ const cli_command probe_command = {
     .description = "Writes the hiss that `thock measure` plays, for a console, a phone or a call "
                    "where thock cannot run. Play it there, record it, and give both files to "
                    "`thock analyze`. The name's ending picks the format: .wav, .flac, .aiff, .ogg "
-                   "or .mp3.",
+                   "or .mp3. An earlier test sound of that name is replaced, and any other file is "
+                   "left alone.",
     .examples = "thock probe probe.wav\nthock probe probe.flac --rate 44100",
     .min_operands = 1,
     .max_operands = 1,

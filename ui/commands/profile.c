@@ -70,8 +70,13 @@ static cli_exit run_show(cli_call *call, const char *name)
 {
     thock_profile profile;
     thock_error error;
-    if (thock_profile_load(name, &profile, &error) != THOCK_OK)
+    if (thock_profile_load(name, &profile, &error) != THOCK_OK) {
+        if (error.status == THOCK_NOT_FOUND)
+            thock_append_to(
+                error.message, sizeof error.message,
+                " To make a new one, run `thock`, or enter its figures with `thock profile set`.");
         return cli_fail(call, &error);
+    }
     thock_profile_warn_of_old_reported(&profile, &call->warnings);
     if (call->json)
         return cli_finish(call, profile_json(&profile));

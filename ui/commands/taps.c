@@ -1,4 +1,5 @@
 #include "ui/results/taps.h"
+#include "measure/figure/rounding.h"
 #include "measure/taps/tap_file.h"
 #include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
@@ -28,9 +29,11 @@ static void print_result(const tap_file_result *result)
     cli_paragraph(0, "%s", verdict);
     cli_print("\n");
     cli_labelled("Offset", LABEL_WIDTH, "%+.1f ms", taps->offset_ms);
-    cli_labelled("95% interval", LABEL_WIDTH, "%+.1f to %+.1f ms",
-                 taps->offset_ms - taps->margin_ms, taps->offset_ms + taps->margin_ms);
-    cli_labelled("SD", LABEL_WIDTH, "%.1f ms", taps->sd_ms);
+    cli_labelled(
+        "95% interval", LABEL_WIDTH, "%s ms",
+        figure_bounds(taps->offset_ms - taps->margin_ms, taps->offset_ms + taps->margin_ms, 1)
+            .text);
+    cli_labelled("Spread", LABEL_WIDTH, "%.1f ms (standard deviation)", taps->sd_ms);
     cli_labelled("Taps", LABEL_WIDTH, "%zu used, %zu left out, %zu missed", taps->used,
                  taps->rejected, result->table.missed);
 }
@@ -54,11 +57,11 @@ const cli_command taps_command = {
     .summary = "find the offset in a table of taps",
     .operands = "FILE",
     .description =
-        "FILE is a table, as a spreadsheet saves it, with the column asynchrony_ms (each "
-        "tap's time less its beat's) or the columns beat_ms and tap_ms. Stray taps are "
-        "left out, and positive means late. The interval covers the player's long-run "
-        "mean, which holds their habit of tapping early as well as the hardware's "
-        "delay.",
+        "FILE is a table, as a spreadsheet saves it. It needs the column asynchrony_ms, which is "
+        "each tap's time minus its beat's, or else the columns beat_ms and tap_ms. Times are in "
+        "milliseconds, and positive means late. Stray taps are left out.\n\n"
+        "The interval says where this player's average would lie over many runs. That average "
+        "includes their own habit, which is usually to tap early, as well as the hardware's delay.",
     .examples = "thock taps taps.csv",
     .min_operands = 1,
     .max_operands = 1,

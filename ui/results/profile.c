@@ -1,8 +1,10 @@
 #include "ui/results/profile.h"
 
+#include "calib/profile/figures.h"
 #include "calib/profile/format.h"
 #include "calib/profile/location.h"
 #include "calib/support/text.h"
+#include "measure/figure/rounding.h"
 #include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/calibration_words.h"
@@ -64,11 +66,22 @@ static void print_output(const thock_profile *profile)
     if (profile->buffer_frames > 0)
         cli_labelled("Buffer", LABEL_WIDTH, "%lu frames", (unsigned long)profile->buffer_frames);
     if (profile->reported.method)
-        cli_labelled("Reported", LABEL_WIDTH, "%.1f ms, the driver's claim for the output",
-                     profile->reported.ms);
-    if (profile->round_trip.method)
-        cli_labelled("Round trip", LABEL_WIDTH, "%.2f ms, output plus input",
-                     profile->round_trip.ms);
+        cli_labelled("Reported", LABEL_WIDTH, "%.1f ms, %s", profile->reported.ms,
+                     thock_profile_has_old_reported(profile)
+                         ? "without the sound server's share"
+                         : "the output latency that a game is told");
+}
+
+static void print_round_trip(const thock_profile *profile)
+{
+    const thock_figure *figure = &profile->round_trip;
+    if (figure->method && figure->margin_ms > 0)
+        cli_labelled("Round trip", LABEL_WIDTH, "%s ms, output plus input%s",
+                     figure_with_uncertainty(figure->ms, figure->margin_ms).text,
+                     profile->round_trip_starts == 1 ? ", on one start of the stream" : "");
+    else if (figure->method)
+        cli_labelled("Round trip", LABEL_WIDTH, "%.2f ms, output plus input", figure->ms);
+    print_text("Microphone", profile->microphone);
 }
 
 void print_profile(const thock_profile *profile)
@@ -83,6 +96,7 @@ void print_profile(const thock_profile *profile)
              profile->video.method == THOCK_METHOD_TAPS)
         cli_labelled("Your habit", LABEL_WIDTH, "included: most people tap tens of ms early");
     print_output(profile);
+    print_round_trip(profile);
     print_text("Display", profile->display);
     print_text("Tapped on", profile->input);
     print_text("Saved", profile->date);

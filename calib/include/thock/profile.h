@@ -26,14 +26,14 @@ typedef enum {
     THOCK_METHOD_DRIVER
 } thock_method;
 
-/* Positive is late. An absent figure is all zero. */
+/* Positive is late. An absent figure is all zero. Its layout is fixed. */
 typedef struct {
     thock_method method;
     double ms;
     double margin_ms; /* half of the 95% interval (99.9% from a loopback); 0: it has none */
 } thock_figure;
 
-/* Start from {0}. Empty text and a zero rate or buffer mean "unknown". */
+/* Start from {0}. Empty text and a zero rate or buffer mean "unknown". It grows into `reserved`. */
 typedef struct {
     char name[THOCK_PROFILE_TEXT_BYTES]; /* any text */
     thock_figure audio;      /* sample handed to the driver until heard, plus the key's delay */

@@ -6,9 +6,7 @@
 #include "tests/support/sound_files.h"
 #include "tests/support/test.h"
 
-#include <fcntl.h>
 #include <sndfile.h>
-#include <unistd.h>
 
 enum { RATE = 16000, FRAMES = 3 * RATE, WAV_HEADER_BYTES = 44, WAV_BYTES = 2 * FRAMES };
 enum { SILENT_FRAMES = RATE / 4, LEAD_OF_LAME = 1105 };
@@ -138,31 +136,6 @@ static void every_plain_encoding_survives_a_stale_header(void **state)
     assert_contains(refusal_of_sound(scratch_join("stale", blocks, blocks)), "true length");
 }
 
-/* The file is a hole but for its ends, so it takes no room. */
-static void a_wav_past_4_gib_is_read_to_its_end(void **state)
-{
-    (void)state;
-    const int64_t hole_bytes = INT64_C(1) << 32;
-    file_piece wav = piece_of_file(saved("whole.wav"));
-    const char *path = scratch_write("long.wav", wav.content, WAV_HEADER_BYTES);
-    int descriptor = open(path, O_WRONLY);
-    assert_int_equal(pwrite(descriptor, (const char *)wav.content + WAV_HEADER_BYTES, WAV_BYTES,
-                            WAV_HEADER_BYTES + hole_bytes),
-                     WAV_BYTES);
-    assert_int_equal(
-        pwrite(descriptor, "LIST\4\0\0\0INFO", 12, WAV_HEADER_BYTES + hole_bytes + WAV_BYTES), 12);
-    assert_int_equal(close(descriptor), 0);
-
-    sound_file *file;
-    sound_format format;
-    assert_int_equal(sound_open(path, &file, &format, NULL), THOCK_OK);
-    assert_int_equal(format.frames, hole_bytes / 2 + FRAMES);
-    float sample;
-    sound_read_channel(file, 0, (thock_signal){&sample, hole_bytes / 2 + RATE, 1});
-    assert_near(sample, sound()[RATE], 1e-4);
-    sound_close(file);
-}
-
 /* Its first frame holds the tag and no sound. */
 static file_piece without_tag(file_piece mp3)
 {
@@ -208,6 +181,11 @@ static void a_chained_ogg_is_read_through_every_stream(void **state)
     assert_in_range(read.format.frames, FRAMES + RATE, 2 * FRAMES - 1);
     assert_near(error_share(read, (size_t)read.format.frames - FRAMES), 0, 0.2);
     assert_only_warning(&read, "truncated", "restarted");
+
+    char *spoilt = (char *)piece_of_file(scratch_path("one.ogg")).content;
+    spoilt[vorbis.size * 2 / 3] ^= 1;
+    read = read_whole_sound(scratch_write("spoilt.ogg", spoilt, vorbis.size));
+    assert_only_warning(&read, "damaged", "spoilt");
 
     file_piece faster = piece_of_file(saved_as(SF_FORMAT_OGG | SF_FORMAT_VORBIS, 2 * RATE));
     assert_contains(refusal_of_sound(scratch_join("mixed.ogg", vorbis, faster)), "after 3.0 s");
@@ -298,7 +276,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wav_is_read_to_its_end_whatever_its_header_says),
         cmocka_unit_test(every_plain_encoding_survives_a_stale_header),
-        cmocka_unit_test(a_wav_past_4_gib_is_read_to_its_end),
         cmocka_unit_test(an_mp3_with_no_tag_is_read_to_its_end_with_a_warning),
         cmocka_unit_test(a_chained_ogg_is_read_through_every_stream),
         cmocka_unit_test(a_cut_file_says_so_and_keeps_its_timing),

@@ -1,4 +1,5 @@
 #include "tests/support/process.h"
+#include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
 #include <unistd.h>
@@ -50,6 +51,24 @@ static void wrong_usage_says_what_to_type(void **state)
     ASK_THOCK(1, "profile", "remove", "never saved");
 }
 
+static void a_figure_of_the_first_release_warns_until_it_is_typed_over(void **state)
+{
+    (void)state;
+    scratch_write_text(".config/thock/buds.json",
+                       "{\"format\": \"thock-profile\", \"version\": 1, \"reported_ms\": 8.7, "
+                       "\"reported_method\": \"driver\", \"round_trip_ms\": 201.26, "
+                       "\"round_trip_margin_ms\": 4.4, \"microphone\": \"Yeti\"}");
+    const char *shown = RUN_THOCK("profile", "show", "buds").out;
+    assert_contains(shown, "Round trip    201.3 ± 4.5 ms");
+    assert_contains(shown, "Microphone    Yeti");
+    assert_true(has_warning(ASK_THOCK(0, "profile", "set", "buds", "--audio-ms", "180"),
+                            "old_reported_latency"));
+    json_t *typed =
+        ASK_THOCK(0, "profile", "set", "buds", "--reported-ms", "154", "--round-trip-ms", "200");
+    assert_false(has_warning(typed, "old_reported_latency"));
+    assert_true(json_is_null(json_at(typed, "microphone")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -57,6 +76,7 @@ int main(void)
         cmocka_unit_test(a_damaged_profile_is_listed_and_kept),
         cmocka_unit_test(a_name_stays_text_on_the_terminal),
         cmocka_unit_test(wrong_usage_says_what_to_type),
+        cmocka_unit_test(a_figure_of_the_first_release_warns_until_it_is_typed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

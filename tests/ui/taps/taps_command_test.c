@@ -33,6 +33,8 @@ static void no_taps_give_no_offset(void **state)
     (void)state;
     json_t *answer = ASK_THOCK(3, "taps", scratch_write_text("none.csv", "asynchrony_ms\n"));
     assert_string_equal(text_at(answer, "error.code"), "no_rhythm");
+    assert_contains(text_at(answer, "error.message"),
+                    "none.csv has the right columns, but no taps");
     assert_null(json_at(answer, "offset_ms"));
 }
 
