@@ -1,6 +1,5 @@
 #include "measure/calibration/calibrator.h"
 
-#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/calibration/loudness.h"
@@ -16,17 +15,17 @@ static const double LOUDEST_DB = -6.5, VOLUME_RANGE_DB = 30, UNSTRESSED_DB = -3;
 static const double LOOKAHEAD_MS = 120; /* and two blocks: a slow frame must not delay a click */
 
 /* A sleeping output swallows up to 2 s, and the flow waits one more before its first beat. */
-static const int64_t WAKING_NS = 1200 * NS_PER_MS;
-static const int64_t UNSETTLED_NS = 4 * NS_PER_S;
+static const double WAKING_MS = 1200;
 enum { READ_FRAMES = 512 };
 
 struct calibrator {
     calibration_flow *flow;
     speaker *output; /* NULL while closed */
-    audio_route route;
-    char output_name[AUDIO_MAX_NAME_BYTES], input_name[AUDIO_MAX_NAME_BYTES];
+    audio_kept_route kept;
+    double raised_buffer_ms; /* what this output has turned out to need */
+    thock_warnings warnings;
     audio_stream_info stream;
-    int64_t opened_ns, frames_read;
+    int64_t frames_read;
     double volume;
 };
 
@@ -57,23 +56,25 @@ calibration_flow *calibrator_flow(calibrator *session)
     return session->flow;
 }
 
-static thock_status reopen(calibrator *session, audio_input_need input, thock_error *error)
+static void close_output(calibrator *session)
 {
+    if (session->output)
+        session->raised_buffer_ms = live_next_buffer_ms(speaker_stream(session->output));
     speaker_close(session->output);
-    thock_status status = speaker_open(&session->route, input, &session->output, error);
-    if (status != THOCK_OK)
-        return status;
-    session->stream = audio_info(speaker_stream(session->output));
-    session->opened_ns = thock_now_ns();
-    session->frames_read = 0;
-    return THOCK_OK;
+    session->output = NULL;
 }
 
-static const char *kept_name(char *to, const char *name)
+static thock_status reopen(calibrator *session, audio_input_need input, thock_error *error)
 {
-    if (name)
-        thock_copy_text(to, AUDIO_MAX_NAME_BYTES, name);
-    return name ? to : NULL;
+    close_output(session);
+    audio_route route = session->kept.route;
+    route.buffer_ms = fmax(route.buffer_ms, session->raised_buffer_ms);
+    thock_status status = speaker_open(&route, input, &session->output, &session->warnings, error);
+    if (status != THOCK_OK)
+        return status;
+    session->stream = live_info(speaker_stream(session->output));
+    session->frames_read = 0;
+    return THOCK_OK;
 }
 
 thock_status calibrator_open(calibrator *session, const audio_route *route, thock_error *error)
@@ -81,9 +82,13 @@ thock_status calibrator_open(calibrator *session, const audio_route *route, thoc
     if (session->output)
         calibrator_close(session);
     audio_stream_info former = session->stream;
-    session->route = *route;
-    session->route.output = kept_name(session->output_name, route->output);
-    session->route.input = kept_name(session->input_name, route->input);
+    if (strcmp(route->output ? route->output : "",
+               session->kept.route.output ? session->kept.output : "") != 0)
+        session->raised_buffer_ms = 0;
+    audio_keep_route(&session->kept, route);
+    session->warnings.count = 0;
+    if (session->raised_buffer_ms > route->buffer_ms)
+        live_warn_buffer_raised(&session->warnings, session->raised_buffer_ms);
     thock_status status = reopen(session, AUDIO_NO_INPUT, error);
     if (status == THOCK_OK && former.output[0] &&
         strcmp(former.output, session->stream.output) != 0)
@@ -94,32 +99,37 @@ thock_status calibrator_open(calibrator *session, const audio_route *route, thoc
 void calibrator_close(calibrator *session)
 {
     flow_pause(session->flow, thock_now_ns());
-    speaker_close(session->output);
-    session->output = NULL;
+    close_output(session);
 }
 
 /* Asked before it is opened, since opening is what drops a headset into call mode. */
-static bool input_is_a_headset(const calibrator *session)
+static audio_device chosen_input(const calibrator *session)
 {
     audio_devices *devices = malloc(sizeof *devices);
+    const audio_route *route = &session->kept.route;
     const audio_device *output, *input;
-    thock_error error;
-    bool is_headset =
-        devices && audio_list_devices(devices, &error) == THOCK_OK &&
-        audio_choose_device(devices, session->route.output, AUDIO_OUTPUT, NULL, &output, &error) ==
+    audio_device chosen = {0};
+    if (devices && audio_list_all_devices(devices, NULL) == THOCK_OK &&
+        audio_choose_device(devices, route->output, AUDIO_OUTPUT, NULL, &output, NULL) ==
             THOCK_OK &&
-        audio_choose_device(devices, session->route.input, AUDIO_INPUT, output, &input, &error) ==
-            THOCK_OK &&
-        audio_is_headset_microphone(thock_output_is_generic(input->name) ? output->name
-                                                                         : input->name);
+        audio_choose_device(devices, route->input, AUDIO_INPUT, output, &input, NULL) == THOCK_OK)
+        chosen = *input;
     free(devices);
-    return is_headset;
+    return chosen;
 }
 
 /* On failure the flow no longer wants it, and the output is closed or still has its input. */
 static void open_microphone(calibrator *session)
 {
-    if (input_is_a_headset(session)) {
+    audio_device input = chosen_input(session);
+    if (input.is_monitor) {
+        flow_do_without_microphone(
+            session->flow, "monitor_input",
+            "No microphone is chosen: the input is only a copy of the computer's own sound. Your "
+            "taps were used instead. Plug in a microphone to try again.");
+        return;
+    }
+    if (input.is_headset) {
         flow_do_without_microphone(
             session->flow, "headset_microphone",
             "The microphone is a headset's own. Opening it would change the headset's delay, so "
@@ -149,13 +159,13 @@ static thock_status follow_the_flow(calibrator *session, thock_error *error)
 
 static void pass_on_input(calibrator *session)
 {
-    audio_stream *stream = speaker_stream(session->output);
+    live_run *stream = speaker_stream(session->output);
     float samples[READ_FRAMES * AUDIO_MAX_INPUT_CHANNELS];
     heard_block block = {.samples = samples,
                          .channels = session->stream.input_channels,
                          .sample_rate = session->stream.sample_rate};
-    while (block.channels > 0 && (block.frames = audio_read(stream, samples, READ_FRAMES)) > 0) {
-        block.first_ns = audio_time_of_frame_ns(stream, (double)session->frames_read);
+    while (block.channels > 0 && (block.frames = live_read(stream, samples, READ_FRAMES)) > 0) {
+        block.first_ns = live_time_of_frame_ns(stream, (double)session->frames_read);
         session->frames_read += (int64_t)block.frames;
         flow_hear(session->flow, &block);
     }
@@ -182,18 +192,19 @@ thock_status calibrator_poll(calibrator *session, int64_t now_ns, thock_error *e
         flow_pause(session->flow, now_ns);
         return THOCK_OK;
     }
-    audio_progress progress;
     thock_status status = follow_the_flow(session, error);
     if (status == THOCK_OK)
-        status = audio_poll(speaker_stream(session->output), &progress, error);
+        status = speaker_poll(session->output, error);
     if (status != THOCK_OK) {
         calibrator_close(session);
         return status;
     }
-    session->stream = audio_info(speaker_stream(session->output));
+    session->stream = live_info(speaker_stream(session->output));
 
-    int64_t open_ns = now_ns - session->opened_ns;
-    if (progress.frames > 0 && open_ns >= (progress.settled ? WAKING_NS : UNSETTLED_NS))
+    if (!speaker_has_begun(session->output))
+        return THOCK_OK;
+    double played_frames = (double)live_progress(speaker_stream(session->output)).frames;
+    if (ms_from_frames(played_frames, session->stream.sample_rate) >= WAKING_MS)
         flow_begin(session->flow, now_ns);
     for (int64_t due_ns, handed_ns; speaker_take_receipt(session->output, &due_ns, &handed_ns);)
         flow_click_handed(session->flow, due_ns, handed_ns);
@@ -211,6 +222,11 @@ bool calibrator_is_open(const calibrator *session)
 audio_stream_info calibrator_stream(const calibrator *session)
 {
     return session->stream;
+}
+
+const thock_warnings *calibrator_warnings(const calibrator *session)
+{
+    return &session->warnings;
 }
 
 void calibrator_set_volume(calibrator *session, double volume)

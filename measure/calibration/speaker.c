@@ -11,11 +11,12 @@ static const double HISS_PEAK = 5e-4;
 enum { PLANNED_CLICKS = 16 };
 
 struct speaker {
-    audio_stream *stream;
+    live_run *stream;
     thock_mixer *mixer;
     thock_random hiss; /* the audio thread's */
     float *click;
     size_t click_frames;
+    double waiting_level; /* of a click that was asked for before the sound began */
     struct {
         uint64_t voice;
         int64_t due_ns;
@@ -33,7 +34,7 @@ static void render(void *user, const audio_block *block, float *samples)
 
 static thock_status prepare_sound(speaker *output, thock_error *error)
 {
-    double sample_rate = audio_info(output->stream).sample_rate;
+    double sample_rate = live_info(output->stream).sample_rate;
     output->click_frames = (size_t)ceil(frames_from_ms(CLICK_MS, sample_rate));
     output->click = malloc(output->click_frames * sizeof *output->click);
     if (!output->click || thock_mixer_create(&(thock_mixer_config){.sample_rate = sample_rate},
@@ -45,20 +46,14 @@ static thock_status prepare_sound(speaker *output, thock_error *error)
 }
 
 thock_status speaker_open(const audio_route *route, audio_input_need input, speaker **output,
-                          thock_error *error)
+                          thock_warnings *warnings, thock_error *error)
 {
     *output = NULL;
     speaker *opened = calloc(1, sizeof *opened);
     if (!opened)
         return THOCK_OUT_OF_MEMORY(error);
-    audio_stream_config config = {
-        .route = *route, .input = input, .render = render, .user = opened};
-    thock_warnings warnings = {0};
-    thock_status status = audio_open(&config, &opened->stream, &warnings, error);
-    if (status == THOCK_OK)
-        status = prepare_sound(opened, error);
-    if (status == THOCK_OK)
-        status = audio_start(opened->stream, error);
+    live_config config = {.route = *route, .input = input, .render = render, .user = opened};
+    thock_status status = live_open(&config, &opened->stream, warnings, error);
     if (status == THOCK_OK)
         *output = opened;
     else
@@ -70,13 +65,13 @@ void speaker_close(speaker *output)
 {
     if (!output)
         return;
-    audio_close(output->stream);
+    live_close(output->stream);
     thock_mixer_destroy(output->mixer);
     free(output->click);
     free(output);
 }
 
-audio_stream *speaker_stream(const speaker *output)
+live_run *speaker_stream(const speaker *output)
 {
     return output->stream;
 }
@@ -91,14 +86,33 @@ static uint64_t play(speaker *output, int64_t frame, double level)
 
 void speaker_click_at(speaker *output, int64_t due_ns, double level)
 {
-    uint64_t voice = play(output, llround(audio_frame_at(output->stream, due_ns)), level);
+    uint64_t voice = play(output, llround(live_frame_at(output->stream, due_ns)), level);
     output->planned[voice % PLANNED_CLICKS].voice = voice;
     output->planned[voice % PLANNED_CLICKS].due_ns = due_ns;
 }
 
 void speaker_click_now(speaker *output, double level)
 {
-    (void)play(output, THOCK_NEXT_BLOCK, level);
+    if (speaker_has_begun(output))
+        (void)play(output, THOCK_NEXT_BLOCK, level);
+    else
+        output->waiting_level = level;
+}
+
+bool speaker_has_begun(const speaker *output)
+{
+    return output->mixer != NULL;
+}
+
+thock_status speaker_poll(speaker *output, thock_error *error)
+{
+    thock_status status = live_poll(output->stream, error);
+    if (status != THOCK_OK || speaker_has_begun(output) || !live_has_settled(output->stream))
+        return status;
+    status = prepare_sound(output, error);
+    if (status == THOCK_OK && output->waiting_level > 0)
+        speaker_click_now(output, output->waiting_level);
+    return status == THOCK_OK ? live_begin(output->stream, error) : status;
 }
 
 bool speaker_take_receipt(speaker *output, int64_t *due_ns, int64_t *handed_ns)

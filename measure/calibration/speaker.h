@@ -3,18 +3,23 @@
 #ifndef MEASURE_CALIBRATION_SPEAKER_H
 #define MEASURE_CALIBRATION_SPEAKER_H
 
-#include "measure/device/stream.h"
+#include "measure/device/live.h"
 
 typedef struct speaker speaker;
 
-/* Starts the stream. Closing takes NULL. */
+/* Starts the stream. `warnings` is as for live_open. Closing takes NULL. */
 thock_status speaker_open(const audio_route *route, audio_input_need input, speaker **output,
-                          thock_error *error);
+                          thock_warnings *warnings, thock_error *error);
 void speaker_close(speaker *output);
 
-audio_stream *speaker_stream(const speaker *output);
+/* As live_poll. The sound begins once the stream has settled. */
+thock_status speaker_poll(speaker *output, thock_error *error);
+bool speaker_has_begun(const speaker *output);
 
-/* `level` is the click's peak, from above 0 to 1. Once the stream has settled. */
+live_run *speaker_stream(const speaker *output);
+
+/* `level` is the click's peak, from above 0 to 1. The first is for a sound that has begun; the
+ * second waits for that. */
 void speaker_click_at(speaker *output, int64_t due_ns, double level);
 void speaker_click_now(speaker *output, double level);
 

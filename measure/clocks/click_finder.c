@@ -5,8 +5,6 @@
 #include "measure/delay/response.h"
 #include "measure/dsp/correlate.h"
 
-#include <string.h>
-
 static const double MAX_DELAY_MS = 2200, KEPT_S = 4;
 
 /* A peak where the last click was needs less proof, and holds while it is not much weaker. */
@@ -35,40 +33,20 @@ typedef struct {
 
 bool click_finder_init(click_finder *finder, const click_bank *bank, size_t channels)
 {
-    *finder = (click_finder){.bank = bank,
-                             .channels = channels,
-                             .capacity_frames = (size_t)(2 * KEPT_S * bank->sample_rate),
-                             .missed_frame = -1};
-    for (size_t channel = 0; channel < channels; channel++) {
-        finder->heard[channel] =
-            thock_signal_new((thock_span){0, (int64_t)finder->capacity_frames});
-        finder->heard[channel].count = 0;
-        if (!finder->heard[channel].samples)
-            return false;
-    }
-    return click_path_init(&finder->path, bank->sample_rate);
+    *finder = (click_finder){.bank = bank, .missed_frame = -1};
+    return history_init(&finder->input, channels, (size_t)(KEPT_S * bank->sample_rate)) &&
+           click_path_init(&finder->path, bank->sample_rate);
 }
 
 void click_finder_free(click_finder *finder)
 {
     click_path_free(&finder->path);
-    for (size_t channel = 0; channel < finder->channels; channel++)
-        thock_signal_free(&finder->heard[channel]);
+    history_free(&finder->input);
 }
 
 void click_finder_hear(click_finder *finder, const float *samples, size_t frames)
 {
-    for (size_t channel = 0; channel < finder->channels; channel++) {
-        thock_signal *heard = &finder->heard[channel];
-        if (heard->count + frames > finder->capacity_frames) {
-            size_t kept = finder->capacity_frames / 2, dropped = heard->count - kept;
-            memmove(heard->samples, heard->samples + dropped, kept * sizeof(float));
-            heard->first += (int64_t)dropped;
-            heard->count = kept;
-        }
-        for (size_t i = 0; i < frames; i++)
-            heard->samples[heard->count++] = samples[i * finder->channels + channel];
-    }
+    history_add(&finder->input, NULL, samples, frames);
 }
 
 static thock_signal envelope_through(thock_signal filter, thock_signal heard, thock_span frames)
@@ -94,7 +72,7 @@ static double noise_sd_of(thock_signal envelope)
 
 static response respond(const click_finder *finder, size_t channel, size_t grain, thock_span frames)
 {
-    response made = {.bank = finder->bank, .grain = grain, .heard = finder->heard[channel]};
+    response made = {.bank = finder->bank, .grain = grain, .heard = finder->input.heard[channel]};
     made.envelope = envelope_through(finder->bank->filters[grain], made.heard, frames);
     made.noise_sd = noise_sd_of(made.envelope);
     return made;
@@ -156,7 +134,7 @@ static click_search find_anywhere(const response *own, int64_t played_frame)
 static bool has_heard(const click_finder *finder, thock_span frames)
 {
     int64_t filter_end = thock_signal_span(finder->bank->filters[0]).end;
-    return thock_signal_span(finder->heard[0]).end >= frames.end + filter_end + ENVELOPE_MARGIN;
+    return history_now(&finder->input) >= frames.end + filter_end + ENVELOPE_MARGIN;
 }
 
 static click_search search_near_last(click_finder *finder, size_t grain, int64_t frame)
@@ -180,7 +158,9 @@ static click_search search_everywhere(click_finder *finder, size_t grain, int64_
         return (click_search){.outcome = SEARCH_WAITING};
     click_search best = {.outcome = SEARCH_MISSING};
     double best_clarity = 0;
-    for (size_t channel = 0; channel < finder->channels; channel++) {
+    for (size_t channel = 0; channel < finder->input.channels; channel++) {
+        if (finder->only_channel && finder->only_channel != channel + 1)
+            continue;
         response own = respond(finder, channel, grain, frames);
         double clarity = thock_signal_peak(own.envelope) / (own.noise_sd + FAINTEST_GAIN);
         click_search search = clarity > best_clarity ? find_anywhere(&own, frame)
@@ -195,7 +175,7 @@ static click_search search_everywhere(click_finder *finder, size_t grain, int64_
     return best;
 }
 
-/* From the click's landmark to its direct sound. */
+/* From the click's loudest peak to its direct sound. */
 static click_search follow_path(click_finder *finder, size_t grain, int64_t frame,
                                 click_search search)
 {
@@ -203,7 +183,7 @@ static click_search follow_path(click_finder *finder, size_t grain, int64_t fram
     double old_lead_frames = path->lead_frames;
     finder->delay_frames = llround(search.delay_frames);
     search.revised_clicks = path->clicks < CLICK_PATH_MAX_CLICKS ? path->clicks : 0;
-    click_path_add(path, finder->bank->filters[grain], finder->heard[finder->channel],
+    click_path_add(path, finder->bank->filters[grain], finder->input.heard[finder->channel],
                    (double)frame + search.delay_frames);
     search.delay_frames -= path->lead_frames;
     search.uncertainty_frames = path->uncertainty_frames;
@@ -214,7 +194,7 @@ static click_search follow_path(click_finder *finder, size_t grain, int64_t fram
 click_search click_finder_search(click_finder *finder, size_t grain, int64_t frame)
 {
     click_search search = {.outcome = SEARCH_MISSING};
-    if (finder->channels == 0)
+    if (finder->input.channels == 0)
         return search;
     if (finder->path.clicks > 0 && finder->missed_frame != frame)
         search = search_near_last(finder, grain, frame);

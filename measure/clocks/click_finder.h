@@ -4,14 +4,14 @@
 
 #include "measure/clocks/click_bank.h"
 #include "measure/clocks/click_path.h"
-#include "measure/device/stream.h"
+#include "measure/source/history.h"
 
 typedef struct {
     const click_bank *bank;
-    size_t channels, capacity_frames;
-    thock_signal heard[AUDIO_MAX_INPUT_CHANNELS]; /* the last few seconds */
+    stream_history input;
+    size_t only_channel; /* from 1; 0: whichever holds the clicks most clearly */
 
-    /* Where the last click's landmark was. The next is looked for there first. */
+    /* Where the last click's loudest peak was. The next is looked for there first. */
     click_path path;
     size_t channel;
     int64_t delay_frames;
@@ -31,7 +31,7 @@ typedef struct {
 bool click_finder_init(click_finder *finder, const click_bank *bank, size_t channels);
 void click_finder_free(click_finder *finder);
 
-/* Takes the next input, interleaved; a second of it at most. */
+/* Takes the next input, interleaved. */
 void click_finder_hear(click_finder *finder, const float *samples, size_t frames);
 
 /* Looks for the click of this grain that was handed to the driver at `frame`, up to 2.2 s later.

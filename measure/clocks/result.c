@@ -1,5 +1,6 @@
 #include "measure/clocks/result.h"
 
+#include "calib/support/units.h"
 #include "measure/clocks/verdict.h"
 
 #include <math.h>
@@ -94,11 +95,29 @@ bool clocks_split(const clocks_click *clicks, size_t count, game_clock clock, cl
     split->ahead_ms = summarize(&chosen, ahead_ms_of);
     split->flash_to_click_ms = summarize(&chosen, flash_to_click_ms_of);
     split->steady_sd_ms = summarize(&chosen, steady_game_ms_of).sd;
-    split->hardware_uncertainty_ms = summarize(&chosen, hardware_uncertainty_ms_of).max;
+    split->hardware_uncertainty_ms = fmax(summarize(&chosen, hardware_uncertainty_ms_of).max,
+                                          fmax(split->hardware_ms.max - split->hardware_ms.median,
+                                               split->hardware_ms.median - split->hardware_ms.min));
     split->mix_ms = summarize(&chosen, mix_ms_of).median;
     free(chosen.values);
     judge_clock(split);
     return true;
+}
+
+static bool find_course(clocks_result *result)
+{
+    delay_sample *samples = malloc((result->click_count + 1) * sizeof *samples);
+    size_t count = 0;
+    for (size_t i = 0; samples && i < result->click_count; i++) {
+        const clocks_click *click = &result->clicks[i];
+        if (click->state == CLICK_HEARD)
+            samples[count++] = (delay_sample){s_from_ns(click->due_ns - result->clicks[0].due_ns),
+                                              click->hardware_ms};
+    }
+    bool found =
+        samples && delay_find_course(samples, count, result->stream.sample_rate, &result->course);
+    free(samples);
+    return found;
 }
 
 bool clocks_conclude(clocks_result *result)
@@ -108,8 +127,11 @@ bool clocks_conclude(clocks_result *result)
         clock_split *split = &result->splits[result->split_count];
         if (!clocks_split(result->clicks, result->click_count, clock, split))
             return false;
+        split->hardware_uncertainty_ms += result->stream.alignment_ms;
         result->split_count += split->scheduled > 0;
     }
+    if (!find_course(result))
+        return false;
     judge_clocks(result);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "calib/support/summary.h"
 #include "measure/device/output_share.h"
+#include "measure/figure/course.h"
 
 typedef enum {
     GAME_CLOCK_PHYSICS,
@@ -52,7 +53,7 @@ typedef struct {
     thock_summary clock_ms, buffer_ms, game_ms, hardware_ms, flash_ms, ahead_ms;
     thock_summary flash_to_click_ms; /* from the flash until the click is handed over */
     double steady_sd_ms;             /* of game_ms, between xruns */
-    double hardware_uncertainty_ms;  /* of one click, at the worst */
+    double hardware_uncertainty_ms;  /* of the median; it covers every click */
     double mix_ms;
     char verdict[640];
 } clock_split;
@@ -64,8 +65,9 @@ typedef struct {
     size_t split_count;
     clocks_click *clicks;
     size_t click_count;
-    audio_output_share output_ms; /* NaN when no click was heard */
-    char verdict[1024];
+    delay_course course;          /* of the round trip, over all clicks */
+    audio_output_share output_ms; /* NaN when no click was heard, or through a monitor */
+    char verdict[1536];
     thock_warnings warnings;
 } clocks_result;
 

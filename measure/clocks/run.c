@@ -2,7 +2,6 @@
 
 #include "calib/os/clock.h"
 #include "calib/support/units.h"
-#include "measure/os/console.h"
 
 /* However slow the frames, a lost device and Ctrl-C are noticed this often. */
 static const int64_t WATCH_NS = 50 * NS_PER_MS;
@@ -11,7 +10,7 @@ static thock_status run_round(clocks_session *session, game_clock clock, clocks_
                               thock_error *error)
 {
     uint64_t told_voice = 0;
-    while (!clocks_all_played(session) && !thock_os_interrupted()) {
+    while (!clocks_all_played(session)) {
         thock_status status = clocks_check(session, error);
         if (status != THOCK_OK)
             return status;
@@ -36,16 +35,13 @@ thock_status clocks_run(const clocks_config *config, game_clock last_clock,
 {
     clocks_session *session;
     thock_status status = clocks_start(config, &session, error);
-    for (game_clock clock = config->clock;
-         status == THOCK_OK && clock <= last_clock && !thock_os_interrupted(); clock++) {
+    for (game_clock clock = config->clock; status == THOCK_OK && clock <= last_clock; clock++) {
         if (clock != config->clock)
             clocks_set_clock(session, clock);
         status = run_round(session, clock, on_click, error);
     }
-    if (status == THOCK_OK)
+    if (session && (status == THOCK_OK || status == THOCK_CANCELLED))
         status = clocks_finish(session, result, error);
-    if (status == THOCK_OK && thock_os_interrupted())
-        thock_warn(&result->warnings, "interrupted", "Stopped early; these are the clicks so far.");
     clocks_stop(session);
     return status;
 }

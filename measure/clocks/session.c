@@ -5,6 +5,7 @@
 #include "measure/clocks/click_finder.h"
 #include "measure/clocks/game.h"
 #include "measure/clocks/tracing.h"
+#include "measure/device/live.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ static const int64_t LAST_CLICK_LIMIT_NS = 6 * NS_PER_S;
 enum { READ_FRAMES = 4096 };
 
 struct clocks_session {
-    audio_stream *stream;
+    live_run *stream;
     thock_mixer *mixer;
     click_bank bank;
     thock_trace *trace;
@@ -61,7 +62,7 @@ static uint64_t play_hit(void *user, size_t hit, const int64_t *at_ns)
     clocks_session *session = user;
     thock_signal click = session->bank.sounds[hit % CLICK_GRAINS];
     thock_sound sound = {click.samples, session->gain > 0 ? click.count : 0, session->gain};
-    int64_t frame = at_ns ? llround(audio_frame_at(session->stream, *at_ns)) : THOCK_NEXT_BLOCK;
+    int64_t frame = at_ns ? llround(live_frame_at(session->stream, *at_ns)) : THOCK_NEXT_BLOCK;
     session->game.hits[hit].disturbances_at_play = disturbances(session);
     uint64_t voice = 0;
     (void)thock_mixer_play(session->mixer, &sound, frame, &voice);
@@ -70,7 +71,7 @@ static uint64_t play_hit(void *user, size_t hit, const int64_t *at_ns)
 
 static int64_t lead_ns(const clocks_session *session)
 {
-    audio_stream_info info = audio_info(session->stream);
+    audio_stream_info info = live_info(session->stream);
     return ns_from_ms(ms_from_frames((double)info.buffer_frames, info.sample_rate) +
                       LEAD_JITTERS * session->progress.jitter_ms + LEAD_MARGIN_MS +
                       session->extra_lead_ms);
@@ -106,7 +107,7 @@ static void run_ticks(void *user)
     clocks_session *session = user;
     while (!session->stopping) {
         thock_os_lock(session->lock);
-        session->progress = audio_progress_of(session->stream);
+        session->progress = live_progress(session->stream);
         session->game.audio.lead_ns = lead_ns(session);
         take_receipts(session);
         int64_t now_ns = thock_now_ns();
@@ -177,7 +178,7 @@ static void run_listener(void *user)
 {
     clocks_session *session = user;
     while (!session->stopping) {
-        for (size_t frames; (frames = audio_read(session->stream, session->input, READ_FRAMES));)
+        for (size_t frames; (frames = live_read(session->stream, session->input, READ_FRAMES));)
             click_finder_hear(&session->finder, session->input, frames);
         if (!find_next_click(session))
             thock_os_sleep_ms(LISTEN_EVERY_MS);
@@ -187,12 +188,16 @@ static void run_listener(void *user)
 static thock_status start_audio(clocks_session *session, const clocks_config *config,
                                 thock_error *error)
 {
-    audio_stream_config stream = {
+    live_config stream = {
         .route = config->route, .input = AUDIO_INPUT_IF_ANY, .render = render, .user = session};
-    thock_status status = audio_open(&stream, &session->stream, &session->warnings, error);
+    thock_status status = live_open(&stream, &session->stream, &session->warnings, error);
+    if (status == THOCK_OK)
+        status = live_wait_until_settled(session->stream, error);
+    if (status == THOCK_OK)
+        status = live_check_channel(session->stream, config->input_channel, error);
     if (status != THOCK_OK)
         return status;
-    audio_stream_info info = audio_info(session->stream);
+    audio_stream_info info = live_info(session->stream);
     thock_mixer_config mixer = {.sample_rate = info.sample_rate,
                                 .lookahead_ms = config->settings.lookahead_ms,
                                 .ceiling = LIMITER_CEILING};
@@ -200,16 +205,15 @@ static thock_status start_audio(clocks_session *session, const clocks_config *co
         !click_bank_init(&session->bank, info.sample_rate) ||
         !click_finder_init(&session->finder, &session->bank, info.input_channels))
         return THOCK_OUT_OF_MEMORY(error);
+    session->finder.only_channel = config->input_channel;
     status = open_clocks_trace(config, &info, &session->trace, error);
-    if (status == THOCK_OK)
-        status = audio_start(session->stream, error);
-    return status == THOCK_OK ? audio_wait_until_settled(session->stream, error) : status;
+    return status == THOCK_OK ? live_begin(session->stream, error) : status;
 }
 
 static thock_status start_loop(clocks_session *session, const clocks_config *config,
                                thock_error *error)
 {
-    session->progress = audio_progress_of(session->stream);
+    session->progress = live_progress(session->stream);
     game_audio audio = {.play = play_hit, .user = session, .lead_ns = lead_ns(session)};
     game_init(&session->game, config, audio, thock_now_ns());
     session->lock = thock_os_create_mutex();
@@ -252,7 +256,7 @@ void clocks_stop(clocks_session *session)
     if (!session)
         return;
     stop_threads(session);
-    audio_close(session->stream);
+    live_close(session->stream);
     close_clocks_trace(session->trace, NULL);
     thock_mixer_destroy(session->mixer);
     click_finder_free(&session->finder);
@@ -287,7 +291,7 @@ void clocks_set_refresh(clocks_session *session, int64_t last_refresh_ns, double
 
 thock_status clocks_check(clocks_session *session, thock_error *error)
 {
-    return audio_poll(session->stream, NULL, error);
+    return live_poll(session->stream, error);
 }
 
 void clocks_set_clock(clocks_session *session, game_clock clock)
@@ -331,7 +335,12 @@ void clocks_set_volume(clocks_session *session, double volume)
 
 audio_stream_info clocks_stream_info(const clocks_session *session)
 {
-    return audio_info(session->stream);
+    return live_info(session->stream);
+}
+
+const thock_warnings *clocks_warnings(const clocks_session *session)
+{
+    return &session->warnings;
 }
 
 size_t clocks_recent_clicks(clocks_session *session, clocks_click *clicks, size_t capacity)
@@ -358,7 +367,7 @@ static thock_status wait_for_last_clicks(clocks_session *session, thock_error *e
         thock_os_lock(session->lock);
         bool settled = session->first_unsettled == session->game.hit_count;
         thock_os_unlock(session->lock);
-        thock_status status = settled ? THOCK_OK : clocks_check(session, error);
+        thock_status status = clocks_check(session, error);
         if (settled || status != THOCK_OK)
             return status;
         thock_os_sleep_ms(LISTEN_EVERY_MS);
@@ -372,13 +381,16 @@ thock_status clocks_finish(clocks_session *session, clocks_result *result, thock
     clocks_set_paused(session, true);
     thock_status status = wait_for_last_clicks(session, error);
     stop_threads(session);
-    if (status != THOCK_OK)
+    if (status == THOCK_CANCELLED)
+        live_warn_interrupted(&session->warnings);
+    else if (status != THOCK_OK)
         return status;
+    status = THOCK_OK;
     close_clocks_trace(session->trace, &session->warnings);
     session->trace = NULL;
 
     const game *loop = &session->game;
-    *result = (clocks_result){.stream = audio_info(session->stream),
+    *result = (clocks_result){.stream = live_info(session->stream),
                               .settings = loop->settings,
                               .clicks = calloc(loop->hit_count + 1, sizeof(clocks_click)),
                               .warnings = session->warnings};

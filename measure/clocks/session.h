@@ -16,6 +16,7 @@ enum { CLOCKS_MAX_DIAL_MS = 1000, CLOCKS_MAX_CLICKS = 100000 };
 
 typedef struct {
     audio_route route;
+    size_t input_channel; /* from 1; 0: find it */
     game_settings settings;
     game_clock clock;
     size_t click_limit; /* hits after each choice of a clock; 0: no end */
@@ -48,7 +49,7 @@ void clocks_frame_presented(clocks_session *session, const clocks_frame *frame, 
 /* With real vsync, after each present: frames and the audio clock's hits keep to this grid. */
 void clocks_set_refresh(clocks_session *session, int64_t last_refresh_ns, double period_ns);
 
-/* THOCK_DEVICE_LOST once the device has gone. */
+/* Gives the endings of live.h. */
 thock_status clocks_check(clocks_session *session, thock_error *error);
 
 void clocks_set_clock(clocks_session *session, game_clock clock);
@@ -60,6 +61,7 @@ void clocks_set_dial(clocks_session *session, double dial_ms);
 void clocks_set_volume(clocks_session *session, double volume);
 
 audio_stream_info clocks_stream_info(const clocks_session *session);
+const thock_warnings *clocks_warnings(const clocks_session *session);
 
 /* Copies the latest clicks that have started or were dropped, oldest first; returns how many. */
 size_t clocks_recent_clicks(clocks_session *session, clocks_click *clicks, size_t capacity);
@@ -68,7 +70,8 @@ size_t clocks_recent_clicks(clocks_session *session, clocks_click *clicks, size_
 bool clocks_all_played(clocks_session *session);
 
 /* Pauses, waits for the last clicks to come back, and gives the result, which the caller frees.
- * THOCK_CANCELLED if no click was played. */
+ * After Ctrl-C it does not wait, and warns `interrupted`. THOCK_CANCELLED if no click was played.
+ */
 thock_status clocks_finish(clocks_session *session, clocks_result *result, thock_error *error);
 
 #endif

@@ -7,6 +7,9 @@
 /* A spread below this is finer than the dial's step, and not worth a change. */
 static const double STEADY_MS = 1;
 
+/* Few drivers hold a shorter queue, so there is no point in advising one. */
+static const double SHORT_QUEUE_MS = 20;
+
 #define SAY(holder, ...) thock_append_to((holder)->verdict, sizeof(holder)->verdict, __VA_ARGS__)
 
 static double range_of(thock_summary summary)
@@ -39,7 +42,7 @@ static void judge_audio_clock(clock_split *split)
         SAY(split,
             "On the audio clock the game adds nothing to speak of: every sound is within "
             "%.2f ms of its time.",
-            ceil(100 * fmax(fabs(split->game_ms.min), fabs(split->game_ms.max))) / 100);
+            figure_rounded_up_to(fmax(fabs(split->game_ms.min), fabs(split->game_ms.max)), 2));
     else
         SAY(split,
             "On the audio clock the typical sound is %.2f ms off its time, and the worst %.1f ms, "
@@ -84,44 +87,85 @@ static void judge_game(clocks_result *result)
                 "tick.");
 }
 
+static void judge_queue(clocks_result *result)
+{
+    double queue_ms = result->stream.queue_ms;
+    if (queue_ms >= STEADY_MS)
+        SAY(result, " The stream's own queue adds about %.0f ms. The game chooses its length%s.",
+            queue_ms,
+            queue_ms > SHORT_QUEUE_MS
+                ? ", so shorten the buffer as far as the sound stays clean before you calibrate"
+                : ", and this one is short already");
+}
+
+static void judge_changing_hardware(clocks_result *result)
+{
+    const delay_course *course = &result->course;
+    figure_text range = figure_bounds(course->min_ms, course->max_ms, 2);
+    SAY(result,
+        " The round trip did not stay the same: it ranged from %s ms, so one offset cannot hold. "
+        "Follow it with thock measure --seconds 30.",
+        range.text);
+    if (course->steps_in_all > 0)
+        thock_warn(&result->warnings, "unstable",
+                   "The round trip stepped from %.2f to %.2f ms, %.1f s after the first click.",
+                   course->steps[0].before_ms, course->steps[0].after_ms, course->steps[0].at_s);
+    else
+        thock_warn(&result->warnings, "drift",
+                   "The round trip drifts by %.2f ms a minute: the output and the input do not "
+                   "share a clock.",
+                   fabs(delay_ms_per_minute(course->drift)));
+}
+
+static void judge_steady_hardware(clocks_result *result, const clock_split *best)
+{
+    const audio_stream_info *stream = &result->stream;
+    figure_text round_trip =
+        figure_to_decimals(best->hardware_ms.median, best->hardware_uncertainty_ms, 1);
+    if (stream->queue_ms >= STEADY_MS)
+        SAY(result,
+            " With that queue, the round trip was a constant %s ms, which leaves about %.0f ms "
+            "for the system and the hardware.",
+            round_trip.text, fmax(0, best->hardware_ms.median - stream->queue_ms));
+    else
+        SAY(result, " The hardware owns a constant round trip of %s ms.", round_trip.text);
+    if (!stream->in_lockstep)
+        SAY(result, " It can differ by some ms the next time the stream starts.");
+    if (stream->input_is_monitor)
+        SAY(result, " The sound never left the computer, so this says nothing about an offset.");
+    else
+        SAY(result,
+            " A player hears only the output's share of the round trip, which is %s. An offset "
+            "removes %s.",
+            audio_share_words(result->output_ms).text,
+            stream->queue_ms > SHORT_QUEUE_MS ? "what a shorter buffer leaves of it" : "that");
+}
+
 static void judge_hardware(clocks_result *result)
 {
     const clock_split *best = &result->splits[0];
-    double lowest_ms = INFINITY, highest_ms = -INFINITY;
-    for (size_t i = 0; i < result->split_count; i++) {
-        const clock_split *split = &result->splits[i];
-        best = split->heard > best->heard ? split : best;
-        lowest_ms = fmin(lowest_ms, split->hardware_ms.min);
-        highest_ms = fmax(highest_ms, split->hardware_ms.max);
-    }
+    for (size_t i = 0; i < result->split_count; i++)
+        best = result->splits[i].heard > best->heard ? &result->splits[i] : best;
     if (best->mix_ms > 0)
         SAY(result, " The mix owns a constant %.2f ms, the limiter's lookahead.", best->mix_ms);
     if (best->heard == 0) {
         result->output_ms = (audio_output_share){NAN, NAN, NAN};
+        judge_queue(result);
         SAY(result, " The hardware's share is unknown, since no click came back.");
-        thock_warn(
-            &result->warnings, "no_loopback",
-            "No click came back. To measure the hardware too, connect the output to the input "
-            "with a cable, or put a microphone by the speaker in a quiet room.");
+        thock_warn(&result->warnings, "no_loopback",
+                   "No click came back. To measure the hardware too, connect the output to the "
+                   "input with a cable, or put a microphone by the speaker in a quiet room. If one "
+                   "is there, check that the system's privacy settings let thock use it.");
         return;
     }
-    result->output_ms = audio_estimate_output_ms(&result->stream, best->hardware_ms.median);
-    result->output_ms.min = fmax(result->output_ms.min - best->hardware_uncertainty_ms, 0);
-    result->output_ms.max += best->hardware_uncertainty_ms;
-    if (highest_ms - lowest_ms >= STEADY_MS) {
-        SAY(result,
-            " The hardware's round trip moved between %.1f and %.1f ms, so one offset "
-            "cannot hold; follow it with thock measure --seconds 30.",
-            lowest_ms, highest_ms);
-        thock_warn(&result->warnings, "unstable",
-                   "The round trip changed by %.1f ms during the run.", highest_ms - lowest_ms);
-        return;
-    }
-    SAY(result,
-        " The hardware owns a constant round trip of %.1f ± %.1f ms, of which a player hears the "
-        "output's share, about %.0f ms (%.0f to %.0f): calibrate that out.",
-        best->hardware_ms.median, ceil(10 * best->hardware_uncertainty_ms + 0.5) / 10,
-        result->output_ms.estimate, floor(result->output_ms.min), ceil(result->output_ms.max));
+    double round_trip_ms = best->hardware_ms.median, doubt_ms = best->hardware_uncertainty_ms;
+    audio_drop_impossible_claims(&result->stream, round_trip_ms + doubt_ms, NULL);
+    result->output_ms = audio_estimate_output_ms(&result->stream, round_trip_ms, doubt_ms);
+    judge_queue(result);
+    if (delay_is_constant(&result->course))
+        judge_steady_hardware(result, best);
+    else
+        judge_changing_hardware(result);
 }
 
 static void warn_of_clicks(clocks_result *result)

@@ -4,26 +4,47 @@
 
 #include "measure/device/stream.h"
 
-enum { AUDIO_MAX_OUTPUT_CHANNELS = 32 };
+typedef struct {
+    audio_route route;
+    audio_input_need input;
+    bool without_wasapi;
+} audio_request;
 
-/* Called on the audio thread with interleaved samples. `input` may be NULL. */
-typedef void audio_process(void *user, const float *input, float *output, size_t frames, bool xrun);
+typedef struct {
+    size_t frames;
+    int64_t began_ns;
+    bool xrun;
+    double claimed_ms; /* how far the driver says these samples are from the socket; NaN: nothing */
+} audio_callback;
+
+/* Called on the audio thread with interleaved samples. One stream calls `hear` and then `play` for
+ * each block; two call them from two threads. `input` may be NULL. */
+typedef struct {
+    void (*hear)(void *user, const float *input, const audio_callback *callback);
+    void (*play)(void *user, float *output, const audio_callback *callback);
+    void *user;
+} audio_client;
 
 typedef struct audio_backend audio_backend;
 
 struct audio_backend {
+    /* Its claims are those made at the opening, and its queue is the most that the buffer holds. */
     audio_stream_info info;
-    size_t output_channels;
-    thock_status (*start)(audio_backend *backend, audio_process *process, void *user,
-                          thock_error *error);
-    bool (*is_alive)(audio_backend *backend);
-    /* False if the backend had to be abandoned, and so may still call `process`. */
+    size_t channels[2]; /* in the callbacks' samples, by audio_direction */
+    double input_rate;  /* of a second stream; 0 if there is only one */
+    double buffer_ms;   /* that was asked of the driver; 0 where it has no say */
+    thock_status (*start)(audio_backend *backend, audio_client client, thock_error *error);
+    /* THOCK_DEVICE_LOST if a device or its server has gone, and THOCK_NOT_READY if the stream has
+     * stopped although both are still there. Only with `is_silent` may it take a moment. */
+    thock_status (*check)(audio_backend *backend, bool is_silent, thock_error *error);
+    /* False if the backend had to be abandoned, and so may still call its client. */
     bool (*close)(audio_backend *backend);
 };
 
-thock_status audio_open_portaudio(const audio_stream_config *config, audio_backend **backend,
-                                  thock_warnings *warnings, thock_error *error);
-thock_status audio_open_virtual(const audio_stream_config *config, audio_backend **backend,
+/* Warns `rate_changed`. On failure, `tried_wasapi` says whether the output was WASAPI's. */
+thock_status audio_open_portaudio(const audio_request *request, audio_backend **backend,
+                                  bool *tried_wasapi, thock_warnings *warnings, thock_error *error);
+thock_status audio_open_virtual(const audio_request *request, audio_backend **backend,
                                 thock_error *error);
 
 audio_device audio_virtual_device(void);

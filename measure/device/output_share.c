@@ -1,12 +1,61 @@
 #include "measure/device/output_share.h"
 
-audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, double round_trip_ms)
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+
+/* A claim is a mean over the server's block, and is rounded to frames. */
+static double leeway_ms(const audio_stream_info *stream)
 {
-    double reported_ms = stream->reported_output_ms + stream->reported_input_ms;
-    if (!(reported_ms <= round_trip_ms))
-        return (audio_output_share){round_trip_ms / 2, 0, round_trip_ms};
-    double unreported_ms = round_trip_ms - reported_ms;
-    return (audio_output_share){stream->reported_output_ms + unreported_ms / 2,
-                                stream->reported_output_ms,
-                                stream->reported_output_ms + unreported_ms};
+    return stream->buffer_frames
+               ? ms_from_frames((double)stream->buffer_frames, stream->sample_rate)
+               : 0;
+}
+
+void audio_drop_impossible_claims(audio_stream_info *stream, double longest_ms,
+                                  thock_warnings *warnings)
+{
+    /* A monitor hears the sound ahead of a delay that the driver rightly reports. */
+    if (stream->input_is_monitor)
+        return;
+    double room_ms = longest_ms + leeway_ms(stream);
+    if (stream->reported_output_ms > room_ms) {
+        thock_warn(warnings, "implausible_report",
+                   "The driver says that the output takes %.1f ms, which is more than the whole "
+                   "round trip. Its figure was set aside. A game that trusts it will correct too "
+                   "much.",
+                   stream->reported_output_ms);
+        stream->reported_output_ms = NAN;
+    } else if (isnan(stream->reported_output_ms)) {
+        thock_warn(warnings, "implausible_report",
+                   "The driver gives no usable figure for its own delay. The round trip does not "
+                   "depend on it; only the output's share is less certain.");
+    }
+    /* What many drivers give for the input is the size of its buffer, not a delay. */
+    if (stream->reported_input_ms + fmax(stream->reported_output_ms, 0) > room_ms)
+        stream->reported_input_ms = NAN;
+    if (stream->queue_ms > room_ms)
+        stream->queue_ms = NAN;
+}
+
+audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, double round_trip_ms,
+                                            double uncertainty_ms)
+{
+    if (stream->input_is_monitor)
+        return (audio_output_share){NAN, NAN, NAN};
+    round_trip_ms = fmax(round_trip_ms, 0);
+    double least_ms = clamp(stream->queue_ms - leeway_ms(stream), 0, round_trip_ms);
+    bool has_claim = stream->reported_output_ms <= round_trip_ms + leeway_ms(stream);
+    double claimed_ms = has_claim ? fmin(stream->reported_output_ms, round_trip_ms) : least_ms;
+    double input_ms = has_claim ? fmax(stream->reported_input_ms, 0) : 0;
+    double unreported_ms = fmax(round_trip_ms - claimed_ms - input_ms, 0);
+    return (audio_output_share){fmax(claimed_ms + unreported_ms / 2, least_ms), least_ms,
+                                round_trip_ms + uncertainty_ms};
+}
+
+figure_text audio_share_words(audio_output_share share_ms)
+{
+    figure_text words;
+    thock_print_to(words.text, sizeof words.text, "from %s ms, and by estimate %.0f ms",
+                   figure_bounds(share_ms.min, share_ms.max, 0).text, share_ms.estimate);
+    return words;
 }

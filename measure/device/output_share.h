@@ -3,14 +3,24 @@
 #define MEASURE_DEVICE_OUTPUT_SHARE_H
 
 #include "measure/device/stream.h"
+#include "measure/figure/rounding.h"
 
 typedef struct {
     double estimate, min, max;
 } audio_output_share;
 
-/* The estimate is the output's reported latency plus half of what nobody reported; the bounds give
- * the output none and all of that. A driver's claim that is absent, or longer than the round trip,
- * counts as nothing. */
-audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, double round_trip_ms);
+/* Sets to NaN each of the driver's claims that a round trip of at most `longest_ms` leaves no room
+ * for. Warns `implausible_report` if the output's was one, or was absent. */
+void audio_drop_impossible_claims(audio_stream_info *stream, double longest_ms,
+                                  thock_warnings *warnings);
+
+/* The estimate is the output's reported latency plus half of what nobody reported. The bounds rest
+ * on no claim, since drivers claim too much as well as too little: the output has at least the
+ * stream's own queue, and at most the whole round trip. All NaN where the input is a monitor. */
+audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, double round_trip_ms,
+                                            double uncertainty_ms);
+
+/* Its bounds first, since they are what is known: "from 8 to 41 ms, and by estimate 25 ms". */
+figure_text audio_share_words(audio_output_share share_ms);
 
 #endif

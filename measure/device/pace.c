@@ -2,34 +2,13 @@
 
 #include "calib/support/units.h"
 
-/* A stream has settled after this long without an xrun or a gap; or, if it never manages that,
- * once it has had its chance. */
-static const int64_t CALM_NS = 100 * NS_PER_MS, PATIENCE_NS = 3500 * NS_PER_MS;
-static const int64_t GAP_NS = 100 * NS_PER_MS;
-
-void audio_pace_init(audio_pace *pace, double sample_rate)
+void audio_pace_init(audio_pace *pace, double sample_rate, bool in_lockstep)
 {
+    pace->sample_rate = sample_rate;
+    pace->in_lockstep = in_lockstep;
     thock_stream_clock_init(&pace->clock, sample_rate);
     pace->lines[0].ns_per_frame = pace->clock.ns_per_frame;
     pace->last_xrun_frame = -1;
-}
-
-static void watch_settling(audio_pace *pace, const audio_block *block)
-{
-    double last_block_ns = (double)pace->last_block_frames * block->ns_per_frame;
-    bool gap = block->began_ns - pace->last_callback_ns > GAP_NS + llround(2 * last_block_ns);
-    if (block->first_frame == 0)
-        pace->first_ns = block->began_ns;
-    if (block->first_frame == 0 || block->xrun || gap) {
-        pace->calm_since_ns = block->began_ns;
-        pace->calm_since_frame = block->first_frame;
-    }
-    /* By both counts, since a server fills its buffer in one burst. */
-    double calm_sound_ns =
-        (double)(block->first_frame - pace->calm_since_frame) * block->ns_per_frame;
-    if ((block->began_ns - pace->calm_since_ns >= CALM_NS && calm_sound_ns >= (double)CALM_NS) ||
-        block->began_ns - pace->first_ns >= PATIENCE_NS)
-        pace->settled = true;
 }
 
 /* Boyer and Moore's majority vote. */
@@ -41,19 +20,18 @@ static void count_block_size(audio_pace *pace, size_t frames)
         pace->block_lead++;
     else
         pace->block_lead--;
-    pace->last_block_frames = frames;
 }
 
-audio_block audio_pace_begin_block(audio_pace *pace, size_t frames, int64_t now_ns, bool xrun)
+audio_block audio_pace_begin_block(audio_pace *pace, const audio_callback *callback)
 {
-    int64_t first_frame = pace->frames;
-    thock_stream_clock_update(&pace->clock, first_frame, now_ns, xrun);
+    int64_t first_frame = pace->frames, now_ns = callback->began_ns;
+    thock_stream_clock_update(&pace->clock, first_frame, now_ns, callback->xrun);
     audio_block block = {.first_frame = first_frame,
-                         .frames = frames,
+                         .frames = callback->frames,
                          .began_ns = now_ns,
                          .steady_ns = llround(pace->clock.time_ns),
                          .ns_per_frame = pace->clock.ns_per_frame,
-                         .xrun = xrun};
+                         .xrun = callback->xrun};
 
     size_t slot = (pace->latest_line + 1) % AUDIO_PACE_SLOTS;
     pace->lines[slot].frame = first_frame;
@@ -61,14 +39,15 @@ audio_block audio_pace_begin_block(audio_pace *pace, size_t frames, int64_t now_
     pace->lines[slot].ns_per_frame = block.ns_per_frame;
     pace->latest_line++;
 
-    if (xrun) {
+    if (block.xrun) {
         pace->last_xrun_frame = first_frame;
         pace->xruns++;
     }
     pace->shifts = pace->clock.shifts;
     pace->jitter_ns = pace->clock.jitter_ns;
-    watch_settling(pace, &block);
-    count_block_size(pace, frames);
+    pace->line_sd_ns = thock_stream_clock_line_sd_ns(&pace->clock);
+    pace->state = steadiness_add(&pace->watch, &block, pace->sample_rate, pace->in_lockstep);
+    count_block_size(pace, block.frames);
     pace->last_callback_ns = now_ns;
     return block;
 }
@@ -89,13 +68,14 @@ audio_line audio_pace_line(const audio_pace *pace)
     }
 }
 
-audio_progress audio_pace_progress(const audio_pace *pace)
+double audio_pace_frame_at(const audio_pace *pace, int64_t time_ns)
 {
-    audio_progress progress = {.settled = pace->settled};
-    progress.frames = pace->frames;
-    progress.xruns = pace->xruns;
-    progress.last_xrun_frame = pace->last_xrun_frame;
-    progress.shifts = pace->shifts;
-    progress.jitter_ms = pace->jitter_ns / (double)NS_PER_MS;
-    return progress;
+    audio_line line = audio_pace_line(pace);
+    return (double)line.frame + (double)(time_ns - line.time_ns) / line.ns_per_frame;
+}
+
+int64_t audio_pace_time_of_ns(const audio_pace *pace, double frame)
+{
+    audio_line line = audio_pace_line(pace);
+    return line.time_ns + llround((frame - (double)line.frame) * line.ns_per_frame);
 }

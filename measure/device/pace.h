@@ -1,8 +1,9 @@
-/* A stream's pace in time: kept by the audio thread, and read by any other without a lock. */
+/* A stream's pace in time: kept by its audio thread, and read by any other without a lock. */
 #ifndef MEASURE_DEVICE_PACE_H
 #define MEASURE_DEVICE_PACE_H
 
-#include "measure/device/stream.h"
+#include "measure/device/backend.h"
+#include "measure/device/steadiness.h"
 #include "measure/device/stream_clock.h"
 
 #include <stdatomic.h>
@@ -14,11 +15,15 @@ typedef struct {
     double ns_per_frame;
 } audio_line;
 
+/* Frames count from the first callback. */
 typedef struct {
+    double sample_rate;
+    bool in_lockstep;
+
     /* The audio thread's. */
     thock_stream_clock clock;
-    int64_t first_ns, calm_since_ns, calm_since_frame;
-    size_t last_block_frames, block_lead;
+    steadiness watch;
+    size_t block_lead;
 
     /* A reader takes the latest slot, and so never waits for a writer that was preempted. */
     struct {
@@ -28,22 +33,25 @@ typedef struct {
     atomic_size_t latest_line;
 
     _Atomic int64_t frames, last_callback_ns, last_xrun_frame;
-    _Atomic double jitter_ns;
+    _Atomic double jitter_ns, line_sd_ns; /* of one callback, and of the line through them */
     atomic_size_t usual_block_frames;
     atomic_uint xruns, shifts;
-    atomic_bool settled;
+    _Atomic stream_state state;
 } audio_pace;
 
 /* `pace` comes zeroed. */
-void audio_pace_init(audio_pace *pace, double sample_rate);
+void audio_pace_init(audio_pace *pace, double sample_rate, bool in_lockstep);
 
 /* Audio thread. Takes note of a callback, and describes it. */
-audio_block audio_pace_begin_block(audio_pace *pace, size_t frames, int64_t now_ns, bool xrun);
+audio_block audio_pace_begin_block(audio_pace *pace, const audio_callback *callback);
 
-/* Audio thread. Only now do its frames count as rendered. */
+/* Audio thread. Only now do its frames count as done. */
 void audio_pace_end_block(audio_pace *pace, size_t frames);
 
 audio_line audio_pace_line(const audio_pace *pace);
-audio_progress audio_pace_progress(const audio_pace *pace);
+
+/* For moments near the present. */
+double audio_pace_frame_at(const audio_pace *pace, int64_t time_ns);
+int64_t audio_pace_time_of_ns(const audio_pace *pace, double frame);
 
 #endif

@@ -1,8 +1,9 @@
 #include "measure/device/portaudio_devices.h"
 
 #include "calib/support/text.h"
-#include "measure/device/backend.h"
-#include "measure/device/portaudio_guard.h"
+#include "measure/device/catalogue.h"
+#include "measure/device/portaudio_thread.h"
+#include "measure/device/sound_server.h"
 
 #include <portaudio.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static audio_device describe(PaDeviceIndex index)
     audio_device device = {.inputs = info->maxInputChannels,
                            .outputs = info->maxOutputChannels,
                            .sample_rate = info->defaultSampleRate,
-                           .rank = audio_rank_device(host->name, info->name),
+                           .portaudio_index = index,
                            .host_default_input = index == host->defaultInputDevice,
                            .host_default_output = index == host->defaultOutputDevice};
     thock_copy_printable(device.name, sizeof device.name, info->name);
@@ -38,9 +39,10 @@ thock_status portaudio_start_and_list(audio_devices *devices, thock_error *error
             "PortAudio could not start: %s. Run again with --verbose for its reasons.",
             Pa_GetErrorText(failure));
     devices->count = 0;
-    for (PaDeviceIndex i = 0; i < Pa_GetDeviceCount() && i < AUDIO_MAX_DEVICES - 1; i++)
-        devices->items[devices->count++] = describe(i);
-    devices->items[devices->count++] = audio_virtual_device();
+    for (PaDeviceIndex i = 0; i < Pa_GetDeviceCount(); i++)
+        catalogue_add(devices, describe(i));
+    sound_server_add_devices(devices);
+    catalogue_finish(devices);
     return THOCK_OK;
 }
 
@@ -52,7 +54,7 @@ static void list_and_end(void *data)
         (void)Pa_Terminate();
 }
 
-thock_status audio_list_devices(audio_devices *devices, thock_error *error)
+thock_status audio_list_all_devices(audio_devices *devices, thock_error *error)
 {
     listing *job = calloc(1, sizeof *job);
     if (!job)
@@ -66,6 +68,17 @@ thock_status audio_list_devices(audio_devices *devices, thock_error *error)
     else if (error)
         *error = job->error;
     free(job);
+    return status;
+}
+
+thock_status audio_list_devices(audio_devices *devices, thock_error *error)
+{
+    thock_status status = audio_list_all_devices(devices, error);
+    size_t shown = 0;
+    for (size_t i = 0; status == THOCK_OK && i < devices->count; i++)
+        if (!devices->items[i].is_hidden)
+            devices->items[shown++] = devices->items[i];
+    devices->count = shown;
     return status;
 }
 

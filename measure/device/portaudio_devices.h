@@ -4,10 +4,10 @@
 
 #include "measure/device/devices.h"
 
-enum { PORTAUDIO_OPEN_LIMIT_MS = 4000 };
+enum { PORTAUDIO_OPEN_LIMIT_MS = 6000 };
 
 /* Within portaudio_call. Starts PortAudio, which the caller ends with Pa_Terminate if this
- * succeeds. A device's place in the list is its PortAudio index. */
+ * succeeds. */
 thock_status portaudio_start_and_list(audio_devices *devices, thock_error *error);
 
 #endif

@@ -2,196 +2,301 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/device/backend.h"
+#include "measure/device/catalogue.h"
+#include "measure/device/format_choice.h"
 #include "measure/device/portaudio_devices.h"
-#include "measure/device/portaudio_guard.h"
-#include "measure/device/rate_choice.h"
+#include "measure/device/portaudio_thread.h"
+#include "measure/device/sound_server.h"
 
-#include <portaudio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <thock/time.h>
 
-enum { STEREO = 2, START_LIMIT_MS = 3000, CLOSE_LIMIT_MS = 1000, MAX_PLAUSIBLE_LATENCY_S = 2 };
+enum { STEREO = 2, START_LIMIT_MS = 4000, ASK_LIMIT_MS = 1000, MAX_PLAUSIBLE_LATENCY_S = 2 };
 
-/* All that a guarded call touches lives here, since a stuck call outlives its caller. */
+/* PortAudio's own figure for a server is a constant of its probe. This holds three of PipeWire's
+ * usual blocks of 256 frames and 20 ms to spare; the live run raises it for larger blocks. */
+static const double SERVER_BUFFER_MS = 36;
+
+/* All that a call on PortAudio's thread touches lives here: a stuck call outlives its caller. */
 typedef struct {
     audio_backend backend;
-    audio_stream_config config;
-    char output_name[AUDIO_MAX_NAME_BYTES], input_name[AUDIO_MAX_NAME_BYTES];
+    audio_request request;
+    audio_kept_route kept;
     audio_devices devices;
-    const audio_device *output, *input;
-    PaStreamParameters ends[2]; /* by audio_direction */
-    PaStream *stream;
-    bool started;
-    audio_process *process;
-    void *user;
+    sound_server *server;
+    /* These three are by audio_direction. One stream for both is the output's. */
+    const audio_device *chosen[2];
+    PaStreamParameters ends[2];
+    PaStream *streams[2];
+    audio_client client;
+    bool started, active;
 
     thock_status status;
     thock_error error;
     thock_warnings warnings;
 } portaudio_stream;
 
-static int on_callback(const void *input, void *output, unsigned long frames,
-                       const PaStreamCallbackTimeInfo *times, PaStreamCallbackFlags flags,
-                       void *user)
-{
-    (void)times;
-    portaudio_stream *self = user;
-    bool xrun = flags & (paInputUnderflow | paInputOverflow | paOutputUnderflow | paOutputOverflow);
-    self->process(self->user, input, output, frames, xrun);
-    return paContinue;
-}
-
-static thock_status choose_devices(portaudio_stream *self)
-{
-    const audio_route *route = &self->config.route;
-    const audio_device *named_input = NULL;
-    if (self->config.input != AUDIO_NO_INPUT && route->input && !route->output)
-        (void)audio_choose_device(&self->devices, route->input, AUDIO_INPUT, NULL, &named_input,
-                                  NULL);
-    thock_status status = audio_choose_device(&self->devices, route->output, AUDIO_OUTPUT,
-                                              named_input, &self->output, &self->error);
-    if (status == THOCK_OK && self->output->simulated)
-        return THOCK_FAIL(&self->error, THOCK_NO_DEVICE,
-                          "For the simulated device, write its whole name: --device virtual.");
-    if (status != THOCK_OK || self->config.input == AUDIO_NO_INPUT)
-        return status;
-
-    status = audio_choose_device(&self->devices, route->input, AUDIO_INPUT, self->output,
-                                 &self->input, &self->error);
-    bool named_apart = route->input && (!route->output || strcmp(route->input, route->output) != 0);
-    return self->config.input == AUDIO_INPUT_IF_ANY && !named_apart ? THOCK_OK : status;
-}
-
-static PaStreamParameters parameters_for(const portaudio_stream *self, audio_direction direction)
-{
-    bool output = direction == AUDIO_OUTPUT;
-    const audio_device *device = output ? self->output : self->input;
-    PaDeviceIndex index = (PaDeviceIndex)(device - self->devices.items);
-    const PaDeviceInfo *info = Pa_GetDeviceInfo(index);
-
-    /* An ALSA plug-in offers dozens of channels, whatever lies behind it. */
-    bool plug_in = strcmp(device->host_api, "ALSA") == 0 && thock_output_is_generic(device->name);
-    int most = plug_in || (output && !self->config.all_outputs) ? STEREO
-               : output                                         ? AUDIO_MAX_OUTPUT_CHANNELS
-                                                                : AUDIO_MAX_INPUT_CHANNELS;
-    int channels = output ? device->outputs : device->inputs;
-    double low_s = output ? info->defaultLowOutputLatency : info->defaultLowInputLatency;
-    double asked_s = self->config.route.buffer_ms / 1000;
-    return (PaStreamParameters){.device = index,
-                                .channelCount = channels < most ? channels : most,
-                                .sampleFormat = paFloat32,
-                                .suggestedLatency = asked_s > 0 ? asked_s : low_s};
-}
-
-static bool takes_rate(void *user, audio_direction direction, double sample_rate)
-{
-    const PaStreamParameters *end = &((portaudio_stream *)user)->ends[direction];
-    return Pa_IsFormatSupported(direction == AUDIO_INPUT ? end : NULL,
-                                direction == AUDIO_OUTPUT ? end : NULL,
-                                sample_rate) == paFormatIsSupported;
-}
-
-/* With a fixed block size PortAudio would add a buffer of its own to the latency. */
-static PaError open_at(portaudio_stream *self, double sample_rate)
-{
-    return Pa_OpenStream(&self->stream, self->input ? &self->ends[AUDIO_INPUT] : NULL,
-                         &self->ends[AUDIO_OUTPUT], sample_rate, paFramesPerBufferUnspecified,
-                         paDitherOff, on_callback, self);
-}
-
-static thock_status fail_with(portaudio_stream *self, const char *action, PaError failure)
-{
-    char names[2 * AUDIO_MAX_NAME_BYTES + 16];
-    thock_print_to(names, sizeof names, "\"%s\"", self->output->name);
-    if (self->input && self->input != self->output)
-        thock_append_to(names, sizeof names, " or \"%s\"", self->input->name);
-    if (failure == paDeviceUnavailable)
-        return THOCK_FAIL(&self->error, THOCK_DEVICE_BUSY,
-                          "%s is busy or has gone. Close the program that holds it, or go through "
-                          "the sound server.",
-                          names);
-    const char *reason = failure == paUnanticipatedHostError ? Pa_GetLastHostErrorInfo()->errorText
-                                                             : Pa_GetErrorText(failure);
-    return THOCK_FAIL(&self->error, THOCK_NO_DEVICE,
-                      "Cannot %s %s: %s. Choose another from thock devices, or run again with "
-                      "--verbose for the driver's reasons.",
-                      action, names, reason ? reason : "no reason given");
-}
-
 static double plausible_ms(PaTime latency_s)
 {
     return latency_s > 0 && latency_s < MAX_PLAUSIBLE_LATENCY_S ? 1000 * latency_s : NAN;
 }
 
-static void describe_stream(portaudio_stream *self)
+static int on_callback(const void *input, void *output, unsigned long frames,
+                       const PaStreamCallbackTimeInfo *times, PaStreamCallbackFlags flags,
+                       void *user)
 {
-    const PaStreamInfo *opened = Pa_GetStreamInfo(self->stream);
-    audio_stream_info *info = &self->backend.info;
-    thock_copy_text(info->output, sizeof info->output, self->output->name);
-    thock_copy_text(info->host_api, sizeof info->host_api, self->output->host_api);
-    info->sample_rate = opened->sampleRate;
-    info->reported_output_ms = plausible_ms(opened->outputLatency);
-    info->reported_input_ms = self->input ? plausible_ms(opened->inputLatency) : NAN;
-    self->backend.output_channels = (size_t)self->ends[AUDIO_OUTPUT].channelCount;
-    if (!self->input)
-        return;
-    thock_copy_text(info->input, sizeof info->input, self->input->name);
-    info->input_channels = (size_t)self->ends[AUDIO_INPUT].channelCount;
-    if (audio_is_headset_microphone(info->input))
-        thock_warn(&self->warnings, "headset_microphone",
-                   "\"%s\" looks like a headset's microphone. Opening it switches a Bluetooth "
-                   "headset to call mode, whose latency is not what a game gets. Choose another "
-                   "microphone with --input.",
-                   info->input);
+    portaudio_stream *self = user;
+    audio_callback callback = {
+        .frames = frames,
+        .began_ns = thock_now_ns(),
+        .xrun = flags & (paInputUnderflow | paInputOverflow | paOutputUnderflow | paOutputOverflow),
+        .claimed_ms = plausible_ms(times->currentTime - times->inputBufferAdcTime)};
+    if (self->chosen[AUDIO_INPUT] && (!output || !self->streams[AUDIO_INPUT]))
+        self->client.hear(self->client.user, input, &callback);
+    callback.claimed_ms = plausible_ms(times->outputBufferDacTime - times->currentTime);
+    if (output)
+        self->client.play(self->client.user, output, &callback);
+    return paContinue;
 }
 
-static thock_status open_chosen(portaudio_stream *self)
+static bool is_on(const audio_device *device, const char *host_api)
 {
-    self->ends[AUDIO_OUTPUT] = parameters_for(self, AUDIO_OUTPUT);
-    if (self->input)
-        self->ends[AUDIO_INPUT] = parameters_for(self, AUDIO_INPUT);
+    return device && strstr(device->host_api, host_api);
+}
 
-    /* Asking about rates opens the device, so that is left until the first choice has failed. */
-    double rate = self->config.route.sample_rate;
-    PaError failure = open_at(self, rate > 0 ? rate : self->output->sample_rate);
-    if (failure == paInvalidSampleRate) {
-        audio_rate_query query = {self->output, self->input, takes_rate, self};
-        thock_status status = audio_choose_rate(&query, rate, &rate, &self->warnings, &self->error);
-        if (status != THOCK_OK)
-            return status;
-        failure = open_at(self, rate);
+static bool is_plug_in(const audio_device *device)
+{
+    return is_on(device, "ALSA") && thock_output_is_generic(device->name);
+}
+
+static void leave_out_wasapi(audio_devices *devices)
+{
+    for (size_t i = 0; i < devices->count; i++)
+        if (is_on(&devices->items[i], "WASAPI"))
+            devices->items[i].inputs = devices->items[i].outputs = 0;
+}
+
+static thock_status choose_devices(portaudio_stream *self)
+{
+    const audio_route *route = &self->kept.route;
+    const audio_device *named_input = NULL, **output = &self->chosen[AUDIO_OUTPUT];
+    if (self->request.without_wasapi)
+        leave_out_wasapi(&self->devices);
+    if (self->request.input != AUDIO_NO_INPUT && route->input && !route->output)
+        (void)audio_choose_device(&self->devices, route->input, AUDIO_INPUT, NULL, &named_input,
+                                  NULL);
+    thock_status status = audio_choose_device(&self->devices, route->output, AUDIO_OUTPUT,
+                                              named_input, output, &self->error);
+    if (status == THOCK_OK && (*output)->simulated)
+        return THOCK_FAIL(&self->error, THOCK_NO_DEVICE,
+                          "For the simulated device, write its whole name: --device virtual.");
+    if (status != THOCK_OK || self->request.input == AUDIO_NO_INPUT)
+        return status;
+
+    const audio_device **input = &self->chosen[AUDIO_INPUT];
+    status = audio_choose_device(&self->devices, route->input, AUDIO_INPUT, *output, input,
+                                 &self->error);
+    if (status == THOCK_OK && (*input)->simulated)
+        return THOCK_FAIL(&self->error, THOCK_NO_DEVICE,
+                          "The virtual device cannot be paired with a real one.");
+    bool named_apart = route->input && (!route->output || strcmp(route->input, route->output) != 0);
+    return self->request.input == AUDIO_INPUT_IF_ANY && !named_apart ? THOCK_OK : status;
+}
+
+static PaStreamParameters parameters_for(const portaudio_stream *self, audio_direction direction)
+{
+    const audio_device *device = self->chosen[direction];
+    /* An ALSA plug-in offers dozens of channels, whatever lies behind it. */
+    int most = is_plug_in(device) || direction == AUDIO_OUTPUT ? STEREO : AUDIO_MAX_INPUT_CHANNELS;
+    int channels = audio_channels(device, direction);
+
+    double latency_s = self->kept.route.buffer_ms / 1000;
+    if (latency_s == 0 && (is_plug_in(device) || audio_is_on_server(device))) {
+        latency_s = SERVER_BUFFER_MS / 1000;
+    } else if (latency_s == 0) {
+        const PaDeviceInfo *info = Pa_GetDeviceInfo(device->portaudio_index);
+        latency_s = direction == AUDIO_OUTPUT ? info->defaultLowOutputLatency
+                                              : info->defaultLowInputLatency;
     }
-    if (failure != paNoError)
-        return fail_with(self, "open", failure);
-    describe_stream(self);
+    return (PaStreamParameters){.device = device->portaudio_index,
+                                .channelCount = channels < most ? channels : most,
+                                .sampleFormat = paFloat32,
+                                .suggestedLatency = latency_s};
+}
+
+static thock_status fail_with(portaudio_stream *self, const char *action,
+                              const audio_device *device, PaError failure)
+{
+    if (failure == paDeviceUnavailable)
+        return THOCK_FAIL(&self->error, THOCK_DEVICE_BUSY,
+                          "\"%s\" is busy or has gone. Close the program that holds it, or choose "
+                          "another device.",
+                          device->name);
+    const char *reason = failure == paUnanticipatedHostError ? Pa_GetLastHostErrorInfo()->errorText
+                                                             : Pa_GetErrorText(failure);
+    return THOCK_FAIL(&self->error, THOCK_NO_DEVICE,
+                      "Cannot %s \"%s\": %s. %sChoose another device, or run again with --verbose "
+                      "for the driver's reasons.",
+                      action, device->name, reason ? reason : "no reason given",
+                      device->outputs ? ""
+                                      : "Check that the system's privacy settings let programs "
+                                        "use the microphone. ");
+}
+
+/* With a fixed block size PortAudio would add a buffer of its own to the latency. */
+static PaError open_ends(portaudio_stream *self, bool output, bool input, double sample_rate)
+{
+    PaStream *stream = NULL;
+    PaError failure = Pa_OpenStream(&stream, input ? &self->ends[AUDIO_INPUT] : NULL,
+                                    output ? &self->ends[AUDIO_OUTPUT] : NULL, sample_rate,
+                                    paFramesPerBufferUnspecified, paDitherOff, on_callback, self);
+    if (failure == paNoError)
+        self->streams[output ? AUDIO_OUTPUT : AUDIO_INPUT] = stream;
+    return failure;
+}
+
+typedef struct {
+    portaudio_stream *self;
+    audio_direction direction;
+    PaError first_failure;
+} attempt;
+
+static bool opens_as(void *user, audio_format format)
+{
+    attempt *tried = user;
+    /* Another format does not help a device that is busy. */
+    if (tried->first_failure == paDeviceUnavailable)
+        return false;
+    tried->self->ends[tried->direction].channelCount = format.channels;
+    PaError failure = open_ends(tried->self, tried->direction == AUDIO_OUTPUT,
+                                tried->direction == AUDIO_INPUT, format.sample_rate);
+    if (tried->first_failure == paNoError)
+        tried->first_failure = failure;
+    return failure == paNoError;
+}
+
+static thock_status open_alone(portaudio_stream *self, audio_direction direction, double *rate)
+{
+    const audio_device *device = self->chosen[direction];
+    attempt tried = {self, direction, paNoError};
+    audio_format wanted = {*rate, self->ends[direction].channelCount}, taken;
+    if (!audio_choose_format(device, direction, wanted, opens_as, &tried, &taken))
+        return fail_with(self, "open", device, tried.first_failure);
+    if (direction == AUDIO_OUTPUT && taken.sample_rate != wanted.sample_rate)
+        thock_warn(&self->warnings, "rate_changed",
+                   "\"%s\" does not take %.0f Hz, so %.0f Hz was used.", device->name,
+                   wanted.sample_rate, taken.sample_rate);
+    *rate = taken.sample_rate;
     return THOCK_OK;
 }
 
-static void open_guarded(void *data)
+/* On a sound server, WASAPI or two cards, PortAudio joins the two ends as they happen to start: the
+ * round trip then differs by tens of ms from start to start, and the output queues less than a
+ * game's would. Two streams have neither fault. */
+static bool suits_one_stream(const portaudio_stream *self)
+{
+    const audio_device *output = self->chosen[AUDIO_OUTPUT], *input = self->chosen[AUDIO_INPUT];
+    if (!input || self->kept.route.two_streams)
+        return false;
+    return (is_on(output, "JACK") && is_on(input, "JACK")) ||
+           (output == input && !audio_is_on_server(output) && !is_plug_in(output));
+}
+
+static thock_status open_streams(portaudio_stream *self)
+{
+    const audio_route *route = &self->kept.route;
+    double rate =
+        route->sample_rate > 0 ? route->sample_rate : self->chosen[AUDIO_OUTPUT]->sample_rate;
+    if (suits_one_stream(self) && open_ends(self, true, true, rate) == paNoError)
+        return THOCK_OK;
+    thock_status status = open_alone(self, AUDIO_OUTPUT, &rate);
+    if (status != THOCK_OK || !self->chosen[AUDIO_INPUT])
+        return status;
+    status = open_alone(self, AUDIO_INPUT, &rate);
+    if (status == THOCK_OK || self->request.input != AUDIO_INPUT_IF_ANY || route->input)
+        return status;
+    self->chosen[AUDIO_INPUT] = NULL;
+    return THOCK_OK;
+}
+
+static void describe_streams(portaudio_stream *self)
+{
+    const audio_device *output = self->chosen[AUDIO_OUTPUT], *input = self->chosen[AUDIO_INPUT];
+    const PaStreamInfo *opened = Pa_GetStreamInfo(self->streams[AUDIO_OUTPUT]);
+    audio_backend *backend = &self->backend;
+    audio_stream_info *info = &backend->info;
+    thock_copy_text(info->output, sizeof info->output, output->name);
+    thock_copy_text(info->host_api, sizeof info->host_api, output->host_api);
+    info->sample_rate = opened->sampleRate;
+    info->reported_output_ms = plausible_ms(opened->outputLatency);
+    info->reported_input_ms = NAN;
+    /* JACK's clients write straight into the server's block, and have no queue to size. */
+    bool is_jack = is_on(output, "JACK");
+    info->in_lockstep = is_jack && !self->streams[AUDIO_INPUT];
+    info->queue_ms = is_jack ? 0 : info->reported_output_ms;
+    backend->buffer_ms = is_jack ? 0 : 1000 * self->ends[AUDIO_OUTPUT].suggestedLatency;
+    backend->channels[AUDIO_OUTPUT] = (size_t)self->ends[AUDIO_OUTPUT].channelCount;
+    if (!input)
+        return;
+    if (self->streams[AUDIO_INPUT]) {
+        opened = Pa_GetStreamInfo(self->streams[AUDIO_INPUT]);
+        backend->input_rate = opened->sampleRate;
+    }
+    thock_copy_text(info->input, sizeof info->input, input->name);
+    backend->channels[AUDIO_INPUT] = (size_t)self->ends[AUDIO_INPUT].channelCount;
+    info->input_channels = min_size(backend->channels[AUDIO_INPUT], AUDIO_MAX_INPUT_CHANNELS);
+    info->reported_input_ms = plausible_ms(opened->inputLatency);
+    info->input_is_monitor = input->is_monitor;
+    info->input_is_headset = input->is_headset;
+}
+
+static void close_on_thread(void *data)
+{
+    portaudio_stream *self = data;
+    for (size_t end = 0; end < 2; end++)
+        if (self->streams[end])
+            (void)Pa_CloseStream(self->streams[end]); /* aborts it first */
+    sound_server_release(self->server);
+    (void)Pa_Terminate();
+}
+
+static void open_on_thread(void *data)
 {
     portaudio_stream *self = data;
     self->status = portaudio_start_and_list(&self->devices, &self->error);
     if (self->status != THOCK_OK)
         return;
     self->status = choose_devices(self);
+    if (self->status == THOCK_OK) {
+        for (audio_direction end = AUDIO_OUTPUT; end <= AUDIO_INPUT && self->chosen[end]; end++)
+            self->ends[end] = parameters_for(self, end);
+        self->server =
+            sound_server_aim(&self->devices, self->chosen, self->kept.route.output, self->ends);
+        self->status = open_streams(self);
+    }
     if (self->status == THOCK_OK)
-        self->status = open_chosen(self);
-    if (self->status != THOCK_OK)
-        (void)Pa_Terminate();
+        describe_streams(self);
+    else
+        close_on_thread(self);
 }
 
-static void start_guarded(void *data)
+static void start_on_thread(void *data)
 {
     portaudio_stream *self = data;
-    PaError failure = Pa_StartStream(self->stream);
-    self->status = failure == paNoError ? THOCK_OK : fail_with(self, "start", failure);
+    for (size_t end = 0; end < 2 && self->streams[end] && self->status == THOCK_OK; end++) {
+        PaError failure = Pa_StartStream(self->streams[end]);
+        if (failure != paNoError)
+            self->status = fail_with(self, "start", self->chosen[end], failure);
+    }
 }
 
-static void close_guarded(void *data)
+static void ask_on_thread(void *data)
 {
     portaudio_stream *self = data;
-    (void)Pa_CloseStream(self->stream); /* aborts it first */
-    (void)Pa_Terminate();
+    self->active = true;
+    for (size_t end = 0; end < 2 && self->streams[end]; end++)
+        self->active &= Pa_IsStreamActive(self->streams[end]) == 1;
 }
 
 static thock_status outcome(const portaudio_stream *self, thock_error *error)
@@ -201,58 +306,72 @@ static thock_status outcome(const portaudio_stream *self, thock_error *error)
     return self->status;
 }
 
-static thock_status start(audio_backend *backend, audio_process *process, void *user,
-                          thock_error *error)
+static thock_status start(audio_backend *backend, audio_client client, thock_error *error)
 {
     portaudio_stream *self = (portaudio_stream *)backend;
-    self->process = process;
-    self->user = user;
-    thock_status status = portaudio_call(start_guarded, self, START_LIMIT_MS, error);
+    self->client = client;
+    thock_status status = portaudio_call(start_on_thread, self, START_LIMIT_MS, error);
     if (status == THOCK_OK)
         status = outcome(self, error);
     self->started = status == THOCK_OK;
     return status;
 }
 
-static bool is_alive(audio_backend *backend)
+static bool uses_jack(const portaudio_stream *self)
 {
-    return Pa_IsStreamActive(((portaudio_stream *)backend)->stream) == 1;
+    return is_on(self->chosen[AUDIO_OUTPUT], "JACK") || is_on(self->chosen[AUDIO_INPUT], "JACK");
+}
+
+static thock_status check(audio_backend *backend, bool is_silent, thock_error *error)
+{
+    portaudio_stream *self = (portaudio_stream *)backend;
+    thock_status status = sound_server_check(self->server, error);
+    if (status != THOCK_OK || !is_silent)
+        return status;
+    status = portaudio_call(ask_on_thread, self, ASK_LIMIT_MS, error);
+    if (status != THOCK_OK || self->active)
+        return status;
+    if (uses_jack(self))
+        return THOCK_FAIL(error, THOCK_DEVICE_LOST,
+                          "The JACK server has stopped. Start it again, and then thock.");
+    if (self->server)
+        return THOCK_FAIL(error, THOCK_NOT_READY,
+                          "The stream to \"%s\" broke off, although the device and its sound "
+                          "server are still there. Try again.",
+                          backend->info.output);
+    return THOCK_FAIL(error, THOCK_DEVICE_LOST,
+                      "\"%s\" has stopped playing. It was unplugged or switched off, or another "
+                      "program has taken it. Connect it again, and try once more.",
+                      backend->info.output);
 }
 
 static bool close_stream(audio_backend *backend)
 {
     portaudio_stream *self = (portaudio_stream *)backend;
     /* Once its JACK server has gone, closing a stream aborts the process. */
-    if (self->started && !is_alive(backend) && strcmp(backend->info.host_api, "JACK") == 0)
+    if (self->started && uses_jack(self) &&
+        portaudio_call(ask_on_thread, self, ASK_LIMIT_MS, NULL) == THOCK_OK && !self->active)
         portaudio_abandon();
-    if (portaudio_call(close_guarded, self, CLOSE_LIMIT_MS, NULL) != THOCK_OK)
+    if (portaudio_call(close_on_thread, self, ASK_LIMIT_MS, NULL) != THOCK_OK)
         return false;
     free(self);
     return true;
 }
 
-static const char *keep_name(char *kept, const char *name)
-{
-    if (!name)
-        return NULL;
-    thock_copy_text(kept, AUDIO_MAX_NAME_BYTES, name);
-    return kept;
-}
-
-thock_status audio_open_portaudio(const audio_stream_config *config, audio_backend **backend,
-                                  thock_warnings *warnings, thock_error *error)
+thock_status audio_open_portaudio(const audio_request *request, audio_backend **backend,
+                                  bool *tried_wasapi, thock_warnings *warnings, thock_error *error)
 {
     portaudio_stream *self = calloc(1, sizeof *self);
     if (!self)
         return THOCK_OUT_OF_MEMORY(error);
-    self->backend = (audio_backend){.start = start, .is_alive = is_alive, .close = close_stream};
-    self->config = *config;
-    self->config.route.output = keep_name(self->output_name, config->route.output);
-    self->config.route.input = keep_name(self->input_name, config->route.input);
+    self->backend = (audio_backend){.start = start, .check = check, .close = close_stream};
+    self->request = *request;
+    audio_keep_route(&self->kept, &request->route);
 
-    thock_status status = portaudio_call(open_guarded, self, PORTAUDIO_OPEN_LIMIT_MS, error);
+    thock_status status = portaudio_call(open_on_thread, self, PORTAUDIO_OPEN_LIMIT_MS, error);
     if (status != THOCK_OK)
         return status;
+    *tried_wasapi = is_on(self->chosen[AUDIO_OUTPUT], "WASAPI");
     status = outcome(self, error);
     if (status != THOCK_OK) {
         free(self);

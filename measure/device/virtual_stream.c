@@ -22,8 +22,7 @@ typedef struct {
     float *input, *output;
     size_t cable_at, starved_frames;
     thock_random random;
-    audio_process *process;
-    void *user;
+    audio_client client;
     thock_thread *thread;
     atomic_bool stopping;
 } virtual_stream;
@@ -66,8 +65,10 @@ static void run(void *user)
         thock_os_sleep_until(start_ns + ns_from_s((double)block * block_s));
         capture(self);
         int64_t began_ns = thock_now_ns();
-        self->process(self->user, self->backend.info.input_channels ? self->input : NULL,
-                      self->output, self->block_frames, xrun);
+        audio_callback callback = {self->block_frames, began_ns, xrun, NAN};
+        if (self->backend.info.input_channels)
+            self->client.hear(self->client.user, self->input, &callback);
+        self->client.play(self->client.user, self->output, &callback);
 
         /* A callback that outlasts the buffer leaves the card with nothing to play. */
         double starved_blocks = s_from_ns(thock_now_ns() - began_ns) / block_s - OUTPUT_BLOCKS;
@@ -78,19 +79,18 @@ static void run(void *user)
     }
 }
 
-static thock_status start(audio_backend *backend, audio_process *process, void *user,
-                          thock_error *error)
+static thock_status start(audio_backend *backend, audio_client client, thock_error *error)
 {
     virtual_stream *self = (virtual_stream *)backend;
-    self->process = process;
-    self->user = user;
+    self->client = client;
     self->thread = thock_os_start_thread(run, self);
     return self->thread ? THOCK_OK : THOCK_OUT_OF_MEMORY(error);
 }
 
-static bool is_alive(audio_backend *backend)
+static thock_status check(audio_backend *backend, bool is_silent, thock_error *error)
 {
-    return ((virtual_stream *)backend)->thread != NULL;
+    (void)backend, (void)is_silent, (void)error;
+    return THOCK_OK;
 }
 
 static bool close_stream(audio_backend *backend)
@@ -106,14 +106,14 @@ static bool close_stream(audio_backend *backend)
     return true;
 }
 
-thock_status audio_open_virtual(const audio_stream_config *config, audio_backend **backend,
+thock_status audio_open_virtual(const audio_request *request, audio_backend **backend,
                                 thock_error *error)
 {
     virtual_stream *self = calloc(1, sizeof *self);
     if (!self)
         return THOCK_OUT_OF_MEMORY(error);
-    double rate = config->route.sample_rate > 0 ? config->route.sample_rate : DEFAULT_RATE;
-    double asked_frames = frames_from_ms(config->route.buffer_ms, rate) / OUTPUT_BLOCKS;
+    double rate = request->route.sample_rate > 0 ? request->route.sample_rate : DEFAULT_RATE;
+    double asked_frames = frames_from_ms(request->route.buffer_ms, rate) / OUTPUT_BLOCKS;
     self->block_frames = asked_frames > 0
                              ? (size_t)clamp(asked_frames, MIN_BLOCK_FRAMES, AUDIO_MAX_BLOCK_FRAMES)
                              : DEFAULT_BLOCK_FRAMES;
@@ -121,17 +121,19 @@ thock_status audio_open_virtual(const audio_stream_config *config, audio_backend
                               (size_t)lround(frames_from_ms(CONVERTER_MS, rate));
 
     double block_ms = ms_from_frames((double)self->block_frames, rate);
-    bool has_input = config->input != AUDIO_NO_INPUT;
+    bool has_input = request->input != AUDIO_NO_INPUT;
     self->backend =
         (audio_backend){.info = {.output = AUDIO_VIRTUAL_DEVICE,
                                  .sample_rate = rate,
                                  .input_channels = has_input,
                                  .reported_output_ms = OUTPUT_BLOCKS * block_ms,
                                  .reported_input_ms = has_input ? INPUT_BLOCKS * block_ms : NAN,
+                                 .queue_ms = OUTPUT_BLOCKS * block_ms,
+                                 .in_lockstep = true,
                                  .simulated = true},
-                        .output_channels = 1,
+                        .channels = {1, has_input},
                         .start = start,
-                        .is_alive = is_alive,
+                        .check = check,
                         .close = close_stream};
     audio_stream_info *info = &self->backend.info;
     thock_copy_text(info->input, sizeof info->input, has_input ? AUDIO_VIRTUAL_DEVICE : "");

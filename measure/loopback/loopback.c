@@ -3,7 +3,7 @@
 #include "calib/os/clock.h"
 #include "calib/os/thread.h"
 #include "calib/support/ring.h"
-#include "calib/support/text.h"
+#include "measure/device/live.h"
 #include "measure/loopback/meter.h"
 #include "measure/loopback/player.h"
 
@@ -11,11 +11,12 @@
 
 static const double POLL_MS = 5;
 static const double FADE_OUT_MS = 20;
-enum { CHUNK_FRAMES = 1024 };
+static const int64_t FURTHER_START_LIMIT_NS = 3 * NS_PER_S; /* unasked, none begins later */
+enum { CHUNK_FRAMES = 1024, TRIES_WHEN_DRY = 2 };
 
 struct loopback_test {
     loopback_config config;
-    char output[AUDIO_MAX_NAME_BYTES], input[AUDIO_MAX_NAME_BYTES];
+    audio_kept_route kept;
     thock_thread *thread;
     atomic_bool cancelled;
     thock_mutex *progress_lock;
@@ -23,8 +24,9 @@ struct loopback_test {
 
     /* The test's thread has these to itself until it ends. */
     loopback_take *takes;
-    size_t take_count;
+    size_t take_count, planned_runs;
     audio_stream_info stream;
+    bool was_interrupted;
     thock_status status;
     thock_warnings warnings;
     thock_error error;
@@ -33,28 +35,28 @@ struct loopback_test {
 /* One opening of the stream. */
 typedef struct {
     loopback_test *test;
-    audio_stream *stream;
+    live_run *stream;
     probe_player player;
     thock_ring played; /* from the callback, in step with the stream's input */
     atomic_bool overflowed;
     loopback_meter *meter;
     unsigned xruns;
-} live_run;
+} one_start;
 
 /* Real-time safe. */
 static void render(void *user, const audio_block *block, float *output)
 {
-    live_run *run = user;
-    if (!atomic_load(&run->test->cancelled))
-        player_render(&run->player, output, block->frames);
+    one_start *run = user;
+    player_render(&run->player, output, block->frames);
     if (!thock_ring_write(&run->played, output, block->frames))
         atomic_store(&run->overflowed, true);
 }
 
 static void publish(loopback_test *test, loopback_progress progress)
 {
-    progress.run = min_size(test->take_count, test->config.runs - 1);
-    progress.share_done = ((double)progress.run + progress.share_done) / (double)test->config.runs;
+    progress.runs = test->planned_runs;
+    progress.run = min_size(test->take_count, progress.runs - 1);
+    progress.share_done = ((double)progress.run + progress.share_done) / (double)progress.runs;
     progress.simulated = test->stream.simulated;
     thock_os_lock(test->progress_lock);
     test->progress = progress;
@@ -71,36 +73,29 @@ static void publish_phase(loopback_test *test, loopback_phase phase)
                                       .reading_uncertainty_ms = NAN});
 }
 
-/* Feeds the meter the frames before `rendered`, for which both rings are sure to be ready. False
- * if they have fallen out of step, since every later reading would be wrong. */
-static bool feed_meter(live_run *run, int64_t *fed, int64_t rendered)
+/* False if what was played and what was heard have fallen out of step, since every later reading
+ * would be wrong. */
+static bool feed_meter(one_start *run)
 {
     float played[CHUNK_FRAMES], heard[CHUNK_FRAMES * AUDIO_MAX_INPUT_CHANNELS];
-    while (*fed < rendered) {
-        size_t frames =
-            audio_read(run->stream, heard, min_size(CHUNK_FRAMES, (size_t)(rendered - *fed)));
-        if (!frames)
-            break;
+    for (size_t frames; (frames = live_read(run->stream, heard, CHUNK_FRAMES)) > 0;) {
         if (thock_ring_read(&run->played, played, frames) != frames)
             return false;
         meter_feed(run->meter, played, heard, frames);
-        *fed += (int64_t)frames;
     }
     return !atomic_load(&run->overflowed);
 }
 
-static thock_status listen(live_run *run)
+static thock_status listen(one_start *run)
 {
     loopback_test *test = run->test;
-    for (int64_t fed = 0; !atomic_load(&test->cancelled); thock_os_sleep_ms(POLL_MS)) {
-        audio_progress stream;
-        thock_status status = audio_poll(run->stream, &stream, &test->error);
-        if (status != THOCK_OK)
-            return status;
-        if (!feed_meter(run, &fed, stream.frames))
+    thock_status status = live_begin(run->stream, &test->error);
+    for (; status == THOCK_OK; status = live_poll(run->stream, &test->error)) {
+        if (!feed_meter(run))
             return THOCK_FAIL(&test->error, THOCK_FULL,
                               "The analysis fell seconds behind the sound. Close other programs, "
                               "or choose a lower --rate.");
+        audio_progress stream = live_progress(run->stream);
         if (stream.xruns != run->xruns)
             meter_note_xrun(run->meter, stream.last_xrun_frame);
         run->xruns = stream.xruns;
@@ -112,22 +107,21 @@ static thock_status listen(live_run *run)
         if (progress.phase == LOOPBACK_ENDED)
             break;
         publish(test, progress);
+        thock_os_sleep_ms(POLL_MS);
     }
+    player_set_peak(&run->player, 0);
     thock_os_sleep_ms(FADE_OUT_MS);
-    return THOCK_OK;
+    return status;
 }
 
-static thock_status prepare(live_run *run)
+static thock_status prepare(one_start *run)
 {
     loopback_test *test = run->test;
-    test->stream = audio_info(run->stream);
+    test->stream = live_info(run->stream);
+    if (test->config.runs == 0 && test->config.seconds == 0 && !test->stream.in_lockstep)
+        test->planned_runs = LOOPBACK_USUAL_RUNS;
     meter_config config = {test->stream.sample_rate, test->stream.input_channels,
                            test->config.input_channel, test->config.seconds};
-    if (config.input_channel > config.channels)
-        return THOCK_FAIL(&test->error, THOCK_BAD_ARGUMENT,
-                          "There is no channel %zu: thock listens to %zu of \"%s\". Leave the "
-                          "channel out, and it finds the right one.",
-                          config.input_channel, config.channels, test->stream.input);
     run->meter = meter_create(&config);
     size_t ring_frames = (size_t)(4 * AUDIO_CAPTURE_SECONDS * config.sample_rate);
     if (!run->meter || !thock_ring_init(&run->played, ring_frames, sizeof(float)))
@@ -141,39 +135,62 @@ static thock_status prepare(live_run *run)
 static thock_status measure_once(loopback_test *test, loopback_take *take)
 {
     publish_phase(test, LOOPBACK_OPENING);
-    live_run run = {.test = test};
-    audio_stream_config config = {
-        .route = test->config.route, .input = AUDIO_NEEDS_INPUT, .render = render, .user = &run};
-    thock_status status = audio_open(&config, &run.stream, &test->warnings, &test->error);
+    one_start run = {.test = test};
+    live_config config = {.route = test->kept.route,
+                          .input = AUDIO_NEEDS_INPUT,
+                          .render = render,
+                          .user = &run,
+                          .cancelled = &test->cancelled};
+    thock_status status = live_open(&config, &run.stream, &test->warnings, &test->error);
     if (status != THOCK_OK)
         return status;
-    status = prepare(&run);
+    status = live_wait_until_settled(run.stream, &test->error);
     if (status == THOCK_OK)
-        status = audio_start(run.stream, &test->error);
+        status = live_check_channel(run.stream, test->config.input_channel, &test->error);
+    if (status == THOCK_OK)
+        status = prepare(&run);
     if (status == THOCK_OK)
         status = listen(&run);
-    test->stream = audio_info(run.stream);
-    audio_close(run.stream);
-    if (status == THOCK_OK)
+    audio_stream_info stream = live_info(run.stream);
+    test->kept.route.buffer_ms = live_next_buffer_ms(run.stream);
+    live_close(run.stream);
+
+    test->was_interrupted = status == THOCK_CANCELLED;
+    if (status == THOCK_OK || (test->was_interrupted && run.meter))
         status = meter_finish(run.meter, take, &test->warnings, &test->error);
+    if (status == THOCK_OK)
+        take->stream = stream;
     meter_destroy(run.meter);
     thock_ring_free(&run.played);
     return status;
 }
 
+static bool wants_another_run(const loopback_test *test, int64_t began_ns)
+{
+    bool is_overdue = test->config.runs == 0 && thock_now_ns() - began_ns > FURTHER_START_LIMIT_NS;
+    return test->take_count < test->planned_runs && !test->was_interrupted && !is_overdue;
+}
+
 static void run_test(void *user)
 {
     loopback_test *test = user;
-    do {
+    int64_t began_ns = thock_now_ns();
+    for (int tries_left = TRIES_WHEN_DRY;;) {
+        double buffer_ms = test->kept.route.buffer_ms;
         test->status = measure_once(test, &test->takes[test->take_count]);
         test->take_count += test->status == THOCK_OK;
-    } while (test->status == THOCK_OK && test->take_count < test->config.runs &&
-             !atomic_load(&test->cancelled));
-
-    if (atomic_load(&test->cancelled) && test->take_count &&
-        (test->status == THOCK_OK || test->status == THOCK_CANCELLED)) {
+        if (test->status == THOCK_NOT_READY && test->kept.route.buffer_ms > buffer_ms &&
+            tries_left-- > 0) {
+            /* The starts so far had a shorter buffer, and so another round trip. */
+            test->take_count = 0;
+            live_warn_buffer_raised(&test->warnings, test->kept.route.buffer_ms);
+        } else if (test->status != THOCK_OK || !wants_another_run(test, began_ns)) {
+            break;
+        }
+    }
+    if (test->was_interrupted && test->take_count > 0) {
         test->status = THOCK_OK;
-        thock_warn(&test->warnings, "interrupted", "Stopped early. This is what was seen so far.");
+        live_warn_interrupted(&test->warnings);
     }
     publish_phase(test, LOOPBACK_ENDED);
 }
@@ -186,14 +203,6 @@ static void release(loopback_test *test)
     free(test);
 }
 
-static const char *keep_name(char kept[AUDIO_MAX_NAME_BYTES], const char *name)
-{
-    if (!name)
-        return NULL;
-    thock_copy_text(kept, AUDIO_MAX_NAME_BYTES, name);
-    return kept;
-}
-
 thock_status loopback_start(const loopback_config *config, loopback_test **started,
                             thock_error *error)
 {
@@ -201,10 +210,9 @@ thock_status loopback_start(const loopback_config *config, loopback_test **start
     if (!test)
         return THOCK_OUT_OF_MEMORY(error);
     test->config = *config;
-    test->config.runs = min_size(max_size(config->runs, 1), LOOPBACK_MAX_RUNS);
-    test->config.route.output = keep_name(test->output, config->route.output);
-    test->config.route.input = keep_name(test->input, config->route.input);
-    test->takes = calloc(test->config.runs, sizeof *test->takes);
+    test->planned_runs = min_size(max_size(config->runs, 1), LOOPBACK_MAX_RUNS);
+    audio_keep_route(&test->kept, &config->route);
+    test->takes = calloc(max_size(test->planned_runs, LOOPBACK_USUAL_RUNS), sizeof *test->takes);
     test->progress_lock = thock_os_create_mutex();
     if (test->takes && test->progress_lock) {
         publish_phase(test, LOOPBACK_OPENING);
@@ -238,8 +246,8 @@ thock_status loopback_finish(loopback_test *test, loopback_result *result, thock
     thock_status status = test->status;
     thock_add_warnings(warnings, &test->warnings);
     if (status == THOCK_OK)
-        status = loopback_conclude(test->takes, test->take_count, &test->stream,
-                                   test->config.distance_m, result, warnings, error);
+        status = loopback_conclude(test->takes, test->take_count, test->config.distance_m, result,
+                                   warnings, error);
     else if (error)
         *error = test->error;
     release(test);

@@ -5,10 +5,12 @@
 
 #include "measure/loopback/result.h"
 
-/* {0} measures once, on the devices that games use. */
+/* {0} measures the devices that games use. */
 typedef struct {
     audio_route route;
-    size_t runs;          /* openings of the stream, up to LOOPBACK_MAX_RUNS; 0: one */
+    /* Starts of the stream, up to LOOPBACK_MAX_RUNS. 0: one where every start gives the same, and
+     * up to three elsewhere. */
+    size_t runs;
     double seconds;       /* to follow the stream for; 0: stop when certain */
     double distance_m;    /* of air to take out */
     size_t input_channel; /* from 1; 0: find it */
@@ -24,7 +26,7 @@ typedef enum {
 
 typedef struct {
     loopback_phase phase;
-    size_t run;                 /* from 0 */
+    size_t run, runs;           /* this one from 0, and how many are planned */
     double share_done;          /* of the longest that the test can take, from 0 to 1 */
     double output_db, input_db; /* recent peaks in dBFS, of the loudest input channel */
     double reading_ms;          /* so far; NaN while there is none */

@@ -5,7 +5,6 @@
 
 static const double SOUND_M_PER_S = 343;
 static const double AIR_DOUBT_SHARE = 0.02; /* from 10 to 30 °C */
-static const double CLAIM_TOLERANCE_MS = 1;
 /* A change below this is measurable, but no one hears it and no game's offset resolves it. */
 static const double NOTABLE_CHANGE_MS = 0.5;
 
@@ -42,11 +41,15 @@ static void gather_runs(const loopback_take *takes, size_t count, loopback_resul
     result->run_count = count;
     for (size_t i = 0; i < count; i++) {
         loopback_run run = {takes[i].reading.delay_ms - result->air_ms,
-                            takes[i].reading.uncertainty_ms + AIR_DOUBT_SHARE * result->air_ms};
-        result->runs[i] = run;
+                            takes[i].reading.uncertainty_ms +
+                                AIR_DOUBT_SHARE * result->air_ms};
+        /* Each start is lined up anew, so several share less of that error than one has. */
+        double alignment_ms = takes[i].stream.alignment_ms;
         reading->uncertainty_ms =
-            fmax(reading->uncertainty_ms,
-                 fabs(run.round_trip_ms - reading->delay_ms) + run.uncertainty_ms);
+            fmax(reading->uncertainty_ms, fabs(run.round_trip_ms - reading->delay_ms) +
+                                              run.uncertainty_ms + alignment_ms / sqrt((double)count));
+        run.uncertainty_ms += alignment_ms;
+        result->runs[i] = run;
         result->min_ms =
             fmin(result->min_ms, fmin(run.round_trip_ms, takes[i].course.min_ms - result->air_ms));
         result->max_ms =
@@ -54,18 +57,16 @@ static void gather_runs(const loopback_take *takes, size_t count, loopback_resul
     }
 }
 
-static void check_claim(const loopback_result *result, thock_warnings *warnings)
+/* Where the output and the input start apart, the gap between them is caught in the round trip, by
+ * up to a block. Two streams are lined up by the clock instead, so a few starts show their spread.
+ */
+static void allow_for_further_starts(loopback_result *result)
 {
-    double claim_ms = result->reported_round_trip_ms;
-    if (isnan(claim_ms))
-        thock_warn(warnings, "implausible_report",
-                   "The driver reports a latency that cannot be true, so it was set aside. The "
-                   "round trip does not depend on it; only the output's share is less certain.");
-    else if (claim_ms > result->max_ms + result->reading.uncertainty_ms + CLAIM_TOLERANCE_MS)
-        thock_warn(warnings, "implausible_report",
-                   "The driver claims %.1f ms, which is more than was measured. A game that trusts "
-                   "it will correct too much.",
-                   claim_ms);
+    const audio_stream_info *stream = &result->stream;
+    bool spread_is_known = stream->alignment_ms > 0 && result->run_count >= LOOPBACK_USUAL_RUNS;
+    if (!stream->in_lockstep && !spread_is_known)
+        result->reading.uncertainty_ms +=
+            ms_from_frames((double)stream->buffer_frames, stream->sample_rate);
 }
 
 static bool runs_differ(const loopback_result *result, thock_warnings *warnings)
@@ -79,9 +80,9 @@ static bool runs_differ(const loopback_result *result, thock_warnings *warnings)
     if (highest - lowest <= fmax(2 * doubt, NOTABLE_CHANGE_MS))
         return false;
     thock_warn(warnings, "unstable",
-               "The latency changes each time the stream starts: from %.1f to %.1f ms in %zu runs. "
-               "One offset cannot hold more closely than that.",
-               lowest, highest, result->run_count);
+               "The round trip changes each time the stream starts: from %s ms in %zu starts. "
+               "No offset can be more exact than that.",
+               figure_bounds(lowest, highest, 1).text, result->run_count);
     return true;
 }
 
@@ -100,37 +101,39 @@ static bool steps_in(const delay_course *course, thock_warnings *warnings)
     return true;
 }
 
+#define SAY(...) thock_append_to(result->verdict, sizeof result->verdict, __VA_ARGS__)
+
 static void write_verdict(loopback_result *result, bool by_run, bool by_step)
 {
     const delay_reading *reading = &result->reading;
-
-    char *text = result->verdict;
-    size_t room = sizeof result->verdict;
-    thock_print_to(text, room, "%sThe round trip, output plus input, %s %s ms. ",
-                   result->stream.simulated ? "Simulated. " : "", by_step ? "began at" : "is",
-                   figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text);
-    if (by_step || by_run)
-        thock_append_to(text, room, "One offset cannot hold: it %s, between %.2f and %.2f ms.",
-                        by_step ? "steps while the stream runs" : "changes with each start",
-                        result->min_ms, result->max_ms);
-    else if (!result->constant)
-        thock_append_to(text, room,
-                        "One offset cannot hold between these two devices: their clocks drift "
-                        "apart by %.2f ms a minute.",
-                        fabs(delay_ms_per_minute(reading->drift)));
-    else
-        thock_append_to(text, room,
-                        "The output's share, which is what an offset should correct, is about "
-                        "%.1f ms.",
-                        result->output_ms.estimate);
+    SAY("%sThe round trip, output plus input, %s %s ms.",
+        result->stream.simulated ? "Simulated. " : "", by_step ? "began at" : "is",
+        figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text);
+    if (by_step)
+        SAY(" One offset cannot hold: it steps while the stream runs, from %s ms.",
+            figure_bounds(result->min_ms, result->max_ms, 2).text);
+    else if (by_run)
+        SAY(" It changes each time the stream starts, and the ± covers that.");
+    else if (!result->stream.in_lockstep)
+        SAY(" On this sound system it can change each time the stream starts, and the ± allows "
+            "for that.");
+    if (delay_drifts(reading->drift))
+        SAY(" One offset cannot hold between these two devices: their clocks drift apart by %.2f "
+            "ms a minute.",
+            fabs(delay_ms_per_minute(reading->drift)));
+    else if (result->stream.input_is_monitor)
+        SAY(" The sound never left the computer, so this says nothing about an offset.");
+    else if (!by_step)
+        SAY(" A player hears only the output's share, which is %s.",
+            audio_share_words(result->output_ms).text);
 }
 
-thock_status loopback_conclude(const loopback_take *takes, size_t count,
-                               const audio_stream_info *stream, double distance_m,
+thock_status loopback_conclude(const loopback_take *takes, size_t count, double distance_m,
                                loopback_result *result, thock_warnings *warnings,
                                thock_error *error)
 {
     const loopback_take *chosen = median_take(takes, count);
+    const audio_stream_info *stream = &chosen->stream;
     /* One run with steps says more than several without. */
     const loopback_take *followed = chosen;
     for (size_t i = 0; i < count; i++)
@@ -140,7 +143,6 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count,
         .stream = *stream,
         .reading = chosen->reading,
         .air_ms = 1000 * distance_m / SOUND_M_PER_S,
-        .reported_round_trip_ms = stream->reported_output_ms + stream->reported_input_ms,
         .followed_seconds = followed->followed_seconds,
         .course = followed->course,
     };
@@ -154,12 +156,19 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count,
     result->round_trip_frames = frames_from_ms(result->reading.delay_ms, stream->sample_rate);
     take_out_air(&result->course, result->air_ms);
     gather_runs(takes, count, result);
+    allow_for_further_starts(result);
 
     bool by_run = runs_differ(result, warnings), by_step = steps_in(&result->course, warnings);
-    result->constant = !by_run && !by_step && !delay_drifts(result->reading.drift);
+    result->constant =
+        !by_run && delay_is_constant(&result->course) && !delay_drifts(result->reading.drift);
     delay_warn_of(&result->reading, warnings);
-    check_claim(result, warnings);
-    result->output_ms = audio_estimate_output_ms(stream, fmax(0, result->reading.delay_ms));
+    audio_drop_impossible_claims(
+        &result->stream,
+        chosen->reading.delay_ms + chosen->reading.uncertainty_ms + stream->alignment_ms, warnings);
+    result->reported_round_trip_ms =
+        result->stream.reported_output_ms + result->stream.reported_input_ms;
+    result->output_ms = audio_estimate_output_ms(&result->stream, result->reading.delay_ms,
+                                                 result->reading.uncertainty_ms);
     write_verdict(result, by_run, by_step);
     return THOCK_OK;
 }

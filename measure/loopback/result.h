@@ -6,7 +6,7 @@
 #include "measure/device/output_share.h"
 #include "measure/figure/course.h"
 
-enum { LOOPBACK_MAX_RUNS = 100 };
+enum { LOOPBACK_USUAL_RUNS = 3, LOOPBACK_MAX_RUNS = 100 };
 
 typedef struct {
     double round_trip_ms, uncertainty_ms;
@@ -16,37 +16,39 @@ typedef struct {
 typedef struct {
     audio_stream_info stream;
     /* Its delay_ms is the round trip: output plus input. Of several runs it is the median one,
-     * with an uncertainty that covers them all; of a followed stream, the first value. */
+     * with an uncertainty that covers them all and any further start; of a followed stream, the
+     * first value. */
     delay_reading reading;
     double round_trip_frames;
     double min_ms, max_ms; /* over all runs, and the whole of a followed stream */
     double air_ms;
     double reported_round_trip_ms; /* the driver's claim; NaN when it cannot be true */
-    audio_output_share output_ms;  /* the output's share, which is what a player hears */
+    audio_output_share output_ms;  /* what a player hears of it; NaN through a monitor */
     loopback_run runs[LOOPBACK_MAX_RUNS];
     size_t run_count;
     double followed_seconds; /* 0 if it was not followed; `course` is then empty */
     delay_course course;
     bool constant; /* as far as was seen, one offset holds */
-    char verdict[512];
+    char verdict[768];
 } loopback_result;
 
 /* One opening of a stream. */
 typedef struct {
+    audio_stream_info stream;
     delay_reading reading;
     double followed_seconds;
     delay_course course;
 } loopback_take;
 
-/* Draws the result from `count` takes on `stream`. Warns `implausible_report`, `unstable` and what
+/* Draws the result from `count` takes. Warns `implausible_report`, `unstable` and what
  * delay_warn_of does. THOCK_OUT_OF_RANGE if the air alone would take longer than was measured. */
-thock_status loopback_conclude(const loopback_take *takes, size_t count,
-                               const audio_stream_info *stream, double distance_m,
+thock_status loopback_conclude(const loopback_take *takes, size_t count, double distance_m,
                                loopback_result *result, thock_warnings *warnings,
                                thock_error *error);
 
 /* Saves the round trip and the driver's claim in that profile, which is made if need be.
- * THOCK_SIMULATED for the virtual device. Warns `other_device`. */
+ * THOCK_SIMULATED for the virtual device, and THOCK_NOT_MEASURED through a monitor. Warns
+ * `other_device`. */
 thock_status loopback_save(const loopback_result *result, const char *profile_name,
                            thock_warnings *warnings, thock_error *error);
 

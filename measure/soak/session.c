@@ -4,7 +4,9 @@
 #include "calib/os/thread.h"
 #include "calib/support/number.h"
 #include "calib/support/ring.h"
+#include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "measure/device/live.h"
 #include "measure/os/scheduling.h"
 #include "measure/soak/signal.h"
 
@@ -28,11 +30,11 @@ typedef struct {
     thock_ring callbacks;
 
     /* Between the threads. */
-    atomic_bool playing, stress_ends, realtime_granted, cpu_granted;
-    _Atomic int64_t start_frame, stall_frame;
+    atomic_bool fading_out, stress_ends, cpu_granted;
+    _Atomic int64_t stall_frame;
     float level; /* the audio thread's own */
 
-    audio_stream *stream;
+    live_run *stream;
     soak_analysis *analysis;
     int64_t read_frames;
     thock_thread *stressors[MAX_STRESS_THREADS];
@@ -42,7 +44,6 @@ typedef struct {
 static void prepare_thread(void *user)
 {
     session *soak = user;
-    soak->realtime_granted = soak->config->realtime && thock_os_request_realtime();
     soak->cpu_granted = soak->config->pinned && thock_os_pin_to_cpu(soak->config->cpu);
 }
 
@@ -51,14 +52,8 @@ static void render(void *user, const audio_block *block, float *output)
 {
     session *soak = user;
     int64_t cpu_before_ns = thock_os_thread_cpu_ns();
-    bool playing = soak->playing;
-    if (soak->start_frame == NOT_YET && !playing)
-        return;
-    if (soak->start_frame == NOT_YET)
-        soak->start_frame = block->first_frame;
-
-    int64_t frame = block->first_frame - soak->start_frame;
-    double fade_step = (playing ? 1 : -1) / frames_from_ms(fade_ms, soak->sample_rate);
+    int64_t frame = block->first_frame;
+    double fade_step = (soak->fading_out ? -1 : 1) / frames_from_ms(fade_ms, soak->sample_rate);
     for (size_t i = 0; i < block->frames; i++) {
         soak->level = (float)clamp(soak->level + fade_step, 0, 1);
         output[i] = soak->level * soak->signal.samples[((uint64_t)frame + i) % soak->signal.count];
@@ -105,45 +100,40 @@ static void end_stress(session *soak)
 }
 
 /* Hands what has come in to the analysis, and returns how many frames that has had. */
-static int64_t take_in(session *soak, size_t channels, int64_t total_frames)
+static int64_t take_in(session *soak, int64_t total_frames)
 {
     float samples[READ_FRAMES * AUDIO_MAX_INPUT_CHANNELS];
     double load = thock_os_load();
     for (size_t frames = READ_FRAMES; frames == READ_FRAMES;) {
-        frames = audio_read(soak->stream, samples, READ_FRAMES);
+        frames = live_read(soak->stream, samples, READ_FRAMES);
         for (soak_callback callback; thock_ring_read(&soak->callbacks, &callback, 1);)
             if (callback.first_frame < total_frames)
                 soak_add_callback(soak->analysis, &callback, load);
-        thock_span read = span_from(soak->read_frames, (int64_t)frames);
-        soak->read_frames = read.end;
-        if (soak->start_frame == NOT_YET)
-            continue;
-        thock_span wanted = thock_span_overlap(read, span_from(soak->start_frame, total_frames));
-        if (thock_span_frames(wanted))
-            soak_add_input(soak->analysis, samples + (size_t)(wanted.first - read.first) * channels,
-                           thock_span_frames(wanted));
+        size_t wanted =
+            (size_t)clamp((double)(total_frames - soak->read_frames), 0, (double)frames);
+        soak->read_frames += (int64_t)frames;
+        if (wanted > 0)
+            soak_add_input(soak->analysis, samples, wanted);
     }
-    return soak->start_frame == NOT_YET ? 0 : soak->read_frames - soak->start_frame;
+    return soak->read_frames;
 }
 
-static thock_status run_to_the_end(session *soak, soak_outcome *outcome, thock_error *error)
+static thock_status run_to_the_end(session *soak, thock_error *error)
 {
     const soak_config *config = soak->config;
     int64_t total_frames = llround(config->seconds * soak->sample_rate);
-    soak->playing = true;
     for (;;) {
         thock_os_sleep_ms(poll_ms);
-        thock_status status = audio_poll(soak->stream, NULL, error);
-        int64_t frames = take_in(soak, outcome->stream.input_channels, total_frames);
+        thock_status status = live_poll(soak->stream, error);
+        int64_t frames = take_in(soak, total_frames);
         double elapsed_s = (double)frames / soak->sample_rate;
         bool has_heard = soak_has_heard(soak->analysis);
         if (frames >= total_frames || (elapsed_s > patience_s && !has_heard))
             return THOCK_OK;
-        if (status == THOCK_OK && config->progress &&
-            !config->progress(config->user, elapsed_s, soak_glitch_count(soak->analysis)))
-            status = THOCK_FAIL(error, THOCK_CANCELLED, "Stopped before the signal had come back.");
         if (status != THOCK_OK)
             return status;
+        if (config->progress)
+            config->progress(config->user, elapsed_s, soak_glitch_count(soak->analysis));
         /* Only once the clean signal is known can its ruin be told from a missing cable. */
         if (config->stress && has_heard && !soak->stressor_count)
             start_stress(soak);
@@ -153,15 +143,19 @@ static thock_status run_to_the_end(session *soak, soak_outcome *outcome, thock_e
 static thock_status prepare(session *soak, soak_outcome *outcome, thock_warnings *warnings,
                             thock_error *error)
 {
-    audio_stream_config config = {.route = soak->config->route,
-                                  .input = AUDIO_NEEDS_INPUT,
-                                  .render = render,
-                                  .user = soak,
-                                  .prepare_thread = prepare_thread};
-    thock_status status = audio_open(&config, &soak->stream, warnings, error);
+    live_config config = {.route = soak->config->route,
+                          .input = AUDIO_NEEDS_INPUT,
+                          .render = render,
+                          .user = soak,
+                          .seeks_underruns = true,
+                          .ordinary_priority = soak->config->ordinary_priority,
+                          .prepare_thread = prepare_thread};
+    thock_status status = live_open(&config, &soak->stream, warnings, error);
+    if (status == THOCK_OK)
+        status = live_wait_until_settled(soak->stream, error);
     if (status != THOCK_OK)
         return status;
-    audio_stream_info info = outcome->stream = audio_info(soak->stream);
+    audio_stream_info info = outcome->stream = live_info(soak->stream);
     soak->sample_rate = info.sample_rate;
     soak->signal = soak_signal(info.sample_rate);
     soak->analysis = soak_analysis_create(info.sample_rate, (int)info.input_channels,
@@ -169,8 +163,7 @@ static thock_status prepare(session *soak, soak_outcome *outcome, thock_warnings
     if (!thock_ring_init(&soak->callbacks, QUEUED_CALLBACKS, sizeof(soak_callback)) ||
         !soak->signal.samples || !soak->analysis)
         return THOCK_OUT_OF_MEMORY(error);
-    status = audio_start(soak->stream, error);
-    return status == THOCK_OK ? audio_wait_until_settled(soak->stream, error) : status;
+    return live_begin(soak->stream, error);
 }
 
 static bool was_stall_heard(const soak_outcome *outcome)
@@ -183,7 +176,7 @@ static bool was_stall_heard(const soak_outcome *outcome)
 
 static void warn(const soak_config *config, const soak_outcome *outcome, thock_warnings *warnings)
 {
-    if (config->realtime && !outcome->realtime_granted)
+    if (config->needs_realtime && !outcome->realtime_granted)
         thock_warn(warnings, "not_granted",
                    "Real-time priority was refused. On Linux, raise rtprio in limits.conf.");
     if (config->pinned && !outcome->cpu_granted)
@@ -201,20 +194,27 @@ static void warn(const soak_config *config, const soak_outcome *outcome, thock_w
 static thock_status conclude(session *soak, thock_status ending, soak_outcome *outcome,
                              thock_warnings *warnings, thock_error *error)
 {
-    outcome->stream = audio_info(soak->stream);
-    outcome->realtime_granted = soak->realtime_granted;
+    outcome->stream = live_info(soak->stream);
+    outcome->realtime_granted = live_has_realtime(soak->stream);
     outcome->cpu_granted = soak->cpu_granted;
     outcome->stalled_at_s =
         soak->stall_frame == NOT_YET ? NAN : (double)soak->stall_frame / soak->sample_rate;
     outcome->stress_threads = soak->stressor_count;
     outcome->ended_early = ending != THOCK_OK;
+    if (ending != THOCK_OK && ending != THOCK_CANCELLED) {
+        if (error && soak_has_heard(soak->analysis))
+            thock_append_to(error->message, sizeof error->message,
+                            " The soak had run for %.0f s. Glitches until then: %zu.",
+                            (double)soak->read_frames / soak->sample_rate,
+                            soak_glitch_count(soak->analysis));
+        return ending;
+    }
     thock_status status = soak_conclude(soak->analysis, &outcome->result, warnings,
                                         ending == THOCK_OK ? error : NULL);
     if (status != THOCK_OK)
         return ending == THOCK_OK ? status : ending;
-    if (ending == THOCK_DEVICE_LOST)
-        thock_warn(warnings, "device_lost", "%s The result covers the time before that.",
-                   error->message);
+    if (ending == THOCK_CANCELLED)
+        live_warn_interrupted(warnings);
     warn(soak->config, outcome, warnings);
     return THOCK_OK;
 }
@@ -222,17 +222,17 @@ static thock_status conclude(session *soak, thock_status ending, soak_outcome *o
 thock_status soak_run(const soak_config *config, soak_outcome *outcome, thock_warnings *warnings,
                       thock_error *error)
 {
-    session soak = {.config = config, .start_frame = NOT_YET, .stall_frame = NOT_YET};
+    session soak = {.config = config, .stall_frame = NOT_YET};
     *outcome = (soak_outcome){0};
     thock_status status = prepare(&soak, outcome, warnings, error);
     if (status == THOCK_OK) {
-        status = run_to_the_end(&soak, outcome, error);
-        soak.playing = false;
+        status = run_to_the_end(&soak, error);
+        soak.fading_out = true;
         end_stress(&soak);
         thock_os_sleep_ms(3 * fade_ms);
         status = conclude(&soak, status, outcome, warnings, error);
     }
-    audio_close(soak.stream);
+    live_close(soak.stream);
     soak_analysis_destroy(soak.analysis);
     thock_ring_free(&soak.callbacks);
     thock_signal_free(&soak.signal);

@@ -8,12 +8,14 @@
 typedef struct {
     audio_route route;
     double seconds;
-    double stall_ms; /* the callback blocks this long once, half-way */
-    bool stress;     /* busy threads compete with it */
-    bool realtime, pinned;
+    double stall_ms;        /* the callback blocks this long once, half-way */
+    bool stress;            /* busy threads compete with it */
+    bool ordinary_priority; /* do not ask for real-time priority */
+    bool needs_realtime;    /* warn if it is refused */
+    bool pinned;
     int cpu; /* if pinned; the busy threads go there too */
-    /* Called many times a second; false ends the soak, with its result so far. May be NULL. */
-    bool (*progress)(void *user, double elapsed_s, size_t glitch_count);
+    /* Called many times a second. May be NULL. */
+    void (*progress)(void *user, double elapsed_s, size_t glitch_count);
     void *user;
 } soak_config;
 
@@ -26,8 +28,9 @@ typedef struct {
     bool ended_early;
 } soak_outcome;
 
-/* After THOCK_OK, release outcome->result. A device that is lost on the way ends it with the
- * result so far. Warns `device_lost`, `not_granted` and `stall_unheard`, and as soak_conclude. */
+/* After THOCK_OK, release outcome->result. Ctrl-C gives the result so far. A lost device is an
+ * error, whose words tell what was found until then. Warns `interrupted`, `not_granted` and
+ * `stall_unheard`, and as soak_conclude. */
 thock_status soak_run(const soak_config *config, soak_outcome *outcome, thock_warnings *warnings,
                       thock_error *error);
 

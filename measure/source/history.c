@@ -36,7 +36,7 @@ static void append(thock_signal *signal, size_t capacity, const float *samples, 
             signal->first += (int64_t)shed;
             memmove(signal->samples, signal->samples + shed, signal->count * sizeof(float));
         }
-        float sample = samples[frame * stride];
+        float sample = samples ? samples[frame * stride] : 0;
         signal->samples[signal->count++] = isfinite(sample) ? sample : 0;
     }
 }

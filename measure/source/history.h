@@ -15,7 +15,7 @@ typedef struct {
 bool history_init(stream_history *history, size_t channels, size_t kept_frames);
 void history_free(stream_history *history);
 
-/* `heard` is interleaved. */
+/* `heard` is interleaved. With `played` NULL, that is kept as silence. */
 void history_add(stream_history *history, const float *played, const float *heard, size_t frames);
 
 /* The frames added so far. */

@@ -1,6 +1,7 @@
 #include "ui/cli/clocks_options.h"
 
 #include "ui/cli/device_options.h"
+#include "ui/cli/replacing.h"
 
 #include <string.h>
 
@@ -16,13 +17,21 @@ const cli_option cli_clocks_options[] = {
     {"time-scale", CLI_NUMBER, "X", "slow ticks, frames and timer to this speed (1)", 0.05, 1},
     {"lookahead-ms", CLI_NUMBER, "MS", "add a limiter with this lookahead", 0, 100},
     {"max-jitter-ms", CLI_NUMBER, "MS", "exit 4 if the game's share has a larger SD", 0, 1000},
+    {"channel", CLI_WHOLE, "N", "listen on this input channel alone", 1, AUDIO_MAX_INPUT_CHANNELS},
     {"trace", CLI_TEXT, "FILE", .help = "write the run for thock trace"},
     {0},
 };
 
+thock_status cli_check_clocks_trace(const cli_call *call, thock_error *error)
+{
+    const char *path = cli_text(call, "trace", NULL);
+    return path ? cli_check_replacing(call, path, &cli_clocks_trace_file, error) : THOCK_OK;
+}
+
 clocks_config cli_clocks_config(const cli_call *call)
 {
     clocks_config config = {.route = cli_route(call),
+                            .input_channel = (size_t)cli_number(call, "channel", 0),
                             .settings = {.interval_ms = cli_number(call, "interval-ms", 0),
                                          .fps = cli_number(call, "fps", 0),
                                          .physics_hz = cli_number(call, "physics-hz", 0),

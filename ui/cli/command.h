@@ -38,7 +38,9 @@ typedef struct {
     const char *examples;    /* command lines, \n between them */
     size_t min_operands, max_operands;
     const cli_option *options[CLI_MAX_OPTION_LISTS];
-    bool opens_devices; /* the libraries' chatter is hidden, unless --verbose */
+    /* The libraries' chatter is then hidden, unless --verbose, and the command looks out for Ctrl-C
+     * itself. */
+    bool opens_devices;
     cli_exit (*run)(cli_call *call);
 } cli_command;
 

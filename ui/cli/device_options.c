@@ -6,7 +6,10 @@ const cli_option cli_device_options[] = {
     {"output", CLI_TEXT, "NAME", .help = "the output alone"},
     {"input", CLI_TEXT, "NAME", .help = "the input alone"},
     {"rate", CLI_WHOLE, "HZ", "sample rate (the output's own)", 8000, 384000},
-    {"buffer-ms", CLI_NUMBER, "MS", "latency to ask of the driver (its low one)", 0.1, 1000},
+    {"buffer-ms", CLI_NUMBER, "MS", "the length of the stream's buffer (a short one that holds)",
+     0.1, 1000},
+    {"two-streams", CLI_SWITCH, NULL,
+     "open the input apart from the output, even where one stream would do", 0, 0},
     {0},
 };
 
@@ -16,19 +19,17 @@ audio_route cli_route(const cli_call *call)
     return (audio_route){.output = cli_text(call, "output", both),
                          .input = cli_text(call, "input", both),
                          .sample_rate = cli_number(call, "rate", 0),
-                         .buffer_ms = cli_number(call, "buffer-ms", 0)};
+                         .buffer_ms = cli_number(call, "buffer-ms", 0),
+                         .two_streams = cli_has(call, "two-streams")};
 }
 
-bool cli_fall_back_to_virtual(cli_call *call, audio_route *route)
+void cli_fall_back_to_virtual(cli_call *call, audio_route *route)
 {
     audio_devices devices;
     const audio_device *output;
-    if (route->output || route->input || audio_list_devices(&devices, NULL) != THOCK_OK ||
-        audio_choose_device(&devices, NULL, AUDIO_OUTPUT, NULL, &output, NULL) == THOCK_OK)
-        return false;
-    route->output = route->input = AUDIO_VIRTUAL_DEVICE;
-    thock_warn(
-        &call->warnings, "no_sound_card",
-        "No sound card was found, so the virtual device was used. Its figures are simulated.");
-    return true;
+    if (!route->output && !route->input && audio_list_devices(&devices, NULL) == THOCK_OK &&
+        audio_choose_output_or_virtual(&devices, NULL, &output, &call->warnings, NULL) ==
+            THOCK_OK &&
+        output->simulated)
+        route->output = route->input = AUDIO_VIRTUAL_DEVICE;
 }

@@ -11,6 +11,6 @@ extern const cli_option cli_device_options[];
 audio_route cli_route(const cli_call *call);
 
 /* If the route names no device and the machine has none, makes it `virtual` and warns so. */
-bool cli_fall_back_to_virtual(cli_call *call, audio_route *route);
+void cli_fall_back_to_virtual(cli_call *call, audio_route *route);
 
 #endif

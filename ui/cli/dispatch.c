@@ -3,6 +3,7 @@
 #include "calib/os/thread.h"
 #include "calib/support/text.h"
 #include "ui/cli/help.h"
+#include "ui/cli/interrupt.h"
 #include "ui/cli/options.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
@@ -42,6 +43,11 @@ static void explain_early_exit(void)
         cli_tell("thock: A library ended the program. Run again with --verbose for its reason.");
 }
 
+static cli_exit report_interruption(void *user)
+{
+    return cli_fail(user, &(thock_error){THOCK_CANCELLED, "Stopped before there was a result."});
+}
+
 static cli_exit dispatch(cli_call *call)
 {
     int count = call->argument_count;
@@ -77,6 +83,11 @@ static cli_exit dispatch(cli_call *call)
     if (call->command->opens_devices && !cli_has(call, "verbose")) {
         cli_hide_chatter();
         (void)atexit(explain_early_exit);
+    }
+    if (!call->command->opens_devices) {
+        static cli_call as_parsed; /* the command goes on changing its own */
+        as_parsed = *call;
+        cli_end_when_interrupted(report_interruption, &as_parsed);
     }
     cli_exit code = call->command->run(call);
     command_returned = true;

@@ -2,10 +2,12 @@
 
 #include "calib/os/clock.h"
 #include "calib/os/thread.h"
+#include "ui/cli/interrupt.h"
 #include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 enum { SIGNIFICANT_DIGITS = 15 };
 
@@ -69,8 +71,9 @@ static bool print_json(const cli_call *call, json_t *fields)
     return whole;
 }
 
-cli_exit cli_finish(cli_call *call, json_t *result)
+static cli_exit print_outcome(cli_call *call, json_t *result)
 {
+    cli_begin_ending();
     cli_exit code = CLI_EXIT_RESULT;
     if (!call->json) {
         for (size_t i = 0; i < call->warnings.count; i++)
@@ -83,6 +86,26 @@ cli_exit cli_finish(cli_call *call, json_t *result)
     return code;
 }
 
+static const char *given_limit(const cli_call *call)
+{
+    for (size_t i = 0; i < call->given_count; i++)
+        if (strncmp(call->given[i].option->name, "max-", strlen("max-")) == 0)
+            return call->given[i].option->name;
+    return NULL;
+}
+
+cli_exit cli_finish(cli_call *call, json_t *result)
+{
+    const char *limit = given_limit(call);
+    if (!limit || !thock_has_warning(&call->warnings, "interrupted"))
+        return print_outcome(call, result);
+    json_decref(result);
+    thock_error error;
+    thock_set_error(&error, THOCK_CANCELLED,
+                    "The run was stopped early, so it does not show that --%s holds.", limit);
+    return cli_fail(call, &error);
+}
+
 cli_exit cli_finish_beyond_limit(cli_call *call, json_t *result, const char *format, ...)
 {
     char message[sizeof call->warnings.items[0].message];
@@ -91,14 +114,14 @@ cli_exit cli_finish_beyond_limit(cli_call *call, json_t *result, const char *for
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     thock_warn(&call->warnings, "beyond_limit", "%s", message);
-    cli_exit code = cli_finish(call, result);
+    cli_exit code = print_outcome(call, result);
     return code == CLI_EXIT_RESULT ? CLI_EXIT_BEYOND_LIMIT : code;
 }
 
 cli_exit cli_fail(cli_call *call, const thock_error *error)
 {
     json_t *failure = coded_message(thock_status_code(error->status), error->message);
-    (void)cli_finish(call, json_pack("{s:o}", "error", failure));
+    (void)print_outcome(call, json_pack("{s:o}", "error", failure));
     if (!call->json)
         cli_tell("thock: %s", error->message);
     return exit_for(error->status);

@@ -3,6 +3,7 @@
 #include "ui/cli/clocks_options.h"
 #include "ui/cli/device_options.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
 
 #include <math.h>
@@ -18,14 +19,16 @@ static void show_click(game_clock clock, const clocks_click *click)
 
 static cli_exit run(cli_call *call)
 {
+    thock_error error;
+    if (cli_check_clocks_trace(call, &error) != THOCK_OK)
+        return cli_fail(call, &error);
     clocks_config config = cli_clocks_config(call);
     if (config.click_limit == 0)
         config.click_limit = DEFAULT_CLICKS;
-    (void)cli_fall_back_to_virtual(call, &config.route);
+    cli_fall_back_to_virtual(call, &config.route);
     bool all = strcmp(cli_text(call, "clock", "all"), "all") == 0;
 
     clocks_result result;
-    thock_error error;
     if (clocks_run(&config, all ? GAME_CLOCK_AUDIO : config.clock, show_click, &result, &error) !=
         THOCK_OK)
         return cli_fail(call, &error);
@@ -47,7 +50,7 @@ const cli_command clocks_command = {
     .examples = "thock clocks --fps 144 --physics-hz 60\n"
                 "thock clocks --clock timer --fps 50 --frame-jitter-ms 15\n"
                 "thock clocks --clock audio --max-jitter-ms 0.5 --json",
-    .options = {cli_clocks_options, cli_device_options},
+    .options = {cli_clocks_options, cli_force_options, cli_device_options},
     .opens_devices = true,
     .run = run,
 };

@@ -2,7 +2,6 @@
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "measure/loopback/loopback.h"
-#include "measure/os/console.h"
 #include "ui/cli/device_options.h"
 #include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
@@ -14,11 +13,11 @@
 
 enum { POLL_MS = 10, POLLS_PER_REDRAW = 3, SECONDS_PER_DAY = 86400 };
 
-static void show_progress(loopback_progress progress, const loopback_config *config)
+static void show_progress(loopback_progress progress)
 {
     char line[160] = "";
-    if (config->runs > 1)
-        thock_print_to(line, sizeof line, "Run %zu of %zu: ", progress.run + 1, config->runs);
+    if (progress.runs > 1)
+        thock_print_to(line, sizeof line, "Start %zu of %zu: ", progress.run + 1, progress.runs);
     if (progress.phase == LOOPBACK_OPENING) {
         cli_progress("%sOpening the device", line);
         return;
@@ -26,7 +25,6 @@ static void show_progress(loopback_progress progress, const loopback_config *con
     if (isnan(progress.reading_ms)) {
         thock_append_to(line, sizeof line, "Listening");
     } else {
-
         thock_append_to(
             line, sizeof line, "%s ms%s",
             figure_with_uncertainty(progress.reading_ms, progress.reading_uncertainty_ms).text,
@@ -47,10 +45,8 @@ static thock_status measure(const loopback_config *config, loopback_result *resu
         loopback_progress progress = loopback_poll(test);
         if (progress.phase == LOOPBACK_ENDED)
             return loopback_finish(test, result, warnings, error);
-        if (thock_os_interrupted())
-            loopback_cancel(test);
         if (polls % POLLS_PER_REDRAW == 0)
-            show_progress(progress, config);
+            show_progress(progress);
         thock_os_sleep_ms(POLL_MS);
     }
 }
@@ -70,7 +66,7 @@ static cli_exit run(cli_call *call)
 {
     loopback_config config = {
         .route = cli_route(call),
-        .runs = (size_t)cli_number(call, "runs", 1),
+        .runs = (size_t)cli_number(call, "runs", 0),
         .seconds = cli_number(call, "seconds", 0),
         .distance_m = cli_number(call, "distance-m", 0),
         .input_channel = (size_t)cli_number(call, "channel", 0),
@@ -102,7 +98,8 @@ static cli_exit run(cli_call *call)
 }
 
 static const cli_option options[] = {
-    {"runs", CLI_WHOLE, "N", "open the stream N times, to see if the latency changes", 1,
+    {"runs", CLI_WHOLE, "N",
+     "start the stream N times, to see whether the delay changes (1 on JACK, else up to 3)", 1,
      LOOPBACK_MAX_RUNS},
     {"seconds", CLI_NUMBER, "S", "follow one stream for S seconds, for drift and steps", 1,
      SECONDS_PER_DAY},

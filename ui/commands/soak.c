@@ -1,5 +1,4 @@
 #include "ui/results/soak.h"
-#include "measure/os/console.h"
 #include "ui/cli/device_options.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
@@ -7,13 +6,12 @@
 
 enum { DEFAULT_SECONDS = 30, MAX_SECONDS = 30 * 24 * 3600 };
 
-static bool show_progress(void *user, double elapsed_s, size_t glitch_count)
+static void show_progress(void *user, double elapsed_s, size_t glitch_count)
 {
     long *shown_s = user;
     if ((long)elapsed_s != *shown_s)
         cli_progress("%ld s, glitches so far: %zu. Ctrl-C ends it.", (long)elapsed_s, glitch_count);
     *shown_s = (long)elapsed_s;
-    return !thock_os_interrupted();
 }
 
 static cli_exit run(cli_call *call)
@@ -23,7 +21,8 @@ static cli_exit run(cli_call *call)
                           .seconds = cli_number(call, "seconds", DEFAULT_SECONDS),
                           .stall_ms = cli_number(call, "stall-ms", 0),
                           .stress = cli_has(call, "stress"),
-                          .realtime = cli_has(call, "realtime"),
+                          .ordinary_priority = cli_has(call, "no-realtime"),
+                          .needs_realtime = cli_has(call, "realtime"),
                           .pinned = cli_has(call, "cpu"),
                           .cpu = (int)cli_number(call, "cpu", 0),
                           .progress = show_progress,
@@ -48,7 +47,9 @@ static const cli_option options[] = {
     {"stall-ms", CLI_NUMBER, "MS", "block the callback once, half-way, to prove the detector", 0,
      1000},
     {"stress", CLI_SWITCH, NULL, "keep every CPU busy meanwhile", 0, 0},
-    {"realtime", CLI_SWITCH, NULL, "ask for real-time priority for the callback", 0, 0},
+    {"realtime", CLI_SWITCH, NULL, "warn if the callback is refused real-time priority", 0, 0},
+    {"no-realtime", CLI_SWITCH, NULL, "run the callback at ordinary priority, as many games do", 0,
+     0},
     {"cpu", CLI_WHOLE, "N", "keep the callback, and --stress, on this CPU, counted from 0", 0,
      1023},
     {0}};

@@ -47,6 +47,7 @@ static json_t *split_json(const clocks_result *result, const clock_split *split)
     set_summary(object, "game_ms", &split->game_ms);
     set_ms(object, "game_sd_between_xruns_ms", split->steady_sd_ms);
     set_ms(object, "mix_ms", split->mix_ms);
+    set_ms(object, "queue_ms", result->stream.queue_ms);
     set_summary(object, "hardware_ms", &split->hardware_ms);
     set_ms(object, "hardware_uncertainty_ms", split->hardware_uncertainty_ms);
     set_summary(object, "flash_ms", &split->flash_ms);
@@ -75,6 +76,7 @@ static json_t *result_json(const clocks_result *result, double dial_ms)
 
     json_t *object = json_pack("{s:s, s:o}", "verdict", result->verdict, "loop", loop);
     add_stream_json(object, &result->stream);
+    set_ms(object, "queue_ms", result->stream.queue_ms);
     json_object_set_new(object, "output_ms", output_share_json(result->output_ms));
     if (!isnan(dial_ms))
         set_ms(object, "dial_ms", dial_ms);
@@ -87,17 +89,19 @@ static thock_number_text cell(double ms)
     return isnan(ms) ? (thock_number_text){"-"} : thock_format_number(ms, 2);
 }
 
-static void print_row(const clock_split *split)
+static void print_row(const clock_split *split, double queue_ms)
 {
-    char hardware[48] = "       unknown";
+    /* The ± takes two bytes and one column. */
+    figure_text round_trip = {"unknown"};
     if (split->heard > 0)
-        thock_print_to(hardware, sizeof hardware, "%7.2f ± %.2f", split->hardware_ms.median,
-                       ceil(100 * split->hardware_uncertainty_ms + 0.5) / 100);
-    cli_print("%-8s %6s %7s %7s %6s %7s %6s  %s %6zu/%zu\n", game_clock_name(split->clock),
+        round_trip =
+            figure_to_decimals(split->hardware_ms.median, split->hardware_uncertainty_ms, 2);
+    cli_print("%-8s %6s %6s %6s %5s %6s %5s %6s %*s %4zu/%zu\n", game_clock_name(split->clock),
               cell(split->clock_ms.median).text, cell(split->buffer_ms.median).text,
               cell(split->game_ms.median).text, cell(split->game_ms.sd).text,
-              cell(split->game_ms.max).text, cell(split->mix_ms).text, hardware, split->heard,
-              split->scheduled);
+              cell(split->game_ms.max).text, cell(split->mix_ms).text,
+              isnan(queue_ms) ? "-" : thock_format_number(queue_ms, 0).text,
+              split->heard > 0 ? 16 : 15, round_trip.text, split->heard, split->scheduled);
 }
 
 static void print_result(const clocks_result *result, double dial_ms)
@@ -108,10 +112,10 @@ static void print_result(const clocks_result *result, double dial_ms)
               settings->physics_hz, settings->fps, settings->interval_ms);
     if (settings->time_scale != 1)
         cli_print(", at %g × speed", settings->time_scale);
-    cli_print("\n\nMedians   ---------- the game's ----------           hardware\n"
-              "in ms     clock  buffer   total     SD     max    mix      round trip    heard\n");
+    cli_print("\n\nMedians   ----------- the game's ---------                  round trip\n"
+              "in ms     clock buffer  total    SD    max   mix  queue  with the queue   heard\n");
     for (size_t i = 0; i < result->split_count; i++)
-        print_row(&result->splits[i]);
+        print_row(&result->splits[i], result->stream.queue_ms);
 
     cli_print("\nFrom the flash until the click is handed to the driver, in ms:\n ");
     for (size_t i = 0; i < result->split_count; i++)

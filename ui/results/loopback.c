@@ -78,8 +78,7 @@ static void print_runs(const loopback_result *result)
 {
     for (size_t i = 0; result->run_count > 1 && i < result->run_count; i++) {
         const loopback_run *run = &result->runs[i];
-
-        cli_labelled(i == 0 ? "Runs" : "", DELAY_LABEL_WIDTH, "%s ms",
+        cli_labelled(i == 0 ? "Each start" : "", DELAY_LABEL_WIDTH, "%s ms",
                      figure_with_uncertainty(run->round_trip_ms, run->uncertainty_ms).text);
     }
 }
@@ -101,6 +100,19 @@ static void print_steps(const loopback_result *result)
                      course->steps_in_all - MAX_PRINTED_STEPS);
 }
 
+static void print_claims(const audio_stream_info *stream)
+{
+    if (isnan(stream->reported_output_ms))
+        cli_labelled("Driver reports", DELAY_LABEL_WIDTH, "no usable figure");
+    else if (isnan(stream->reported_input_ms))
+        cli_labelled("Driver reports", DELAY_LABEL_WIDTH, "%.1f ms for the output",
+                     stream->reported_output_ms);
+    else
+        cli_labelled("Driver reports", DELAY_LABEL_WIDTH,
+                     "%.1f ms for the output, and %.1f ms for the input",
+                     stream->reported_output_ms, stream->reported_input_ms);
+}
+
 void print_loopback(const loopback_result *result)
 {
     print_stream(&result->stream);
@@ -108,14 +120,10 @@ void print_loopback(const loopback_result *result)
     print_delay("Round trip", &result->reading);
     if (result->air_ms > 0)
         cli_labelled("Air", DELAY_LABEL_WIDTH, "%.2f ms, already taken out", result->air_ms);
-    if (isnan(result->reported_round_trip_ms))
-        cli_labelled("Driver claims", DELAY_LABEL_WIDTH, "nothing that can be true");
-    else
-        cli_labelled("Driver claims", DELAY_LABEL_WIDTH, "%.1f ms  (output %.1f, input %.1f)",
-                     result->reported_round_trip_ms, result->stream.reported_output_ms,
-                     result->stream.reported_input_ms);
-    cli_labelled("Output's share", DELAY_LABEL_WIDTH, "about %.1f ms  (between %.1f and %.1f)",
-                 result->output_ms.estimate, result->output_ms.min, result->output_ms.max);
+    if (!isnan(result->output_ms.estimate))
+        cli_labelled("Output's share", DELAY_LABEL_WIDTH, "%s",
+                     audio_share_words(result->output_ms).text);
+    print_claims(&result->stream);
     print_runs(result);
     print_steps(result);
     print_path(&result->reading);

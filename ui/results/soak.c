@@ -51,7 +51,8 @@ json_t *soak_json(const soak_config *config, const soak_outcome *outcome)
     json_object_set_new(json, "callbacks", callbacks_json(result));
     json_object_set_new(json, "load", json_number(result->worst.load, 2));
     json_object_set_new(json, "realtime_granted",
-                        config->realtime ? json_boolean(outcome->realtime_granted) : json_null());
+                        !config->ordinary_priority ? json_boolean(outcome->realtime_granted)
+                                                   : json_null());
     json_object_set_new(json, "cpu_granted",
                         config->pinned ? json_boolean(outcome->cpu_granted) : json_null());
     json_object_set_new(json, "stalled_at_s", json_number(outcome->stalled_at_s, 3));
@@ -94,7 +95,7 @@ void print_soak(const soak_config *config, const soak_outcome *outcome)
                  (long long)result->callback_count, thock_format_number(result->block_ms, 2).text,
                  (long long)result->xrun_count);
     print_strain("At worst", indent, &result->worst, "");
-    if (config->realtime)
+    if (!config->ordinary_priority)
         cli_labelled("Real time", indent, "%s", outcome->realtime_granted ? "granted" : "refused");
     if (config->pinned)
         cli_labelled("Affinity", indent, "CPU %d %s", config->cpu,

@@ -16,6 +16,9 @@ void add_stream_json(json_t *result, const audio_stream_info *stream)
     json_object_set_new(object, "buffer_frames", json_integer((json_int_t)stream->buffer_frames));
     json_object_set_new(object, "reported_output_ms", json_number(stream->reported_output_ms, 3));
     json_object_set_new(object, "reported_input_ms", json_number(stream->reported_input_ms, 3));
+    json_object_set_new(object, "queue_ms", json_number(stream->queue_ms, 3));
+    json_object_set_new(object, "input_is_monitor", json_boolean(stream->input_is_monitor));
+    json_object_set_new(object, "two_streams", json_boolean(stream->alignment_ms > 0));
     json_object_set_new(result, "simulated", json_boolean(stream->simulated));
     json_object_set_new(result, "stream", object);
 }

@@ -1,22 +1,54 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
-#include "measure/device/output_share.h"
-#include "measure/device/rate_choice.h"
+#include "measure/device/catalogue.h"
+#include "measure/device/format_choice.h"
 #include "tests/support/test.h"
 
 static audio_devices machine;
 
+static audio_device named(const char *host_api, const char *name, int inputs, int outputs, bool host_default)
+{
+    audio_device device = {.inputs = inputs,
+                           .outputs = outputs,
+                           .sample_rate = 48000,
+                           .host_default_input = host_default && inputs,
+                           .host_default_output = host_default && outputs};
+    thock_copy_text(device.name, sizeof device.name, name);
+    thock_copy_text(device.host_api, sizeof device.host_api, host_api);
+    return device;
+}
+
 static void add(const char *host_api, const char *name, int inputs, int outputs, bool host_default)
 {
-    audio_device *device = &machine.items[machine.count++];
-    *device = (audio_device){.inputs = inputs,
-                             .outputs = outputs,
-                             .sample_rate = 48000,
-                             .rank = audio_rank_device(host_api, name),
-                             .host_default_input = host_default,
-                             .host_default_output = host_default};
-    thock_copy_text(device->name, sizeof device->name, name);
-    thock_copy_text(device->host_api, sizeof device->host_api, host_api);
+    catalogue_add(&machine, named(host_api, name, inputs, outputs, host_default));
+}
+
+static void serve(audio_direction direction, const char *id, const char *name, bool is_default)
+{
+    bool is_input = direction == AUDIO_INPUT;
+    audio_device device = named("PipeWire", name, 2 * is_input, 2 * !is_input, is_default);
+    thock_copy_text(device.server_ids[direction], AUDIO_MAX_NAME_BYTES, id);
+    device.is_monitor = strstr(id, ".monitor");
+    device.is_headset = strstr(id, "bluez_input");
+    catalogue_add_from_server(&machine, device);
+}
+
+enum { CARD, JACK_CLIENT = 3, BUDS, FIRST_TV, SECOND_TV, MONITOR, DESK };
+
+static void be_a_desktop(void)
+{
+    machine.count = 0;
+    add("ALSA", "HDA Intel: ALC892 (hw:0,0)", 2, 2, false);
+    add("ALSA", "pulse", 32, 32, false);
+    add("ALSA", "default", 32, 32, true);
+    add("JACK", "synth", 2, 2, true);
+    serve(AUDIO_OUTPUT, "bluez_output.1", "Galaxy Buds", true);
+    serve(AUDIO_OUTPUT, "hdmi.1", "TV", false);
+    serve(AUDIO_OUTPUT, "hdmi.2", "TV", false);
+    serve(AUDIO_INPUT, "bluez_output.1.monitor", "Monitor of Galaxy Buds", false);
+    serve(AUDIO_INPUT, "bluez_input.1", "Galaxy Buds", false);
+    serve(AUDIO_INPUT, "usb.1", "Desk microphone", true);
+    catalogue_finish(&machine);
 }
 
 static void be_windows(void)
@@ -77,53 +109,85 @@ static void a_name_may_be_a_unique_part_and_may_name_its_host(void **state)
     assert_int_equal(chosen("realtek", AUDIO_INPUT, &machine.items[0]), 1);
     assert_refused("speakers", AUDIO_OUTPUT, NULL, "fits both");
     assert_refused("earbuds", AUDIO_OUTPUT, NULL, "\"TV (HDMI)\"");
-    assert_refused("MME:micro", AUDIO_INPUT, &machine.items[3], "two host APIs");
+    assert_int_equal(chosen("MME:micro", AUDIO_INPUT, &machine.items[3]), 1);
 }
 
-static bool takes_listed_rate(void *user, audio_direction direction, double sample_rate)
+static const char *shown_names(void)
 {
-    const double(*rates)[2] = user;
-    return rates[direction][0] == sample_rate || rates[direction][1] == sample_rate;
+    static char names[512];
+    names[0] = '\0';
+    for (size_t i = 0; i < machine.count; i++)
+        if (!machine.items[i].is_hidden)
+            thock_append_to(names, sizeof names, "%s;", machine.items[i].name);
+    return names;
 }
 
-static void a_microphone_with_one_rate_sets_the_rate_or_is_named(void **state)
+static void each_device_is_shown_once(void **state)
 {
     (void)state;
+    be_a_desktop();
+    assert_string_equal(shown_names(), "synth;Galaxy Buds;TV;TV (2);Monitor of Galaxy Buds;"
+                                       "Desk microphone;virtual;");
     be_windows();
-    double rates[2][2] = {[AUDIO_OUTPUT] = {48000, 44100}, [AUDIO_INPUT] = {44100}}, rate;
-    audio_rate_query query = {&machine.items[3], &machine.items[5], takes_listed_rate, rates};
-    thock_warnings warnings = {0};
-    thock_error error;
-    assert_int_equal(audio_choose_rate(&query, 48000, &rate, &warnings, &error), THOCK_OK);
-    assert_near(rate, 44100, 0);
-    assert_contains(warnings.items[0].message, "\"Microphone (Realtek)\" does not take 48000 Hz");
-
-    rates[AUDIO_OUTPUT][1] = 0;
-    assert_int_equal(audio_choose_rate(&query, 48000, &rate, &warnings, &error), THOCK_NO_DEVICE);
-    assert_contains(error.message, "\"Microphone (Realtek)\" takes 44100 Hz");
+    catalogue_finish(&machine);
+    assert_string_equal(shown_names(), "TV (HDMI);Speakers (Realtek);Speakers (USB);"
+                                       "Microphone (Realtek);virtual;");
+    machine.count = 0;
+    add("ALSA", "HDA Intel: ALC892 (hw:0,0)", 2, 2, true);
+    catalogue_finish(&machine);
+    assert_string_equal(shown_names(), "HDA Intel: ALC892 (hw:0,0);virtual;");
 }
 
-static void a_headsets_microphone_is_known_by_its_name(void **state)
+static void a_servers_devices_go_by_their_real_names(void **state)
 {
     (void)state;
-    assert_true(audio_is_headset_microphone("Headset (WH-1000 Hands-Free AG Audio)"));
-    assert_true(audio_is_headset_microphone("bluez_input.00_11_22"));
-    assert_false(audio_is_headset_microphone("Microphone (Realtek)"));
-}
-
-static void the_outputs_share_rests_only_on_claims_that_can_be_true(void **state)
-{
-    (void)state;
-    static const struct {
-        double output_ms, input_ms;
-        audio_output_share truth;
-    } cases[] = {{10, 4, {18, 10, 26}}, {NAN, 4, {15, 0, 30}}, {20, 20, {15, 0, 30}}};
-    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
-        audio_stream_info stream = {.reported_output_ms = cases[row].output_ms,
-                                    .reported_input_ms = cases[row].input_ms};
-        audio_output_share share = audio_estimate_output_ms(&stream, 30);
-        assert_memory_equal(&share, &cases[row].truth, sizeof share);
+    be_a_desktop();
+    const audio_device *buds = &machine.items[BUDS];
+    static const char *const defaults[] = {NULL, "default", "pulse", "pipewire", "ALSA:pulse"};
+    for (size_t i = 0; i < THOCK_COUNT(defaults); i++) {
+        assert_int_equal(chosen(defaults[i], AUDIO_OUTPUT, NULL), BUDS);
+        assert_int_equal(chosen(defaults[i], AUDIO_INPUT, buds), DESK);
     }
+    assert_int_equal(chosen("tv", AUDIO_OUTPUT, NULL), FIRST_TV);
+    assert_int_equal(chosen("hdmi.2", AUDIO_OUTPUT, NULL), SECOND_TV);
+    assert_int_equal(chosen("buds", AUDIO_INPUT, buds), BUDS);
+    assert_int_equal(chosen("monitor", AUDIO_INPUT, buds), MONITOR);
+    assert_int_equal(chosen("hw:0", AUDIO_OUTPUT, NULL), CARD);
+    assert_int_equal(chosen("synth", AUDIO_OUTPUT, NULL), JACK_CLIENT);
+    assert_true(buds->is_headset && !machine.items[DESK].is_headset);
+}
+
+static void without_a_server_the_name_tells_a_headset_or_a_monitor(void **state)
+{
+    (void)state;
+    machine.count = 0;
+    add("Windows WASAPI", "Headset (WH-1000 Hands-Free AG Audio)", 1, 0, false);
+    add("Windows WASAPI", "Stereo Mix (Realtek)", 2, 0, false);
+    add("Windows WASAPI", "Microphone (Realtek)", 2, 0, false);
+    for (size_t i = 0; i < machine.count; i++) {
+        assert_int_equal(machine.items[i].is_headset, i == 0);
+        assert_int_equal(machine.items[i].is_monitor, i == 1);
+    }
+}
+
+static bool is_the_only_format(void *user, audio_format format)
+{
+    const audio_format *only = user;
+    return format.sample_rate == only->sample_rate && format.channels == only->channels;
+}
+
+static void a_device_that_takes_one_format_gets_it(void **state)
+{
+    (void)state;
+    audio_device receiver = named("Windows WASAPI", "Receiver", 0, 6, true);
+    audio_format formats[] = {{48000, 2}, {48000, 6}, {44100, 6}, {96000, 2}}, taken;
+    for (size_t i = 0; i < THOCK_COUNT(formats); i++) {
+        assert_true(audio_choose_format(&receiver, AUDIO_OUTPUT, formats[0], is_the_only_format,
+                                        &formats[i], &taken));
+        assert_true(is_the_only_format(&formats[i], taken));
+    }
+    assert_false(audio_choose_format(&receiver, AUDIO_OUTPUT, formats[0], is_the_only_format,
+                                     &(audio_format){48000, 3}, &taken));
 }
 
 int main(void)
@@ -131,9 +195,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_is_the_path_that_games_use),
         cmocka_unit_test(a_name_may_be_a_unique_part_and_may_name_its_host),
-        cmocka_unit_test(a_microphone_with_one_rate_sets_the_rate_or_is_named),
-        cmocka_unit_test(a_headsets_microphone_is_known_by_its_name),
-        cmocka_unit_test(the_outputs_share_rests_only_on_claims_that_can_be_true),
+        cmocka_unit_test(each_device_is_shown_once),
+        cmocka_unit_test(a_servers_devices_go_by_their_real_names),
+        cmocka_unit_test(without_a_server_the_name_tells_a_headset_or_a_monitor),
+        cmocka_unit_test(a_device_that_takes_one_format_gets_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 #include "calib/os/clock.h"
-#include "measure/device/stream.h"
+#include "measure/device/live.h"
 #include "tests/support/test.h"
 
 #include <stdatomic.h>
@@ -24,23 +24,24 @@ static void frames_count_only_once_rendered_and_the_input_shares_their_count(voi
 {
     (void)state;
     _Atomic int64_t rendered = 0;
-    audio_stream_config config = {.route = {.output = AUDIO_VIRTUAL_DEVICE},
+    live_config config = {.route = {.output = AUDIO_VIRTUAL_DEVICE},
                                   .input = AUDIO_NEEDS_INPUT,
                                   .render = render_slowly,
                                   .user = (void *)&rendered};
-    audio_stream *stream;
-    assert_int_equal(audio_open(&config, &stream, NULL, NULL), THOCK_OK);
-    assert_int_equal(audio_start(stream, NULL), THOCK_OK);
+    live_run *stream;
+    assert_int_equal(live_open(&config, &stream, NULL, NULL), THOCK_OK);
+    assert_int_equal(live_wait_until_settled(stream, NULL), THOCK_OK);
+    assert_int_equal(live_begin(stream, NULL), THOCK_OK);
 
     static float heard[TAKE_FRAMES];
     bool counted_early = false;
     for (size_t frames = 0; frames < TAKE_FRAMES; thock_os_sleep_ms(0.3)) {
-        int64_t counted = audio_progress_of(stream).frames;
+        int64_t counted = live_progress(stream).frames;
         counted_early |= counted > rendered;
-        frames += audio_read(stream, heard + frames, TAKE_FRAMES - frames);
+        frames += live_read(stream, heard + frames, TAKE_FRAMES - frames);
     }
-    assert_true(audio_info(stream).simulated);
-    audio_close(stream);
+    assert_true(live_info(stream).simulated);
+    live_close(stream);
     assert_false(counted_early);
     assert_near(heard[PULSE_FRAME + VIRTUAL_ROUND_TRIP_FRAMES], 0.25, 0.001);
 }

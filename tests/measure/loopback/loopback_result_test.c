@@ -1,5 +1,4 @@
 /* From the takes of a loopback to its result. */
-#include "measure/figure/rounding.h"
 #include "measure/loopback/result.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -12,7 +11,8 @@ static const audio_stream_info CARD = {.output = "Card",
                                        .sample_rate = 48000,
                                        .buffer_frames = 256,
                                        .reported_output_ms = 8,
-                                       .reported_input_ms = 2};
+                                       .reported_input_ms = 2,
+                                       .in_lockstep = true};
 
 typedef struct {
     thock_status status;
@@ -32,12 +32,14 @@ static loopback_take take_of(double delay_ms)
     };
 }
 
-static conclusion conclude(const loopback_take *takes, size_t count, audio_stream_info stream,
+static conclusion conclude(loopback_take *takes, size_t count, audio_stream_info stream,
                            double distance_m)
 {
     conclusion end = {0};
-    end.status = loopback_conclude(takes, count, &stream, distance_m, &end.result, &end.warnings,
-                                   &end.error);
+    for (size_t i = 0; i < count; i++)
+        takes[i].stream = stream;
+    end.status =
+        loopback_conclude(takes, count, distance_m, &end.result, &end.warnings, &end.error);
     return end;
 }
 
@@ -65,7 +67,7 @@ static void starts_that_differ_give_their_range(void **state)
     assert_string_equal(end.warnings.items[0].code, "unstable");
     assert_contains(end.warnings.items[0].message,
                     "each time the stream starts: from 12.0 to 24.0 ms");
-    assert_contains(end.result.verdict, "One offset cannot hold");
+    assert_contains(end.result.verdict, "It changes each time the stream starts");
 
     end = conclude_runs((const double[]){21, 21, 21.02, 21, 21});
     assert_true(end.result.constant && end.warnings.count == 0);
@@ -77,7 +79,7 @@ static void the_drivers_claim_never_changes_the_round_trip(void **state)
     static const struct {
         double output_ms, input_ms, share_ms;
         bool flagged;
-    } cases[] = {{15, 5, 17.5, false}, {NAN, NAN, 12.5, true}, {40, 5, 12.5, true}};
+    } cases[] = {{15, 5, 17.5, false}, {NAN, NAN, 12.5, true}, {40, 5, 12.5, true}, {15, 40, 20, false}};
     for (size_t row = 0; row < sizeof cases / sizeof *cases; row++) {
         audio_stream_info stream = CARD;
         stream.reported_output_ms = cases[row].output_ms;
@@ -117,12 +119,49 @@ static void a_step_gives_both_values_and_not_their_average(void **state)
     assert_contains(end.result.verdict, "One offset cannot hold");
 }
 
-static void a_printed_uncertainty_still_covers_after_rounding(void **state)
+static void one_start_on_a_sound_server_does_not_speak_for_the_next(void **state)
 {
     (void)state;
-    assert_string_equal(figure_with_uncertainty(25.01349, 0.00004).text, "25.013 ± 0.001");
-    assert_string_equal(figure_with_uncertainty(25.01349, 0.0009).text, "25.013 ± 0.002");
-    assert_string_equal(figure_with_uncertainty(385.44, 18.7).text, "385 ± 20");
+    audio_stream_info server = CARD;
+    server.in_lockstep = false;
+    conclusion end = conclude_one(25, server, 0);
+    assert_near(end.result.runs[0].uncertainty_ms, 0.001, 1e-9);
+    assert_near(end.result.reading.uncertainty_ms, 0.001 + 256 / 48.0, 1e-9);
+    assert_contains(end.result.verdict, "can change each time the stream starts");
+
+    server.alignment_ms = 3;
+    loopback_take takes[] = {take_of(25), take_of(26), take_of(25), take_of(25)};
+    end = conclude(takes, 4, server, 0);
+    assert_near(end.result.runs[0].uncertainty_ms, 3.001, 1e-9);
+    assert_near(end.result.reading.uncertainty_ms, 1 + 1.5 + 0.001, 1e-9);
+}
+
+static void a_monitor_gives_no_advice_and_is_not_saved(void **state)
+{
+    (void)state;
+    audio_stream_info monitor = CARD;
+    monitor.input_is_monitor = true;
+    conclusion end = conclude_one(25, monitor, 0);
+    assert_true(isnan(end.result.output_ms.estimate));
+    assert_contains(end.result.verdict, "says nothing about an offset");
+    assert_int_equal(loopback_save(&end.result, "monitor", NULL, NULL), THOCK_NOT_MEASURED);
+}
+
+static void an_impossible_claim_is_never_saved(void **state)
+{
+    (void)state;
+    (void)scratch_path("settings");
+    thock_profile profile = {.name = "boaster",
+                             .audio = {THOCK_METHOD_TAPS, 40, 20},
+                             .reported = {THOCK_METHOD_DRIVER, 90, 0}};
+    assert_int_equal(thock_profile_save(&profile, NULL), THOCK_OK);
+    audio_stream_info boaster = CARD;
+    boaster.reported_output_ms = 90;
+    conclusion end = conclude_one(25, boaster, 0);
+    assert_true(isnan(end.result.reported_round_trip_ms));
+    assert_int_equal(loopback_save(&end.result, "boaster", NULL, NULL), THOCK_OK);
+    assert_int_equal(thock_profile_load("boaster", &profile, NULL), THOCK_OK);
+    assert_int_equal(profile.reported.method, THOCK_METHOD_NONE);
 }
 
 static void saving_keeps_the_offsets_and_refuses_a_simulation(void **state)
@@ -154,7 +193,9 @@ int main(void)
         cmocka_unit_test(the_drivers_claim_never_changes_the_round_trip),
         cmocka_unit_test(the_air_is_taken_out_with_its_doubt),
         cmocka_unit_test(a_step_gives_both_values_and_not_their_average),
-        cmocka_unit_test(a_printed_uncertainty_still_covers_after_rounding),
+        cmocka_unit_test(one_start_on_a_sound_server_does_not_speak_for_the_next),
+cmocka_unit_test(a_monitor_gives_no_advice_and_is_not_saved),
+cmocka_unit_test(an_impossible_claim_is_never_saved),
         cmocka_unit_test(saving_keeps_the_offsets_and_refuses_a_simulation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

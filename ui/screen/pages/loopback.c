@@ -8,6 +8,7 @@
 #include "ui/screen/pages/pages.h"
 
 enum { REDRAW_MS = 33, METER_HEIGHT = 28, LEVEL_HEIGHT = 96, FIGURES_HEIGHT = 148 };
+enum { MOST_DECIMALS = 2 };
 static const double SILENCE_DB = -90;
 
 typedef struct {
@@ -64,7 +65,7 @@ static void poll(app *ui, int64_t now_ns)
 static bool can_save(const app *ui)
 {
     const loopback_view *view = ui->state;
-    return view->measured && !view->result.stream.simulated && ui->guide.profile.name[0];
+    return view->measured && !view->result.stream.simulated && !view->result.stream.input_is_monitor && ui->guide.profile.name[0];
 }
 
 static void act(app *ui, const input_event *event)
@@ -114,17 +115,22 @@ static void draw_figures(scene *frame, box *area, const loopback_result *result)
     box row = box_cut_top(area, FIGURES_HEIGHT);
     box_cut_top(area, SPACE_SMALL);
     char remark[2 * sizeof(figure_text)];
-    /* Rounding the figure to 0.01 ms adds to what it may be off by. */
-    double within_ms = ceil(100 * result->reading.uncertainty_ms + 0.5) / 100;
+    double within_ms = result->reading.uncertainty_ms;
+    int decimals = figure_decimals(within_ms) < MOST_DECIMALS ? figure_decimals(within_ms) : MOST_DECIMALS;
     thock_print_to(remark, sizeof remark, "± %s, output plus input",
-                   text_ms(within_ms, 2, false).text);
+                   text_ms(figure_rounded_up_to(within_ms, decimals), decimals, false).text);
     widget_figure(frame, box_column(row, 0, 2, SPACE_SMALL), COLOUR_BLUE, "Round trip",
-                  text_ms(result->reading.delay_ms, 2, false).text, remark);
-    thock_print_to(remark, sizeof remark, "an estimate: %s to %s",
-                   text_ms(result->output_ms.min, 1, false).text,
-                   text_ms(result->output_ms.max, 1, false).text);
+                  text_ms(result->reading.delay_ms, decimals, false).text, remark);
+
+    audio_output_share share_ms = result->output_ms;
+    char bounds[2 * sizeof(figure_text)] = "unknown";
+    thock_copy_text(remark, sizeof remark, "it needs a microphone or a cable");
+    if (!isnan(share_ms.estimate)) {
+        thock_print_to(bounds, sizeof bounds, "%s ms", figure_bounds(share_ms.min, share_ms.max, 0).text);
+        thock_print_to(remark, sizeof remark, "by estimate %s", text_ms(share_ms.estimate, 0, false).text);
+    }
     widget_figure(frame, box_column(row, 1, 2, SPACE_SMALL), COLOUR_AMBER, "The output's share",
-                  text_ms(result->output_ms.estimate, 1, false).text, remark);
+                  bounds, remark);
 }
 
 static void draw_outcome(scene *frame, box area, const loopback_view *view)

@@ -1,0 +1,41 @@
+/* Makes one list of what PortAudio and the sound server each know. For this folder alone. */
+#ifndef MEASURE_DEVICE_CATALOGUE_H
+#define MEASURE_DEVICE_CATALOGUE_H
+
+#include "measure/device/devices.h"
+
+enum {
+    RANK_NEVER,
+    RANK_EXCLUSIVE,
+    RANK_EMULATED,
+    RANK_PRO_SERVER,
+    RANK_DEFAULT_ROUTE,
+    RANK_GAMES_PATH,
+    RANK_COUNT
+};
+
+/* Adds one of PortAudio's devices. Its rank, and whether it is a monitor or a headset, are taken
+ * from its names. Past AUDIO_MAX_DEVICES - 1 it is left out. */
+void catalogue_add(audio_devices *devices, audio_device device);
+
+/* Adds one of the sound server's outputs or inputs. An output and an input of one name become one
+ * device, and two outputs of one name are told apart by a number. */
+void catalogue_add_from_server(audio_devices *devices, audio_device device);
+
+/* Hides the second ways to a device, and adds the virtual one. */
+void catalogue_finish(audio_devices *devices);
+
+/* Whether the name stands for the sound server's default device, as "pulse" does. */
+bool catalogue_is_server_alias(const char *name);
+
+static inline bool audio_is_on_server(const audio_device *device)
+{
+    return device->server_ids[AUDIO_OUTPUT][0] || device->server_ids[AUDIO_INPUT][0];
+}
+
+static inline int audio_channels(const audio_device *device, audio_direction direction)
+{
+    return direction == AUDIO_OUTPUT ? device->outputs : device->inputs;
+}
+
+#endif

@@ -1,0 +1,263 @@
+#include "measure/device/live.h"
+
+#include "calib/os/clock.h"
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+#include "measure/device/opening.h"
+#include "measure/os/console.h"
+
+#include <stdlib.h>
+
+static const double POLL_MS = 2;
+static const int64_t SETTLE_LIMIT_NS = 5 * NS_PER_S;
+
+/* A buffer that runs dry is doubled, within these limits. */
+static const double LEAST_RAISED_MS = 20, MAX_BUFFER_MS = 300;
+
+struct live_run {
+    live_config config;
+    audio_kept_route kept;
+    thock_warnings *warnings;
+    audio_opening *opening; /* NULL after it failed to open again */
+    audio_stream_info last_info;
+    int64_t opened_ns;
+    double first_buffer_ms;
+    bool on_wasapi, without_wasapi, has_settled, ran_dry;
+};
+
+static bool is_virtual(const char *name)
+{
+    return name && thock_same_ignoring_case(name, AUDIO_VIRTUAL_DEVICE);
+}
+
+static thock_status open_backend(live_run *run, audio_backend **backend, thock_error *error)
+{
+    audio_request request = {run->kept.route, run->config.input, run->without_wasapi};
+    const char *output = request.route.output;
+    const char *input = request.input == AUDIO_NO_INPUT && output ? NULL : request.route.input;
+    if (!is_virtual(output) && !is_virtual(input))
+        return audio_open_portaudio(&request, backend, &run->on_wasapi, run->warnings, error);
+    if (output && input && is_virtual(output) != is_virtual(input))
+        return THOCK_FAIL(error, THOCK_NO_DEVICE,
+                          "The virtual device cannot be paired with a real one. Use --device "
+                          "virtual alone.");
+    return audio_open_virtual(&request, backend, error);
+}
+
+static thock_status open_once(live_run *run, thock_error *error)
+{
+    opening_close(run->opening);
+    run->opening = NULL;
+    const live_config *config = &run->config;
+    opening_sound sound = {config->render, config->user, config->ordinary_priority,
+                           config->prepare_thread};
+    audio_backend *backend;
+    thock_status status = open_backend(run, &backend, error);
+    if (status == THOCK_OK)
+        status = opening_start(backend, sound, &run->opening, error);
+    if (status == THOCK_OK)
+        run->last_info = opening_info(run->opening);
+    run->opened_ns = thock_now_ns();
+    return status;
+}
+
+/* `failure` is how WASAPI failed, and `error` its words. They stand if nothing else works. */
+static thock_status fall_back_from_wasapi(live_run *run, thock_status failure, thock_error *error)
+{
+    if (!run->on_wasapi || failure == THOCK_CANCELLED)
+        return failure;
+    run->without_wasapi = true;
+    run->kept.route.buffer_ms = run->config.route.buffer_ms;
+    if (open_once(run, NULL) != THOCK_OK)
+        return failure;
+    run->first_buffer_ms = opening_buffer_ms(run->opening);
+    thock_warn(run->warnings, "host_changed",
+               "Windows' usual way to play sound, WASAPI, did not work, so thock plays through %s. "
+               "That adds a delay of its own, which most games do not have. %s",
+               run->last_info.host_api, error ? error->message : "");
+    return THOCK_OK;
+}
+
+thock_status live_open(const live_config *config, live_run **run, thock_warnings *warnings,
+                       thock_error *error)
+{
+    live_run *made = *run = calloc(1, sizeof *made);
+    if (!made)
+        return THOCK_OUT_OF_MEMORY(error);
+    made->config = *config;
+    made->warnings = warnings;
+    audio_keep_route(&made->kept, &config->route);
+    thock_status status = open_once(made, error);
+    if (status != THOCK_OK)
+        status = fall_back_from_wasapi(made, status, error);
+    if (status == THOCK_OK) {
+        made->first_buffer_ms = opening_buffer_ms(made->opening);
+    } else {
+        live_close(made);
+        *run = NULL;
+    }
+    return status;
+}
+
+void live_close(live_run *run)
+{
+    if (run)
+        opening_close(run->opening);
+    free(run);
+}
+
+/* 0 if the buffer cannot grow. */
+static double larger_buffer_ms(const live_run *run)
+{
+    double buffer_ms = opening_buffer_ms(run->opening);
+    bool is_kept = run->config.seeks_underruns && run->config.route.buffer_ms > 0;
+    double doubled_ms = round(fmax(2 * buffer_ms, LEAST_RAISED_MS));
+    return buffer_ms == 0 || is_kept || doubled_ms > MAX_BUFFER_MS ? 0 : doubled_ms;
+}
+
+static thock_status fail_running_dry(const live_run *run, thock_error *error)
+{
+    char advice[64] = "give the sound server a larger block";
+    if (opening_buffer_ms(run->opening) > 0)
+        thock_print_to(advice, sizeof advice, "try a buffer longer than %.0f ms",
+                       opening_buffer_ms(run->opening));
+    return THOCK_FAIL(error, THOCK_NOT_READY,
+                      "The sound on \"%s\" kept breaking up, so it cannot be timed. Close other "
+                      "programs, or %s.",
+                      run->last_info.output, advice);
+}
+
+static void warn_once_settled(const live_run *run)
+{
+    const audio_stream_info *info = &run->last_info;
+    if (opening_buffer_ms(run->opening) > run->first_buffer_ms)
+        live_warn_buffer_raised(run->warnings, opening_buffer_ms(run->opening));
+    if (info->input_is_headset)
+        thock_warn(
+            run->warnings, "headset_microphone",
+            "\"%s\" is a headset's microphone. Using it switches a Bluetooth headset to call "
+            "mode, whose delay is not what a game gets. Choose another microphone.",
+            info->input);
+    if (info->input_is_monitor)
+        thock_warn(run->warnings, "monitor_input",
+                   "The input, \"%s\", is a monitor: a copy of the sound that never leaves the "
+                   "computer. It says nothing about the speakers or headphones. To measure those, "
+                   "plug in a microphone or a cable and choose it as the input.",
+                   info->input);
+}
+
+/* `status` is that of the opening. */
+static thock_status settle(live_run *run, thock_status status, thock_error *error)
+{
+    stream_state state = opening_state(run->opening);
+    if (status == THOCK_OK && state == STREAM_STEADY) {
+        run->has_settled = true;
+        warn_once_settled(run);
+        return THOCK_OK;
+    }
+    double larger_ms = larger_buffer_ms(run);
+    bool is_overdue = thock_now_ns() - run->opened_ns > SETTLE_LIMIT_NS;
+    if (status == THOCK_OK && (is_overdue || (state == STREAM_RUNNING_DRY && larger_ms > 0)))
+        status = fail_running_dry(run, error);
+    if (status == THOCK_NOT_READY && larger_ms > 0) {
+        run->kept.route.buffer_ms = larger_ms;
+        status = open_once(run, error);
+    }
+    return status == THOCK_OK ? status : fall_back_from_wasapi(run, status, error);
+}
+
+thock_status live_poll(live_run *run, thock_error *error)
+{
+    if (thock_os_interrupted() || (run->config.cancelled && *run->config.cancelled))
+        return THOCK_FAIL(error, THOCK_CANCELLED, "Stopped before anything was measured.");
+    if (!run->opening)
+        return THOCK_FAIL(error, THOCK_DEVICE_LOST, "The device is closed. Try again.");
+    thock_status status = opening_check(run->opening, error);
+    if (!run->has_settled)
+        return settle(run, status, error);
+    if (status == THOCK_OK && !run->config.seeks_underruns &&
+        opening_state(run->opening) == STREAM_RUNNING_DRY)
+        status = fail_running_dry(run, error);
+    run->ran_dry = status == THOCK_NOT_READY;
+    return status;
+}
+
+bool live_has_settled(const live_run *run)
+{
+    return run->has_settled;
+}
+
+thock_status live_wait_until_settled(live_run *run, thock_error *error)
+{
+    thock_status status;
+    while ((status = live_poll(run, error)) == THOCK_OK && !run->has_settled)
+        thock_os_sleep_ms(POLL_MS);
+    return status;
+}
+
+thock_status live_begin(live_run *run, thock_error *error)
+{
+    opening_begin(run->opening);
+    thock_status status;
+    while ((status = live_poll(run, error)) == THOCK_OK && live_progress(run).frames == 0)
+        thock_os_sleep_ms(POLL_MS);
+    return status;
+}
+
+thock_status live_check_channel(const live_run *run, size_t channel, thock_error *error)
+{
+    if (channel <= run->last_info.input_channels)
+        return THOCK_OK;
+    return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                      "There is no channel %zu: the input \"%s\" has %zu. Leave the channel out, "
+                      "and thock finds the right one.",
+                      channel, run->last_info.input, run->last_info.input_channels);
+}
+
+audio_stream_info live_info(const live_run *run)
+{
+    return run->opening ? opening_info(run->opening) : run->last_info;
+}
+
+bool live_has_realtime(const live_run *run)
+{
+    return run->opening && opening_has_realtime(run->opening);
+}
+
+double live_next_buffer_ms(const live_run *run)
+{
+    return fmax(run->kept.route.buffer_ms, run->ran_dry ? larger_buffer_ms(run) : 0);
+}
+
+audio_progress live_progress(const live_run *run)
+{
+    return opening_progress(run->opening);
+}
+
+size_t live_read(live_run *run, float *samples, size_t max_frames)
+{
+    return opening_read(run->opening, samples, max_frames);
+}
+
+int64_t live_time_of_frame_ns(const live_run *run, double frame)
+{
+    return opening_time_of_frame_ns(run->opening, frame);
+}
+
+double live_frame_at(const live_run *run, int64_t time_ns)
+{
+    return opening_frame_at(run->opening, time_ns);
+}
+
+void live_warn_buffer_raised(thock_warnings *warnings, double buffer_ms)
+{
+    thock_warn(warnings, "buffer_raised",
+               "The sound kept breaking up, so thock lengthened its buffer to %.0f ms. That buffer "
+               "is part of the delay that it measures.",
+               buffer_ms);
+}
+
+void live_warn_interrupted(thock_warnings *warnings)
+{
+    thock_warn(warnings, "interrupted", "Stopped early. The result covers the time until then.");
+}

@@ -1,0 +1,27 @@
+/* A Linux desktop's sound server, which PortAudio sees only as one ALSA plug-in. Other systems have
+ * none, and there these calls do nothing. For this folder alone. */
+#ifndef MEASURE_DEVICE_SOUND_SERVER_H
+#define MEASURE_DEVICE_SOUND_SERVER_H
+
+#include "measure/device/devices.h"
+
+#include <portaudio.h>
+
+/* Adds the server's devices, if one answers and `devices` holds a plug-in that leads to it. */
+void sound_server_add_devices(audio_devices *devices);
+
+/* Holds what a stream's parameters point to, and watches their devices. */
+typedef struct sound_server sound_server;
+
+/* Points `ends` at the two devices; either may be NULL, or not the server's. `plug_in` is the one
+ * to go through if it is there, or NULL. The result is NULL if neither device is the server's, or
+ * memory runs out. Releasing takes NULL. */
+sound_server *sound_server_aim(const audio_devices *devices, const audio_device *const chosen[2],
+                               const char *plug_in, PaStreamParameters ends[2]);
+void sound_server_release(sound_server *server);
+
+/* Does not wait. THOCK_DEVICE_LOST once the server or a device has gone: a server moves the stream
+ * to another device then, and tells the stream nothing. Takes NULL. */
+thock_status sound_server_check(sound_server *server, thock_error *error);
+
+#endif
