@@ -17,7 +17,7 @@ bool audio_choose_format(const audio_device *device, audio_direction direction, 
                             24000,
                             16000,
                             8000};
-    const int channels[] = {wanted.channels, audio_channels(device, direction)};
+    const int channels[] = {wanted.channels, audio_channels(device, direction), 2, 1};
     for (size_t rate = 0; rate < THOCK_COUNT(rates); rate++)
         for (size_t count = 0; count < THOCK_COUNT(channels); count++) {
             *format = (audio_format){rates[rate], channels[count]};

@@ -71,10 +71,7 @@ static thock_status fall_back_from_wasapi(live_run *run, thock_status failure, t
     if (open_once(run, NULL) != THOCK_OK)
         return failure;
     run->first_buffer_ms = opening_buffer_ms(run->opening);
-    thock_warn(run->warnings, "host_changed",
-               "Windows' usual way to play sound, WASAPI, did not work, so thock plays through %s. "
-               "That adds a delay of its own, which most games do not have. %s",
-               run->last_info.host_api, error ? error->message : "");
+    audio_warn_of_host(run->warnings, run->last_info.host_api, error ? error->message : "");
     return THOCK_OK;
 }
 

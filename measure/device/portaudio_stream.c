@@ -128,7 +128,10 @@ static PaStreamParameters parameters_for(const portaudio_stream *self, audio_dir
 static thock_status fail_with(portaudio_stream *self, const char *action,
                               const audio_device *device, PaError failure)
 {
-    if (failure == paDeviceUnavailable)
+    /* WASAPI's reason is only in the host's error. */
+    const uint32_t in_use = 0x8889000A;
+    if (failure == paDeviceUnavailable ||
+        (is_on(device, "WASAPI") && (uint32_t)Pa_GetLastHostErrorInfo()->errorCode == in_use))
         return THOCK_FAIL(&self->error, THOCK_DEVICE_BUSY,
                           "\"%s\" is busy or has gone. Close the program that holds it, or choose "
                           "another device.",
@@ -261,6 +264,14 @@ static void close_on_thread(void *data)
     (void)Pa_Terminate();
 }
 
+void audio_warn_of_host(thock_warnings *warnings, const char *host_api, const char *reason)
+{
+    thock_warn(warnings, "host_changed",
+               "thock plays through %s, which adds a delay that most games do not have, because "
+               "Windows' usual way to play sound, WASAPI, did not work. %s",
+               host_api, reason);
+}
+
 static void open_on_thread(void *data)
 {
     portaudio_stream *self = data;
@@ -275,10 +286,15 @@ static void open_on_thread(void *data)
             sound_server_aim(&self->devices, self->chosen, self->kept.route.output, self->ends);
         self->status = open_streams(self);
     }
-    if (self->status == THOCK_OK)
-        describe_streams(self);
-    else
+    if (self->status != THOCK_OK) {
         close_on_thread(self);
+        return;
+    }
+    describe_streams(self);
+    const audio_device *output = self->chosen[AUDIO_OUTPUT];
+    if (is_on(output, "Windows") && !is_on(output, "WASAPI") && !self->kept.route.output &&
+        !self->request.without_wasapi)
+        audio_warn_of_host(&self->warnings, output->host_api, "It lists no output.");
 }
 
 static void start_on_thread(void *data)
@@ -286,6 +302,10 @@ static void start_on_thread(void *data)
     portaudio_stream *self = data;
     for (size_t end = 0; end < 2 && self->streams[end] && self->status == THOCK_OK; end++) {
         PaError failure = Pa_StartStream(self->streams[end]);
+        /* WASAPI's thread ends without a word if the device will not start. */
+        if (failure == paNoError && is_on(self->chosen[end], "WASAPI") &&
+            Pa_IsStreamActive(self->streams[end]) != 1)
+            failure = paStreamIsStopped;
         if (failure != paNoError)
             self->status = fail_with(self, "start", self->chosen[end], failure);
     }

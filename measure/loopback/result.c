@@ -41,13 +41,12 @@ static void gather_runs(const loopback_take *takes, size_t count, loopback_resul
     result->run_count = count;
     for (size_t i = 0; i < count; i++) {
         loopback_run run = {takes[i].reading.delay_ms - result->air_ms,
-                            takes[i].reading.uncertainty_ms +
-                                AIR_DOUBT_SHARE * result->air_ms};
+                            takes[i].reading.uncertainty_ms + AIR_DOUBT_SHARE * result->air_ms};
         /* Each start is lined up anew, so several share less of that error than one has. */
         double alignment_ms = takes[i].stream.alignment_ms;
-        reading->uncertainty_ms =
-            fmax(reading->uncertainty_ms, fabs(run.round_trip_ms - reading->delay_ms) +
-                                              run.uncertainty_ms + alignment_ms / sqrt((double)count));
+        reading->uncertainty_ms = fmax(reading->uncertainty_ms,
+                                       fabs(run.round_trip_ms - reading->delay_ms) +
+                                           run.uncertainty_ms + alignment_ms / sqrt((double)count));
         run.uncertainty_ms += alignment_ms;
         result->runs[i] = run;
         result->min_ms =

@@ -6,7 +6,8 @@
 
 static audio_devices machine;
 
-static audio_device named(const char *host_api, const char *name, int inputs, int outputs, bool host_default)
+static audio_device named(const char *host_api, const char *name, int inputs, int outputs,
+                          bool host_default)
 {
     audio_device device = {.inputs = inputs,
                            .outputs = outputs,

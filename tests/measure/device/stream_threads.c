@@ -25,9 +25,9 @@ static void frames_count_only_once_rendered_and_the_input_shares_their_count(voi
     (void)state;
     _Atomic int64_t rendered = 0;
     live_config config = {.route = {.output = AUDIO_VIRTUAL_DEVICE},
-                                  .input = AUDIO_NEEDS_INPUT,
-                                  .render = render_slowly,
-                                  .user = (void *)&rendered};
+                          .input = AUDIO_NEEDS_INPUT,
+                          .render = render_slowly,
+                          .user = (void *)&rendered};
     live_run *stream;
     assert_int_equal(live_open(&config, &stream, NULL, NULL), THOCK_OK);
     assert_int_equal(live_wait_until_settled(stream, NULL), THOCK_OK);

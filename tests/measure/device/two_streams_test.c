@@ -1,4 +1,5 @@
-/* An output and an input that run apart, on a sound card that is played by hand in simulated time. */
+/* An output and an input that run apart, on a sound card that is played by hand in simulated time.
+ */
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/units.h"
@@ -53,7 +54,8 @@ static void play(const card *setup, double at_s, thock_random *random)
     client.play(client.user, output, &callback);
     for (size_t i = 0; i < BLOCK * setup->output_channels; i++) {
         size_t frame = i / setup->output_channels, channel = i % setup->output_channels;
-        require(output[i] == 0 || channel < 2, "%s: sound on channel %zu", setup->name, channel + 1);
+        require(output[i] == 0 || channel < 2, "%s: sound on channel %zu", setup->name,
+                channel + 1);
         if (output[i] != 0)
             pulse_s = at_s + (double)frame / RATE;
     }

@@ -22,7 +22,8 @@ static void what_is_printed_covers_what_was_known(void **state)
         double within = pow(10, thock_random_between(&random, -5, 2));
         figure_text figure = figure_with_uncertainty(value, within);
         char *rest;
-        double shown = strtod(figure.text, &rest), shown_within = strtod(rest + strlen(" ± "), NULL);
+        double shown = strtod(figure.text, &rest),
+               shown_within = strtod(rest + strlen(" ± "), NULL);
         require(fabs(shown - value) + within <= shown_within + 1e-9 &&
                     shown_within <= 1.2 * within + 0.002 + (within > 1),
                 "%g ± %g is shown as %s", value, within, figure.text);

@@ -79,7 +79,8 @@ static void the_drivers_claim_never_changes_the_round_trip(void **state)
     static const struct {
         double output_ms, input_ms, share_ms;
         bool flagged;
-    } cases[] = {{15, 5, 17.5, false}, {NAN, NAN, 12.5, true}, {40, 5, 12.5, true}, {15, 40, 20, false}};
+    } cases[] = {
+        {15, 5, 17.5, false}, {NAN, NAN, 12.5, true}, {40, 5, 12.5, true}, {15, 40, 20, false}};
     for (size_t row = 0; row < sizeof cases / sizeof *cases; row++) {
         audio_stream_info stream = CARD;
         stream.reported_output_ms = cases[row].output_ms;
@@ -194,8 +195,8 @@ int main(void)
         cmocka_unit_test(the_air_is_taken_out_with_its_doubt),
         cmocka_unit_test(a_step_gives_both_values_and_not_their_average),
         cmocka_unit_test(one_start_on_a_sound_server_does_not_speak_for_the_next),
-cmocka_unit_test(a_monitor_gives_no_advice_and_is_not_saved),
-cmocka_unit_test(an_impossible_claim_is_never_saved),
+        cmocka_unit_test(a_monitor_gives_no_advice_and_is_not_saved),
+        cmocka_unit_test(an_impossible_claim_is_never_saved),
         cmocka_unit_test(saving_keeps_the_offsets_and_refuses_a_simulation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,7 +65,8 @@ static void poll(app *ui, int64_t now_ns)
 static bool can_save(const app *ui)
 {
     const loopback_view *view = ui->state;
-    return view->measured && !view->result.stream.simulated && !view->result.stream.input_is_monitor && ui->guide.profile.name[0];
+    return view->measured && !view->result.stream.simulated &&
+           !view->result.stream.input_is_monitor && ui->guide.profile.name[0];
 }
 
 static void act(app *ui, const input_event *event)
@@ -116,7 +117,8 @@ static void draw_figures(scene *frame, box *area, const loopback_result *result)
     box_cut_top(area, SPACE_SMALL);
     char remark[2 * sizeof(figure_text)];
     double within_ms = result->reading.uncertainty_ms;
-    int decimals = figure_decimals(within_ms) < MOST_DECIMALS ? figure_decimals(within_ms) : MOST_DECIMALS;
+    int decimals =
+        figure_decimals(within_ms) < MOST_DECIMALS ? figure_decimals(within_ms) : MOST_DECIMALS;
     thock_print_to(remark, sizeof remark, "± %s, output plus input",
                    text_ms(figure_rounded_up_to(within_ms, decimals), decimals, false).text);
     widget_figure(frame, box_column(row, 0, 2, SPACE_SMALL), COLOUR_BLUE, "Round trip",
@@ -126,8 +128,10 @@ static void draw_figures(scene *frame, box *area, const loopback_result *result)
     char bounds[2 * sizeof(figure_text)] = "unknown";
     thock_copy_text(remark, sizeof remark, "it needs a microphone or a cable");
     if (!isnan(share_ms.estimate)) {
-        thock_print_to(bounds, sizeof bounds, "%s ms", figure_bounds(share_ms.min, share_ms.max, 0).text);
-        thock_print_to(remark, sizeof remark, "by estimate %s", text_ms(share_ms.estimate, 0, false).text);
+        thock_print_to(bounds, sizeof bounds, "%s ms",
+                       figure_bounds(share_ms.min, share_ms.max, 0).text);
+        thock_print_to(remark, sizeof remark, "by estimate %s",
+                       text_ms(share_ms.estimate, 0, false).text);
     }
     widget_figure(frame, box_column(row, 1, 2, SPACE_SMALL), COLOUR_AMBER, "The output's share",
                   bounds, remark);
