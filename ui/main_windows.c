@@ -1,6 +1,7 @@
 /* The program to double-click: the guided calibration, with no console. It needs no DLL, so it
  * also starts from inside a zip that was never unpacked. */
 #include "calib/os/wide_windows.h"
+#include "measure/os/console.h"
 #include "ui/screen/screen.h"
 
 #include <stdlib.h>
@@ -14,8 +15,9 @@ static void show_failure(const char *message)
                 L"thock has to close", MB_OK | MB_ICONERROR | MB_SETFOREGROUND);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    thock_os_prepare_console(&argc, &argv);
     screen_outcome outcome;
     thock_error error;
     if (screen_run(&(screen_options){.mode = SCREEN_GUIDED}, &outcome, &error) == THOCK_OK)

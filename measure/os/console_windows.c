@@ -1,4 +1,3 @@
-#include "calib/os/wide_windows.h"
 #include "measure/os/arguments_windows.h"
 #include "measure/os/console.h"
 
@@ -6,6 +5,7 @@
 #include <io.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <windows.h>
 
 static atomic_bool interrupted;
 static UINT shell_code_page;
@@ -31,6 +31,19 @@ static void allow_escape_sequences(DWORD stream)
         SetConsoleMode(GetStdHandle(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+/* PortAudio polls WASAPI every 2 to 5 ms, and Windows stretches each wait to 15.6 ms unless the
+ * process asks otherwise. Windows 11 ignores the wish of one that is silent and out of sight, as
+ * thock is behind a game, unless it also declines to save power. */
+static void ask_for_fine_timers(void)
+{
+    timeBeginPeriod(1);
+    PROCESS_POWER_THROTTLING_STATE declined = {
+        .Version = PROCESS_POWER_THROTTLING_CURRENT_VERSION,
+        .ControlMask = PROCESS_POWER_THROTTLING_EXECUTION_SPEED |
+                       PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION};
+    SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &declined, sizeof declined);
+}
+
 void thock_os_prepare_console(int *argument_count, char ***arguments)
 {
     /* Before Windows 10 1903, main's own arguments have lost most of Unicode. */
@@ -47,6 +60,7 @@ void thock_os_prepare_console(int *argument_count, char ***arguments)
     allow_escape_sequences(STD_OUTPUT_HANDLE);
     allow_escape_sequences(STD_ERROR_HANDLE);
     SetConsoleCtrlHandler(on_control, TRUE);
+    ask_for_fine_timers();
 }
 
 bool thock_os_interrupted(void)

@@ -31,6 +31,9 @@ build_portaudio19() {
         done
         echo "#include \"$wasapi\""
     } >wasapi.c
+    # One faulty device fails WASAPI's start, which would take DirectSound and MME with it.
+    sed -i 's/^ *result = paHostApiInitializers\[i\].*/& if (result) { result = 0; continue; }/' \
+        src/common/pa_front.c
     compile portaudio -DUNICODE -D_UNICODE -DCOBJMACROS -DPA_USE_WASAPI=1 -DPA_USE_WMME=1 \
         -DPA_USE_DS=1 -DPAWIN_USE_DIRECTSOUNDFULLDUPLEXCREATE -Iinclude -Isrc/common -Isrc/os/win \
         -- src/common/*.c src/os/win/pa_win_{hostapis,util,waveformat,coinitialize}.c wasapi.c \

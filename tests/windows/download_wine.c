@@ -150,6 +150,14 @@ static void a_loop_is_measured_through_wasapi(void **state)
     require_com_started_before_use(run.err);
 }
 
+static void a_wasapi_that_will_not_start_leaves_the_other_devices(void **state)
+{
+    (void)state;
+    process_result run =
+        RUN("env", "WINEDLLOVERRIDES=mmdevapi=", WINE, unpacked("thock.exe"), "devices", "--json");
+    assert_string_equal(text_at(answer_of(run, 0), "devices.0.name"), "virtual");
+}
+
 static void a_failure_at_the_start_is_shown_in_a_box(void **state)
 {
     (void)state;
@@ -202,6 +210,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(both_programs_have_icon_version_and_manifest),
         cmocka_unit_test(each_kind_of_sound_file_is_read),
         cmocka_unit_test(paths_are_shown_with_backslashes),
+        cmocka_unit_test(a_wasapi_that_will_not_start_leaves_the_other_devices),
         cmocka_unit_test_teardown(a_loop_is_measured_through_wasapi, stop_wine),
         cmocka_unit_test_teardown(a_failure_at_the_start_is_shown_in_a_box, stop_wine),
         cmocka_unit_test_teardown(it_installs_starts_and_uninstalls_leaving_the_profiles,

@@ -9,6 +9,7 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/os/arguments_windows.h"
+#include "measure/os/console.h"
 #include "measure/os/scheduling.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -177,6 +178,26 @@ static void patterns_are_expanded_and_names_are_not(void **state)
     }
 }
 
+static UINT asked_period_ms;
+
+static MMRESULT WINAPI note_period(UINT period_ms)
+{
+    asked_period_ms = period_ms;
+    return TIMERR_NOERROR;
+}
+
+/* Takes the place of Windows' own call, since Wine's timers are fine whether asked or not. */
+MMRESULT(WINAPI *__imp_timeBeginPeriod)(UINT) = note_period;
+
+static void the_program_asks_for_timers_of_1_ms(void **state)
+{
+    (void)state;
+    int count = 0;
+    char **arguments = NULL;
+    thock_os_prepare_console(&count, &arguments);
+    assert_int_equal(asked_period_ms, 1);
+}
+
 static int enter_scratch_folder(void **state)
 {
     (void)state;
@@ -192,6 +213,7 @@ int main(void)
         cmocka_unit_test(paths_may_be_longer_than_260),
         cmocka_unit_test(the_environment_is_read_as_utf8),
         cmocka_unit_test(threads_and_clocks_work),
+        cmocka_unit_test(the_program_asks_for_timers_of_1_ms),
         cmocka_unit_test(patterns_are_expanded_and_names_are_not),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, NULL);
