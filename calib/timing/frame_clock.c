@@ -22,7 +22,8 @@ enum { LEAST_PRESENTS = 30, SEED_INTERVALS = 128, REFITS = 2 };
 #define FOLLOW_GAIN 0.25
 /* By chance, a quarter of all presents would lie on any grid. */
 #define LEAST_SHARE_ON_GRID 0.7
-#define ERROR_BOUND_SDS 1.5
+/* Enough for a grid that shifts half-way through, which tilts the line by 1.73 such bounds. */
+#define ERROR_BOUND_SDS 2.0
 
 /* The kept presents, oldest first, in ms since the oldest. */
 typedef struct {

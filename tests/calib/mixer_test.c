@@ -269,12 +269,64 @@ static void the_position_is_that_of_the_latest_block(void **state)
 static void impossible_settings_are_refused(void **state)
 {
     (void)state;
-    const thock_mixer_config configs[] = {
-        {.sample_rate = NAN}, {.sample_rate = -1}, {.voices = 5000}, {.lookahead_ms = 101}};
+    const thock_mixer_config configs[] = {{.sample_rate = NAN},
+                                          {.sample_rate = -1},
+                                          {.sample_rate = 768001},
+                                          {.voices = 5000},
+                                          {.lookahead_ms = 101}};
     for (size_t i = 0; i < sizeof configs / sizeof *configs; i++) {
         thock_mixer *mixer;
         assert_int_equal(thock_mixer_create(&configs[i], &mixer), THOCK_BAD_ARGUMENT);
     }
+}
+
+static void a_pause_cancels_a_sound_that_no_render_has_seen(void **state)
+{
+    (void)state;
+    thock_mixer *mixer = mixer_with((thock_mixer_config){0});
+    uint64_t voice = play(mixer, SHORT_SOUND, THOCK_NEXT_BLOCK);
+    thock_mixer_set_paused(mixer, true);
+    assert_glides(render(mixer, BLOCK), 0, 0);
+    assert_int_equal(next_receipt(mixer).outcome, THOCK_VOICE_CANCELLED);
+    assert_true(thock_mixer_has_ended(mixer, voice));
+    thock_mixer_destroy(mixer);
+}
+
+static void the_limiter_is_down_in_time_for_a_peak_and_recovers_in_50_ms(void **state)
+{
+    (void)state;
+    enum { PEAK_FRAME = 500, LOOKAHEAD_FRAMES = 144, FRAMES_IN_10_MS = 480 };
+    thock_mixer *mixer = mixer_with((thock_mixer_config){.lookahead_ms = 3});
+    thock_sound bed = steady_sound(TAKE_FRAMES);
+    bed.gain = 0.5F;
+    play(mixer, bed, 0);
+    play(mixer, (thock_sound){STEPS, 1, 3}, PEAK_FRAME); /* with the bed, twice the ceiling */
+    const float *peak = render(mixer, TAKE_FRAMES) + PEAK_FRAME + LOOKAHEAD_FRAMES;
+    assert_near(peak[-LOOKAHEAD_FRAMES - 1], 0.5, 0);
+    assert_near(peak[-1], 0.25, 0.002);
+    assert_near(peak[0], 1, 1e-6);
+    assert_near(peak[FRAMES_IN_10_MS], 0.5 * 0.7, 0.002);
+    assert_near(peak[3 * FRAMES_IN_10_MS], 0.5, 0);
+    thock_mixer_destroy(mixer);
+}
+
+static void a_click_has_its_pitch_and_its_seeds_grain_and_dies_away(void **state)
+{
+    (void)state;
+    enum { FRAMES = 1200, PITCH_HZ = 1500 };
+    float click[FRAMES], other[FRAMES];
+    thock_make_click(click, FRAMES, RATE, PITCH_HZ, 1);
+    thock_make_click(other, FRAMES, RATE, PITCH_HZ, 2);
+    double at_pitch = 0, at_octave = 0, difference = 0;
+    for (size_t i = 0; i < FRAMES; i++) {
+        double angle = 2 * THOCK_PI * PITCH_HZ * (double)i / RATE;
+        at_pitch += click[i] * cos(angle);
+        at_octave += click[i] * cos(2 * angle);
+        difference = fmax(difference, fabsf(click[i] - other[i]));
+        assert_near(click[i], 0, i < FRAMES / 2 ? 1 : 0.05);
+    }
+    assert_near(click[0], 1, 0);
+    assert_true(at_pitch > 5 * fabs(at_octave) && difference > 0.3);
 }
 
 int main(void)
@@ -291,6 +343,9 @@ int main(void)
         cmocka_unit_test(calls_and_receipts_that_find_no_room_are_told),
         cmocka_unit_test(the_position_is_that_of_the_latest_block),
         cmocka_unit_test(impossible_settings_are_refused),
+        cmocka_unit_test(a_pause_cancels_a_sound_that_no_render_has_seen),
+        cmocka_unit_test(the_limiter_is_down_in_time_for_a_peak_and_recovers_in_50_ms),
+        cmocka_unit_test(a_click_has_its_pitch_and_its_seeds_grain_and_dies_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "calib/support/array.h"
 #include "calib/support/encoding.h"
 #include "calib/support/number.h"
+#include "calib/support/ring.h"
 #include "calib/support/summary.h"
 #include "calib/support/text.h"
 #include "tests/support/scratch.h"
@@ -23,6 +24,8 @@ static void numbers_read_as_people_type_them(void **state)
     }
     thock_number_text tiny = thock_format_number(-0.004, 2);
     assert_string_equal(tiny.text, "0.00");
+    tiny = thock_format_number(-0.006, 2);
+    assert_string_equal(tiny.text, "-0.01");
 }
 
 static void a_summary_follows_its_definition(void **state)
@@ -37,6 +40,9 @@ static void a_summary_follows_its_definition(void **state)
     assert_near(summary.p95, 19, 0);
     assert_near(summary.max, 20, 0);
     assert_near(summary.sd, sqrt(35), 1e-12);
+    assert_near(thock_summarize(values, 10).p95, 10, 0);
+    /* Half of normal data lies within 0.6745 SD of its centre. */
+    assert_near(thock_robust_sd(values, 20, 10.5), 5 / 0.6745, 1e-3);
     assert_true(isnan(thock_summarize(values, 0).median));
 }
 
@@ -84,6 +90,59 @@ static void a_file_that_cannot_be_read_is_named_with_the_cause(void **state)
     assert_contains(error.message, "Free some space");
 }
 
+static void characters_beyond_16_bits_are_read_and_overlong_ones_refused(void **state)
+{
+    (void)state;
+    thock_bytes text;
+    assert_true(thock_decode_text("\xff\xfe\x3e\xd8\x41\xdd", 6, &text));
+    assert_string_equal(text.data, "🥁");
+    free(text.data);
+    uint32_t code_point;
+    assert_int_equal(thock_utf8_decode("\xc0\xaf", 2, &code_point), 0);
+}
+
+static void names_match_whole_and_a_slip_finds_its_name(void **state)
+{
+    (void)state;
+    assert_true(thock_same_ignoring_case("Dummy", "dUMMY"));
+    assert_false(thock_same_ignoring_case("Dummy2", "dummy"));
+    static const struct {
+        const char *typed, *meant;
+    } cases[] = {{"mesure", "measure"}, {"mea", "measure"}, {"trcae", "trace"}, {"help", ""}};
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        thock_nearest_name nearest = {.typed = cases[row].typed};
+        thock_offer_name(&nearest, "measure");
+        thock_offer_name(&nearest, "trace");
+        thock_offer_name(&nearest, "taps");
+        assert_string_equal(nearest.best ? nearest.best : "", cases[row].meant);
+    }
+}
+
+static void a_warning_is_kept_once(void **state)
+{
+    (void)state;
+    thock_warnings warnings = {0};
+    for (int i = 0; i < 3; i++)
+        thock_warn(&warnings, "xrun", "Underrun %d", i % 2);
+    assert_int_equal(warnings.count, 2);
+}
+
+static void a_ring_takes_all_or_nothing_and_wraps_around(void **state)
+{
+    (void)state;
+    static const int items[] = {1, 2, 3};
+    int taken[4];
+    thock_ring ring;
+    assert_true(thock_ring_init(&ring, 4, sizeof *items));
+    for (int lap = 0; lap < 4; lap++) {
+        assert_true(thock_ring_write(&ring, items, 3));
+        assert_false(thock_ring_write(&ring, items, 2));
+        assert_int_equal(thock_ring_read(&ring, taken, 4), 3);
+        assert_memory_equal(taken, items, sizeof items);
+    }
+    thock_ring_free(&ring);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +151,10 @@ int main(void)
         cmocka_unit_test(every_encoding_reads_as_the_same_text),
         cmocka_unit_test(text_is_cut_between_characters_and_cannot_drive_a_terminal),
         cmocka_unit_test(a_file_that_cannot_be_read_is_named_with_the_cause),
+        cmocka_unit_test(characters_beyond_16_bits_are_read_and_overlong_ones_refused),
+        cmocka_unit_test(names_match_whole_and_a_slip_finds_its_name),
+        cmocka_unit_test(a_warning_is_kept_once),
+        cmocka_unit_test(a_ring_takes_all_or_nothing_and_wraps_around),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -214,6 +214,38 @@ static void a_file_that_cannot_be_written_is_an_error(void **state)
     assert_int_equal(status_of_child(run_out_of_room), 0);
 }
 
+static void cpu_time_is_left_out_unless_it_was_measured(void **state)
+{
+    (void)state;
+    thock_trace *trace = open_trace((thock_trace_config){.skip_cpu_time = true});
+    thock_trace_plan(trace, 1, "step", 1);
+    thock_trace_span span = thock_trace_begin(trace, 1, "skipped", "planner");
+    thock_trace_end(trace, &span);
+    thock_trace_add_stage(
+        trace,
+        &(thock_trace_stage){.job = 1, .name = "unread", .thread = "planner", .cpu_ns = NS_PER_S});
+    thock_log log = close_and_read(trace);
+    assert_true(log.stage_count == 2 && isnan(log.stages[0].cpu_ms) && isnan(log.stages[1].cpu_ms));
+    thock_log_free(&log);
+}
+
+static void the_default_buffer_takes_a_burst_and_the_header_dates_the_trace(void **state)
+{
+    (void)state;
+    int64_t before_ns = thock_now_ns();
+    thock_trace *trace = open_trace((thock_trace_config){0});
+    int64_t after_ns = thock_now_ns();
+    for (int job = 0; job < 16384; job++)
+        thock_trace_plan(trace, job, "step", job);
+    assert_int_equal(thock_trace_dropped(trace), 0);
+    assert_int_equal(thock_trace_close(trace, NULL), THOCK_OK);
+
+    const char *key = "\"origin_s\":", *text = read_whole_file(PATH, &(size_t){0});
+    assert_contains(text, key);
+    assert_near(strtod(strstr(text, key) + strlen(key), NULL), s_from_ns(before_ns),
+                s_from_ns(after_ns - before_ns) + 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +256,8 @@ int main(void)
         cmocka_unit_test(a_trace_that_is_off_stamps_nothing),
         cmocka_unit_test(a_crash_leaves_a_readable_trace),
         cmocka_unit_test(a_file_that_cannot_be_written_is_an_error),
+        cmocka_unit_test(cpu_time_is_left_out_unless_it_was_measured),
+        cmocka_unit_test(the_default_buffer_takes_a_burst_and_the_header_dates_the_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

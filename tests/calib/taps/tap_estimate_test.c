@@ -130,6 +130,34 @@ static void a_tap_that_is_no_number_is_refused(void **state)
     assert_int_equal(thock_tap_estimate(taps_ms, TAPS, NULL, &result, NULL), THOCK_BAD_ARGUMENT);
 }
 
+/* Taps that are by turns `swing_ms` early and late. */
+static thock_status estimate_swings(double swing_ms, size_t count, thock_tap_result *result)
+{
+    double taps_ms[200];
+    for (size_t i = 0; i < count; i++)
+        taps_ms[i] = i % 2 ? swing_ms : -swing_ms;
+    return thock_tap_estimate(taps_ms, count, NULL, result, NULL);
+}
+
+static void the_margin_is_that_of_the_model_fitted_to_people(void **state)
+{
+    (void)state;
+    thock_tap_result result;
+    assert_int_equal(estimate_swings(30, 16, &result), THOCK_OK);
+    double error_ms = 1.4 * result.sd_ms / sqrt(16), wander_ms = 9.4;
+    assert_near(result.sd_ms, 30 * sqrt(16 / 15.0), 1e-9);
+    assert_near(result.margin_ms, 2 * hypot(error_ms, wander_ms), 1e-9);
+}
+
+static void loose_taps_need_to_be_many_and_very_loose_ones_never_do(void **state)
+{
+    (void)state;
+    thock_tap_result result;
+    assert_int_equal(estimate_swings(55, 8, &result), THOCK_NO_RHYTHM);
+    assert_int_equal(estimate_swings(55, 16, &result), THOCK_OK);
+    assert_int_equal(estimate_swings(72, 200, &result), THOCK_NO_RHYTHM);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +169,8 @@ int main(void)
         cmocka_unit_test(the_interval_covers_a_wandering_player),
         cmocka_unit_test(random_taps_or_none_give_no_offset),
         cmocka_unit_test(a_tap_that_is_no_number_is_refused),
+        cmocka_unit_test(the_margin_is_that_of_the_model_fitted_to_people),
+        cmocka_unit_test(loose_taps_need_to_be_many_and_very_loose_ones_never_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

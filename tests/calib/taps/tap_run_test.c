@@ -103,11 +103,12 @@ static void bounce_and_double_taps_do_not_count(void **state)
         int at_ms, key;
         bool down, counts;
     } events[] = {
-        {0, 1, true, true},     {2, 1, false, false},  {4, 1, true, false},    /* as it closes */
-        {300, 1, false, false}, {305, 1, true, false}, {307, 1, false, false}, /* as it opens */
-        {600, 1, true, true},   {640, 2, true, false},                         /* a second finger */
-        {660, 1, false, false}, {750, 1, true, false},                         /* a double tap */
-        {1200, 3, true, true}, /* while others are held */
+        {0, 1, true, true},      {2, 1, false, false},  {4, 1, true, false},    /* as it closes */
+        {300, 1, false, false},  {305, 1, true, false}, {307, 1, false, false}, /* as it opens */
+        {600, 1, true, true},    {640, 2, true, false}, /* a second finger */
+        {660, 1, false, false},  {750, 1, true, false}, /* a double tap */
+        {1200, 3, true, true},                          /* while others are held */
+        {1460, 3, false, false}, {1500, 3, true, true}, /* lifted only briefly */
     };
     thock_taps *taps = create(NULL);
     for (size_t i = 0; i < THOCK_COUNT(events); i++)
@@ -186,6 +187,61 @@ static void a_tempo_too_quick_to_flash_is_refused(void **state)
     }
 }
 
+static void the_press_that_started_the_run_is_no_tap(void **state)
+{
+    (void)state;
+    thock_taps *taps = create(NULL);
+    assert_false(press(taps, 0, START_NS - 600 * NS_PER_MS));
+    assert_true(press(taps, 0, START_NS - 250 * NS_PER_MS));
+    thock_taps_destroy(taps);
+    assert_int_equal(thock_taps_create(NULL, 0, NULL, NULL), THOCK_BAD_ARGUMENT);
+}
+
+/* The 18th tap ends the sixth bar. If it comes within the lookahead of the seventh, the game may
+ * have scheduled that bar's first beat, so the bar is played. */
+static void a_steady_player_stops_after_18_taps_but_no_near_beat_is_called_off(void **state)
+{
+    (void)state;
+    thock_tap_result result = {0};
+    assert_int_equal(follow(create(NULL), 900, 0, &result), THOCK_OK);
+    assert_int_equal(result.used, 18);
+    assert_int_equal(follow(create(NULL), 1000, 0, &result), THOCK_OK);
+    assert_int_equal(result.used, 21);
+}
+
+/* Taps on the slots for which `pattern` has an x, and then waits for the end of the run. */
+static thock_status tap_pattern(const thock_taps_config *config, const char *pattern,
+                                bool *was_reminded)
+{
+    thock_taps *taps = create(config);
+    thock_taps_progress progress = {0};
+    *was_reminded = false;
+    for (size_t slot = 0; progress.state != THOCK_TAPS_DONE; slot++) {
+        int64_t now_ns = START_NS + (int64_t)slot * 600 * NS_PER_MS;
+        if (slot < strlen(pattern) && pattern[slot] == 'x')
+            press(taps, 0, now_ns);
+        progress = thock_taps_update(taps, now_ns + 300 * NS_PER_MS);
+        *was_reminded |= progress.taps_in_rests;
+    }
+    thock_tap_result result;
+    thock_status status = thock_taps_result(taps, &result, NULL);
+    thock_taps_destroy(taps);
+    return status;
+}
+
+static void only_enough_rests_show_which_beat_was_meant(void **state)
+{
+    (void)state;
+    const thock_taps_config six_bars = {.max_bars = 6}, three_bars = {.max_bars = 3};
+    bool was_reminded;
+    assert_int_equal(tap_pattern(&six_bars, "xxx.xxx.xxx.xxx.xxx.xxx", &was_reminded), THOCK_OK);
+    assert_false(was_reminded);
+    assert_int_equal(tap_pattern(&six_bars, "xxxxxxxxxxxxxxxxxxxxxxx", &was_reminded),
+                     THOCK_AMBIGUOUS);
+    assert_true(was_reminded);
+    assert_int_equal(tap_pattern(&three_bars, "xxx.xxx.xxx", &was_reminded), THOCK_AMBIGUOUS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +253,9 @@ int main(void)
         cmocka_unit_test(beats_come_in_threes_and_count_from_when_they_were_played),
         cmocka_unit_test(any_number_of_pauses_is_borne),
         cmocka_unit_test(a_tempo_too_quick_to_flash_is_refused),
+        cmocka_unit_test(the_press_that_started_the_run_is_no_tap),
+        cmocka_unit_test(a_steady_player_stops_after_18_taps_but_no_near_beat_is_called_off),
+        cmocka_unit_test(only_enough_rests_show_which_beat_was_meant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

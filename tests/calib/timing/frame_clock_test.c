@@ -133,6 +133,15 @@ static void another_display_is_followed(void **state)
     assert_near(timing_of(screen).period_ms, 1000 / 144.0, 0.0005);
 }
 
+static void refreshes_that_shift_leave_the_period_within_its_uncertainty(void **state)
+{
+    display *screen = *state;
+    present(screen, (pacing){.period_ms = NTSC_PERIOD_MS}, 250);
+    screen->refresh_ms += 1;
+    present(screen, (pacing){.period_ms = NTSC_PERIOD_MS}, 250);
+    assert_near(timing_of(screen).period_ms, NTSC_PERIOD_MS, timing_of(screen).uncertainty_ms);
+}
+
 #define DISPLAY_TEST(name) cmocka_unit_test_setup_teardown(name, open_display, close_display)
 
 int main(void)
@@ -143,6 +152,7 @@ int main(void)
         DISPLAY_TEST(presents_without_vsync_give_no_period),
         DISPLAY_TEST(a_gap_starts_the_count_anew),
         DISPLAY_TEST(another_display_is_followed),
+        DISPLAY_TEST(refreshes_that_shift_leave_the_period_within_its_uncertainty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

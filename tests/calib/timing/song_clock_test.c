@@ -278,7 +278,7 @@ static void pauses_loops_and_stalls_are_no_change_of_speed(void **state)
 static void blocks_that_come_in_bursts_are_no_change_of_speed(void **state)
 {
     (void)state;
-    song_setup setup = {.step_ms = 100, .fps = 144, .callback_jitter_ms = 95};
+    song_setup setup = {.step_ms = 200, .fps = 144, .callback_jitter_ms = 190};
     for (setup.seed = 1; setup.seed <= 100; setup.seed++) {
         song_simulation song = start_song(setup);
         play_song(&song, 7);
@@ -338,6 +338,7 @@ static void bad_input_and_early_questions_give_no_number(void **state)
     assert_int_equal(thock_song_clock_create(NULL), THOCK_BAD_ARGUMENT);
     assert_int_equal(thock_song_clock_create(&clock), THOCK_OK);
     assert_int_equal(thock_song_clock_restart(clock, 0), THOCK_BAD_ARGUMENT);
+    assert_int_equal(thock_song_clock_restart(clock, 101), THOCK_BAD_ARGUMENT);
     assert_int_equal(thock_song_clock_restart(clock, NAN), THOCK_BAD_ARGUMENT);
 
     /* A song that has not started yet stands still. */
@@ -353,6 +354,22 @@ static void bad_input_and_early_questions_give_no_number(void **state)
     char text[9];
     thock_song_clock_describe(clock, text, sizeof text);
     assert_string_equal(text, "The song");
+    thock_song_clock_destroy(clock);
+}
+
+static void a_step_is_known_after_some_16_and_a_seek_is_over_250_ms(void **state)
+{
+    (void)state;
+    thock_song_clock *clock;
+    assert_int_equal(thock_song_clock_create(&clock), THOCK_OK);
+    double step_ms;
+    for (int64_t now_ms = 0; now_ms <= 400; now_ms += 10) {
+        thock_song_clock_update(clock, (double)(now_ms - now_ms % 20), now_ms * NS_PER_MS);
+        assert_int_equal(thock_song_clock_step(clock, &step_ms),
+                         now_ms < 17 * 20 ? THOCK_NOT_READY : THOCK_OK);
+    }
+    assert_near(thock_song_clock_update(clock, 151, 401 * NS_PER_MS), 401, 0.01);
+    assert_near(thock_song_clock_update(clock, 149, 402 * NS_PER_MS), 149, 0);
     thock_song_clock_destroy(clock);
 }
 
@@ -376,6 +393,7 @@ int main(void)
         cmocka_unit_test(frames_in_time_with_the_blocks_hide_the_phase_of_the_step),
         cmocka_unit_test(the_time_of_the_step_removes_that_lag),
         cmocka_unit_test(bad_input_and_early_questions_give_no_number),
+        cmocka_unit_test(a_step_is_known_after_some_16_and_a_seek_is_over_250_ms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

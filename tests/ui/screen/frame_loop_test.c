@@ -217,6 +217,7 @@ static void frames_do_not_pile_up_in_a_drivers_queue(void **state)
         frame_loop loop;
         world sim;
         start(&loop, &sim, kind);
+        assert_near(ms_from_ns(sim.shown_ns - loop.pace.last_ns), 0, 600 / kind.refresh_hz);
         double added_ms = added_to_video_ms(&loop, &sim);
         if (!(fabs(added_ms) < 2.5))
             fail_msg("%g Hz, a queue of %d: %g ms", kind.refresh_hz, kind.queue, added_ms);
