@@ -275,11 +275,15 @@ static void pauses_loops_and_stalls_are_no_change_of_speed(void **state)
     end_song(&song);
 }
 
-static void blocks_that_come_in_bursts_are_no_change_of_speed(void **state)
+static void late_blocks_and_stale_readings_are_no_change_of_speed(void **state)
 {
     (void)state;
-    song_setup setup = {.step_ms = 200, .fps = 144, .callback_jitter_ms = 190};
-    for (setup.seed = 1; setup.seed <= 100; setup.seed++) {
+    /* In the second, each reading is 5 ms staler than the last, as if the song were 2.4% slow. */
+    static const song_setup setups[] = {{.step_ms = 200, .fps = 144, .callback_jitter_ms = 190},
+                                        {.step_ms = 200, .fps = 1000 / 205.0}};
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        song_setup setup = setups[seed % 2];
+        setup.seed = seed;
         song_simulation song = start_song(setup);
         play_song(&song, 7);
         assert_null(strstr(description_of(&song), "speed"));
@@ -389,7 +393,7 @@ int main(void)
         cmocka_unit_test(a_key_between_frames_gets_its_own_song_time),
         cmocka_unit_test(a_speed_that_the_clock_was_not_told_is_named),
         cmocka_unit_test(pauses_loops_and_stalls_are_no_change_of_speed),
-        cmocka_unit_test(blocks_that_come_in_bursts_are_no_change_of_speed),
+        cmocka_unit_test(late_blocks_and_stale_readings_are_no_change_of_speed),
         cmocka_unit_test(frames_in_time_with_the_blocks_hide_the_phase_of_the_step),
         cmocka_unit_test(the_time_of_the_step_removes_that_lag),
         cmocka_unit_test(bad_input_and_early_questions_give_no_number),

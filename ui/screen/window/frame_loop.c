@@ -60,14 +60,14 @@ static int64_t present_at(frame_loop *loop, int64_t call_ns)
     return called_ns;
 }
 
-/* Shows the last picture a few more times, which also lets a full queue run empty. */
+/* Shows the last picture a few more times. */
 static void test_for_queue(frame_loop *loop)
 {
     double waits_ms[PACER_QUEUE_TESTS];
     int64_t returned_ns = loop->pace.last_ns;
     for (size_t test = 0; test < PACER_QUEUE_TESTS; test++) {
         int64_t called_ns =
-            present_at(loop, pacer_queue_test_ns(&loop->pace, test, returned_ns, now_ns(loop)));
+            present_at(loop, pacer_queue_test_ns(&loop->pace, returned_ns, now_ns(loop)));
         returned_ns = now_ns(loop);
         waits_ms[test] = ms_from_ns(returned_ns - called_ns);
     }

@@ -33,7 +33,7 @@ void frame_loop_idle(frame_loop *loop, int64_t longest_ns);
 
 /* Waits about 1 ms and returns false, or, if it is time to start on the next frame, shows it and
  * returns true; loop->pace.last_ns is then when it appears. See the pacer for `moment_ns`.
- * When the pacer needs its queue test, a step takes some 14 refreshes and returns false. */
+ * When the pacer needs its queue test, a step takes some 10 refreshes and returns false. */
 bool frame_loop_step(frame_loop *loop, int64_t moment_ns);
 
 #endif

@@ -35,9 +35,9 @@ pacer pacer_from_trial(const int64_t returned_ns[PACER_TRIAL_FRAMES], int claime
     return pace;
 }
 
-int64_t pacer_queue_test_ns(const pacer *pace, size_t test, int64_t returned_ns, int64_t now_ns)
+int64_t pacer_queue_test_ns(const pacer *pace, int64_t returned_ns, int64_t now_ns)
 {
-    int64_t periods = (now_ns - returned_ns) / pace->period_ns + (test == 0 ? QUEUED_FRAMES : 1);
+    int64_t periods = (now_ns - returned_ns) / pace->period_ns + 1;
     return returned_ns + periods * pace->period_ns + pace->period_ns / 2;
 }
 

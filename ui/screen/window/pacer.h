@@ -30,9 +30,10 @@ typedef struct {
  * `claimed_hz` paces a display that has no vsync; 0 is unknown. */
 pacer pacer_from_trial(const int64_t returned_ns[PACER_TRIAL_FRAMES], int claimed_hz);
 
-/* The queue test presents half-way between two refreshes, to an empty queue, and times the wait.
- * This is when to make present number `test`, from 0; the one before returned at `returned_ns`. */
-int64_t pacer_queue_test_ns(const pacer *pace, size_t test, int64_t returned_ns, int64_t now_ns);
+/* The queue test presents half-way between two refreshes, and times the wait. Its presents are so
+ * far apart that a full queue runs empty. This is when to make the next one; the one before
+ * returned at `returned_ns`. */
+int64_t pacer_queue_test_ns(const pacer *pace, int64_t returned_ns, int64_t now_ns);
 
 /* Sorts `waits_ms`. The last of those presents returned at `returned_ns`. */
 void pacer_queue_tested(pacer *pace, double waits_ms[PACER_QUEUE_TESTS], int64_t returned_ns);
