@@ -1,0 +1,60 @@
+#include "measure/watch/capture/key_names.h"
+
+#include "calib/support/array.h"
+#include "calib/support/text.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name, *other_name;
+} USUAL_KEYS[] = {
+    {"space", "spacebar"}, {"Return", "enter"},  {"Escape", "esc"},
+    {"Tab", ""},           {"BackSpace", ""},    {"Up", ""},
+    {"Down", ""},          {"Left", ""},         {"Right", ""},
+    {"Control_L", "ctrl"}, {"Shift_L", "shift"}, {"Alt_L", "alt"},
+};
+
+static const char *proper_name(const char *typed)
+{
+    for (size_t i = 0; i < THOCK_COUNT(USUAL_KEYS); i++)
+        if (thock_same_ignoring_case(typed, USUAL_KEYS[i].name) ||
+            thock_same_ignoring_case(typed, USUAL_KEYS[i].other_name))
+            return USUAL_KEYS[i].name;
+    return typed;
+}
+
+thock_status watch_parse_keys(const char *list, watch_keys *keys, thock_error *error)
+{
+    *keys = (watch_keys){0};
+    for (const char *rest = list;; rest++) {
+        const char *start = rest;
+        size_t length = strcspn(rest, ",");
+        rest += length;
+        thock_trim(&start, &length);
+        char typed[sizeof keys->names[0]];
+        if (length == 0 || length >= sizeof typed || keys->count == WATCH_MAX_KEYS)
+            return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                              "--key takes the names of 1 to %d keys, with commas between them, "
+                              "such as --key space or --key Down,Up. The comma's own key is "
+                              "called comma.",
+                              WATCH_MAX_KEYS);
+        thock_print_to(typed, sizeof typed, "%.*s", (int)length, start);
+        thock_copy_text(keys->names[keys->count++], sizeof typed, proper_name(typed));
+        if (!*rest)
+            return THOCK_OK;
+    }
+}
+
+thock_status watch_unknown_key(const char *name, thock_error *error)
+{
+    thock_nearest_name nearest = {.typed = name};
+    for (size_t i = 0; i < THOCK_COUNT(USUAL_KEYS); i++)
+        thock_offer_name(&nearest, USUAL_KEYS[i].name);
+    if (nearest.best)
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT, "There is no key \"%s\". Did you mean %s?",
+                          name, nearest.best);
+    return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                      "There is no key \"%s\". Keys have the names that X gives them, such as "
+                      "space, Return, Down, a, 1 and F5.",
+                      name);
+}

@@ -1,0 +1,31 @@
+/* Did a fix help? The change in the mean time from key to sound between two runs. */
+#ifndef MEASURE_WATCH_CHANGE_H
+#define MEASURE_WATCH_CHANGE_H
+
+#include "measure/watch/capture.h"
+
+/* Starting a game anew moves its sound by up to this, with no change to the game. */
+#define WATCH_RESTART_MS 10.0
+
+typedef struct {
+    double sounds_ms[WATCH_MAX_PRESSES]; /* of the presses whose sound was found; at least two */
+    size_t count;
+    double uncertainty_ms;
+} watch_sample;
+
+typedef enum {
+    WATCH_NO_CHANGE_SHOWN,
+    WATCH_SMALL_CHANGE, /* one that a restart could have made */
+    WATCH_CLEAR_CHANGE
+} watch_change_kind;
+
+typedef struct {
+    double before_ms, after_ms; /* the means */
+    double ms;                  /* positive is later */
+    double margin_ms;           /* half of its 95% interval, the runs' own uncertainties included */
+    watch_change_kind kind;
+} watch_change;
+
+watch_change watch_compare(const watch_sample *before, const watch_sample *after);
+
+#endif

@@ -1,0 +1,33 @@
+/* From a capture to how late the game's sound and picture are. */
+#ifndef MEASURE_WATCH_RESULT_H
+#define MEASURE_WATCH_RESULT_H
+
+#include "measure/watch/change.h"
+#include "measure/watch/shares.h"
+#include "measure/watch/sound/search.h"
+
+typedef struct {
+    double at_s;
+    size_t key;
+    double sound_ms, picture_ms; /* NaN where nothing was found */
+} watch_answer;
+
+typedef struct {
+    watch_answer presses[WATCH_MAX_PRESSES];
+    size_t press_count;
+    thock_summary key_to_sound, key_to_picture, sound_after_picture;
+
+    /* Each bounds the error that all presses share. The first is that of the sound. */
+    double uncertainty_ms, picture_uncertainty_ms, after_picture_uncertainty_ms;
+    watch_method method;
+    double block_ms, frame_ms; /* NaN where unknown */
+    watch_shares shares;
+} watch_result;
+
+/* `asset` may be NULL. THOCK_NO_SIGNAL and THOCK_AMBIGUOUS say why there is no answer. */
+thock_status watch_analyze(const watch_capture *capture, const watch_asset *asset,
+                           watch_result *result, thock_warnings *warnings, thock_error *error);
+
+watch_sample watch_sample_of(const watch_result *result);
+
+#endif

@@ -1,0 +1,78 @@
+#include "measure/watch/shares.h"
+
+#include <math.h>
+
+/* About what a frame at 60 Hz and a block of 256 frames cost; few games can do better. */
+static const double WORTH_CHANGING_MS = 12;
+
+static double or_zero(double value)
+{
+    return isnan(value) ? 0 : value;
+}
+
+/* Takes a share out of what is left. The parts are means and the whole a median of few presses,
+ * so together they could exceed it. */
+static double take(double *left_ms, double share_ms)
+{
+    if (isnan(share_ms))
+        return NAN;
+    double taken_ms = fmax(0, fmin(share_ms, *left_ms));
+    *left_ms -= taken_ms;
+    return taken_ms;
+}
+
+watch_shares watch_split(const watch_facts *facts)
+{
+    /* A press waits half of each period on average. Failing those, the quickest press hardly did.
+     */
+    double wait_ms = (facts->frame_ms + facts->block_ms) / 2;
+    if (isnan(wait_ms))
+        wait_ms = facts->sound.median - facts->sound.min;
+    /* The queue drains while a press waits for the next block, so that half is in both. */
+    double queue_ms = facts->queued_ms - or_zero(facts->block_ms) / 2;
+
+    double left_ms = facts->sound.median;
+    watch_shares shares = {.first_ms = WORTH_CHANGING_MS};
+    shares.silence_ms = take(&left_ms, facts->silence_ms);
+    shares.wait_ms = take(&left_ms, wait_ms);
+    shares.queue_ms = take(&left_ms, queue_ms);
+    shares.rest_ms = left_ms;
+
+    double frame_wait_ms = fmin(or_zero(facts->frame_ms) / 2, shares.wait_ms);
+    const double sizes_ms[] = {[WATCH_SHARE_FRAME] = frame_wait_ms,
+                               [WATCH_SHARE_BUFFER] =
+                                   shares.wait_ms - frame_wait_ms + or_zero(shares.queue_ms),
+                               [WATCH_SHARE_SILENCE] = shares.silence_ms,
+                               [WATCH_SHARE_REST] = shares.rest_ms};
+    for (watch_share share = WATCH_SHARE_FRAME; share <= WATCH_SHARE_REST; share++)
+        if (sizes_ms[share] > shares.first_ms) {
+            shares.first_to_change = share;
+            shares.first_ms = sizes_ms[share];
+        }
+    return shares;
+}
+
+thock_status watch_hardware_share(const thock_profile *profile, bool has_counted_reported,
+                                  audio_output_share *share, thock_error *error)
+{
+    double reported_ms = profile->reported.method ? profile->reported.ms : NAN;
+    if (profile->round_trip.method) {
+        audio_stream_info stream = {.reported_output_ms = reported_ms};
+        *share = audio_estimate_output_ms(&stream, profile->round_trip.ms);
+        share->max += profile->round_trip.margin_ms;
+    } else if (profile->audio.method) {
+        double audio_ms = profile->audio.ms;
+        *share = (audio_output_share){audio_ms, 0, audio_ms + profile->audio.margin_ms};
+    } else {
+        return THOCK_FAIL(error, THOCK_NOT_MEASURED,
+                          "The profile \"%s\" holds no figure for sound. Measure one with thock "
+                          "measure --profile NAME, or leave out --profile.",
+                          profile->name);
+    }
+    /* The profile's figure includes the buffer of the stream that measured it, in whose place the
+     * game has its own. How much of the reported latency that was is not saved. */
+    double counted_ms = has_counted_reported && reported_ms <= share->estimate ? reported_ms : 0;
+    *share = (audio_output_share){fmax(0, share->estimate - counted_ms), 0,
+                                  fmax(0, share->max - counted_ms)};
+    return THOCK_OK;
+}

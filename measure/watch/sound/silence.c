@@ -1,0 +1,87 @@
+#include "measure/watch/sound/silence.h"
+
+#include "calib/support/summary.h"
+#include "measure/watch/agreement.h"
+
+#include <stdlib.h>
+
+enum { QUIET_BEFORE_MS = 60, QUIET_LEAD_MS = 800, CONTROLS = 1000 };
+
+/* Below -80 dBFS lies dither. A sound that is 12 dB from the usual one is another sound. */
+static const double LEAST_PEAK = 1e-4, MOST_LEVEL_RATIO = 4;
+static const double LEAST_QUIET_SHARE = 0.9, DOUBT_MS = 0.1;
+
+int64_t watch_first_audible(thock_signal sound)
+{
+    double audible = WATCH_AUDIBLE_SHARE * thock_signal_peak(sound);
+    size_t i = 0;
+    while (i < sound.count && fabsf(sound.samples[i]) < audible)
+        i++;
+    return sound.first + (int64_t)i;
+}
+
+static double peak_in(thock_signal sound, int64_t first, int64_t end)
+{
+    return thock_signal_peak(thock_signal_view(sound, (thock_span){first, end}));
+}
+
+typedef struct {
+    double delay, peak; /* both NaN unless a sound rose out of silence */
+} onset;
+
+static onset onset_after(thock_signal sound, int64_t frame, int64_t quiet, int64_t reach)
+{
+    thock_signal after = thock_signal_view(sound, (thock_span){frame, frame + reach});
+    double peak = thock_signal_peak(after);
+    if (peak < LEAST_PEAK || peak_in(sound, frame - quiet, frame) >= WATCH_AUDIBLE_SHARE * peak)
+        return (onset){NAN, NAN};
+    return (onset){(double)(watch_first_audible(after) - frame), peak};
+}
+
+/* A ticking clock also rises out of silence soon after any press. So the same search is made from
+ * moments all over the recording, for speed in its peaks of each ms. */
+static bool find_controls(const watch_take *take, double *delays)
+{
+    int64_t step = watch_frames(take, 1), steps = (int64_t)take->sound.count / step;
+    thock_signal peaks = thock_signal_new((thock_span){0, steps});
+    for (int64_t i = 0; i < (int64_t)peaks.count; i++)
+        peaks.samples[i] = (float)peak_in(take->sound, i * step, (i + 1) * step);
+    for (int64_t i = 0; i < CONTROLS; i++)
+        delays[i] =
+            (double)step *
+            onset_after(peaks, i * steps / CONTROLS, QUIET_BEFORE_MS, take->reach / step).delay;
+    bool had_memory = peaks.samples != NULL;
+    thock_signal_free(&peaks);
+    return had_memory;
+}
+
+watch_finding watch_find_in_silence(const watch_take *take)
+{
+    watch_finding finding = {.outcome = WATCH_NOTHING, .doubt_ms = DOUBT_MS};
+    int64_t quiet = watch_frames(take, QUIET_BEFORE_MS);
+    double peaks[WATCH_MAX_PRESSES], known[WATCH_MAX_PRESSES], controls[CONTROLS];
+    for (size_t i = 0; i < take->count; i++) {
+        onset found = onset_after(take->sound, take->pressed[i], quiet, take->reach);
+        finding.delays[i] = found.delay;
+        peaks[i] = found.peak;
+    }
+    size_t heard = watch_keep_known(peaks, take->count, known), quiet_count = 0;
+    if (heard == 0)
+        return finding;
+    double usual_peak = thock_median(known, heard), audible = WATCH_AUDIBLE_SHARE * usual_peak;
+    for (size_t i = 0; i < take->count; i++) {
+        quiet_count += peak_in(take->sound, take->pressed[i] - quiet, take->pressed[i]) < audible;
+        if (peaks[i] > usual_peak * MOST_LEVEL_RATIO || peaks[i] < usual_peak / MOST_LEVEL_RATIO)
+            finding.delays[i] = NAN;
+    }
+    /* A game that makes sounds of its own could put one between a press and its answer. */
+    if ((double)quiet_count < LEAST_QUIET_SHARE * (double)take->count ||
+        peak_in(take->sound, 0, watch_frames(take, QUIET_LEAD_MS)) >= audible)
+        return finding;
+    if (!find_controls(take, controls))
+        finding.outcome = WATCH_NO_MEMORY;
+    else if (watch_delays_agree(finding.delays, take->count, (double)take->reach,
+                                (watch_control){controls, CONTROLS}))
+        finding.outcome = WATCH_FOUND;
+    return finding;
+}
