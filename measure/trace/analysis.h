@@ -116,7 +116,7 @@ typedef struct {
     size_t kind_count;
     thock_slow_sound *slowest; /* worst first */
     size_t slow_count;
-    char verdict[2 * THOCK_TRACE_VERDICT_BYTES];
+    char verdict[3 * THOCK_TRACE_VERDICT_BYTES];
     thock_warnings warnings;
 } thock_trace_result;
 

@@ -175,6 +175,16 @@ static void add_args(thock_event_reader *reader, thock_log_session *session)
     }
 }
 
+/* An engine may know these only once it has played, so the end line can have them too. */
+static void add_buffers(thock_event_reader *reader)
+{
+    thock_log_session *session = &reader->log->session;
+    session->mix_block_ms =
+        fmax(session->mix_block_ms, amount_field(reader, THOCK_KEY_MIX_BLOCK_MS, MAYBE));
+    session->output_latency_ms =
+        fmax(session->output_latency_ms, amount_field(reader, THOCK_KEY_OUTPUT_LATENCY_MS, MAYBE));
+}
+
 static void add_session(thock_event_reader *reader)
 {
     if (reader->session_line) {
@@ -202,6 +212,7 @@ static void add_session(thock_event_reader *reader)
     if (driver)
         session->driver = checked(reader, thock_duplicate_text(driver, strlen(driver)));
     add_args(reader, session);
+    add_buffers(reader);
 }
 
 static void add_plan(thock_event_reader *reader)
@@ -272,6 +283,7 @@ static void add_end(thock_event_reader *reader)
     thock_log_session *session = &reader->log->session;
     session->ended = true;
     session->load_after = fmax(session->load_after, amount_field(reader, THOCK_KEY_LOAD, MAYBE));
+    add_buffers(reader);
 }
 
 void thock_add_event(thock_event_reader *reader)

@@ -17,16 +17,27 @@ static const struct {
     const char *text;
     size_t length;
 } KEYS[THOCK_KEYS] = {
-    [THOCK_KEY_TYPE] = KEY("type"),           [THOCK_KEY_JOB] = KEY("job"),
-    [THOCK_KEY_NAME] = KEY("name"),           [THOCK_KEY_START_MS] = KEY("start_ms"),
-    [THOCK_KEY_END_MS] = KEY("end_ms"),       [THOCK_KEY_AT_MS] = KEY("at_ms"),
-    [THOCK_KEY_VOICE] = KEY("voice"),         [THOCK_KEY_THREAD] = KEY("thread"),
-    [THOCK_KEY_CPU_MS] = KEY("cpu_ms"),       [THOCK_KEY_KIND] = KEY("kind"),
-    [THOCK_KEY_WITHIN] = KEY("within"),       [THOCK_KEY_ESTIMATED] = KEY("estimated"),
-    [THOCK_KEY_COUNT] = KEY("count"),         [THOCK_KEY_FORMAT] = KEY("format"),
-    [THOCK_KEY_ARGS] = KEY("args"),           [THOCK_KEY_DRIVER] = KEY("driver"),
-    [THOCK_KEY_CORES] = KEY("cores"),         [THOCK_KEY_LOAD] = KEY("load"),
+    [THOCK_KEY_TYPE] = KEY("type"),
+    [THOCK_KEY_JOB] = KEY("job"),
+    [THOCK_KEY_NAME] = KEY("name"),
+    [THOCK_KEY_START_MS] = KEY("start_ms"),
+    [THOCK_KEY_END_MS] = KEY("end_ms"),
+    [THOCK_KEY_AT_MS] = KEY("at_ms"),
+    [THOCK_KEY_VOICE] = KEY("voice"),
+    [THOCK_KEY_THREAD] = KEY("thread"),
+    [THOCK_KEY_CPU_MS] = KEY("cpu_ms"),
+    [THOCK_KEY_KIND] = KEY("kind"),
+    [THOCK_KEY_WITHIN] = KEY("within"),
+    [THOCK_KEY_ESTIMATED] = KEY("estimated"),
+    [THOCK_KEY_COUNT] = KEY("count"),
+    [THOCK_KEY_FORMAT] = KEY("format"),
+    [THOCK_KEY_ARGS] = KEY("args"),
+    [THOCK_KEY_DRIVER] = KEY("driver"),
+    [THOCK_KEY_CORES] = KEY("cores"),
+    [THOCK_KEY_LOAD] = KEY("load"),
     [THOCK_KEY_SIMULATED] = KEY("simulated"),
+    [THOCK_KEY_MIX_BLOCK_MS] = KEY("mix_block_ms"),
+    [THOCK_KEY_OUTPUT_LATENCY_MS] = KEY("output_latency_ms"),
 };
 
 const char *thock_key_name(thock_key key)

@@ -26,6 +26,8 @@ typedef enum {
     THOCK_KEY_CORES,
     THOCK_KEY_LOAD,
     THOCK_KEY_SIMULATED,
+    THOCK_KEY_MIX_BLOCK_MS,
+    THOCK_KEY_OUTPUT_LATENCY_MS,
     THOCK_KEYS
 } thock_key;
 

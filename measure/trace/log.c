@@ -99,7 +99,11 @@ static thock_status read_lines(FILE *file, thock_event_reader *reader)
 
 thock_status thock_log_read(FILE *file, const char *path, thock_log *log, thock_error *error)
 {
-    *log = (thock_log){.session = {.cores = NAN, .load_before = NAN, .load_after = NAN}};
+    *log = (thock_log){.session = {.cores = NAN,
+                                   .load_before = NAN,
+                                   .load_after = NAN,
+                                   .mix_block_ms = NAN,
+                                   .output_latency_ms = NAN}};
     thock_event_reader reader = {
         .log = log, .path = path, .error = error, .name_indices = json_object()};
     if (!reader.name_indices)

@@ -58,6 +58,7 @@ typedef struct {
     size_t arg_count;
     char *driver;
     double cores, load_before, load_after;
+    double mix_block_ms, output_latency_ms; /* as the engine reports them */
     bool simulated;
     bool ended;      /* it has its last line */
     size_t cut_line; /* the number of a last line that is cut short, or 0 */

@@ -110,6 +110,37 @@ static void word_sound(thock_slow_sound *slow, thock_tally *tally)
             MS(slow->unaccounted_ms));
 }
 
+/* Sounds that the mixer took in time, and that the output's buffer then made late. */
+static size_t late_by_output(const thock_trace_result *result)
+{
+    const thock_log *log = result->log;
+    size_t count = 0;
+    for (size_t i = 0; i < log->job_count; i++) {
+        double delay_ms = thock_log_delay_ms(&log->jobs[i]);
+        count += delay_ms <= result->late_ms &&
+                 delay_ms + log->session.output_latency_ms > result->late_ms;
+    }
+    return count;
+}
+
+static void say_what_is_left_out(thock_trace_result *result, const char *limit)
+{
+    size_t also_late = late_by_output(result);
+    if (also_late > 0) {
+        SAY(result,
+            " But the engine reports %s ms of output latency on top, which takes %zu%s past %s ms.",
+            MS(result->log->session.output_latency_ms), also_late,
+            result->late ? " more" : " of them", limit);
+        thock_warn(&result->warnings, "output_latency",
+                   "With the engine's output latency, %zu sound%s that count%s as on time would be "
+                   "late. Lower the output latency or buffer size in the engine's settings.",
+                   also_late, plural(also_late), also_late == 1 ? "s" : "");
+    }
+    SAY(result, " The player hears each sound later than a trace shows: it leaves out the wait "
+                "before the plan, the output's buffer and any silence in the sound's file. thock "
+                "watch times the whole way from the key.");
+}
+
 static void word_run(thock_trace_result *result)
 {
     char limit[sizeof(thock_number_text)];
@@ -131,6 +162,7 @@ static void word_run(thock_trace_result *result)
     SAY(result, "%s.", result->estimated ? " (start times are estimated)" : "");
     if (result->slow_count)
         SAY(result, " At worst, %s", result->slowest[0].verdict);
+    say_what_is_left_out(result, limit);
 }
 
 static void warn_of_the_run(const thock_log_session *session, thock_warnings *warnings)

@@ -49,7 +49,8 @@ static double rms_of(thock_signal signal, int64_t frames)
 {
     double most = 0;
     for (int64_t first = 0; first < (int64_t)signal.count; first += frames / 4)
-        most = fmax(most, thock_signal_energy(thock_signal_view(signal, (thock_span){first, first + frames})));
+        most = fmax(most, thock_signal_energy(
+                              thock_signal_view(signal, (thock_span){first, first + frames})));
     return sqrt(most / (double)frames);
 }
 
@@ -82,7 +83,8 @@ static void try_game(watched_game game, bool gives_file, tally *sums)
     sums->answered++;
     sums->wrong += !game.sounds[0].samples || fabs(errors.median) > result.uncertainty_ms;
     sums->worst_error_ms = fmax(sums->worst_error_ms, fabs(errors.median));
-    sums->worst_press_ms = fmax(sums->worst_press_ms, fmax(errors.max - errors.median, errors.median - errors.min));
+    sums->worst_press_ms =
+        fmax(sums->worst_press_ms, fmax(errors.max - errors.median, errors.median - errors.min));
     sums->worst_uncertainty_ms = fmax(sums->worst_uncertainty_ms, result.uncertainty_ms);
 }
 
@@ -94,7 +96,8 @@ static void print_row(const char *name, thock_signal sound, double music_db, boo
         watched_game game = {.seed = (*seed)++, .sounds = {sound}};
         game.music = music->items[game.seed % music->count];
         double level = sound.samples ? rms_of(sound, RATE * LOUDEST_MS / 1000) : 0.05;
-        game.music_gain = level * gain_from_db(music_db) / rms_of(game.music, (int64_t)game.music.count);
+        game.music_gain =
+            level * gain_from_db(music_db) / rms_of(game.music, (int64_t)game.music.count);
         try_game(game, gives_file, &sums);
     }
     printf("%-18s %+5.0f %5s %5d/%-3ld %5d %9.2f %9.2f %7.2f %6.2f\n", name, music_db,
@@ -108,13 +111,15 @@ int main(int argument_count, char **arguments)
     uint64_t seed = argument_count > 1 ? strtoull(arguments[1], NULL, 10) : 1;
     long runs = argument_count > 2 ? strtol(arguments[2], NULL, 10) : 4;
     sound_list music = {0};
-    sound_list sounds = {.names = {"hit", "two notes", "thump", "swell", "whisper, then hit", "hum, then hit"}};
+    sound_list sounds = {
+        .names = {"hit", "two notes", "thump", "swell", "whisper, then hit", "hum, then hit"}};
     for (; sounds.count < EFFECT_KINDS; sounds.count++)
         sounds.items[sounds.count] = make_effect((effect_kind)sounds.count, RATE, seed);
     for (int i = 3; i + 1 < argument_count; i += 2)
         load(arguments[i + 1], strcmp(arguments[i], "--music") == 0 ? &music : &sounds);
     for (size_t wanted = music.count ? 0 : 4; music.count < wanted; music.count++)
-        music.items[music.count] = make_music(music.count ? MUSIC_BAND : MUSIC_TICKS, RATE, seed + music.count);
+        music.items[music.count] =
+            make_music(music.count ? MUSIC_BAND : MUSIC_TICKS, RATE, seed + music.count);
 
     printf("sound           music dB  file  answered wrong  error ms  press ms    ± ms  CPU s\n");
     print_row("none", (thock_signal){0}, 0, false, &music, &seed, 3 * runs);

@@ -68,10 +68,12 @@ thock_signal make_music(music_kind kind, double sample_rate, uint64_t seed)
     thock_random random = {seed};
     thock_signal music = silence_of(MUSIC_S, sample_rate);
     double beat_s = thock_random_between(&random, 0.2, 0.35);
-    /* The drum is one sample, played again and again: the easiest thing to mistake for an answer. */
+    /* The drum is one sample, played again and again: the easiest thing to mistake for an answer.
+     */
     thock_signal drum = make_effect(EFFECT_HIT, sample_rate, ~seed);
     for (int beat = 0; beat * beat_s < MUSIC_S; beat++)
-        thock_signal_add(music, thock_signal_shifted(drum, llround(beat * beat_s * sample_rate)), 5);
+        thock_signal_add(music, thock_signal_shifted(drum, llround(beat * beat_s * sample_rate)),
+                         5);
     thock_signal_free(&drum);
     if (kind == MUSIC_BAND) {
         add_notes(music, sample_rate, beat_s, &random);
@@ -89,7 +91,8 @@ static int64_t play(thock_signal mix, thock_signal sound, int64_t first, double 
 {
     double audible = 0.0316 * thock_signal_peak(sound);
     int64_t start = -1;
-    for (int64_t i = 0; (double)i * speed < (double)sound.count && first + i < (int64_t)mix.count; i++) {
+    for (int64_t i = 0; (double)i * speed < (double)sound.count && first + i < (int64_t)mix.count;
+         i++) {
         float sample = thock_signal_at(sound, llround((double)i * speed));
         mix.samples[first + i] += sample;
         if (start < 0 && fabsf(sample) >= audible)
@@ -116,7 +119,8 @@ static void draw(scene_kind scene, long frame, long age, size_t answers, uint8_t
     if (scene == SCENE_MENU)
         paint(pixels, 20, 10 + 8 * (int)(answers % 3), 20, 2, 90);
     if (scene == SCENE_JUMP)
-        paint(pixels, 30, 40 - (age < 16 ? (int)fmin((double)age + 1, 16 - (double)age) : 0), 3, 4, 200);
+        paint(pixels, 30, 40 - (age < 16 ? (int)fmin((double)age + 1, 16 - (double)age) : 0), 3, 4,
+              200);
     for (size_t cell = 0; cell < WATCH_CELLS; cell++)
         cells[cell] = (uint8_t)pixels[cell];
 }
@@ -162,13 +166,18 @@ void capture_watched_game(const watched_game *game, watch_capture *capture, watc
     thock_random random = {game->seed};
     double rate = game->sample_rate, frames_per_s = rate * (1 + game->drift_ppm / 1e6);
     double frame_s = game->frame_ms > 0 ? game->frame_ms / 1000 : 1 / 60.0;
-    double block_ms = game->block_ms > 0 ? game->block_ms : 10, block = frames_from_ms(block_ms, rate);
-    *capture = (watch_capture){.output = "Speakers", .server = "PulseAudio", .window = "A game",
-                               .reach_ms = 1000 * GAP_S, .sample_rate = rate,
+    double block_ms = game->block_ms > 0 ? game->block_ms : 10,
+           block = frames_from_ms(block_ms, rate);
+    *capture = (watch_capture){.output = "Speakers",
+                               .server = "PulseAudio",
+                               .window = "A game",
+                               .reach_ms = 1000 * GAP_S,
+                               .sample_rate = rate,
                                .press_count = game->presses ? game->presses : 24};
     double end_s = LEAD_S;
     for (size_t i = 0; i < capture->press_count; i++) {
-        end_s += i ? GAP_S * thock_random_between(&random, 1, 1.5) : thock_random_between(&random, 0, 0.1);
+        end_s += i ? GAP_S * thock_random_between(&random, 1, 1.5)
+                   : thock_random_between(&random, 0, 0.1);
         capture->presses[i] = (watch_press){BEGAN_S + end_s, thock_random_between(&random, 55, 135),
                                             game->keys ? i % game->keys : 0};
     }
@@ -177,12 +186,14 @@ void capture_watched_game(const watched_game *game, watch_capture *capture, watc
     thock_signal mix = silence_of(end_s, rate);
     size_t music_from = game->music.count ? thock_random_below(&random, game->music.count) : 0;
     for (size_t i = 0; i < mix.count && game->music.count; i++)
-        mix.samples[i] = (float)game->music_gain * game->music.samples[(music_from + i) % game->music.count];
+        mix.samples[i] =
+            (float)game->music_gain * game->music.samples[(music_from + i) % game->music.count];
     long answer_frames[WATCH_MAX_PRESSES];
     for (size_t i = 0; i < capture->press_count; i++) {
         const watch_press *press = &capture->presses[i];
         double at_s = press->at_s - BEGAN_S;
-        double seen_frame = ceil((at_s + (game->sounds_on_release ? press->held_ms / 1000 : 0)) / frame_s);
+        double seen_frame =
+            ceil((at_s + (game->sounds_on_release ? press->held_ms / 1000 : 0)) / frame_s);
         int64_t first = llround(ceil(seen_frame * frame_s * frames_per_s / block) * block) +
                         llround(frames_from_ms(game->queue_ms + game->hidden_ms, rate));
         first += play(mix, game->sounds[press->key], first,

@@ -5,12 +5,12 @@
 #include "measure/watch/capture.h"
 
 typedef enum {
-    EFFECT_HIT,          /* noise that dies away */
-    EFFECT_COIN,         /* two pure notes */
-    EFFECT_THUMP,        /* a low note that falls */
-    EFFECT_SWELL,        /* noise that rises for 120 ms */
-    EFFECT_WHISPER_HIT,  /* a hit, after 40 ms of noise at a sixth of its level */
-    EFFECT_HUM_HIT,      /* a hit, after 40 ms of a low note */
+    EFFECT_HIT,         /* noise that dies away */
+    EFFECT_COIN,        /* two pure notes */
+    EFFECT_THUMP,       /* a low note that falls */
+    EFFECT_SWELL,       /* noise that rises for 120 ms */
+    EFFECT_WHISPER_HIT, /* a hit, after 40 ms of noise at a sixth of its level */
+    EFFECT_HUM_HIT,     /* a hit, after 40 ms of a low note */
     EFFECT_KINDS
 } effect_kind;
 
@@ -21,12 +21,12 @@ thock_signal make_effect(effect_kind kind, double sample_rate, uint64_t seed);
 thock_signal make_music(music_kind kind, double sample_rate, uint64_t seed);
 
 typedef enum {
-    SCENE_NONE,        /* the window cannot be read */
-    SCENE_STILL,       /* nothing ever changes */
-    SCENE_BAR,         /* a bar sweeps, and the key shows nothing */
+    SCENE_NONE,         /* the window cannot be read */
+    SCENE_STILL,        /* nothing ever changes */
+    SCENE_BAR,          /* a bar sweeps, and the key shows nothing */
     SCENE_BAR_AND_LAMP, /* the key lights a square that the bar passes over */
-    SCENE_MENU,        /* the key moves a mark on to the next of three rows */
-    SCENE_JUMP         /* the key starts a slow movement */
+    SCENE_MENU,         /* the key moves a mark on to the next of three rows */
+    SCENE_JUMP          /* the key starts a slow movement */
 } scene_kind;
 
 typedef struct {
@@ -37,14 +37,14 @@ typedef struct {
     thock_signal sounds[2]; /* of each key; {0} is silent */
     thock_signal music;     /* looped */
     double music_gain;
-    double pitch_spread;  /* each sound is played faster or slower by up to this share */
+    double pitch_spread; /* each sound is played faster or slower by up to this share */
     bool sounds_on_release;
-    double frame_ms;      /* 0: 60 frames a second */
-    double block_ms;      /* 0: 10 */
-    double queue_ms;      /* which the server tells */
-    double hidden_ms;     /* a delay which it does not */
+    double frame_ms;  /* 0: 60 frames a second */
+    double block_ms;  /* 0: 10 */
+    double queue_ms;  /* which the server tells */
+    double hidden_ms; /* a delay which it does not */
     double drift_ppm;
-    double server_block_ms; /* not 0: the stamps come by block */
+    double server_block_ms;    /* not 0: the stamps come by block */
     double lost_at_s, lost_ms; /* the recording lacks a piece */
     scene_kind scene;
     int picture_frames; /* by which the picture is late */

@@ -2,6 +2,7 @@
 #include "calib/os/files.h"
 #include "calib/support/file.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
 
 static const cli_option options[] = {
@@ -67,6 +68,9 @@ static cli_exit run(cli_call *call)
     thock_log log;
     thock_trace_result result;
     thock_error error;
+    if (cli_has(call, "perfetto") && cli_check_replacing(call, cli_text(call, "perfetto", NULL),
+                                                         &cli_perfetto_file, &error) != THOCK_OK)
+        return cli_fail(call, &error);
     if (thock_log_read_file(call->operands[0], &log, &error) != THOCK_OK)
         return cli_fail(call, &error);
     cli_exit code = thock_analyze_trace(&log, &question, &result, &error) == THOCK_OK
@@ -85,12 +89,14 @@ const cli_command trace_command = {
     .description = "Reads a trace that a game saved with <thock/trace.h> or the GDScript "
                    "recorder, or that thock clocks --trace wrote. It joins each planned sound to "
                    "its audio callback and sums up each kind's stages. For the latest sounds it "
-                   "shows which jobs held their thread, and what those were waiting on.",
+                   "shows which jobs held their thread, and what those were waiting on.\n"
+                   "A trace covers only the way from the plan to the mixer. To learn how late the "
+                   "sound is after the key, with no change to the game, use thock watch.",
     .examples = "thock trace run.jsonl\n"
                 "thock trace run.jsonl --perfetto timeline.json\n"
                 "thock trace run.jsonl --late-ms 30 --max-late 0",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {options},
+    .options = {options, cli_force_options},
     .run = run,
 };

@@ -34,6 +34,7 @@ static section_kind kind_of(const json_t *result)
         {"clocks", "Game clocks", write_clocks_section},
         {"screen", "Calibration", write_screen_section},
         {"taps", "Taps", write_taps_section},
+        {"watch", "A running game", write_watch_section},
         {"trace", "Trace", write_trace_section},
         {"glitch", "Glitches", write_glitch_section},
         {"soak", "Soak test", write_glitch_section},

@@ -51,6 +51,12 @@ static void write_text_fact(html *page, const char *label, const char *text)
         html_write(page, "<dt>%s</dt><dd>%s</dd>\n", label, text);
 }
 
+static void write_ms_fact(html *page, const char *label, double value_ms)
+{
+    if (!isnan(value_ms))
+        html_write(page, "<dt>%s</dt><dd>%.1f ms</dd>\n", label, value_ms);
+}
+
 static void write_load(html *page, const char *label, const json_t *run)
 {
     double cores = field_number(run, "cores");
@@ -87,8 +93,13 @@ void write_run_facts(html *page, const json_t *result)
     html_write(page, "<dl class='facts run'>\n");
     write_arguments(page, "Command", "thock", run);
     write_stream(page, result);
+    write_text_fact(page, "Window", field_text(result, "window", NULL));
+    write_text_fact(page, "Output", field_text(result, "output", NULL));
+    write_text_fact(page, "Sound server", field_text(result, "server", NULL));
     write_arguments(page, "The game's arguments", "", traced);
     write_text_fact(page, "The game's driver", field_text(traced, "driver", NULL));
+    write_ms_fact(page, "The game's mix block", field_number(traced, "mix_block_ms"));
+    write_ms_fact(page, "The game's output latency", field_number(traced, "output_latency_ms"));
     write_load(page, "The game's machine", traced);
     write_load(page, "Machine", run);
     if (json_is_object(run))

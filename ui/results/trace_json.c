@@ -39,6 +39,8 @@ static json_t *session_json(const thock_log_session *session)
     put(object, "cores", whole_or_null(session->cores));
     put(object, "load_before", json_number(session->load_before, LOAD_DECIMALS));
     put(object, "load_after", json_number(session->load_after, LOAD_DECIMALS));
+    put_ms(object, "mix_block_ms", session->mix_block_ms);
+    put_ms(object, "output_latency_ms", session->output_latency_ms);
     put(object, "dropped", whole_or_null(session->dropped_stamps));
     return object;
 }

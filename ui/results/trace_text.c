@@ -22,6 +22,12 @@ static void print_session(const thock_log_session *session)
     char line[LINE_BYTES] = "";
     thock_append_to(line, sizeof line, "%sdriver %s", session->simulated ? "simulated; " : "",
                     session->driver ? session->driver : "not given");
+    if (!isnan(session->mix_block_ms))
+        thock_append_to(line, sizeof line, "; mix block %s ms",
+                        thock_format_number(session->mix_block_ms, 1).text);
+    if (!isnan(session->output_latency_ms))
+        thock_append_to(line, sizeof line, "; output latency %s ms",
+                        thock_format_number(session->output_latency_ms, 1).text);
     if (!isnan(session->cores))
         thock_append_to(line, sizeof line, "; cores %s",
                         thock_format_number(session->cores, 0).text);

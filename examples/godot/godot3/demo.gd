@@ -22,7 +22,7 @@ var queued: Semaphore = Semaphore.new()
 func _initialize() -> void:
 	Engine.target_fps = 60
 	root.add_child(trace)
-	if trace.open(trace_path()) != OK:
+	if trace.open(trace_path("godot.jsonl")) != OK:
 		quit(1)
 		return
 	planner.start(self, "run_planner")
@@ -73,14 +73,14 @@ func play_step(job: int, next_frame: Dictionary) -> void:
 	trace.play(job, player)
 
 
-func trace_path() -> String:
+static func trace_path(otherwise: String) -> String:
 	for arg in OS.get_cmdline_args():
 		if arg.begins_with(TRACE_FLAG):
 			return arg.trim_prefix(TRACE_FLAG)
-	return "godot.jsonl"
+	return otherwise
 
 
-func make_click() -> AudioStreamSample:
+static func make_click() -> AudioStreamSample:
 	var samples: PoolByteArray = PoolByteArray()
 	for frame in CLICK_FRAMES:
 		var level: float = 1.0 - float(frame) / CLICK_FRAMES

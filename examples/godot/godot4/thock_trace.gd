@@ -5,6 +5,7 @@
 extends Node
 
 const FORMAT: int = 1
+const LEAST_MIX_FRAMES: int = 512 # Godot mixes this many at a time, whatever its driver asks for.
 const LOAD_FILE: String = "/proc/loadavg"
 
 
@@ -61,7 +62,7 @@ func close() -> void:
 	_watches.clear()
 	_lock.lock()
 	if _file != null:
-		_write(_with_load({"type": "end"}))
+		_write(_with_load(_with_buffers({"type": "end"})))
 		_file.close()
 		_file = null
 	_lock.unlock()
@@ -177,9 +178,25 @@ func _next_mix_ms() -> float:
 func _driver() -> String:
 	if AudioServer.has_method("get_driver_name"):
 		return AudioServer.call("get_driver_name")
-	if DisplayServer.get_name() == "headless":
+	if DisplayServer.get_name() == "headless" or _has_fallen_back():
 		return "Dummy"
 	return ProjectSettings.get_setting("audio/driver/driver", "")
+
+
+# Adds what the audio server knows once it has mixed. A driver that cannot tell its
+# latency says 0, and that is left out.
+func _with_buffers(event: Dictionary) -> Dictionary:
+	var asked_s: float = AudioServer.get_time_since_last_mix() + AudioServer.get_time_to_next_mix()
+	event["mix_block_ms"] = 1000.0 * maxf(asked_s, LEAST_MIX_FRAMES / AudioServer.get_mix_rate())
+	if AudioServer.get_output_latency() > 0.0:
+		event["output_latency_ms"] = 1000.0 * AudioServer.get_output_latency()
+	return event
+
+
+# With no sound device, Godot falls back to its dummy driver. On a desktop, that is the
+# one driver which lists no device beside "Default".
+func _has_fallen_back() -> bool:
+	return OS.has_feature("pc") and AudioServer.get_output_device_list().size() <= 1
 
 
 # Adds the load average, on a system that publishes one.
