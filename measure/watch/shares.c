@@ -58,8 +58,8 @@ thock_status watch_hardware_share(const thock_profile *profile, bool has_counted
     double reported_ms = profile->reported.method ? profile->reported.ms : NAN;
     if (profile->round_trip.method) {
         audio_stream_info stream = {.reported_output_ms = reported_ms};
-        *share = audio_estimate_output_ms(&stream, profile->round_trip.ms);
-        share->max += profile->round_trip.margin_ms;
+        *share = audio_estimate_output_ms(&stream, profile->round_trip.ms,
+                                          profile->round_trip.margin_ms);
     } else if (profile->audio.method) {
         double audio_ms = profile->audio.ms;
         *share = (audio_output_share){audio_ms, 0, audio_ms + profile->audio.margin_ms};

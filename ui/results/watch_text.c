@@ -48,10 +48,9 @@ static void print_shares(const watch_view *view)
     print_share("The rest", shares->rest_ms, whole_ms, "");
     if (view->profile)
         cli_paragraph(2,
-                      "On top of that, the output adds about %.0f ms (%s). That is not measured "
-                      "now, but estimated from the profile \"%s\".",
-                      view->hardware.estimate,
-                      figure_bounds(view->hardware.min, view->hardware.max, 0).text, view->profile);
+                      "On top of that, the output adds %s. That was not measured now, but comes "
+                      "from the profile \"%s\".",
+                      audio_share_words(view->hardware).text, view->profile);
     else
         cli_paragraph(2, "The speakers' or headphones' own delay comes on top; see --profile.");
 }

@@ -1,0 +1,228 @@
+/* The picture, the block, the shares, the change, and the choice of keys and window. */
+#include "calib/support/array.h"
+#include "calib/support/random.h"
+#include "measure/watch/agreement.h"
+#include "measure/watch/block.h"
+#include "measure/watch/capture/choice.h"
+#include "measure/watch/pictures.h"
+#include "measure/watch/result.h"
+#include "tests/support/test.h"
+#include "tests/support/watched_game.h"
+
+static void the_first_changed_frame_is_found_whatever_else_moves(void **state)
+{
+    (void)state;
+    static const struct {
+        scene_kind scene;
+        int late_frames;
+        double frame_ms;
+        watch_picture_outcome outcome;
+    } rows[] = {
+        {SCENE_BAR_AND_LAMP, 0, 16.7, WATCH_PICTURE_FOUND},
+        {SCENE_BAR_AND_LAMP, 5, 33.3, WATCH_PICTURE_FOUND},
+        {SCENE_MENU, 3, 16.7, WATCH_PICTURE_FOUND},
+        {SCENE_JUMP, 2, 16.7, WATCH_PICTURE_FOUND},
+        {SCENE_BAR, 0, 16.7, WATCH_PICTURE_UNRELATED},
+        {SCENE_STILL, 0, 16.7, WATCH_PICTURE_STILL},
+        {SCENE_NONE, 0, NAN, WATCH_PICTURE_UNREADABLE},
+    };
+    static watch_capture capture;
+    for (size_t row = 0; row < THOCK_COUNT(rows); row++) {
+        watched_truth truth;
+        watch_pictures pictures;
+        capture_watched_game(&(watched_game){.seed = row,
+                                             .sample_rate = 1000,
+                                             .presses = 16,
+                                             .scene = rows[row].scene,
+                                             .frame_ms = rows[row].frame_ms,
+                                             .picture_frames = rows[row].late_frames},
+                             &capture, &truth);
+        assert_true(watch_time_pictures(&capture, &pictures));
+        require(pictures.outcome == rows[row].outcome, "row %zu: outcome %d", row,
+                pictures.outcome);
+        for (size_t i = 0; i < capture.press_count; i++)
+            require(pictures.outcome == WATCH_PICTURE_FOUND
+                        ? fabs(pictures.delays_ms[i] - truth.picture_ms[i]) < 0.01
+                        : isnan(pictures.delays_ms[i]),
+                    "row %zu, press %zu: %.2f ms for %.2f", row, i, pictures.delays_ms[i],
+                    truth.picture_ms[i]);
+        if (rows[row].scene != SCENE_NONE)
+            assert_near(pictures.frame_ms, rows[row].frame_ms, 0.01);
+        watch_capture_free(&capture);
+    }
+}
+
+static void an_image_is_kept_only_coarsely_and_only_if_it_changed(void **state)
+{
+    (void)state;
+    enum { WIDTH = 100, HEIGHT = 7, ROW = 128 };
+    static uint32_t pixels[ROW * HEIGHT];
+    static watch_capture capture;
+    watch_image image = {pixels, WIDTH, HEIGHT, ROW};
+    watch_add_image(&capture, 1, image);
+    pixels[WIDTH] = 0xffffff; /* beyond the row's end */
+    watch_add_image(&capture, 2, image);
+    pixels[ROW * (HEIGHT - 1) + WIDTH - 1] = pixels[ROW * (HEIGHT - 1) + WIDTH - 2] = 0xffffff;
+    watch_add_image(&capture, 3, image);
+    assert_int_equal(capture.picture_count, 2);
+    assert_int_equal(capture.pictures[1].cells[WATCH_CELLS - 1], 255);
+    watch_capture_free(&capture);
+}
+
+static void the_block_is_found_and_never_invented(void **state)
+{
+    (void)state;
+    thock_random random = {1};
+    for (int round = 0; round < 60; round++) {
+        double block_ms = ms_from_frames(128 << round % 6, round % 4 ? 44100 : 48000);
+        double on_blocks_ms[24], anywhere_ms[24], at_ms = 0;
+        for (size_t i = 0; i < 24; i++) {
+            anywhere_ms[i] = at_ms += thock_random_between(&random, 600, 900);
+            on_blocks_ms[i] = ceil(at_ms / block_ms) * block_ms +
+                              thock_random_between(&random, 0, 0.04) + (i > 1 ? 3.7 : 0);
+        }
+        on_blocks_ms[7] = NAN;
+        assert_near(watch_find_block_ms(on_blocks_ms, 24), block_ms, 0.005);
+        assert_true(isnan(watch_find_block_ms(anywhere_ms, round % 2 ? 24 : 8)));
+    }
+}
+
+static void chance_never_agrees(void **state)
+{
+    (void)state;
+    thock_random random = {2};
+    double delays[24];
+    for (int round = 0; round < 2000; round++) {
+        for (size_t i = 0; i < 24; i++)
+            delays[i] = thock_random_between(&random, 0, 600);
+        assert_false(watch_delays_agree(delays, round % 2 ? 24 : 8, 600, (watch_control){0}));
+    }
+    for (size_t i = 0; i < 24; i++)
+        delays[i] = thock_random_between(&random, 0, 120);
+    assert_true(watch_delays_agree(delays, 24, 600, (watch_control){0}));
+    /* As after any moment at all, in a game that ticks every 120 ms. */
+    assert_false(watch_delays_agree(delays, 24, 600, (watch_control){delays, 24}));
+}
+
+static void the_shares_add_up_and_the_largest_is_named(void **state)
+{
+    (void)state;
+    static const struct {
+        watch_facts facts;
+        double wait_ms, rest_ms;
+        watch_share first;
+    } rows[] = {
+        {{{.min = 60, .median = 80}, 16, 24, 62, NAN}, 20, 10, WATCH_SHARE_BUFFER},
+        {{{.min = 60, .median = 80}, 16, 10, 15, 45}, 13, 12, WATCH_SHARE_SILENCE},
+        {{{.min = 10, .median = 40}, 50, 6, 13, 0}, 28, 2, WATCH_SHARE_FRAME},
+        {{{.min = 85, .median = 90}, NAN, 10, NAN, NAN}, 5, 85, WATCH_SHARE_REST},
+        {{{.min = 5, .median = 15}, 16, 6, 12, NAN}, 11, 0, WATCH_SHARE_NONE},
+    };
+    for (size_t row = 0; row < THOCK_COUNT(rows); row++) {
+        watch_shares shares = watch_split(&rows[row].facts);
+        assert_near(shares.wait_ms, rows[row].wait_ms, 1e-9);
+        assert_near(shares.rest_ms, rows[row].rest_ms, 1e-9);
+        assert_near(shares.wait_ms + fmax(shares.queue_ms, 0) + fmax(shares.silence_ms, 0) +
+                        shares.rest_ms,
+                    rows[row].facts.sound.median, 1e-9);
+        assert_int_equal(shares.first_to_change, rows[row].first);
+    }
+}
+
+static void the_hardwares_share_is_not_counted_twice(void **state)
+{
+    (void)state;
+    audio_output_share share;
+    thock_profile profile = {.reported = {THOCK_METHOD_DRIVER, 30}};
+    assert_int_equal(watch_hardware_share(&profile, true, &share, NULL), THOCK_NOT_MEASURED);
+    profile.round_trip = (thock_figure){THOCK_METHOD_LOOPBACK, 200, 2};
+    assert_int_equal(watch_hardware_share(&profile, false, &share, NULL), THOCK_OK);
+    assert_near(share.estimate, 115, 1e-9);
+    assert_int_equal(watch_hardware_share(&profile, true, &share, NULL), THOCK_OK);
+    assert_near(share.estimate, 85, 1e-9);
+    assert_near(share.max, 172, 1e-9);
+}
+
+static void the_interval_of_a_change_holds_19_times_in_20(void **state)
+{
+    (void)state;
+    enum { ROUNDS = 4000 };
+    thock_random random = {3};
+    int held = 0;
+    watch_sample before = {.count = 8}, after = {.count = 24};
+    for (int round = 0; round < ROUNDS; round++) {
+        for (size_t i = 0; i < after.count; i++) {
+            before.sounds_ms[i] = 100 + 12 * thock_random_normal(&random);
+            after.sounds_ms[i] = 70 + 5 * thock_random_normal(&random);
+        }
+        watch_change change = watch_compare(&before, &after);
+        held += fabs(change.ms + 30) <= change.margin_ms;
+    }
+    assert_near((double)held / ROUNDS, 0.95, 0.012);
+
+    before = (watch_sample){{50, 50}, 2, 3};
+    for (int kind = 0; kind < 3; kind++) {
+        after = (watch_sample){{46 - 6 * kind, 46 - 6 * kind}, 2, 4};
+        assert_int_equal(watch_compare(&before, &after).kind, kind);
+    }
+}
+
+static void keys_are_read_as_people_type_them(void **state)
+{
+    (void)state;
+    watch_keys keys;
+    assert_int_equal(watch_parse_keys("down, ENTER ,F5", &keys, NULL), THOCK_OK);
+    assert_int_equal(keys.count, 3);
+    assert_string_equal(keys.names[0], "Down");
+    assert_string_equal(keys.names[1], "Return");
+    assert_string_equal(keys.names[2], "F5");
+    static const char *const bad[] = {"", ",", "a,", "a,b,c,d,e,f,g,h,i",
+                                      "a name that is far too long for any key"};
+    for (size_t row = 0; row < THOCK_COUNT(bad); row++)
+        assert_int_equal(watch_parse_keys(bad[row], &keys, NULL), THOCK_BAD_ARGUMENT);
+}
+
+static void a_title_never_picks_a_window_by_guess(void **state)
+{
+    (void)state;
+    static const watch_window windows[] = {{1, 0, "Rocks - Godot Engine"},
+                                           {2, 0, "Rocks"},
+                                           {3, 0, "thock watch --window Paper"},
+                                           {4, 0, "Paper (DEBUG)"}};
+    watch_window match;
+    thock_error error;
+    assert_int_equal(watch_match_title(windows, 4, "rocks", &match, &error), THOCK_OK);
+    assert_int_equal(match.id, 2);
+    assert_int_equal(watch_match_title(windows, 4, "Paper", &match, &error), THOCK_OK);
+    assert_int_equal(match.id, 4);
+    assert_int_equal(watch_match_title(windows, 4, "Rock", &match, &error), THOCK_BAD_ARGUMENT);
+    assert_contains(error.message, "\"Rocks - Godot Engine\", \"Rocks\"");
+    assert_int_equal(watch_match_title(windows, 3, "Paper", &match, &error), THOCK_NO_DISPLAY);
+}
+
+static void a_hurried_press_by_hand_is_left_out(void **state)
+{
+    (void)state;
+    static watch_capture capture = {.reach_ms = 600};
+    watch_add_press_by_hand(&capture, 0, 10.5, 10);
+    watch_add_press_by_hand(&capture, 0, 11.2, 10.5);
+    assert_int_equal(capture.press_count, 1);
+    assert_near(capture.presses[0].at_s, 11.2, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_first_changed_frame_is_found_whatever_else_moves),
+        cmocka_unit_test(an_image_is_kept_only_coarsely_and_only_if_it_changed),
+        cmocka_unit_test(the_block_is_found_and_never_invented),
+        cmocka_unit_test(chance_never_agrees),
+        cmocka_unit_test(the_shares_add_up_and_the_largest_is_named),
+        cmocka_unit_test(the_hardwares_share_is_not_counted_twice),
+        cmocka_unit_test(the_interval_of_a_change_holds_19_times_in_20),
+        cmocka_unit_test(keys_are_read_as_people_type_them),
+        cmocka_unit_test(a_title_never_picks_a_window_by_guess),
+        cmocka_unit_test(a_hurried_press_by_hand_is_left_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
