@@ -1,6 +1,7 @@
 #include "calib/export/engines.h"
 
 #include "calib/export/values.h"
+#include "calib/profile/figures.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 
@@ -217,6 +218,7 @@ thock_status thock_plan_engine_file(const thock_export_request *request, thock_e
     thock_copy_text(plan->path, sizeof plan->path,
                     thock_engine_path(request->game, request->settings_path).text);
     write_content(request->game->engine, profile, plan->content);
+    thock_profile_warn_of_old_reported(profile, &plan->warnings);
     if (profile->audio.method == THOCK_METHOD_NONE || profile->video.method == THOCK_METHOD_NONE)
         thock_warn(&plan->warnings, "not_measured", "The profile has no %s, so the file has none.",
                    profile->audio.method == THOCK_METHOD_NONE ? "audio_ms" : "video_ms");
@@ -236,10 +238,11 @@ static bool is_export(const char *text)
                              strncmp(text + end - length, "FORMAT", length) == 0);
 }
 
-thock_status thock_read_engine_file(const char *path, thock_bytes *bytes, thock_error *error)
+thock_status thock_read_engine_file(const char *path, bool force, thock_bytes *bytes,
+                                    thock_error *error)
 {
     thock_status status = thock_read_file(path, THOCK_MAX_SETTINGS_BYTES, bytes, error);
-    if (status != THOCK_OK)
+    if (status != THOCK_OK || force)
         return status;
     thock_bytes text;
     if (!thock_decode_text(bytes->data, bytes->size, &text))
@@ -247,7 +250,7 @@ thock_status thock_read_engine_file(const char *path, thock_bytes *bytes, thock_
     else if (text.size > 0 && !is_export(text.data))
         status = THOCK_FAIL(error, THOCK_BAD_FILE,
                             "%s is not a file that thock exported, and was left as it is. Name a "
-                            "new file with --config.",
+                            "new file with --config, or add --force to replace this one.",
                             path);
     free(text.data);
     return status;

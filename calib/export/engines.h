@@ -15,7 +15,8 @@ thock_path thock_engine_path(const thock_game *game, const char *given);
 thock_status thock_plan_engine_file(const thock_export_request *request, thock_export_plan *plan,
                                     thock_error *error);
 
-/* THOCK_BAD_FILE for a file that is neither empty nor an export, so that it is not replaced. */
-thock_status thock_read_engine_file(const char *path, thock_bytes *bytes, thock_error *error);
+/* THOCK_BAD_FILE for a file that is neither empty nor an export, unless `force`. */
+thock_status thock_read_engine_file(const char *path, bool force, thock_bytes *bytes,
+                                    thock_error *error);
 
 #endif

@@ -1,7 +1,10 @@
 #include "calib/export/game_file.h"
 
 #include "calib/export/locate.h"
+#include "calib/export/stored.h"
 #include "calib/export/traps.h"
+
+#include <string.h>
 
 /* By what it holds and not by its name, which a link or a copy changes. */
 static bool belongs_to(const thock_game *game, const thock_settings *settings)
@@ -82,10 +85,27 @@ static thock_status read_checked(const thock_game *game, thock_game_file *file, 
     return thock_check_game_settings(game, &file->settings, file->path.text, error);
 }
 
+thock_status thock_open_by_hand(const thock_game *game, thock_game_file *file, thock_error *error)
+{
+    static const char EMPTY[] = "version=1\n";
+    static const thock_settings_syntax SYNTAX = {.format = THOCK_SETTINGS_INI};
+    thock_path name = thock_make_path("%s.ini", game->id);
+    *file = (thock_game_file){.path = thock_stored_path(name.text), .by_hand = true};
+    if (!thock_is_file(file->path.text))
+        return thock_settings_parse(EMPTY, strlen(EMPTY), SYNTAX, "", &file->settings, error);
+    thock_status status = thock_settings_read(file->path.text, SYNTAX, &file->settings, error);
+    const thock_entry *version = thock_settings_find(&file->settings, "", "version");
+    if (version && !thock_span_is(&file->settings, version->value, "1"))
+        return thock_newer_version(file->path.text, error);
+    return status;
+}
+
 thock_status thock_open_game_file(const thock_game *game, const char *given, thock_game_file *file,
                                   thock_warnings *warnings, thock_error *error)
 {
     *file = (thock_game_file){0};
+    if (game->menu && !given && !thock_game_find_settings(game, NULL, &file->path))
+        return thock_open_by_hand(game, file, error);
     thock_status status = thock_locate_settings(game, given, &file->path, warnings, error);
     if (status == THOCK_OK)
         status = read_checked(game, file, error);
@@ -101,11 +121,4 @@ void thock_close_game_file(thock_game_file *file)
 {
     thock_settings_free(&file->settings);
     thock_settings_free(&file->beneath);
-}
-
-void thock_note_close_game(const thock_game *game, thock_warnings *notes)
-{
-    thock_warn(notes, "close_game",
-               "%s must be closed first. If it is running, it will put its own values back.",
-               game->name);
 }

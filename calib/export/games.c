@@ -16,31 +16,32 @@
 
 /* The places of every system are tried on all of them; those of another do not exist. */
 #define MAC_SUPPORT "~/Library/Application Support/"
-#define STEAM_QUAVER "steamapps/common/Quaver"
 
 #define STEPMANIA_FAMILY(default_offset_ms)                                                 \
-    .keys = {{"GlobalOffsetSeconds", AUDIO, -1, SECONDS, UNLIMITED,                         \
+    .keys = {{"GlobalOffsetSeconds", "Global offset", AUDIO, -1, SECONDS, UNLIMITED,        \
               .default_ms = (default_offset_ms), .judges = true},                           \
-             {"VisualDelaySeconds", VIDEO, -1, SECONDS, UNLIMITED}},                        \
+             {"VisualDelaySeconds", "Visual delay", VIDEO, -1, SECONDS, UNLIMITED}},        \
     .removes_reported = true, .file_name = "Preferences.ini", .subfolder = "Save",          \
     .syntax = {THOCK_SETTINGS_INI, .joins_lines = true}, .section = "Options",              \
     .marks = {"SoundDrivers",     "SoundWriteAhead", "VideoRenderers", "TimingWindowScale", \
               "DefaultModifiers", "CurrentGame",     "AllowW1",        "Center1Player"}
 
-#define UNKNOWN_SHARE                                                                        \
-    "Whether the game takes out the latency that the driver reports is not established, so " \
-    "this is the whole delay."
+#define UNKNOWN_SHARE                                                                      \
+    "thock does not know whether this game allows for the delay that the system reports, " \
+    "and assumes that it does not."
 
 static const thock_game GAMES[] = {
     {.id = "osu-lazer",
      .name = "osu!lazer",
+     .programs = {"osu!"},
      .source = "ppy/osu: osu.Game/Beatmaps/FramedBeatmapClock.cs",
-     .keys = {{"AudioOffset", AUDIO, -1, THOCK_FORM_WHOLE_MS_POINT_ZERO, WITHIN(500),
-               .judges = true}},
+     .keys = {{"AudioOffset", "Audio offset", AUDIO, -1, THOCK_FORM_WHOLE_MS_POINT_ZERO,
+               WITHIN(500), .judges = true}},
      .removes_reported = true,
      .one_offset = true,
-     .not_established = "How much latency the game's audio library takes out is not established, "
-                        "nor how well its fixed allowance for Windows' WASAPI mode fits.",
+     .doubt =
+         "The game's sound library is closed, so thock does not know exactly how much delay it "
+         "allows for by itself.",
      .file_name = "game.ini",
      .places = {{.folder = "$APPDATA/osu"},
                 {.folder = MAC_SUPPORT "osu"},
@@ -55,6 +56,7 @@ static const thock_game GAMES[] = {
 
     {.id = "stepmania",
      .name = "StepMania",
+     .programs = {"StepMania"},
      .source = "stepmania/stepmania: src/TimingData.cpp, src/SongPosition.cpp",
      STEPMANIA_FAMILY(-8),
      .places = {{".", "Portable.ini"},
@@ -66,6 +68,7 @@ static const thock_game GAMES[] = {
 
     {.id = "itgmania",
      .name = "ITGmania",
+     .programs = {"ITGmania"},
      .source = "itgmania/itgmania: src/TimingData.cpp, src/SongPosition.cpp",
      STEPMANIA_FAMILY(-8),
      .advice = "A player's own visual delay, in the player options, adds to this one.",
@@ -78,33 +81,47 @@ static const thock_game GAMES[] = {
 
     {.id = "etterna",
      .name = "Etterna",
+     .programs = {"Etterna"},
      .source = "etternagame/etterna: src/Etterna/Models/Misc/TimingData.cpp, "
                "src/Etterna/Models/Songs/SongPosition.cpp",
      STEPMANIA_FAMILY(0),
-     .not_established = "That its Windows drivers take out the reported latency, as StepMania's "
-                        "do, is not established.",
+     .doubt = "thock assumes that the game allows for the delay that the system reports, as "
+              "StepMania does.",
      .places = {{.folder = "."},
                 {.folder = "$SystemDrive/Games/Etterna"},
                 {.folder = "/Applications/Etterna"},
                 {.folder = "~/Etterna"}},
      .traps = &thock_stepmania_traps},
 
+    {.id = "outfox",
+     .name = "Project OutFox",
+     .source = "closed; taken from StepMania, which it continues",
+     STEPMANIA_FAMILY(-8),
+     .doubt = "The game is closed. thock assumes that its offsets work as StepMania's do; if your "
+              "hits get worse, undo the change.",
+     .programs = {"OutFox"},
+     .places = {{".", "Portable.ini"},
+                {"$SystemDrive/Games/OutFox*", "Portable.ini"},
+                {"$SystemDrive/Games/Project OutFox*", "Portable.ini"},
+                {.folder = "$APPDATA/Project OutFox"},
+                {.folder = "~/Library/Preferences/Project OutFox"},
+                {.folder = "~/.project-outfox"}},
+     .traps = &thock_stepmania_traps},
+
     {.id = "quaver",
      .name = "Quaver",
+     .programs = {"Quaver"},
      .source = "Quaver/Quaver: Quaver.Shared/Screens/Gameplay/Rulesets/Keys/HitObjects/"
                "HitObjectManagerKeys.cs",
-     .keys = {{"GlobalAudioOffset", AUDIO, -1, MS, WITHIN(500), .judges = true},
-              {"VisualOffset", VIDEO, +1, MS, WITHIN(500)}},
+     .keys = {{"GlobalAudioOffset", "Global audio offset", AUDIO, -1, MS, WITHIN(500),
+               .judges = true},
+              {"VisualOffset", "Visual offset", VIDEO, +1, MS, WITHIN(500)}},
      .removes_reported = true,
-     .not_established = "Whether the game takes out the latency that the driver reports is not "
-                        "established; that it does is the better guess.",
+     .doubt = "thock assumes that the game allows for the delay that the system reports. Its sound "
+              "library is closed, so that is a guess.",
      .file_name = "quaver.cfg",
-     .places = {{.folder = "."},
-                {.folder = "$ProgramFiles(x86)/Steam/" STEAM_QUAVER},
-                {.folder = MAC_SUPPORT "Steam/" STEAM_QUAVER},
-                {.folder = "~/.local/share/Steam/" STEAM_QUAVER},
-                {.folder = "~/.steam/steam/" STEAM_QUAVER},
-                {.folder = "~/.var/app/com.valvesoftware.Steam/.local/share/Steam/" STEAM_QUAVER}},
+     .places = {{.folder = "."}},
+     .steam_folder = "Quaver",
      .syntax = {THOCK_SETTINGS_INI, .pads_equals = true},
      .section = "Config",
      .marks = {"VolumeGlobal", "VolumeEffect", "SkinDirectory", "SongDirectory", "SelectedGameMode",
@@ -114,12 +131,13 @@ static const thock_game GAMES[] = {
 
     {.id = "yarg",
      .name = "YARG",
+     .programs = {"YARG"},
      .source = "YARC-Official/YARG: Assets/Script/Playback/SongRunner.cs",
-     .keys = {{"AudioCalibration", AUDIO, +1, MS, UNLIMITED, .judges = true},
-              {"VideoCalibration", VIDEO, +1, MS, UNLIMITED}},
+     .keys = {{"AudioCalibration", "Audio calibration", AUDIO, +1, MS, UNLIMITED, .judges = true},
+              {"VideoCalibration", "Video calibration", VIDEO, +1, MS, UNLIMITED}},
      .removes_reported = true,
-     .not_established = "Whether the game's audio library takes out more latency than the game "
-                        "does is not established.",
+     .doubt =
+         "The game's sound library is closed, and may allow for more delay than thock knows of.",
      .file_name = "settings.json",
      .places = {{.folder = "~/AppData/LocalLow/YARC/YARG/*"},
                 {.folder = MAC_SUPPORT "YARC/YARG/*"},
@@ -134,8 +152,9 @@ static const thock_game GAMES[] = {
 
     {.id = "beatoraja",
      .name = "beatoraja",
+     .programs = {"beatoraja"},
      .source = "exch-bms2/beatoraja: src/bms/player/beatoraja/play/LaneRenderer.java",
-     .keys = {{"judgetiming", VIDEO, +1, MS, WITHIN(500), .judges = true}},
+     .keys = {{"judgetiming", "Note timing", VIDEO, +1, MS, WITHIN(500), .judges = true}},
      .advice = "The game has no audio offset: this moves the drawn notes, and sound stays late.",
      .file_name = "config_player.json",
      .places = {{.folder = "."}, {.folder = "~/beatoraja*"}},
@@ -148,9 +167,11 @@ static const thock_game GAMES[] = {
 
     {.id = "usc",
      .name = "Unnamed SDVX Clone",
+     .programs = {"usc-game"},
      .source = "Drewol/unnamed-sdvx-clone: Main/src/Game.cpp, Main/src/Scoring.cpp",
-     .keys = {{"GlobalOffset", THOCK_QUANTITY_AUDIO_MINUS_VIDEO, +1, MS, WITHIN(1000)},
-              {"InputOffset", VIDEO, -1, MS, WITHIN(1000), .judges = true}},
+     .keys = {{"GlobalOffset", "Global offset", THOCK_QUANTITY_AUDIO_MINUS_VIDEO, +1, MS,
+               WITHIN(1000)},
+              {"InputOffset", "Input offset", VIDEO, -1, MS, WITHIN(1000), .judges = true}},
      .file_name = "Main.cfg",
      .places = {{.folder = "."},
                 {.folder = "$XDG_DATA_HOME/unnamed-sdvx-clone"},
@@ -163,15 +184,17 @@ static const thock_game GAMES[] = {
 
     {.id = "performous",
      .name = "Performous",
+     .programs = {"Performous"},
      .source = "performous/performous: game/screen_sing.cc, game/guitargraph.cc, game/engine.cc",
-     .keys = {{"audio/video_delay", THOCK_QUANTITY_AUDIO_MINUS_VIDEO, +1, SECONDS, WITHIN(500),
-               .default_ms = 60},
-              {"audio/controller_delay", AUDIO, +1, SECONDS, .max_ms = 500, .default_ms = 80,
-               .judges = true},
-              {"audio/round-trip", THOCK_QUANTITY_ROUND_TRIP, +1, SECONDS, .max_ms = 500,
-               .default_ms = 90}},
-     .advice = "Instruments and dance pads are judged by audio/controller_delay, and singing by "
-               "audio/round-trip.",
+     .keys = {{"audio/video_delay", "Video delay", THOCK_QUANTITY_AUDIO_MINUS_VIDEO, +1, SECONDS,
+               WITHIN(500), .default_ms = 60},
+              {"audio/controller_delay", "Controller delay", AUDIO, +1, SECONDS, .max_ms = 500,
+               .default_ms = 80, .judges = true},
+              {"audio/round-trip", "Microphone delay", THOCK_QUANTITY_ROUND_TRIP, +1, SECONDS,
+               .max_ms = 500, .default_ms = 90}},
+     .buffer = {.name = "audio/latency", .form = SECONDS, .default_ms = 75},
+     .advice = "Instruments and dance pads are judged by the controller delay, and singing by the "
+               "microphone delay.",
      .file_name = "config.xml",
      .places = {{.folder = "$APPDATA/performous"},
                 {.folder = "~/Library/Preferences/Performous"},
@@ -183,12 +206,13 @@ static const thock_game GAMES[] = {
 
     {.id = "usdx",
      .name = "UltraStar Deluxe",
+     .programs = {"ultrastardx"},
      .source = "UltraStar-Deluxe/USDX: src/media/UAudioPlaybackBase.pas, src/base/UBeatTimer.pas",
-     .keys = {{"AVDelay", THOCK_QUANTITY_AUDIO_MINUS_VIDEO, +1, MS, UNLIMITED},
-              {"MicDelay", THOCK_QUANTITY_ROUND_TRIP_PAST_FIRST_KEY, +1, MS, .max_ms = INFINITY,
-               .default_ms = 140, .judges = true}},
-     .not_established = "Whether the Windows build takes out the latency that the driver reports "
-                        "is not established; the others do not.",
+     .keys = {{"AVDelay", "Video delay", THOCK_QUANTITY_AUDIO_MINUS_VIDEO, +1, MS, UNLIMITED},
+              {"MicDelay", "Microphone delay", THOCK_QUANTITY_ROUND_TRIP_PAST_FIRST_KEY, +1, MS,
+               .max_ms = INFINITY, .default_ms = 140, .judges = true}},
+     .doubt = "On Windows the game may allow for the delay that the system reports. thock assumes "
+              "that it does not.",
      .file_name = "config.ini",
      .places = {{".", "languages"},
                 {"$ProgramFiles(x86)/UltraStar Deluxe", "languages"},
@@ -203,18 +227,44 @@ static const thock_game GAMES[] = {
 
     {.id = "osu-stable",
      .name = "osu!stable",
-     .kind = THOCK_GAME_TYPE_IN,
      .source = "ppy/osu-wiki: wiki/Offset/Universal_offset/en.md",
-     .keys = {{"Universal offset", AUDIO, -1, MS, UNLIMITED, .judges = true}},
+     .keys = {{"Offset", "Universal offset", AUDIO, -1, MS, UNLIMITED, .judges = true}},
      .one_offset = true,
-     .not_established = UNKNOWN_SHARE " Its range is not established either.",
+     .doubt = UNKNOWN_SHARE,
+     .programs = {"osu!"},
+     .file_name = "osu!.ACCOUNT.cfg",
+     .places = {{.folder = "."},
+                {.folder = "$LOCALAPPDATA/osu!"},
+                {.folder = "$ProgramFiles(x86)/osu!"},
+                {.folder = "~/.local/share/osu-wine/osu!"},
+                {.folder = "~/.local/share/osu-stable"}},
+     .syntax = {THOCK_SETTINGS_INI, .pads_equals = true},
+     .section = "",
+     .marks = {"BeatmapDirectory", "keyOsuLeft", "keyOsuRight", "LastPlayMode", "ScoreMeterScale"},
+     .holds_password = true,
+     .traps = &thock_osu_stable_traps,
      .menu = "Options > Audio"},
+
+    {.id = "clone-hero",
+     .name = "Clone Hero",
+     .keys = {{"audio", "Audio calibration", AUDIO, 0, MS, UNLIMITED, .judges = true},
+              {"video", "Video calibration", VIDEO, 0, MS, UNLIMITED}},
+     .programs = {"clonehero", "Clone Hero"},
+     .file_name = "settings.ini",
+     .places = {{.folder = "~/Documents/Clone Hero"},
+                {.folder = "$OneDrive/Documents/Clone Hero"},
+                {.folder = "~/Clone Hero"},
+                {.folder = "~/.clonehero"}},
+     .syntax = {THOCK_SETTINGS_INI, .pads_equals = true},
+     .section = "offsets",
+     .menu = "Settings > Calibration"},
 
     {.id = "bemuse",
      .name = "Bemuse",
      .kind = THOCK_GAME_TYPE_IN,
+     .section = "",
      .source = "bemusic/bemuse: bemuse/src/game/game-controller.js",
-     .keys = {{"Latency", AUDIO, +1, MS, .max_ms = INFINITY, .judges = true}},
+     .keys = {{"Latency", "Latency", AUDIO, +1, MS, .max_ms = INFINITY, .judges = true}},
      .one_offset = true,
      .advice = "From 10 ms up, the game plays the key sounds by itself.",
      .menu = "Options, beside the Calibrate button"},
@@ -222,24 +272,23 @@ static const thock_game GAMES[] = {
     {.id = "fnf",
      .name = "Friday Night Funkin'",
      .kind = THOCK_GAME_TYPE_IN,
+     .section = "",
      .source = "FunkinCrew/Funkin: source/funkin/Conductor.hx",
-     .keys = {{"Offset (Global)", AUDIO, -1, MS, WITHIN(1500), .judges = true}},
+     .keys = {{"Offset (Global)", "Offset (Global)", AUDIO, -1, MS, WITHIN(1500), .judges = true}},
      .one_offset = true,
-     .not_established = UNKNOWN_SHARE " In older versions, which lack Offset (Global), the sign "
-                                      "is not established: do not enter this value there.",
+     .doubt = UNKNOWN_SHARE " Older versions have no Offset (Global), and may count the other way: "
+                            "do not enter this value there.",
      .menu = "Options > Lag Adjustment (or Input Offsets)"},
 
     {.id = "psych",
      .name = "Psych Engine",
      .kind = THOCK_GAME_TYPE_IN,
+     .section = "",
      .source = "ShadowMario/FNF-PsychEngine: source/objects/Note.hx",
-     .keys = {{"Note/Beat Delay", AUDIO, +1, MS, WITHIN(500), .judges = true}},
+     .keys = {{"Note/Beat Delay", "Note/Beat Delay", AUDIO, +1, MS, WITHIN(500), .judges = true}},
      .one_offset = true,
-     .not_established = UNKNOWN_SHARE,
+     .doubt = UNKNOWN_SHARE,
      .menu = "Options > Adjust Delay and Combo"},
-
-    /* No keys, since its source is closed. */
-    {.id = "clone-hero", .name = "Clone Hero", .kind = THOCK_GAME_TYPE_IN},
 
     {.id = "json",
      .name = "JSON",
@@ -290,4 +339,17 @@ size_t thock_game_key_count(const thock_game *game)
     while (count < THOCK_MAX_GAME_KEYS && game->keys[count].name)
         count++;
     return count;
+}
+
+size_t thock_game_judging_key(const thock_game *game)
+{
+    size_t index = thock_game_key_count(game);
+    while (index > 0 && !game->keys[--index].judges)
+        continue;
+    return index;
+}
+
+bool thock_game_has_sign(const thock_game *game)
+{
+    return game->keys[0].sign != 0;
 }

@@ -1,7 +1,8 @@
 #include "calib/export/locate.h"
 
+#include "calib/export/memory.h"
+#include "calib/export/steam.h"
 #include "calib/export/traps.h"
-#include "calib/os/real_path.h"
 #include "calib/support/text.h"
 
 #include <string.h>
@@ -31,14 +32,6 @@ static bool find_in_folder(const thock_game *game, const char *folder, thock_pat
     return thock_is_file(path->text);
 }
 
-static bool same_file(const thock_path *first, const thock_path *second)
-{
-    thock_path first_real, second_real;
-    return thock_os_real_path(first->text, first_real.text) &&
-           thock_os_real_path(second->text, second_real.text) &&
-           strcmp(first_real.text, second_real.text) == 0;
-}
-
 static void try_folder(settings_search *search, const char *folder, const char *only_with)
 {
     thock_path path = thock_make_path("%s/%s", folder, only_with ? only_with : "");
@@ -48,7 +41,7 @@ static void try_folder(settings_search *search, const char *folder, const char *
         return;
     if (!search->best.text[0])
         search->best = path;
-    else if (!search->other.text[0] && !same_file(&search->best, &path))
+    else if (!search->other.text[0] && !thock_os_same_file(search->best.text, path.text))
         search->other = path;
 }
 
@@ -61,23 +54,9 @@ static void offer_name(const char *name, void *user)
         search->found = thock_make_path("%s", name);
 }
 
-/* Empty if the folder starts with a variable that is not set. */
-static thock_path expanded(const char *folder)
-{
-    if (folder[0] != '~' && folder[0] != '$')
-        return thock_make_path("%s", folder);
-    size_t length = strcspn(folder, "/");
-    thock_path variable = thock_make_path("%.*s", (int)length - 1, folder + 1), root;
-    bool known = folder[0] == '$'
-                     ? thock_os_environment(variable.text, root.text, sizeof root.text)
-                     : thock_os_environment("USERPROFILE", root.text, sizeof root.text) ||
-                           thock_os_environment("HOME", root.text, sizeof root.text);
-    return known ? thock_make_path("%s%s", root.text, folder + length) : (thock_path){""};
-}
-
 static void try_place(settings_search *search, const thock_game_place *place)
 {
-    thock_path folder = expanded(place->folder);
+    thock_path folder = thock_expanded_path(place->folder);
     size_t length = strlen(folder.text);
     if (length == 0)
         return;
@@ -96,12 +75,30 @@ static void try_place(settings_search *search, const thock_game_place *place)
     }
 }
 
+static void try_steam_library(const char *library, void *user)
+{
+    settings_search *search = user;
+    thock_path folder =
+        thock_make_path("%s/steamapps/common/%s", library, search->game->steam_folder);
+    try_folder(search, folder.text, NULL);
+}
+
+static bool find_in_chosen_place(const thock_game *game, thock_path *path)
+{
+    thock_path place = thock_chosen_place(game);
+    *path = place;
+    return thock_is_file(place.text) ||
+           (place.text[0] && find_in_folder(game, place.text, path) && thock_is_file(path->text));
+}
+
 static thock_status find_in_usual_places(const thock_game *game, thock_path *path,
                                          thock_warnings *warnings, thock_error *error)
 {
     settings_search search = {.game = game};
     for (size_t i = 0; i < THOCK_MAX_GAME_PLACES && game->places[i].folder; i++)
         try_place(&search, &game->places[i]);
+    if (game->steam_folder)
+        thock_visit_steam_libraries(try_steam_library, &search);
     if (!search.best.text[0])
         return THOCK_FAIL(error, THOCK_NOT_FOUND,
                           "%s's %s is in none of its usual places. Name that file, or the game's "
@@ -110,7 +107,7 @@ static thock_status find_in_usual_places(const thock_game *game, thock_path *pat
                           game->name, game->file_name);
     if (search.other.text[0])
         thock_warn(warnings, "other_install",
-                   "There is also %s. If you play that one, name it with --config.",
+                   "There is also %s. If you play that one, choose its folder instead.",
                    search.other.text);
     *path = search.best;
     return THOCK_OK;
@@ -120,7 +117,8 @@ thock_status thock_locate_settings(const thock_game *game, const char *given, th
                                    thock_warnings *warnings, thock_error *error)
 {
     if (!given)
-        return find_in_usual_places(game, path, warnings, error);
+        return find_in_chosen_place(game, path) ? THOCK_OK
+                                                : find_in_usual_places(game, path, warnings, error);
     *path = thock_make_path("%s", given);
     if (!path->text[0])
         return THOCK_FAIL(error, THOCK_NOT_FOUND, "The path is empty or too long. Check --config.");
@@ -129,4 +127,11 @@ thock_status thock_locate_settings(const thock_game *game, const char *given, th
     return THOCK_FAIL(error, THOCK_NOT_FOUND,
                       "%s is a folder, and %s's %s is not in it. Name that file with --config.",
                       given, game->name, game->file_name);
+}
+
+bool thock_game_find_settings(const thock_game *game, const char *given, thock_path *path)
+{
+    return game->kind == THOCK_GAME_FILE &&
+           thock_locate_settings(game, given, path, NULL, NULL) == THOCK_OK &&
+           thock_is_file(path->text);
 }

@@ -1,155 +1,89 @@
-#include "calib/export/export.h"
+#include "calib/export/planner.h"
 
 #include "calib/export/engines.h"
-#include "calib/export/locate.h"
+#include "calib/export/running.h"
 #include "calib/export/traps.h"
-#include "calib/export/values.h"
 #include "calib/support/text.h"
 
 #include <math.h>
 #include <string.h>
 
-typedef struct {
-    const thock_export_request *request;
-    const thock_game *game;
-    thock_game_file file; /* empty for a type-in game */
-    thock_export_plan *plan;
-} planner;
-
-/* How late a key's quantity is, and how that was summed; or what the profile lacks. */
-typedef struct {
-    double late_ms;
-    char sum[192];
-    const char *missing;
-} quantity;
-
-static bool has(const thock_figure *figure)
+const thock_export_change *thock_change_of(const thock_export_plan *plan, size_t index)
 {
-    return figure->method != THOCK_METHOD_NONE;
+    for (size_t i = 0; i < plan->change_count; i++)
+        if (plan->changes[i].index == index)
+            return &plan->changes[i];
+    return NULL;
 }
 
-static thock_number_text ms_text(double ms)
+thock_status thock_begin_plan(const thock_export_request *request, thock_planner *work,
+                              thock_export_plan *plan, thock_error *error)
 {
-    return thock_short_number(round(ms * 100) / 100);
-}
-
-static void describe_figure(char *text, size_t capacity, const char *subject,
-                            const thock_figure *figure, bool is_offset)
-{
-    if (!has(figure))
-        return;
-    thock_append_to(text, capacity, "%s%s %s", text[0] ? " " : "", subject,
-                    ms_text(fabs(figure->ms)).text);
-    if (figure->margin_ms > 0)
-        thock_append_to(text, capacity, " \xc2\xb1 %s",
-                        thock_short_number(ceil(figure->margin_ms * 100) / 100).text);
-    thock_append_to(text, capacity, " ms%s.",
-                    !is_offset       ? ""
-                    : figure->ms < 0 ? " early"
-                                     : " late");
-}
-
-static bool uses_round_trip(const thock_game *game)
-{
+    const thock_game *game = request->game;
+    const char *given = request->settings_path;
+    *plan = (thock_export_plan){.game = game, .given = thock_make_path("%s", given ? given : "")};
+    *work = (thock_planner){.game = game, .plan = plan};
+    thock_status status =
+        request->by_hand || game->kind == THOCK_GAME_TYPE_IN
+            ? thock_open_by_hand(game, &work->file, error)
+            : thock_open_game_file(game, given, &work->file, &plan->warnings, error);
+    plan->by_hand = work->file.by_hand;
     for (size_t i = 0; i < thock_game_key_count(game); i++)
-        if (game->keys[i].quantity == THOCK_QUANTITY_ROUND_TRIP ||
-            game->keys[i].quantity == THOCK_QUANTITY_ROUND_TRIP_PAST_FIRST_KEY)
-            return true;
-    return false;
-}
-
-static void describe_request(const thock_export_request *request, thock_export_plan *plan)
-{
-    const thock_profile *profile = request->profile;
-    if (!profile) {
-        thock_print_to(plan->verdict, sizeof plan->verdict, "Your hits average %s ms %s.",
-                       ms_text(fabs(request->played_late_ms)).text,
-                       request->played_late_ms < 0 ? "early" : "late");
-        return;
+        plan->present_ms[i] =
+            status == THOCK_OK ? thock_present_ms(game, &work->file, &game->keys[i]) : NAN;
+    plan->after = thock_read_values(game, &work->file.settings);
+    if (!plan->by_hand) {
+        thock_copy_text(plan->path, sizeof plan->path, work->file.path.text);
+        thock_warn(&plan->notes, "close_game",
+                   "%s must be closed first. If it is running, it will put its own values back.",
+                   game->name);
     }
-    describe_figure(plan->verdict, sizeof plan->verdict, "Sound is", &profile->audio, true);
-    describe_figure(plan->verdict, sizeof plan->verdict, "The picture is", &profile->video, true);
-    if (uses_round_trip(request->game))
-        describe_figure(plan->verdict, sizeof plan->verdict, "The round trip takes",
-                        &profile->round_trip, false);
+    return status;
 }
 
-static quantity measured(const thock_figure *figure, const char *name, const char *missing)
-{
-    quantity result = {.late_ms = figure->ms, .missing = has(figure) ? NULL : missing};
-    thock_print_to(result.sum, sizeof result.sum, "%s %s ms", name, ms_text(figure->ms).text);
-    return result;
-}
-
-static void subtract(quantity *from, double ms, const char *name)
-{
-    from->late_ms -= ms;
-    thock_append_to(from->sum, sizeof from->sum, ", less %s %s ms", name, ms_text(ms).text);
-}
-
-static void leave_out_reported(const planner *work, quantity *sound)
+bool thock_removes_reported(const thock_planner *work)
 {
     const thock_game_traps *traps = work->game->traps;
-    const thock_figure *reported = &work->request->profile->reported;
-    if (!work->game->removes_reported ||
-        (traps && traps->keeps_reported && traps->keeps_reported(&work->file, work->plan)))
-        return;
-    if (has(reported))
-        subtract(sound, reported->ms, "the driver's reported");
-    else
-        thock_warn(&work->plan->warnings, "no_reported_latency",
-                   "%s takes out the latency that the driver reports, but this profile does not "
-                   "say how much that is. The whole delay is used, so hits may come out early: "
-                   "correct that with --played-early-ms.",
-                   work->game->name);
+    return work->game->removes_reported &&
+           !(traps && traps->keeps_reported && traps->keeps_reported(&work->file, work->plan));
 }
 
-/* As the game will have it once the plan is applied. */
-static double first_key_ms(const planner *work)
+thock_status thock_want_step(thock_planner *work, size_t index, double step_ms, thock_error *error)
 {
-    const thock_game_key *key = &work->game->keys[0];
-    const thock_export_plan *plan = work->plan;
-    if (plan->change_count > 0 && plan->changes[0].key == key->name)
-        return thock_value_ms(plan->changes[0].new_text, key->form);
-    double present_ms = thock_present_ms(work->game, &work->file, key);
-    return isnan(present_ms) ? key->default_ms : present_ms;
-}
-
-static quantity quantity_for(const planner *work, const thock_game_key *key)
-{
-    const thock_profile *profile = work->request->profile;
-    quantity sound = measured(&profile->audio, "sound", "the sound's delay (`thock screen`)");
-    quantity picture = measured(&profile->video, "picture", "the picture's delay (`thock screen`)");
-    quantity round_trip = measured(&profile->round_trip, "round trip",
-                                   "the round trip (`thock measure --profile NAME`)");
-    switch (key->quantity) {
-    case THOCK_QUANTITY_AUDIO:
-        if (!sound.missing)
-            leave_out_reported(work, &sound);
-        return sound;
-    case THOCK_QUANTITY_VIDEO:
-        return picture;
-    case THOCK_QUANTITY_AUDIO_MINUS_VIDEO:
-        subtract(&sound, picture.late_ms, "picture");
-        return picture.missing ? picture : sound;
-    case THOCK_QUANTITY_ROUND_TRIP_PAST_FIRST_KEY:
-        subtract(&round_trip, first_key_ms(work), work->game->keys[0].name);
-        return round_trip;
-    default:
-        return round_trip;
+    thock_want *want = &work->wants[index];
+    double present_ms = work->plan->present_ms[index];
+    if (isnan(present_ms) && work->file.by_hand) {
+        *want = (thock_want){THOCK_WANT_STEP, step_ms, .why = "added to its present value"};
+        return THOCK_OK;
     }
+    if (isnan(present_ms))
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "%s in %s is not a number, so there is nothing to start from. Set it in "
+                          "the game, and try again.",
+                          work->game->keys[index].name, work->file.path.text);
+    *want = (thock_want){.kind = THOCK_WANT_NUMBER, .ms = present_ms + step_ms};
+    thock_print_to(want->why, sizeof want->why, "%s %c %s = %s ms",
+                   thock_short_number(present_ms).text, step_ms < 0 ? '-' : '+',
+                   thock_short_number(fabs(step_ms)).text, thock_short_number(want->ms).text);
+    return THOCK_OK;
 }
 
-static void keep_key(thock_export_plan *plan, const char *key, bool already_right,
+static const char *key_name(const thock_planner *work, size_t index)
+{
+    const thock_game_key *key = &work->game->keys[index];
+    return work->file.by_hand ? key->label : key->name;
+}
+
+static void keep_key(const thock_planner *work, size_t index, bool already_right,
                      const char *detail)
 {
-    thock_kept_key *kept = &plan->kept[plan->kept_count++];
-    *kept = (thock_kept_key){.key = key, .already_right = already_right};
+    thock_kept_key *kept = &work->plan->kept[work->plan->kept_count++];
+    *kept = (thock_kept_key){.key = key_name(work, index), .already_right = already_right};
     thock_print_to(kept->reason, sizeof kept->reason,
                    already_right ? "It is %s already." : "The profile lacks %s.", detail);
 }
 
-static void warn_about_entry(const planner *work, const char *key)
+static void warn_about_entry(const thock_planner *work, const char *key)
 {
     const thock_entry *entry = thock_settings_find(&work->file.settings, work->game->section, key);
     if (entry && entry->comment.end > entry->comment.start)
@@ -157,132 +91,106 @@ static void warn_about_entry(const planner *work, const char *key)
                    "A comment follows %s on its line, and the game may take it for part of the "
                    "number. Move it to a line of its own.",
                    key);
-    if (!entry && work->game->kind == THOCK_GAME_FILE && !work->game->omits_defaults &&
-        !work->file.beneath.text)
+    if (!entry && !work->file.by_hand && !work->game->omits_defaults && !work->file.beneath.text)
         thock_warn(&work->plan->warnings, "key_added",
                    "The file has no %s, which today's %s always writes. An older version may "
                    "ignore it.",
                    key, work->game->name);
 }
 
-static thock_status propose(const planner *work, const thock_game_key *key, double value_ms,
-                            const char *sum, thock_error *error)
+/* A former value goes back as it was spelt, unless that could break the file. */
+static void spell_former(const thock_planner *work, const thock_game_key *key,
+                         const thock_value *former, thock_export_change *change)
 {
-    thock_status status = thock_check_range(work->game, key, value_ms, error);
-    if (status != THOCK_OK)
-        return status;
-    thock_export_change change = thock_begin_change(work->game, &work->file.settings, key);
-    thock_copy_text(change.new_text, sizeof change.new_text,
-                    thock_value_text(value_ms, key->form).text);
-    thock_print_to(change.meaning, sizeof change.meaning, "%s; in %s, late is %s", sum,
-                   key->form == THOCK_FORM_SECONDS ? "seconds" : "ms",
-                   key->sign > 0 ? "positive" : "negative");
+    change->new_ms = thock_used_ms(work->game, &work->file, key, *former);
+    bool plain = former->text[0] && !isnan(change->new_ms) &&
+                 !former->text[strspn(former->text, "+-.0123456789")];
+    thock_number_text used =
+        thock_value_text(isnan(change->new_ms) ? key->default_ms : change->new_ms, key->form);
+    thock_copy_text(change->new_text, sizeof change->new_text, plain ? former->text : used.text);
+}
+
+static void spell_number(const thock_game_key *key, const thock_want *want,
+                         thock_export_change *change)
+{
+    thock_number_text number = thock_value_text(want->ms, key->form);
+    change->new_ms = thock_value_ms(number.text, key->form);
+    change->relative = want->kind == THOCK_WANT_STEP;
+    thock_print_to(change->new_text, sizeof change->new_text, "%s%s",
+                   change->relative && change->new_ms > 0 ? "+" : "", number.text);
+    if (key->sign != 0)
+        thock_append_to(change->meaning, sizeof change->meaning, "; in %s, late is %s",
+                        key->form == THOCK_FORM_SECONDS ? "seconds" : "ms",
+                        key->sign > 0 ? "positive" : "negative");
+}
+
+static void list_change(const thock_planner *work, size_t index)
+{
+    thock_export_plan *plan = work->plan;
+    const thock_game_key *key = &work->game->keys[index];
+    const thock_want *want = &work->wants[index];
+    thock_value old = thock_read_value(work->game, &work->file.settings, key);
+    thock_export_change change = {.index = index,
+                                  .key = key_name(work, index),
+                                  .old_ms = plan->present_ms[index],
+                                  .has_old = old.present};
+    thock_copy_text(change.old_text, sizeof change.old_text, old.text);
+    thock_copy_text(change.meaning, sizeof change.meaning, want->why);
+    if (want->kind == THOCK_WANT_FORMER) {
+        spell_former(work, key, &want->former, &change);
+        if (!thock_same_value(&old, &want->former))
+            plan->changes[plan->change_count++] = change;
+        return;
+    }
+    spell_number(key, want, &change);
     warn_about_entry(work, key->name);
-    if (change.has_old && strcmp(change.old_text, change.new_text) == 0)
-        keep_key(work->plan, key->name, true, change.new_text);
-    else
-        work->plan->changes[work->plan->change_count++] = change;
-    return THOCK_OK;
+    if (old.text[0] && thock_value_ms(old.text, key->form) == change.new_ms &&
+        thock_used_ms(work->game, &work->file, key, old) == change.new_ms) {
+        keep_key(work, index, true, old.text);
+        plan->after.of[index] = old;
+    } else if (!change.relative || change.new_ms != 0) {
+        plan->changes[plan->change_count++] = change;
+    }
 }
 
-static thock_status plan_from_profile(const planner *work, thock_error *error)
+static void set_values_after(const thock_planner *work)
 {
-    const thock_profile *profile = work->request->profile;
-    const char *missing = has(&profile->audio) || has(&profile->video)
-                              ? NULL
-                              : "the sound's and the picture's delay (`thock screen`)";
-    size_t key_count = thock_game_key_count(work->game), missing_count = 0;
-    for (size_t i = 0; i < key_count; i++) {
-        const thock_game_key *key = &work->game->keys[i];
-        quantity wanted = quantity_for(work, key);
-        if (wanted.missing) {
-            keep_key(work->plan, key->name, false, wanted.missing);
-            missing = missing_count++ == 0 ? wanted.missing : missing;
-            continue;
+    for (size_t i = 0; i < thock_game_key_count(work->game); i++) {
+        const thock_want *want = &work->wants[i];
+        thock_value *after = &work->plan->after.of[i];
+        if (want->kind == THOCK_WANT_FORMER)
+            *after = want->former;
+        if (want->kind == THOCK_WANT_NUMBER) {
+            after->present = true;
+            thock_copy_text(after->text, sizeof after->text,
+                            thock_value_text(want->ms, work->game->keys[i].form).text);
         }
-        thock_status status = propose(work, key, key->sign * wanted.late_ms, wanted.sum, error);
-        if (status != THOCK_OK)
-            return status;
     }
-    if (missing && missing_count == key_count)
-        return THOCK_FAIL(error, THOCK_NOT_MEASURED,
-                          "Nothing that %s needs is in the profile \"%s\". First measure %s.",
-                          work->game->name, profile->name, missing);
-    return THOCK_OK;
 }
 
-/* The player knows the present value, and thock does not. */
-static void propose_step(const planner *work, const thock_game_key *key, double step_ms)
+static void warn_of_replacing(const thock_planner *work)
 {
-    thock_export_change *change = &work->plan->changes[work->plan->change_count++];
-    *change = thock_begin_change(work->game, &work->file.settings, key);
-    change->relative = true;
-    thock_print_to(change->new_text, sizeof change->new_text, "%s%s", step_ms < 0 ? "" : "+",
-                   thock_value_text(step_ms, key->form).text);
-    thock_print_to(change->meaning, sizeof change->meaning,
-                   "added to its present value; in ms, late is %s",
-                   key->sign > 0 ? "positive" : "negative");
-}
-
-static thock_status plan_from_play(const planner *work, thock_error *error)
-{
-    const thock_export_request *request = work->request;
-    const thock_game_key *key = NULL;
-    for (size_t i = 0; i < thock_game_key_count(work->game); i++)
-        if (work->game->keys[i].judges)
-            key = &work->game->keys[i];
-    if (!key)
-        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
-                          "The sign of %s's offsets is not established, so thock names no value. "
-                          "Move the setting one way, play, and see whether the error shrinks.",
-                          work->game->name);
-
-    double step_ms = key->sign * request->played_late_ms;
-    bool typed_in = work->game->kind == THOCK_GAME_TYPE_IN;
-    if (typed_in && !request->has_current) {
-        propose_step(work, key, step_ms);
-        return THOCK_OK;
+    thock_export_plan *plan = work->plan;
+    for (size_t i = 0; i < plan->change_count; i++) {
+        const thock_export_change *change = &plan->changes[i];
+        const thock_game_key *key = &work->game->keys[change->index];
+        if (fabs(change->old_ms - key->default_ms) > 0)
+            thock_warn(&plan->warnings, "replaces_own_value",
+                       "This first guess replaces %s ms, which you may have tuned yourself (%s). "
+                       "If that feels right, keep it: it is likely to be the better value.",
+                       thock_short_number(change->old_ms).text, key->label);
     }
-    double present_ms =
-        typed_in ? request->current_ms : thock_present_ms(work->game, &work->file, key);
-    if (isnan(present_ms))
-        return THOCK_FAIL(error, THOCK_BAD_FILE,
-                          "%s in %s is not a number, so there is nothing to correct. Export a "
-                          "profile first, or set it in the game.",
-                          key->name, work->file.path.text);
-    char sum[4 * sizeof(thock_number_text)];
-    thock_print_to(sum, sizeof sum, "%s %c %s = %s ms", thock_short_number(present_ms).text,
-                   step_ms < 0 ? '-' : '+', thock_short_number(fabs(step_ms)).text,
-                   thock_short_number(present_ms + step_ms).text);
-    return propose(work, key, present_ms + step_ms, sum, error);
 }
 
-static void note_one_offset(const thock_figure *video, thock_export_plan *plan)
-{
-    char picture[sizeof plan->verdict] = "";
-    if (has(video) && video->ms >= 1)
-        thock_print_to(picture, sizeof picture, ", and leaves the picture %s ms late",
-                       ms_text(video->ms).text);
-    thock_warn(&plan->notes, "one_offset",
-               "The game's one offset moves picture and judging together. This value suits "
-               "playing by ear%s.",
-               picture);
-}
-
-static void add_notes(const planner *work)
+static void add_notes(const thock_planner *work)
 {
     const thock_game *game = work->game;
-    const thock_profile *profile = work->request->profile;
     thock_export_plan *plan = work->plan;
-    if (thock_game_key_count(game) == 0)
-        thock_warn(&plan->notes, "not_established",
-                   "The sign and range of %s's offsets are not established. These are "
-                   "measurements, not values to enter.",
-                   game->name);
-    if (game->not_established && (profile || game->kind == THOCK_GAME_TYPE_IN))
-        thock_warn(&plan->notes, "not_established", "%s", game->not_established);
-    if (game->one_offset && profile)
-        note_one_offset(&profile->video, plan);
+    bool guessed = plan->basis == THOCK_BASIS_FIRST_GUESS;
+    if (guessed)
+        warn_of_replacing(work);
+    if (game->doubt && (guessed || plan->basis == THOCK_BASIS_SHIFTED || plan->by_hand))
+        thock_warn(&plan->notes, "not_established", "%s", game->doubt);
     if (game->advice)
         thock_warn(&plan->notes, "advice", "%s", game->advice);
     if (work->file.settings.encoding != THOCK_UTF8)
@@ -291,45 +199,98 @@ static void add_notes(const planner *work)
                    "yours forgets its settings, save the file as UTF-8.");
     if (game->traps && game->traps->review)
         game->traps->review(&work->file, plan);
-    if (profile && plan->change_count > 0)
-        thock_warn(&plan->notes, "refine",
-                   "The game's own buffer is not in this. If your hits still average late or "
-                   "early, run `thock export %s` with --played-late-ms or --played-early-ms.",
-                   game->id);
+}
+
+thock_status thock_finish_plan(thock_planner *work, thock_error *error)
+{
+    thock_export_plan *plan = work->plan;
+    size_t key_count = thock_game_key_count(work->game);
+    set_values_after(work);
+    for (size_t i = 0; i < key_count; i++) {
+        thock_want *want = &work->wants[i];
+        if (want->kind != THOCK_WANT_NUMBER)
+            continue;
+        thock_status status =
+            thock_fit_to_range(work->game, &work->game->keys[i], &want->ms, &plan->warnings, error);
+        if (status != THOCK_OK)
+            return status;
+    }
+    set_values_after(work);
+    for (size_t i = 0; i < key_count; i++) {
+        if (work->wants[i].kind == THOCK_WANT_MISSING)
+            keep_key(work, i, false, work->wants[i].why);
+        else if (work->wants[i].kind != THOCK_WANT_NOTHING)
+            list_change(work, i);
+    }
+    if (!plan->takes_back)
+        add_notes(work);
+    if (!plan->by_hand && plan->change_count > 0 && thock_game_is_running(work->game))
+        thock_warn(&plan->warnings, "running",
+                   "%s is running, and would put its own values back. Close it first.",
+                   work->game->name);
+    return THOCK_OK;
+}
+
+static thock_status want_from_play(thock_planner *work, const thock_export_request *request,
+                                   thock_error *error)
+{
+    thock_export_plan *plan = work->plan;
+    size_t judging = thock_game_judging_key(work->game);
+    if (request->current.given && plan->by_hand)
+        plan->present_ms[judging] = request->current.ms;
+    else if (request->played_late_ms == 0)
+        return THOCK_OK;
+    if (!thock_game_has_sign(work->game))
+        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
+                          "thock does not know which way %s's offsets count, so it names no "
+                          "value. Move the setting one way, play, and see whether the error "
+                          "shrinks.",
+                          work->game->name);
+    return thock_want_step(work, judging, work->game->keys[judging].sign * request->played_late_ms,
+                           error);
+}
+
+static thock_status want_switch(thock_planner *work, const char *to, thock_error *error)
+{
+    thock_memory memory;
+    thock_status status = thock_open_memory(&memory, false, error);
+    if (status == THOCK_OK) {
+        thock_copy_text(work->plan->from, sizeof work->plan->from,
+                        thock_standing_of(&memory, work->game, &work->file).profile);
+        status = thock_want_move(work, &memory, to, false, error);
+    }
+    thock_close_memory(&memory);
+    return status;
+}
+
+static thock_status want(thock_planner *work, const thock_export_request *request,
+                         thock_error *error)
+{
+    thock_status status = !request->profile ? want_from_play(work, request, error)
+                          : request->switches
+                              ? want_switch(work, request->profile->name, error)
+                              : thock_want_first_guess(work, request->profile, error);
+    for (size_t i = 0; i < THOCK_MAX_GAME_KEYS; i++)
+        if (request->typed[i].given)
+            work->wants[i] =
+                (thock_want){THOCK_WANT_NUMBER, request->typed[i].ms, .why = "as you typed it"};
+    return status;
 }
 
 thock_status thock_plan_export(const thock_export_request *request, thock_export_plan *plan,
                                thock_error *error)
 {
-    const thock_game *game = request->game;
-    *plan = (thock_export_plan){.game = game};
-    describe_request(request, plan);
-    if (game->kind == THOCK_GAME_ENGINE)
+    if (request->game->kind == THOCK_GAME_ENGINE) {
+        *plan = (thock_export_plan){
+            .game = request->game, .basis = THOCK_BASIS_FIRST_GUESS, .force = request->force};
         return thock_plan_engine_file(request, plan, error);
-
-    planner work = {.request = request, .game = game, .plan = plan};
-    thock_status status = THOCK_OK;
-    if (game->kind == THOCK_GAME_FILE) {
-        status =
-            thock_open_game_file(game, request->settings_path, &work.file, &plan->warnings, error);
-        thock_copy_text(plan->path, sizeof plan->path, work.file.path.text);
-        thock_note_close_game(game, &plan->notes);
     }
+    thock_planner work;
+    thock_status status = thock_begin_plan(request, &work, plan, error);
     if (status == THOCK_OK)
-        status = request->profile ? plan_from_profile(&work, error) : plan_from_play(&work, error);
+        status = want(&work, request, error);
     if (status == THOCK_OK)
-        add_notes(&work);
+        status = thock_finish_plan(&work, error);
     thock_close_game_file(&work.file);
     return status;
-}
-
-bool thock_game_find_settings(const thock_game *game, char *path, size_t capacity)
-{
-    thock_path found;
-    if (game->kind != THOCK_GAME_FILE ||
-        thock_locate_settings(game, NULL, &found, NULL, NULL) != THOCK_OK ||
-        !thock_is_file(found.text))
-        return false;
-    thock_copy_text(path, capacity, found.text);
-    return true;
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WORD_BYTES = 256, USC_QUICK_DIALOG_MS = 200 };
+enum { WORD_BYTES = 256, USC_QUICK_DIALOG_MS = 200, OSU_STABLE_SURE_MS = 300 };
 
 /* One value from a file beside the game's main one. False, and "", if there is none. */
 static bool read_side_value(const char *path, thock_settings_format format, const char *section,
@@ -50,9 +50,88 @@ static bool find_moved_osu_folder(const char *folder, thock_path *path)
     return true; /* even if it is absent: what the old folder holds is stale */
 }
 
-const thock_game_traps thock_osu_traps = {.find_in_folder = find_moved_osu_folder};
+/* framework.ini stays in the default folder when the rest is moved. The game turns the mode on
+ * only on Windows. */
+static bool osu_keeps_reported(const thock_game_file *file, thock_export_plan *plan)
+{
+    thock_path framework = thock_path_beside(file->path.text, "framework.ini");
+    if (!thock_is_file(framework.text))
+        framework = thock_expanded_path("$APPDATA/osu/framework.ini");
+    char mode[WORD_BYTES];
+    if (!read_side_value(framework.text, THOCK_SETTINGS_INI, "", "AudioUseExperimentalWasapi", mode,
+                         sizeof mode) ||
+        !thock_same_ignoring_case(mode, "True"))
+        return false;
+    thock_warn(&plan->notes, "whole_latency",
+               "In its low-latency mode for Windows, the game does not allow for the delay that "
+               "the system reports, so thock counts all of it.");
+    return true;
+}
 
-/* StepMania, ITGmania and Etterna */
+/* Both are osu!.exe on Windows, where lazer is installed in a folder named osulazer. */
+static bool is_osu_lazer(const char *program)
+{
+    return thock_contains_ignoring_case(program, "lazer") ||
+           !thock_contains_ignoring_case(thock_last_name(program), ".exe");
+}
+
+const thock_game_traps thock_osu_traps = {.find_in_folder = find_moved_osu_folder,
+                                          .keeps_reported = osu_keeps_reported,
+                                          .owns_program = is_osu_lazer};
+
+/* osu!stable has a file for each account on the machine */
+
+typedef struct {
+    thock_path name;
+    size_t count;
+} account_files;
+
+static void offer_account_file(const char *name, void *user)
+{
+    account_files *files = user;
+    size_t length = strlen(name);
+    if (length > strlen("osu!..cfg") && strncmp(name, "osu!.", strlen("osu!.")) == 0 &&
+        strcmp(name + length - strlen(".cfg"), ".cfg") == 0) {
+        files->name = thock_make_path("%s", name);
+        files->count++;
+    }
+}
+
+static bool find_osu_account(const char *folder, thock_path *path)
+{
+    char account[WORD_BYTES];
+    if (thock_os_environment("USERNAME", account, sizeof account) ||
+        thock_os_environment("USER", account, sizeof account)) {
+        *path = thock_make_path("%s/osu!.%s.cfg", folder, account);
+        if (thock_is_file(path->text))
+            return true;
+    }
+    account_files files = {0};
+    (void)thock_os_list_folder(folder, offer_account_file, &files);
+    *path = thock_make_path("%s/%s", folder, files.name.text);
+    return files.count == 1; /* of several, any could be somebody else's */
+}
+
+static bool is_osu_stable(const char *program)
+{
+    return !is_osu_lazer(program);
+}
+
+static void review_osu_stable(const thock_game_file *file, thock_export_plan *plan)
+{
+    (void)file;
+    if (plan->change_count > 0 && !plan->changes[0].relative &&
+        fabs(plan->changes[0].new_ms) > OSU_STABLE_SURE_MS)
+        thock_warn(&plan->warnings, "range_unknown",
+                   "Some versions of the game go no further than %d ms each way. Check in its "
+                   "options that it has kept the value.",
+                   OSU_STABLE_SURE_MS);
+}
+
+const thock_game_traps thock_osu_stable_traps = {
+    .find_in_folder = find_osu_account, .review = review_osu_stable, .owns_program = is_osu_stable};
+
+/* StepMania, ITGmania, Etterna and Project OutFox */
 
 static thock_path static_ini(const thock_game_file *file)
 {
@@ -79,7 +158,8 @@ static bool driver_keeps_reported(const thock_game_file *file, const char *drive
     if (!first_driver_is(file, driver))
         return false;
     thock_warn(&plan->notes, "whole_latency",
-               "On its %s sound driver the game takes out no latency, so this is the whole delay.",
+               "On its %s sound driver, the game does not allow for the delay that the system "
+               "reports, so thock counts all of it.",
                driver);
     return true;
 }
@@ -106,8 +186,8 @@ static void review_static_ini(const thock_game_file *file, thock_export_plan *pl
         const char *key = plan->game->keys[i].name;
         if (read_side_value(overriding.text, THOCK_SETTINGS_INI, "Options", key, text, sizeof text))
             thock_warn(&plan->warnings, "overridden",
-                       "The game takes %s from %s instead. Delete it there, or name that file "
-                       "with --config.",
+                       "The game takes %s from %s instead, so this change has no effect until you "
+                       "delete it there.",
                        key, overriding.text);
     }
     if (overriding.text[0] && !thock_is_file(overriding.text))
@@ -145,8 +225,8 @@ static bool yarg_keeps_reported(const thock_game_file *file, thock_export_plan *
     if (!value_is(file, "", "AccountForHardwareLatency", "false"))
         return false;
     thock_warn(&plan->notes, "whole_latency",
-               "The game is set not to account for hardware latency, so this is the whole delay. "
-               "Export again if you turn that on.");
+               "The game is set not to account for hardware latency, so thock counts all of the "
+               "delay. If you turn that setting on, the value will no longer fit.");
     return true;
 }
 
@@ -203,8 +283,7 @@ static void review_usc(const thock_game_file *file, thock_export_plan *plan)
                    "Lasers have their own LaserOffset, which is left alone. It is signed like "
                    "InputOffset.");
     for (size_t i = 0; i < plan->change_count; i++)
-        if (fabs(thock_value_ms(plan->changes[i].new_text, THOCK_FORM_WHOLE_MS)) >
-            USC_QUICK_DIALOG_MS)
+        if (fabs(plan->changes[i].new_ms) > USC_QUICK_DIALOG_MS)
             thock_warn(&plan->warnings, "quick_dialog",
                        "The game's quick dialog spans only %d ms each way. Adjust %s on its "
                        "settings screen instead.",
@@ -228,10 +307,9 @@ static void review_usdx(const thock_game_file *file, thock_export_plan *plan)
     bool mic_delay_fits = change_of(plan, "MicDelay") != NULL;
     for (size_t i = 0; i < plan->kept_count; i++)
         mic_delay_fits |= plan->kept[i].already_right && strcmp(plan->kept[i].key, "MicDelay") == 0;
-    if (!change || mic_delay_fits)
+    if (!change || mic_delay_fits || plan->basis != THOCK_BASIS_FIRST_GUESS)
         return;
-    double shift_ms = thock_value_ms(change->new_text, THOCK_FORM_WHOLE_MS) -
-                      thock_present_ms(plan->game, file, &plan->game->keys[0]);
+    double shift_ms = change->new_ms - change->old_ms;
     if (fabs(shift_ms) > 0)
         thock_warn(&plan->warnings, "scoring_shift",
                    "AVDelay shifts the scoring too. To keep that as it is, %s MicDelay by %s ms "

@@ -19,11 +19,15 @@ struct thock_game_traps {
     /* Adds notes and warnings to a finished plan. */
     void (*review)(const thock_game_file *file, thock_export_plan *plan);
 
+    /* Tells its program, by the path, from another game's of the same name. */
+    bool (*owns_program)(const char *path);
+
     /* It reads a number with a decimal point as the key's default. */
     bool whole_numbers_only;
 };
 
-extern const thock_game_traps thock_osu_traps, thock_stepmania_traps, thock_itgmania_traps,
-    thock_quaver_traps, thock_yarg_traps, thock_beatoraja_traps, thock_usc_traps, thock_usdx_traps;
+extern const thock_game_traps thock_osu_traps, thock_osu_stable_traps, thock_stepmania_traps,
+    thock_itgmania_traps, thock_quaver_traps, thock_yarg_traps, thock_beatoraja_traps,
+    thock_usc_traps, thock_usdx_traps;
 
 #endif

@@ -2,19 +2,15 @@
 
 #include "calib/export/traps.h"
 #include "calib/support/text.h"
+#include "calib/support/units.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MS_PER_S = 1000, SECONDS_DECIMALS = 6, SHORT_DECIMALS = 3 };
+enum { MS_PER_S = 1000, SECONDS_DECIMALS = 6, SHORT_DECIMALS = 3, CLAMPED_WITHIN_MS = 25 };
 
 /* Games keep whole ms in 32 bits. */
 static const double LARGEST_VALUE_MS = 1e9;
-
-static const char *unit_of(thock_value_form form)
-{
-    return form == THOCK_FORM_SECONDS ? "s" : "ms";
-}
 
 static double ms_per_unit(thock_value_form form)
 {
@@ -51,52 +47,117 @@ thock_number_text thock_short_number(double value)
     return number;
 }
 
-thock_export_change thock_begin_change(const thock_game *game, const thock_settings *settings,
-                                       const thock_game_key *key)
+thock_value thock_read_value(const thock_game *game, const thock_settings *settings,
+                             const thock_game_key *key)
 {
-    thock_export_change change = {.key = key->name, .unit = unit_of(key->form), .sign = key->sign};
     const thock_entry *entry = thock_settings_find(settings, game->section, key->name);
-    change.has_old = entry != NULL;
+    thock_value value = {.present = entry != NULL};
     if (entry)
-        thock_settings_number_text(settings, entry, change.old_text, sizeof change.old_text);
-    return change;
+        thock_settings_number_text(settings, entry, value.text, sizeof value.text);
+    return value;
+}
+
+thock_values thock_read_values(const thock_game *game, const thock_settings *settings)
+{
+    thock_values values = {0};
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        values.of[i] = thock_read_value(game, settings, &game->keys[i]);
+    return values;
+}
+
+bool thock_same_value(const thock_value *one, const thock_value *other)
+{
+    return one->present == other->present && strcmp(one->text, other->text) == 0;
+}
+
+double thock_used_ms(const thock_game *game, const thock_game_file *file, const thock_game_key *key,
+                     thock_value value)
+{
+    if (!value.present && file->by_hand)
+        return NAN;
+    if (!value.present)
+        value = thock_read_value(game, &file->beneath, key);
+    bool misread =
+        game->traps && game->traps->whole_numbers_only && !thock_is_whole_number(value.text);
+    return !value.text[0] || misread ? key->default_ms : thock_value_ms(value.text, key->form);
 }
 
 double thock_present_ms(const thock_game *game, const thock_game_file *file,
                         const thock_game_key *key)
 {
-    thock_export_change present = thock_begin_change(game, &file->settings, key);
-    if (!present.has_old)
-        present = thock_begin_change(game, &file->beneath, key);
-    bool misread =
-        game->traps && game->traps->whole_numbers_only && !thock_is_whole_number(present.old_text);
-    if (!present.old_text[0] || misread)
-        return key->default_ms;
-    return thock_value_ms(present.old_text, key->form);
+    return thock_used_ms(game, file, key, thock_read_value(game, &file->settings, key));
 }
 
-thock_status thock_check_range(const thock_game *game, const thock_game_key *key, double value_ms,
-                               thock_error *error)
+double thock_values_gap_ms(const thock_game *game, const thock_game_file *file,
+                           const thock_values *one, const thock_values *other)
 {
-    thock_number_text text = thock_value_text(value_ms, key->form);
-    double rounded_ms = thock_value_ms(text.text, key->form);
-    if (rounded_ms >= key->min_ms && rounded_ms <= key->max_ms)
-        return THOCK_OK;
+    double gap_ms = 0;
+    for (size_t i = 0; i < thock_game_key_count(game); i++) {
+        double one_ms = thock_used_ms(game, file, &game->keys[i], one->of[i]);
+        double other_ms = thock_used_ms(game, file, &game->keys[i], other->of[i]);
+        if (!isnan(one_ms) || !isnan(other_ms))
+            gap_ms = fmax(gap_ms, isnan(one_ms - other_ms) ? INFINITY : fabs(one_ms - other_ms));
+    }
+    return gap_ms;
+}
 
-    const char *unit = unit_of(key->form);
-    double scale = ms_per_unit(key->form);
-    thock_number_text lowest = thock_short_number(fmax(key->min_ms, -LARGEST_VALUE_MS) / scale);
+json_t *thock_value_json(const thock_value *value)
+{
+    return value->present ? json_string(value->text) : json_null();
+}
+
+json_t *thock_values_json(const thock_game *game, const thock_values *values)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        json_object_set_new(object, game->keys[i].name, thock_value_json(&values->of[i]));
+    return object;
+}
+
+void thock_values_from_json(const thock_game *game, const json_t *object, thock_values *values)
+{
+    for (size_t i = 0; i < thock_game_key_count(game); i++) {
+        const json_t *stored = json_object_get(object, game->keys[i].name);
+        if (json_is_null(stored) || json_is_string(stored))
+            values->of[i] = (thock_value){.present = json_is_string(stored)};
+        if (json_is_string(stored))
+            thock_copy_text(values->of[i].text, sizeof values->of[i].text,
+                            json_string_value(stored));
+    }
+}
+
+static thock_status refuse_range(const thock_game *game, const thock_game_key *key, double value_ms,
+                                 thock_error *error)
+{
+    thock_number_text lowest = thock_short_number(fmax(key->min_ms, -LARGEST_VALUE_MS));
     char range[2 * sizeof lowest.text];
     if (isinf(key->max_ms) && !isinf(key->min_ms))
-        thock_print_to(range, sizeof range, "%s %s or more", lowest.text, unit);
+        thock_print_to(range, sizeof range, "%s ms or more", lowest.text);
     else
-        thock_print_to(range, sizeof range, "%s to %s %s", lowest.text,
-                       thock_short_number(fmin(key->max_ms, LARGEST_VALUE_MS) / scale).text, unit);
-    bool too_late = (rounded_ms > key->max_ms) == (key->sign > 0);
+        thock_print_to(range, sizeof range, "%s to %s ms", lowest.text,
+                       thock_short_number(fmin(key->max_ms, LARGEST_VALUE_MS)).text);
+    bool too_late = (value_ms > key->max_ms) == (key->sign > 0);
     return THOCK_FAIL(error, THOCK_OUT_OF_RANGE,
-                      "%s would need %s = %s, but its range is %s. Nothing was changed. %s",
-                      game->name, key->name, text.text, range,
-                      too_late ? "Play on a faster output or display, such as wired headphones, "
-                                 "and calibrate again."
-                               : "Calibrate again, or set the end of that range in the game.");
+                      "%s's \"%s\" would have to be %s ms, but the game only takes %s. Nothing "
+                      "was changed. %s",
+                      game->name, key->label, thock_short_number(round(value_ms)).text, range,
+                      too_late ? "Play it on a faster output, such as wired headphones."
+                               : "Measure again, or set the end of that range in the game.");
+}
+
+thock_status thock_fit_to_range(const thock_game *game, const thock_game_key *key, double *value_ms,
+                                thock_warnings *warnings, thock_error *error)
+{
+    double rounded_ms = thock_value_ms(thock_value_text(*value_ms, key->form).text, key->form);
+    double fitted_ms = clamp(rounded_ms, key->min_ms, key->max_ms);
+    double beyond_ms = fabs(rounded_ms - fitted_ms);
+    if (isnan(beyond_ms) || beyond_ms > CLAMPED_WITHIN_MS)
+        return refuse_range(game, key, *value_ms, error);
+    if (beyond_ms > 0)
+        thock_warn(warnings, "clamped",
+                   "%s's \"%s\" stops at %s ms, which is %s ms short of what this set-up needs.",
+                   game->name, key->label, thock_short_number(fitted_ms).text,
+                   thock_short_number(beyond_ms).text);
+    *value_ms = fitted_ms;
+    return THOCK_OK;
 }

@@ -1,6 +1,9 @@
 /* Finding the file that the game really reads. */
-#include "calib/export/paths.h"
+#include "calib/export/memory.h"
+#include "calib/export/running.h"
+#include "calib/export/steam.h"
 #include "calib/support/array.h"
+#include "calib/support/text.h"
 #include "tests/support/games.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -46,6 +49,7 @@ static void the_usual_places_are_searched(void **state)
         {"stepmania", "Roaming/StepMania 5/Save/Preferences.ini"},
         {"stepmania", "Library/Preferences/StepMania 5.1/Preferences.ini"},
         {"itgmania", ".itgmania/Save/Preferences.ini"},
+        {"outfox", ".project-outfox/Save/Preferences.ini"},
         {"etterna", "Save/Preferences.ini"},
         {"quaver", ".local/share/Steam/steamapps/common/Quaver/quaver.cfg"},
         {"yarg", ".config/unity3d/YARC/YARG/nightly/settings.json"},
@@ -58,15 +62,15 @@ static void the_usual_places_are_searched(void **state)
     };
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         const char *id = cases[row][0];
-        char path[THOCK_MAX_PATH_BYTES];
+        thock_path path;
         assert_int_equal(enter_new_home(state), 0);
-        assert_false(thock_game_find_settings(thock_game_with_id(id), path, sizeof path));
+        assert_false(thock_game_find_settings(thock_game_with_id(id), NULL, &path));
         assert_contains(plan_expecting(THOCK_NOT_FOUND, request_for(id, NULL, NULL), &plan),
                         "--config");
         put(cases[row][1], sample_of(id)->before);
         assert_finds(id, NULL, cases[row][1]);
-        assert_true(thock_game_find_settings(thock_game_with_id(id), path, sizeof path));
-        assert_string_equal(path, plan.path);
+        assert_true(thock_game_find_settings(thock_game_with_id(id), NULL, &path));
+        assert_string_equal(path.text, plan.path);
     }
 }
 
@@ -153,10 +157,102 @@ static void another_programs_config_ini_in_the_current_folder_is_passed_over(voi
     assert_finds("usdx", NULL, ".ultrastardx/config.ini");
 }
 
+static void add_library(const char *library, void *found)
+{
+    thock_append_to(((thock_path *)found)->text, sizeof(thock_path), "%s|", library);
+}
+
+static void both_forms_of_steams_list_are_read(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"\"libraryfolders\"\r\n{\r\n\t\"0\"\r\n\t{\r\n\t\t\"path\"\t\t\"C:"
+         "\\\\Steam\"\r\n\t\t\"label\" \"path\" "
+         "\"apps\" { \"980610\" \"5\" } } // \"path\" \"no\"\n \"1\" { \"path\" "
+         "\"/mnt/{\\\"a\\\"}\" } }",
+         "C:\\Steam|/mnt/{\"a\"}|"},
+        {"\"LibraryFolders\" { \"ContentStatsID\" \"-12\" \"1\" \"D:\\\\Games\" }", "D:\\Games|"},
+        {"} } \"path\" \"x\" { \"1\" \"cut\\", ""},
+    };
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        thock_path found = {""};
+        thock_visit_listed_libraries(cases[row][0], add_library, &found);
+        assert_string_equal(found.text, cases[row][1]);
+    }
+}
+
+static void a_game_is_found_in_steams_other_library(void **state)
+{
+    (void)state;
+    put("disk 2/steamapps/common/Quaver/quaver.cfg", sample_of("quaver")->before);
+    plan_expecting(THOCK_NOT_FOUND, request_for("quaver", NULL, NULL), &plan);
+    put(".steam/steam/config/libraryfolders.vdf",
+        "\xef\xbb\xbf\"libraryfolders\" { \"0\" { \"path\" \"gone\" } \"1\" { \"path\" \"disk 2\" "
+        "} }");
+    assert_finds("quaver", NULL, "disk 2/steamapps/common/Quaver/quaver.cfg");
+}
+
+static void osu_stable_takes_this_accounts_file_or_else_says_what_to_type(void **state)
+{
+    (void)state;
+    const char *text = sample_of("osu-stable")->before;
+    assert_int_equal(setenv("LOCALAPPDATA", "Local", 1) | setenv("USERNAME", "Zoe", 1), 0);
+    put("Local/osu!/osu!.cfg", "h_osu!.exe = 1\r\n");
+    put("Local/osu!/osu!.Sam.cfg", text);
+    assert_finds("osu-stable", NULL, "osu!.Sam.cfg");
+    put("Local/osu!/osu!.Kim.cfg", text);
+    assert_finds("osu-stable", NULL, "");
+    assert_true(plan.by_hand);
+    assert_string_equal(plan.changes[0].key, "Universal offset");
+    put("Local/osu!/osu!.Zoe.cfg", text);
+    assert_finds("osu-stable", NULL, "osu!.Zoe.cfg");
+}
+
+static void a_chosen_folder_wins_while_it_holds_the_game(void **state)
+{
+    (void)state;
+    const thock_game *game = thock_game_with_id("itgmania");
+    put(".itgmania/Save/Preferences.ini", sample_of("itgmania")->before);
+    put("100% \xe9/Save/Preferences.ini", "[Other]\nKey=1\n");
+    assert_int_equal(thock_choose_place(game, "100% \xe9", NULL), THOCK_BAD_FILE);
+    put("100% \xe9/Save/Preferences.ini", sample_of("itgmania")->before);
+    assert_int_equal(thock_choose_place(game, "100% \xe9", NULL), THOCK_OK);
+    assert_finds("itgmania", NULL, "100% \xe9/Save/Preferences.ini");
+    assert_int_equal(thock_os_remove(plan.path), 0);
+    assert_finds("itgmania", NULL, ".itgmania/Save/Preferences.ini");
+}
+
+static void a_program_belongs_to_one_game_at_most(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"C:\\Users\\Zoe\\AppData\\Local\\osulazer\\current\\osu!.exe", "osu-lazer"},
+        {"/tmp/.mount_osu/usr/bin/osu!", "osu-lazer"},
+        {"C:\\Users\\Zoe\\AppData\\Local\\osu!\\osu!.exe", "osu-stable"},
+        {"./itgmania", "itgmania"},
+        {"D:\\Clone Hero\\Clone Hero.exe", "clone-hero"},
+        {"/opt/YARG.x86_64", "yarg"},
+        {"beatoraja.jar", "beatoraja"},
+        {"/opt/quaver/editor", ""},
+        {"yarg-launcher", ""},
+    };
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++)
+        for (size_t i = 0; i < thock_game_count(); i++)
+            require(thock_game_owns_program(thock_game_at(i), cases[row][0]) ==
+                        (strcmp(thock_game_at(i)->id, cases[row][1]) == 0),
+                    "%s and %s", cases[row][0], thock_game_at(i)->id);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_usual_places_are_searched),
+        cmocka_unit_test(both_forms_of_steams_list_are_read),
+        cmocka_unit_test(a_program_belongs_to_one_game_at_most),
+        cmocka_unit_test_setup(a_game_is_found_in_steams_other_library, enter_new_home),
+        cmocka_unit_test_setup(osu_stable_takes_this_accounts_file_or_else_says_what_to_type,
+                               enter_new_home),
+        cmocka_unit_test_setup(a_chosen_folder_wins_while_it_holds_the_game, enter_new_home),
         cmocka_unit_test_setup(the_newer_install_is_taken_and_the_other_named, enter_new_home),
         cmocka_unit_test_setup(osu_storage_ini_moves_the_file, enter_new_home),
         cmocka_unit_test_setup(stepmania_portable_and_static_files_are_heeded, enter_new_home),

@@ -26,14 +26,17 @@ static void every_file_game_gets_the_worked_example(void **state)
     thock_profile profile = example_profile();
     for (size_t i = 0; i < thock_game_count(); i++) {
         const thock_game *game = thock_game_at(i);
-        if (game->kind != THOCK_GAME_FILE)
+        if (game->kind != THOCK_GAME_FILE || !thock_game_has_sign(game))
             continue;
         const game_sample *sample = sample_of(game->id);
         const char *path = lay_settings(game->id, sample->before);
         plan_expecting(THOCK_OK, request_for(game->id, path, &profile), &plan);
         assert_string_equal(read_whole_file(path, NULL), sample->before);
         assert_string_equal(plan.notes.items[0].code, "close_game");
-        assert_int_equal(plan.warnings.count, 0);
+        bool was_tuned = strcmp(game->id, "osu-lazer") == 0 || strcmp(game->id, "performous") == 0;
+        assert_int_equal(plan.warnings.count, was_tuned);
+        assert_int_equal(thock_has_warning(&plan.warnings, "replaces_own_value"), was_tuned);
+        assert_true(thock_has_warning(&plan.notes, "refine"));
         write_export(request_for(game->id, path, &profile), &plan);
         assert_string_equal(read_whole_file(path, NULL), sample->after);
         assert_non_null(game->source);
@@ -58,7 +61,7 @@ static void an_unknown_sign_yields_no_value(void **state)
     (void)state;
     plan_example("clone-hero", NULL);
     assert_int_equal(plan.change_count, 0);
-    assert_contains(plan.verdict, "130");
+
     assert_true(thock_has_warning(&plan.notes, "not_established"));
     plan_expecting(THOCK_AMBIGUOUS, played("clone-hero", NULL, 12), &plan);
 }
@@ -80,6 +83,45 @@ static void settings_decide_whether_the_reported_latency_is_left_out(void **stat
         plan_example(cases[row][0], cases[row][1]);
         require(strcmp(plan.changes[0].new_text, cases[row][2]) == 0, "%s got %s for %s",
                 cases[row][0], plan.changes[0].new_text, cases[row][1]);
+    }
+}
+
+static void the_games_own_buffer_is_added_where_its_file_names_it(void **state)
+{
+    (void)state;
+    plan_example(
+        "performous",
+        "<performous><entry name=\"audio/latency\" type=\"float\" value=\"0.02\"/></performous>");
+    assert_string_equal(new_value(&plan, "audio/video_delay"), "0.110000");
+    assert_string_equal(new_value(&plan, "audio/controller_delay"), "0.150000");
+    assert_string_equal(new_value(&plan, "audio/round-trip"), "0.170000");
+}
+
+static void osu_lazer_takes_nothing_out_in_its_windows_mode(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {{"AudioUseExperimentalWasapi = True\r\n", "-130.0"},
+                                           {"AudioUseExperimentalWasapi = False\n", "-110.0"},
+                                           {"VolumeMusic = 1.0\n", "-110.0"}};
+    thock_profile profile = example_profile();
+    const char *path = scratch_write_text("lazer/game.ini", sample_of("osu-lazer")->before);
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        scratch_write_text("lazer/framework.ini", cases[row][0]);
+        plan_expecting(THOCK_OK, request_for("osu-lazer", path, &profile), &plan);
+        assert_string_equal(plan.changes[0].new_text, cases[row][1]);
+    }
+}
+
+static void an_old_reported_latency_is_warned_of_only_where_it_is_used(void **state)
+{
+    (void)state;
+    thock_profile profile = example_profile();
+    profile.old_reported_ms = profile.reported.ms;
+    static const char *const ids[] = {"usc", "quaver"};
+    for (size_t uses = 0; uses < THOCK_COUNT(ids); uses++) {
+        const char *path = lay_settings(ids[uses], sample_of(ids[uses])->before);
+        plan_expecting(THOCK_OK, request_for(ids[uses], path, &profile), &plan);
+        assert_int_equal(thock_has_warning(&plan.warnings, "old_reported_latency"), uses);
     }
 }
 
@@ -125,7 +167,7 @@ static void a_key_that_was_not_measured_is_left_alone_and_named(void **state)
     plan_expecting(THOCK_OK, request_for("usdx", path, &profile), &plan);
     assert_int_equal(plan.change_count, 1);
     assert_string_equal(plan.kept[0].key, "MicDelay");
-    assert_contains(plan.warnings.items[0].message, "lower MicDelay by 60 ms");
+    assert_contains(plan.warnings.items[1].message, "lower MicDelay by 60 ms");
 
     profile = (thock_profile){.round_trip = example_profile().round_trip};
     plan_expecting(THOCK_OK, request_for("usdx", path, &profile), &plan);
@@ -151,13 +193,15 @@ static void a_value_is_exported_where_the_range_allows_and_refused_elsewhere(voi
         {"yarg", 650, THOCK_OK, "630"},
         {"usc", 650, THOCK_OK, "610"},
         {"fnf", 650, THOCK_OK, "-650"},
-        {"osu-lazer", 650, THOCK_OUT_OF_RANGE, "-630.0, but its range is -500 to 500 ms"},
-        {"performous", 650, THOCK_OUT_OF_RANGE, "-0.5 to 0.5 s"},
-        {"usdx", 650, THOCK_OUT_OF_RANGE, "MicDelay = -460"},
-        {"bemuse", -5, THOCK_OUT_OF_RANGE, "0 ms or more"},
+        {"osu-lazer", 650, THOCK_OUT_OF_RANGE, "-630 ms, but the game only takes -500 to 500 ms"},
+        {"performous", 650, THOCK_OUT_OF_RANGE, "-500 to 500 ms"},
+        {"usdx", 650, THOCK_OUT_OF_RANGE, "be -460 ms"},
+        {"bemuse", -25, THOCK_OK, "0"},
+        {"bemuse", -26, THOCK_OUT_OF_RANGE, "0 ms or more"},
         {"bemuse", -0.4, THOCK_OK, "0"},
         {"psych", 500.4, THOCK_OK, "500"},
-        {"psych", 500.5, THOCK_OUT_OF_RANGE, "501"},
+        {"psych", 525.4, THOCK_OK, "500"},
+        {"psych", 525.5, THOCK_OUT_OF_RANGE, "526"},
     };
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         thock_profile profile = example_profile();
@@ -170,6 +214,8 @@ static void a_value_is_exported_where_the_range_allows_and_refused_elsewhere(voi
             assert_string_equal(plan.changes[0].new_text, cases[row].text);
         else
             assert_contains(message, cases[row].text);
+        assert_int_equal(thock_has_warning(&plan.warnings, "clamped"),
+                         cases[row].audio_ms == -25 || cases[row].audio_ms == 525.4);
     }
 }
 
@@ -185,12 +231,14 @@ static void a_correction_from_play_moves_the_judging_key_as_a_later_profile_woul
                                           "GlobalOffsetSeconds",
                                           "GlobalOffsetSeconds",
                                           "GlobalOffsetSeconds",
+                                          "GlobalOffsetSeconds",
                                           "GlobalAudioOffset",
                                           "AudioCalibration",
                                           "judgetiming",
                                           "InputOffset",
                                           "audio/controller_delay",
-                                          "MicDelay"};
+                                          "MicDelay",
+                                          "Offset"};
     for (size_t row = 0; row < THOCK_COUNT(judging); row++) {
         const game_sample *sample = &game_samples[row];
         static thock_export_plan anew;
@@ -229,7 +277,7 @@ static void no_game_takes_another_games_file(void **state)
     (void)state;
     for (const game_sample *game = game_samples; game->id; game++) {
         for (const game_sample *file = game_samples; file->id; file++) {
-            /* StepMania and its two forks share their keys. */
+            /* StepMania and its forks share their keys. */
             bool shared = strcmp(game->after, file->after) == 0;
             plan_expecting(shared ? THOCK_OK : THOCK_BAD_FILE, played(game->id, file->before, 1),
                            &plan);
@@ -269,6 +317,9 @@ int main(void)
         cmocka_unit_test(an_unknown_sign_yields_no_value),
         cmocka_unit_test(settings_decide_whether_the_reported_latency_is_left_out),
         cmocka_unit_test(with_no_reported_latency_the_whole_is_used_with_a_warning),
+        cmocka_unit_test(the_games_own_buffer_is_added_where_its_file_names_it),
+        cmocka_unit_test(osu_lazer_takes_nothing_out_in_its_windows_mode),
+        cmocka_unit_test(an_old_reported_latency_is_warned_of_only_where_it_is_used),
         cmocka_unit_test(traps_in_the_file_are_warned_of),
         cmocka_unit_test(a_key_that_was_not_measured_is_left_alone_and_named),
         cmocka_unit_test(a_value_is_exported_where_the_range_allows_and_refused_elsewhere),

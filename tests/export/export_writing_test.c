@@ -1,5 +1,5 @@
 /* Writing and undoing: only the values change, and no failure loses anything. */
-#include "calib/export/paths.h"
+#include "calib/export/history.h"
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"
@@ -18,6 +18,13 @@ static void write_example(const char *id, const char *path)
 {
     thock_profile profile = example_profile();
     write_export(request_for(id, path, &profile), &plan);
+}
+
+static void correct(const char *id, const char *path, double late_ms)
+{
+    thock_export_request request = request_for(id, path, NULL);
+    request.played_late_ms = late_ms;
+    write_export(request, &plan);
 }
 
 static void count_name(const char *name, void *count)
@@ -110,7 +117,7 @@ static void assert_holds(const char *path, const saved_file *file, size_t round)
 static void only_the_values_change_however_the_file_was_saved(void **state)
 {
     (void)state;
-    enum { ROUNDS = 200, SAMPLES = 10 };
+    enum { ROUNDS = 144, SAMPLES = 12 };
     static const char *const line_ends[] = {"\n", "\r\n", "\r"};
     thock_random random = {1};
     for (size_t round = 0; round < ROUNDS; round++) {
@@ -127,6 +134,12 @@ static void only_the_values_change_however_the_file_was_saved(void **state)
 
         const char *path = scratch_write("saved/settings", before.data, before.size);
         write_example(sample->id, path);
+        assert_holds(path, &after, round);
+        size_t corrections = thock_random_below(&random, 3);
+        for (size_t i = 0; i < corrections; i++)
+            correct(sample->id, path, 5);
+        for (size_t i = 0; i < corrections; i++)
+            undo_expecting(THOCK_OK, sample->id, path, &plan);
         assert_holds(path, &after, round);
         undo_expecting(THOCK_OK, sample->id, path, &plan);
         assert_holds(path, &before, round);
@@ -148,7 +161,8 @@ static void a_link_and_the_permissions_stay_and_the_backup_is_as_private(void **
         assert_string_equal(read_whole_file(plan.backup, NULL), sample->before);
         assert_int_equal(mode_of(path), modes[row]);
         assert_int_equal(mode_of(plan.backup), modes[row]);
-        assert_int_equal(files_beside(path), 2);
+        assert_int_equal(mode_of(thock_make_path("%s.thock-undo", path).text), modes[row]);
+        assert_int_equal(files_beside(path), 3);
 
         undo_expecting(THOCK_OK, sample->id, path, &plan);
         assert_string_equal(read_whole_file(link, NULL), sample->before);
@@ -171,7 +185,7 @@ static const char *prepare_second_write(const game_sample *sample)
 static void assert_nothing_lost(const game_sample *sample, const char *path)
 {
     assert_string_equal(read_whole_file(path, NULL), sample->after);
-    assert_int_equal(files_beside(path), 2);
+    assert_int_equal(files_beside(path), 3);
     undo_expecting(THOCK_OK, sample->id, path, &plan);
     assert_string_equal(read_whole_file(path, NULL), sample->before);
 }
@@ -183,7 +197,7 @@ static void a_full_disk_loses_nothing(void **state)
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
     (void)signal(SIGXFSZ, SIG_IGN);
-    const rlim_t room_bytes[] = {0, 10, strlen(sample->after)}; /* the last fits the backup */
+    const rlim_t room_bytes[] = {0, 10, strlen(sample->after)};
     for (size_t row = 0; row < THOCK_COUNT(room_bytes); row++) {
         const char *path = prepare_second_write(sample);
         thock_error error;
@@ -234,8 +248,7 @@ static void undo_keeps_what_the_game_has_saved_since(void **state)
     write_example("usdx", path);
     save_as_the_game(path, "[Game]\nTabs=On\nAVDelay=90\nMicDelay=60\n");
     undo_expecting(THOCK_OK, "usdx", path, &plan);
-    assert_string_equal(read_whole_file(path, NULL),
-                        "[Game]\nTabs=On\nAVDelay=+10\nMicDelay=140\n");
+    assert_string_equal(read_whole_file(path, NULL), "[Game]\nTabs=On\nAVDelay=+10\n");
     assert_true(thock_has_warning(&plan.notes, "other_changes_kept"));
 }
 
@@ -265,15 +278,126 @@ static void a_save_between_preview_and_write_is_kept_or_refused(void **state)
     assert_string_equal(read_whole_file(path, NULL), "AudioOffset = -110.0\nToken = new\n");
 }
 
+static void lay_beside(const char *path, const char *ending, const char *text)
+{
+    save_as_the_game(thock_make_path("%s.thock-%s", path, ending).text, text);
+}
+
 static void an_emptied_backup_is_not_restored(void **state)
 {
     (void)state;
     const game_sample *sample = sample_of("osu-lazer");
-    const char *path = lay_settings(sample->id, sample->before);
-    write_example(sample->id, path);
-    save_as_the_game(plan.backup, "");
+    const char *path = lay_settings(sample->id, sample->after);
+    lay_beside(path, "backup", "");
     undo_expecting(THOCK_BAD_FILE, sample->id, path, &plan);
     assert_string_equal(read_whole_file(path, NULL), sample->after);
+
+    path = lay_settings(sample->id, sample->before);
+    write_example(sample->id, path);
+    lay_beside(path, "backup", "");
+    undo_expecting(THOCK_OK, sample->id, path, &plan);
+    assert_string_equal(read_whole_file(path, NULL), sample->before);
+}
+
+static void what_the_first_release_left_is_undone_after_later_writes(void **state)
+{
+    (void)state;
+    for (int later = 0; later <= 2; later++) {
+        for (int names_keys = 0; names_keys <= 1; names_keys++) {
+            const char *path = lay_settings("usc", "GlobalOffset = 77\nInputOffset = -10\n");
+            lay_beside(path, "backup", "GlobalOffset = 1\nInputOffset = 2\n");
+            if (names_keys)
+                lay_beside(path, "undo", "version=1\n[changed]\nInputOffset=-10\n");
+            for (int i = 0; i < later; i++)
+                correct("usc", path, 3);
+            for (int i = 0; i <= later; i++)
+                undo_expecting(THOCK_OK, "usc", path, &plan);
+            assert_string_equal(read_whole_file(path, NULL),
+                                names_keys ? "GlobalOffset = 77\nInputOffset = 2\n"
+                                           : "GlobalOffset = 1\nInputOffset = 2\n");
+            assert_int_equal(files_beside(path), 1);
+        }
+    }
+}
+
+static void assert_undo_gives(const char *path, const char *text)
+{
+    undo_expecting(THOCK_OK, "osu-lazer", path, &plan);
+    assert_string_equal(read_whole_file(path, NULL), text);
+}
+
+static void undo_stops_at_each_value_that_the_player_tuned(void **state)
+{
+    (void)state;
+    const char *path = lay_settings("osu-lazer", "AudioOffset = -7.0\n");
+    write_example("osu-lazer", path);
+    save_as_the_game(path, "AudioOffset = -120.0\n");
+    correct("osu-lazer", path, 12);
+    assert_undo_gives(path, "AudioOffset = -120.0\n");
+    assert_undo_gives(path, "AudioOffset = -7.0\n");
+    undo_expecting(THOCK_NOT_FOUND, "osu-lazer", path, &plan);
+}
+
+/* A crash between the history and the file leaves the same. */
+static void undo_passes_over_a_write_that_the_game_has_overwritten(void **state)
+{
+    (void)state;
+    const char *path = lay_settings("osu-lazer", "AudioOffset = -7.0\n");
+    correct("osu-lazer", path, 10);
+    correct("osu-lazer", path, 10);
+    save_as_the_game(path, "AudioOffset = -17.0\n");
+    assert_undo_gives(path, "AudioOffset = -7.0\n");
+    assert_int_equal(files_beside(path), 1);
+}
+
+static void the_players_own_value_outlasts_a_full_history(void **state)
+{
+    (void)state;
+    const char *path = lay_settings("usc", "GlobalOffset = 9\nInputOffset = 9\n");
+    static char full[64 * THOCK_MAX_WRITES] =
+        "{\"format\":\"thock-undo\",\"version\":2,\"writes\":["
+        "{\"before\":{\"InputOffset\":\"2\"}},{\"before\":{\"GlobalOffset\":\"1\",\"InputOffset\":"
+        "\"3\"}}";
+    for (int i = 2; i < THOCK_MAX_WRITES; i++)
+        thock_append_to(full, sizeof full, ",{\"before\":{\"InputOffset\":\"9\"}}");
+    thock_append_to(full, sizeof full, "]}");
+    lay_beside(path, "undo", full);
+    correct("usc", path, 1);
+    undo_expecting(THOCK_OK, "usc", path, &plan);
+    assert_int_equal(plan.writes_found, THOCK_MAX_WRITES);
+    undo_expecting(THOCK_OK, "usc", path, &plan);
+    assert_string_equal(read_whole_file(path, NULL), "GlobalOffset = 1\nInputOffset = 2\n");
+}
+
+static void a_damaged_or_newer_history_stops_the_write(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text;
+        thock_status status;
+    } cases[] = {{"{\"format\": \"thock-undo\", \"vers", THOCK_BAD_FILE},
+                 {"{\"format\": \"thock-undo\", \"version\": 3}", THOCK_NEWER_VERSION}};
+    const game_sample *sample = sample_of("yarg");
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        const char *path = prepare_second_write(sample);
+        lay_beside(path, "undo", cases[row].text);
+        assert_int_equal(thock_export_apply(&plan, NULL), cases[row].status);
+        assert_string_equal(read_whole_file(path, NULL), sample->after);
+        assert_string_equal(read_whole_file(thock_make_path("%s.thock-undo", path).text, NULL),
+                            cases[row].text);
+    }
+}
+
+static void the_password_of_osu_stable_is_copied_nowhere(void **state)
+{
+    (void)state;
+    const char *path = lay_settings("osu-stable", sample_of("osu-stable")->before);
+    write_example("osu-stable", path);
+    assert_int_equal(files_beside(path), 2);
+    assert_null(
+        strstr(read_whole_file(thock_make_path("%s.thock-undo", path).text, NULL), "made-up"));
+    for (size_t at = 0; at + strlen("made-up") <= sizeof plan; at++)
+        require(memcmp((const char *)&plan + at, "made-up", strlen("made-up")) != 0, "in the plan");
 }
 
 int main(void)
@@ -288,6 +412,12 @@ int main(void)
         cmocka_unit_test(undo_leaves_an_offset_that_thock_did_not_change),
         cmocka_unit_test(a_save_between_preview_and_write_is_kept_or_refused),
         cmocka_unit_test(an_emptied_backup_is_not_restored),
+        cmocka_unit_test(what_the_first_release_left_is_undone_after_later_writes),
+        cmocka_unit_test(undo_stops_at_each_value_that_the_player_tuned),
+        cmocka_unit_test(undo_passes_over_a_write_that_the_game_has_overwritten),
+        cmocka_unit_test(the_players_own_value_outlasts_a_full_history),
+        cmocka_unit_test(a_damaged_or_newer_history_stops_the_write),
+        cmocka_unit_test(the_password_of_osu_stable_is_copied_nowhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,10 +17,12 @@ static void set_key(const thock_game *game, thock_game_file *file, const thock_g
     size_t entry_count = file->settings.entry_count;
     if (thock_settings_set(&file->settings, game->section, key->name, NUMBER, NULL) != THOCK_OK)
         return;
-    thock_export_change change = thock_begin_change(game, &file->settings, key);
-    if (strcmp(change.old_text, NUMBER) != 0 ||
-        file->settings.entry_count != entry_count + !had_key ||
+    thock_value value = thock_read_value(game, &file->settings, key);
+    if (strcmp(value.text, NUMBER) != 0 || file->settings.entry_count != entry_count + !had_key ||
         thock_check_game_settings(game, &file->settings, "fuzz", NULL) != THOCK_OK)
+        abort();
+    if (!had_key && thock_settings_remove(&file->settings, game->section, key->name) &&
+        file->settings.entry_count != entry_count)
         abort();
 }
 

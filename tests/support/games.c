@@ -6,6 +6,9 @@
 
 #define OSU(offset) \
     "Ruleset = osu\nToken = made-up-token\nAudioOffset = " offset "\nDimLevel = 0.7\n"
+#define OSU_STABLE(offset)                                                         \
+    "# osu! configuration for Zoe\r\nBeatmapDirectory = Songs\r\nOffset = " offset \
+    "\r\nPassword = made-up-hash\r\n"
 #define STEPMANIA(offset, delay)                                                            \
     "[Options]\r\nCurrentGame=dance\r\nGlobalOffsetSeconds=" offset "\r\nSoundDrivers=\r\n" \
     "VisualDelaySeconds=" delay "\r\n\r\n[Game-dance]\r\nTheme=default\r\n"
@@ -34,15 +37,17 @@ const game_sample game_samples[] = {
     {"stepmania", STEPMANIA("-0.008000", "0.000000"), STEPMANIA("-0.110000", "-0.040000")},
     {"itgmania", STEPMANIA("-0.008000", "0.000000"), STEPMANIA("-0.110000", "-0.040000")},
     {"etterna", STEPMANIA("0.000000", "0.000000"), STEPMANIA("-0.110000", "-0.040000")},
+    {"outfox", STEPMANIA("-0.008000", "0.000000"), STEPMANIA("-0.110000", "-0.040000")},
     {"quaver", QUAVER("0", "0"), QUAVER("-110", "40")},
     {"yarg", YARG("0", "0"), YARG("110", "40")},
     {"beatoraja", BEATORAJA("0"), BEATORAJA("40")},
     {"usc", USC("0", "0"), USC("90", "-40")},
     {"performous", PERFORMOUS("0.1", ""),
-     PERFORMOUS("0.090000",
-                "  <entry name=\"audio/controller_delay\" type=\"float\" value=\"0.130000\"/>\n"
-                "  <entry name=\"audio/round-trip\" type=\"float\" value=\"0.150000\"/>\n")},
+     PERFORMOUS("0.165000",
+                "  <entry name=\"audio/controller_delay\" type=\"float\" value=\"0.205000\"/>\n"
+                "  <entry name=\"audio/round-trip\" type=\"float\" value=\"0.225000\"/>\n")},
     {"usdx", USDX("0", "140"), USDX("90", "60")},
+    {"osu-stable", OSU_STABLE("0"), OSU_STABLE("-130")},
     {0},
 };
 
@@ -92,7 +97,8 @@ const char *undo_expecting(thock_status status, const char *id, const char *path
                            thock_export_plan *plan)
 {
     thock_error error = {0};
-    return expect(status, thock_export_undo(thock_game_with_id(id), path, plan, &error), &error);
+    thock_status found = thock_plan_undo(thock_game_with_id(id), path, plan, &error);
+    return expect(status, found == THOCK_OK ? thock_export_apply(plan, &error) : found, &error);
 }
 
 thock_export_request request_for(const char *id, const char *path, const thock_profile *profile)

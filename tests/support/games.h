@@ -10,7 +10,7 @@ typedef struct {
     const char *after; /* with example_profile() written into it */
 } game_sample;
 
-/* One for each game with a settings file, then {0}. */
+/* One for each game whose settings file thock can fill in, then {0}. */
 extern const game_sample game_samples[];
 
 const game_sample *sample_of(const char *id);

@@ -1,8 +1,11 @@
 #include "ui/results/export.h"
 
+#include "calib/export/memory.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/replacing.h"
+#include "ui/cli/terminal.h"
 
 enum { MAX_HIT_ERROR_MS = 1000 };
 
@@ -16,11 +19,15 @@ static const cli_option OPTIONS[] = {
      MAX_HIT_ERROR_MS},
     {"current-ms", CLI_NUMBER, "MS", "with those, for a game that you type into: its value now",
      -THOCK_PROFILE_MAX_MS, THOCK_PROFILE_MAX_MS},
+    {"set-ms", CLI_NUMBER, "MS",
+     "instead, set the game's main offset to this, in the game's own sign", -THOCK_PROFILE_MAX_MS,
+     THOCK_PROFILE_MAX_MS},
     {"config", CLI_TEXT, "FILE",
      .help = "the settings file, or the game's folder (its usual places); for an engine, the "
              "file to write"},
-    {"write", CLI_SWITCH, .help = "apply the change, and keep a backup"},
-    {"undo", CLI_SWITCH, .help = "take the last change back"},
+    {"remember", CLI_SWITCH, .help = "only remember --config as the place of this game's settings"},
+    {"write", CLI_SWITCH, .help = "apply the change"},
+    {"undo", CLI_SWITCH, .help = "take one more change back, as far as your own value"},
     {0},
 };
 
@@ -33,6 +40,12 @@ static const char *const EXCLUSIVE[][2] = {
     {"undo", "played-early-ms"},
     {"list", "write"},
     {"list", "undo"},
+    {"set-ms", "profile"},
+    {"set-ms", "played-late-ms"},
+    {"set-ms", "played-early-ms"},
+    {"set-ms", "undo"},
+    {"remember", "write"},
+    {"remember", "undo"},
 };
 
 static bool corrects_from_play(const cli_call *call)
@@ -74,16 +87,25 @@ static thock_status choose_game(const cli_call *call, const thock_game **game, t
                           nearest.best ? " Did you mean " : "", nearest.best ? nearest.best : "",
                           nearest.best ? "?" : "");
     }
-    bool typed_in = (*game)->kind == THOCK_GAME_TYPE_IN;
-    if (typed_in && (cli_has(call, "config") || cli_has(call, "write")))
+    return THOCK_OK;
+}
+
+static thock_status check_game_flags(const cli_call *call, const thock_game *game,
+                                     thock_error *error)
+{
+    if (game->kind == THOCK_GAME_TYPE_IN && cli_has(call, "config"))
         return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
-                          "%s has no file that thock can edit. Leave out --config and --write, "
-                          "and thock says what to type.",
-                          (*game)->name);
-    if (cli_has(call, "current-ms") && !(typed_in && corrects_from_play(call)))
+                          "%s has no file that thock can edit. Leave out --config, and thock says "
+                          "what to type.",
+                          game->name);
+    if (cli_has(call, "current-ms") &&
+        !(game->menu && corrects_from_play(call) && !cli_has(call, "config")))
         return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
                           "--current-ms goes with --played-late-ms or --played-early-ms, for a "
                           "game whose value thock cannot read. Leave it out.");
+    if (cli_has(call, "remember") && !(game->kind == THOCK_GAME_FILE && cli_has(call, "config")))
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "--remember goes with --config, for a game that has a settings file.");
     return THOCK_OK;
 }
 
@@ -95,22 +117,50 @@ static cli_exit list_games(cli_call *call)
     return cli_finish(call, NULL);
 }
 
-static thock_status carry_out(const cli_call *call, const thock_game *game,
-                              const thock_profile *profile, thock_export_plan *plan,
-                              thock_error *error)
+static cli_exit remember_place(cli_call *call, const thock_game *game)
 {
-    const char *path = cli_text(call, "config", NULL);
-    if (cli_has(call, "undo"))
-        return thock_export_undo(game, path, plan, error);
-    thock_export_request request = {.game = game,
-                                    .settings_path = path,
-                                    .profile = profile,
-                                    .played_late_ms = cli_number(call, "played-late-ms", 0) -
-                                                      cli_number(call, "played-early-ms", 0),
-                                    .has_current = cli_has(call, "current-ms"),
-                                    .current_ms = cli_number(call, "current-ms", 0)};
-    thock_status status = thock_plan_export(&request, plan, error);
-    return status == THOCK_OK && cli_has(call, "write") ? thock_export_apply(plan, error) : status;
+    thock_error error;
+    if (thock_choose_place(game, cli_text(call, "config", ""), &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    thock_path place = thock_chosen_place(game);
+    if (!call->json)
+        cli_print("From now on, thock finds %s's settings in %s\n", game->name, place.text);
+    return cli_finish(call, export_place_json(game, place.text));
+}
+
+static thock_export_request read_request(const cli_call *call, const thock_game *game)
+{
+    thock_export_request request = {
+        .game = game,
+        .settings_path = cli_text(call, "config", NULL),
+        .played_late_ms =
+            cli_number(call, "played-late-ms", 0) - cli_number(call, "played-early-ms", 0),
+        .current = {cli_has(call, "current-ms"), cli_number(call, "current-ms", 0)},
+        .by_hand = cli_has(call, "current-ms"),
+        .force = cli_has(call, "force")};
+    request.typed[thock_game_judging_key(game)] =
+        (thock_given_value){cli_has(call, "set-ms"), cli_number(call, "set-ms", 0)};
+    return request;
+}
+
+static thock_status carry_out(const thock_export_request *request, export_action action,
+                              thock_export_plan *plan, thock_error *error)
+{
+    const thock_game *game = request->game;
+    thock_status status = action == EXPORT_UNDO
+                              ? thock_plan_undo(game, request->settings_path, plan, error)
+                              : thock_plan_export(request, plan, error);
+    /* thock records what a typed-in game has only on the player's word. */
+    bool unfounded = action == EXPORT_UNDO ? status == THOCK_NOT_FOUND
+                                           : action == EXPORT_WRITE && request->profile;
+    if (plan->by_hand && unfounded)
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "thock has no file of %s's to change. Type the value into the game%s. "
+                          "`thock export %s --set-ms MS --write` then tells thock what you typed.",
+                          game->name, game->file_name ? ", or name its folder with --config" : "",
+                          game->id);
+    return status == THOCK_OK && action != EXPORT_PREVIEW ? thock_export_apply(plan, error)
+                                                          : status;
 }
 
 static cli_exit run_export(cli_call *call)
@@ -121,45 +171,52 @@ static cli_exit run_export(cli_call *call)
     if (cli_has(call, "list"))
         return list_games(call);
     const thock_game *game;
-    if (choose_game(call, &game, &error) != THOCK_OK)
+    if (choose_game(call, &game, &error) != THOCK_OK ||
+        check_game_flags(call, game, &error) != THOCK_OK)
         return cli_fail(call, &error);
+    if (cli_has(call, "remember"))
+        return remember_place(call, game);
 
     export_action action = cli_has(call, "undo")    ? EXPORT_UNDO
                            : cli_has(call, "write") ? EXPORT_WRITE
                                                     : EXPORT_PREVIEW;
-    thock_profile loaded;
-    const thock_profile *profile =
-        action == EXPORT_UNDO || corrects_from_play(call) ? NULL : &loaded;
-    if (profile && thock_profile_load(cli_text(call, "profile", NULL), &loaded, &error) != THOCK_OK)
-        return cli_fail(call, &error);
-
+    thock_export_request request = read_request(call, game);
+    thock_profile profile;
+    if (action != EXPORT_UNDO && !corrects_from_play(call) && !cli_has(call, "set-ms")) {
+        if (thock_profile_load(cli_text(call, "profile", NULL), &profile, &error) != THOCK_OK)
+            return cli_fail(call, &error);
+        request.profile = &profile;
+    }
     thock_export_plan plan;
-    thock_status status = carry_out(call, game, profile, &plan, &error);
+    thock_status status = carry_out(&request, action, &plan, &error);
     thock_add_warnings(&call->warnings, &plan.warnings);
     if (status != THOCK_OK)
         return cli_fail(call, &error);
     if (call->json)
-        return cli_finish(call, export_json(&plan, profile));
-    export_print(&plan, profile, action);
+        return cli_finish(call, export_json(&plan, &request));
+    export_print(&plan, &request, action);
     return cli_finish(call, NULL);
 }
 
 const cli_command export_command = {
     .name = "export",
     .audience = CLI_FOR_PLAYERS,
-    .summary = "put a calibration into a game, in its own keys and signs",
+    .summary = "set one game's offsets, from a profile or from how you play",
     .operands = "GAME",
     .description =
-        "Finds the game's settings and shows each value as it is and as it should be. With "
-        "--write it changes those values and no other byte; close the game first. For a game "
-        "with no such file, it says what to type and where.\n"
+        "Finds the game's settings and shows each value as it is and as it would be. With --write "
+        "it changes those values and nothing else; close the game first. For a game with no such "
+        "file, it says what to type and where.\n"
+        "A value from one profile is a first guess. If the game already feels right on another "
+        "output, `thock use` does better: it starts from the value that you trust.\n"
         "For game makers, json, godot, unity and c-header print a file that a game can load.",
     .examples = "thock export --list\n"
                 "thock export osu-lazer --profile headphones --write\n"
                 "thock export osu-lazer --played-late-ms 12 --write\n"
                 "thock export osu-lazer --undo\n"
+                "thock export etterna --config ~/Games/Etterna --remember\n"
                 "thock export godot --config thock-calibration.cfg --write",
     .max_operands = 1,
-    .options = {OPTIONS},
+    .options = {OPTIONS, cli_force_options},
     .run = run_export,
 };

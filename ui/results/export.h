@@ -8,10 +8,15 @@
 
 typedef enum { EXPORT_PREVIEW, EXPORT_WRITE, EXPORT_UNDO } export_action;
 
-/* `profile` is NULL for a correction from play, and for an undo. */
-void export_print(const thock_export_plan *plan, const thock_profile *profile,
+void export_print(const thock_export_plan *plan, const thock_export_request *request,
                   export_action action);
-json_t *export_json(const thock_export_plan *plan, const thock_profile *profile);
+json_t *export_json(const thock_export_plan *plan, const thock_export_request *request);
+
+/* One line: the key, its old value and its new one. */
+void export_print_change(const thock_export_change *change, bool by_hand);
+json_t *export_changes_json(const thock_export_plan *plan);
+
+json_t *export_place_json(const thock_game *game, const char *place);
 
 void export_print_games(void);
 json_t *export_games_json(void);

@@ -34,7 +34,9 @@ struct app {
     preferences chosen, stored; /* they differ where a flag overrides the file */
     guide guide;
     size_t game_index; /* of the one that was picked on the games page */
-    int home_row;      /* where the home menu was left */
+    bool game_picked;
+    char games_tuned_for[THOCK_PROFILE_TEXT_BYTES]; /* a hint for the switch page; or "" */
+    int home_row;                                   /* where the home menu was left */
 
     calibrator *sound;
     thock_error sound_trouble;

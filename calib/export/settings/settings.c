@@ -276,6 +276,37 @@ thock_status thock_settings_set(thock_settings *settings, const char *section, c
     return THOCK_OK;
 }
 
+/* With its line end. */
+static thock_text_span line_around(const thock_settings *settings, size_t at)
+{
+    thock_text_span line = {at, at + strcspn(settings->text + at, "\r\n")};
+    while (line.start > 0 && !thock_is_line_end(settings->text[line.start - 1]))
+        line.start--;
+    line.end += settings->text[line.end] == '\r';
+    line.end += settings->text[line.end] == '\n';
+    return line;
+}
+
+bool thock_settings_remove(thock_settings *settings, const char *section, const char *key)
+{
+    const thock_entry *entry = thock_settings_find(settings, section, key);
+    /* A last member of JSON would leave a comma behind, which not every game forgives. */
+    if (!entry ||
+        (settings->syntax.format == THOCK_SETTINGS_JSON && settings->text[entry->value.end] != ','))
+        return false;
+    thock_bytes raw =
+        spliced(settings, &(thock_splice){.span = line_around(settings, entry->key.start)});
+    thock_settings changed;
+    if (!raw.data || adopt(raw, settings->syntax, "", &changed, NULL) != THOCK_OK)
+        return false;
+    bool alone = changed.entry_count + 1 == settings->entry_count &&
+                 !thock_settings_find(&changed, section, key);
+    thock_settings_free(alone ? settings : &changed);
+    if (alone)
+        *settings = changed;
+    return alone;
+}
+
 size_t thock_settings_line(const thock_settings *settings, size_t at)
 {
     size_t line = 1;

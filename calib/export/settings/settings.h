@@ -75,6 +75,9 @@ void thock_settings_number_text(const thock_settings *settings, const thock_entr
 thock_status thock_settings_set(thock_settings *settings, const char *section, const char *key,
                                 const char *number, thock_error *error);
 
+/* Takes out the line of the key's only entry. False, and no change, if that line holds more. */
+bool thock_settings_remove(thock_settings *settings, const char *section, const char *key);
+
 bool thock_span_is(const thock_settings *settings, thock_text_span span, const char *text);
 
 /* The line, from 1, that holds this place. */

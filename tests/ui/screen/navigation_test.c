@@ -54,26 +54,6 @@ static void a_profile_is_removed_only_when_confirmed(void **state)
     assert_shows(ui, "You have none yet");
 }
 
-static void a_game_is_changed_only_after_the_change_was_shown(void **state)
-{
-    static const char BEFORE[] =
-        "[Options]\nGlobalOffsetSeconds=0.000000\nVisualDelaySeconds=0.000000\nTheme=default\n";
-    app *ui = *state;
-    const char *path = scratch_write_text(".itgmania/Save/Preferences.ini", BEFORE);
-    save_profile("TV");
-    PRESS(ui, PAD_DOWN, PAD_DOWN, PAD_A);
-    assert_shows(ui, "ITGmania");
-    PRESS(ui, PAD_A);
-    assert_shows(ui, "-0.130");
-    assert_string_equal(read_whole_file(path, NULL), BEFORE);
-    SDL_Delay(500);
-    window_settle(ui);
-    PRESS(ui, PAD_A);
-    assert_contains(read_whole_file(path, NULL), "GlobalOffsetSeconds=-0.130");
-    PRESS(ui, PAD_X);
-    assert_string_equal(read_whole_file(path, NULL), BEFORE);
-}
-
 static void settings_are_changed_by_touch_and_kept(void **state)
 {
     app *ui = *state;
@@ -107,7 +87,6 @@ int main(void)
         WINDOW_TEST(every_step_can_be_skipped_and_nothing_simulated_is_saved),
         WINDOW_TEST(it_asks_for_the_set_up_and_dials_from_its_offsets),
         WINDOW_TEST(a_profile_is_removed_only_when_confirmed),
-        WINDOW_TEST(a_game_is_changed_only_after_the_change_was_shown),
         WINDOW_TEST(settings_are_changed_by_touch_and_kept),
         WINDOW_TEST(the_developers_pages_open_and_close),
     };

@@ -1,0 +1,72 @@
+#include "ui/results/use.h"
+
+#include "ui/cli/outcome.h"
+
+static const cli_option OPTIONS[] = {
+    {"from", CLI_TEXT, "OTHER",
+     .help = "the profile that the games are tuned for now; needed only the first time"},
+    {"afresh", CLI_SWITCH,
+     .help = "shift every game by the difference, even where values are remembered for NAME"},
+    {"write", CLI_SWITCH, .help = "apply the changes"},
+    {"undo", CLI_SWITCH, .help = "take the last switch back"},
+    {0},
+};
+
+static thock_status carry_out(const cli_call *call, thock_switch *result, thock_error *error)
+{
+    if (cli_has(call, "undo")) {
+        if (call->operand_count > 0 || cli_has(call, "from") || cli_has(call, "afresh") ||
+            cli_has(call, "write"))
+            return THOCK_FAIL(error, THOCK_BAD_ARGUMENT, "Give --undo alone: `thock use --undo`.");
+        return thock_undo_switch(result, error);
+    }
+    if (call->operand_count == 0) {
+        char now[THOCK_PROFILE_TEXT_BYTES];
+        bool known = thock_games_profile(now);
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                          "Name the profile to switch to; `thock profile list` lists them.%s%s%s",
+                          known ? " Your games are on \"" : "", now, known ? "\" now." : "");
+    }
+    thock_switch_request request = {.to = call->operands[0],
+                                    .from = cli_text(call, "from", NULL),
+                                    .insists = true,
+                                    .afresh = cli_has(call, "afresh"),
+                                    .write = cli_has(call, "write")};
+    return thock_switch_games(&request, result, error);
+}
+
+static cli_exit run_use(cli_call *call)
+{
+    thock_switch result = {0};
+    thock_error error;
+    thock_status status = carry_out(call, &result, &error);
+    thock_add_warnings(&call->warnings, &result.warnings);
+    if (status == THOCK_OK && !call->json)
+        use_print(&result);
+    cli_exit code = status == THOCK_OK ? cli_finish(call, call->json ? use_json(&result) : NULL)
+                                       : cli_fail(call, &error);
+    if (code == CLI_EXIT_RESULT && result.problem_count > 0)
+        code = CLI_EXIT_NO_ANSWER;
+    thock_free_switch(&result);
+    return code;
+}
+
+const cli_command use_command = {
+    .name = "use",
+    .audience = CLI_FOR_PLAYERS,
+    .summary = "switch all your games to another set-up, such as earbuds or the TV",
+    .operands = "NAME",
+    .description =
+        "Moves every game on this machine to the profile NAME. thock first remembers each game's "
+        "offsets for the profile that it is on, so anything that you tuned in the game comes back "
+        "when you return. A game that has never been on NAME is shifted by the difference between "
+        "the two profiles.\n"
+        "Nothing is written without --write. A game that is running, or cannot follow, is named "
+        "and stays as it is; the exit code is then 3.",
+    .examples = "thock use earbuds --from wired --write\n"
+                "thock use wired --write\n"
+                "thock use --undo",
+    .max_operands = 1,
+    .options = {OPTIONS},
+    .run = run_use,
+};

@@ -1,0 +1,19 @@
+/* A switch of all games, as text and as JSON. */
+#ifndef UI_RESULTS_USE_H
+#define UI_RESULTS_USE_H
+
+#include "calib/export/switch.h"
+
+typedef struct {
+    char text[4 * THOCK_PROFILE_TEXT_BYTES];
+} use_words;
+
+/* Such as: Sound is 180 ± 2 ms later on "earbuds" than on "wired", measured with a microphone.
+ * Empty for an absent difference. */
+use_words use_difference_words(const thock_difference *difference, const char *from,
+                               const char *to);
+
+void use_print(const thock_switch *result);
+json_t *use_json(const thock_switch *result);
+
+#endif

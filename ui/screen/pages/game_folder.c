@@ -1,0 +1,172 @@
+/* Walks the disk to the folder of a game that thock did not find. It needs no keyboard. */
+#include "calib/export/memory.h"
+#include "calib/support/text.h"
+#include "ui/screen/draw/menu.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/game_pages.h"
+#include "ui/screen/pages/game_parts.h"
+#include "ui/screen/pages/pages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FOLDERS = 2000, NAME_BYTES = 256, UP_ROW = 0, FIRST_FOLDER_ROW };
+
+typedef struct {
+    char name[NAME_BYTES];
+    bool has_settings;
+} subfolder;
+
+typedef struct {
+    const thock_game *game;
+    thock_path here; /* "" above the drives, on Windows */
+    subfolder folders[MAX_FOLDERS];
+    menu_row rows[FIRST_FOLDER_ROW + MAX_FOLDERS];
+    int count;
+    menu list;
+    bool refused;
+} folder_view;
+
+static bool ends_in_slash(const char *path)
+{
+    return !thock_last_name(path)[0];
+}
+
+static thock_path path_of(const folder_view *view, const char *name)
+{
+    if (!view->here.text[0])
+        return thock_make_path("%s/", name);
+    return thock_make_path("%s%s%s", view->here.text, ends_in_slash(view->here.text) ? "" : "/",
+                           name);
+}
+
+static void offer_folder(const char *name, void *user)
+{
+    folder_view *view = user;
+    thock_path path = path_of(view, name), found;
+    if (view->count == MAX_FOLDERS || strlen(name) >= NAME_BYTES ||
+        thock_os_path_kind(path.text) != THOCK_PATH_FOLDER)
+        return;
+    subfolder *folder = &view->folders[view->count++];
+    thock_copy_text(folder->name, sizeof folder->name, name);
+    folder->has_settings = thock_game_find_settings(view->game, path.text, &found);
+}
+
+/* The game's own first, and hidden folders last. */
+static int by_use(const void *left, const void *right)
+{
+    const subfolder *one = left, *other = right;
+    if (one->has_settings != other->has_settings)
+        return other->has_settings - one->has_settings;
+    int hidden = (one->name[0] == '.') - (other->name[0] == '.');
+    return hidden ? hidden : SDL_strcasecmp(one->name, other->name);
+}
+
+static void show(folder_view *view, thock_path folder)
+{
+    view->here = folder;
+    view->count = 0;
+    view->refused = false;
+    if (folder.text[0])
+        (void)thock_os_list_folder(folder.text, offer_folder, view);
+    for (char drive[] = "C:"; !folder.text[0] && drive[0] <= 'Z'; drive[0]++)
+        offer_folder(drive, view);
+    qsort(view->folders, (size_t)view->count, sizeof *view->folders, by_use);
+    view->rows[UP_ROW] = (menu_row){.title = "↑ Up one folder"};
+    for (int i = 0; i < view->count; i++)
+        view->rows[FIRST_FOLDER_ROW + i] =
+            (menu_row){.title = view->folders[i].name,
+                       .value = view->folders[i].has_settings ? "✓ The settings are here" : NULL};
+    view->list = (menu){.focus = view->count > 0 ? FIRST_FOLDER_ROW : UP_ROW};
+}
+
+static void go_up(folder_view *view)
+{
+    thock_path left = view->here, above = thock_path_beside(left.text, "");
+    size_t length = strlen(above.text);
+    bool at_root = ends_in_slash(left.text), on_drive = left.text[0] && left.text[1] == ':';
+    if (at_root && !on_drive)
+        return;
+    if (at_root)
+        above.text[0] = '\0';
+    else if (length > (on_drive ? strlen("C:/") : strlen("/")))
+        above.text[length - 1] = '\0';
+    show(view, above);
+    view->list.focus = UP_ROW;
+}
+
+static void enter(app *ui)
+{
+    folder_view *view = ui->state;
+    view->game = thock_game_at(ui->game_index);
+    thock_path home = thock_expanded_path("~");
+    show(view, thock_real_path(home.text[0] ? home.text : "."));
+}
+
+static void open_folder(app *ui, const subfolder *folder)
+{
+    folder_view *view = ui->state;
+    thock_path path = path_of(view, folder->name);
+    bool has_settings = folder->has_settings;
+    if (has_settings && thock_choose_place(view->game, path.text, NULL) == THOCK_OK) {
+        app_toast(ui, "Found it. thock will remember this folder");
+        app_go(ui, &game_page);
+        return;
+    }
+    show(view, path);
+    view->refused = has_settings;
+}
+
+/* A letter goes to the next folder that starts with it. */
+static void jump(folder_view *view, const char *letter)
+{
+    for (int step = 0; step < view->count; step++) {
+        int index = (view->list.focus + step) % view->count;
+        if (SDL_strncasecmp(view->folders[index].name, letter, strlen(letter)) == 0) {
+            view->list.focus = FIRST_FOLDER_ROW + index;
+            return;
+        }
+    }
+}
+
+static void act(app *ui, const input_event *event)
+{
+    folder_view *view = ui->state;
+    if (event->source == SOURCE_KEYBOARD && !ui->typing)
+        app_set_typing(ui, true);
+    bool chosen = menu_act(&view->list, FIRST_FOLDER_ROW + view->count, event);
+    if (event->does == ACTION_LEFT || event->does == ACTION_ERASE ||
+        (chosen && view->list.focus == UP_ROW))
+        go_up(view);
+    else if (chosen || (event->does == ACTION_RIGHT && view->list.focus != UP_ROW))
+        open_folder(ui, &view->folders[view->list.focus - FIRST_FOLDER_ROW]);
+    else if (event->does == ACTION_TYPE)
+        jump(view, event->text);
+    else if (event->does == ACTION_BACK)
+        app_go(ui, &game_page);
+}
+
+static void draw(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    static const hint hints[] = {
+        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Open"}, {ACTION_BACK, "Cancel"}, {0}};
+    folder_view *view = ui->state;
+    char title[NAME_BYTES];
+    thock_print_to(title, sizeof title, "Where is %s?", view->game->name);
+    box area = chrome_page(ui, frame, hints).body;
+    widget_title(frame, &area, ALIGN_LEFT, title,
+                 view->refused ? "The settings in this folder are not that game's. Keep looking."
+                               : "Open folders until one has a tick. A new game has no settings "
+                                 "until you have started and closed it once.");
+    const char *shown = view->here.text[0] ? view->here.text : "This computer";
+    while (scene_string_width(frame, TEXT_LABEL, shown) > area.width && strpbrk(shown + 1, "/\\"))
+        shown = strpbrk(shown + 1, "/\\");
+    text_line(frame, box_cut_top(&area, line_height(TEXT_LABEL)), inked(TEXT_LABEL, COLOUR_TEAL),
+              shown);
+    box_cut_top(&area, SPACE_SMALL);
+    menu_draw(frame, &view->list, area, view->rows, FIRST_FOLDER_ROW + view->count);
+}
+
+const page game_folder_page = {
+    .name = "Folder", .state_bytes = sizeof(folder_view), .enter = enter, .act = act, .draw = draw};
