@@ -5,8 +5,9 @@
 #include "measure/delay/probe.h"
 #include "measure/source/sound_file.h"
 
-/* What 16 bits and a lossy codec may change, against the probe's own energy. */
-static const double EXACT_ERROR_DB = -60, LOSSY_ERROR_DB = -3;
+/* What 16 bits and a lossy codec may change, against the probe's own energy. At 192 kHz,
+ * Vorbis keeps only a quarter of the band. */
+static const double EXACT_ERROR_DB = -60, LOSSY_ERROR_DB = -0.5;
 
 enum { MAX_PROBE_BYTES = 4 << 20 }; /* at the highest rate */
 

@@ -32,6 +32,8 @@ static void probe_writes_the_format_of_its_name_and_knows_it_again(void **state)
                             strlen(cases[i].opening));
         assert_int_equal(read_whole_sound(path).format.frames, 5 * 11025);
     }
+    ASK_THOCK(0, "probe", scratch_path("p.ogg"), "--rate", "192000");
+    ASK_THOCK(0, "probe", scratch_path("p.ogg"), "--rate", "8000");
     assert_contains(RUN_THOCK("probe", scratch_path("p.m4a")).err, ".mp3");
     assert_contains(RUN_THOCK("probe", scratch_path("p.mp3"), "--rate", "96000").err, "48000");
     assert_int_equal(read_whole_sound(scratch_path("p.mp3")).format.frames, 5 * 11025);
