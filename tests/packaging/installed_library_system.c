@@ -146,6 +146,15 @@ static void the_structs_keep_their_released_layout(void **state)
                    "<(grep -oP '^SIZE\\(\\K\\w+' \"$layout\" | sort)");
 }
 
+static void each_struct_says_how_it_is_kept(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        with_installed("cat $PREFIX/include/thock/*.h | tr -s '\\n *' ' ' | "
+                       "grep -oP '(fixed|`reserved`)\\. / typedef struct {' | wc -l"),
+        with_installed("cat $PREFIX/include/thock/*.h | grep -c 'typedef struct {'"));
+}
+
 static void the_library_leaves_the_games_process_and_its_player_alone(void **state)
 {
     (void)state;
@@ -155,6 +164,9 @@ static void the_library_leaves_the_games_process_and_its_player_alone(void **sta
                        "'^(_*sysv_)?sig|affinity|^sched_|^isatty|^tc[gs]et|^ioctl|^std(in|out|err)|"
                        "^_?exit|^abort|^setlocale' imports || true"),
         "");
+    assert_string_equal(with_installed("strings $LIBRARIES/libthock.so > messages\n"
+                                       "grep -iE '`thock|run thock' messages || true"),
+                        "");
 }
 
 int main(void)
@@ -170,6 +182,7 @@ int main(void)
         cmocka_unit_test(cmake_finds_both_libraries),
         cmocka_unit_test(a_game_can_hold_thock_as_a_subdirectory_without_pkg_config_or_jansson),
         cmocka_unit_test(the_structs_keep_their_released_layout),
+        cmocka_unit_test(each_struct_says_how_it_is_kept),
         cmocka_unit_test(the_library_leaves_the_games_process_and_its_player_alone),
     };
     return cmocka_run_group_tests(tests, write_game, NULL);
