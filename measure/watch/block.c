@@ -11,8 +11,12 @@ static const double LEAST_BLOCK_MS = 1, MOST_BLOCK_MS = 400, TOLERANCE_MS = 0.12
 static const double LEAST_SHARE = 0.7, MOST_CHANCE = 1e-4;
 enum { YARDSTICKS = 4 };
 
-/* The block as all the gaps that fit it give it, or NaN if chance could make as many fit. */
-static double confirm(const double *gaps_ms, size_t count, double block_ms, double tries)
+typedef struct {
+    double block_ms;   /* as all the gaps that fit it give it */
+    double log_chance; /* that as many would fit by luck */
+} block_fit;
+
+static block_fit fit_block(const double *gaps_ms, size_t count, double block_ms, double tries)
 {
     double sum_ms = 0, blocks = 0;
     size_t fitting = 0;
@@ -25,21 +29,26 @@ static double confirm(const double *gaps_ms, size_t count, double block_ms, doub
         fitting++;
     }
     if ((double)fitting < LEAST_SHARE * (double)count)
-        return NAN;
-    double log_chance = log(tries) + watch_log_choices(count, fitting) +
-                        (double)(fitting - 1) * log(2 * TOLERANCE_MS / block_ms);
-    return log_chance < log(MOST_CHANCE) ? sum_ms / blocks : NAN;
+        return (block_fit){NAN, 0};
+    return (block_fit){sum_ms / blocks,
+                       log(tries) + watch_log_choices(count, fitting) +
+                           (double)(fitting - 1) * log(2 * TOLERANCE_MS / block_ms)};
 }
 
 double watch_find_block_ms(const double *starts_ms, size_t count)
 {
-    double gaps_ms[WATCH_MAX_PRESSES], longest_ms = NAN;
+    double gaps_ms[WATCH_MAX_PRESSES];
     size_t known = watch_keep_known(starts_ms, count, gaps_ms), gaps = known ? known - 1 : 0;
     for (size_t i = 0; i < gaps; i++)
         gaps_ms[i] = gaps_ms[i + 1] - gaps_ms[i];
+    /* Half the true block fits as many gaps, and twice it may fit most; both are likelier luck. */
+    block_fit best = {NAN, log(MOST_CHANCE)};
     for (size_t i = 0; i < YARDSTICKS && i < gaps; i++)
         for (int parts = (int)fmax(1, ceil(gaps_ms[i] / MOST_BLOCK_MS));
-             gaps_ms[i] / parts >= LEAST_BLOCK_MS; parts++)
-            longest_ms = fmax(longest_ms, confirm(gaps_ms, gaps, gaps_ms[i] / parts, parts));
-    return longest_ms;
+             gaps_ms[i] / parts >= LEAST_BLOCK_MS; parts++) {
+            block_fit fit = fit_block(gaps_ms, gaps, gaps_ms[i] / parts, parts);
+            if (fit.log_chance < best.log_chance)
+                best = fit;
+        }
+    return best.block_ms;
 }

@@ -14,7 +14,7 @@ static const double MOST_CHANCE = 1e-7;
 
 /* An answer is this much more than the usual movement; and most must be plainly more, or their
  * first frames may have been missed. */
-static const double ABOVE_USUAL = 1.25, PLAINLY_ABOVE_USUAL = 1.6;
+static const double ABOVE_USUAL = 1.25, PLAINLY_ABOVE_USUAL = 1.6, SHARE_OF_TYPICAL = 0.25;
 static const double SLOWEST_FRAME_MS = 110, DOUBT_MS = 0.5;
 
 typedef struct {
@@ -121,12 +121,12 @@ static double usual_movement(const watch_capture *capture, const bool *answers)
     return most[capture->press_count - 2];
 }
 
-static bool find_answers(const watch_capture *capture, double *delays_ms)
+/* Times each press's first frame that moves by more than `least`. Returns their median movement,
+ * or NaN if there is none. */
+static double time_first_frames(const watch_capture *capture, const bool *answers, double least,
+                                double *delays_ms)
 {
-    bool answers[WATCH_CELLS] = {0};
-    if (!find_answering_cells(capture, answers))
-        return false;
-    double usual = usual_movement(capture, answers), movements[WATCH_MAX_PRESSES];
+    double movements[WATCH_MAX_PRESSES];
     size_t found = 0;
     for (size_t press = 0; press < capture->press_count; press++) {
         frame_range frames = frames_of(capture, press, 0, capture->reach_ms);
@@ -134,15 +134,29 @@ static bool find_answers(const watch_capture *capture, double *delays_ms)
         for (size_t frame = frames.first; frame < frames.end && isnan(delays_ms[press]); frame++) {
             const watch_picture *picture = &capture->pictures[frame];
             movements[found] = movement_in(picture, answers);
-            if (movements[found] > ABOVE_USUAL * usual) {
+            if (movements[found] > least) {
                 delays_ms[press] = 1000 * (picture->at_s - capture->presses[press].at_s);
                 found++;
             }
         }
     }
+    return found ? thock_median(movements, found) : NAN;
+}
+
+static bool find_answers(const watch_capture *capture, double *delays_ms)
+{
+    bool answers[WATCH_CELLS] = {0};
+    if (!find_answering_cells(capture, answers))
+        return false;
+    double usual = usual_movement(capture, answers);
+    double typical = time_first_frames(capture, answers, ABOVE_USUAL * usual, delays_ms);
+    if (!(typical > PLAINLY_ABOVE_USUAL * usual))
+        return false;
+    /* Something that passes only now and then is missing from the usual movement. */
+    time_first_frames(capture, answers, fmax(ABOVE_USUAL * usual, SHARE_OF_TYPICAL * typical),
+                      delays_ms);
     return watch_delays_agree(delays_ms, capture->press_count, capture->reach_ms,
-                              (watch_control){0}) &&
-           thock_median(movements, found) > PLAINLY_ABOVE_USUAL * usual;
+                              (watch_control){0});
 }
 
 /* A game that draws only when something happens has no frame period. */

@@ -8,8 +8,8 @@ static const char *word_on_key(watch_picture_outcome picture)
     case WATCH_PICTURE_UNREADABLE:
         return "Check that the key makes a sound when you press it yourself.";
     default:
-        return "The window did not answer the key either, so check that the key does something "
-               "at this point in the game.";
+        return "The window did not answer the key either, so check that the key does something at "
+               "this point in the game.";
     }
 }
 
@@ -21,11 +21,12 @@ thock_status watch_refuse_sound(const watch_capture *capture, watch_outcome outc
     case WATCH_NO_MEMORY:
         return THOCK_OUT_OF_MEMORY(error);
     case WATCH_UNCLEAR_PLACE:
-        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
-                          "A sound follows the key, but thock cannot place it under the game's "
-                          "other sounds. It may be too faint, a pure tone, or different each "
-                          "time. Turn the music off%s.",
-                          or_file);
+        return THOCK_FAIL(
+            error, THOCK_AMBIGUOUS,
+            "A sound follows the key, but thock cannot place it under the game's other sounds. It "
+            "may be too faint, a pure tone, or different each time: turn the music off%s. If it "
+            "may come more than %.0f ms after the key, raise --gap-ms.",
+            or_file, capture->reach_ms);
     case WATCH_UNCLEAR_START:
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "A sound follows the key, but it begins too softly for thock to tell "
@@ -40,11 +41,12 @@ thock_status watch_refuse_sound(const watch_capture *capture, watch_outcome outc
                           "muted and plays through %s: a game that finds no sound server at its "
                           "start often falls back to a silent dummy driver.",
                           capture->output, word_on_key(picture), capture->server);
-    return THOCK_FAIL(error, THOCK_NO_SIGNAL,
-                      "No sound follows the key within %.0f ms. %s If you do hear one, it is too "
-                      "faint or varies too much to be found under the game's other sounds: turn "
-                      "the music off%s. If it comes later than that, raise --gap-ms.",
-                      capture->reach_ms, word_on_key(picture), or_file);
+    return THOCK_FAIL(
+        error, THOCK_NO_SIGNAL,
+        "No sound follows the key within %.0f ms. %s If you do hear one, it is too faint or varies "
+        "too much to be found under the game's other sounds: turn the music off%s. If it comes "
+        "later than that, or its delay varies widely, raise --gap-ms.",
+        capture->reach_ms, word_on_key(picture), or_file);
 }
 
 void watch_warn_of_picture(watch_picture_outcome outcome, thock_warnings *warnings)
@@ -54,9 +56,9 @@ void watch_warn_of_picture(watch_picture_outcome outcome, thock_warnings *warnin
                                      "window that is wholly on this machine's screen",
         [WATCH_PICTURE_STILL] = "the window did not change. Choose a key that also shows "
                                 "something, and if the game is in full screen, try a window",
-        [WATCH_PICTURE_UNRELATED] = "no change in the window could be tied to the key. Choose a "
-                                    "calmer scene, or raise --gap-ms so that it comes to rest "
-                                    "between presses"};
+        [WATCH_PICTURE_UNRELATED] =
+            "no change in the window could be tied to the key. Choose a calmer scene, or raise "
+            "--gap-ms so that it comes to rest between presses"};
     if (outcome != WATCH_PICTURE_FOUND)
         thock_warn(warnings, "no_picture", "The picture was not timed, because %s.",
                    reasons[outcome]);

@@ -34,6 +34,7 @@ static void the_demo_names_its_blocker(void **state)
     assert_string_equal(text_at(answer, "slowest.0.blockers.0.waiting_on"), "path_wait");
     assert_true(has_warning(answer, "estimated_start") && has_warning(answer, "dummy_driver"));
     assert_true(number_at(answer, "session.load_after") >= 0);
+    assert_near(number_at(answer, "session.mix_block_ms"), MIX_BLOCK_MS, 0.01);
 }
 
 static void estimates_lie_near_the_observed_mix_and_outlive_a_crash(void **state)

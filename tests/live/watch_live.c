@@ -72,7 +72,7 @@ static pa_stream *start_sound(pa_mainloop *loop, mixer *game)
     pa_stream_set_write_callback(stream, mix, game);
     pa_buffer_attr sizes = {UINT32_MAX, QUEUED_BLOCKS * BLOCK * sizeof(float), UINT32_MAX,
                             BLOCK * sizeof(float), UINT32_MAX};
-    pa_stream_connect_playback(stream, NULL, &sizes, PA_STREAM_ADJUST_LATENCY, NULL, NULL);
+    pa_stream_connect_playback(stream, NULL, &sizes, PA_STREAM_EARLY_REQUESTS, NULL, NULL);
     while (pa_stream_get_state(stream) != PA_STREAM_READY)
         pa_mainloop_iterate(loop, 1, NULL);
     return stream;

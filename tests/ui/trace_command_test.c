@@ -16,6 +16,36 @@ static void the_text_names_the_blocker_and_its_wait(void **state)
     assert_contains(run.out, "Queue depth 2. Preceded by hearing job 23");
 }
 
+static void a_sound_on_time_at_the_mixer_is_not_cleared(void **state)
+{
+    (void)state;
+#define SOUNDS \
+    TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 5) TRACE_SOUND(2, 2, 0) TRACE_START(2, 20)
+    json_t *answer = ASK_THOCK(0, "trace", save_trace(SOUNDS TRACE_END));
+    assert_contains(text_at(answer, "verdict"), "leaves out");
+    assert_contains(text_at(answer, "verdict"), "thock watch");
+    assert_false(has_warning(answer, "output_latency"));
+
+    answer =
+        ASK_THOCK(0, "trace",
+                  save_trace(SOUNDS "{'type':'end','mix_block_ms':23.2,'output_latency_ms':36}\n"));
+    assert_contains(text_at(answer, "verdict"),
+                    "36.0 ms of output latency on top, which takes 1 of them past 50 ms");
+    assert_true(has_warning(answer, "output_latency"));
+    assert_near(number_at(answer, "session.mix_block_ms"), 23.2, 0);
+}
+
+static void perfetto_replaces_only_its_own_file(void **state)
+{
+    (void)state;
+    const char *path = save_trace(TRACE_OF_A_BLOCKED_STEP);
+    const char *notes = scratch_write_text("notes.json", "{\"mine\": 1}");
+    ASK_THOCK(1, "trace", path, "--perfetto", notes);
+    assert_contains(read_whole_file(notes, NULL), "mine");
+    ASK_THOCK(0, "trace", path, "--perfetto", notes, "--force");
+    ASK_THOCK(0, "trace", path, "--perfetto", notes);
+}
+
 static void json_carries_the_timelines(void **state)
 {
     (void)state;
@@ -107,6 +137,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_text_names_the_blocker_and_its_wait),
+        cmocka_unit_test(a_sound_on_time_at_the_mixer_is_not_cleared),
+        cmocka_unit_test(perfetto_replaces_only_its_own_file),
         cmocka_unit_test(json_carries_the_timelines),
         cmocka_unit_test(the_gate_counts_late_and_missing_sounds),
         cmocka_unit_test(perfetto_has_an_arrow_from_plan_to_callback),

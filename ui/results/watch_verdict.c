@@ -21,8 +21,8 @@ static void say_change(const watch_change *change, watch_words *words)
 {
     if (change->kind == WATCH_NO_CHANGE_SHOWN) {
         SAY(words,
-            " No change from the baseline shows: the difference is %s ms. More --presses "
-            "would narrow that.",
+            " No change from the baseline shows: the difference is %s ms. More --presses would "
+            "narrow that.",
             figure_with_uncertainty(change->ms, change->margin_ms).text);
         return;
     }
@@ -31,8 +31,8 @@ static void say_change(const watch_change *change, watch_words *words)
         change->ms < 0 ? "sooner" : "later");
     if (change->kind == WATCH_SMALL_CHANGE)
         SAY(words,
-            " Restarting a game can by itself move its sound by up to %.0f ms, so repeat "
-            "both runs before you rely on this.",
+            " Restarting a game can by itself move its sound by up to %.0f ms, so repeat both runs "
+            "before you rely on this.",
             WATCH_RESTART_MS);
 }
 
@@ -41,15 +41,15 @@ static void say_rest(const watch_shares *shares, watch_words *words)
     SAY(words, " The largest share, about %.0f ms, is one that thock cannot see into.",
         shares->first_ms);
     if (isnan(shares->silence_ms))
-        SAY(words, " First check the sound's file for silence at its start, by giving it with "
-                   "--sound.");
+        SAY(words,
+            " First check the sound's file for silence at its start, by giving it with --sound.");
     if (isnan(shares->queue_ms))
-        SAY(words, " The sound server does not tell how much sound the game keeps queued, so try "
-                   "a smaller audio buffer, and compare with --baseline.");
+        SAY(words, " The sound server does not tell how much sound the game keeps queued, so try a "
+                   "smaller audio buffer, and compare with --baseline.");
     else
         SAY(words,
-            " %s spent inside the game, before the sound is mixed; thock trace can find "
-            "where.",
+            " %s spent inside the game or in its audio library's own buffer. Try a smaller buffer, "
+            "and let thock trace show what holds the sound up before it is mixed.",
             isnan(shares->silence_ms) ? "Otherwise it is" : "It is");
 }
 
@@ -62,21 +62,21 @@ static void say_advice(const watch_result *result, watch_words *words)
         break;
     case WATCH_SHARE_FRAME:
         SAY(words,
-            " The largest share, about %.0f ms, is the wait for the game's next frame. "
-            "Raise the frame rate first, or read the keys more often than once a frame.",
+            " The largest share, about %.0f ms, is the wait for the game's next frame. Raise the "
+            "frame rate first, or read the keys more often than once a frame.",
             shares->first_ms);
         break;
     case WATCH_SHARE_BUFFER:
         SAY(words,
-            " The largest share, about %.0f ms, is the game's audio buffer. Make that "
-            "smaller first: it is the buffer size or output latency in the game's or the "
-            "engine's settings.",
+            " The largest share, about %.0f ms, is the game's audio buffer. Make that smaller "
+            "first: it is the buffer size or output latency in the game's or the engine's "
+            "settings.",
             shares->first_ms);
         break;
     case WATCH_SHARE_SILENCE:
         SAY(words,
-            " The largest share, %.0f ms, is silence at the start of the sound's file. "
-            "Trim that first.",
+            " The largest share, %.0f ms, is silence at the start of the sound's file. Trim that "
+            "first.",
             shares->first_ms);
         break;
     case WATCH_SHARE_REST:

@@ -75,8 +75,9 @@ watch_finding watch_find_in_silence(const watch_take *take)
             finding.delays[i] = NAN;
     }
     /* A game that makes sounds of its own could put one between a press and its answer. */
+    int64_t lead = watch_frames(take, QUIET_LEAD_MS), first = take->pressed[0];
     if ((double)quiet_count < LEAST_QUIET_SHARE * (double)take->count ||
-        peak_in(take->sound, 0, watch_frames(take, QUIET_LEAD_MS)) >= audible)
+        fmin(peak_in(take->sound, 0, lead), peak_in(take->sound, first - lead, first)) >= audible)
         return finding;
     if (!find_controls(take, controls))
         finding.outcome = WATCH_NO_MEMORY;

@@ -19,7 +19,7 @@ static void the_first_changed_frame_is_found_whatever_else_moves(void **state)
         watch_picture_outcome outcome;
     } rows[] = {
         {SCENE_BAR_AND_LAMP, 0, 16.7, WATCH_PICTURE_FOUND},
-        {SCENE_BAR_AND_LAMP, 5, 33.3, WATCH_PICTURE_FOUND},
+        {SCENE_BAR_AND_LAMP, 2, 33.3, WATCH_PICTURE_FOUND},
         {SCENE_MENU, 3, 16.7, WATCH_PICTURE_FOUND},
         {SCENE_JUMP, 2, 16.7, WATCH_PICTURE_FOUND},
         {SCENE_BAR, 0, 16.7, WATCH_PICTURE_UNRELATED},
@@ -48,6 +48,26 @@ static void the_first_changed_frame_is_found_whatever_else_moves(void **state)
                     truth.picture_ms[i]);
         if (rows[row].scene != SCENE_NONE)
             assert_near(pictures.frame_ms, rows[row].frame_ms, 0.01);
+        watch_capture_free(&capture);
+    }
+}
+
+static void something_that_seldom_passes_is_not_taken_for_the_answer(void **state)
+{
+    (void)state;
+    static watch_capture capture;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        watched_truth truth;
+        watch_pictures pictures;
+        capture_watched_game(&(watched_game){.seed = seed,
+                                             .sample_rate = 1000,
+                                             .presses = 8,
+                                             .scene = SCENE_BAR_AND_LAMP,
+                                             .picture_frames = 10},
+                             &capture, &truth);
+        assert_true(watch_time_pictures(&capture, &pictures));
+        for (size_t i = 0; i < capture.press_count; i++)
+            assert_false(fabs(pictures.delays_ms[i] - truth.picture_ms[i]) > 0.01);
         watch_capture_free(&capture);
     }
 }
@@ -214,6 +234,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_changed_frame_is_found_whatever_else_moves),
+        cmocka_unit_test(something_that_seldom_passes_is_not_taken_for_the_answer),
         cmocka_unit_test(an_image_is_kept_only_coarsely_and_only_if_it_changed),
         cmocka_unit_test(the_block_is_found_and_never_invented),
         cmocka_unit_test(chance_never_agrees),

@@ -172,7 +172,7 @@ static void each_key_may_have_its_own_sound_or_none(void **state)
                          .keys = 2,
                          .music = band,
                          .music_gain = 0.02,
-                         .sounds = {effects[EFFECT_HIT], effects[EFFECT_THUMP]}};
+                         .sounds = {effects[EFFECT_HIT], effects[EFFECT_WHISPER_HIT]}};
     expect("two sounds", game, WATCH_BY_LEARNING, 15);
     game = (watched_game){.seed = 23, .presses = 16, .keys = 2, .sounds = {effects[EFFECT_HIT]}};
     expect("one silent key", game, WATCH_BY_SILENCE, 8);

@@ -8,8 +8,8 @@
 #include "tests/support/web_page.h"
 #include "ui/report/axis.h"
 
-static const char *const SEEDS[] = {"measure", "clocks", "taps",   "trace",
-                                    "glitch",  "export", "failure"};
+static const char *const SEEDS[] = {"measure", "clocks", "taps",    "trace",
+                                    "glitch",  "export", "failure", "watch"};
 
 static void release(void *result)
 {
@@ -49,6 +49,18 @@ static void a_loopback_shows_its_budget_paths_and_course(void **state)
     assert_contains(page.markup, "x='80.00%' y='-4'>2<");
     assert_contains(page.markup, "M0.00 100.0L50.00 100.0L100.00 0.0");
     assert_contains(page.markup, "x='75.00%' y='-4'>step<");
+}
+
+static void a_watched_game_shows_its_shares_and_its_change(void **state)
+{
+    (void)state;
+    web_page page = page_of_result(seed("watch"));
+    assert_true(page.chart_count >= 3);
+    assert_contains(page.words, "-20.0 ms");
+    assert_contains(page.words, "<b>Rocks</b>");
+    assert_bar(page, "silence in the file: 40.00 ms", 30, 40);
+    assert_bar(page, "the output, from a profile: 20.00 ms", 80, 20);
+    assert_bar(page, "key to picture: 25.00 ms", 0, 25);
 }
 
 static void the_verdict_comes_first_and_the_run_last(void **state)
@@ -240,6 +252,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loopback_shows_its_budget_paths_and_course),
+        cmocka_unit_test(a_watched_game_shows_its_shares_and_its_change),
         cmocka_unit_test(the_verdict_comes_first_and_the_run_last),
         cmocka_unit_test(a_claim_beyond_the_measurement_does_not_split_it),
         cmocka_unit_test(a_clock_stacks_its_parts_and_rings_a_lost_click),

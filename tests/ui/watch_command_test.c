@@ -1,0 +1,102 @@
+/* What thock watch says and saves, and all that it checks before it presses a key. */
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+#include "tests/support/watched_game.h"
+#include "tests/support/web_page.h"
+#include "ui/results/watch.h"
+
+enum { RATE = 8000 };
+
+static json_t *answer_for(double queue_ms, const watch_sample *baseline)
+{
+    static watch_capture capture;
+    watched_truth truth;
+    watch_result result;
+    thock_signal hit = make_effect(EFFECT_HIT, RATE, 1);
+    capture_watched_game(&(watched_game){.seed = (uint64_t)queue_ms,
+                                         .sample_rate = RATE,
+                                         .presses = 12,
+                                         .sounds = {hit},
+                                         .queue_ms = queue_ms,
+                                         .scene = SCENE_MENU},
+                         &capture, &truth);
+    assert_int_equal(watch_analyze(&capture, NULL, &result, NULL, NULL), THOCK_OK);
+    watch_view view = {&capture, &(watch_keys){{"space"}, 1}, &result, .baseline = baseline};
+    watch_sample now = watch_sample_of(&result);
+    if (baseline)
+        view.change = watch_compare(baseline, &now);
+    json_t *answer = watch_json(&view);
+    json_object_set_new(answer, "command", json_string("watch"));
+    json_object_set_new(answer, "warnings", json_array());
+    assert_near(number_at(answer, "presses.3.sound_ms"), truth.sound_ms[3], 0.2);
+    assert_near(number_at(answer, "presses.3.picture_ms"), truth.picture_ms[3], 0.01);
+    watch_capture_free(&capture);
+    thock_signal_free(&hit);
+    return answer;
+}
+
+static void a_saved_result_is_the_baseline_of_the_next(void **state)
+{
+    (void)state;
+    json_t *before = answer_for(120, NULL);
+    assert_contains(text_at(before, "verdict"), "ms after the picture. The largest share");
+    assert_contains(text_at(before, "verdict"), "audio buffer");
+    assert_near(number_at(before, "sound_after_picture_ms.median"), 125, 4);
+    assert_true(json_is_null(json_at(before, "shares.silence_ms")) &&
+                !json_at(before, "change_ms"));
+    assert_int_equal(json_dump_file(before, scratch_path("before.json"), 0), 0);
+    watch_sample baseline;
+    assert_int_equal(read_watch_baseline(scratch_path("before.json"), &baseline, NULL), THOCK_OK);
+
+    json_t *after = answer_for(20, &baseline);
+    assert_true(number_at(after, "change_ci95_ms.0") < -100 &&
+                number_at(after, "change_ci95_ms.1") > -100);
+    assert_near(number_at(after, "change_ms"), -100, 6);
+    assert_contains(text_at(after, "verdict"), "sooner than the baseline");
+    assert_contains(page_of_result(after).words, "Before and after");
+    json_t *same = answer_for(121, &baseline);
+    assert_contains(text_at(same, "verdict"), "No change from the baseline shows");
+    json_decref(before);
+    json_decref(after);
+    json_decref(same);
+}
+
+static void assert_refused(json_t *answer, const char *words)
+{
+    assert_contains(text_at(answer, "error.message"), words);
+}
+
+static void bad_requests_are_refused_before_anything_is_opened(void **state)
+{
+    (void)state;
+    const char *failed = scratch_write_text(
+        "failed.json", "{\"command\": \"watch\", \"warnings\": [], \"error\": {}}");
+    const char *other = SOURCE_FOLDER "/tests/fuzz/seeds/results/taps.json";
+    assert_refused(ASK_THOCK(2, "watch"), "--key space");
+    assert_refused(ASK_THOCK(2, "watch", "--key", "spaec"), "Did you mean space?");
+    assert_refused(ASK_THOCK(2, "watch", "--key", "a", "--presses", "200", "--gap-ms", "2000"),
+                   "Lower --presses");
+    assert_refused(ASK_THOCK(1, "watch", "--key", "a", "--baseline", failed), "timed no sound");
+    assert_refused(ASK_THOCK(1, "watch", "--key", "a", "--baseline", other), "another command");
+    assert_refused(ASK_THOCK(1, "watch", "--key", "a", "--sound", failed), "failed.json");
+    assert_refused(ASK_THOCK(1, "watch", "--key", "a", "--profile", "nowhere"), "nowhere");
+}
+
+static void on_wayland_it_says_how_to_use_xwayland(void **state)
+{
+    (void)state;
+    setenv("WAYLAND_DISPLAY", scratch_path("no-compositor"), 1);
+    assert_refused(ASK_THOCK(1, "watch", "--key", "space"), "under XWayland");
+    unsetenv("WAYLAND_DISPLAY");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_saved_result_is_the_baseline_of_the_next),
+        cmocka_unit_test(bad_requests_are_refused_before_anything_is_opened),
+        cmocka_unit_test(on_wayland_it_says_how_to_use_xwayland),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
