@@ -122,3 +122,17 @@ void thock_close_game_file(thock_game_file *file)
     thock_settings_free(&file->settings);
     thock_settings_free(&file->beneath);
 }
+
+bool thock_folder_holds_game(const thock_game *game, const char *folder)
+{
+    thock_game_file file;
+    bool holds = thock_open_game_file(game, folder, &file, NULL, NULL) == THOCK_OK;
+    for (size_t i = 0; holds && i < thock_game_count(); i++) {
+        thock_path other;
+        holds = thock_game_at(i) == game ||
+                !thock_game_find_settings(thock_game_at(i), NULL, &other) ||
+                !thock_os_same_file(other.text, file.path.text);
+    }
+    thock_close_game_file(&file);
+    return holds;
+}

@@ -19,6 +19,9 @@ thock_status thock_open_game_file(const thock_game *game, const char *given, tho
 thock_status thock_open_by_hand(const thock_game *game, thock_game_file *file, thock_error *error);
 void thock_close_game_file(thock_game_file *file);
 
+/* Whether the folder holds this game's settings, and not a like file that another game reads. */
+bool thock_folder_holds_game(const thock_game *game, const char *folder);
+
 /* THOCK_BAD_FILE if it is not this game's, or holds one of the keys in a form that the game
  * refuses. */
 thock_status thock_check_game_settings(const thock_game *game, const thock_settings *settings,

@@ -35,6 +35,7 @@ struct app {
     guide guide;
     size_t game_index; /* of the one that was picked on the games page */
     bool game_picked;
+    int64_t game_shown_ns; /* when a page last showed a change that Enter would write */
     char games_tuned_for[THOCK_PROFILE_TEXT_BYTES]; /* a hint for the switch page; or "" */
     int home_row;                                   /* where the home menu was left */
 

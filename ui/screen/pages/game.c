@@ -95,7 +95,7 @@ static void enter(app *ui)
     (void)plan_from(ui, survey(ui));
     view->rows.focus = FIRST_KEY_ROW + (int)thock_game_judging_key(game);
     app_set_typing(ui, !ui->on_pad);
-    view->shown_ns = thock_now_ns();
+    ui->game_shown_ns = thock_now_ns();
 }
 
 /* Writes view->plan, and then shows the game as it has become. */
@@ -110,7 +110,7 @@ static void carry_out(app *ui, const char *outcome)
         start = START_PRESENT;
     }
     (void)plan_from(ui, start);
-    view->shown_ns = thock_now_ns();
+    ui->game_shown_ns = thock_now_ns();
 }
 
 static void undo(app *ui)
@@ -125,7 +125,7 @@ static void undo(app *ui)
 static void confirm(app *ui, const input_event *event)
 {
     game_view *view = ui->state;
-    if (!game_page_was_read(view->shown_ns, event))
+    if (!game_page_was_read(ui, event))
         return;
     if (game_can_apply(view))
         carry_out(ui,

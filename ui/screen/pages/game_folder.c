@@ -24,7 +24,6 @@ typedef struct {
     menu_row rows[FIRST_FOLDER_ROW + MAX_FOLDERS];
     int count;
     menu list;
-    bool refused;
 } folder_view;
 
 static bool ends_in_slash(const char *path)
@@ -43,13 +42,13 @@ static thock_path path_of(const folder_view *view, const char *name)
 static void offer_folder(const char *name, void *user)
 {
     folder_view *view = user;
-    thock_path path = path_of(view, name), found;
+    thock_path path = path_of(view, name);
     if (view->count == MAX_FOLDERS || strlen(name) >= NAME_BYTES ||
         thock_os_path_kind(path.text) != THOCK_PATH_FOLDER)
         return;
     subfolder *folder = &view->folders[view->count++];
     thock_copy_text(folder->name, sizeof folder->name, name);
-    folder->has_settings = thock_game_find_settings(view->game, path.text, &found);
+    folder->has_settings = thock_folder_holds_game(view->game, path.text);
 }
 
 /* The game's own first, and hidden folders last. */
@@ -66,7 +65,6 @@ static void show(folder_view *view, thock_path folder)
 {
     view->here = folder;
     view->count = 0;
-    view->refused = false;
     if (folder.text[0])
         (void)thock_os_list_folder(folder.text, offer_folder, view);
     for (char drive[] = "C:"; !folder.text[0] && drive[0] <= 'Z'; drive[0]++)
@@ -107,14 +105,15 @@ static void open_folder(app *ui, const subfolder *folder)
 {
     folder_view *view = ui->state;
     thock_path path = path_of(view, folder->name);
-    bool has_settings = folder->has_settings;
-    if (has_settings && thock_choose_place(view->game, path.text, NULL) == THOCK_OK) {
+    thock_error error;
+    if (!folder->has_settings) {
+        show(view, path);
+    } else if (thock_choose_place(view->game, path.text, &error) != THOCK_OK) {
+        app_fail(ui, &error, &game_folder_page);
+    } else {
         app_toast(ui, "Found it. thock will remember this folder");
         app_go(ui, &game_page);
-        return;
     }
-    show(view, path);
-    view->refused = has_settings;
 }
 
 /* A letter goes to the next folder that starts with it. */
@@ -156,9 +155,8 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     thock_print_to(title, sizeof title, "Where is %s?", view->game->name);
     box area = chrome_page(ui, frame, hints).body;
     widget_title(frame, &area, ALIGN_LEFT, title,
-                 view->refused ? "The settings in this folder are not that game's. Keep looking."
-                               : "Open folders until one has a tick. A new game has no settings "
-                                 "until you have started and closed it once.");
+                 "Open folders until one has a tick. A new game has no settings "
+                 "until you have started and closed it once.");
     const char *shown = view->here.text[0] ? view->here.text : "This computer";
     while (scene_string_width(frame, TEXT_LABEL, shown) > area.width && strpbrk(shown + 1, "/\\"))
         shown = strpbrk(shown + 1, "/\\");

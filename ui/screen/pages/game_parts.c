@@ -10,9 +10,9 @@
 
 enum { READING_TIME_MS = 400, BUTTON_HEIGHT = 48 };
 
-bool game_page_was_read(int64_t shown_ns, const input_event *event)
+bool game_page_was_read(const app *ui, const input_event *event)
 {
-    return event->stamp_ns - shown_ns > ns_from_ms(READING_TIME_MS);
+    return event->stamp_ns - ui->game_shown_ns > ns_from_ms(READING_TIME_MS);
 }
 
 figure_text game_ms(double value_ms)

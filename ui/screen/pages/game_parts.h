@@ -7,7 +7,7 @@
 #include "ui/screen/draw/text.h"
 
 /* Whether the page has been up long enough that this press is not the second of a double one. */
-bool game_page_was_read(int64_t shown_ns, const input_event *event);
+bool game_page_was_read(const app *ui, const input_event *event);
 
 /* "−187 ms", with a decimal only where it has one; "?" for NaN. */
 figure_text game_ms(double value_ms);

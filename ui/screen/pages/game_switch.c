@@ -26,7 +26,6 @@ typedef struct {
     thock_switch result;
     thock_error failure;
     size_t first_row;
-    int64_t shown_ns;
     game_details details;
 } switch_view;
 
@@ -53,7 +52,6 @@ static void ask(switch_view *view, switch_stage question)
     view->stage = question;
     const char *unlikely = question == ASK_TO ? view->last : view->to;
     view->list = (menu){.focus = view->name_count > 1 && strcmp(view->names[0], unlikely) == 0};
-    view->shown_ns = thock_now_ns();
 }
 
 static bool is_step(const thock_export_plan *plan)
@@ -81,7 +79,6 @@ static void show_result(switch_view *view)
     }
     view->stage = SHOW_GAMES;
     view->can_undo = view->result.written && thock_can_undo_switch();
-    view->shown_ns = thock_now_ns();
 }
 
 static void run(switch_view *view, bool write)
@@ -135,6 +132,7 @@ static void enter(app *ui)
     thock_copy_text(view->from, sizeof view->from, ui->games_tuned_for);
     ui->games_tuned_for[0] = '\0';
     proceed(view);
+    ui->game_shown_ns = thock_now_ns();
 }
 
 static void leave(app *ui)
@@ -178,11 +176,12 @@ static void act_on_games(app *ui, switch_view *view, const input_event *event)
 {
     view->first_row += event->does == ACTION_DOWN && view->more_below;
     view->first_row -= event->does == ACTION_UP && view->first_row > 0;
-    if (event->does == ACTION_CONFIRM && game_page_was_read(view->shown_ns, event)) {
+    if (event->does == ACTION_CONFIRM && game_page_was_read(ui, event)) {
         if (can_switch(view))
             run(view, true);
         else
             app_back_out(ui);
+        ui->game_shown_ns = thock_now_ns();
     } else if (event->does == ACTION_AGAIN && view->can_undo) {
         undo(view);
     } else if (event->does == ACTION_COMPARE && can_shift_afresh(view)) {
@@ -199,11 +198,11 @@ static void act(app *ui, const input_event *event)
         app_back_out(ui);
     } else if (view->stage == SHOW_GAMES) {
         act_on_games(ui, view, event);
-    } else if (menu_act(&view->list, view->name_count, event) &&
-               game_page_was_read(view->shown_ns, event)) {
+    } else if (menu_act(&view->list, view->name_count, event) && game_page_was_read(ui, event)) {
         thock_copy_text(view->stage == ASK_TO ? view->to : view->from, THOCK_PROFILE_TEXT_BYTES,
                         view->names[view->list.focus]);
         proceed(view);
+        ui->game_shown_ns = thock_now_ns();
     }
 }
 

@@ -22,7 +22,6 @@ typedef struct {
     menu rows;
     char typed[TYPED_NUMBER_BYTES];       /* into the row in focus */
     char undo_label[sizeof(figure_text)]; /* "" if there is nothing to undo */
-    int64_t shown_ns;
     game_details details;
 } game_view;
 
