@@ -97,6 +97,9 @@ thock_status thock_plan_undo(const thock_game *game, const char *settings_path,
  * with THOCK_NOT_READY if the file is that of a running game. */
 thock_status thock_export_apply(thock_export_plan *plan, thock_error *error);
 
+/* Whether the plan only has a step to add, for a typed-in game whose value thock does not know. */
+bool thock_is_step(const thock_export_plan *plan);
+
 /* The plan's change of the key with this index, or NULL. */
 const thock_export_change *thock_change_of(const thock_export_plan *plan, size_t index);
 

@@ -156,7 +156,7 @@ void thock_note_move(thock_memory *memory, const thock_game_file *file,
     json_object_del(record, "move");
     bool stays = strcmp(plan->from, plan->to) == 0;
     bool untuned = json_is_true(json_object_get(record, "untuned")) && !retuned;
-    bool worth_keeping = plan->from[0] && !untuned && (retuned || !plan->takes_back);
+    bool worth_keeping = !untuned && (retuned || !plan->takes_back);
     thock_values present = thock_read_values(game, &file->settings);
     if (worth_keeping && (retuned || !stays))
         json_object_set_new(thock_stored_member(record, "values", JSON_OBJECT), plan->from,
@@ -175,6 +175,14 @@ void thock_confirm_move(thock_memory *memory, const thock_game_file *file,
     json_t *record = record_of(memory, plan->game, file, false);
     if (json_object_get(record, "move"))
         arrive(record, plan->basis == THOCK_BASIS_UNTUNED);
+}
+
+void thock_claim_unplaced_values(thock_memory *memory, const thock_game *game,
+                                 const thock_game_file *file, const char *profile)
+{
+    json_t *remembered = json_object_get(record_of(memory, game, file, false), "values");
+    if (json_object_get(remembered, "") && !json_object_get(remembered, profile))
+        json_object_set(remembered, profile, json_object_get(remembered, ""));
 }
 
 void thock_forget_standing(thock_memory *memory, const thock_game *game,

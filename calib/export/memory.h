@@ -47,6 +47,10 @@ void thock_note_move(thock_memory *memory, const thock_game_file *file,
 void thock_confirm_move(thock_memory *memory, const thock_game_file *file,
                         const thock_export_plan *plan);
 
+/* Values that a first guess replaced before thock knew their profile become those of `profile`. */
+void thock_claim_unplaced_values(thock_memory *memory, const thock_game *game,
+                                 const thock_game_file *file, const char *profile);
+
 /* Drops the belief that the game is on `profile`, with the values remembered for it. */
 void thock_forget_standing(thock_memory *memory, const thock_game *game,
                            const thock_game_file *file, const char *profile);

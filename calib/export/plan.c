@@ -16,6 +16,11 @@ const thock_export_change *thock_change_of(const thock_export_plan *plan, size_t
     return NULL;
 }
 
+bool thock_is_step(const thock_export_plan *plan)
+{
+    return plan->change_count > 0 && plan->changes[0].relative;
+}
+
 thock_status thock_begin_plan(const thock_export_request *request, thock_planner *work,
                               thock_export_plan *plan, thock_error *error)
 {

@@ -100,6 +100,8 @@ static const char *profile_now(switcher *work, const thock_standing *standing)
         return from;
     if (!request->insists || same(from, thock_last_profile(&work->memory)))
         return standing->profile;
+    if (!thock_last_profile(&work->memory)[0]) /* a first guess has placed this one game */
+        return standing->profile;
     if (!standing->recorded || (standing->retuned && !same(standing->profile, request->to)))
         return from;
     thock_warn(&work->result->warnings, "from_ignored",
@@ -133,6 +135,8 @@ static void plan_game(switcher *work, const thock_game *row)
     bool unknown = has_no_value(plan);
     thock_copy_text(plan->from, sizeof plan->from,
                     unknown ? work->result->from : profile_now(work, &standing));
+    if (!thock_last_profile(&work->memory)[0] && !same(plan->from, work->result->from))
+        thock_claim_unplaced_values(&work->memory, row, &planner.file, work->result->from);
     plan_move(work, &planner, game, work->request->to, work->request->afresh);
     if (!unknown) {
         thock_note_move(&work->memory, &planner.file, plan);
@@ -143,7 +147,7 @@ static void plan_game(switcher *work, const thock_game *row)
     }
     /* A game that the player may not even have is listed only with a step to give. */
     work->result->game_count +=
-        !unknown || (game->problem.status == THOCK_OK && plan->change_count > 0);
+        !unknown || (game->problem.status == THOCK_OK && thock_is_step(plan));
     thock_close_game_file(&planner.file);
 }
 
@@ -243,6 +247,21 @@ static void prefer_plain_undo(thock_planner *planner, thock_export_plan *plan)
     free(undo);
 }
 
+static void step_back(switcher *work, const thock_game *row)
+{
+    thock_planner planner;
+    thock_switched_game *game = open_game(work->result, row, &planner);
+    if (!game)
+        return;
+    if (has_no_value(&game->plan)) {
+        thock_copy_text(game->plan.from, sizeof game->plan.from, work->result->from);
+        game->plan.takes_back = true;
+        plan_move(work, &planner, game, work->result->to, false);
+        work->result->game_count += game->problem.status == THOCK_OK && thock_is_step(&game->plan);
+    }
+    thock_close_game_file(&planner.file);
+}
+
 static void move_back(switcher *work, const thock_game *row, const json_t *moved)
 {
     thock_planner planner;
@@ -289,6 +308,8 @@ static thock_status undo_latest(switcher *work, thock_error *error)
             json_object_get(json_object_get(latest, "games"), thock_game_at(i)->id);
         if (moved)
             move_back(work, thock_game_at(i), moved);
+        else if (same(thock_last_profile(&work->memory), result->from))
+            step_back(work, thock_game_at(i));
     }
     thock_set_last_profile(&work->memory, thock_stored_text(latest, "last"));
     if (json_object_size(work->moved) > 0)

@@ -211,6 +211,19 @@ static void one_games_export_and_undo_move_it_between_profiles(void **state)
     assert_offsets(-7, -9);
 }
 
+static void an_offset_that_a_first_guess_replaced_comes_back_with_its_profile(void **state)
+{
+    (void)state;
+    thock_profile earbuds;
+    assert_int_equal(thock_profile_load("earbuds", &earbuds, NULL), THOCK_OK);
+    write_export(request_for("osu-lazer", NULL, &earbuds), &plan);
+    tune_in_game("osu-lazer", -170);
+    use("wired", "wired");
+    assert_offsets(-7, -9);
+    use("earbuds", NULL);
+    assert_offsets(-170, -189);
+}
+
 static void a_typed_in_game_gets_a_step_or_once_told_its_number(void **state)
 {
     (void)state;
@@ -305,6 +318,7 @@ int main(void)
         AT_HOME(undoing_the_first_switch_forgets_a_wrong_start),
         AT_HOME(undo_keeps_tuning_done_since_the_switch),
         AT_HOME(one_games_export_and_undo_move_it_between_profiles),
+        AT_HOME(an_offset_that_a_first_guess_replaced_comes_back_with_its_profile),
         AT_HOME(a_typed_in_game_gets_a_step_or_once_told_its_number),
         AT_HOME(clone_hero_is_never_shifted_but_remembered_once_calibrated),
         AT_HOME(a_removed_profile_is_asked_about_and_a_damaged_memory_is_kept),

@@ -1,7 +1,9 @@
 /* Offers the bytes to every game as its settings file. What one accepts must take its keys, stay
- * that game's, and keep every other entry. */
+ * that game's, and keep every other entry. They are also read as Steam's list of libraries. */
 #include "calib/export/game_file.h"
+#include "calib/export/steam.h"
 #include "calib/export/values.h"
+#include "calib/support/text.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -26,8 +28,19 @@ static void set_key(const thock_game *game, thock_game_file *file, const thock_g
         abort();
 }
 
+static void check_library(const char *library, void *user)
+{
+    (void)user;
+    if (!library[0] || strlen(library) >= THOCK_MAX_PATH_BYTES)
+        abort();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    char *text = thock_duplicate_text((const char *)data, size);
+    if (text)
+        thock_visit_listed_libraries(text, check_library, NULL);
+    free(text);
     static thock_game_file file;
     for (size_t index = 0; index < thock_game_count(); index++) {
         const thock_game *game = thock_game_at(index);

@@ -22,9 +22,9 @@ static figure_text size_of(thock_figure figure)
 
 static const char *source_of(thock_method method)
 {
-    return method == THOCK_METHOD_MANUAL ? "by the figures that you typed"
-           : method == THOCK_METHOD_TAPS ? "by your taps"
-                                         : "by the microphone";
+    return method == THOCK_METHOD_MANUAL ? "going by the figures that you typed"
+           : method == THOCK_METHOD_TAPS ? "going by your taps"
+                                         : "as the microphone heard it";
 }
 
 use_words use_difference_words(const thock_difference *difference, const char *from, const char *to)
@@ -44,11 +44,6 @@ use_words use_difference_words(const thock_difference *difference, const char *f
 static bool follows(const thock_switched_game *game)
 {
     return game->problem.status == THOCK_OK;
-}
-
-static bool is_step(const thock_export_plan *plan)
-{
-    return plan->change_count > 0 && plan->changes[0].relative;
 }
 
 static const char *basis_words(const thock_export_plan *plan)
@@ -80,7 +75,7 @@ static void print_steps(const thock_switch *result)
     const char *heading = "\nIf you play one of these, change its setting yourself:\n";
     for (size_t i = 0; i < result->game_count; i++) {
         const thock_export_plan *plan = &result->games[i].plan;
-        if (!is_step(plan))
+        if (!thock_is_step(plan))
             continue;
         cli_print("%s%*s%s: change %s by %s\n", heading, INDENT, "", plan->game->name,
                   plan->changes[0].key, plan->changes[0].new_text);
@@ -114,7 +109,7 @@ void use_print(const thock_switch *result)
         cli_paragraph(0, "%s “%s”.", result->undone ? "Going back to" : "Switching to", result->to);
     size_t known_count = 0;
     for (size_t i = 0; i < result->game_count; i++) {
-        if (is_step(&result->games[i].plan))
+        if (thock_is_step(&result->games[i].plan))
             continue;
         print_game(&result->games[i]);
         known_count++;

@@ -90,10 +90,10 @@ static void a_number_or_a_hit_error_is_typed(void **state)
 
     open_game(ui, "osu-lazer");
     window_type(ui, "900");
-    assert_shows(ui, "does not go that far");
+    assert_shows(ui, "-500 to 500 ms");
     inspect(ui, "game-too-far");
     PRESS_KEYS(ui, SDLK_TAB);
-    assert_shows(ui, "-500 to 500 ms");
+    assert_shows(ui, "must be closed first");
     window_inspect(ui, "game-details");
 }
 
@@ -159,6 +159,7 @@ static void the_first_switch_asks_and_shows_and_the_way_back_is_one_press(void *
     inspect(ui, "switch-back");
     PRESS_KEYS(ui, SDLK_r);
     assert_offsets(-187, -189);
+    assert_shows(ui, "If you play it: add 180 ms");
     inspect(ui, "switch-undone");
 }
 

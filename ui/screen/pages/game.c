@@ -71,7 +71,8 @@ static game_start survey(app *ui)
     forget_edits(view);
     label_undo(view);
     view->offered[START_PRESENT] = true;
-    if (!ui->guide.profile.name[0])
+    view->has_profile = ui->guide.profile.name[0] != '\0';
+    if (!view->has_profile)
         return START_PRESENT;
     thock_status status = plan_from(ui, START_SWITCH);
     bool is_there = strcmp(plan->from, ui->guide.profile.name) == 0 && !isnan(plan->present_ms[0]);
@@ -117,7 +118,8 @@ static void undo(app *ui)
 {
     game_view *view = ui->state;
     if (thock_plan_undo(view->request.game, NULL, &view->plan, &view->refusal) == THOCK_OK)
-        carry_out(ui, "✓ Undone.");
+        carry_out(ui, view->plan.by_hand ? "✓ Undone here. Change it back in the game too."
+                                         : "✓ Undone.");
     else
         (void)plan_from(ui, view->start);
 }

@@ -81,7 +81,7 @@ static void draw_key(scene *frame, box *area, const game_view *view, size_t key)
     box room = draw_row(frame, area, view, FIRST_KEY_ROW + (int)key,
                         view->request.game->keys[key].label, value.text, change != NULL);
     if (change && !isnan(change->old_ms))
-        text_format(frame, box_cut_right(&room, OLD_WIDTH), flush_right(TEXT_BODY), "now %s  →",
+        text_format(frame, box_cut_right(&room, OLD_WIDTH), flush_right(TEXT_BODY), "now %s",
                     game_ms(change->old_ms).text);
 }
 
@@ -119,6 +119,9 @@ static const char *advice_for(const game_view *view)
     if (!thock_game_has_sign(view->request.game))
         return "Calibrate in the game itself. thock remembers the result for each set-up, and "
                "puts it back when you switch.";
+    if (view->plan.change_count == 0 && !view->has_profile)
+        return "Type a number, or play a song and say how your hits average. For a first guess, "
+               "calibrate, or pick a set-up under Profiles.";
     if (view->plan.change_count == 0)
         return "Type a number or use the arrows. Or play a song, and say how your hits average.";
     if (view->start == START_FIRST_GUESS)
@@ -132,7 +135,9 @@ static void draw_notice(scene *frame, box area, const game_view *view)
     thock_status failure = view->refusal.status ? view->refusal.status : view->trouble.status;
     const char *warning = game_warning_words(&view->plan.warnings);
     colour tint = COLOUR_AMBER;
-    if (failure != THOCK_OK) {
+    if (failure == THOCK_OUT_OF_RANGE) {
+        thock_copy_text(words, sizeof words, view->trouble.message);
+    } else if (failure != THOCK_OK) {
         thock_print_to(words, sizeof words, "Nothing was changed. %s%s",
                        game_problem_words(failure),
                        failure == THOCK_NOT_READY ? "" : " Details says more.");
@@ -169,13 +174,15 @@ void game_draw(app *ui, scene *frame, int64_t frame_ns)
         return;
     }
     bool can_undo = view->undo_label[0] != '\0';
-    const hint hints[] = {{ACTION_LEFT, "Change"},
-                          {ACTION_CONFIRM, game_can_apply(view) ? "Apply" : "OK"},
-                          {ACTION_AGAIN, can_undo ? "Undo" : NULL},
-                          {ACTION_COMPARE, game->kind == THOCK_GAME_FILE ? "Folder" : NULL},
-                          {ACTION_SKIP, view->details.count > 0 ? "Details" : NULL},
-                          {ACTION_BACK, "Back"},
-                          {0}};
+    bool picks_folder = is_lost(view) && !game_can_apply(view);
+    const hint hints[] = {
+        {ACTION_LEFT, "Change"},
+        {ACTION_CONFIRM, picks_folder ? "Folder" : main_label(view)},
+        {ACTION_AGAIN, can_undo ? "Undo" : NULL},
+        {ACTION_COMPARE, game->kind == THOCK_GAME_FILE && !picks_folder ? "Folder" : NULL},
+        {ACTION_SKIP, view->details.count > 0 ? "Details" : NULL},
+        {ACTION_BACK, "Back"},
+        {0}};
     const hint buttons[] = {
         {ACTION_CONFIRM, main_label(view)},
         {ACTION_AGAIN, can_undo ? view->undo_label : NULL},

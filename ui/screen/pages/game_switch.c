@@ -54,11 +54,6 @@ static void ask(switch_view *view, switch_stage question)
     view->list = (menu){.focus = view->name_count > 1 && strcmp(view->names[0], unlikely) == 0};
 }
 
-static bool is_step(const thock_export_plan *plan)
-{
-    return plan->change_count > 0 && plan->changes[0].relative;
-}
-
 static void show_result(switch_view *view)
 {
     game_details *details = &view->details;
@@ -67,7 +62,7 @@ static void show_result(switch_view *view)
         details_add(details, "%s", view->failure.message);
     for (size_t i = 0; i < view->result.game_count; i++)
         if (view->result.games[i].problem.status != THOCK_OK)
-            details_add(details, "%s: %s", view->result.games[i].plan.game->name,
+            details_add(details, "%s was not switched. %s", view->result.games[i].plan.game->name,
                         view->result.games[i].problem.message);
     details_add_all(details, &view->result.warnings);
     for (size_t i = 0; i < view->result.game_count; i++) {
@@ -93,14 +88,21 @@ static void run(switch_view *view, bool write)
     show_result(view);
 }
 
-static size_t count_games(const thock_switch *result, thock_status status, thock_basis basis)
+static size_t count_problems(const thock_switch *result, thock_status status)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < result->game_count; i++)
+        count += result->games[i].problem.status == status;
+    return count;
+}
+
+static size_t count_changed(const thock_switch *result, thock_basis basis)
 {
     size_t count = 0;
     for (size_t i = 0; i < result->game_count; i++) {
-        const thock_switched_game *game = &result->games[i];
-        count += game->problem.status == status &&
-                 (status != THOCK_OK || (game->plan.basis == basis && !is_step(&game->plan) &&
-                                         game->plan.change_count > 0));
+        const thock_export_plan *plan = &result->games[i].plan;
+        count += result->games[i].problem.status == THOCK_OK && plan->basis == basis &&
+                 plan->change_count > 0 && !thock_is_step(plan);
     }
     return count;
 }
@@ -113,12 +115,12 @@ static void proceed(switch_view *view)
     }
     run(view, false);
     const thock_switch *result = &view->result;
-    bool needs_from = view->failure.status == THOCK_BAD_ARGUMENT ||
-                      count_games(result, THOCK_AMBIGUOUS, THOCK_BASIS_PRESENT) > 0;
+    bool needs_from =
+        view->failure.status == THOCK_BAD_ARGUMENT || count_problems(result, THOCK_AMBIGUOUS) > 0;
     if (needs_from && !view->from[0])
         ask(view, ASK_FROM);
     else if (view->failure.status == THOCK_OK && view->last[0] && result->problem_count == 0 &&
-             count_games(result, THOCK_OK, THOCK_BASIS_SHIFTED) == 0)
+             count_changed(result, THOCK_BASIS_SHIFTED) == 0)
         run(view, true);
 }
 
@@ -151,8 +153,10 @@ static void undo(switch_view *view)
 
 static bool can_switch(const switch_view *view)
 {
-    return view->failure.status == THOCK_OK && !view->result.undone &&
-           (!view->result.written || view->result.problem_count > 0);
+    const thock_switch *result = &view->result;
+    return view->failure.status == THOCK_OK &&
+           (!result->written || count_problems(result, THOCK_NOT_READY) > 0 ||
+            count_problems(result, THOCK_IO_ERROR) > 0);
 }
 
 /* After measuring again, the player may want the new difference and not the remembered values. */
@@ -160,7 +164,7 @@ static bool can_shift_afresh(const switch_view *view)
 {
     return !view->afresh && !view->result.undone &&
            view->result.difference.sound.method != THOCK_METHOD_NONE &&
-           count_games(&view->result, THOCK_OK, THOCK_BASIS_REMEMBERED) > 0 &&
+           count_changed(&view->result, THOCK_BASIS_REMEMBERED) > 0 &&
            (!view->result.written || view->can_undo);
 }
 
@@ -177,7 +181,9 @@ static void act_on_games(app *ui, switch_view *view, const input_event *event)
     view->first_row += event->does == ACTION_DOWN && view->more_below;
     view->first_row -= event->does == ACTION_UP && view->first_row > 0;
     if (event->does == ACTION_CONFIRM && game_page_was_read(ui, event)) {
-        if (can_switch(view))
+        if (can_switch(view) && view->result.undone)
+            undo(view);
+        else if (can_switch(view))
             run(view, true);
         else
             app_back_out(ui);
@@ -217,9 +223,10 @@ static void draw_question(app *ui, scene *frame, switch_view *view)
             .value = strcmp(view->names[row], view->last) == 0 ? "Your games are on this" : NULL};
     box area = chrome_page(ui, frame, hints).body;
     if (view->stage == ASK_FROM)
-        widget_title(frame, &area, ALIGN_LEFT, "Where do your games feel right now?",
-                     "Pick the set-up that you tuned them on. thock keeps those offsets, and puts "
-                     "them back whenever you return to it.");
+        widget_title(
+            frame, &area, ALIGN_LEFT, "What are your games tuned for now?",
+            "Pick the set-up on which they feel right. thock keeps those offsets, and puts "
+            "them back whenever you return to it.");
     else
         widget_title(frame, &area, ALIGN_LEFT, "Switch your games to which set-up?",
                      view->name_count > 1 ? "Pick the one that you are about to play on."
@@ -249,7 +256,7 @@ static void draw_game(scene *frame, box row, const thock_switched_game *game, bo
 {
     char words[3 * sizeof(figure_text)];
     describe_game(&game->plan, words, sizeof words);
-    bool stuck = game->problem.status != THOCK_OK, aside = is_step(&game->plan);
+    bool stuck = game->problem.status != THOCK_OK, aside = thock_is_step(&game->plan);
     bool needs_player = game->plan.basis == THOCK_BASIS_UNTUNED ||
                         (game->plan.by_hand && game->plan.change_count > 0);
     colour ink = aside                   ? COLOUR_MUTED
@@ -265,7 +272,7 @@ static void draw_game(scene *frame, box row, const thock_switched_game *game, bo
 /* Games that cannot follow come first, and those that the player may not have come last. */
 static int rank_of(const thock_switched_game *game)
 {
-    return game->problem.status != THOCK_OK ? 0 : is_step(&game->plan) ? 2 : 1;
+    return game->problem.status != THOCK_OK ? 0 : thock_is_step(&game->plan) ? 2 : 1;
 }
 
 static void draw_games(scene *frame, box area, switch_view *view)
@@ -313,12 +320,12 @@ static void draw_heading(scene *frame, box *area, const switch_view *view)
                        result->undone ? "back " : "", result->to);
     else
         thock_print_to(title, sizeof title, "Switch your games to “%s”?", result->to);
-    if (count_games(result, THOCK_OK, THOCK_BASIS_SHIFTED) == 0 &&
-        count_games(result, THOCK_OK, THOCK_BASIS_REMEMBERED) > 0)
+    if (count_changed(result, THOCK_BASIS_SHIFTED) == 0 &&
+        count_changed(result, THOCK_BASIS_REMEMBERED) > 0)
         lead = (use_words){"These are the offsets that you had there last time."};
     size_t known = 0;
     for (size_t i = 0; i < result->game_count; i++)
-        known += !is_step(&result->games[i].plan);
+        known += !thock_is_step(&result->games[i].plan);
     if (known == 0 && !result->undone)
         thock_append_to(lead.text, sizeof lead.text,
                         "%sNo game was found; you can choose a game's folder under Games.",

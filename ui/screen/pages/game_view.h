@@ -17,7 +17,7 @@ typedef struct {
     thock_error trouble; /* of the plan */
     thock_error refusal; /* of the last Apply or Undo */
     const char *outcome; /* of one that worked, until the next edit */
-    bool offered[START_COUNT];
+    bool has_profile, offered[START_COUNT];
     game_start start;
     menu rows;
     char typed[TYPED_NUMBER_BYTES];       /* into the row in focus */
