@@ -1,9 +1,4 @@
 # Finds Jansson for a build of libthock alone, which may have no pkg-config.
-if(TARGET jansson) # the game builds its own
-    set(thock_jansson jansson)
-    return()
-endif()
-
 if(PKG_CONFIG_FOUND)
     pkg_check_modules(JANSSON QUIET jansson)
 endif()
