@@ -1,5 +1,5 @@
 ; The installer. scripts/package-windows defines VERSION, FILES (the folder to install),
-; REMOVALS (the commands that remove exactly those files), ICON and OUTPUT.
+; REMOVALS (the commands that remove exactly those files), ICON, PICTURE and OUTPUT.
 Target amd64-unicode
 RequestExecutionLevel user
 ManifestDPIAware true
@@ -24,6 +24,7 @@ VIAddVersionKey LegalCopyright "The thock authors, under the MIT licence"
 !include MUI2.nsh
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${PICTURE}"
 !define MUI_WELCOMEPAGE_TITLE "Install thock ${VERSION}"
 !define MUI_WELCOMEPAGE_TEXT "thock finds out how late your sound and picture are, and sets your \
     rhythm games to match.$\n$\nIt is installed for you alone, and needs no administrator. \

@@ -112,9 +112,21 @@ static void paths_are_shown_with_backslashes(void **state)
     assert_contains(shown, "\\\\thock\\\\");
     require(!strchr(shown, '/'), "both kinds of slash in:\n%s", shown);
 
-    process_result absent = RUN(WINE, unpacked("thock.exe"), "export", "yarg", "--profile", "耳机");
-    assert_contains(absent.err, "\\YARG\\");
-    require(!strchr(absent.err, '/'), "both kinds of slash in:\n%s", absent.err);
+    char game[THOCK_MAX_PATH_BYTES];
+    thock_print_to(game, sizeof game, "%s/performous/config.xml",
+                   found(DRIVE_C "/users/*/AppData/Roaming"));
+    RUN("install", "-D", scratch_write_text("config.xml", "<performous/>"), game);
+    const char *file = text_at(ASK_WINDOWS("export", "performous", "--profile", "耳机"), "file");
+    assert_contains(file, "\\Roaming\\performous\\config.xml");
+}
+
+static void a_pattern_is_expanded(void **state)
+{
+    (void)state;
+    scratch_write_text("my runs/one.json", "not a result");
+    process_result run =
+        RUN(WINE, unpacked("thock.exe"), "report", "my runs\\*.json", "--out", "report.html");
+    assert_contains(run.err, "my runs\\one.json");
 }
 
 /* Windows refuses COM on a thread that never started it, and Wine does not. Wine's log has a line
@@ -148,6 +160,18 @@ static void a_loop_is_measured_through_wasapi(void **state)
     assert_contains(text_at(answer, "stream.host_api"), "WASAPI");
     assert_near(number_at(answer, "round_trip_ms"), 100, 100);
     require_com_started_before_use(run.err);
+}
+
+/* PortAudio has no WASAPI without avrt.dll. */
+static void without_wasapi_it_falls_back_and_warns(void **state)
+{
+    (void)state;
+    lab_start_pulseaudio();
+    json_t *answer = answer_of(RUN("env", "WINEDLLOVERRIDES=avrt=", WINE, unpacked("thock.exe"),
+                                   "clocks", "--clock", "audio", "--clicks", "2", "--json"),
+                               0);
+    assert_contains(text_at(answer, "stream.host_api"), "DirectSound");
+    assert_contains(json_dumps(json_at(answer, "warnings"), 0), "WASAPI");
 }
 
 static void a_wasapi_that_will_not_start_leaves_the_other_devices(void **state)
@@ -210,8 +234,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(both_programs_have_icon_version_and_manifest),
         cmocka_unit_test(each_kind_of_sound_file_is_read),
         cmocka_unit_test(paths_are_shown_with_backslashes),
+        cmocka_unit_test(a_pattern_is_expanded),
         cmocka_unit_test(a_wasapi_that_will_not_start_leaves_the_other_devices),
         cmocka_unit_test_teardown(a_loop_is_measured_through_wasapi, stop_wine),
+        cmocka_unit_test_teardown(without_wasapi_it_falls_back_and_warns, stop_wine),
         cmocka_unit_test_teardown(a_failure_at_the_start_is_shown_in_a_box, stop_wine),
         cmocka_unit_test_teardown(it_installs_starts_and_uninstalls_leaving_the_profiles,
                                   stop_wine),
