@@ -38,14 +38,15 @@ target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_D
                            BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(test_support thock)
 
-# The file's ending is its label: NAME_test.c, NAME_threads.c, NAME_live.c or NAME_system.c.
+# The file's ending is its label: NAME_test.c, NAME_threads.c, NAME_live.c, NAME_system.c or
+# NAME_slow.c.
 foreach(label test threads live system wine)
     thock_programs(programs "*_${label}.c" test_support)
     add_custom_target(${label}_programs DEPENDS ${programs})
     foreach(program IN LISTS programs)
         add_test(NAME ${program} COMMAND ${program})
         set_tests_properties(${program} PROPERTIES LABELS ${label} TIMEOUT 600)
-        if(label STREQUAL live)
+        if(label MATCHES "live|slow")
             set_tests_properties(${program} PROPERTIES RUN_SERIAL ON)
         endif()
     endforeach()

@@ -76,15 +76,8 @@ bool capture_write(audio_capture *capture, const float *input, size_t frames)
     return frames == 0;
 }
 
-static double ratio_of(const audio_capture *capture)
+bool capture_align(audio_capture *capture, double shift_frames, double leeway_frames)
 {
-    return capture->format.output_rate / capture->format.input_rate;
-}
-
-bool capture_align(audio_capture *capture, double input_frame, double output_frame,
-                   double leeway_frames)
-{
-    double shift_frames = output_frame - input_frame * ratio_of(capture);
     if (fabs(shift_frames - (double)capture->wanted_shift_frames) <= leeway_frames)
         return false;
     capture->wanted_shift_frames = llround(shift_frames);
@@ -105,7 +98,7 @@ static size_t take(audio_capture *capture, float *samples, size_t max_frames)
         }
         job->data_out = samples + taken * channels;
         job->output_frames = (long)(max_frames - taken);
-        job->src_ratio = ratio_of(capture);
+        job->src_ratio = capture->format.output_rate / capture->format.input_rate;
         if (src_process(capture->converter, job) != 0 ||
             job->input_frames_used + job->output_frames_gen == 0)
             break;

@@ -19,11 +19,10 @@ void capture_destroy(audio_capture *capture);
  * stays true; it then returns false. */
 bool capture_write(audio_capture *capture, const float *input, size_t frames);
 
-/* The reader's. From now on the written frame `input_frame` lies at `output_frame`: what is read
- * next is padded with silence, or left out, to make it so. At first both are 0. Where it lies
- * within `leeway_frames` of there already, nothing moves, and this returns false. */
-bool capture_align(audio_capture *capture, double input_frame, double output_frame,
-                   double leeway_frames);
+/* The reader's. From now on the first frame that was written lies `shift_frames` after the output's
+ * first: what is read next is padded with silence, or left out, to make it so. Where it lies within
+ * `leeway_frames` of there already, nothing moves, and this returns false. */
+bool capture_align(audio_capture *capture, double shift_frames, double leeway_frames);
 
 /* The reader's. Takes up to `max_frames`, interleaved and at the output's rate, without waiting. */
 size_t capture_read(audio_capture *capture, float *samples, size_t max_frames);

@@ -14,7 +14,7 @@
 static const int64_t STALL_NS = 3 * NS_PER_S, SILENT_NS = 150 * NS_PER_MS;
 static const double CLAIM_MEMORY_MS = 200, POLL_MS = 1;
 /* After a stumble, two streams are lined up again once their clocks have had this long. */
-static const int64_t LEAST_HOLD_NS = 300 * NS_PER_MS, LONGEST_HOLD_NS = NS_PER_S;
+static const int64_t LEAST_HOLD_NS = 450 * NS_PER_MS, LONGEST_HOLD_NS = 1500 * NS_PER_MS;
 
 enum { NOT_YET = -1, PLAYED_CHANNELS = 2 };
 
@@ -38,9 +38,10 @@ struct audio_opening {
     atomic_uint early_xruns; /* before the sound began */
 
     /* The reader's, with two streams. */
-    unsigned stumbles;           /* of both, that the alignment allows for */
-    int64_t held_since_ns;       /* 0 unless the input waits to be lined up again */
-    _Atomic double alignment_ms; /* 0 until it has been lined up */
+    unsigned stumbles;                    /* of both, that the alignment allows for */
+    unsigned input_xruns;                 /* likewise */
+    int64_t held_at_frame, held_since_ns; /* 0 unless the input waits to be lined up again */
+    _Atomic double alignment_ms;          /* 0 until it has been lined up */
     int64_t frames_read;
     _Atomic int64_t realigned_frame;
     atomic_uint realignments;
@@ -275,22 +276,31 @@ audio_progress opening_progress(const audio_opening *opening)
     return progress;
 }
 
+static double began_at_ms(const stream_end *end)
+{
+    return end->pace.origin_ns / (double)NS_PER_MS +
+           ms_from_frames((double)end->first_frame, end->pace.sample_rate);
+}
+
 static void align(audio_opening *opening)
 {
     const audio_pace *input = &opening->input.pace, *output = &opening->output.pace;
-    double doubt_ms =
-        ms_from_frames(1, output->sample_rate) +
-        DELAY_COVERAGE_SIGMAS * hypot(input->line_sd_ns, output->line_sd_ns) / (double)NS_PER_MS;
+    double rate = output->sample_rate;
+    /* The SD of one window stands in for that of their mean, since so few give it poorly. */
+    double doubt_ms = ms_from_frames(1, rate) +
+                      DELAY_COVERAGE_SIGMAS * hypot(input->origin_sd_ns, output->origin_sd_ns) /
+                          (double)NS_PER_MS;
     bool is_first = opening->alignment_ms == 0;
-    audio_line heard = audio_pace_line(input);
-    bool moved = capture_align(opening->capture, (double)(heard.frame - opening->input.first_frame),
-                               opening_frame_at(opening, heard.time_ns),
-                               is_first ? 0 : frames_from_ms(doubt_ms, output->sample_rate));
-    opening->alignment_ms = fmax(opening->alignment_ms, doubt_ms);
-    if (moved && !is_first) {
-        opening->realigned_frame = opening->frames_read;
+    double later_ms = began_at_ms(&opening->input) - began_at_ms(&opening->output);
+    bool moved = capture_align(opening->capture, frames_from_ms(later_ms, rate),
+                               is_first ? 0 : frames_from_ms(doubt_ms, rate));
+    if (is_first || moved)
+        opening->alignment_ms = fmax(opening->alignment_ms, doubt_ms);
+    if (!is_first && (moved || input->xruns != opening->input_xruns)) {
+        opening->realigned_frame = opening->held_at_frame;
         opening->realignments++;
     }
+    opening->input_xruns = input->xruns;
 }
 
 /* A stream's frames count time only between its stumbles. So two streams are lined up at the start,
@@ -303,8 +313,10 @@ static bool is_aligned(audio_opening *opening)
     unsigned stumbles = input->pace.shifts + output->pace.shifts;
     bool is_first = opening->alignment_ms == 0, is_steady = opening_state(opening) == STREAM_STEADY;
     int64_t now_ns = output->pace.last_callback_ns;
-    if (!opening->held_since_ns && (!is_steady || (!is_first && stumbles != opening->stumbles)))
+    if (!opening->held_since_ns && (!is_steady || (!is_first && stumbles != opening->stumbles))) {
         opening->held_since_ns = now_ns;
+        opening->held_at_frame = opening_progress(opening).frames;
+    }
     if (opening->held_since_ns &&
         now_ns - opening->held_since_ns < (is_steady ? LEAST_HOLD_NS : LONGEST_HOLD_NS))
         return false;

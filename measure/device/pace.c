@@ -45,8 +45,11 @@ audio_block audio_pace_begin_block(audio_pace *pace, const audio_callback *callb
     }
     pace->shifts = pace->clock.shifts;
     pace->jitter_ns = pace->clock.jitter_ns;
-    pace->line_sd_ns = thock_stream_clock_line_sd_ns(&pace->clock);
-    pace->state = steadiness_add(&pace->watch, &block, pace->sample_rate, pace->in_lockstep);
+    stream_state state = steadiness_add(&pace->watch, &block, pace->sample_rate, pace->in_lockstep);
+    stream_origin origin = steadiness_origin(&pace->watch);
+    pace->origin_ns = origin.ns;
+    pace->origin_sd_ns = origin.sd_ns;
+    pace->state = state;
     count_block_size(pace, block.frames);
     pace->last_callback_ns = now_ns;
     return block;
@@ -57,7 +60,12 @@ void audio_pace_end_block(audio_pace *pace, size_t frames)
     pace->frames += (int64_t)frames;
 }
 
-audio_line audio_pace_line(const audio_pace *pace)
+typedef struct {
+    int64_t frame, time_ns;
+    double ns_per_frame;
+} audio_line;
+
+static audio_line latest_line(const audio_pace *pace)
 {
     for (;;) {
         size_t latest = pace->latest_line, slot = latest % AUDIO_PACE_SLOTS;
@@ -70,12 +78,12 @@ audio_line audio_pace_line(const audio_pace *pace)
 
 double audio_pace_frame_at(const audio_pace *pace, int64_t time_ns)
 {
-    audio_line line = audio_pace_line(pace);
+    audio_line line = latest_line(pace);
     return (double)line.frame + (double)(time_ns - line.time_ns) / line.ns_per_frame;
 }
 
 int64_t audio_pace_time_of_ns(const audio_pace *pace, double frame)
 {
-    audio_line line = audio_pace_line(pace);
+    audio_line line = latest_line(pace);
     return line.time_ns + llround((frame - (double)line.frame) * line.ns_per_frame);
 }

@@ -10,11 +10,6 @@
 
 enum { AUDIO_PACE_SLOTS = 8 };
 
-typedef struct {
-    int64_t frame, time_ns;
-    double ns_per_frame;
-} audio_line;
-
 /* Frames count from the first callback. */
 typedef struct {
     double sample_rate;
@@ -33,7 +28,7 @@ typedef struct {
     atomic_size_t latest_line;
 
     _Atomic int64_t frames, last_callback_ns, last_xrun_frame;
-    _Atomic double jitter_ns, line_sd_ns; /* of one callback, and of the line through them */
+    _Atomic double jitter_ns, origin_ns, origin_sd_ns; /* see stream_origin */
     atomic_size_t usual_block_frames;
     atomic_uint xruns, shifts;
     _Atomic stream_state state;
@@ -47,8 +42,6 @@ audio_block audio_pace_begin_block(audio_pace *pace, const audio_callback *callb
 
 /* Audio thread. Only now do its frames count as done. */
 void audio_pace_end_block(audio_pace *pace, size_t frames);
-
-audio_line audio_pace_line(const audio_pace *pace);
 
 /* For moments near the present. */
 double audio_pace_frame_at(const audio_pace *pace, int64_t time_ns);

@@ -14,10 +14,6 @@
 
 enum { STEREO = 2, START_LIMIT_MS = 4000, ASK_LIMIT_MS = 1000, MAX_PLAUSIBLE_LATENCY_S = 2 };
 
-/* PortAudio's own figure for a server is a constant of its probe. This holds three of PipeWire's
- * usual blocks of 256 frames and 20 ms to spare; the live run raises it for larger blocks. */
-static const double SERVER_BUFFER_MS = 36;
-
 /* All that a call on PortAudio's thread touches lives here: a stuck call outlives its caller. */
 typedef struct {
     audio_backend backend;
@@ -113,7 +109,7 @@ static PaStreamParameters parameters_for(const portaudio_stream *self, audio_dir
 
     double latency_s = self->kept.route.buffer_ms / 1000;
     if (latency_s == 0 && (is_plug_in(device) || audio_is_on_server(device))) {
-        latency_s = SERVER_BUFFER_MS / 1000;
+        latency_s = SERVER_BUFFER_MS / 1000.0;
     } else if (latency_s == 0) {
         const PaDeviceInfo *info = Pa_GetDeviceInfo(device->portaudio_index);
         latency_s = direction == AUDIO_OUTPUT ? info->defaultLowOutputLatency

@@ -10,6 +10,11 @@
 /* Adds the server's devices, if one answers and `devices` holds a plug-in that leads to it. */
 void sound_server_add_devices(audio_devices *devices);
 
+/* PortAudio's own figure for a server's buffer is a constant of its probe. This one is six blocks
+ * of 256 frames at 48 kHz. PipeWire's blocks are powers of two too, so the callbacks come evenly.
+ * The live run doubles it for a server whose block it cannot hold. */
+enum { SERVER_BUFFER_BLOCKS = 6, SERVER_BUFFER_MS = 32 };
+
 /* Holds what a stream's parameters point to, and watches their devices. */
 typedef struct sound_server sound_server;
 

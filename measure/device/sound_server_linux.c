@@ -10,6 +10,7 @@
 
 /* One call of pulse_pump takes one message, and other programs' streams send some too. */
 enum { MESSAGES_PER_CHECK = 4 };
+enum { PORTAUDIO_OWN_BLOCKS = 4 };
 
 typedef struct {
     audio_devices *devices;
@@ -165,6 +166,7 @@ sound_server *sound_server_aim(const audio_devices *devices, const audio_device 
     bool ours[2];
     for (size_t end = 0; end < 2; end++)
         ours[end] = chosen[end] && audio_is_on_server(chosen[end]);
+    (void)PaAlsa_SetNumPeriods(ours[AUDIO_OUTPUT] ? SERVER_BUFFER_BLOCKS : PORTAUDIO_OWN_BLOCKS);
     sound_server *server = ours[0] || ours[1] ? calloc(1, sizeof *server) : NULL;
     if (!server)
         return NULL;

@@ -46,8 +46,8 @@ static void steer(thock_stream_clock *clock, double error_ns, double frames)
 {
     /* A plain mean of what came since the anchor, until the loop's own gain is the larger. */
     double step = fmin(frames * clock->ns_per_frame / TIME_CONSTANT_NS, 0.5);
-    clock->phase_gain = fmax(2 * step, 1 / (double)++clock->updates_since_anchor);
-    clock->time_ns += clock->phase_gain * error_ns;
+    double phase_gain = fmax(2 * step, 1 / (double)++clock->updates_since_anchor);
+    clock->time_ns += phase_gain * error_ns;
 
     /* Critically damped. */
     double nominal = clock->nominal_ns_per_frame;
@@ -75,11 +75,4 @@ void thock_stream_clock_update(thock_stream_clock *clock, int64_t frame, int64_t
     double weight = clock->updates < JITTER_UPDATES / 2 ? QUICK_JITTER_UPDATES : JITTER_UPDATES;
     clock->jitter_ns += (fmin(fabs(error_ns), limit_ns) - clock->jitter_ns) / weight;
     steer(clock, clamp(error_ns, -limit_ns, limit_ns), frames);
-}
-
-double thock_stream_clock_line_sd_ns(const thock_stream_clock *clock)
-{
-    const double sd_per_mean_distance = sqrt(THOCK_PI / 2);
-    return sd_per_mean_distance * clock->jitter_ns *
-           sqrt(fmax(clock->phase_gain, 1 / (double)clock->updates_since_anchor));
 }

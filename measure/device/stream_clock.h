@@ -15,7 +15,7 @@ typedef struct {
     double jitter_ns; /* the callbacks' mean distance from the line */
     unsigned shifts;  /* times that the line was anchored anew */
 
-    double nominal_ns_per_frame, phase_gain;
+    double nominal_ns_per_frame;
     int64_t updates, updates_since_anchor;
     int strays; /* callbacks in a row that lie off the line by about stray_error_ns */
     double stray_error_ns;
@@ -25,8 +25,5 @@ void thock_stream_clock_init(thock_stream_clock *clock, double sample_rate);
 
 /* A callback for `frame` began at `now_ns`. An xrun may have moved the stream in time. */
 void thock_stream_clock_update(thock_stream_clock *clock, int64_t frame, int64_t now_ns, bool xrun);
-
-/* How far the line itself may be off, if the callbacks scatter independently. */
-double thock_stream_clock_line_sd_ns(const thock_stream_clock *clock);
 
 #endif

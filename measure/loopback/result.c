@@ -39,21 +39,22 @@ static void gather_runs(const loopback_take *takes, size_t count, loopback_resul
     delay_reading *reading = &result->reading;
     result->min_ms = result->max_ms = reading->delay_ms;
     result->run_count = count;
+    double alignment_ms = INFINITY;
     for (size_t i = 0; i < count; i++) {
         loopback_run run = {takes[i].reading.delay_ms - result->air_ms,
                             takes[i].reading.uncertainty_ms + AIR_DOUBT_SHARE * result->air_ms};
-        /* Each start is lined up anew, so several share less of that error than one has. */
-        double alignment_ms = takes[i].stream.alignment_ms;
-        reading->uncertainty_ms = fmax(reading->uncertainty_ms,
-                                       fabs(run.round_trip_ms - reading->delay_ms) +
-                                           run.uncertainty_ms + alignment_ms / sqrt((double)count));
-        run.uncertainty_ms += alignment_ms;
+        reading->uncertainty_ms = fmax(
+            reading->uncertainty_ms, fabs(run.round_trip_ms - reading->delay_ms) + run.uncertainty_ms);
+        run.uncertainty_ms += takes[i].stream.alignment_ms;
+        alignment_ms = fmin(alignment_ms, takes[i].stream.alignment_ms);
         result->runs[i] = run;
         result->min_ms =
             fmin(result->min_ms, fmin(run.round_trip_ms, takes[i].course.min_ms - result->air_ms));
         result->max_ms =
             fmax(result->max_ms, fmax(run.round_trip_ms, takes[i].course.max_ms - result->air_ms));
     }
+    /* The spread reaches the start that was lined up best, and from there that one's doubt. */
+    reading->uncertainty_ms += alignment_ms;
 }
 
 /* Where the output and the input start apart, the gap between them is caught in the round trip, by

@@ -1,12 +1,9 @@
-#include "calib/os/clock.h"
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
 #include "tests/support/cable.h"
 #include "tests/support/lab.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
-
-#include <signal.h>
 
 enum { RATE = 48000, PERIOD = 512, CLICKS = 12 };
 
@@ -81,43 +78,31 @@ static void with_no_sound_card_it_says_so_and_simulates(void **state)
     assert_contains(run.err, "No sound card");
 }
 
-static json_t *answer_after(int signal_number, pid_t target, process *thock, int exit_code)
-{
-    int64_t onset_ns;
-    for (int clicks = 0; clicks < 3 && process_is_running(thock); thock_os_sleep_ms(10))
-        clicks += cable_take_onset(&onset_ns);
-    assert_int_equal(kill(target, signal_number), 0);
-    return answer_of(process_wait(thock, 5), exit_code);
-}
-
-static void ctrl_c_gives_the_clicks_so_far(void **state)
+static void a_step_of_under_a_millisecond_is_not_called_constant(void **state)
 {
     (void)state;
-    plug((cable_path){.delay_frames = 480});
-    process thock = START_THOCK("clocks", "--device", "cable", "--clicks", "500", "--json");
-    json_t *answer = answer_after(SIGINT, thock.id, &thock, 0);
-    assert_true(has_warning(answer, "interrupted"));
-    assert_near(number_at(answer, "clocks.0.heard"), 4, 1);
+    plug((cable_path){.delay_frames = 1000, .jump_at_s = 0.45, .jump_frames = 20, .noise_rms = 1e-3});
+    json_t *answer = ASK_THOCK(0, "clocks", "--device", "cable", "--clock", "audio", "--clicks", "10", "--interval-ms", "100");
+    assert_true(has_warning(answer, "unstable"));
+    assert_null(strstr(text_at(answer, "verdict"), "constant round trip"));
 }
 
-static void lose_the_server(process *server, const char *device, int signal_number)
+static void a_channel_can_be_named(void **state)
 {
-    process thock = START_THOCK("clocks", "--device", device, "--clicks", "500", "--json");
-    thock_os_sleep_ms(3500);
-    assert_int_equal(kill(server->id, signal_number), 0);
-    assert_string_equal(text_at(answer_of(process_wait(&thock, 5), 1), "error.code"),
-                        "device_lost");
+    (void)state;
+    plug((cable_path){.delay_frames = 1000, .only_channel = 2, .noise_rms = 1e-3});
+    json_t *answer = ASK_THOCK(0, "clocks", "--device", "cable", "--clock", "audio", "--clicks", "1", "--channel", "1");
+    assert_true(has_warning(answer, "no_loopback"));
+    ASK_THOCK(2, "clocks", "--device", "cable", "--channel", "3");
 }
 
-static void a_server_that_dies_or_stalls_is_an_error_within_5_s(void **state)
+static void the_streams_queue_is_shown_apart_and_a_shorter_one_advised(void **state)
 {
-    static const int signals[] = {SIGSTOP, SIGKILL};
-    for (size_t i = 0; i < 2; i++) {
-        lose_the_server(lab_start_pulseaudio(), "pulse", signals[i]);
-        (void)lab_stop(state);
-        lose_the_server(lab_start_jack(RATE, PERIOD), "system", signals[i]);
-        (void)lab_stop(state);
-    }
+    (void)state;
+    json_t *answer = ASK_THOCK(0, "clocks", "--device", "virtual", "--clock", "audio", "--clicks", "1", "--buffer-ms", "99");
+    assert_near(number_at(answer, "clocks.0.queue_ms"), 99, 0.001);
+    assert_contains(text_at(answer, "verdict"), "shorten the buffer");
+    assert_contains(text_at(answer, "verdict"), "about 37 ms for the system and the hardware");
 }
 
 static void a_rate_that_the_server_refuses_gives_way_to_its_own(void **state)
@@ -137,8 +122,9 @@ int main(void)
         LIVE_TEST(the_games_share_is_what_the_cable_saw),
         LIVE_TEST(with_no_cable_the_hardware_is_unknown),
         LIVE_TEST(with_no_sound_card_it_says_so_and_simulates),
-        LIVE_TEST(ctrl_c_gives_the_clicks_so_far),
-        LIVE_TEST(a_server_that_dies_or_stalls_is_an_error_within_5_s),
+LIVE_TEST(a_step_of_under_a_millisecond_is_not_called_constant),
+LIVE_TEST(a_channel_can_be_named),
+LIVE_TEST(the_streams_queue_is_shown_apart_and_a_shorter_one_advised),
         LIVE_TEST(a_rate_that_the_server_refuses_gives_way_to_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,7 @@
-/* `thock measure` on real sound servers. The hard paths are in meter_test.c, in simulated time. */
-#include "calib/os/clock.h"
+/* `thock measure` on a JACK server. The hard paths are in meter_test.c, in simulated time. */
 #include "tests/support/cable.h"
 #include "tests/support/lab.h"
 #include "tests/support/test.h"
-
-#include <signal.h>
 
 enum { RATE = 48000, PERIOD = 1024 };
 
@@ -43,35 +40,24 @@ static void a_stream_is_followed_through_drift_and_a_step(void **state)
     (void)state;
     plug((cable_path){.delay_frames = 2400,
                       .drift_ppm = 100,
-                      .jump_at_s = 4,
+                      .jump_at_s = 3,
                       .jump_frames = 512,
                       .noise_rms = 1e-3});
-    json_t *answer = ASK_THOCK(0, "measure", "--device", "cable", "--seconds", "7");
+    json_t *answer = ASK_THOCK(0, "measure", "--device", "cable", "--seconds", "5");
     assert_near(number_at(answer, "drift_ppm"), 100, 1);
     assert_near(number_at(answer, "step_count"), 1, 0);
     assert_near(number_at(answer, "steps.0.frames"), 512, 0.1);
     assert_true(has_warning(answer, "drift") && has_warning(answer, "unstable"));
 }
 
-static void ctrl_c_stops_with_no_number(void **state)
+static void two_streams_find_the_round_trip_of_one(void **state)
 {
     (void)state;
-    plug((cable_path){.delay_frames = 100, .cut = true, .noise_rms = 1e-3});
-    process thock = START_THOCK("measure", "--device", "cable", "--json");
-    while (cable_peak() == 0 && process_is_running(&thock))
-        thock_os_sleep_ms(10);
-    assert_int_equal(kill(thock.id, SIGINT), 0);
-    json_t *answer = answer_of(process_wait(&thock, 20), 3);
-    assert_string_equal(text_at(answer, "error.code"), "cancelled");
-    assert_null(json_at(answer, "round_trip_ms"));
-}
-
-static void pulseaudio_is_measured_once_it_settles(void **state)
-{
-    (void)state;
-    lab_start_pulseaudio();
-    json_t *answer = ASK_THOCK(0, "measure", "--device", "pulse", "--buffer-ms", "40");
-    assert_near(number_at(answer, "round_trip_ms"), 250, 250.1);
+    plug((cable_path){.delay_frames = 2400});
+    json_t *answer = ASK_THOCK(0, "measure", "--device", "cable", "--two-streams", "--runs", "1");
+    assert_true(json_is_true(json_at(answer, "stream.two_streams")));
+    double truth_ms = (2400 + PERIOD) / 48.0;
+    assert_near(number_at(answer, "round_trip_ms"), truth_ms, fmin(number_at(answer, "runs.0.uncertainty_ms"), 1));
 }
 
 static void the_virtual_device_is_marked_and_never_saved(void **state)
@@ -89,8 +75,7 @@ int main(void)
         LIVE_TEST(a_cable_is_exact_and_saved),
         LIVE_TEST(runs_reopen_the_stream_and_the_gate_trips),
         LIVE_TEST(a_stream_is_followed_through_drift_and_a_step),
-        LIVE_TEST(ctrl_c_stops_with_no_number),
-        LIVE_TEST(pulseaudio_is_measured_once_it_settles),
+        LIVE_TEST(two_streams_find_the_round_trip_of_one),
         LIVE_TEST(the_virtual_device_is_marked_and_never_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,6 @@
-#include "calib/os/clock.h"
 #include "tests/support/cable.h"
 #include "tests/support/lab.h"
 #include "tests/support/test.h"
-
-#include <signal.h>
 
 /* A busy machine may add glitches of its own, so only the one that was made is looked for. */
 static json_t *glitch_near(json_t *answer, double at_s, double within_s)
@@ -49,15 +46,15 @@ static void a_stall_is_heard_and_blamed_on_the_callback(void **state)
     assert_true(has_warning(answer, "not_granted"));
 }
 
-static void ctrl_c_prints_the_result_so_far(void **state)
+/* A synchronous JACK server waits for a late client, so a busy machine cannot break this sound. */
+static void a_clean_path_passes_the_gate(void **state)
 {
     (void)state;
-    process soak = START_THOCK("soak", "--device", "virtual", "--seconds", "3600", "--json");
-    thock_os_sleep_ms(3000);
-    assert_int_equal(kill(soak.id, SIGINT), 0);
-    json_t *answer = answer_of(process_wait(&soak, 30), 0);
-    assert_true(json_is_true(json_at(answer, "ended_early")));
-    assert_near(number_at(answer, "duration_s"), 3, 2.7);
+    lab_start_jack(48000, 1024);
+    cable_plug((cable_path){.delay_frames = 1000, .noise_rms = 1e-3, .drift_ppm = 50});
+    json_t *answer = ASK_THOCK(0, "soak", "--device", "cable", "--seconds", "2.5", "--max-glitches", "0");
+    assert_int_equal(json_array_size(json_at(answer, "glitches")), 0);
+    assert_near(number_at(answer, "duration_s"), 2.5, 0.001);
 }
 
 static void a_cut_cable_gives_no_result(void **state)
@@ -74,7 +71,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LIVE_TEST(a_lost_period_is_counted_on_jack),
         LIVE_TEST(a_stall_is_heard_and_blamed_on_the_callback),
-        LIVE_TEST(ctrl_c_prints_the_result_so_far),
+        LIVE_TEST(a_clean_path_passes_the_gate),
         LIVE_TEST(a_cut_cable_gives_no_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,8 +9,21 @@
 process *lab_start_jack(int sample_rate, int period_frames);
 process *lab_start_display(int width, int height);
 
-/* Its default input hears its default output. PortAudio lists it as "pulse". */
+/* Its default input is the monitor of its default output. The first runs at 44.1 kHz. */
 process *lab_start_pulseaudio(void);
+process *lab_start_pulseaudio_at(int sample_rate);
+
+/* A desktop's PipeWire, whose block is held at `block_frames`. The default input, LAB_MICROPHONE,
+ * hears both outputs: the default one, LAB_SPEAKERS, and LAB_EARBUDS that much later. */
+#define LAB_SPEAKERS "Desk speakers"
+#define LAB_EARBUDS "Earbuds \"Pro\""
+#define LAB_MICROPHONE "Desk microphone"
+enum { LAB_EARBUDS_LATER_MS = 150 };
+process *lab_start_pipewire(int block_frames);
+
+/* The earbuds are there only between these two. */
+void lab_connect_earbuds(void);
+void lab_disconnect_earbuds(void);
 
 /* Ends the cable and every server. */
 int lab_stop(void **state);

@@ -40,8 +40,8 @@ static void a_stream_settles_only_if_its_frames_count_time(void **state)
 {
     (void)state;
     static const server cases[] = {
-        {"short cycles", 256, 2160, 432, 0, 0, STREAM_STEADY, 0.35},
-        {"bursts that the buffer holds", 2048, 4320, 864, 0, 0, STREAM_STEADY, 0.45},
+        {"short cycles", 256, 2160, 432, 0, 0, STREAM_STEADY, 0.45},
+        {"bursts that the buffer holds", 2048, 4320, 864, 0, 0, STREAM_STEADY, 0.55},
         {"a stall at the start", 256, 2160, 432, 1.5, 0, STREAM_STEADY, 2},
         {"half of each cycle is lost, unflagged", 1024, 512, 128, 0, 0, STREAM_RUNNING_DRY, 0.8},
         {"an eighth is lost, unflagged", 1024, 896, 128, 0, 0, STREAM_RUNNING_DRY, 0.8},

@@ -134,7 +134,7 @@ static void one_start_on_a_sound_server_does_not_speak_for_the_next(void **state
     loopback_take takes[] = {take_of(25), take_of(26), take_of(25), take_of(25)};
     end = conclude(takes, 4, server, 0);
     assert_near(end.result.runs[0].uncertainty_ms, 3.001, 1e-9);
-    assert_near(end.result.reading.uncertainty_ms, 1 + 1.5 + 0.001, 1e-9);
+    assert_near(end.result.reading.uncertainty_ms, 1 + 3 + 0.001, 1e-9);
 }
 
 static void a_monitor_gives_no_advice_and_is_not_saved(void **state)

@@ -1,0 +1,1 @@
+-- In place of the system's file, which would take over the machine's headsets.
