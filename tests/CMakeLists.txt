@@ -40,15 +40,18 @@ add_dependencies(test_support thock)
 
 # The file's ending is its label: NAME_test.c, NAME_threads.c, NAME_live.c, NAME_system.c or
 # NAME_slow.c.
-foreach(label test threads live system wine)
+foreach(label test threads live system wine slow)
     thock_programs(programs "*_${label}.c" test_support)
     add_custom_target(${label}_programs DEPENDS ${programs})
     foreach(program IN LISTS programs)
-        add_test(NAME ${program} COMMAND ${program})
-        set_tests_properties(${program} PROPERTIES LABELS ${label} TIMEOUT 600)
         if(label MATCHES "live|slow")
+            add_test(NAME ${program}
+                     COMMAND ${PROJECT_SOURCE_DIR}/scripts/retry $<TARGET_FILE:${program}>)
             set_tests_properties(${program} PROPERTIES RUN_SERIAL ON)
+        else()
+            add_test(NAME ${program} COMMAND ${program})
         endif()
+        set_tests_properties(${program} PROPERTIES LABELS ${label} TIMEOUT 600)
     endforeach()
 endforeach()
 

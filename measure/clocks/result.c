@@ -84,6 +84,7 @@ bool clocks_split(const clocks_click *clicks, size_t count, game_clock clock, cl
             continue;
         split->scheduled++;
         split->heard += click->state == CLICK_HEARD;
+        split->missing += click->state == CLICK_MISSING;
         split->dropped += click->state == CLICK_DROPPED;
         split->near_xrun += click->near_xrun;
     }

@@ -49,7 +49,7 @@ typedef struct {
 
 typedef struct {
     game_clock clock;
-    size_t scheduled, heard, dropped, near_xrun;
+    size_t scheduled, heard, missing, dropped, near_xrun;
     thock_summary clock_ms, buffer_ms, game_ms, hardware_ms, flash_ms, ahead_ms;
     thock_summary flash_to_click_ms; /* from the flash until the click is handed over */
     double steady_sd_ms;             /* of game_ms, between xruns */

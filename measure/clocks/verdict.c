@@ -151,11 +151,14 @@ static void judge_hardware(clocks_result *result)
     if (best->heard == 0) {
         result->output_ms = (audio_output_share){NAN, NAN, NAN};
         judge_queue(result);
-        SAY(result, " The hardware's share is unknown, since no click came back.");
-        thock_warn(&result->warnings, "no_loopback",
-                   "No click came back. To measure the hardware too, connect the output to the "
-                   "input with a cable, or put a microphone by the speaker in a quiet room. If one "
-                   "is there, check that the system's privacy settings let thock use it.");
+        SAY(result, " The hardware's share is unknown, since %s.",
+            best->missing ? "no click came back" : "the run ended before a click was found again");
+        if (best->missing)
+            thock_warn(
+                &result->warnings, "no_loopback",
+                "No click came back. To measure the hardware too, connect the output to the "
+                "input with a cable, or put a microphone by the speaker in a quiet room. If one "
+                "is there, check that the system's privacy settings let thock use it.");
         return;
     }
     double round_trip_ms = best->hardware_ms.median, doubt_ms = best->hardware_uncertainty_ms;
@@ -170,12 +173,13 @@ static void judge_hardware(clocks_result *result)
 
 static void warn_of_clicks(clocks_result *result)
 {
-    size_t scheduled = 0, heard = 0, dropped = 0, near_xrun = 0;
+    size_t scheduled = 0, heard = 0, missing = 0, dropped = 0, near_xrun = 0;
     bool rides_frames = false;
     for (size_t i = 0; i < result->split_count; i++) {
         const clock_split *split = &result->splits[i];
         scheduled += split->scheduled;
         heard += split->heard;
+        missing += split->missing;
         dropped += split->dropped;
         near_xrun += split->near_xrun;
         rides_frames |= split->clock == GAME_CLOCK_RENDER || split->clock == GAME_CLOCK_TIMER;
@@ -184,11 +188,11 @@ static void warn_of_clicks(clocks_result *result)
     if (dropped > 0)
         thock_warn(warnings, "pool_full", "%zu of %zu clicks found the voice pool full.", dropped,
                    scheduled);
-    if (heard > 0 && heard + dropped < scheduled)
+    if (heard > 0 && missing > 0)
         thock_warn(warnings, "missing_clicks",
                    "%zu of %zu clicks were played and never heard. The output may have slept, the "
                    "stream dropped out, or noise covered them.",
-                   scheduled - heard - dropped, scheduled);
+                   missing, scheduled);
     if (near_xrun > 0)
         thock_warn(warnings, "xrun",
                    "The stream slipped while %zu of %zu clicks were on their way, which shows in "

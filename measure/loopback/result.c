@@ -43,8 +43,9 @@ static void gather_runs(const loopback_take *takes, size_t count, loopback_resul
     for (size_t i = 0; i < count; i++) {
         loopback_run run = {takes[i].reading.delay_ms - result->air_ms,
                             takes[i].reading.uncertainty_ms + AIR_DOUBT_SHARE * result->air_ms};
-        reading->uncertainty_ms = fmax(
-            reading->uncertainty_ms, fabs(run.round_trip_ms - reading->delay_ms) + run.uncertainty_ms);
+        reading->uncertainty_ms =
+            fmax(reading->uncertainty_ms,
+                 fabs(run.round_trip_ms - reading->delay_ms) + run.uncertainty_ms);
         run.uncertainty_ms += takes[i].stream.alignment_ms;
         alignment_ms = fmin(alignment_ms, takes[i].stream.alignment_ms);
         result->runs[i] = run;

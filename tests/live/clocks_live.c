@@ -81,8 +81,10 @@ static void with_no_sound_card_it_says_so_and_simulates(void **state)
 static void a_step_of_under_a_millisecond_is_not_called_constant(void **state)
 {
     (void)state;
-    plug((cable_path){.delay_frames = 1000, .jump_at_s = 0.45, .jump_frames = 20, .noise_rms = 1e-3});
-    json_t *answer = ASK_THOCK(0, "clocks", "--device", "cable", "--clock", "audio", "--clicks", "10", "--interval-ms", "100");
+    plug((cable_path){
+        .delay_frames = 1000, .jump_at_s = 0.45, .jump_frames = 20, .noise_rms = 1e-3});
+    json_t *answer = ASK_THOCK(0, "clocks", "--device", "cable", "--clock", "audio", "--clicks",
+                               "10", "--interval-ms", "100");
     assert_true(has_warning(answer, "unstable"));
     assert_null(strstr(text_at(answer, "verdict"), "constant round trip"));
 }
@@ -91,7 +93,8 @@ static void a_channel_can_be_named(void **state)
 {
     (void)state;
     plug((cable_path){.delay_frames = 1000, .only_channel = 2, .noise_rms = 1e-3});
-    json_t *answer = ASK_THOCK(0, "clocks", "--device", "cable", "--clock", "audio", "--clicks", "1", "--channel", "1");
+    json_t *answer = ASK_THOCK(0, "clocks", "--device", "cable", "--clock", "audio", "--clicks",
+                               "1", "--channel", "1");
     assert_true(has_warning(answer, "no_loopback"));
     ASK_THOCK(2, "clocks", "--device", "cable", "--channel", "3");
 }
@@ -99,7 +102,8 @@ static void a_channel_can_be_named(void **state)
 static void the_streams_queue_is_shown_apart_and_a_shorter_one_advised(void **state)
 {
     (void)state;
-    json_t *answer = ASK_THOCK(0, "clocks", "--device", "virtual", "--clock", "audio", "--clicks", "1", "--buffer-ms", "99");
+    json_t *answer = ASK_THOCK(0, "clocks", "--device", "virtual", "--clock", "audio", "--clicks",
+                               "1", "--buffer-ms", "99");
     assert_near(number_at(answer, "clocks.0.queue_ms"), 99, 0.001);
     assert_contains(text_at(answer, "verdict"), "shorten the buffer");
     assert_contains(text_at(answer, "verdict"), "about 37 ms for the system and the hardware");
@@ -122,9 +126,9 @@ int main(void)
         LIVE_TEST(the_games_share_is_what_the_cable_saw),
         LIVE_TEST(with_no_cable_the_hardware_is_unknown),
         LIVE_TEST(with_no_sound_card_it_says_so_and_simulates),
-LIVE_TEST(a_step_of_under_a_millisecond_is_not_called_constant),
-LIVE_TEST(a_channel_can_be_named),
-LIVE_TEST(the_streams_queue_is_shown_apart_and_a_shorter_one_advised),
+        LIVE_TEST(a_step_of_under_a_millisecond_is_not_called_constant),
+        LIVE_TEST(a_channel_can_be_named),
+        LIVE_TEST(the_streams_queue_is_shown_apart_and_a_shorter_one_advised),
         LIVE_TEST(a_rate_that_the_server_refuses_gives_way_to_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,7 +75,8 @@ static void the_first_signal_stops_a_command_that_reads_a_file(void **state)
     thock_os_sleep_ms(300);
     for (size_t i = 0; i < THOCK_COUNT(readers); i++)
         assert_string_equal(
-            text_at(answer_after(i ? SIGINT : SIGTERM, readers[i].id, &readers[i], 3), "error.code"),
+            text_at(answer_after(i ? SIGINT : SIGTERM, readers[i].id, &readers[i], 3),
+                    "error.code"),
             "cancelled");
 }
 

@@ -57,7 +57,8 @@ static void two_streams_find_the_round_trip_of_one(void **state)
     json_t *answer = ASK_THOCK(0, "measure", "--device", "cable", "--two-streams", "--runs", "1");
     assert_true(json_is_true(json_at(answer, "stream.two_streams")));
     double truth_ms = (2400 + PERIOD) / 48.0;
-    assert_near(number_at(answer, "round_trip_ms"), truth_ms, fmin(number_at(answer, "runs.0.uncertainty_ms"), 1));
+    assert_near(number_at(answer, "round_trip_ms"), truth_ms,
+                fmin(number_at(answer, "runs.0.uncertainty_ms"), 1));
 }
 
 static void the_virtual_device_is_marked_and_never_saved(void **state)

@@ -52,7 +52,8 @@ static void a_clean_path_passes_the_gate(void **state)
     (void)state;
     lab_start_jack(48000, 1024);
     cable_plug((cable_path){.delay_frames = 1000, .noise_rms = 1e-3, .drift_ppm = 50});
-    json_t *answer = ASK_THOCK(0, "soak", "--device", "cable", "--seconds", "2.5", "--max-glitches", "0");
+    json_t *answer =
+        ASK_THOCK(0, "soak", "--device", "cable", "--seconds", "2.5", "--max-glitches", "0");
     assert_int_equal(json_array_size(json_at(answer, "glitches")), 0);
     assert_near(number_at(answer, "duration_s"), 2.5, 0.001);
 }

@@ -24,7 +24,8 @@ static void two_outputs_differ_by_their_true_delay_and_go_by_their_names(void **
 
     /* The buffer is named so that a busy moment cannot lengthen it for one of the two. */
     json_t *near = ASK_THOCK(0, "measure", "--buffer-ms", "64", "--profile", "desk");
-    json_t *far = ASK_THOCK(0, "measure", "--buffer-ms", "64", "--output", "earbuds", "--runs", "1");
+    json_t *far =
+        ASK_THOCK(0, "measure", "--buffer-ms", "64", "--output", "earbuds", "--runs", "1");
     assert_string_equal(text_at(near, "stream.output"), LAB_SPEAKERS);
     assert_string_equal(text_at(near, "stream.input"), LAB_MICROPHONE);
     assert_string_equal(text_at(far, "stream.output"), LAB_EARBUDS);
@@ -39,7 +40,8 @@ static void a_buffer_that_the_servers_block_overruns_is_lengthened(void **state)
 {
     (void)state;
     lab_start_pipewire(2048);
-    json_t *answer = ASK_THOCK(0, "clocks", "--clock", "audio", "--clicks", "4", "--buffer-ms", "16");
+    json_t *answer =
+        ASK_THOCK(0, "clocks", "--clock", "audio", "--clicks", "4", "--buffer-ms", "16");
     assert_near(number_at(answer, "clocks.0.heard"), 4, 0);
     /* The path holds 20 ms, the queue and up to five of the server's blocks. */
     double queue_ms = number_at(answer, "queue_ms"), block_ms = 2048 / 48.0;
@@ -84,7 +86,8 @@ static void pulseaudio_at_48_khz_is_measured_and_its_monitor_is_named(void **sta
     lab_start_pulseaudio_at(48000);
     json_t *answer = ASK_THOCK(0, "measure", "--runs", "1", "--buffer-ms", "64");
     assert_near(number_at(answer, "sample_rate"), 48000, 0);
-    assert_near(number_at(answer, "round_trip_ms"), number_at(answer, "stream.reported_output_ms"), 12);
+    assert_near(number_at(answer, "round_trip_ms"), number_at(answer, "stream.reported_output_ms"),
+                12);
     assert_true(has_warning(answer, "monitor_input"));
     assert_true(json_is_null(json_at(answer, "output_ms")));
 }

@@ -1,11 +1,11 @@
 #include "tests/support/lab.h"
 
 #include "calib/os/clock.h"
+#include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "tests/support/cable.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
-#include "calib/support/array.h"
 
 enum { TRIES = 200, TRY_MS = 50 };
 
@@ -43,16 +43,16 @@ process *lab_start_pulseaudio(void)
 process *lab_start_pulseaudio_at(int sample_rate)
 {
     char address[256], module[512], sink[128];
-    thock_print_to(sink, sizeof sink, "module-null-sink sink_name=loop rate=%d format=float32le", sample_rate);
+    thock_print_to(sink, sizeof sink, "module-null-sink sink_name=loop rate=%d format=float32le",
+                   sample_rate);
     const char *socket = scratch_path("pulse.socket");
     thock_print_to(address, sizeof address, "unix:%s", socket);
     thock_print_to(module, sizeof module, "module-native-protocol-unix socket=%s auth-anonymous=1",
                    socket);
     setenv("PULSE_SERVER", address, 1);
     use_alsa_devices(true);
-    pulseaudio =
-        START("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--disable-shm=yes",
-              "-L", module, "-L", sink);
+    pulseaudio = START("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1",
+                       "--disable-shm=yes", "-L", module, "-L", sink);
     wait_for(&pulseaudio, (const char *const[]){"pactl", "info", NULL});
     return &pulseaudio;
 }
@@ -108,7 +108,8 @@ process *lab_start_pipewire(int block_frames)
                                               "clock.force-quantum", block, NULL});
     session_manager = START("wireplumber");
     pulse_face = START("pipewire-pulse");
-    wait_for(&pulse_face, (const char *const[]){"pw-link", "air:monitor_FL", "microphone:input_FL", NULL});
+    wait_for(&pulse_face,
+             (const char *const[]){"pw-link", "air:monitor_FL", "microphone:input_FL", NULL});
     speakers = start_output("speakers", "\"" LAB_SPEAKERS "\"", "0.02");
     wait_for(&pulse_face, (const char *const[]){"pactl", "set-default-sink", "speakers", NULL});
     wait_for(&pulse_face, (const char *const[]){"pactl", "set-default-source", "microphone", NULL});
@@ -149,7 +150,8 @@ int lab_stop(void **state)
 {
     (void)state;
     cable_unplug();
-    process *servers[] = {&jack, &pulseaudio, &display, &earbuds, &speakers, &pulse_face, &session_manager, &pipewire};
+    process *servers[] = {&jack,     &pulseaudio, &display,         &earbuds,
+                          &speakers, &pulse_face, &session_manager, &pipewire};
     for (size_t i = 0; i < THOCK_COUNT(servers); i++)
         process_stop(servers[i]);
     unsetenv("PULSE_SERVER");

@@ -1,5 +1,5 @@
 /* Real sound servers and a real X server that need no hardware, for the live tests.
- * Processes that are started afterwards find them. CTest gives a live test further tries. */
+ * Processes that are started afterwards find them. */
 #ifndef TESTS_SUPPORT_LAB_H
 #define TESTS_SUPPORT_LAB_H
 

@@ -110,6 +110,11 @@ process_result process_wait(process *child, double limit_s)
                              .peak_megabytes = (double)usage.ru_maxrss / 1000};
     result.out = read_whole_file(child->out_path, NULL);
     result.err = read_whole_file(child->err_path, NULL);
+    int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    require(signal_number != SIGSEGV && signal_number != SIGBUS && signal_number != SIGABRT &&
+                signal_number != SIGFPE && signal_number != SIGILL &&
+                !strstr(result.err, "A library gave up"),
+            "The program crashed:\n%s", result.err);
     result.json = json_loads(result.out, 0, NULL);
     if (result.json)
         keep_until_exit(result.json, release_json);

@@ -8,7 +8,7 @@
 #include "ui/report/plot.h"
 
 enum { MOST_CLOCKS = 8, MOST_CLICKS = 400, DETAIL_BYTES = 160 };
-enum { PART_CLOCK, PART_BUFFER, PART_MIX, PART_HARDWARE, PART_COUNT };
+enum { PART_CLOCK, PART_BUFFER, PART_MIX, PART_QUEUE, PART_HARDWARE, PART_COUNT };
 /* Of a click's share of the width. */
 #define HALF_COLUMN 0.38
 #define LEAST_SPAN_MS 1.0
@@ -17,14 +17,19 @@ static const legend_entry PARTS[PART_COUNT] = {
     {INK_AMBER, "game: waiting for its clock"},
     {INK_ROSE, "game: waiting for the next block"},
     {INK_VIOLET, "mix"},
+    {INK_BLUE, "the stream's own queue"},
     {INK_TEAL, "hardware: output + input"},
 };
 
 static double part_ms(const json_t *clock, size_t part)
 {
-    static const char *const keys[PART_COUNT] = {"clock_ms", "buffer_ms", "mix_ms", "hardware_ms"};
-    return part == PART_MIX ? field_number(clock, keys[part])
-                            : field_number_in(clock, keys[part], "median");
+    double queue_ms = field_number(clock, "queue_ms");
+    double round_trip_ms = field_number_in(clock, "hardware_ms", "median");
+    const double parts_ms[PART_COUNT] = {field_number_in(clock, "clock_ms", "median"),
+                                         field_number_in(clock, "buffer_ms", "median"),
+                                         field_number(clock, "mix_ms"), queue_ms,
+                                         round_trip_ms - fmin(fmax(queue_ms, 0), round_trip_ms)};
+    return parts_ms[part];
 }
 
 static void write_budget_lane(lanes *chart, const json_t *clock)
@@ -59,16 +64,18 @@ static void write_budget(html *page, field_list clocks)
     for (size_t i = 0; i < clocks.count; i++)
         write_budget_lane(&chart, item_at(clocks, i));
     close_lanes(&chart, "ms after the hit was due");
-    close_figure(page, "Each figure is a median, so they need not add up. Only scheduling on the "
-                       "audio clock removes the game's share. The rest is constant, and an offset "
-                       "removes what a player hears of it.");
+    close_figure(
+        page,
+        "Each figure is a median, so they need not add up. Only scheduling on the "
+        "audio clock removes the game's share. A shorter buffer shortens the queue. An offset "
+        "removes what a player hears of the rest.");
 }
 
 static void write_table(html *page, field_list clocks)
 {
     static const char *const game_keys[] = {"min", "median", "p95", "max", "sd"};
     open_table(page, "Clock|#Clicks|#Heard|#Game, ms: least|#median|#p95|#most|#SD|#Mix, ms|"
-                     "#Hardware, ms: median|#SD");
+                     "#Round trip, ms: median|#SD");
     for (size_t i = 0; i < clocks.count; i++) {
         const json_t *clock = item_at(clocks, i);
         html_write(page, "<tr><td>%s</td>", field_text(clock, "name", ""));
@@ -144,7 +151,7 @@ static void write_clicks(html *page, field_list clocks)
 
 static void write_round_trips(html *page, field_list clocks)
 {
-    static const char title[] = "The hardware's latency over time";
+    static const char title[] = "The round trip over time";
     span trips_ms = span_of_clicks(clocks, "hardware_ms", EMPTY_SPAN);
     span due_s = span_of_clicks(clocks, "due_s", EMPTY_SPAN);
     if (!(trips_ms.low <= trips_ms.high))

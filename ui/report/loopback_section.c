@@ -23,20 +23,19 @@ static void write_figures(html *page, const json_t *result)
     bool varies = json_is_false(json_object_get(result, "constant"));
     bounds_text moved = format_bounds("not constant: from", number_of(item_at(range, 0)),
                                       number_of(item_at(range, 1)));
-    bounds_text share =
-        format_bounds("an estimate, from", field_number_in(result, "output_ms", "min"),
-                      field_number_in(result, "output_ms", "max"));
+    headline share = {
+        "The output's share", field_number_in(result, "output_ms", "estimate"), 0, "ms", 0, NULL};
     const headline figures[] = {
         {"Round trip", field_number(result, "round_trip_ms"), 3, "ms", margin_ms,
          varies ? moved.text : "output + input"},
         {"Delay", field_number(result, "delay_ms"), 3, "ms", margin_ms, "of the strongest path"},
-        {"The output's share", field_number_in(result, "output_ms", "estimate"), 1, "ms", 0,
-         share.text},
         {"Drift", field_number(result, "drift_ppm"), 1, "ppm",
          field_number(result, "drift_uncertainty_ppm"), "positive when the delay grows"},
         {"Signal over noise", field_number(result, "snr_db"), 0, "dB", 0, NULL},
     };
-    write_headlines(page, figures, THOCK_COUNT(figures));
+    write_headlines_with_bounds(page, figures, THOCK_COUNT(figures), &share,
+                                field_number_in(result, "output_ms", "min"),
+                                field_number_in(result, "output_ms", "max"));
 }
 
 /* The claims of `stream`, which may be NULL, and `rest` for what they leave of `total_ms`. */
@@ -57,7 +56,8 @@ static void write_budget(html *page, const json_t *result)
 {
     const json_t *stream = json_object_get(result, "stream");
     double measured_ms = field_number(result, "round_trip_ms");
-    double claimed_ms = field_number(result, "reported_round_trip_ms");
+    double claimed_ms = field_number(stream, "reported_output_ms") +
+                        fmax(field_number(stream, "reported_input_ms"), 0);
     if (isnan(measured_ms))
         return;
     bool claim_fits = claimed_ms <= measured_ms;
@@ -72,10 +72,11 @@ static void write_budget(html *page, const json_t *result)
     if (!isnan(claimed_ms))
         write_budget_lane(&chart, "The driver's claim", claimed_ms, stream, NULL);
     close_lanes(&chart, "ms");
-    close_figure(page, claim_fits ? "Only the whole is measured. The driver gives the split, and "
-                                    "the rest may lie on either side."
-                                  : "The driver's figures cannot be true, so they do not split "
-                                    "the measurement.");
+    close_figure(page,
+                 claim_fits
+                     ? "Only the whole is measured. The driver gives the split, and "
+                       "the rest may lie on either side."
+                     : "The driver gives no figures that fit, so the measurement is not split.");
 }
 
 static void write_arrival_table(html *page, field_list arrivals)

@@ -3,13 +3,11 @@
 #include "calib/support/number.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "measure/delay/reading.h"
 #include "measure/figure/rounding.h"
 
 #include <string.h>
 
 enum { COLUMN_TITLE_BYTES = 64 };
-#define ROUNDING 1e-6
 
 static void write_headline(html *page, const headline *figure)
 {
@@ -23,22 +21,34 @@ static void write_headline(html *page, const headline *figure)
     html_write(page, " %s<small>%s</small></dd></div>\n", figure->unit, figure->note);
 }
 
-void write_headlines(html *page, const headline *figures, size_t count)
+void write_headlines_with_bounds(html *page, const headline *figures, size_t count,
+                                 const headline *bounded, double low, double high)
 {
     html_write(page, "<dl class='headlines'>");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (!isnan(figures[i].value))
             write_headline(page, &figures[i]);
+        if (i == 0 && bounded && low <= high)
+            html_write(
+                page,
+                "<div><dt>%s</dt><dd><b>%s</b> %s<small>by estimate %.*f</small></dd></div>\n",
+                bounded->label, figure_bounds(low, high, bounded->decimals).text, bounded->unit,
+                bounded->decimals, bounded->value);
+    }
     html_write(page, "</dl>\n");
+}
+
+void write_headlines(html *page, const headline *figures, size_t count)
+{
+    write_headlines_with_bounds(page, figures, count, NULL, NAN, NAN);
 }
 
 bounds_text format_bounds(const char *words, double low, double high)
 {
     bounds_text bounds = {""};
     if (low <= high)
-        thock_print_to(bounds.text, sizeof bounds.text, "%s %s to %s", words,
-                       thock_format_number(floor(10 * low + ROUNDING) / 10, 1).text,
-                       thock_format_number(ceil(10 * high - ROUNDING) / 10, 1).text);
+        thock_print_to(bounds.text, sizeof bounds.text, "%s %s", words,
+                       figure_bounds(low, high, 1).text);
     return bounds;
 }
 

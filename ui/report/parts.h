@@ -28,6 +28,11 @@ typedef struct {
 
 void write_headlines(html *page, const headline *figures, size_t count);
 
+/* The same, with one more after the first: a figure that is only known to lie within bounds. Those
+ * are its headline, and its `value` is given as an estimate. */
+void write_headlines_with_bounds(html *page, const headline *figures, size_t count,
+                                 const headline *bounded, double low, double high);
+
 typedef struct {
     char text[128];
 } bounds_text;

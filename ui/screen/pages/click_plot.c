@@ -8,6 +8,7 @@
 
 #define COLOUR_GAME COLOUR_AMBER
 #define COLOUR_MIX COLOUR_VIOLET
+#define COLOUR_QUEUE COLOUR_TEAL
 #define COLOUR_HARDWARE COLOUR_BLUE
 
 enum { BAR_PITCH = 19, BAR_WIDTH = 13, AXIS_WIDTH = 44, GRID_STEPS = 4, LEGEND_HEIGHT = 72 };
@@ -33,6 +34,21 @@ static bool is_missing(const clocks_click *click)
     return click->state == CLICK_MISSING || click->state == CLICK_DROPPED;
 }
 
+static void draw_hardware(scene *frame, box area, const click_plot *plot, bool any_missing)
+{
+    const clock_split *split = &plot->split;
+    if (split->heard == 0 || plot->hears_monitor) {
+        const char *reason = any_missing ? "× not heard" : "listening";
+        draw_share(frame, area, COLOUR_HARDWARE, "Hardware", "unknown",
+                   plot->hears_monitor ? "no microphone" : reason);
+        return;
+    }
+    double hardware_ms = known(split->hardware_ms.median - plot->queue_ms);
+    draw_share(frame, area, COLOUR_HARDWARE, "Hardware",
+               text_ms(hardware_ms, plot->queue_ms > 0 ? 0 : 1, false).text,
+               any_missing ? "× not heard" : "out and in");
+}
+
 static void draw_legend(scene *frame, box area, const click_plot *plot)
 {
     const clock_split *split = &plot->split;
@@ -45,19 +61,18 @@ static void draw_legend(scene *frame, box area, const click_plot *plot)
         thock_print_to(wander, sizeof wander, "SD %s", text_ms(split->game_ms.sd, 2, false).text);
     draw_share(frame, box_column(area, 0, 4, 0), COLOUR_GAME, "Game",
                text_ms(any ? split->game_ms.median : NAN, 1, false).text, wander);
-    draw_share(frame, box_column(area, 1, 4, 0), COLOUR_MIX, "Mix",
-               text_ms(any ? split->mix_ms : NAN, 1, false).text, any ? "constant" : "");
-    box third = box_column(area, 2, 4, 0);
-    if (split->heard > 0)
-        draw_share(frame, third, COLOUR_HARDWARE, "Hardware",
-                   text_ms(split->hardware_ms.median, 1, false).text,
-                   any_missing ? "× not heard" : "round trip");
-    else
-        draw_share(frame, third, COLOUR_HARDWARE, "Hardware", "unknown",
-                   any_missing ? "× not heard" : "listening");
+    int column = 1;
+    if (split->mix_ms > 0 || plot->queue_ms == 0)
+        draw_share(frame, box_column(area, column++, 4, 0), COLOUR_MIX, "Mix",
+                   text_ms(any ? split->mix_ms : NAN, 1, false).text, any ? "constant" : "");
+    if (plot->queue_ms > 0)
+        draw_share(frame, box_column(area, column++, 4, 0), COLOUR_QUEUE, "Queue",
+                   text_ms(plot->queue_ms, 0, false).text, "the buffer");
+    draw_hardware(frame, box_column(area, column++, 4, 0), plot, any_missing);
     double gap_ms = split->flash_to_click_ms.n > 0 ? split->flash_to_click_ms.median : NAN;
-    draw_share(frame, box_column(area, 3, 4, 0), COLOUR_MUTED, "Flash to click",
-               text_ms(gap_ms, 1, true).text, any ? "at dial 0" : "");
+    if (column < 4)
+        draw_share(frame, box_column(area, column, 4, 0), COLOUR_MUTED, "Flash to click",
+                   text_ms(gap_ms, 1, true).text, any ? "at dial 0" : "");
 }
 
 /* The least of 1, 2, 3, 5, 10, 20… ms that lets the grid hold every bar. */
@@ -66,8 +81,8 @@ static double grid_step_ms(const click_plot *plot, size_t first)
     double tallest_ms = 0;
     for (size_t index = first; index < plot->count; index++) {
         const clocks_click *click = &plot->clicks[index];
-        tallest_ms = fmax(tallest_ms,
-                          known(click->game_ms) + known(click->mix_ms) + known(click->hardware_ms));
+        tallest_ms = fmax(tallest_ms, known(click->game_ms) + known(click->mix_ms) +
+                                          fmax(click->hardware_ms, plot->queue_ms));
     }
     static const double ROUND_STEPS[] = {1, 2, 3, 5};
     double step_ms = 1;
@@ -97,14 +112,16 @@ static void draw_cross(scene *frame, point middle)
                    (point){middle.x + arm, middle.y + side * arm}, STROKE, COLOUR_MUTED);
 }
 
-static void draw_bar(scene *frame, box column, const clocks_click *click, double units_per_ms)
+static void draw_bar(scene *frame, box column, const clocks_click *click, double queue_ms,
+                     double units_per_ms)
 {
     /* Even a share of nothing shows that there was a click. */
     double game = fmax(STROKE, known(click->game_ms) * units_per_ms);
     scene_fill(frame, box_cut_bottom(&column, game), STROKE_THIN, COLOUR_GAME);
     scene_fill(frame, box_cut_bottom(&column, known(click->mix_ms) * units_per_ms), STROKE_THIN,
                COLOUR_MIX);
-    scene_fill(frame, box_cut_bottom(&column, known(click->hardware_ms) * units_per_ms),
+    scene_fill(frame, box_cut_bottom(&column, queue_ms * units_per_ms), STROKE_THIN, COLOUR_QUEUE);
+    scene_fill(frame, box_cut_bottom(&column, known(click->hardware_ms - queue_ms) * units_per_ms),
                STROKE_THIN, COLOUR_HARDWARE);
     if (is_missing(click))
         draw_cross(frame, box_middle(box_cut_bottom(&column, SPACE + SPACE_TINY)));
@@ -145,7 +162,7 @@ void click_plot_draw(scene *frame, box area, const click_plot *plot, int64_t fra
     scene_clip(frame, visible);
     for (size_t index = first; index < plot->count; index++)
         draw_bar(frame, (box){first_x + (double)index * BAR_PITCH, area.y, BAR_WIDTH, area.height},
-                 &plot->clicks[index], area.height / (GRID_STEPS * step_ms));
+                 &plot->clicks[index], plot->queue_ms, area.height / (GRID_STEPS * step_ms));
     draw_clock_names(frame, names, plot, first_x);
     scene_clip(frame, frame->area);
 }

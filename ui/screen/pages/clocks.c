@@ -8,6 +8,7 @@
 #include "ui/screen/pages/click_plot.h"
 #include "ui/screen/pages/pages.h"
 
+enum { WARNING_MS = 7000 }; /* each of the stream's warnings stands that long, before the verdict */
 enum { REFRESH_MS = 40, TABS_HEIGHT = 44, STAGE_WIDTH = 184, VERDICT_HEIGHT = 84 };
 static const double SLOW_MOTION = 0.2;
 
@@ -20,7 +21,7 @@ typedef struct {
     clocks_frame drawn; /* the loop's frame that is on show */
     bool drawn_is_new;
     click_plot plot;
-    int64_t changed_ns, refreshed_ns;
+    int64_t started_ns, changed_ns, refreshed_ns;
 } clocks_view;
 
 static void enter(app *ui)
@@ -41,6 +42,9 @@ static void enter(app *ui)
         return;
     }
     view->stream = clocks_stream_info(view->session);
+    view->started_ns = thock_now_ns();
+    view->plot.queue_ms = view->stream.queue_ms >= 1 ? view->stream.queue_ms : 0;
+    view->plot.hears_monitor = view->stream.input_is_monitor;
 }
 
 static void leave(app *ui)
@@ -186,10 +190,14 @@ static void draw_stage(const app *ui, scene *frame, box area, int64_t frame_ns)
         stage_lamp(frame, area, flash_brightness(&ui->flash, frame_ns));
 }
 
-static void draw_verdict(scene *frame, box area, const clock_split *split)
+static void draw_verdict(scene *frame, box area, const clocks_view *view, int64_t frame_ns)
 {
-    const char *words = split->verdict[0] ? split->verdict : "Listening for the first clicks…";
-    text_style style = inked(TEXT_SMALL, COLOUR_TEXT);
+    const thock_warnings *warnings = clocks_warnings(view->session);
+    size_t turn = (size_t)fmax(0, ms_from_ns(frame_ns - view->started_ns) / WARNING_MS);
+    const char *words =
+        turn < warnings->count ? warnings->items[turn].message : view->plot.split.verdict;
+    words = *words ? words : "Listening for the first clicks…";
+    text_style style = inked(TEXT_SMALL, turn < warnings->count ? COLOUR_AMBER : COLOUR_TEXT);
     area = box_inset(widget_panel(frame, area), 0, -SPACE_SMALL);
     double height = fmin(area.height, text_paragraph_height(frame, area.width, style, words));
     area = box_around(box_middle(area), area.width, height);
@@ -237,8 +245,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     draw_stage(ui, frame, box_cut_left(&area, STAGE_WIDTH), frame_ns);
     box_cut_left(&area, SPACE_SMALL);
     click_plot_draw(frame, area, &view->plot, frame_ns);
-
-    draw_verdict(frame, verdict, &view->plot.split);
+    draw_verdict(frame, verdict, view, frame_ns);
 }
 
 static int64_t moment_ns(app *ui)
