@@ -172,8 +172,9 @@ thock_status live_poll(live_run *run, thock_error *error)
     thock_status status = opening_check(run->opening, error);
     if (!run->has_settled)
         return settle(run, status, error);
-    if (status == THOCK_OK && !run->config.seeks_underruns &&
-        opening_state(run->opening) == STREAM_RUNNING_DRY)
+    /* In lockstep an xrun holds both ends up alike, so a delay in frames stays true. */
+    bool goes_on = run->config.seeks_underruns || run->last_info.in_lockstep;
+    if (status == THOCK_OK && !goes_on && opening_state(run->opening) == STREAM_RUNNING_DRY)
         status = fail_running_dry(run, error);
     run->ran_dry = status == THOCK_NOT_READY;
     return status;

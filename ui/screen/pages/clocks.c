@@ -8,6 +8,8 @@
 #include "ui/screen/pages/click_plot.h"
 #include "ui/screen/pages/pages.h"
 
+#include <thock/time.h>
+
 enum { WARNING_MS = 7000 }; /* each of the stream's warnings stands that long, before the verdict */
 enum { REFRESH_MS = 40, TABS_HEIGHT = 44, STAGE_WIDTH = 184, VERDICT_HEIGHT = 84 };
 static const double SLOW_MOTION = 0.2;
