@@ -27,6 +27,21 @@ void dial_turn(dial_step *dial, int by_ms)
                                dial->start_ms + DIAL_REACH_MS);
 }
 
+void dial_result(const dial_step *dial, step_result *result)
+{
+    int early_ms = dial->has_early_mark ? dial->early_mark_ms : dial->dial_ms;
+    int late_ms = dial->dial_ms;
+    *result = (step_result){
+        .step = STEP_DIAL, .dial_unmoved = early_ms == dial->start_ms && late_ms == dial->start_ms};
+    if (dial->has_early_mark && early_ms <= late_ms && !result->dial_unmoved)
+        thock_set_error(&result->error, THOCK_AMBIGUOUS,
+                        "The second mark must be to the left of the first. Turn right until the "
+                        "click is clearly early, then left until it is clearly late.");
+    else
+        result->figure = (thock_figure){THOCK_METHOD_DIAL, (early_ms + late_ms) / 2.0,
+                                        (early_ms - late_ms) / 2.0};
+}
+
 thock_beat dial_flash_after(const dial_step *dial, int64_t after_ns)
 {
     const int64_t beat_ns = CALIBRATION_BEAT_MS * NS_PER_MS, first_ns = dial->first_flash_ns;

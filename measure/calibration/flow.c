@@ -12,7 +12,7 @@ static const int64_t MISSED_CLICK_NS = 20 * NS_PER_MS;
 
 struct calibration_flow {
     thock_profile base;
-    calibration_findings findings;
+    calibration_findings findings, findings_before_step;
     step_result result;
     bool microphone_allowed;
 
@@ -76,6 +76,7 @@ static bool is_tapping(const calibration_flow *flow)
 
 static void finish(calibration_flow *flow)
 {
+    flow->findings_before_step = flow->findings;
     findings_add(&flow->findings, &flow->result);
     tapping_stop(&flow->tapping);
     flow->phase = PHASE_FINISHED;
@@ -122,17 +123,57 @@ void flow_turn_dial(calibration_flow *flow, int by_ms)
         dial_turn(&flow->dial, by_ms);
 }
 
+static void note_what_the_dial_gives(const calibration_flow *flow, step_result *result)
+{
+    thock_profile profile = flow_profile(flow);
+    if (!profile.audio.method)
+        thock_warn(&result->warnings, "dial_alone",
+                   "The dial only tells how far sound and picture are apart. Do the sound step "
+                   "too, so that there are offsets to save.");
+    else if (flow->tapping.audio.method)
+        result->picture = profile.video;
+    if (result->picture.ms + result->picture.margin_ms < 0)
+        thock_warn(&result->warnings, "picture_early",
+                   "The picture's offset is now below zero, and no picture can come early. That is "
+                   "fine if you tend to tap ahead of the beat. If not, the dial is off.");
+}
+
 void flow_confirm_dial(calibration_flow *flow)
 {
     if (!is_under_way(flow) || flow->step != STEP_DIAL)
         return;
-    flow->result =
-        (step_result){.step = STEP_DIAL, .figure = {THOCK_METHOD_DIAL, flow->dial.dial_ms, 0}};
-    if (!flow->tapping.audio.method && !flow->tapping.video.method)
-        thock_warn(&flow->result.warnings, "dial_alone",
-                   "The dial only tells how far sound and picture are apart. Do the sound step "
-                   "too, so that there are offsets to save.");
+    dial_result(&flow->dial, &flow->result);
     finish(flow);
+    if (flow->result.error.status == THOCK_OK && !flow->result.dial_unmoved)
+        note_what_the_dial_gives(flow, &flow->result);
+}
+
+void flow_mark_dial(calibration_flow *flow)
+{
+    if (flow->dial.has_early_mark) {
+        flow_confirm_dial(flow);
+    } else if (is_under_way(flow)) {
+        flow->dial.has_early_mark = true;
+        flow->dial.early_mark_ms = flow->dial.dial_ms;
+    }
+}
+
+void flow_take_back_step(calibration_flow *flow)
+{
+    if (flow->phase == PHASE_FINISHED)
+        flow->findings = flow->findings_before_step;
+}
+
+void flow_use_own_feel(calibration_flow *flow)
+{
+    thock_profile profile = flow_profile(flow);
+    findings_use_own_feel(&flow->findings, &profile);
+}
+
+void flow_apply_residual(calibration_flow *flow)
+{
+    thock_profile profile = flow_profile(flow);
+    findings_apply_residual(&flow->findings, &profile);
 }
 
 /* The step starts over, unless it is paused: then it does so on resuming. */
@@ -167,6 +208,7 @@ void flow_do_without_microphone(calibration_flow *flow, const char *code, const 
 void flow_output_changed(calibration_flow *flow)
 {
     flow->findings = (calibration_findings){.tapped_video = flow->findings.tapped_video};
+    flow->findings_before_step = flow->findings;
     if (!is_under_way(flow) || flow->step == STEP_SIGHT)
         return;
     bool was_paused = flow->phase == PHASE_PAUSED;
@@ -275,6 +317,7 @@ flow_status flow_status_of(const calibration_flow *flow)
         .gave_up_microphone = tapping->warnings.count > 0,
         .started_afresh = tapping->started_afresh,
         .dial_ms = flow->dial.dial_ms,
+        .has_early_mark = flow->dial.has_early_mark,
         .comparing = tapping->comparing,
         .note_shift_ms = tapping_note_shift_ms(tapping),
         .hits = tapping->hits,

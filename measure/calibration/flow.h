@@ -31,9 +31,20 @@ void flow_resume(calibration_flow *flow);
 /* Every press and release of whatever taps, repeats and bounces too. `key` tells them apart. */
 void flow_key(calibration_flow *flow, int key, bool down, int64_t at_ns);
 
-/* Dial: positive makes the sound earlier against the flash. Confirming finishes the step. */
+/* Dial: positive makes the sound earlier against the flash. Confirming finishes the step, and
+ * changes no offset unless the dial was moved. */
 void flow_turn_dial(calibration_flow *flow, int by_ms);
 void flow_confirm_dial(calibration_flow *flow);
+
+/* The dial with a margin: mark where the click is clearly early, then where it is clearly late.
+ * The second mark finishes the step with the middle. */
+void flow_mark_dial(calibration_flow *flow);
+
+/* What the player can choose once a step has finished: to forget what it found; to have their
+ * habit in the offsets in place of the true delay; to add what the check found to be left. */
+void flow_take_back_step(calibration_flow *flow);
+void flow_use_own_feel(calibration_flow *flow);
+void flow_apply_residual(calibration_flow *flow);
 
 /* Check: starts the round again, with no offset or with it. Only a round with it counts, and one
  * without goes on into that. */
@@ -57,7 +68,9 @@ typedef struct {
     int64_t tap_ns; /* of the latest tap */
     bool listening, gave_up_microphone, started_afresh;
 
+    /* Dial. */
     double dial_ms;
+    bool has_early_mark;
 
     /* Check. */
     bool comparing;        /* no offset is applied */

@@ -127,6 +127,14 @@ int64_t loudness_end_ns(const loudness_log *log)
     return log->count ? log->bins[log->count - 1].at_ns : INT64_MIN;
 }
 
+bool loudness_is_silent(const loudness_log *log)
+{
+    for (size_t bin = 0; bin < log->count; bin++)
+        if (log->bins[bin].levels[CLICK_BAND] > LOUDNESS_SILENCE)
+            return false;
+    return true;
+}
+
 static size_t first_bin_from(const loudness_log *log, int64_t at_ns)
 {
     size_t low = 0, high = log->count;

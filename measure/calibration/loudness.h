@@ -14,6 +14,8 @@ enum {
     LOUDNESS_MAX_MOMENTS = 256
 };
 
+#define LOUDNESS_SILENCE 1e-6
+
 typedef struct loudness_log loudness_log;
 
 /* Holds some 90 s, which need not be unbroken. NULL when memory runs out. */
@@ -25,6 +27,9 @@ void loudness_add(loudness_log *log, const heard_block *block);
 
 /* When the latest bin was heard; INT64_MIN before the first. */
 int64_t loudness_end_ns(const loudness_log *log);
+
+/* Whether nothing at all was heard, not even the noise of a room: the input is muted or barred. */
+bool loudness_is_silent(const loudness_log *log);
 
 /* `count` RMS levels, 1 / LOUDNESS_BINS_PER_MS ms apart. */
 typedef struct {

@@ -27,7 +27,6 @@ enum {
 /* A clack that comes near the click comes at another place each time, and so falls out. */
 static const double CLICK_SHARE = 0.25, CLACK_SHARE = 0.5;
 static const double CLICK_OVER_NOISE = 4, CLACK_OVER_NOISE = 3;
-static const double SILENCE = 1e-6;
 static const double DIRECT_OF_LOUDEST = 0.04, CLACK_OF_LOUDEST = 0.05;
 
 /* Far from a loudspeaker, the direct sound is faint beside the echoes that follow it. */
@@ -91,7 +90,7 @@ static double noise_level(const float *levels, size_t count)
     for (size_t i = 0; i < SAMPLES; i++)
         sample[i] = levels[i * count / SAMPLES];
     thock_sort(sample, SAMPLES);
-    return fmax(sample[SAMPLES / 4], SILENCE);
+    return fmax(sample[SAMPLES / 4], LOUDNESS_SILENCE);
 }
 
 /* The first place from `from` on where the level at least doubles, and rises by `min_rise`: in

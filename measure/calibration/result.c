@@ -26,7 +26,7 @@ static thock_figure with_bias(thock_figure figure, thock_figure bias)
 
 void findings_add(calibration_findings *findings, const step_result *result)
 {
-    if (result->error.status != THOCK_OK)
+    if (result->error.status != THOCK_OK || result->dial_unmoved)
         return;
     findings->residual = (thock_figure){0}; /* it was a check of other offsets */
     switch (result->step) {
@@ -45,6 +45,34 @@ void findings_add(calibration_findings *findings, const step_result *result)
         findings->residual = result->figure;
         break;
     }
+}
+
+void findings_use_own_feel(calibration_findings *findings, const thock_profile *profile)
+{
+    const thock_figure *bias = &profile->bias;
+    if (!bias->method)
+        return;
+    findings->audio = (thock_figure){THOCK_METHOD_TAPS, profile->audio.ms + bias->ms,
+                                     fmax(profile->audio.margin_ms, bias->margin_ms)};
+    findings->bias = (thock_figure){0};
+}
+
+void findings_apply_residual(calibration_findings *findings, const thock_profile *profile)
+{
+    const thock_figure *left = &findings->residual;
+    if (!left->method)
+        return;
+    findings->audio =
+        (thock_figure){THOCK_METHOD_TAPS, profile->audio.ms + left->ms, left->margin_ms};
+    findings->bias = profile->bias;
+    findings->residual = (thock_figure){0};
+}
+
+/* A dial with no margin is a bare judgement, and so is what follows from it. */
+static thock_figure dialled_from(thock_figure known, double by_ms, double dial_margin_ms)
+{
+    return (thock_figure){THOCK_METHOD_DIAL, known.ms + by_ms,
+                          dial_margin_ms > 0 ? hypot(known.margin_ms, dial_margin_ms) : 0};
 }
 
 bool findings_change(const calibration_findings *findings, const thock_profile *profile)
@@ -68,7 +96,7 @@ void findings_apply(const calibration_findings *findings, thock_profile *profile
 
     const thock_figure *dial = &findings->dial;
     if (dial->method && profile->audio.method)
-        profile->video = (thock_figure){THOCK_METHOD_DIAL, profile->audio.ms - dial->ms, 0};
+        profile->video = dialled_from(profile->audio, -dial->ms, dial->margin_ms);
     else if (dial->method && profile->video.method)
-        profile->audio = (thock_figure){THOCK_METHOD_DIAL, profile->video.ms + dial->ms, 0};
+        profile->audio = dialled_from(profile->video, dial->ms, dial->margin_ms);
 }

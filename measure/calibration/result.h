@@ -19,6 +19,8 @@ typedef struct {
     double asynchronies_ms[STEP_MAX_TAPS]; /* as tapped; in the check, with the offset applied */
     bool used[STEP_MAX_TAPS];
     size_t tap_count;
+    bool dial_unmoved;    /* it then changes nothing */
+    thock_figure picture; /* the picture's offset that a moved dial gives, if it gives one */
     thock_warnings warnings;
 } step_result;
 
@@ -34,6 +36,11 @@ typedef struct {
 const char *calibration_step_name(calibration_step step);
 
 void findings_add(calibration_findings *findings, const step_result *result);
+
+/* Two ways to change the sound's offset by what is known already. `profile` has the findings in
+ * it. The first puts the player's habit back in; the second adds what the check found left. */
+void findings_use_own_feel(calibration_findings *findings, const thock_profile *profile);
+void findings_apply_residual(calibration_findings *findings, const thock_profile *profile);
 
 /* Whether they change an offset of this profile. */
 bool findings_change(const calibration_findings *findings, const thock_profile *profile);

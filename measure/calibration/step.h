@@ -2,7 +2,6 @@
 #ifndef MEASURE_CALIBRATION_STEP_H
 #define MEASURE_CALIBRATION_STEP_H
 
-/* In the order of the guided way through. */
 typedef enum { STEP_SOUND, STEP_SIGHT, STEP_DIAL, STEP_CHECK } calibration_step;
 
 enum {

@@ -118,9 +118,14 @@ static bool microphone_is_deaf(tapping_step *tapping)
 tapping_outcome tapping_update(tapping_step *tapping, int64_t now_ns)
 {
     if (microphone_is_deaf(tapping)) {
-        tapping_stop_listening(tapping, "clicks_not_heard",
-                               "The microphone did not hear the clicks, so it was closed and your "
-                               "taps were used instead. It needs loudspeakers, not headphones.");
+        tapping_stop_listening(
+            tapping, "clicks_not_heard",
+            loudness_is_silent(tapping->microphone.loudness)
+                ? "The microphone was completely silent, so your taps were used instead. Check "
+                  "that it is not muted, and that thock has permission to use it in your "
+                  "system's privacy settings."
+                : "The microphone did not hear the clicks, so it was closed and your taps were "
+                  "used instead. It needs loudspeakers, not headphones.");
         return TAPPING_STARTS_AGAIN;
     }
     tapping->progress = thock_taps_update(tapping->run, now_ns);

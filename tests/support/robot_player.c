@@ -8,6 +8,12 @@
 static const double LISTEN_EVERY_MS = 5, LOOK_EVERY_MS = 0.5;
 static const char RUNNING[] = "(running)";
 
+void robot_press_on(const char *page, const char *key)
+{
+    desktop_wait_for(page);
+    desktop_press(key);
+}
+
 void robot_tap_to_clicks(void)
 {
     desktop_wait_for(RUNNING);

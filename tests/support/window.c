@@ -4,17 +4,22 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 #include "ui/screen/draw/theme.h"
+#include "ui/screen/run/app_loop.h"
 
 static const screen_options VIRTUAL = {.route = {"virtual", "virtual"}};
 static screen_outcome outcome;
 
+static bool has_work(const app *ui)
+{
+    return SDL_HasEvents(SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1) || ui->next || ui->needs_frame;
+}
+
+/* The page is polled at least once before the last frame is composed. */
 void window_settle(app *ui)
 {
-    while (!ui->ended &&
-           (SDL_HasEvents(SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1) || ui->next || ui->needs_frame))
-        app_advance(ui);
-    int64_t last_ns = ui->loop.pace.last_ns;
-    for (ui->needs_frame = true; !ui->ended && ui->loop.pace.last_ns == last_ns;)
+    if (!ui->ended)
+        frame_loop_idle(&ui->loop, 0);
+    for (ui->needs_frame = true; !ui->ended && has_work(ui);)
         app_advance(ui);
 }
 

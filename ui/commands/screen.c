@@ -1,7 +1,8 @@
-#include "ui/screen/screen.h"
+#include "ui/screen/run/screen.h"
 #include "ui/cli/clocks_options.h"
 #include "ui/cli/device_options.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/calibration.h"
 #include "ui/results/clocks.h"
@@ -65,6 +66,8 @@ static cli_exit run(cli_call *call)
     screen_options options = read_options(call);
     screen_outcome outcome;
     thock_error error;
+    if (cli_check_clocks_trace(call, &error) != THOCK_OK)
+        return cli_fail(call, &error);
     thock_status status = screen_run(&options, &outcome, &error);
     thock_add_warnings(&call->warnings, &outcome.warnings);
     if (status == THOCK_NO_DISPLAY && may_do_without_window(call, &options)) {
@@ -87,16 +90,18 @@ static cli_exit run(cli_call *call)
 const cli_command screen_command = {
     .name = "screen",
     .audience = CLI_FOR_PLAYERS,
-    .summary = "calibrate in a window (what a bare thock does)",
-    .description = "Opens the guided calibration: tap to clicks and to a bouncing ball, line up "
-                   "flash and click, check the result, save it and put it into a game. It works "
-                   "with a keyboard, a mouse, a touch screen or a controller, and names its keys "
-                   "on each page. Escape leaves and saves nothing.\n"
+    .summary = "calibrate and switch games in a window (what a bare thock does)",
+    .description = "Opens thock's window. There you can find your offsets by tapping along, "
+                   "measure new earbuds with a microphone, and switch all your games to another "
+                   "set-up. It works with a keyboard, a mouse, a touch screen or a controller, "
+                   "and each page names its keys.\n"
+                   "--step runs one step and prints its result. Escape leaves it and saves "
+                   "nothing.\n"
                    "--step clocks is thock clocks live, and takes its flags.",
     .examples = "thock\n"
                 "thock screen --step sound --profile TV\n"
                 "thock screen --step clocks --clock render --fps 144",
-    .options = {screen_flags, cli_device_options, cli_clocks_options},
+    .options = {screen_flags, cli_device_options, cli_clocks_options, cli_force_options},
     .opens_devices = true,
     .run = run,
 };

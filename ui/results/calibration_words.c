@@ -1,12 +1,14 @@
 #include "ui/results/calibration_words.h"
 
 #include "calib/support/text.h"
+#include "measure/calibration/grade.h"
+#include "measure/figure/rounding.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-static const double NOTICEABLE_MS = 10;
-static const char HABIT[] = "This includes your own habit: most people tap some tens of ms ahead "
-                            "of a beat.";
+static const char HABIT[] =
+    "Taps hold your own habit too: most people tap a little ahead of a beat.";
 
 typedef struct {
     char text[HEADLINE_BYTES];
@@ -28,6 +30,11 @@ static phrase lateness(double ms)
     return exact_lateness(round(ms));
 }
 
+static double whole_margin_ms(double margin_ms)
+{
+    return figure_rounded_up_to(margin_ms, 0);
+}
+
 static const char *source_of(thock_method method)
 {
     switch (method) {
@@ -36,9 +43,9 @@ static const char *source_of(thock_method method)
     case THOCK_METHOD_MICROPHONE:
         return "by microphone";
     case THOCK_METHOD_DIAL:
-        return "as you set it on the dial";
+        return "from the dial";
     case THOCK_METHOD_LOOPBACK:
-        return "by loopback";
+        return "from a recording";
     case THOCK_METHOD_DRIVER:
         return "as the driver claims";
     default:
@@ -56,9 +63,59 @@ figure_words describe_figure(thock_figure figure)
     thock_copy_text(words.value, sizeof words.value, value.text);
     if (figure.margin_ms > 0)
         thock_print_to(words.detail, sizeof words.detail, "give or take %.0f ms, ",
-                       ceil(figure.margin_ms));
+                       whole_margin_ms(figure.margin_ms));
     thock_append_to(words.detail, sizeof words.detail, "%s", source_of(figure.method));
     return words;
+}
+
+const char *offset_label(offset_kind kind, thock_figure offset)
+{
+    if (offset.method == THOCK_METHOD_TAPS)
+        return kind == SOUND_OFFSET ? "Taps to sound" : "Taps to picture";
+    if (offset.ms < 0)
+        return kind == SOUND_OFFSET ? "Sound offset" : "Picture offset";
+    return kind == SOUND_OFFSET ? "Sound" : "Picture";
+}
+
+const char *offset_advice(offset_kind kind, thock_figure offset)
+{
+    static const char *const ADVICE[][2] = {
+        [GRADE_FINE] = {"Your sound is fine, so leave your game's sound offset alone.",
+                        "Your picture is fine, so leave your game's picture offset alone."},
+        [GRADE_LATE] = {"The sound is a little late, and an offset in your game will fix that.",
+                        "The picture is a little late. An offset will fix that; on a TV, turn on "
+                        "Game Mode first."},
+        [GRADE_VERY_LATE] = {"That much delay is usual for Bluetooth or a TV. An offset fixes the "
+                             "music but not hit sounds, so turn those off. On a TV, try Game Mode.",
+                             "The picture is very late. Turn on your TV's Game Mode, and measure "
+                             "again."},
+        [GRADE_TOO_EARLY] = {"Sound cannot come early, and people do not tap that far ahead. Do "
+                             "the sound step again.",
+                             "A picture cannot come early, and people do not tap that far ahead. "
+                             "Do the sight step again."},
+    };
+    return offset.method ? ADVICE[grade_offset(offset)][kind] : "";
+}
+
+figure_words describe_difference(thock_figure difference)
+{
+    figure_words words = describe_figure(difference);
+    long ms = lround(difference.ms);
+    if (difference.method && ms == 0)
+        thock_copy_text(words.value, sizeof words.value, "No difference");
+    else if (difference.method)
+        thock_print_to(words.value, sizeof words.value, "%ld ms %s", labs(ms),
+                       ms > 0 ? "later" : "sooner");
+    return words;
+}
+
+const char *difference_advice(thock_figure difference)
+{
+    if (grade_offset(difference) == GRADE_VERY_LATE)
+        return "thock can move all your games by this much. That fixes the music but not hit "
+               "sounds, so turn those off. On a TV, try Game Mode and measure again.";
+    return check_holds(difference) ? "The two are so alike that your games will feel the same."
+                                   : "thock can move all your games by this much, and back again.";
 }
 
 static void add_taps(char *verdict, const thock_tap_result *taps)
@@ -70,101 +127,157 @@ static void add_taps(char *verdict, const thock_tap_result *taps)
     thock_append_to(verdict, VERDICT_BYTES, ".");
 }
 
-static void add_bias(char *verdict, thock_figure bias)
+static void add_sentence(char *verdict, const char *sentence)
 {
-    thock_append_to(verdict, VERDICT_BYTES, " You yourself tap %s, and that is left out.",
-                    lateness(bias.ms).text);
+    if (*sentence)
+        thock_append_to(verdict, VERDICT_BYTES, " %s", sentence);
 }
 
-static void describe_offset(step_words *words, const step_result *result, const char *subject)
+/* The headline is what the player did, and so what the plot and the lane showed. */
+static void tell_of_taps(step_words *words, const char *subject, const thock_tap_result *taps)
 {
-    thock_print_to(words->headline, HEADLINE_BYTES, "%s is %s", subject,
-                   lateness(result->figure.ms).text);
-    thock_print_to(
-        words->verdict, VERDICT_BYTES, "Give or take %.0f ms, %s ", ceil(result->figure.margin_ms),
-        result->figure.method == THOCK_METHOD_MICROPHONE ? "as the microphone heard" : "from");
-    add_taps(words->verdict, &result->taps);
+    thock_print_to(words->headline, HEADLINE_BYTES, "Your %s were %s", subject,
+                   lateness(taps->offset_ms).text);
+    thock_print_to(words->verdict, VERDICT_BYTES, "Give or take %.0f ms, from ",
+                   whole_margin_ms(taps->margin_ms));
+    add_taps(words->verdict, taps);
+}
+
+static void add_what_the_habit_leaves(char *verdict, const step_result *result)
+{
+    thock_append_to(verdict, VERDICT_BYTES,
+                    " Your own habit is to tap %s. Without it, %+ld ms is left, give or take %.0f.",
+                    lateness(result->bias.ms).text, lround(result->figure.ms),
+                    whole_margin_ms(result->figure.margin_ms));
+}
+
+static void describe_tapped_offset(step_words *words, const step_result *result)
+{
+    tell_of_taps(words, "taps", &result->taps);
     if (result->bias.method)
-        add_bias(words->verdict, result->bias);
+        add_what_the_habit_leaves(words->verdict, result);
+    else if (grade_offset(result->figure) == GRADE_FINE)
+        add_sentence(words->verdict, "That is normal: most people tap a little ahead of a beat.");
     else
-        thock_append_to(words->verdict, VERDICT_BYTES, " %s", HABIT);
+        add_sentence(words->verdict, HABIT);
+}
+
+static void describe_heard_offset(step_words *words, const step_result *result)
+{
+    if (round(result->figure.ms) > 0)
+        thock_print_to(words->headline, HEADLINE_BYTES, "Sound is %s",
+                       lateness(result->figure.ms).text);
+    else
+        thock_print_to(words->headline, HEADLINE_BYTES, "The microphone found no delay");
+    thock_print_to(
+        words->verdict, VERDICT_BYTES,
+        "Give or take %.0f ms, where the microphone stands. Your own habit is to tap %s, "
+        "and that is left out.",
+        whole_margin_ms(result->figure.margin_ms), lateness(result->bias.ms).text);
+}
+
+static void describe_offset(step_words *words, const step_result *result)
+{
     if (result->figure.method == THOCK_METHOD_MICROPHONE)
-        thock_append_to(words->verdict, VERDICT_BYTES,
-                        " It holds where the microphone is: sound takes 3 ms to go a metre.");
+        describe_heard_offset(words, result);
+    else
+        describe_tapped_offset(words, result);
+    add_sentence(
+        words->verdict,
+        offset_advice(result->step == STEP_SOUND ? SOUND_OFFSET : PICTURE_OFFSET, result->figure));
+    words->is_good = grade_offset(result->figure) != GRADE_TOO_EARLY;
 }
 
 static void describe_dial(step_words *words, const step_result *result)
 {
-    double dial_ms = result->figure.ms;
-    if (dial_ms == 0)
+    const thock_figure *dial = &result->figure;
+    words->is_good = result->warnings.count == 0;
+    if (result->dial_unmoved) {
+        thock_print_to(words->headline, HEADLINE_BYTES, "The dial was not moved");
+        thock_print_to(words->verdict, VERDICT_BYTES, "Your offsets stay as they were.");
+        return;
+    }
+    if (round(dial->ms) == 0)
         thock_print_to(words->headline, HEADLINE_BYTES, "Sound and picture come together");
     else
         thock_print_to(words->headline, HEADLINE_BYTES, "Sound comes %.0f ms %s the picture",
-                       fabs(dial_ms), dial_ms > 0 ? "after" : "before");
-    thock_print_to(words->verdict, VERDICT_BYTES,
-                   "That is your own judgement, so it has no margin. It takes the place of the "
-                   "bouncing ball's result.");
+                       fabs(round(dial->ms)), dial->ms > 0 ? "after" : "before");
+    if (dial->margin_ms > 0)
+        thock_print_to(words->verdict, VERDICT_BYTES,
+                       "Give or take %.0f ms: it is the middle between your two marks.",
+                       whole_margin_ms(dial->margin_ms));
+    else
+        thock_print_to(words->verdict, VERDICT_BYTES,
+                       "That is your own judgement, so thock cannot say how exact it is.");
+    if (result->picture.method)
+        thock_append_to(words->verdict, VERDICT_BYTES, " It sets the picture's offset to %+ld ms.",
+                        lround(result->picture.ms));
 }
 
 static void describe_check(step_words *words, const step_result *result)
 {
-    const thock_figure *residual = &result->figure;
-    bool holds = fabs(residual->ms) <= fmax(residual->margin_ms, NOTICEABLE_MS);
-    thock_print_to(words->headline, HEADLINE_BYTES, "Your hits are %s",
-                   lateness(residual->ms).text);
-    thock_print_to(words->verdict, VERDICT_BYTES, "Give or take %.0f ms, from ",
-                   ceil(residual->margin_ms));
-    add_taps(words->verdict, &result->taps);
+    tell_of_taps(words, "hits", &result->taps);
     if (result->bias.method)
-        add_bias(words->verdict, result->bias);
-    thock_append_to(words->verdict, VERDICT_BYTES, " %s",
-                    holds ? "That is as close as taps can tell: the calibration holds."
-                          : "That is more than chance would explain. Do the sound step again.");
-}
-
-static const char *headline_of_failure(thock_status status)
-{
-    switch (status) {
-    case THOCK_NO_RHYTHM:
-        return "The taps did not follow the beat";
-    case THOCK_AMBIGUOUS:
-        return "It is unclear which beat you tapped";
-    default:
-        return "This step could not be run";
-    }
+        add_what_the_habit_leaves(words->verdict, result);
+    words->is_good = check_holds(result->figure);
+    if (!words->is_good)
+        add_sentence(words->verdict, "That is enough to cost you points, so the check failed.");
+    else if (result->bias.method)
+        add_sentence(words->verdict, "So the true delay is right, but a game will count your habit "
+                                     "against you. Your own feel would put your hits on time.");
+    else
+        add_sentence(words->verdict, "That is as close as taps can tell: your offsets are good.");
 }
 
 step_words describe_step(const step_result *result)
 {
     step_words words = {0};
     if (result->error.status != THOCK_OK) {
-        thock_copy_text(words.headline, HEADLINE_BYTES, headline_of_failure(result->error.status));
+        thock_copy_text(words.headline, HEADLINE_BYTES, "No result this time");
         thock_copy_text(words.verdict, VERDICT_BYTES, result->error.message);
     } else if (result->step == STEP_DIAL) {
         describe_dial(&words, result);
     } else if (result->step == STEP_CHECK) {
         describe_check(&words, result);
     } else {
-        describe_offset(&words, result, result->step == STEP_SOUND ? "Sound" : "The picture");
+        describe_offset(&words, result);
     }
     return words;
 }
 
+/* Only taps can be early: a delay never is. */
+static void add_offset(char *verdict, offset_kind kind, thock_figure offset)
+{
+    const char *gap = *verdict ? " " : "", *noun = kind == SOUND_OFFSET ? "sound" : "picture";
+    figure_words words = describe_figure(offset);
+    if (offset.method == THOCK_METHOD_TAPS)
+        thock_append_to(verdict, VERDICT_BYTES, "%sYour taps to the %s are %s.", gap, noun,
+                        words.value);
+    else if (offset.ms < 0)
+        thock_append_to(verdict, VERDICT_BYTES, "%sThe %s's offset is for hits that are %s.", gap,
+                        noun, words.value);
+    else
+        thock_append_to(verdict, VERDICT_BYTES, "%s%s is %s.", gap,
+                        kind == SOUND_OFFSET ? "Sound" : "The picture", words.value);
+}
+
 void describe_profile(const thock_profile *profile, char verdict[VERDICT_BYTES])
 {
-    thock_print_to(verdict, VERDICT_BYTES, "Sound is %s. The picture is %s.",
-                   describe_figure(profile->audio).value, describe_figure(profile->video).value);
+    verdict[0] = '\0';
+    add_offset(verdict, SOUND_OFFSET, profile->audio);
+    add_offset(verdict, PICTURE_OFFSET, profile->video);
     if (profile->bias.method)
-        add_bias(verdict, profile->bias);
+        thock_append_to(verdict, VERDICT_BYTES, " Your own habit, of tapping %s, is left out.",
+                        lateness(profile->bias.ms).text);
     else if (profile->audio.method == THOCK_METHOD_TAPS ||
              profile->video.method == THOCK_METHOD_TAPS)
-        thock_append_to(verdict, VERDICT_BYTES, " %s", HABIT);
+        add_sentence(verdict, HABIT);
 }
 
 void describe_taps(const thock_tap_result *taps, char verdict[VERDICT_BYTES])
 {
     thock_print_to(verdict, VERDICT_BYTES, "The taps are %s, give or take %.0f ms, from ",
-                   lateness(taps->offset_ms).text, ceil(taps->margin_ms));
+                   lateness(taps->offset_ms).text, whole_margin_ms(taps->margin_ms));
     add_taps(verdict, taps);
     thock_append_to(verdict, VERDICT_BYTES,
                     " That is the hardware's delay plus the player's habit: most people tap some "

@@ -7,8 +7,9 @@
 enum { HEADLINE_BYTES = 64, VERDICT_BYTES = 640 };
 
 typedef struct {
-    char headline[HEADLINE_BYTES]; /* "Sound is 130 ms late" */
+    char headline[HEADLINE_BYTES]; /* "Your taps were 130 ms late" */
     char verdict[VERDICT_BYTES];   /* a few plain sentences, to go under it */
+    bool is_good;                  /* the result can be relied on, and needs no second try */
 } step_words;
 
 step_words describe_step(const step_result *result);
@@ -19,6 +20,18 @@ typedef struct {
 } figure_words;
 
 figure_words describe_figure(thock_figure figure);
+
+typedef enum { SOUND_OFFSET, PICTURE_OFFSET } offset_kind;
+
+/* What to put before an offset's value, so that the two never say that a delay is early. */
+const char *offset_label(offset_kind kind, thock_figure offset);
+
+/* Whether it is good, and what else helps; "" for an absent one. */
+const char *offset_advice(offset_kind kind, thock_figure offset);
+
+/* The same two for how much later one output's sound is than another's: "180 ms later". */
+figure_words describe_difference(thock_figure difference);
+const char *difference_advice(thock_figure difference);
 
 /* The whole of a profile, in a few sentences. */
 void describe_profile(const thock_profile *profile, char verdict[VERDICT_BYTES]);

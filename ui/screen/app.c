@@ -3,7 +3,6 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/os/console.h"
-#include "ui/screen/pages/pages.h"
 #include "ui/screen/playback.h"
 
 #include <stdarg.h>
@@ -50,6 +49,7 @@ thock_status app_create(const screen_options *options, screen_outcome *outcome, 
         return THOCK_OUT_OF_MEMORY(error);
     ui->options = options;
     ui->outcome = outcome;
+    ui->home_row = NO_ROW;
     thock_status status = prepare(ui, error);
     if (status == THOCK_OK)
         *created = ui;
@@ -76,19 +76,26 @@ void app_end(app *ui)
     ui->ended = true;
 }
 
-void app_follow_guide(app *ui)
+void app_ask(app *ui, app_question question)
 {
-    static const page *const PAGES[] = {[ASK_OUTPUT] = &output_page,
-                                        [ASK_SET_UP] = &profiles_page,
-                                        [ASK_MICROPHONE] = &microphone_page,
-                                        [RUN_STEP] = &step_page,
-                                        [SHOW_RESULT] = &result_page};
-    app_go(ui, PAGES[guide_next_stop(&ui->guide)]);
+    ui->asking = question;
+    ui->answers = (menu){0};
+    ui->frame.target_count = 0;
 }
 
 bool app_is_single_step(const app *ui)
 {
     return ui->options->mode != SCREEN_GUIDED;
+}
+
+bool app_has_new_offsets(const app *ui)
+{
+    return findings_change(flow_findings(calibrator_flow(ui->sound)), &ui->guide.profile);
+}
+
+bool app_has_unsaved_results(const app *ui)
+{
+    return app_has_new_offsets(ui) || ui->guide.comparison.found.measured[COMPARED_NEW];
 }
 
 void app_quit(app *ui)
@@ -103,8 +110,10 @@ void app_back_out(app *ui)
 {
     if (app_is_single_step(ui))
         app_quit(ui);
+    else if (app_has_unsaved_results(ui))
+        app_ask(ui, ASK_TO_LEAVE);
     else
-        app_go(ui, &home_page);
+        app_go(ui, ui->home);
 }
 
 void app_fail(app *ui, const thock_error *error, const page *retry)
@@ -114,7 +123,16 @@ void app_fail(app *ui, const thock_error *error, const page *retry)
     if (app_is_single_step(ui))
         app_end(ui);
     else
-        app_go(ui, &trouble_page);
+        app_go(ui, ui->trouble);
+}
+
+void app_show_wait(app *ui, const char *message)
+{
+    ui->waiting_for = message;
+    while (!frame_loop_step(&ui->loop, NO_MOMENT))
+        continue;
+    ui->waiting_for = NULL;
+    ui->needs_frame = true;
 }
 
 void app_toast(app *ui, const char *format, ...)
@@ -169,12 +187,19 @@ void app_toggle_fullscreen(app *ui)
 {
     ui->stored.fullscreen = ui->chosen.fullscreen = !ui->chosen.fullscreen;
     display_set_fullscreen(&ui->screen, ui->chosen.fullscreen);
+    ui->needs_pace = true; /* the driver may now queue frames, or no longer */
     keep_preferences(ui);
 }
 
 void app_toggle_flashes(app *ui)
 {
     ui->stored.no_flash = ui->chosen.no_flash = !ui->chosen.no_flash;
+    keep_preferences(ui);
+}
+
+void app_keep_output(app *ui, const char *name)
+{
+    thock_copy_text(ui->stored.output, sizeof ui->stored.output, name);
     keep_preferences(ui);
 }
 

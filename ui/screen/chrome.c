@@ -1,5 +1,6 @@
 #include "ui/screen/chrome.h"
 
+#include "measure/calibration/grade.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 
@@ -13,6 +14,8 @@ static action partner_of(action does)
 
 static const char *key_of(const app *ui, const hint *entry)
 {
+    if (entry->label && entry->does == ACTION_TAP && ui->guide.button.id != NO_TAP_BUTTON)
+        return ui->guide.button.name;
     return entry->label ? input_key_name(entry->does, ui->on_pad) : NULL;
 }
 
@@ -117,38 +120,55 @@ void chrome_simulated(scene *frame, page_layout *layout, bool simulated)
         widget_badge(frame, &layout->header, COLOUR_VIOLET, "Simulated");
 }
 
-const char *chrome_stage_name(int stage)
+typedef struct {
+    const char *name;
+    bool done;
+} stage;
+
+static void draw_stages(scene *frame, page_layout *layout, const stage *stages, int count,
+                        int current)
 {
-    static const char *const NAMES[] = {"Output", "Sound", "Sight", "Dial", "Check", "Save"};
-    return NAMES[stage];
+    box area = box_cut_right(&layout->header, fmin(layout->header.width, STAGES_WIDTH));
+    for (int index = 0; index < count; index++) {
+        box column = box_inset(box_column(area, index, count, SPACE_TINY), 0, SPACE);
+        colour tint = index == current     ? COLOUR_AMBER
+                      : stages[index].done ? COLOUR_TEAL
+                                           : COLOUR_LINE;
+        scene_fill(frame, box_cut_bottom(&column, SPACE_TINY), STROKE, tint);
+        text_line(frame, column, centred(index == current ? TEXT_LABEL : TEXT_SMALL),
+                  stages[index].name);
+    }
 }
 
-/* A step that was skipped is not done. */
-static bool stage_is_done(const app *ui, int stage, int current)
-{
-    const calibration_findings *found = flow_findings(calibrator_flow(ui->sound));
-    const thock_figure figures[CALIBRATION_STEPS] = {found->audio, found->tapped_video, found->dial,
-                                                     found->residual};
-    if (stage == STAGE_OUTPUT || stage == STAGE_SAVE)
-        return stage < current;
-    return figures[stage - STAGE_FIRST_STEP].method != THOCK_METHOD_NONE;
-}
-
+/* A step that was skipped or failed is not done. */
 void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current)
 {
+    const calibration_findings *found = flow_findings(calibrator_flow(ui->sound));
+    const stage stages[] = {{"Output", true},
+                            {"Sound", found->audio.method},
+                            {"Sight", found->tapped_video.method || found->dial.method},
+                            {"Check", found->residual.method && check_holds(found->residual)},
+                            {"Save", false}};
     chrome_simulated(frame, layout, ui->output.simulated);
-    if (app_is_single_step(ui))
-        return;
-    box area = box_cut_right(&layout->header, fmin(layout->header.width, STAGES_WIDTH));
-    for (int stage = 0; stage <= STAGE_SAVE; stage++) {
-        box column = box_inset(box_column(area, stage, STAGE_SAVE + 1, SPACE_TINY), 0, SPACE);
-        colour tint = stage == current                    ? COLOUR_AMBER
-                      : stage_is_done(ui, stage, current) ? COLOUR_TEAL
-                                                          : COLOUR_LINE;
-        scene_fill(frame, box_cut_bottom(&column, SPACE_TINY), STROKE, tint);
-        text_line(frame, column, centred(stage == current ? TEXT_LABEL : TEXT_SMALL),
-                  chrome_stage_name(stage));
-    }
+    if (!app_is_single_step(ui))
+        draw_stages(frame, layout, stages, SDL_arraysize(stages), current);
+}
+
+void chrome_comparison_stages(const app *ui, scene *frame, page_layout *layout, int current)
+{
+    const comparison_way *way = &ui->guide.comparison;
+    const stage stages[] = {{"Microphone", true},
+                            {"New", way->found.measured[COMPARED_NEW]},
+                            {"Usual", way->found.measured[COMPARED_USUAL]},
+                            {"Save", false}};
+    chrome_simulated(frame, layout, way->microphone.device.simulated);
+    draw_stages(frame, layout, stages, SDL_arraysize(stages), current);
+}
+
+void chrome_warnings(scene *frame, box *area, const thock_warnings *warnings)
+{
+    for (size_t index = 0; index < warnings->count; index++)
+        widget_notice(frame, area, COLOUR_AMBER, warnings->items[index].message);
 }
 
 void chrome_card(scene *frame, box area, const char *title, const char *message)

@@ -18,16 +18,22 @@ typedef struct {
 
 page_layout chrome_page(const app *ui, scene *frame, const hint *hints);
 
-/* The stages of the guided way, in the header. */
-enum { STAGE_OUTPUT, STAGE_FIRST_STEP, STAGE_SAVE = STAGE_FIRST_STEP + CALIBRATION_STEPS };
-const char *chrome_stage_name(int stage);
+/* The stages of the calibration, in the header. The dial counts as a part of the sight's. */
+enum { STAGE_OUTPUT, STAGE_SOUND, STAGE_SIGHT, STAGE_CHECK, STAGE_SAVE };
 void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current);
+
+/* Likewise for the comparison without taps. */
+enum { COMPARISON_MICROPHONE, COMPARISON_FIRST_SIDE, COMPARISON_SAVE = 1 + COMPARED_SIDES };
+void chrome_comparison_stages(const app *ui, scene *frame, page_layout *layout, int current);
 
 /* Marks figures that come from no real device. */
 void chrome_simulated(scene *frame, page_layout *layout, bool simulated);
 
 /* A card in the middle of `area`, for a pause or a question. */
 void chrome_card(scene *frame, box area, const char *title, const char *message);
+
+/* Each as a notice, from the top of *area. */
+void chrome_warnings(scene *frame, box *area, const thock_warnings *warnings);
 
 /* Uses ui->frame to draw it. */
 void chrome_set_icon(app *ui);

@@ -1,25 +1,50 @@
-/* Where a guided calibration stands, and so what it asks for next. */
+/* Where the player stands on a guided way: the calibration by taps, or the comparison without. */
 #ifndef UI_SCREEN_GUIDE_H
 #define UI_SCREEN_GUIDE_H
 
+#include "measure/calibration/comparison.h"
 #include "measure/calibration/step.h"
+#include "ui/screen/window/input.h"
 
-#include <stdbool.h>
 #include <thock/profile.h>
 
-typedef enum { ASK_OUTPUT, ASK_SET_UP, ASK_MICROPHONE, RUN_STEP, SHOW_RESULT } guide_stop;
+typedef enum {
+    ASK_OUTPUT,
+    ASK_SET_UP,
+    ASK_MICROPHONE,
+    ASK_BUTTON,
+    RUN_STEP,
+    SHOW_RESULT
+} guide_stop;
 
-/* {0} is the start of a new calibration. */
+/* A device, and the name by which a route finds it again. */
+typedef struct {
+    audio_device device;
+    char route_name[2 * AUDIO_MAX_NAME_BYTES];
+} picked_device;
+
+typedef struct {
+    compared_side side; /* the one that is being measured or named */
+    picked_device microphone, output;
+    output_comparison found;
+    char names[COMPARED_SIDES][THOCK_PROFILE_TEXT_BYTES]; /* of the profiles to save into */
+} comparison_way;
+
+/* {0} is the start of either. */
 typedef struct {
     bool output_known, set_up_known, microphone_asked, steps_done;
+    bool check_comes_next; /* the sound step is being done again after a failed check */
     calibration_step step;
     thock_profile profile; /* the set-up's; it has no name if it is new */
+    tap_button button;
     char tapped_on[THOCK_PROFILE_TEXT_BYTES];
+
+    comparison_way comparison;
 } guide;
 
 guide_stop guide_next_stop(const guide *way);
 
-/* After a step, whether it was done or skipped. */
+/* After a step, whether it was done or skipped. The dial is no part of the usual order. */
 void guide_pass_step(guide *way);
 
 /* Goes back or forward to `step`, for a saved set-up or to do it again. */

@@ -3,45 +3,88 @@
 #include "calib/support/text.h"
 
 #include <string.h>
+#include <thock/time.h>
 
-thock_status playback_find_output(app *ui, thock_error *error)
+picked_device playback_pick(const audio_devices *devices, const audio_device *device)
 {
-    ui->route = ui->options->route;
-    audio_devices devices;
-    thock_status status = audio_list_devices(&devices, error);
-    if (status != THOCK_OK)
-        return status;
-    const audio_device *device = NULL;
-    status = audio_choose_device(&devices, ui->route.output, AUDIO_OUTPUT, NULL, &device, error);
-    if (status == THOCK_OK) {
-        ui->output = *device;
-    } else if (!ui->route.output) {
-        thock_warn(&ui->outcome->warnings, "no_sound_card",
-                   "No sound card was found, so the virtual device is used. What it yields is "
-                   "simulated, and is never saved.");
-        playback_choose_output(ui, &devices, &devices.items[devices.count - 1]);
-        status = THOCK_OK;
+    picked_device picked = {.device = *device};
+    for (size_t index = 0; index < devices->count; index++) {
+        const audio_device *other = &devices->items[index];
+        if (strcmp(other->name, device->name) == 0 &&
+            strcmp(other->host_api, device->host_api) != 0)
+            thock_print_to(picked.route_name, sizeof picked.route_name, "%s:", device->host_api);
     }
-    return status;
+    thock_append_to(picked.route_name, sizeof picked.route_name, "%s", device->name);
+    return picked;
 }
 
-void playback_choose_output(app *ui, const audio_devices *devices, const audio_device *device)
+static void turn_to(app *ui, const audio_devices *devices, const audio_device *device)
 {
-    size_t namesakes = 0;
-    for (size_t index = 0; index < devices->count; index++)
-        namesakes += strcmp(devices->items[index].name, device->name) == 0;
-    if (namesakes > 1)
-        thock_print_to(ui->output_name, sizeof ui->output_name, "%s:%s", device->host_api,
-                       device->name);
-    else
-        thock_copy_text(ui->output_name, sizeof ui->output_name, device->name);
-
-    calibrator_close(ui->sound);
+    thock_copy_text(ui->output_name, sizeof ui->output_name,
+                    playback_pick(devices, device).route_name);
     /* A real device and the virtual one cannot share a stream. */
     if (device->simulated != ui->output.simulated)
         ui->route.input = NULL;
     ui->route.output = ui->output_name;
     ui->output = *device;
+}
+
+static void note_games_output(app *ui)
+{
+    char *last = ui->stored.games_output;
+    if (strcmp(last, ui->games_output) == 0)
+        return;
+    ui->games_output_changed = last[0] != '\0';
+    if (ui->games_output_changed)
+        ui->stored.output[0] = '\0';
+    thock_copy_text(last, sizeof ui->stored.games_output, ui->games_output);
+    (void)preferences_save(&ui->stored, NULL); /* a file that does not load was reported then */
+}
+
+/* A name may be a part of another device's, which must not pass for it. */
+static void return_to_the_choice(app *ui, const audio_devices *devices)
+{
+    for (size_t index = 0; index < devices->count; index++) {
+        const audio_device *device = &devices->items[index];
+        if (device->outputs > 0 &&
+            strcmp(playback_pick(devices, device).route_name, ui->stored.output) == 0)
+            turn_to(ui, devices, device);
+    }
+}
+
+thock_status playback_find_output_in(app *ui, const audio_devices *devices, thock_error *error)
+{
+    const audio_device *device = NULL;
+    thock_status status = audio_choose_output_or_virtual(devices, ui->options->route.output,
+                                                         &device, &ui->outcome->warnings, error);
+    if (status != THOCK_OK)
+        return status;
+    ui->route = ui->options->route;
+    ui->output = *device;
+    if (device->simulated && !ui->route.output)
+        ui->route.output = ui->route.input = AUDIO_VIRTUAL_DEVICE;
+    thock_copy_text(ui->games_output, sizeof ui->games_output, device->name);
+    if (!ui->options->route.output && !device->simulated && !app_is_single_step(ui)) {
+        note_games_output(ui);
+        return_to_the_choice(ui, devices);
+    }
+    return THOCK_OK;
+}
+
+thock_status playback_find_output(app *ui, thock_error *error)
+{
+    audio_devices devices;
+    thock_status status = audio_list_devices(&devices, error);
+    ui->looked_ns = thock_now_ns();
+    return status == THOCK_OK ? playback_find_output_in(ui, &devices, error) : status;
+}
+
+void playback_choose_output(app *ui, const audio_devices *devices, const audio_device *device)
+{
+    calibrator_close(ui->sound);
+    turn_to(ui, devices, device);
+    if (!device->simulated)
+        app_keep_output(ui, ui->output_name);
 }
 
 bool playback_open(app *ui)
@@ -55,8 +98,10 @@ void playback_poll(app *ui, int64_t now_ns)
 {
     if (!calibrator_is_open(ui->sound))
         return;
+    size_t warnings = calibrator_warnings(ui->sound)->count;
     calibrator_set_volume(ui->sound, app_volume(ui));
-    if (calibrator_poll(ui->sound, now_ns, &ui->sound_trouble) != THOCK_OK)
+    thock_status status = calibrator_poll(ui->sound, now_ns, &ui->sound_trouble);
+    if (status != THOCK_OK || calibrator_warnings(ui->sound)->count != warnings)
         ui->needs_frame = true;
 }
 

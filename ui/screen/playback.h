@@ -4,11 +4,16 @@
 
 #include "ui/screen/app.h"
 
-/* Settles on the output that was asked for, the one that games use or, with no sound card, the
- * virtual one. */
+/* Looks at the devices afresh, with no stream open, and settles on an output: the one that was
+ * asked for, the one that the player chose, the one that games use, or else the virtual one.
+ * A choice lasts until the system turns to another output. */
 thock_status playback_find_output(app *ui, thock_error *error);
+thock_status playback_find_output_in(app *ui, const audio_devices *devices, thock_error *error);
 
-/* `device` is one of `devices`. It is opened by the next playback_open. */
+/* `device` is one of `devices`. */
+picked_device playback_pick(const audio_devices *devices, const audio_device *device);
+
+/* It is opened by the next playback_open, and a real one is kept for the next start. */
 void playback_choose_output(app *ui, const audio_devices *devices, const audio_device *device);
 
 /* Both open the output if need be. On failure, ui->sound_trouble says why. */

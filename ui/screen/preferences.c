@@ -1,5 +1,6 @@
 #include "ui/screen/preferences.h"
 
+#include "calib/os/real_path.h"
 #include "calib/profile/location.h"
 #include "calib/support/encoding.h"
 #include "calib/support/text.h"
@@ -7,7 +8,6 @@
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { FORMAT = 1, MAX_FILE_BYTES = 16384 };
 
@@ -15,9 +15,11 @@ enum { FORMAT = 1, MAX_FILE_BYTES = 16384 };
 static thock_status locate(thock_profile_path *folder, thock_profile_path *file, thock_error *error)
 {
     thock_status status = thock_profile_folder(folder, error);
-    if (status == THOCK_OK)
-        thock_print_to(file->text, sizeof file->text, "%s/screen.settings", folder->text);
-    return status;
+    if (status != THOCK_OK)
+        return status;
+    thock_print_to(file->text, sizeof file->text, "%s/screen.settings", folder->text);
+    thock_os_use_own_slashes(file->text);
+    return THOCK_OK;
 }
 
 static thock_status parse(const thock_bytes *text, const char *path, preferences *chosen,
@@ -27,9 +29,17 @@ static thock_status parse(const thock_bytes *text, const char *path, preferences
     double volume_percent = chosen->volume_percent;
     int no_flash = 0;
     int fullscreen = 0;
+    const char *output = "", *games_output = "";
     json_t *root = json_loadb(text->data, text->size, 0, NULL);
-    int failed = json_unpack(root, "{s:F, s?F, s?b, s?b}", "format", &format, "volume_percent",
-                             &volume_percent, "no_flash", &no_flash, "fullscreen", &fullscreen);
+    int failed = json_unpack(root, "{s:F, s?F, s?b, s?b, s?s, s?s}", "format", &format,
+                             "volume_percent", &volume_percent, "no_flash", &no_flash, "fullscreen",
+                             &fullscreen, "output", &output, "games_output", &games_output);
+    preferences read = {.volume_percent =
+                            (int)clamp(volume_percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT),
+                        .no_flash = no_flash,
+                        .fullscreen = fullscreen};
+    thock_copy_text(read.output, sizeof read.output, output);
+    thock_copy_text(read.games_output, sizeof read.games_output, games_output);
     json_decref(root);
     if (format > FORMAT)
         return THOCK_FAIL(error, THOCK_NEWER_VERSION,
@@ -37,8 +47,7 @@ static thock_status parse(const thock_bytes *text, const char *path, preferences
                           path);
     if (failed)
         return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is damaged. Mend it or remove it.", path);
-    volume_percent = clamp(volume_percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT);
-    *chosen = (preferences){(int)volume_percent, no_flash, fullscreen};
+    *chosen = read;
     return THOCK_OK;
 }
 
@@ -73,11 +82,16 @@ thock_status preferences_save(const preferences *chosen, thock_error *error)
     if (error_number != 0)
         return thock_file_error(error, "create", folder.text, error_number);
 
+    /* A name that is not UTF-8 cannot be kept, and is left out. */
+    json_t *root = json_pack("{s:i, s:i, s:b, s:b, s:o*, s:o*}", "format", FORMAT, "volume_percent",
+                             chosen->volume_percent, "no_flash", chosen->no_flash, "fullscreen",
+                             chosen->fullscreen, "output", json_string(chosen->output),
+                             "games_output", json_string(chosen->games_output));
     char text[MAX_FILE_BYTES];
-    thock_print_to(text, sizeof text,
-                   "{\n  \"format\": %d,\n  \"volume_percent\": %d,\n  \"no_flash\": %s,\n"
-                   "  \"fullscreen\": %s\n}\n",
-                   FORMAT, chosen->volume_percent, chosen->no_flash ? "true" : "false",
-                   chosen->fullscreen ? "true" : "false");
-    return thock_write_file(file.text, text, strlen(text), error);
+    size_t size = json_dumpb(root, text, sizeof text - 1, JSON_INDENT(2));
+    json_decref(root);
+    if (size == 0 || size >= sizeof text)
+        return THOCK_OUT_OF_MEMORY(error);
+    text[size++] = '\n';
+    return thock_write_file(file.text, text, size, error);
 }

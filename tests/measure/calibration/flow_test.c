@@ -72,7 +72,7 @@ static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
 
     seconds += play_step(flow, STEP_CHECK, &player);
     assert_near(flow_result(flow)->figure.ms, 0, 4);
-    assert_contains(describe_step(flow_result(flow)).verdict, "You yourself tap");
+    assert_contains(describe_step(flow_result(flow)).verdict, "Your own habit");
     assert_true(seconds < 50);
 }
 
@@ -156,11 +156,11 @@ static void the_check_tells_what_is_left(void **state)
     start_from(*state, 80, 20);
     const step_result *result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 80});
     assert_near(result->figure.ms, 0, 0.01);
-    assert_contains(describe_step(result).verdict, "the calibration holds");
+    assert_contains(describe_step(result).verdict, "are good");
 
     result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 110});
     assert_contains(describe_step(result).headline, "30 ms late");
-    assert_contains(describe_step(result).verdict, "again");
+    assert_contains(describe_step(result).verdict, "failed");
     step_frame view = step_frame_at(*state, 100 * NS_PER_S);
     assert_int_equal(view.hit_count, result->tap_count);
     assert_near(view.hits[0].error_ms, 30, 0.01);
@@ -265,6 +265,101 @@ static void a_dial_alone_has_nothing_to_save(void **state)
     assert_false(findings_change(flow_findings(*state), &profile));
 }
 
+static void an_untouched_dial_changes_nothing(void **state)
+{
+    calibration_flow *flow = *state;
+    start_from(flow, 130.4, 40);
+    for (int marks = 0; marks < 2; marks++) {
+        begin(flow, STEP_DIAL);
+        if (marks)
+            flow_mark_dial(flow);
+        flow_confirm_dial(flow);
+        thock_profile profile = flow_profile(flow);
+        assert_int_equal(flow_result(flow)->error.status, THOCK_OK);
+        assert_near(flow_result(flow)->figure.ms, 90, 0);
+        assert_true(profile.video.ms == 40 && profile.video.margin_ms == 20);
+        assert_false(findings_change(flow_findings(flow), &profile));
+    }
+}
+
+static const step_result *marked(calibration_flow *flow, int to_early_ms, int to_late_ms)
+{
+    begin(flow, STEP_DIAL);
+    flow_turn_dial(flow, to_early_ms);
+    flow_mark_dial(flow);
+    assert_int_equal(flow_phase(flow), PHASE_RUNNING);
+    flow_turn_dial(flow, to_late_ms);
+    flow_mark_dial(flow);
+    return flow_result(flow);
+}
+
+static void the_marked_dial_takes_the_middle_with_a_margin(void **state)
+{
+    calibration_flow *flow = *state;
+    start_from(flow, 130, 40);
+    assert_int_equal(marked(flow, -20, 50)->error.status, THOCK_AMBIGUOUS);
+    assert_int_equal(marked(flow, 20, 0)->error.status, THOCK_AMBIGUOUS);
+    const step_result *result = marked(flow, 5, -30);
+    assert_near(result->figure.ms, 80, 0);
+    assert_near(result->figure.margin_ms, 15, 0);
+    assert_int_equal(result->warnings.count, 0);
+    assert_near(flow_profile(flow).video.ms, 50, 0);
+    assert_near(flow_profile(flow).video.margin_ms, 25, 1e-9);
+    flow_take_back_step(flow);
+    assert_near(flow_profile(flow).video.ms, 40, 0);
+}
+
+static void a_dial_that_puts_the_picture_early_says_so(void **state)
+{
+    start_from(*state, 130, 40);
+    const step_result *result = marked(*state, 145, -30);
+    assert_true(thock_has_warning(&result->warnings, "picture_early"));
+    assert_contains(describe_step(result).verdict, "-90 ms");
+    assert_false(describe_step(result).is_good);
+}
+
+static void what_the_check_finds_left_can_be_applied(void **state)
+{
+    const simulated_player player = {.sound_ms = 135};
+    start_from(*state, 80, 20);
+    assert_false(describe_step(played(*state, STEP_CHECK, player)).is_good);
+    flow_apply_residual(*state);
+    flow_apply_residual(*state);
+    assert_near(flow_profile(*state).audio.ms, 135, 0.01);
+    assert_true(describe_step(played(*state, STEP_CHECK, player)).is_good);
+}
+
+static void the_check_tells_one_story_with_the_true_delay_and_with_the_feel(void **state)
+{
+    calibration_flow *flow = *state;
+    const simulated_player player = {.sound_ms = 130, .bias_ms = -60};
+    flow_reset(flow, &(thock_profile){.audio = {THOCK_METHOD_MICROPHONE, 130, 2},
+                                      .video = {THOCK_METHOD_TAPS, 40, 25},
+                                      .bias = {THOCK_METHOD_MICROPHONE, -60, 15}});
+    const step_result *result = played(flow, STEP_CHECK, player);
+    assert_int_equal(step_frame_at(flow, 0).hits[0].timing, HIT_EARLY);
+    assert_string_equal(describe_step(result).headline, "Your hits were 60 ms early");
+    assert_near(result->figure.ms, 0, 0.01);
+
+    flow_use_own_feel(flow);
+    thock_profile felt = flow_profile(flow);
+    assert_true(felt.audio.ms == 70 && felt.audio.margin_ms == 15 && !felt.bias.method);
+    assert_near(felt.video.ms, -20, 1e-9);
+    result = played(flow, STEP_CHECK, player);
+    assert_int_equal(step_frame_at(flow, 0).hits[0].timing, HIT_ON_TIME);
+    assert_string_equal(describe_step(result).headline, "Your hits were on time");
+}
+
+static void a_silent_microphone_is_told_from_one_that_misses_the_clicks(void **state)
+{
+    for (int is_silent = 0; is_silent < 2; is_silent++) {
+        simulated_player player = {.microphone = {16000, .noise_rms = is_silent ? 0 : 1e-4}};
+        const thock_warnings *warnings = &played(*state, STEP_SOUND, player)->warnings;
+        assert_true(thock_has_warning(warnings, "clicks_not_heard"));
+        assert_contains(warnings->items[0].message, is_silent ? "permission" : "headphones");
+    }
+}
+
 static void both_offsets_always_leave_out_the_same_bias(void **state)
 {
     (void)state;
@@ -290,7 +385,7 @@ static void another_output_voids_only_what_was_found_by_ear(void **state)
     char verdict[VERDICT_BYTES];
     thock_profile profile = flow_profile(*state);
     describe_profile(&profile, verdict);
-    assert_contains(verdict, "Sound is not measured. The picture is 30 ms late.");
+    assert_contains(verdict, "Sound is not measured. Your taps to the picture are 30 ms late.");
 }
 
 int main(void)
@@ -307,6 +402,12 @@ int main(void)
         FLOW_TEST(the_sound_step_shows_nothing_of_the_beat),
         FLOW_TEST(the_ball_moves_smoothly_and_lands_on_each_cue_in_silence),
         FLOW_TEST(the_dial_moves_the_click_and_flashes_slowly),
+        FLOW_TEST(an_untouched_dial_changes_nothing),
+        FLOW_TEST(the_marked_dial_takes_the_middle_with_a_margin),
+        FLOW_TEST(a_dial_that_puts_the_picture_early_says_so),
+        FLOW_TEST(what_the_check_finds_left_can_be_applied),
+        FLOW_TEST(the_check_tells_one_story_with_the_true_delay_and_with_the_feel),
+        FLOW_TEST(a_silent_microphone_is_told_from_one_that_misses_the_clicks),
         FLOW_TEST(a_dial_alone_has_nothing_to_save),
         cmocka_unit_test(both_offsets_always_leave_out_the_same_bias),
         FLOW_TEST(another_output_voids_only_what_was_found_by_ear),

@@ -1,3 +1,4 @@
+#include "calib/support/array.h"
 #include "measure/calibration/saving.h"
 #include "tests/support/player.h"
 #include "tests/support/scratch.h"
@@ -37,7 +38,10 @@ static thock_profile saved_as(const calibration_flow *flow, const char *name)
 static void steps_run_apart_fill_one_profile(void **state)
 {
     (void)state;
-    thock_profile profile = {.name = "TV", .round_trip = {THOCK_METHOD_LOOPBACK, 150, 0}};
+    thock_profile profile = {.name = "TV",
+                             .round_trip = {THOCK_METHOD_LOOPBACK, 150, 0},
+                             .microphone = "Webcam",
+                             .round_trip_starts = 5};
     assert_int_equal(thock_profile_save(&profile, NULL), THOCK_OK);
     saved_as(after_step(NULL, STEP_SIGHT), "TV");
     saved_as(after_step(NULL, STEP_SOUND), "TV");
@@ -45,6 +49,7 @@ static void steps_run_apart_fill_one_profile(void **state)
     assert_near(profile.audio.ms, 130, 0.01);
     assert_near(profile.video.ms, 40, 0.01);
     assert_near(profile.round_trip.ms, 150, 0);
+    assert_true(strcmp(profile.microphone, "Webcam") == 0 && profile.round_trip_starts == 5);
     assert_near(profile.reported.ms, 20, 0);
     assert_int_equal(profile.buffer_frames, 256);
     assert_string_equal(profile.output, "HDMI");
@@ -76,12 +81,40 @@ static void neither_a_simulated_figure_nor_a_mere_check_is_saved(void **state)
     assert_int_equal(thock_profile_load("no", &profile, NULL), THOCK_NOT_FOUND);
 }
 
+static void a_claim_longer_than_what_was_measured_is_not_saved(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        double claim_ms, round_trip_ms;
+        bool is_kept;
+    } cases[] = {{"within a habit", 220, 0, true},
+                 {"beyond any habit", 280, 0, false},
+                 {"within the round trip", 140, 150, true},
+                 {"beyond the round trip", 160, 150, false}};
+    const calibration_flow *flow = after_step(NULL, STEP_SOUND);
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        thock_profile profile = {.name = "claim"};
+        if (cases[row].round_trip_ms > 0)
+            profile.round_trip = (thock_figure){THOCK_METHOD_LOOPBACK, cases[row].round_trip_ms, 1};
+        audio_stream_info stream = HDMI;
+        stream.reported_output_ms = cases[row].claim_ms;
+        require(thock_profile_save(&profile, NULL) == THOCK_OK &&
+                    save_calibration(flow, "claim", &(calibration_setup){.stream = &stream},
+                                     NULL) == THOCK_OK &&
+                    thock_profile_load("claim", &profile, NULL) == THOCK_OK &&
+                    profile.reported.ms == (cases[row].is_kept ? cases[row].claim_ms : 0),
+                "%s: saved %g ms", cases[row].name, profile.reported.ms);
+    }
+}
+
 int main(void)
 {
     (void)scratch_path(""); /* which becomes the settings folder */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_run_apart_fill_one_profile),
         cmocka_unit_test(a_skipped_offset_goes_to_a_new_name_with_its_own_output),
+        cmocka_unit_test(a_claim_longer_than_what_was_measured_is_not_saved),
         cmocka_unit_test(neither_a_simulated_figure_nor_a_mere_check_is_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

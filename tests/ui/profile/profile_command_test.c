@@ -13,7 +13,7 @@ static void set_changes_only_what_is_given(void **state)
     assert_near(number_at(shown, "audio_ms"), 1.32, 0);
     assert_near(number_at(shown, "reported_ms"), 20, 0);
     assert_true(json_is_null(json_at(shown, "round_trip_ms")));
-    assert_contains(text_at(shown, "verdict"), "Sound is 1.32 ms late. The picture is 60 ms early");
+    assert_contains(text_at(shown, "verdict"), "Sound is 1.32 ms late. The picture's offset is");
     ASK_THOCK(0, "profile", "remove", "tv");
     assert_int_equal(json_array_size(json_at(ASK_THOCK(0, "profile", "list"), "profiles")), 0);
 }

@@ -2,6 +2,7 @@
 #include "calib/support/units.h"
 #include "tests/support/test.h"
 #include "ui/screen/draw/menu.h"
+#include "ui/screen/window/input.h"
 
 static input_event translate(input_state *input, SDL_Event raw)
 {

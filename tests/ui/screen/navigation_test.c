@@ -1,6 +1,5 @@
-/* The pages, walked by a controller alone, with SDL drawing into memory. */
+/* The pages, walked by controller, keyboard, mouse and touch, with SDL drawing into memory. */
 #include "calib/support/text.h"
-#include "tests/support/scratch.h"
 #include "tests/support/test.h"
 #include "tests/support/window.h"
 
@@ -16,17 +15,20 @@ static void every_step_can_be_skipped_and_nothing_simulated_is_saved(void **stat
 {
     app *ui = *state;
     assert_shows(ui, "Simulated");
-    PRESS(ui, PAD_A, PAD_A);
+    PRESS(ui, PAD_A);
+    window_inspect(ui, "output");
+    PRESS(ui, PAD_A);
     assert_ptr_equal(ui->current, &microphone_page);
-    PRESS(ui, PAD_A, PAD_A, PAD_Y, PAD_A, PAD_Y);
-    assert_shows(ui, "Line them up");
-    PRESS(ui, PAD_Y, PAD_A, PAD_Y);
+    window_inspect(ui, "microphone");
+    PRESS(ui, PAD_A, PAD_A, PAD_A, PAD_Y, PAD_Y);
+    assert_shows(ui, "Play a few notes");
+    PRESS(ui, PAD_Y);
     assert_shows(ui, "not saved");
-    PRESS(ui, PAD_X);
+    PRESS(ui, PAD_RIGHT, PAD_A);
     assert_shows(ui, "Tap to the clicks");
-    PRESS(ui, PAD_B);
-    assert_ptr_equal(ui->current, &home_page);
-    PRESS(ui, PAD_B);
+    PRESS(ui, PAD_B, PAD_B, PAD_B);
+    assert_true(ui->current == &home_page && !ui->ended);
+    PRESS(ui, PAD_B, PAD_RIGHT, PAD_A);
     assert_true(ui->ended && ui->failure.status == THOCK_OK);
 }
 
@@ -34,11 +36,13 @@ static void it_asks_for_the_set_up_and_dials_from_its_offsets(void **state)
 {
     app *ui = *state;
     save_profile("TV");
-    PRESS(ui, PAD_A, PAD_A);
+    PRESS_KEYS(ui, SDLK_RETURN, SDLK_RETURN);
     assert_shows(ui, "Which set-up is this?");
-    PRESS(ui, PAD_UP, PAD_A);
+    window_inspect(ui, "profiles");
+    PRESS_KEYS(ui, SDLK_UP, SDLK_RETURN);
     assert_shows(ui, "130 ms late");
-    PRESS(ui, PAD_DOWN, PAD_DOWN, PAD_A, PAD_LEFT);
+    window_inspect(ui, "profile");
+    PRESS_KEYS(ui, SDLK_DOWN, SDLK_DOWN, SDLK_RETURN, SDLK_SPACE, SDLK_LEFT);
     assert_shows(ui, "+89 ms");
 }
 
@@ -57,13 +61,21 @@ static void a_profile_is_removed_only_when_confirmed(void **state)
 static void settings_are_changed_by_touch_and_kept(void **state)
 {
     app *ui = *state;
+    save_profile("TV");
+    window_touch(ui, "More");
+    window_inspect(ui, "more");
     window_touch(ui, "Settings");
+    window_inspect(ui, "settings");
     PRESS(ui, PAD_LEFT);
     window_touch(ui, "Flashes");
     window_touch(ui, "Home");
     assert_ptr_equal(ui->current, &home_page);
-    PRESS(ui, PAD_DOWN, PAD_A, PAD_A, PAD_A, PAD_Y, PAD_Y);
-    assert_shows(ui, "as the ball lands");
+    window_click(ui, "Profiles");
+    window_click(ui, "TV");
+    window_click(ui, "Fine-tune");
+    window_click(ui, "Continue");
+    window_click(ui, "Start");
+    assert_shows(ui, "before the ball lands");
     preferences kept;
     assert_int_equal(preferences_load(&kept, NULL), THOCK_OK);
     assert_true(kept.no_flash && kept.volume_percent == VOLUME_USUAL_PERCENT - VOLUME_STEP_PERCENT);
@@ -72,10 +84,11 @@ static void settings_are_changed_by_touch_and_kept(void **state)
 static void the_developers_pages_open_and_close(void **state)
 {
     app *ui = *state;
-    PRESS(ui, PAD_UP, PAD_UP, PAD_A, PAD_DOWN);
+    window_click(ui, "More");
+    PRESS(ui, PAD_UP, PAD_A, PAD_DOWN);
     assert_shows(ui, "Audio clock");
     assert_shows(ui, "Simulated");
-    PRESS(ui, PAD_B, PAD_UP, PAD_A, PAD_A);
+    PRESS(ui, PAD_B, PAD_A, PAD_DOWN, PAD_A, PAD_A);
     assert_shows(ui, "Played");
     PRESS(ui, PAD_B);
     assert_ptr_equal(ui->current, &home_page);

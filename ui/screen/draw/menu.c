@@ -4,6 +4,7 @@
 #include "ui/screen/draw/widgets.h"
 
 enum { PLAIN_ROW_HEIGHT = 52, DETAILED_ROW_HEIGHT = 70, ARROW_WIDTH = 36, VALUE_WIDTH = 84 };
+enum { WIDEST_CHOICE = 300 };
 
 bool menu_act(menu *list, int count, const input_event *event)
 {
@@ -105,5 +106,32 @@ void menu_draw(scene *frame, menu *list, box area, const menu_row *rows, int cou
         box place = box_cut_top(&area, pitch);
         place.height -= SPACE_SMALL;
         draw_row(frame, place, &rows[index], index, index == list->focus);
+    }
+}
+
+bool choices_act(menu *list, int count, const input_event *event)
+{
+    input_event turned = *event;
+    if (event->does == ACTION_LEFT || event->does == ACTION_RIGHT)
+        turned.does = event->does == ACTION_LEFT ? ACTION_UP : ACTION_DOWN;
+    return menu_act(list, count, &turned);
+}
+
+void choices_draw(scene *frame, const menu *list, box *area, const char *const *labels, int count)
+{
+    box row = box_cut_bottom(area, PLAIN_ROW_HEIGHT + SPACE);
+    row = box_around(box_middle(row), fmin(row.width, count * WIDEST_CHOICE), PLAIN_ROW_HEIGHT);
+    text_style style = centred(TEXT_HEADING);
+    for (int index = 0; index < count; index++)
+        while (style.size > TEXT_LABEL.size &&
+               scene_string_width(frame, style, labels[index]) > row.width / count - SPACE_EDGE)
+            style.size--;
+    for (int index = 0; index < count; index++) {
+        box button = box_column(row, index, count, SPACE_SMALL);
+        bool in_focus = index == list->focus;
+        scene_fill(frame, button, RADIUS, in_focus ? COLOUR_AMBER : COLOUR_RAISED);
+        text_line(frame, button, inked(style, in_focus ? COLOUR_BACKGROUND : COLOUR_TEXT),
+                  labels[index]);
+        scene_add_target(frame, button, ACTION_CONFIRM, index);
     }
 }

@@ -1,9 +1,8 @@
-/* A scrolling list with one row in focus. */
+/* A scrolling list with one row in focus, and a row of buttons that works alike. */
 #ifndef UI_SCREEN_DRAW_MENU_H
 #define UI_SCREEN_DRAW_MENU_H
 
 #include "ui/screen/draw/scene.h"
-#include "ui/screen/window/input.h"
 
 typedef struct {
     const char *title;
@@ -26,5 +25,9 @@ void menu_draw(scene *frame, menu *list, box area, const menu_row *rows, int cou
 
 /* What `count` rows like `row` need in order not to scroll. */
 double menu_height(const menu_row *row, int count);
+
+/* The buttons are cut off the bottom of *area. Any of the four directions moves the focus. */
+bool choices_act(menu *list, int count, const input_event *event);
+void choices_draw(scene *frame, const menu *list, box *area, const char *const *labels, int count);
 
 #endif

@@ -3,9 +3,9 @@
 #ifndef UI_SCREEN_DRAW_SCENE_H
 #define UI_SCREEN_DRAW_SCENE_H
 
+#include "ui/screen/draw/event.h"
 #include "ui/screen/draw/fonts.h"
 #include "ui/screen/draw/geometry.h"
-#include "ui/screen/window/action.h"
 
 enum { SCENE_MAX_ITEMS = 1024, SCENE_MAX_TARGETS = 64, SCENE_TEXT_BYTES = 16384 };
 

@@ -1,60 +1,126 @@
-/* The first page. */
+/* The first page. It offers to switch the games when the output has changed. */
+#include "calib/export/switch.h"
+#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
+#include "calib/support/units.h"
 #include "ui/screen/chrome.h"
-#include "ui/screen/draw/menu.h"
 #include "ui/screen/draw/stage.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/game_pages.h"
 #include "ui/screen/pages/pages.h"
-#include "ui/screen/pages/profile_view.h"
+#include "ui/screen/playback.h"
 
-enum { CALIBRATE, PROFILES, GAMES, LOOPBACK, CLOCKS, SETTINGS, ENTRY_COUNT };
-enum { MENU_WIDTH = 380, TRAIL_BALLS = 11, BALL_RADIUS = 17 };
+#include <string.h>
+#include <thock/time.h>
+
+enum { SWITCH, COMPARE, CALIBRATE, PROFILES, GAMES, MORE, ENTRY_COUNT };
+enum { MENU_WIDTH = 380, TRAIL_BALLS = 11, BALL_RADIUS = 17, STATUS_HEIGHT = 148 };
+enum { LOOK_AGAIN_AFTER_MS = 1000 };
 
 static const menu_row ENTRIES[ENTRY_COUNT] = {
+    [SWITCH] = {.title = "Switch my games", .detail = "Move them all to another set-up"},
+    [COMPARE] = {.title = "Add earbuds or a TV", .detail = "With a microphone, and no tapping"},
     [CALIBRATE] = {.title = "Calibrate", .detail = "Tap along, and get your offsets"},
-    [PROFILES] = {.title = "Profiles", .detail = "One for each set-up: TV, earbuds…"},
-    [GAMES] = {.title = "Games", .detail = "Put your offsets into a game"},
-    [LOOPBACK] = {.title = "Loopback test", .detail = "Time it with a cable or a microphone"},
-    [CLOCKS] = {.title = "Clocks", .detail = "For developers: who owns the delay"},
-    [SETTINGS] = {.title = "Settings", .detail = "Volume, flashes, fullscreen"},
+    [PROFILES] = {.title = "Profiles", .detail = "Your saved set-ups"},
+    [GAMES] = {.title = "Games", .detail = "Change one game's offset"},
+    [MORE] = {.title = "More", .detail = "Settings, and tools for developers"},
 };
 
 typedef struct {
     menu list;
-    thock_profile match; /* of the current output; it has no name if there is none */
+    thock_profile match; /* of the output that games play on; it has no name if there is none */
+    char games_are_on[THOCK_PROFILE_TEXT_BYTES];
+    size_t profile_count;
+    bool offers_switch;
 } home_view;
+
+static void count_profile(const thock_profile *profile, const thock_error *problem, void *user)
+{
+    (void)profile;
+    *(size_t *)user += problem == NULL;
+}
+
+/* The games may be on a second profile of the same output by the player's own choice. */
+static bool games_are_elsewhere(const app *ui, const home_view *view)
+{
+    thock_profile present;
+    if (strcmp(view->games_are_on, view->match.name) == 0)
+        return false;
+    return ui->games_output_changed ||
+           (view->games_are_on[0] &&
+            thock_profile_load(view->games_are_on, &present, NULL) == THOCK_OK &&
+            present.output[0] && !thock_output_is_generic(present.output) &&
+            strcmp(present.output, ui->games_output) != 0);
+}
+
+static int first_row(const app *ui, const home_view *view)
+{
+    if (view->offers_switch)
+        return SWITCH;
+    if (ui->games_output_changed && !view->match.name[0])
+        return COMPARE;
+    return view->profile_count > 1 ? SWITCH : CALIBRATE;
+}
 
 static void enter(app *ui)
 {
     home_view *view = ui->state;
     calibrator_close(ui->sound);
+    if (!ui->options->route.output &&
+        thock_now_ns() - ui->looked_ns > ns_from_ms(LOOK_AGAIN_AFTER_MS))
+        (void)playback_find_output(ui, NULL);
     ui->guide = (guide){.microphone_asked = ui->options->listen};
     if (ui->options->profile)
         (void)thock_profile_load_or_new(ui->options->profile, &ui->guide.profile, NULL);
-    view->match = ui->guide.profile;
-    if (!view->match.name[0])
-        (void)thock_profile_match(ui->output.name, &view->match, NULL);
-    view->list.focus = ui->home_row;
+    flow_reset(calibrator_flow(ui->sound), &ui->guide.profile);
+
+    (void)thock_profile_list(count_profile, &view->profile_count, NULL);
+    (void)thock_games_profile(view->games_are_on);
+    view->offers_switch = thock_profile_match(ui->games_output, &view->match, NULL) == THOCK_OK &&
+                          games_are_elsewhere(ui, view);
+    bool resumes = ui->home_row != NO_ROW && !view->offers_switch;
+    view->list.focus = resumes ? ui->home_row : first_row(ui, view);
 }
 
+static void open_entry(app *ui, int row)
+{
+    static const page *const PAGES[ENTRY_COUNT] = {[COMPARE] = &compare_microphone_page,
+                                                   [CALIBRATE] = &output_page,
+                                                   [PROFILES] = &profiles_page,
+                                                   [GAMES] = &games_page,
+                                                   [MORE] = &more_page};
+    const home_view *view = ui->state;
+    ui->home_row = row;
+    if (row == SWITCH && view->offers_switch) {
+        ui->games_output_changed = false;
+        switch_page_open(ui, view->match.name, NULL);
+    } else if (row == SWITCH) {
+        app_go(ui, &switch_page);
+    } else {
+        if (row == CALIBRATE)
+            ui->guide.set_up_known = ui->guide.profile.name[0] != '\0';
+        if ((row == GAMES || row == MORE) && !ui->guide.profile.name[0])
+            (void)thock_profile_match(ui->output.name, &ui->guide.profile, NULL);
+        app_go(ui, PAGES[row]);
+    }
+}
+
+/* A controller's Back is also a guitar's red fret, so that one asks first. A player who comes back
+ * to the window may just have connected their earbuds. */
 static void act(app *ui, const input_event *event)
 {
-    static const page *const PAGES[ENTRY_COUNT] = {
-        [CALIBRATE] = &output_page,  [PROFILES] = &profiles_page, [GAMES] = &games_page,
-        [LOOPBACK] = &loopback_page, [CLOCKS] = &clocks_page,     [SETTINGS] = &settings_page};
     home_view *view = ui->state;
-    if (event->does == ACTION_BACK)
+    if (menu_act(&view->list, ENTRY_COUNT, event))
+        open_entry(ui, view->list.focus);
+    else if (event->does == ACTION_BACK && event->source == SOURCE_PAD)
+        app_ask(ui, ASK_TO_QUIT);
+    else if (event->does == ACTION_BACK)
         app_end(ui);
-    if (!menu_act(&view->list, ENTRY_COUNT, event))
-        return;
-    ui->home_row = view->list.focus;
-    if (view->list.focus == CALIBRATE)
-        ui->guide.set_up_known = ui->guide.profile.name[0] != '\0';
-    if (view->list.focus == GAMES || view->list.focus == LOOPBACK)
-        ui->guide.profile = view->match;
-    flow_reset(calibrator_flow(ui->sound), &ui->guide.profile);
-    app_go(ui, PAGES[view->list.focus]);
+    else if (event->does == ACTION_SKIP || event->does == ACTION_FOCUS_GAINED)
+        app_go(ui, &home_page);
+    if (event->does == ACTION_UP || event->does == ACTION_DOWN)
+        ui->home_row = view->list.focus;
 }
 
 /* A ball's last bounce, and the sound that spreads from where it lands. */
@@ -80,40 +146,57 @@ static void draw_picture(scene *frame, box area)
     scene_fill(frame, ground, STROKE, COLOUR_TEAL);
 }
 
+static void draw_fact(scene *frame, box area, colour tint, const char *name, const char *value)
+{
+    text_line(frame, box_cut_top(&area, area.height / 2), TEXT_SMALL, name);
+    text_line(frame, area, inked(TEXT_LABEL, tint), value);
+}
+
 static void draw_status(const app *ui, scene *frame, box area)
 {
     const home_view *view = ui->state;
-    area = box_inset(widget_panel(frame, area), 0, -SPACE_TINY);
-    box heading = box_cut_top(&area, area.height / 2);
-    const char *words = "No profile is known for it yet.";
-    profile_line offsets = profile_in_a_line(&view->match);
+    area = widget_panel(frame, area);
+    box top = box_cut_top(&area, (area.height - SPACE) / 2);
+    box_cut_top(&area, SPACE);
     if (ui->output.simulated) {
-        text_line(frame, heading, inked(TEXT_LABEL, COLOUR_VIOLET),
-                  !thock_has_warning(&ui->outcome->warnings, "no_sound_card")
-                      ? "Virtual device"
-                      : "No sound card was found");
-        words = "Sound is simulated; nothing is saved.";
-    } else if (view->match.name[0]) {
-        text_format(frame, heading, inked(TEXT_LABEL, COLOUR_TEAL), "Profile: %s",
-                    view->match.name);
-        words = offsets.text;
-    } else {
-        text_format(frame, heading, TEXT_LABEL, "Output: %s", ui->output.name);
+        draw_fact(frame, top, COLOUR_VIOLET,
+                  ui->options->route.output ? "Your output" : "No sound card was found",
+                  "The virtual device");
+        text_paragraph(frame, &area, TEXT_SMALL, "Its sound is simulated, and nothing is saved.");
+        return;
     }
-    text_paragraph(frame, &area, TEXT_SMALL, words);
+    draw_fact(frame, top, COLOUR_TEXT,
+              ui->games_output_changed ? "Your output has changed to" : "Your output",
+              ui->games_output);
+    if (ui->games_output_changed && !view->match.name[0])
+        text_paragraph(frame, &area, inked(TEXT_SMALL, COLOUR_AMBER),
+                       "It has no profile yet. Add it, and your games can follow.");
+    else
+        draw_fact(frame, area, view->offers_switch ? COLOUR_AMBER : COLOUR_TEAL,
+                  view->offers_switch ? "Your games are still set for" : "Your games are set for",
+                  view->games_are_on[0] ? view->games_are_on : "What you last tuned them on");
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Open"}, {ACTION_BACK, "Quit"}, {0}};
+    const hint hints[] = {{ACTION_UP, "Choose"},
+                          {ACTION_CONFIRM, "Open"},
+                          {ACTION_SKIP, ui->options->route.output ? NULL : "Look for new outputs"},
+                          {ACTION_BACK, "Quit"},
+                          {0}};
     home_view *view = ui->state;
+    menu_row rows[ENTRY_COUNT];
+    char offer[2 * THOCK_PROFILE_TEXT_BYTES];
+    memcpy(rows, ENTRIES, sizeof rows);
+    thock_print_to(offer, sizeof offer, "Switch to “%s”", view->match.name);
+    if (view->offers_switch)
+        rows[SWITCH] = (menu_row){.title = offer, .detail = "Move all my games to this output"};
     page_layout layout = chrome_page(ui, frame, hints);
     chrome_simulated(frame, &layout, ui->output.simulated);
     box area =
         box_around(box_middle(layout.body), layout.body.width, menu_height(ENTRIES, ENTRY_COUNT));
-    menu_draw(frame, &view->list, box_cut_right(&area, MENU_WIDTH), ENTRIES, ENTRY_COUNT);
+    menu_draw(frame, &view->list, box_cut_right(&area, MENU_WIDTH), rows, ENTRY_COUNT);
     box_cut_right(&area, SPACE_EDGE + SPACE_SMALL);
 
     text_style headline = TEXT_TITLE;
@@ -121,8 +204,9 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "Put the sound");
     text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "back on the beat.");
     box_cut_top(&area, SPACE_SMALL);
-    text_paragraph(frame, &area, TEXT_BODY, "Measure your delay once, and use it in every game.");
-    draw_status(ui, frame, box_cut_bottom(&area, menu_height(ENTRIES, 1)));
+    text_paragraph(frame, &area, TEXT_BODY,
+                   "Change what you listen on, and keep every game in time.");
+    draw_status(ui, frame, box_cut_bottom(&area, STATUS_HEIGHT));
     draw_picture(frame, box_inset(area, 0, SPACE_LARGE));
 }
 

@@ -18,7 +18,7 @@ static void act(app *ui, const input_event *event)
     if (menu_act(list, ANSWER_COUNT, event)) {
         flow_allow_microphone(calibrator_flow(ui->sound), list->focus == ALLOW);
         ui->guide.microphone_asked = true;
-        app_follow_guide(ui);
+        follow_guide(ui);
     } else if (event->does == ACTION_BACK) {
         app_back_out(ui);
     }
@@ -30,7 +30,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     static const hint hints[] = {
         {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Continue"}, {ACTION_BACK, "Home"}, {0}};
     page_layout layout = chrome_page(ui, frame, hints);
-    chrome_stages(ui, frame, &layout, STAGE_FIRST_STEP);
+    chrome_stages(ui, frame, &layout, STAGE_SOUND);
     box area = layout.body;
     widget_title(frame, &area, ALIGN_LEFT, "May thock use a microphone?",
                  "Most people tap a little ahead of the beat. A microphone that hears both your "
@@ -39,7 +39,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
               ANSWER_COUNT);
     box_cut_top(&area, SPACE);
     widget_notice(frame, &area, COLOUR_TEAL,
-                  "Put the microphone beside you: sound takes 2.9 ms to travel a metre.\n"
+                  "Put the microphone beside you: sound takes 3 ms to travel a metre.\n"
                   "It is open for the next step only, and nothing that it hears is stored.\n"
                   "A headset's own microphone is never used, since that would change its delay.");
 }

@@ -13,9 +13,8 @@ enum { FACT_NAME_WIDTH = 112, FACT_HEIGHT = 30, DATE_BYTES = sizeof "2026-01-31"
 static const menu_row CHOICES[CHOICE_COUNT] = {
     [CHECK] = {.title = "Check it"},
     [RECALIBRATE] = {.title = "Calibrate again"},
-    [DIAL] = {.title = "Fine-tune the dial"},
+    [DIAL] = {.title = "Fine-tune by eye"},
     [USE_IN_GAME] = {.title = "Use it in a game"},
-
 };
 
 typedef struct {
@@ -43,7 +42,7 @@ static void choose(app *ui, int choice)
     } else {
         flow_reset(calibrator_flow(ui->sound), &ui->guide.profile);
         guide_start_at(&ui->guide, FIRST_STEPS[choice]);
-        app_follow_guide(ui);
+        follow_guide(ui);
     }
 }
 

@@ -6,10 +6,10 @@
 #include "ui/screen/draw/scene.h"
 
 typedef struct {
-    char text[3 * HEADLINE_BYTES];
+    char text[4 * HEADLINE_BYTES];
 } profile_line;
 
-/* "Sound 130 ms late · picture 40 ms late" */
+/* "Sound 130 ms late · Picture 40 ms late" */
 profile_line profile_in_a_line(const thock_profile *profile);
 
 /* The two offsets, side by side, from the top of *area. */

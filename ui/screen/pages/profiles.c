@@ -42,7 +42,7 @@ static void start_new(app *ui)
     ui->guide.profile = (thock_profile){0};
     flow_reset(calibrator_flow(ui->sound), NULL);
     guide_start_at(&ui->guide, STEP_SOUND);
-    app_follow_guide(ui);
+    follow_guide(ui);
 }
 
 static void enter(app *ui)

@@ -1,70 +1,74 @@
 /* The whole result in plain words, before it is saved. */
-#include "calib/support/text.h"
+#include "measure/calibration/grade.h"
 #include "ui/screen/chrome.h"
-#include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/pages/profile_view.h"
 
-typedef struct {
-    thock_profile profile;
-    char verdict[2 * VERDICT_BYTES];
-    bool has_news;
-} result_view;
+enum { FINISH, START_AGAIN, FINE_TUNE, CHOICE_COUNT };
 
 static bool can_save(const app *ui)
 {
-    const result_view *view = ui->state;
-    return view->has_news && !ui->output.simulated;
+    return app_has_new_offsets(ui) && !ui->output.simulated;
 }
 
-static void enter(app *ui)
+/* The dial needs one offset to find the other from. */
+static int choice_count(const app *ui)
 {
-    result_view *view = ui->state;
-    const calibration_flow *flow = calibrator_flow(ui->sound);
-    const calibration_findings *findings = flow_findings(flow);
-    view->profile = flow_profile(flow);
-    view->has_news = findings_change(findings, &ui->guide.profile);
-    describe_profile(&view->profile, view->verdict);
-    if (findings->residual.method != THOCK_METHOD_NONE)
-        thock_append_to(view->verdict, sizeof view->verdict, "\nYour hits in the check: %s.",
-                        describe_figure(findings->residual).value);
+    thock_profile profile = flow_profile(calibrator_flow(ui->sound));
+    return profile.audio.method || profile.video.method ? CHOICE_COUNT : FINE_TUNE;
 }
 
 static void act(app *ui, const input_event *event)
 {
-    if (event->does == ACTION_CONFIRM && can_save(ui)) {
-        app_go(ui, &name_page);
-    } else if (event->does == ACTION_CONFIRM || event->does == ACTION_BACK) {
+    menu *choices = ui->state;
+    if (event->does == ACTION_BACK)
         app_back_out(ui);
-    } else if (event->does == ACTION_AGAIN) {
-        guide_start_at(&ui->guide, STEP_SOUND);
-        app_follow_guide(ui);
+    if (!choices_act(choices, choice_count(ui), event))
+        return;
+    if (choices->focus == FINISH) {
+        app_go(ui, can_save(ui) ? &name_page : &home_page);
+    } else {
+        guide_start_at(&ui->guide, choices->focus == FINE_TUNE ? STEP_DIAL : STEP_SOUND);
+        follow_guide(ui);
     }
+}
+
+static void draw_advice(scene *frame, box *area, offset_kind kind, thock_figure offset)
+{
+    widget_notice(frame, area, grade_offset(offset) == GRADE_FINE ? COLOUR_TEAL : COLOUR_AMBER,
+                  offset_advice(kind, offset));
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    const result_view *view = ui->state;
-    const hint hints[] = {{ACTION_CONFIRM, can_save(ui) ? "Save" : "Home"},
-                          {ACTION_AGAIN, "Go through the steps again"},
-                          {ACTION_BACK, can_save(ui) ? "Discard" : NULL},
-                          {0}};
+    static const hint hints[] = {
+        {ACTION_LEFT, "Choose"}, {ACTION_CONFIRM, "OK"}, {ACTION_BACK, "Leave"}, {0}};
+    const char *const labels[CHOICE_COUNT] = {can_save(ui) ? "Save" : "Home", "Start again",
+                                              "Fine-tune by eye"};
+    const calibration_flow *flow = calibrator_flow(ui->sound);
+    thock_profile profile = flow_profile(flow);
     page_layout layout = chrome_page(ui, frame, hints);
     chrome_stages(ui, frame, &layout, STAGE_SAVE);
     box area = layout.body;
+    choices_draw(frame, ui->state, &area, labels, choice_count(ui));
     widget_title(frame, &area, ALIGN_LEFT, "Your result", "");
-    profile_draw_offsets(frame, &area, &view->profile);
-    if (ui->output.simulated)
+    profile_draw_offsets(frame, &area, &profile);
+    if (ui->output.simulated) {
         widget_notice(frame, &area, COLOUR_VIOLET,
                       "Simulated: the virtual device makes no sound, so this is not saved.");
-    else if (!view->has_news)
+        return;
+    }
+    if (!app_has_new_offsets(ui))
         widget_notice(frame, &area, COLOUR_TEAL, "No offset changed, so there is nothing to save.");
-    else
-        widget_button(frame, box_cut_bottom(&area, BUTTON_ROW_HEIGHT), "Save", ACTION_CONFIRM);
-    text_paragraph(frame, &area, TEXT_BODY, view->verdict);
+    if (!check_holds(flow_findings(flow)->residual)) {
+        widget_notice(frame, &area, COLOUR_AMBER,
+                      "The check failed with these offsets, so do not rely on them.");
+        return;
+    }
+    draw_advice(frame, &area, SOUND_OFFSET, profile.audio);
+    draw_advice(frame, &area, PICTURE_OFFSET, profile.video);
 }
 
-const page result_page = {
-    .name = "Result", .state_bytes = sizeof(result_view), .enter = enter, .act = act, .draw = draw};
+const page result_page = {.name = "Result", .state_bytes = sizeof(menu), .act = act, .draw = draw};

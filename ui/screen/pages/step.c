@@ -1,32 +1,14 @@
 /* One step of the calibration: what to do, the doing, and what it found. */
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/screen/chrome.h"
+#include "ui/results/calibration_words.h"
 #include "ui/screen/pages/pages.h"
-#include "ui/screen/pages/step_views.h"
+#include "ui/screen/pages/step_choices.h"
+#include "ui/screen/pages/step_page.h"
 #include "ui/screen/playback.h"
 
 /* A player who is still tapping when the step ends must not tap its result away. */
 enum { RESULT_GUARD_MS = 1200 };
-
-typedef struct {
-    calibration_flow *flow;
-    calibration_phase phase; /* as last seen */
-    bool paused_by_focus;
-    bool drew_cue;
-    int64_t finished_ns;
-} step_view;
-
-static bool is_under_way(calibration_phase phase)
-{
-    return phase == PHASE_PREPARING || phase == PHASE_RUNNING;
-}
-
-static bool needs_device(const app *ui)
-{
-    const step_view *view = ui->state;
-    return !calibrator_is_open(ui->sound) && view->phase != PHASE_FINISHED;
-}
 
 static void show_title(app *ui)
 {
@@ -35,10 +17,10 @@ static void show_title(app *ui)
                                          [PHASE_RUNNING] = "running",
                                          [PHASE_PAUSED] = "paused",
                                          [PHASE_FINISHED] = "finished"};
+    static const char *const NAMES[CALIBRATION_STEPS] = {"Sound", "Sight", "Dial", "Check"};
     const step_view *view = ui->state;
     char title[HEADLINE_BYTES];
-    thock_print_to(title, sizeof title, "%s (%s)",
-                   chrome_stage_name(STAGE_FIRST_STEP + (int)ui->guide.step), STATES[view->phase]);
+    thock_print_to(title, sizeof title, "%s (%s)", NAMES[ui->guide.step], STATES[view->phase]);
     app_set_title(ui, title);
 }
 
@@ -50,7 +32,7 @@ static void enter(app *ui)
         app_show_wait(ui, "Opening the output…");
     (void)playback_open(ui);
     show_title(ui);
-    if (app_is_single_step(ui) || ui->guide.step == STEP_DIAL)
+    if (app_is_single_step(ui))
         flow_start(view->flow, ui->guide.step);
 }
 
@@ -63,6 +45,7 @@ static void end_single_step(app *ui, const calibration_flow *flow)
 {
     screen_outcome *outcome = ui->outcome;
     outcome->step = *flow_result(flow);
+    thock_add_warnings(&outcome->warnings, calibrator_warnings(ui->sound));
     outcome->stream = calibrator_stream(ui->sound);
     app_end(ui);
     if (!ui->options->profile || outcome->step.error.status != THOCK_OK ||
@@ -78,19 +61,14 @@ static void end_single_step(app *ui, const calibration_flow *flow)
                         describe_step(&outcome->step).headline, error.message);
 }
 
-static void pass(app *ui)
-{
-    guide_pass_step(&ui->guide);
-    app_follow_guide(ui);
-}
-
 static void follow_focus(app *ui, int64_t now_ns)
 {
     step_view *view = ui->state;
-    if (ui->out_of_focus && flow_phase(view->flow) == PHASE_RUNNING) {
+    bool is_away = ui->out_of_focus || ui->asking;
+    if (is_away && flow_phase(view->flow) == PHASE_RUNNING) {
         flow_pause(view->flow, now_ns);
         view->paused_by_focus = true;
-    } else if (!ui->out_of_focus && view->paused_by_focus) {
+    } else if (!is_away && view->paused_by_focus) {
         view->paused_by_focus = false;
         if (calibrator_is_open(ui->sound))
             flow_resume(view->flow);
@@ -100,13 +78,15 @@ static void follow_focus(app *ui, int64_t now_ns)
 static void poll(app *ui, int64_t now_ns)
 {
     step_view *view = ui->state;
-    if (needs_device(ui) && app_is_single_step(ui)) {
+    if (step_needs_device(ui) && app_is_single_step(ui)) {
         app_fail(ui, &ui->sound_trouble, &step_page);
         return;
     }
     follow_focus(ui, now_ns);
     calibration_phase phase = flow_phase(view->flow);
-    ui->timed = is_under_way(phase) && !needs_device(ui);
+    ui->timed = step_is_under_way(phase) && !step_needs_device(ui);
+    ui->tapping = ui->guide.step != STEP_DIAL && !app_is_single_step(ui) &&
+                  phase != PHASE_FINISHED && !step_needs_device(ui);
     if (phase == view->phase)
         return;
     view->phase = phase;
@@ -115,10 +95,42 @@ static void poll(app *ui, int64_t now_ns)
     if (phase != PHASE_FINISHED)
         return;
     view->finished_ns = now_ns;
+    view->choices = (menu){0};
     if (app_is_single_step(ui))
         end_single_step(ui, view->flow);
-    else if (ui->guide.step == STEP_DIAL && flow_result(view->flow)->error.status == THOCK_OK)
-        pass(ui);
+}
+
+static void tap(app *ui, const input_event *event)
+{
+    const step_view *view = ui->state;
+    flow_key(view->flow, event->key, event->tap == TAP_DOWN, event->stamp_ns);
+    if (event->tap == TAP_DOWN)
+        thock_copy_printable(ui->guide.tapped_on, sizeof ui->guide.tapped_on, event->device);
+}
+
+/* What is left to do while the chosen button alone counts: Escape, or a click on a hint. */
+static bool is_deliberate(const input_event *event)
+{
+    return (event->does == ACTION_BACK && event->source == SOURCE_KEYBOARD) ||
+           (event->placed && event->tap == TAP_NONE);
+}
+
+/* True if the event is used up. A single step asks for no button, and leaves the keyboard and the
+ * pointer all their meanings. */
+static bool take_as_tap(app *ui, const input_event *event)
+{
+    step_view *view = ui->state;
+    tap_button *button = &ui->guide.button;
+    if (app_is_single_step(ui) && event->source != SOURCE_PAD)
+        return false;
+    if (button->id == NO_TAP_BUTTON && input_choose_button(&view->pad_choice, event))
+        *button = view->pad_choice.latest;
+    if (input_is_button(event, button)) {
+        tap(ui, event);
+        return true;
+    }
+    view->pressed_another |= event->tap == TAP_DOWN;
+    return !is_deliberate(event);
 }
 
 static void act_while_running(app *ui, const input_event *event)
@@ -127,129 +139,73 @@ static void act_while_running(app *ui, const input_event *event)
     calibration_step step = ui->guide.step;
     if (event->does == ACTION_PAUSE) {
         flow_pause(view->flow, event->stamp_ns);
-    } else if (step == STEP_DIAL) {
-        if (event->does == ACTION_LEFT || event->does == ACTION_RIGHT)
-            flow_turn_dial(view->flow, input_dial_step_ms(event));
-        else if (event->does == ACTION_CONFIRM)
+    } else if (step == STEP_DIAL && event->does == ACTION_CONFIRM) {
+        if (app_is_single_step(ui))
             flow_confirm_dial(view->flow);
+        else
+            flow_mark_dial(view->flow);
+    } else if (step == STEP_DIAL) {
+        flow_turn_dial(view->flow, dial_turn_of(ui, &view->grip, event));
     } else if (step == STEP_CHECK && event->does == ACTION_COMPARE) {
         flow_compare(view->flow, !flow_status_of(view->flow).comparing);
     } else if (event->tap != TAP_NONE) {
-        flow_key(view->flow, event->key, event->tap == TAP_DOWN, event->stamp_ns);
-        if (event->tap == TAP_DOWN)
-            thock_copy_printable(ui->guide.tapped_on, sizeof ui->guide.tapped_on, event->device);
+        tap(ui, event);
     }
 }
 
 static void act_on_result(app *ui, const input_event *event)
 {
     step_view *view = ui->state;
-    if (event->does != ACTION_CONFIRM ||
+    step_choices choices = step_choices_for(flow_result(view->flow));
+    if (ui->guide.step != STEP_DIAL && !is_deliberate(event) &&
         event->stamp_ns - view->finished_ns < ns_from_ms(RESULT_GUARD_MS))
         return;
-    if (flow_result(view->flow)->error.status == THOCK_OK)
-        pass(ui);
-    else
-        flow_start(view->flow, ui->guide.step);
+    if (choices_act(&view->choices, choices.count, event) && event->does == ACTION_CONFIRM)
+        step_choose(ui, choices.does[view->choices.focus]);
+    else if (event->does == ACTION_AGAIN)
+        step_choose(ui, CHOICE_AGAIN);
+    else if (event->does == ACTION_BACK)
+        app_back_out(ui);
+}
+
+static void act_without_sound(app *ui, const input_event *event)
+{
+    const step_view *view = ui->state;
+    if (event->does == ACTION_AGAIN)
+        app_go(ui, &output_page);
+    else if (event->does == ACTION_CONFIRM && playback_open(ui))
+        flow_resume(view->flow);
 }
 
 static void act(app *ui, const input_event *event)
 {
     step_view *view = ui->state;
-    bool go_on = event->does == ACTION_CONFIRM || event->does == ACTION_TAP ||
+    calibration_phase phase = flow_phase(view->flow);
+    bool is_tap = event->tap == TAP_DOWN && input_is_button(event, &ui->guide.button);
+    bool go_on = is_tap || event->does == ACTION_CONFIRM || event->does == ACTION_TAP ||
                  event->does == ACTION_PAUSE || (event->placed && event->tap == TAP_DOWN);
-    if (event->does == ACTION_BACK) {
+    if (step_is_under_way(phase) && ui->guide.step != STEP_DIAL && take_as_tap(ui, event))
+        return;
+    if (phase == PHASE_FINISHED) {
+        if (view->phase == PHASE_FINISHED)
+            act_on_result(ui, event);
+    } else if (event->does == ACTION_BACK && !is_tap) {
         app_back_out(ui);
-    } else if (event->does == ACTION_SKIP && !app_is_single_step(ui)) {
-        pass(ui);
-    } else if (needs_device(ui)) {
-        if (go_on && playback_open(ui))
-            flow_resume(view->flow);
-    } else if (event->does == ACTION_AGAIN || (view->phase == PHASE_IDLE && go_on)) {
-        flow_start(view->flow, ui->guide.step);
-    } else if (view->phase == PHASE_PAUSED && go_on) {
+    } else if (event->does == ACTION_SKIP && !is_tap && !app_is_single_step(ui)) {
+        step_choose(ui, CHOICE_GO_ON);
+    } else if (step_needs_device(ui)) {
+        act_without_sound(ui, event);
+    } else if (phase == PHASE_PAUSED && go_on) {
         ui->out_of_focus = false;
         flow_resume(view->flow);
-    } else if (view->phase == PHASE_FINISHED) {
-        act_on_result(ui, event);
-    } else if (is_under_way(flow_phase(view->flow))) {
+    } else if (event->does == ACTION_AGAIN || (phase == PHASE_IDLE && go_on)) {
+        flow_start(view->flow, ui->guide.step);
+    } else if (phase == PHASE_IDLE && ui->guide.step == STEP_CHECK &&
+               event->does == ACTION_COMPARE) {
+        flow_start(view->flow, STEP_CHECK);
+        flow_compare(view->flow, true);
+    } else if (step_is_under_way(phase)) {
         act_while_running(ui, event);
-    }
-}
-
-/* Draws the header and the keys, and returns the room between them. */
-static box draw_chrome(const app *ui, scene *frame, hint first, hint second, hint third)
-{
-    const step_view *view = ui->state;
-    bool has_begun = view->phase != PHASE_IDLE && !needs_device(ui);
-    bool finished = view->phase == PHASE_FINISHED;
-    bool succeeded = finished && flow_result(view->flow)->error.status == THOCK_OK;
-    const hint hints[] = {first,
-                          second,
-                          third,
-                          {ACTION_AGAIN, has_begun && succeeded == finished ? "Again" : NULL},
-                          {ACTION_SKIP, app_is_single_step(ui) || succeeded ? NULL : "Skip"},
-                          {ACTION_BACK, "Leave"},
-                          {0}};
-    page_layout layout = chrome_page(ui, frame, hints);
-    chrome_stages(ui, frame, &layout, STAGE_FIRST_STEP + (int)ui->guide.step);
-    return layout.body;
-}
-
-static const hint NO_HINT = {ACTION_TAP, NULL};
-
-static void draw_running(app *ui, scene *frame, int64_t frame_ns)
-{
-    static const hint TAP = {ACTION_TAP, "Tap"};
-    static const hint PAUSE = {ACTION_PAUSE, "Pause"};
-    step_view *view = ui->state;
-    int64_t cue_ns = 0;
-    view->drew_cue = flow_next_cue(view->flow, &cue_ns) && app_frame_shows(ui, frame_ns, cue_ns);
-    if (view->drew_cue)
-        (void)flash_start(&ui->flash, frame_ns);
-    step_frame now = step_frame_at(view->flow, view->drew_cue ? cue_ns : frame_ns);
-
-    if (now.step == STEP_SOUND) {
-        step_draw_sound(frame, draw_chrome(ui, frame, TAP, PAUSE, NO_HINT), &now);
-    } else if (now.step == STEP_SIGHT) {
-        step_draw_sight(frame, draw_chrome(ui, frame, TAP, PAUSE, NO_HINT), &now);
-    } else if (now.step == STEP_DIAL) {
-        box area =
-            draw_chrome(ui, frame, (hint){ACTION_LEFT, ui->on_pad ? "1 ms" : "1 ms, with Shift 10"},
-                        (hint){ACTION_CONFIRM, "Confirm"}, PAUSE);
-        step_draw_dial(frame, area, &now, ui->chosen.no_flash,
-                       flash_brightness(&ui->flash, frame_ns));
-    } else {
-        hint compare = {ACTION_COMPARE, now.comparing ? "With offsets" : "Without offsets"};
-        step_draw_check(frame, draw_chrome(ui, frame, TAP, compare, PAUSE), &now);
-    }
-}
-
-static void draw(app *ui, scene *frame, int64_t frame_ns)
-{
-    step_view *view = ui->state;
-    view->drew_cue = false;
-    if (needs_device(ui)) {
-        char message[sizeof ui->sound_trouble.message + sizeof ui->toast];
-        thock_print_to(message, sizeof message, "%s Nothing so far is lost.",
-                       ui->sound_trouble.message);
-        box area = draw_chrome(ui, frame, (hint){ACTION_CONFIRM, "Try again"}, NO_HINT, NO_HINT);
-        chrome_card(frame, area, "The sound has stopped", message);
-    } else if (view->phase == PHASE_IDLE) {
-        box area = draw_chrome(ui, frame, (hint){ACTION_TAP, "Start"}, NO_HINT, NO_HINT);
-        step_draw_intro(frame, area, ui->guide.step);
-    } else if (view->phase == PHASE_PAUSED) {
-        box area = draw_chrome(ui, frame, (hint){ACTION_TAP, "Carry on"}, NO_HINT, NO_HINT);
-        chrome_card(frame, area, "Paused",
-                    view->paused_by_focus
-                        ? "Come back to this window to carry on. Nothing so far is lost."
-                        : "Take your time. Nothing so far is lost.");
-    } else if (view->phase == PHASE_FINISHED) {
-        const step_result *result = flow_result(view->flow);
-        hint next = {ACTION_CONFIRM, result->error.status == THOCK_OK ? "Continue" : "Try again"};
-        step_draw_result(frame, draw_chrome(ui, frame, next, NO_HINT, NO_HINT), result);
-    } else {
-        draw_running(ui, frame, frame_ns);
     }
 }
 
@@ -273,6 +229,6 @@ const page step_page = {.name = "Step",
                         .leave = leave,
                         .poll = poll,
                         .act = act,
-                        .draw = draw,
+                        .draw = step_page_draw,
                         .moment_ns = moment_ns,
                         .presented = presented};

@@ -1,16 +1,16 @@
 #include "ui/screen/pages/step_frame.h"
 
 #include "calib/support/units.h"
+#include "measure/calibration/grade.h"
 
 static const double LOW_BOUNCE_HEIGHT = 0.4;
 static const double NOTE_LINGER_MS = 200;
-static const double ON_TIME_MS = 20; /* about the best judgement of most games */
 enum { REST_BOUNCE_MS = 2 * CALIBRATION_BEAT_MS, TAPS_WITH_RESTART_HINT = 4 };
 
 static const char *const INSTRUCTIONS[CALIBRATION_STEPS] = {
-    [STEP_SOUND] = "Join in with the clicks: tap, tap, tap, rest. Stop when they stop.",
+    [STEP_SOUND] = "Tap along with the clicks: tap, tap, tap, rest. Stop when they stop.",
     [STEP_SIGHT] = "Tap each time the ball hits the floor. Stop when it stops.",
-    [STEP_DIAL] = "Move the click until it comes just as the light does. Both rest together.",
+    [STEP_DIAL] = "",
     [STEP_CHECK] = "Tap as each note meets the line, in time with the clicks.",
 };
 
@@ -21,10 +21,11 @@ static const char *hint_for(const flow_status *status)
     if (status->comparing)
         return "This is how it plays with no offset.";
     if (status->progress.taps_in_rests && status->progress.state == THOCK_TAPS_RUNNING)
-        return "Leave out every fourth beat, where the rest is.";
+        return "Do not tap in the gap after every third beat.";
     if (status->gave_up_microphone && status->progress.taps < TAPS_WITH_RESTART_HINT)
-        return status->started_afresh ? "The microphone is no help here. Starting again without it."
-                                      : "The microphone cannot be used. Your taps will do.";
+        return status->started_afresh
+                   ? "The microphone did not hear the clicks. Starting again without it."
+                   : "The microphone cannot be used. Your taps will do.";
     return "";
 }
 

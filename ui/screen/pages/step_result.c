@@ -1,5 +1,6 @@
 /* What one step found, with each tap that it rests on. */
 #include "calib/support/units.h"
+#include "ui/screen/chrome.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/step_views.h"
@@ -49,12 +50,12 @@ static void draw_taps(scene *frame, box area, const step_result *result)
     }
 }
 
-static void draw_headline(scene *frame, box area, bool succeeded, const char *headline)
+static void draw_headline(scene *frame, box area, bool is_good, const char *headline)
 {
-    colour tint = succeeded ? COLOUR_TEAL : COLOUR_AMBER;
+    colour tint = is_good ? COLOUR_TEAL : COLOUR_AMBER;
     box mark = box_cut_left(&area, 2 * MARK_RADIUS);
     scene_disc(frame, box_middle(mark), MARK_RADIUS, tint);
-    if (succeeded)
+    if (is_good)
         widget_tick(frame, box_middle(mark), MARK_RADIUS - STROKE, COLOUR_BACKGROUND);
     else
         text_line(frame, mark, centred(inked(TEXT_TITLE, COLOUR_BACKGROUND)), "!");
@@ -62,18 +63,16 @@ static void draw_headline(scene *frame, box area, bool succeeded, const char *he
     text_line(frame, area, TEXT_TITLE, headline);
 }
 
-void step_draw_result(scene *frame, box area, const step_result *result)
+void step_draw_result(scene *frame, box area, const step_result *result,
+                      const thock_warnings *sound_warnings)
 {
-    bool succeeded = result->error.status == THOCK_OK;
     step_words words = describe_step(result);
-    draw_headline(frame, box_cut_top(&area, 3 * MARK_RADIUS), succeeded,
-                  succeeded ? words.headline : "No result this time");
-    widget_button(frame, box_cut_bottom(&area, BUTTON_ROW_HEIGHT),
-                  succeeded ? "Continue" : "Try again", ACTION_CONFIRM);
+    draw_headline(frame, box_cut_top(&area, 3 * MARK_RADIUS), words.is_good, words.headline);
     text_paragraph(frame, &area, TEXT_BODY, words.verdict);
     box_cut_top(&area, SPACE);
-    for (size_t index = 0; index < result->warnings.count; index++)
-        widget_notice(frame, &area, COLOUR_AMBER, result->warnings.items[index].message);
-    if (succeeded && area.height >= TAPS_LEAST_HEIGHT)
+    chrome_warnings(frame, &area, &result->warnings);
+    if (result->step != STEP_SIGHT)
+        chrome_warnings(frame, &area, sound_warnings);
+    if (result->tap_count > 0 && area.height >= TAPS_LEAST_HEIGHT)
         draw_taps(frame, area, result);
 }

@@ -1,21 +1,22 @@
-/* The sound, sight and dial steps, and the page before a step. */
+/* The sound and sight steps, and the page before a step. */
 #include "ui/screen/pages/step_views.h"
 
 #include "calib/support/units.h"
+#include "ui/screen/chrome.h"
 #include "ui/screen/draw/stage.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 
 enum { WORDS_HEIGHT = 112, HINT_HEIGHT = 40, PROGRESS_WIDTH = 360, RING_DOTS = 36 };
-enum { TAP_GLOW_MS = 160, RULER_PITCH = 9, RULER_HEIGHT = 36, READING_WIDTH = 300 };
+enum { TAP_GLOW_MS = 160, RADIUS_OF_BEAT = 26 };
 
 static const char *const TITLES[CALIBRATION_STEPS] = {"Tap to the clicks", "Tap to the bounce",
-                                                      "Line them up", "Play a few notes"};
+                                                      "Fine-tune by eye", "Play a few notes"};
 
 /* The bar that every step plays: three beats and a rest. */
 static void draw_bar_of_beats(scene *frame, box area, const char *beat_name)
 {
-    enum { BEATS = 4, WIDTH = 480, RADIUS_OF_BEAT = 26 };
+    enum { BEATS = 4, WIDTH = 480 };
     area = box_around(box_middle(area), WIDTH, 4 * RADIUS_OF_BEAT);
     for (int beat = 0; beat < BEATS; beat++) {
         box column = box_column(area, beat, BEATS, 0);
@@ -30,7 +31,7 @@ static void draw_bar_of_beats(scene *frame, box area, const char *beat_name)
     }
 }
 
-void step_draw_intro(scene *frame, box area, calibration_step step)
+void step_draw_intro(scene *frame, box area, calibration_step step, const thock_warnings *warnings)
 {
     static const struct {
         const char *lead, *beat_name, *advice;
@@ -39,11 +40,15 @@ void step_draw_intro(scene *frame, box area, calibration_step step)
             {"You will hear three clicks and a rest, over and over. Tap along with every "
              "click, as you would to music.",
              "tap", "Closing your eyes helps. It stops by itself once it is sure."},
-        [STEP_SIGHT] = {"A ball bounces in silence: three times, then a high one for the rest. Tap "
-                        "each time that it lands.",
-                        "land", "Use the key or button that you play with."},
-        [STEP_DIAL] = {"", "", ""},
-        [STEP_CHECK] = {"Notes fall to a line, with your new offsets applied. Tap as each one gets "
+        [STEP_SIGHT] =
+            {"A ball bounces in silence: three quick landings, then one high bounce. Tap "
+             "each time that it lands.",
+             "land", "There is no sound in this step."},
+        [STEP_DIAL] = {"A dial moves a click against what you see. Find where the click is clearly "
+                       "early, then where it is clearly late. thock takes the middle.",
+                       "click",
+                       "This step is optional. If you do not turn the dial, nothing changes."},
+        [STEP_CHECK] = {"Notes fall to a line, with your offsets applied. Tap as each one gets "
                         "there, and see whether it feels right.",
                         "hit", "Every hit is marked early, on time or late."},
     };
@@ -52,7 +57,9 @@ void step_draw_intro(scene *frame, box area, calibration_step step)
     widget_title(frame, &area, ALIGN_CENTRE, TITLES[step], INTROS[step].lead);
     box start = box_cut_bottom(&area, BUTTON_ROW_HEIGHT);
     text_line(frame, box_cut_bottom(&area, HINT_HEIGHT), centred(TEXT_BODY), INTROS[step].advice);
-    draw_bar_of_beats(frame, area, INTROS[step].beat_name);
+    chrome_warnings(frame, &area, warnings);
+    if (area.height >= 4 * RADIUS_OF_BEAT)
+        draw_bar_of_beats(frame, area, INTROS[step].beat_name);
     widget_button(frame, start, "Start", ACTION_CONFIRM);
 }
 
@@ -99,53 +106,4 @@ void step_draw_sight(scene *frame, box area, const step_frame *view)
     point top = {box_middle(area).x, area.y - SPACE};
     widget_bar(frame, box_around(top, PROGRESS_WIDTH, SPACE_SMALL), view->progress, COLOUR_MUTED);
     stage_ball(frame, area, view->ball_height, view->ball_opacity);
-}
-
-/* A scale of milliseconds that slides under a fixed pointer. */
-static void draw_ruler(scene *frame, box area, double value_ms)
-{
-    double middle = box_middle(area).x;
-    int reach = (int)(area.width / 2 / RULER_PITCH);
-    for (int offset = -reach; offset <= reach; offset++) {
-        long mark_ms = lround(value_ms) + offset;
-        double height = area.height * (mark_ms % 10 == 0 ? 0.75 : mark_ms % 5 == 0 ? 0.5 : 0.3);
-        scene_fill(
-            frame,
-            box_around((point){middle + offset * RULER_PITCH, box_middle(area).y}, STROKE, height),
-            STROKE, faded(COLOUR_MUTED, 1 - fabs((double)offset / (reach + 1))));
-    }
-    scene_fill(frame, box_around(box_middle(area), SPACE_TINY, area.height), STROKE, COLOUR_AMBER);
-}
-
-static void draw_dial_end(scene *frame, box area, action does, const char *symptom)
-{
-    double direction = does == ACTION_LEFT ? -1 : 1;
-    scene_add_target(frame, area, does, NO_ROW);
-    text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(TEXT_SMALL), symptom);
-    scene_disc(frame, box_middle(area), SPACE_LARGE, COLOUR_RAISED);
-    widget_chevron(frame, box_middle(area), (point){direction * SPACE_TINY, 0}, COLOUR_TEXT);
-}
-
-void step_draw_dial(scene *frame, box area, const step_frame *view, bool no_flash,
-                    double brightness)
-{
-    step_frame worded = *view;
-    if (no_flash)
-        worded.instruction =
-            "Move the click until it comes just as the ball lands. Both rest together.";
-    area = draw_words(frame, area, &worded);
-    box control = box_cut_bottom(&area, RULER_HEIGHT + 2 * SPACE_EDGE);
-    box reading = box_around(box_middle(control), READING_WIDTH, control.height);
-    draw_ruler(frame, box_cut_bottom(&reading, RULER_HEIGHT), view->dial_ms);
-    text_line(frame, reading, centred(TEXT_FIGURE), text_ms(view->dial_ms, 0, true).text);
-    double end_width = (control.width - READING_WIDTH) / 2;
-    draw_dial_end(frame, box_cut_left(&control, end_width), ACTION_LEFT,
-                  "if the click comes first");
-    draw_dial_end(frame, box_cut_right(&control, end_width), ACTION_RIGHT,
-                  "if the click comes after");
-    box_cut_bottom(&area, SPACE_SMALL);
-    if (no_flash)
-        stage_ball(frame, area, view->ball_height, 1);
-    else
-        stage_lamp(frame, area, brightness);
 }

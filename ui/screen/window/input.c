@@ -13,6 +13,8 @@ enum {
     FIRST_FINGER_KEY = FIRST_MOUSE_KEY + 256,
     FIRST_TRIGGER_KEY = FIRST_FINGER_KEY + 256,
     FIRST_PAD_KEY = FIRST_TRIGGER_KEY + 2,
+    FIRST_UNMAPPED_KEY = FIRST_PAD_KEY + 256,
+    STRUM_KEY = FIRST_PAD_KEY + SDL_CONTROLLER_BUTTON_DPAD_UP,
 };
 
 typedef struct {
@@ -111,11 +113,17 @@ static void place_mouse(input_event *event, Uint32 window_id, int x, int y)
     event->at = (point){(double)x / width, (double)y / height};
 }
 
-static void read_pointer(const SDL_Event *raw, input_event *event)
+static void read_pointer(input_state *state, const SDL_Event *raw, input_event *event)
 {
     if (raw->type == SDL_MOUSEMOTION) {
         place_mouse(event, raw->motion.windowID, raw->motion.x, raw->motion.y);
         event->does = ACTION_POINT;
+        event->dragging = (raw->motion.state & SDL_BUTTON_LMASK) != 0;
+    } else if (raw->type == SDL_FINGERMOTION) {
+        event->source = SOURCE_TOUCH;
+        event->at = (point){raw->tfinger.x, raw->tfinger.y};
+        event->does = ACTION_POINT;
+        event->dragging = true;
     } else if (raw->type == SDL_FINGERDOWN || raw->type == SDL_FINGERUP) {
         event->source = SOURCE_TOUCH;
         event->device = "touch screen";
@@ -127,6 +135,8 @@ static void read_pointer(const SDL_Event *raw, input_event *event)
         set_tap(event, FIRST_MOUSE_KEY + raw->button.button, raw->button.state == SDL_PRESSED);
     }
     event->placed = event->tap != TAP_UP;
+    if (event->tap == TAP_UP)
+        state->held = ACTION_NONE;
 }
 
 static void hold(input_state *state, action direction, input_event *event)
@@ -143,10 +153,16 @@ static void name_pad(input_event *event, SDL_JoystickID id)
     event->device = name ? name : "controller";
 }
 
+/* A guitar's strum bar is the pad's up and down. */
+static int key_of_button(int button)
+{
+    return button == SDL_CONTROLLER_BUTTON_DPAD_DOWN ? STRUM_KEY : FIRST_PAD_KEY + button;
+}
+
 static void read_button(input_state *state, int button, bool down, input_event *event)
 {
     const binding *bound = binding_of_button(button);
-    set_tap(event, FIRST_PAD_KEY + button, down);
+    set_tap(event, key_of_button(button), down);
     if (bound->repeats)
         hold(state, down ? bound->does : ACTION_NONE, event);
     else if (down)
@@ -174,25 +190,36 @@ static void read_axis(input_state *state, const SDL_ControllerAxisEvent *raw, in
     }
 }
 
+/* A strum bar with no mapping is a hat. A diagonal changes nothing. */
+static void read_hat(input_state *state, Uint8 position, input_event *event)
+{
+    static const int BUTTONS[] = {[SDL_HAT_UP] = SDL_CONTROLLER_BUTTON_DPAD_UP,
+                                  [SDL_HAT_RIGHT] = SDL_CONTROLLER_BUTTON_DPAD_RIGHT,
+                                  [SDL_HAT_DOWN] = SDL_CONTROLLER_BUTTON_DPAD_DOWN,
+                                  [SDL_HAT_LEFT] = SDL_CONTROLLER_BUTTON_DPAD_LEFT};
+    if (position == SDL_HAT_CENTERED && state->hat_button) {
+        read_button(state, state->hat_button, false, event);
+        state->hat_button = 0;
+    } else if (position < SDL_arraysize(BUTTONS) && BUTTONS[position]) {
+        state->hat_button = BUTTONS[position];
+        read_button(state, state->hat_button, true, event);
+    }
+}
+
 /* Drums, guitars and dance mats often have no controller mapping. Their first buttons stand in
  * for A, B, X and Y, and their hat for the arrows. */
 static void read_joystick(input_state *state, const SDL_Event *raw, input_event *event)
 {
-    static const action HAT[] = {[SDL_HAT_UP] = ACTION_UP,
-                                 [SDL_HAT_RIGHT] = ACTION_RIGHT,
-                                 [SDL_HAT_DOWN] = ACTION_DOWN,
-                                 [SDL_HAT_LEFT] = ACTION_LEFT};
     if (SDL_GameControllerFromInstanceID(raw->jbutton.which))
         return;
     name_pad(event, raw->jbutton.which);
     bool down = raw->jbutton.state == SDL_PRESSED;
     if (raw->type == SDL_JOYHATMOTION)
-        hold(state, raw->jhat.value < SDL_arraysize(HAT) ? HAT[raw->jhat.value] : ACTION_NONE,
-             event);
+        read_hat(state, raw->jhat.value, event);
     else if (raw->jbutton.button <= SDL_CONTROLLER_BUTTON_Y)
         read_button(state, raw->jbutton.button, down, event);
     else
-        set_tap(event, FIRST_PAD_KEY + raw->jbutton.button, down);
+        set_tap(event, FIRST_UNMAPPED_KEY + raw->jbutton.button, down);
 }
 
 static void plug(input_state *state, const SDL_Event *raw)
@@ -244,7 +271,8 @@ bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns,
     case SDL_MOUSEBUTTONUP:
     case SDL_FINGERDOWN:
     case SDL_FINGERUP:
-        read_pointer(raw, event);
+    case SDL_FINGERMOTION:
+        read_pointer(state, raw, event);
         break;
     case SDL_MOUSEWHEEL:
         if (raw->wheel.y != 0)
@@ -270,6 +298,8 @@ bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns,
         break;
     case SDL_WINDOWEVENT:
         event->does = window_action(&raw->window);
+        if (event->does == ACTION_FOCUS_LOST)
+            state->held = ACTION_NONE; /* its release will go to another window */
         break;
     case SDL_RENDER_DEVICE_RESET:
         event->does = ACTION_REPAINT;
@@ -290,6 +320,62 @@ bool input_repeat(input_state *state, int64_t now_ns, input_event *event)
     state->repeat_ns = now_ns + REPEAT_EVERY_NS;
     *event = (input_event){.does = state->held, .row = NO_ROW, .stamp_ns = now_ns};
     return true;
+}
+
+void input_hold(input_state *state, const input_event *press)
+{
+    state->held = press->does;
+    state->repeat_ns = press->stamp_ns + REPEAT_AFTER_NS;
+}
+
+static int button_id(const input_event *event)
+{
+    return event->source == SOURCE_TOUCH ? FIRST_FINGER_KEY : event->key;
+}
+
+static const char *known_name(const input_event *event)
+{
+    if (event->source == SOURCE_KEYBOARD)
+        return SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)event->key));
+    if (event->source == SOURCE_TOUCH)
+        return "Touch";
+    if (event->source == SOURCE_MOUSE)
+        return event->key == FIRST_MOUSE_KEY + SDL_BUTTON_LEFT    ? "Left click"
+               : event->key == FIRST_MOUSE_KEY + SDL_BUTTON_RIGHT ? "Right click"
+                                                                  : "Mouse button";
+    if (event->key < FIRST_PAD_KEY)
+        return event->key == FIRST_TRIGGER_KEY ? "Left trigger" : "Right trigger";
+    if (event->key == STRUM_KEY)
+        return "Strum ↑↓";
+    return binding_of_button(event->key - FIRST_PAD_KEY)->button_name;
+}
+
+static tap_button button_of(const input_event *event)
+{
+    tap_button button = {button_id(event), ""};
+    const char *name = known_name(event);
+    int first_key = event->key >= FIRST_UNMAPPED_KEY ? FIRST_UNMAPPED_KEY
+                    : event->key >= FIRST_PAD_KEY    ? FIRST_PAD_KEY
+                                                     : 0;
+    if (name && *name)
+        SDL_utf8strlcpy(button.name, name, sizeof button.name);
+    else
+        SDL_snprintf(button.name, sizeof button.name, "Button %d", event->key - first_key + 1);
+    return button;
+}
+
+bool input_choose_button(tap_choice *choice, const input_event *event)
+{
+    if (event->tap != TAP_DOWN)
+        return false;
+    bool again = input_is_button(event, &choice->latest);
+    choice->latest = button_of(event);
+    return again || (event->key == STRUM_KEY && ++choice->strums > 1);
+}
+
+bool input_is_button(const input_event *event, const tap_button *button)
+{
+    return event->tap != TAP_NONE && button->id != NO_TAP_BUTTON && button_id(event) == button->id;
 }
 
 int input_dial_step_ms(const input_event *event)

@@ -2,41 +2,21 @@
 #ifndef UI_SCREEN_WINDOW_INPUT_H
 #define UI_SCREEN_WINDOW_INPUT_H
 
-#include <SDL.h>
-#include <stdbool.h>
+#include "ui/screen/draw/event.h"
 
-#include "ui/screen/draw/geometry.h"
-#include "ui/screen/window/action.h"
-
-typedef enum {
-    SOURCE_WINDOW,
-    SOURCE_KEYBOARD,
-    SOURCE_MOUSE,
-    SOURCE_TOUCH,
-    SOURCE_PAD
-} input_source;
-
-/* Whether it can be a tap. Any key, button or finger with no other job can. */
-typedef enum { TAP_NONE, TAP_DOWN, TAP_UP } tap_edge;
-
+/* The one button that the player taps with. Both ways of a strum bar are one, as are all fingers.
+ */
+enum { NO_TAP_BUTTON };
 typedef struct {
-    action does;
-    input_source source;
-    tap_edge tap;
-    int key;     /* tells one tapping key from another */
-    int row;     /* the menu row or numbered choice, or NO_ROW */
-    bool big;    /* with Shift */
-    bool placed; /* a pointer's press or move, which a target under it gives a meaning */
-    point at;    /* from 0 to 1 across the window */
-    int64_t stamp_ns;
-    const char *device; /* its name, valid while the event is handled */
-    char text[SDL_TEXTINPUTEVENT_TEXT_SIZE];
-} input_event;
+    int id;
+    char name[32];
+} tap_button;
 
 /* {0} is ready. A controller's held direction repeats here, as a key's does in the system. */
 typedef struct {
     action stick[2]; /* where each axis of the left stick leans */
     bool trigger_down[2];
+    int hat_button; /* the arrow that a hat is pressing, or 0 */
     action held;
     int64_t repeat_ns;
 } input_state;
@@ -47,6 +27,21 @@ bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns,
 
 /* True when a held direction is due again. */
 bool input_repeat(input_state *state, int64_t now_ns, input_event *event);
+
+/* Makes the action of a pointer's press repeat, until the pointer is let go. */
+void input_hold(input_state *state, const input_event *press);
+
+/* The player chooses a button by pressing it twice running, or by strumming twice, whatever frets
+ * come between. True once choice->latest is chosen. {0} is ready. */
+typedef struct {
+    tap_button latest;
+    int strums;
+} tap_choice;
+
+bool input_choose_button(tap_choice *choice, const input_event *event);
+
+/* Whether the event is a press or a release of that button. */
+bool input_is_button(const input_event *event, const tap_button *button);
 
 /* How far ← or → turns a dial: 1 ms, or 10 with Shift. */
 int input_dial_step_ms(const input_event *event);

@@ -1,6 +1,6 @@
-#include "ui/screen/screen.h"
+#include "ui/screen/run/screen.h"
 
-#include "ui/screen/app.h"
+#include "ui/screen/run/app_loop.h"
 
 thock_status screen_run(const screen_options *options, screen_outcome *outcome, thock_error *error)
 {

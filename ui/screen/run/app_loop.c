@@ -1,10 +1,12 @@
-/* Hands input to the current page, has it drawn, and turns to the next. */
+#include "ui/screen/run/app_loop.h"
+
 #include "calib/os/clock.h"
 #include "calib/support/units.h"
 #include "measure/os/console.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/playback.h"
+#include "ui/screen/run/question.h"
 
 #include <stdlib.h>
 
@@ -31,6 +33,15 @@ static bool page_is_live(const app *ui)
     return ui->current && !ui->next && !ui->ended && !ui->waiting_for;
 }
 
+/* Closing it a second time needs no answer. */
+static void close_window(app *ui)
+{
+    if (!app_is_single_step(ui) && app_has_unsaved_results(ui) && ui->asking != ASK_TO_QUIT)
+        app_ask(ui, ASK_TO_QUIT);
+    else
+        app_quit(ui);
+}
+
 static void handle(app *ui, input_event *event)
 {
     if (event->placed)
@@ -45,11 +56,14 @@ static void handle(app *ui, input_event *event)
     if (event->does == ACTION_FOCUS_LOST || event->does == ACTION_FOCUS_GAINED)
         ui->out_of_focus = event->does == ACTION_FOCUS_LOST;
 
+    bool is_volume = event->does == ACTION_QUIETER || event->does == ACTION_LOUDER;
     if (event->does == ACTION_QUIT) {
-        app_quit(ui);
-    } else if (event->does == ACTION_FULLSCREEN) {
+        close_window(ui);
+    } else if (ui->asking) {
+        question_act(ui, event);
+    } else if (event->does == ACTION_FULLSCREEN && !ui->tapping) {
         app_toggle_fullscreen(ui);
-    } else if ((event->does == ACTION_QUIETER || event->does == ACTION_LOUDER) && !ui->typing) {
+    } else if (is_volume && !ui->typing && !ui->tapping) {
         app_step_volume(ui, event->does == ACTION_LOUDER ? 1 : -1);
         app_toast(ui, "Volume %d%%", ui->chosen.volume_percent);
     } else {
@@ -100,6 +114,8 @@ static void host_compose(void *context, int64_t frame_ns)
     scene_begin(&ui->frame, ui->type, picture->w, picture->h);
     if (ui->waiting_for)
         chrome_wait(ui, &ui->frame, ui->waiting_for);
+    else if (ui->asking)
+        question_draw(ui, &ui->frame);
     else
         ui->current->draw(ui, &ui->frame, frame_ns);
     chrome_overlays(ui, &ui->frame, frame_ns);
@@ -121,15 +137,6 @@ static void host_present(void *context)
 static const frame_host HOST = {host_now_ns,  host_sleep_until, host_serve,
                                 host_compose, host_paint,       host_present};
 
-void app_show_wait(app *ui, const char *message)
-{
-    ui->waiting_for = message;
-    while (!frame_loop_step(&ui->loop, NO_MOMENT))
-        continue;
-    ui->waiting_for = NULL;
-    ui->needs_frame = true;
-}
-
 static void leave_page(app *ui)
 {
     if (ui->current && ui->current->leave)
@@ -137,7 +144,7 @@ static void leave_page(app *ui)
     free(ui->state);
     ui->state = NULL;
     ui->current = NULL;
-    ui->timed = false;
+    ui->timed = ui->tapping = false;
     app_set_typing(ui, false);
 }
 
@@ -190,6 +197,8 @@ void app_start(app *ui)
     static const page *const FIRST_PAGES[] = {[SCREEN_GUIDED] = &home_page,
                                               [SCREEN_CLOCKS] = &clocks_page,
                                               [SCREEN_ONE_STEP] = &step_page};
+    ui->home = &home_page;
+    ui->trouble = &trouble_page;
     chrome_set_icon(ui);
     frame_loop_start(&ui->loop, &HOST, ui, (pacer){0});
     app_show_wait(ui, ""); /* so that there is a picture while the pace is timed */

@@ -1,6 +1,6 @@
-/* The window: the guided calibration, or one step of it. */
-#ifndef UI_SCREEN_SCREEN_H
-#define UI_SCREEN_SCREEN_H
+/* What the window is asked to do, and what came of it. */
+#ifndef UI_SCREEN_OPTIONS_H
+#define UI_SCREEN_OPTIONS_H
 
 #include "measure/calibration/result.h"
 #include "measure/clocks/session.h"
@@ -27,11 +27,6 @@ typedef struct {
     /* SCREEN_ONE_STEP. */
     step_result step;
     audio_stream_info stream;
-
 } screen_outcome;
-
-/* Returns when the window is closed. THOCK_NO_DISPLAY if there is none to open it on, and
- * THOCK_CANCELLED if a step was left before its end. */
-thock_status screen_run(const screen_options *options, screen_outcome *outcome, thock_error *error);
 
 #endif

@@ -1,0 +1,25 @@
+/* Whether a result is good, which decides what the player is told to do about it. */
+#ifndef MEASURE_CALIBRATION_GRADE_H
+#define MEASURE_CALIBRATION_GRADE_H
+
+#include "measure/calibration/result.h"
+
+enum {
+    ON_TIME_MS = 20,         /* a hit this near its note gets the best judgement of most games */
+    EARLIEST_HABIT_MS = -100 /* people's mean taps lie from about here up to the beat itself */
+};
+
+typedef enum {
+    GRADE_FINE,      /* there is nothing to correct */
+    GRADE_LATE,      /* an offset will correct it */
+    GRADE_VERY_LATE, /* as Bluetooth and TVs are; an offset corrects only what is known ahead */
+    GRADE_TOO_EARLY  /* neither a device nor a habit explains it */
+} offset_grade;
+
+/* Of a sound or picture offset. */
+offset_grade grade_offset(thock_figure offset);
+
+/* Whether what a check found to be left is too small to tell from nothing. */
+bool check_holds(thock_figure residual);
+
+#endif

@@ -1,0 +1,52 @@
+/* Asks for the one button that counts as a tap. */
+#include "ui/screen/chrome.h"
+#include "ui/screen/draw/text.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/pages.h"
+
+enum { CAP_WIDTH = 400, CAP_HEIGHT = 120 };
+
+static void enter(app *ui)
+{
+    ui->tapping = true;
+}
+
+/* Any button may be the answer, so only Escape and a click on Leave go back. */
+static void act(app *ui, const input_event *event)
+{
+    tap_choice *choice = ui->state;
+    if (event->does == ACTION_BACK && event->source != SOURCE_PAD) {
+        app_back_out(ui);
+    } else if (input_choose_button(choice, event)) {
+        ui->guide.button = choice->latest;
+        follow_guide(ui);
+    }
+}
+
+static void draw(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    const tap_choice *choice = ui->state;
+    const hint hints[] = {{ACTION_BACK, ui->on_pad ? NULL : "Leave"}, {0}};
+    page_layout layout = chrome_page(ui, frame, hints);
+    chrome_stages(ui, frame, &layout, ui->guide.step == STEP_CHECK ? STAGE_CHECK : STAGE_SOUND);
+    box area = layout.body;
+    box_cut_top(&area, SPACE_EDGE);
+    widget_title(frame, &area, ALIGN_CENTRE, "What will you tap with?",
+                 "Press the key or button that you play with, twice. On a guitar, strum.");
+    box_cut_bottom(&area, SPACE_EDGE);
+    text_line(frame, box_cut_bottom(&area, SPACE_EDGE), centred(TEXT_BODY),
+              "While you tap, thock ignores every other button but Esc.");
+    bool has_one = choice->latest.id != NO_TAP_BUTTON;
+    box cap = box_around(box_middle(area), CAP_WIDTH, CAP_HEIGHT);
+    scene_fill(frame, cap, RADIUS, COLOUR_PANEL);
+    scene_outline(frame, cap, RADIUS, STROKE, has_one ? COLOUR_AMBER : COLOUR_LINE);
+    if (has_one)
+        text_line(frame, box_cut_bottom(&cap, SPACE_EDGE + SPACE), centred(TEXT_BODY),
+                  "Press it once more");
+    text_line(frame, cap, centred(inked(TEXT_TITLE, has_one ? COLOUR_TEXT : COLOUR_MUTED)),
+              has_one ? choice->latest.name : "?");
+}
+
+const page button_page = {
+    .name = "Button", .state_bytes = sizeof(tap_choice), .enter = enter, .act = act, .draw = draw};

@@ -1,0 +1,138 @@
+/* The comparison without taps asks for its microphone, and for each output in turn. */
+#include "ui/screen/chrome.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/device_list.h"
+#include "ui/screen/pages/pages.h"
+#include "ui/screen/playback.h"
+
+#include <string.h>
+
+typedef struct {
+    device_list found;
+    thock_error refusal;
+} devices_view;
+
+static const hint HINTS[] = {{ACTION_UP, "Choose"},
+                             {ACTION_CONFIRM, "Continue"},
+                             {ACTION_SKIP, "Look again"},
+                             {ACTION_BACK, "Home"},
+                             {0}};
+
+/* True when the event picks the device in focus. */
+static bool picks(app *ui, const input_event *event)
+{
+    devices_view *view = ui->state;
+    if (event->does == ACTION_SKIP)
+        app_go(ui, ui->current);
+    else if (event->does == ACTION_BACK)
+        app_back_out(ui);
+    return menu_act(&view->found.list, view->found.count, event);
+}
+
+static void enter_microphone(app *ui)
+{
+    device_list *found = &((devices_view *)ui->state)->found;
+    if (!device_list_look(ui, found, AUDIO_INPUT))
+        return;
+    for (int row = found->count - 1; row >= 0; row--)
+        if (comparison_check_microphone(found->shown[row], NULL) == THOCK_OK &&
+            !found->shown[row]->simulated)
+            found->list.focus = row;
+    const audio_device *usual = NULL;
+    if (audio_choose_device(&found->devices, ui->route.input, AUDIO_INPUT, &ui->output, &usual,
+                            NULL) == THOCK_OK &&
+        comparison_check_microphone(usual, NULL) == THOCK_OK)
+        device_list_focus(found, usual->name);
+}
+
+static void act_on_microphone(app *ui, const input_event *event)
+{
+    devices_view *view = ui->state;
+    if (!picks(ui, event))
+        return;
+    const audio_device *microphone = device_list_in_focus(&view->found);
+    if (comparison_check_microphone(microphone, &view->refusal) != THOCK_OK)
+        return;
+    ui->guide.comparison =
+        (comparison_way){.microphone = playback_pick(&view->found.devices, microphone)};
+    app_go(ui, &compare_output_page);
+}
+
+static void draw_microphone(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    devices_view *view = ui->state;
+    page_layout layout = chrome_page(ui, frame, HINTS);
+    chrome_comparison_stages(ui, frame, &layout, COMPARISON_MICROPHONE);
+    box area = layout.body;
+    widget_title(frame, &area, ALIGN_LEFT, "Which microphone may listen?",
+                 "It will hear your new earbuds or TV, and then what you usually play on. The "
+                 "difference is what your games need. No sound is stored.");
+    if (view->refusal.status != THOCK_OK)
+        widget_notice(frame, &area, COLOUR_AMBER, view->refusal.message);
+    device_list_draw(ui, frame, area, &view->found, NULL);
+}
+
+const page compare_microphone_page = {.name = "Compare: microphone",
+                                      .state_bytes = sizeof(devices_view),
+                                      .enter = enter_microphone,
+                                      .act = act_on_microphone,
+                                      .draw = draw_microphone};
+
+/* A real microphone cannot hear the virtual output, nor the other way round. */
+static void keep_what_can_be_heard(device_list *found, const audio_device *microphone)
+{
+    int kept = 0;
+    for (int row = 0; row < found->count; row++)
+        if (found->shown[row]->simulated == microphone->simulated)
+            found->shown[kept++] = found->shown[row];
+    found->count = kept;
+}
+
+static void enter_output(app *ui)
+{
+    const comparison_way *way = &ui->guide.comparison;
+    device_list *found = &((devices_view *)ui->state)->found;
+    if (!device_list_look(ui, found, AUDIO_OUTPUT))
+        return;
+    keep_what_can_be_heard(found, &way->microphone.device);
+    device_list_focus(found, ui->games_output);
+    const char *first = way->found.results[COMPARED_NEW].stream.output;
+    if (way->side == COMPARED_USUAL && found->count > 0 &&
+        strcmp(device_list_in_focus(found)->name, first) == 0)
+        found->list.focus = (found->list.focus + 1) % found->count;
+}
+
+static void act_on_output(app *ui, const input_event *event)
+{
+    const device_list *found = &((devices_view *)ui->state)->found;
+    if (!picks(ui, event))
+        return;
+    ui->guide.comparison.output = playback_pick(&found->devices, device_list_in_focus(found));
+    app_go(ui, &compare_listen_page);
+}
+
+static void draw_output(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    static const char *const WORDS[COMPARED_SIDES][2] = {
+        [COMPARED_NEW] = {"Which is the new one?",
+                          "Pick the earbuds, headphones or TV that you want to play on. If they "
+                          "are missing, connect them and look again."},
+        [COMPARED_USUAL] = {"What do you usually play on?",
+                            "Pick the speakers or headphones that your games already feel right "
+                            "on. If they share a socket with the first, swap the plugs now."}};
+    devices_view *view = ui->state;
+    compared_side side = ui->guide.comparison.side;
+    page_layout layout = chrome_page(ui, frame, HINTS);
+    chrome_comparison_stages(ui, frame, &layout, COMPARISON_FIRST_SIDE + (int)side);
+    box area = layout.body;
+    widget_title(frame, &area, ALIGN_LEFT, WORDS[side][0], WORDS[side][1]);
+    device_list_draw(ui, frame, area, &view->found, NULL);
+}
+
+const page compare_output_page = {.name = "Compare: output",
+                                  .state_bytes = sizeof(devices_view),
+                                  .enter = enter_output,
+                                  .act = act_on_output,
+                                  .draw = draw_output};

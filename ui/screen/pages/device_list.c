@@ -1,0 +1,64 @@
+#include "ui/screen/pages/device_list.h"
+
+#include "ui/screen/playback.h"
+
+#include <string.h>
+
+bool device_list_look(app *ui, device_list *found, audio_direction direction)
+{
+    app_show_wait(ui, direction == AUDIO_OUTPUT ? "Looking for speakers and headphones…"
+                                                : "Looking for microphones…");
+    calibrator_close(ui->sound);
+    thock_error error;
+    if (audio_list_devices(&found->devices, &error) != THOCK_OK) {
+        app_fail(ui, &error, ui->current);
+        return false;
+    }
+    for (size_t index = 0; index < found->devices.count; index++) {
+        const audio_device *device = &found->devices.items[index];
+        if ((direction == AUDIO_OUTPUT ? device->outputs : device->inputs) > 0)
+            found->shown[found->count++] = device;
+    }
+    return true;
+}
+
+void device_list_focus(device_list *found, const char *name)
+{
+    for (int row = found->count - 1; row >= 0; row--)
+        if (strcmp(found->shown[row]->name, name) == 0)
+            found->list.focus = row;
+}
+
+const audio_device *device_list_in_focus(const device_list *found)
+{
+    return found->shown[found->list.focus];
+}
+
+static const char *remark_on(const app *ui, const device_list *found, const audio_device *device)
+{
+    if (device->simulated)
+        return "Makes no sound";
+    if (device->is_monitor)
+        return "Not a microphone";
+    if (device->is_headset && device->outputs == 0)
+        return "A headset's own";
+    if (device->outputs > 0 && strcmp(device->name, ui->games_output) == 0)
+        return "Games play here";
+    /* Only its sound system tells it from a namesake. */
+    bool has_namesake =
+        strcmp(playback_pick(&found->devices, device).route_name, device->name) != 0;
+    return has_namesake ? device->host_api : NULL;
+}
+
+void device_list_draw(const app *ui, scene *frame, box area, device_list *found,
+                      const audio_device *ticked)
+{
+    menu_row rows[AUDIO_MAX_DEVICES];
+    for (int row = 0; row < found->count; row++) {
+        const audio_device *device = found->shown[row];
+        rows[row] =
+            (menu_row){.title = device->name,
+                       .value = device == ticked ? "✓ In use" : remark_on(ui, found, device)};
+    }
+    menu_draw(frame, &found->list, area, rows, found->count);
+}

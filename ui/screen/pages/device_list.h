@@ -1,0 +1,26 @@
+/* The outputs or the inputs, as a menu. */
+#ifndef UI_SCREEN_PAGES_DEVICE_LIST_H
+#define UI_SCREEN_PAGES_DEVICE_LIST_H
+
+#include "ui/screen/app.h"
+
+typedef struct {
+    audio_devices devices;
+    const audio_device *shown[AUDIO_MAX_DEVICES];
+    int count;
+    menu list;
+} device_list;
+
+/* Closes the output, since a new device is seen only then, and looks afresh. On failure it goes to
+ * the trouble page and returns false. */
+bool device_list_look(app *ui, device_list *found, audio_direction direction);
+
+/* Puts the focus on the device of that name, if it is there. */
+void device_list_focus(device_list *found, const char *name);
+const audio_device *device_list_in_focus(const device_list *found);
+
+/* `ticked` gets a tick, and may be NULL. */
+void device_list_draw(const app *ui, scene *frame, box area, device_list *found,
+                      const audio_device *ticked);
+
+#endif

@@ -1,0 +1,32 @@
+/* The step page's state, shared by the file that runs it and the one that draws it. */
+#ifndef UI_SCREEN_PAGES_STEP_PAGE_H
+#define UI_SCREEN_PAGES_STEP_PAGE_H
+
+#include "ui/screen/pages/step_dial.h"
+
+typedef struct {
+    calibration_flow *flow;
+    calibration_phase phase; /* as last seen */
+    bool paused_by_focus;
+    bool drew_cue;
+    int64_t finished_ns;
+    tap_choice pad_choice; /* a single step starts at once, so it learns the button as it runs */
+    bool pressed_another;
+    dial_grip grip;
+    menu choices;
+} step_view;
+
+static inline bool step_is_under_way(calibration_phase phase)
+{
+    return phase == PHASE_PREPARING || phase == PHASE_RUNNING;
+}
+
+static inline bool step_needs_device(const app *ui)
+{
+    const step_view *view = ui->state;
+    return !calibrator_is_open(ui->sound) && view->phase != PHASE_FINISHED;
+}
+
+void step_page_draw(app *ui, scene *frame, int64_t frame_ns);
+
+#endif
