@@ -9,7 +9,7 @@
 #include "ui/cli/terminal.h"
 #include "ui/results/calibration_words.h"
 
-enum { LABEL_WIDTH = 14 };
+enum { LABEL_WIDTH = 17 };
 
 typedef struct {
     char text[THOCK_PROFILE_TEXT_BYTES];
@@ -44,11 +44,11 @@ json_t *profile_json(const thock_profile *profile)
     return object;
 }
 
-static void print_offset(const char *label, thock_figure figure)
+static void print_offset(offset_kind kind, thock_figure figure)
 {
     figure_words words = describe_figure(figure);
-    cli_labelled(label, LABEL_WIDTH, "%s%s%s", words.value, words.detail[0] ? ", " : "",
-                 words.detail);
+    cli_labelled(offset_label(kind, figure), LABEL_WIDTH, "%s%s%s", words.value,
+                 words.detail[0] ? ", " : "", words.detail);
 }
 
 static void print_text(const char *label, const char *text)
@@ -87,14 +87,15 @@ static void print_round_trip(const thock_profile *profile)
 void print_profile(const thock_profile *profile)
 {
     print_text("Profile", profile->name);
-    print_offset("Sound", profile->audio);
-    print_offset("Picture", profile->video);
+    print_offset(SOUND_OFFSET, profile->audio);
+    print_offset(PICTURE_OFFSET, profile->video);
     if (profile->bias.method)
         cli_labelled("Your habit", LABEL_WIDTH, "%s, and left out of both",
                      describe_figure(profile->bias).value);
     else if (profile->audio.method == THOCK_METHOD_TAPS ||
              profile->video.method == THOCK_METHOD_TAPS)
-        cli_labelled("Your habit", LABEL_WIDTH, "included: most people tap tens of ms early");
+        cli_labelled("Your habit", LABEL_WIDTH,
+                     "is part of the taps; most people tap tens of ms early");
     print_output(profile);
     print_round_trip(profile);
     print_text("Display", profile->display);

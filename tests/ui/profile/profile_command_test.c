@@ -59,8 +59,8 @@ static void a_figure_of_the_first_release_warns_until_it_is_typed_over(void **st
                        "\"reported_method\": \"driver\", \"round_trip_ms\": 201.26, "
                        "\"round_trip_margin_ms\": 4.4, \"microphone\": \"Yeti\"}");
     const char *shown = RUN_THOCK("profile", "show", "buds").out;
-    assert_contains(shown, "Round trip    201.3 ± 4.5 ms");
-    assert_contains(shown, "Microphone    Yeti");
+    assert_contains(shown, "Round trip       201.3 ± 4.5 ms");
+    assert_contains(shown, "Microphone       Yeti");
     assert_true(has_warning(ASK_THOCK(0, "profile", "set", "buds", "--audio-ms", "180"),
                             "old_reported_latency"));
     json_t *typed =
