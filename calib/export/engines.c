@@ -206,10 +206,11 @@ thock_status thock_plan_engine_file(const thock_export_request *request, thock_e
 {
     const thock_profile *profile = request->profile;
     if (!profile)
-        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
-                          "The %s export is made from a profile, not from a hit error. Change "
-                          "the profile with `thock profile set`, and export it again.",
-                          request->game->id);
+        return THOCK_FAIL(
+            error, THOCK_BAD_ARGUMENT,
+            "The %s export is made from a profile, not from a typed value or a hit error. Change "
+            "the profile with `thock profile set`, and export it again.",
+            request->game->id);
     if (profile->audio.method == THOCK_METHOD_NONE && profile->video.method == THOCK_METHOD_NONE)
         return THOCK_FAIL(error, THOCK_NOT_MEASURED,
                           "The profile \"%s\" holds no offset. First calibrate with "

@@ -121,7 +121,9 @@ thock_standing thock_standing_of(thock_memory *memory, const thock_game *game,
                                  const thock_game_file *file)
 {
     json_t *record = record_of(memory, game, file, false);
-    thock_standing standing = {.recorded = record != NULL};
+    if (file->by_hand && file->settings.entry_count == 1) /* its version, and no value any more */
+        json_object_clear(record);
+    thock_standing standing = {.recorded = json_object_get(record, "profile") != NULL};
     if (file->settings.text && json_object_get(record, "seen")) {
         settle(record, game, file);
         thock_values present = thock_read_values(game, &file->settings);
@@ -129,7 +131,8 @@ thock_standing thock_standing_of(thock_memory *memory, const thock_game *game,
         standing.retuned = thock_values_gap_ms(game, file, &present, &seen) > 0;
     }
     thock_copy_text(standing.profile, sizeof standing.profile,
-                    record ? thock_stored_text(record, "profile") : thock_last_profile(memory));
+                    standing.recorded ? thock_stored_text(record, "profile")
+                                      : thock_last_profile(memory));
     return standing;
 }
 
@@ -192,7 +195,7 @@ void thock_forget_standing(thock_memory *memory, const thock_game *game,
     json_object_del(json_object_get(record, "values"), profile);
     json_object_del(record, "came_from");
     json_object_del(record, "move");
-    json_object_set_new(record, "profile", json_string(""));
+    json_object_del(record, "profile");
 }
 
 thock_path thock_chosen_place(const thock_game *game)

@@ -90,10 +90,18 @@ static thock_switched_game *open_game(thock_switch *result, const thock_game *ga
 
 /* thock's own record outweighs the player's word, unless the game has been changed since: a command
  * that is repeated with the same `from` must not shift a game twice. */
-static const char *profile_now(switcher *work, const thock_standing *standing)
+static const char *profile_now(switcher *work, const thock_export_plan *plan,
+                               const thock_standing *standing)
 {
     const thock_switch_request *request = work->request;
     const char *from = request->from;
+    if (!standing->recorded && !request->insists && !plan->by_hand)
+        return from ? from : "";
+    if (!standing->recorded && !from && !plan->by_hand)
+        thock_warn(&work->result->warnings, "new_game",
+                   "%s is new to thock, which takes it to be tuned for \"%s\". If it is not, name "
+                   "its profile with --from.",
+                   plan->game->name, standing->profile);
     if (!from || same(from, standing->profile))
         return standing->profile;
     if (!standing->profile[0] || is_removed(standing->profile))
@@ -134,16 +142,17 @@ static void plan_game(switcher *work, const thock_game *row)
     thock_standing standing = thock_standing_of(&work->memory, row, &planner.file);
     bool unknown = has_no_value(plan);
     thock_copy_text(plan->from, sizeof plan->from,
-                    unknown ? work->result->from : profile_now(work, &standing));
+                    unknown ? work->result->from : profile_now(work, plan, &standing));
     if (!thock_last_profile(&work->memory)[0] && !same(plan->from, work->result->from))
         thock_claim_unplaced_values(&work->memory, row, &planner.file, work->result->from);
     plan_move(work, &planner, game, work->request->to, work->request->afresh);
     if (!unknown) {
         thock_note_move(&work->memory, &planner.file, plan);
         if (plan->from[0] && !same(plan->from, plan->to))
-            json_object_set_new(work->moved, row->id,
-                                json_pack("{s:s, s:b}", "from", plan->from, "assumed",
-                                          !same(plan->from, standing.profile)));
+            json_object_set_new(
+                work->moved, row->id,
+                json_pack("{s:s, s:b}", "from", plan->from, "assumed",
+                          !standing.recorded || !same(plan->from, standing.profile)));
     }
     /* A game that the player may not even have is listed only with a step to give. */
     work->result->game_count +=

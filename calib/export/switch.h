@@ -11,8 +11,10 @@ typedef struct {
     const char *to;
     /* The profile of the games that thock cannot place; may be NULL after the first switch. */
     const char *from;
-    bool insists; /* `from` also holds for new games, and those retuned since thock saw them */
-    bool afresh;  /* shift a game even where values are remembered */
+    /* `from` also holds for games that were retuned since thock saw them; and without `from`, a new
+     * game is taken to be on the last profile, rather than being a problem. */
+    bool insists;
+    bool afresh; /* shift a game even where values are remembered */
     bool write;
 } thock_switch_request;
 

@@ -42,6 +42,7 @@ static bool want_values_before(thock_planner *work, const json_t *write)
         work->wants[i] = (thock_want){THOCK_WANT_FORMER, .former = before.of[i]};
         thock_copy_text(work->wants[i].why, sizeof work->wants[i].why,
                         before.of[i].present ? "as it was before"
+                        : plan->by_hand      ? "thock forgets the value that you gave it"
                                              : "what the game used, for lack of a value");
     }
     return shows;

@@ -142,7 +142,7 @@ static thock_status refuse_range(const thock_game *game, const thock_game_key *k
                       "was changed. %s",
                       game->name, key->label, thock_short_number(round(value_ms)).text, range,
                       too_late ? "Play it on a faster output, such as wired headphones."
-                               : "Measure again, or set the end of that range in the game.");
+                               : "Choose a value in that range, or measure again.");
 }
 
 thock_status thock_fit_to_range(const thock_game *game, const thock_game_key *key, double *value_ms,

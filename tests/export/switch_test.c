@@ -224,6 +224,22 @@ static void an_offset_that_a_first_guess_replaced_comes_back_with_its_profile(vo
     assert_offsets(-170, -189);
 }
 
+static void a_game_that_is_found_later_is_asked_about_or_warned_of(void **state)
+{
+    (void)state;
+    use("earbuds", "wired");
+    install("Etterna/Save/Preferences.ini", "[Options]\nGlobalOffsetSeconds=-0.02\n");
+    switch_expecting(THOCK_OK, (thock_switch_request){"tv", .write = false});
+    assert_int_equal(entry("etterna")->problem.status, THOCK_AMBIGUOUS);
+    use("wired", NULL);
+    assert_true(thock_has_warning(&result.warnings, "new_game"));
+    assert_near(offset_ms("etterna"), 160, 1e-6);
+    assert_int_equal(undo(), THOCK_OK);
+    use("earbuds", "wired");
+    assert_near(offset_ms("etterna"), -200, 1e-6);
+    assert_offsets(-187, -189);
+}
+
 static void a_typed_in_game_gets_a_step_or_once_told_its_number(void **state)
 {
     (void)state;
@@ -319,6 +335,7 @@ int main(void)
         AT_HOME(undo_keeps_tuning_done_since_the_switch),
         AT_HOME(one_games_export_and_undo_move_it_between_profiles),
         AT_HOME(an_offset_that_a_first_guess_replaced_comes_back_with_its_profile),
+        AT_HOME(a_game_that_is_found_later_is_asked_about_or_warned_of),
         AT_HOME(a_typed_in_game_gets_a_step_or_once_told_its_number),
         AT_HOME(clone_hero_is_never_shifted_but_remembered_once_calibrated),
         AT_HOME(a_removed_profile_is_asked_about_and_a_damaged_memory_is_kept),

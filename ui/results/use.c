@@ -68,6 +68,8 @@ static void print_game(const thock_switched_game *game)
         cli_paragraph(INDENT, "Type this yourself, under %s.", plan->game->menu);
     for (size_t i = 0; i < plan->change_count; i++)
         export_print_change(&plan->changes[i], plan->by_hand);
+    if (plan->basis == THOCK_BASIS_SHIFTED && plan->game->doubt)
+        cli_paragraph(INDENT, "%s", plan->game->doubt);
 }
 
 static void print_steps(const thock_switch *result)

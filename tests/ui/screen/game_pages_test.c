@@ -161,6 +161,15 @@ static void the_first_switch_asks_and_shows_and_the_way_back_is_one_press(void *
     assert_offsets(-187, -189);
     assert_shows(ui, "If you play it: add 180 ms");
     inspect(ui, "switch-undone");
+
+    install("Etterna/Save/Preferences.ini", sample_of("etterna")->before);
+    switch_page_open(ui, "earbuds", NULL);
+    window_settle(ui);
+    assert_shows(ui, "on which Etterna feels right");
+    inspect(ui, "switch-new-game");
+    wait_to_read(ui);
+    window_click(ui, "wired");
+    assert_shows(ui, "0 ms  →  −180 ms");
 }
 
 static void a_game_that_cannot_follow_is_named_first(void **state)

@@ -80,6 +80,7 @@ static void draw_key(scene *frame, box *area, const game_view *view, size_t key)
         change && change->relative ? game_step(change->new_ms) : game_ms(game_new_ms(view, key));
     box room = draw_row(frame, area, view, FIRST_KEY_ROW + (int)key,
                         view->request.game->keys[key].label, value.text, change != NULL);
+    box_cut_right(&room, SPACE_LARGE);
     if (change && !isnan(change->old_ms))
         text_format(frame, box_cut_right(&room, OLD_WIDTH), flush_right(TEXT_BODY), "now %s",
                     game_ms(change->old_ms).text);

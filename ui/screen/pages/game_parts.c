@@ -41,6 +41,8 @@ const char *game_problem_words(thock_status status)
         return "The two set-ups cannot be compared.";
     case THOCK_AMBIGUOUS:
         return "thock does not know what it is tuned for.";
+    case THOCK_NEWER_VERSION:
+        return "A newer thock has changed it. Update thock.";
     case THOCK_IO_ERROR:
         return "thock could not read or change its settings.";
     default:
