@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* A slot is as long as the times of one answer are spread at 20 frames a second. */
-enum { SLOT_MS = 50, SLOT_STEP_MS = 10, SLOTS_BEFORE = 4, LEAST_STEP = 2 };
+enum { SLOT_MS = 50, SLOT_STEP_MS = 10, SLOTS_BEFORE = 4, LEAST_STEP = 2, COARSEST_STEP = 32 };
 static const double MOST_CHANCE = 1e-7;
 
 /* An answer is this much more than the usual movement; and most must be plainly more, or their
@@ -50,14 +50,15 @@ static int step_of(const watch_picture *picture, size_t cell)
 }
 
 /* Adds, for each cell, the presses after which it changed within the slot. */
-static void count_changes(const watch_capture *capture, double from_ms, uint16_t *counts)
+static void count_changes(const watch_capture *capture, double from_ms, int least_step,
+                          uint16_t *counts)
 {
     for (size_t press = 0; press < capture->press_count; press++) {
         frame_range frames = frames_of(capture, press, from_ms, from_ms + SLOT_MS);
         uint8_t changed[WATCH_CELLS] = {0};
         for (size_t frame = frames.first; frame < frames.end; frame++)
             for (size_t cell = 0; cell < WATCH_CELLS; cell++)
-                changed[cell] |= step_of(&capture->pictures[frame], cell) > 0;
+                changed[cell] |= step_of(&capture->pictures[frame], cell) >= least_step;
         for (size_t cell = 0; cell < WATCH_CELLS; cell++)
             counts[cell] += changed[cell];
     }
@@ -78,11 +79,11 @@ static uint16_t least_count(size_t presses, size_t before)
 }
 
 /* Marks the cells that answer first. False if none does. */
-static bool find_answering_cells(const watch_capture *capture, bool *answers)
+static bool find_answering_cells(const watch_capture *capture, int least_step, bool *answers)
 {
     uint16_t before[WATCH_CELLS] = {0}, needed[SLOTS_BEFORE * WATCH_MAX_PRESSES + 1];
     for (int slot = 1; slot <= SLOTS_BEFORE; slot++)
-        count_changes(capture, -slot * SLOT_MS, before);
+        count_changes(capture, -slot * SLOT_MS, least_step, before);
     for (size_t count = 0; count <= SLOTS_BEFORE * capture->press_count; count++)
         needed[count] = least_count(capture->press_count, count);
 
@@ -90,7 +91,7 @@ static bool find_answering_cells(const watch_capture *capture, bool *answers)
     bool any = false;
     for (int from_ms = 0; from_ms <= last_ms; from_ms += SLOT_STEP_MS) {
         uint16_t after[WATCH_CELLS] = {0};
-        count_changes(capture, from_ms, after);
+        count_changes(capture, from_ms, least_step, after);
         for (size_t cell = 0; cell < WATCH_CELLS; cell++)
             if (after[cell] >= needed[before[cell]]) {
                 answers[cell] = any = true;
@@ -143,10 +144,10 @@ static double time_first_frames(const watch_capture *capture, const bool *answer
     return found ? thock_median(movements, found) : NAN;
 }
 
-static bool find_answers(const watch_capture *capture, double *delays_ms)
+static bool find_answers_by_step(const watch_capture *capture, int least_step, double *delays_ms)
 {
     bool answers[WATCH_CELLS] = {0};
-    if (!find_answering_cells(capture, answers))
+    if (!find_answering_cells(capture, least_step, answers))
         return false;
     double usual = usual_movement(capture, answers);
     double typical = time_first_frames(capture, answers, ABOVE_USUAL * usual, delays_ms);
@@ -157,6 +158,15 @@ static bool find_answers(const watch_capture *capture, double *delays_ms)
                       delays_ms);
     return watch_delays_agree(delays_ms, capture->press_count, capture->reach_ms,
                               (watch_control){0});
+}
+
+/* Under film grain or a shimmer, every cell is always changing a little. */
+static bool find_answers(const watch_capture *capture, double *delays_ms)
+{
+    for (int least_step = LEAST_STEP; least_step <= COARSEST_STEP; least_step *= 2)
+        if (find_answers_by_step(capture, least_step, delays_ms))
+            return true;
+    return false;
 }
 
 /* A game that draws only when something happens has no frame period. */

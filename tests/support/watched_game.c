@@ -114,15 +114,17 @@ static void draw(scene_kind scene, long frame, long age, size_t answers, uint8_t
     uint32_t pixels[WATCH_CELLS] = {0};
     if (scene == SCENE_BAR || scene == SCENE_BAR_AND_LAMP)
         paint(pixels, (int)(frame * 3 / 5 % WATCH_COLUMNS), 0, 5, WATCH_ROWS, 110);
-    if (scene == SCENE_BAR_AND_LAMP && age < 8)
+    if ((scene == SCENE_BAR_AND_LAMP || scene == SCENE_GRAIN) && age < 8)
         paint(pixels, 40, 30, 8, 8, 220);
     if (scene == SCENE_MENU)
         paint(pixels, 20, 10 + 8 * (int)(answers % 3), 20, 2, 90);
     if (scene == SCENE_JUMP)
         paint(pixels, 30, 40 - (age < 16 ? (int)fmin((double)age + 1, 16 - (double)age) : 0), 3, 4,
               200);
+    thock_random grain = {(uint64_t)frame};
     for (size_t cell = 0; cell < WATCH_CELLS; cell++)
-        cells[cell] = (uint8_t)pixels[cell];
+        cells[cell] =
+            (uint8_t)(pixels[cell] + (scene == SCENE_GRAIN ? thock_random_bits(&grain) & 7 : 0));
 }
 
 static void add_pictures(const watched_game *game, double frame_s, double end_s,

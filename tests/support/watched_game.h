@@ -25,6 +25,7 @@ typedef enum {
     SCENE_STILL,        /* nothing ever changes */
     SCENE_BAR,          /* a bar sweeps, and the key shows nothing */
     SCENE_BAR_AND_LAMP, /* the key lights a square that the bar passes over */
+    SCENE_GRAIN,        /* that square, where every cell flickers a little */
     SCENE_MENU,         /* the key moves a mark on to the next of three rows */
     SCENE_JUMP          /* the key starts a slow movement */
 } scene_kind;

@@ -88,9 +88,8 @@ static cli_exit show(cli_call *call, const request *asked, const watch_capture *
                      const watch_result *result)
 {
     double limit_ms = cli_number(call, "max-ms", INFINITY), median_ms = result->key_to_sound.median;
-    bool is_partial = thock_has_warning(&call->warnings, "ended_early") ||
-                      thock_has_warning(&call->warnings, "missing_sounds");
-    if (cli_has(call, "max-ms") && median_ms <= limit_ms && is_partial) {
+    if (cli_has(call, "max-ms") && median_ms <= limit_ms &&
+        thock_has_warning(&call->warnings, "missing_sounds")) {
         thock_error error;
         thock_set_error(&error, THOCK_NOT_READY,
                         "Only %zu of %zu presses were timed, which is too few to pass --max-ms. "

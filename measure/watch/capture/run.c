@@ -137,7 +137,7 @@ thock_status watch_run(const watch_config *config, watch_capture *capture, thock
                           "%s after %zu of %zu presses, and an answer takes at least %d. Run it "
                           "again, and leave the game in focus until thock has finished.",
                           run.stopped_by, capture->press_count, config->presses, WATCH_MIN_PRESSES);
-    thock_warn(warnings, "ended_early", "%s after %zu of %zu presses. The figures are of those.",
+    thock_warn(warnings, "interrupted", "%s after %zu of %zu presses. The figures are of those.",
                run.stopped_by, capture->press_count, config->presses);
     return THOCK_OK;
 }

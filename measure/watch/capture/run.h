@@ -22,7 +22,7 @@ typedef struct {
     void *user;
 } watch_config;
 
-/* A run that stops with enough presses to answer succeeds, and warns `ended_early`. Free the
+/* A run that stops with enough presses to answer succeeds, and warns `interrupted`. Free the
  * capture whether this fails or not. */
 thock_status watch_run(const watch_config *config, watch_capture *capture, thock_warnings *warnings,
                        thock_error *error);

@@ -22,6 +22,7 @@ static void the_first_changed_frame_is_found_whatever_else_moves(void **state)
         {SCENE_BAR_AND_LAMP, 2, 33.3, WATCH_PICTURE_FOUND},
         {SCENE_MENU, 3, 16.7, WATCH_PICTURE_FOUND},
         {SCENE_JUMP, 2, 16.7, WATCH_PICTURE_FOUND},
+        {SCENE_GRAIN, 1, 16.7, WATCH_PICTURE_FOUND},
         {SCENE_BAR, 0, 16.7, WATCH_PICTURE_UNRELATED},
         {SCENE_STILL, 0, 16.7, WATCH_PICTURE_STILL},
         {SCENE_NONE, 0, NAN, WATCH_PICTURE_UNREADABLE},
