@@ -1,5 +1,8 @@
 #include "measure/watch/change.h"
 
+#include "calib/support/summary.h"
+#include "measure/watch/agreement.h"
+
 #include <math.h>
 
 typedef struct {
@@ -21,6 +24,20 @@ static mean_estimate mean_of(const watch_sample *sample)
 static double t95(double freedom)
 {
     return 1.96 + (2.372 + (2.823 + 2.556 / freedom) / freedom) / freedom;
+}
+
+double watch_median_margin(const double *values, size_t count)
+{
+    double sorted[WATCH_MAX_PRESSES];
+    size_t known = watch_keep_known(values, count, sorted), outside = 0;
+    if (known == 0)
+        return NAN;
+    double median = thock_median(sorted, known);
+    /* Each press falls below the true median by the toss of a coin, whatever their spread. */
+    double chance = exp2(-(double)known);
+    while ((chance += exp(watch_log_choices(known, outside + 1)) * exp2(-(double)known)) <= 0.025)
+        outside++;
+    return fmax(median - sorted[outside], sorted[known - 1 - outside] - median);
 }
 
 watch_change watch_compare(const watch_sample *before, const watch_sample *after)

@@ -1,4 +1,4 @@
-/* Did a fix help? The change in the mean time from key to sound between two runs. */
+/* What a few presses say about the game: its typical delay, and whether a fix has changed that. */
 #ifndef MEASURE_WATCH_CHANGE_H
 #define MEASURE_WATCH_CHANGE_H
 
@@ -26,6 +26,11 @@ typedef struct {
     watch_change_kind kind;
 } watch_change;
 
+/* How far the median of very many presses may lie from that of these, 19 times in 20. NaN is
+ * passed over, and is the answer if there is nothing else. */
+double watch_median_margin(const double *values, size_t count);
+
+/* The change in the mean. */
 watch_change watch_compare(const watch_sample *before, const watch_sample *after);
 
 #endif

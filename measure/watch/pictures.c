@@ -21,6 +21,11 @@ typedef struct {
     size_t first, end;
 } frame_range;
 
+typedef struct {
+    int least_step; /* above film grain or a shimmer, under which every cell always changes */
+    bool calm_only; /* without cells that also change late, such as a tooltip's */
+} cell_rule;
+
 /* The first picture that is later than `at_s` and has one before it. */
 static size_t picture_after(const watch_capture *capture, double at_s)
 {
@@ -79,11 +84,11 @@ static uint16_t least_count(size_t presses, size_t before)
 }
 
 /* Marks the cells that answer first. False if none does. */
-static bool find_answering_cells(const watch_capture *capture, int least_step, bool *answers)
+static bool find_answering_cells(const watch_capture *capture, cell_rule rule, bool *answers)
 {
     uint16_t before[WATCH_CELLS] = {0}, needed[SLOTS_BEFORE * WATCH_MAX_PRESSES + 1];
     for (int slot = 1; slot <= SLOTS_BEFORE; slot++)
-        count_changes(capture, -slot * SLOT_MS, least_step, before);
+        count_changes(capture, -slot * SLOT_MS, rule.least_step, before);
     for (size_t count = 0; count <= SLOTS_BEFORE * capture->press_count; count++)
         needed[count] = least_count(capture->press_count, count);
 
@@ -91,9 +96,9 @@ static bool find_answering_cells(const watch_capture *capture, int least_step, b
     bool any = false;
     for (int from_ms = 0; from_ms <= last_ms; from_ms += SLOT_STEP_MS) {
         uint16_t after[WATCH_CELLS] = {0};
-        count_changes(capture, from_ms, least_step, after);
+        count_changes(capture, from_ms, rule.least_step, after);
         for (size_t cell = 0; cell < WATCH_CELLS; cell++)
-            if (after[cell] >= needed[before[cell]]) {
+            if (after[cell] >= needed[before[cell]] && !(rule.calm_only && before[cell] > 1)) {
                 answers[cell] = any = true;
                 last_ms = fmin(last_ms, from_ms + SLOT_MS / 2.0);
             }
@@ -144,10 +149,10 @@ static double time_first_frames(const watch_capture *capture, const bool *answer
     return found ? thock_median(movements, found) : NAN;
 }
 
-static bool find_answers_by_step(const watch_capture *capture, int least_step, double *delays_ms)
+static bool find_answers_by(const watch_capture *capture, cell_rule rule, double *delays_ms)
 {
     bool answers[WATCH_CELLS] = {0};
-    if (!find_answering_cells(capture, least_step, answers))
+    if (!find_answering_cells(capture, rule, answers))
         return false;
     double usual = usual_movement(capture, answers);
     double typical = time_first_frames(capture, answers, ABOVE_USUAL * usual, delays_ms);
@@ -160,11 +165,11 @@ static bool find_answers_by_step(const watch_capture *capture, int least_step, d
                               (watch_control){0});
 }
 
-/* Under film grain or a shimmer, every cell is always changing a little. */
 static bool find_answers(const watch_capture *capture, double *delays_ms)
 {
-    for (int least_step = LEAST_STEP; least_step <= COARSEST_STEP; least_step *= 2)
-        if (find_answers_by_step(capture, least_step, delays_ms))
+    for (int step = LEAST_STEP; step <= COARSEST_STEP; step *= 2)
+        if (find_answers_by(capture, (cell_rule){step, false}, delays_ms) ||
+            find_answers_by(capture, (cell_rule){step, true}, delays_ms))
             return true;
     return false;
 }

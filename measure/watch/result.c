@@ -145,6 +145,9 @@ thock_status watch_analyze(const watch_capture *capture, const watch_asset *asse
     result->picture_uncertainty_ms = KEY_DOUBT_MS + pictures.doubt_ms;
     result->after_picture_uncertainty_ms =
         result->uncertainty_ms - KEY_DOUBT_MS + pictures.doubt_ms;
+    result->margin_ms = result->uncertainty_ms + watch_median_margin(sounds_ms, count);
+    result->after_picture_margin_ms =
+        result->after_picture_uncertainty_ms + watch_median_margin(after_ms, count);
     result->frame_ms = pictures.frame_ms;
     result->shares = watch_split(&(watch_facts){
         .sound = result->key_to_sound,

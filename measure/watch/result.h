@@ -19,6 +19,10 @@ typedef struct {
 
     /* Each bounds the error that all presses share. The first is that of the sound. */
     double uncertainty_ms, picture_uncertainty_ms, after_picture_uncertainty_ms;
+
+    /* How far the game's own medians may lie from these: each uncertainty, and the chance in
+     * which presses were drawn. */
+    double margin_ms, after_picture_margin_ms;
     watch_method method;
     double block_ms, frame_ms; /* NaN where unknown */
     watch_shares shares;

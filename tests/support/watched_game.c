@@ -116,7 +116,9 @@ static void draw(scene_kind scene, long frame, long age, size_t answers, uint8_t
         paint(pixels, (int)(frame * 3 / 5 % WATCH_COLUMNS), 0, 5, WATCH_ROWS, 110);
     if ((scene == SCENE_BAR_AND_LAMP || scene == SCENE_GRAIN) && age < 8)
         paint(pixels, 40, 30, 8, 8, 220);
-    if (scene == SCENE_MENU)
+    if (scene == SCENE_TOOLTIP && answers % 2 && age > 30)
+        paint(pixels, 42, 10, 16, 8, 200);
+    if (scene == SCENE_MENU || scene == SCENE_TOOLTIP)
         paint(pixels, 20, 10 + 8 * (int)(answers % 3), 20, 2, 90);
     if (scene == SCENE_JUMP)
         paint(pixels, 30, 40 - (age < 16 ? (int)fmin((double)age + 1, 16 - (double)age) : 0), 3, 4,

@@ -27,6 +27,7 @@ typedef enum {
     SCENE_BAR_AND_LAMP, /* the key lights a square that the bar passes over */
     SCENE_GRAIN,        /* that square, where every cell flickers a little */
     SCENE_MENU,         /* the key moves a mark on to the next of three rows */
+    SCENE_TOOLTIP,      /* that menu, where a box comes up after half a second, every other time */
     SCENE_JUMP          /* the key starts a slow movement */
 } scene_kind;
 

@@ -13,11 +13,11 @@ static void write_figures(html *page, const json_t *result)
         format_bounds("95% interval:", number_of(item_at(ends, 0)), number_of(item_at(ends, 1)));
     const headline figures[] = {
         {"Key to sound", field_number_in(result, "key_to_sound_ms", "median"), 1, "ms",
-         field_number(result, "uncertainty_ms"), "median of the presses"},
-        {"Key to picture", field_number_in(result, "key_to_picture_ms", "median"), 1, "ms",
-         field_number(result, "picture_uncertainty_ms"), NULL},
+         field_number(result, "margin_ms"), "typical: the median"},
+        {"Key to picture", field_number_in(result, "key_to_picture_ms", "median"), 1, "ms", 0,
+         NULL},
         {"Sound after picture", field_number_in(result, "sound_after_picture_ms", "median"), 1,
-         "ms", field_number(result, "after_picture_uncertainty_ms"), NULL},
+         "ms", field_number(result, "after_picture_margin_ms"), NULL},
         {"Change from the baseline", field_number(result, "change_ms"), 1, "ms", 0, interval.text},
         {"Mixer block", field_number(result, "block_ms"), 1, "ms", 0, NULL},
         {"Frame", field_number(result, "frame_ms"), 1, "ms", 0, NULL},

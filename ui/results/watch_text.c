@@ -16,11 +16,10 @@ static void print_summary(const char *label, const thock_summary *summary, doubl
 {
     if (summary->n == 0)
         return;
-    cli_print("%-*s%8s%8s%8s%8s%8s%8zu\n", LABEL_COLUMNS, label,
-              number_or_dash(summary->median).text,
-              number_or_dash(figure_rounded_up_to(uncertainty_ms, 1)).text,
-              number_or_dash(summary->min).text, number_or_dash(summary->max).text,
-              number_or_dash(summary->sd).text, summary->n);
+    cli_print("%-*s%8s%8s%8s%8s%9zu     ± %s\n", LABEL_COLUMNS, label,
+              number_or_dash(summary->median).text, number_or_dash(summary->min).text,
+              number_or_dash(summary->max).text, number_or_dash(summary->sd).text, summary->n,
+              number_or_dash(figure_rounded_up_to(uncertainty_ms, 1)).text);
 }
 
 static void print_share(const char *label, double share_ms, double whole_ms, const char *note)
@@ -92,8 +91,8 @@ void print_watch(const watch_view *view, bool lists_presses)
 {
     const watch_result *result = view->result;
     cli_paragraph(0, "%s", watch_verdict(view).text);
-    cli_print("\n%-*s%8s       ±%8s%8s%8s%8s\n", LABEL_COLUMNS, "In ms", "median", "least", "most",
-              "SD", "presses");
+    cli_print("\n%-*s%8s%8s%8s%8s%9s%10s\n", LABEL_COLUMNS, "In ms", "median", "least", "most",
+              "SD", "presses", "timed to");
     print_summary("  Key to sound", &result->key_to_sound, result->uncertainty_ms);
     print_summary("  Key to picture", &result->key_to_picture, result->picture_uncertainty_ms);
     print_summary("  Sound after picture", &result->sound_after_picture,

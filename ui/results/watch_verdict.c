@@ -7,12 +7,12 @@
 
 static void say_delay(const watch_result *result, watch_words *words)
 {
-    SAY(words, "The sound comes %s ms after the key",
-        figure_with_uncertainty(result->key_to_sound.median, result->uncertainty_ms).text);
+    SAY(words, "The sound typically comes %s ms after the key",
+        figure_to_decimals(result->key_to_sound.median, result->margin_ms, 0).text);
     double after_ms = result->sound_after_picture.median;
     if (!isnan(after_ms))
         SAY(words, ", and %s ms %s the picture",
-            figure_with_uncertainty(fabs(after_ms), result->after_picture_uncertainty_ms).text,
+            figure_to_decimals(fabs(after_ms), result->after_picture_margin_ms, 0).text,
             after_ms < 0 ? "before" : "after");
     SAY(words, ".");
 }
@@ -23,11 +23,11 @@ static void say_change(const watch_change *change, watch_words *words)
         SAY(words,
             " No change from the baseline shows: the difference is %s ms. More --presses would "
             "narrow that.",
-            figure_with_uncertainty(change->ms, change->margin_ms).text);
+            figure_to_decimals(change->ms, change->margin_ms, 0).text);
         return;
     }
     SAY(words, " That is %s ms %s than the baseline.",
-        figure_with_uncertainty(fabs(change->ms), change->margin_ms).text,
+        figure_to_decimals(fabs(change->ms), change->margin_ms, 0).text,
         change->ms < 0 ? "sooner" : "later");
     if (change->kind == WATCH_SMALL_CHANGE)
         SAY(words,

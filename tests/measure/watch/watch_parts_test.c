@@ -23,6 +23,7 @@ static void the_first_changed_frame_is_found_whatever_else_moves(void **state)
         {SCENE_MENU, 3, 16.7, WATCH_PICTURE_FOUND},
         {SCENE_JUMP, 2, 16.7, WATCH_PICTURE_FOUND},
         {SCENE_GRAIN, 1, 16.7, WATCH_PICTURE_FOUND},
+        {SCENE_TOOLTIP, 1, 16.7, WATCH_PICTURE_FOUND},
         {SCENE_BAR, 0, 16.7, WATCH_PICTURE_UNRELATED},
         {SCENE_STILL, 0, 16.7, WATCH_PICTURE_STILL},
         {SCENE_NONE, 0, NAN, WATCH_PICTURE_UNREADABLE},
@@ -33,7 +34,7 @@ static void the_first_changed_frame_is_found_whatever_else_moves(void **state)
         watch_pictures pictures;
         capture_watched_game(&(watched_game){.seed = row,
                                              .sample_rate = 1000,
-                                             .presses = 16,
+                                             .presses = 24,
                                              .scene = rows[row].scene,
                                              .frame_ms = rows[row].frame_ms,
                                              .picture_frames = rows[row].late_frames},
@@ -188,6 +189,25 @@ static void the_interval_of_a_change_holds_19_times_in_20(void **state)
     }
 }
 
+static void the_margin_of_a_median_holds_19_times_in_20(void **state)
+{
+    (void)state;
+    enum { ROUNDS = 2000 };
+    thock_random random = {4};
+    for (size_t count = 8; count <= 24; count += 16) {
+        double values[24], margins = 0;
+        int held = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            for (size_t i = 0; i < count; i++)
+                values[i] = thock_random_between(&random, 0, 20);
+            double margin = watch_median_margin(values, count);
+            held += fabs(thock_median(values, count) - 10) <= margin;
+            margins += margin / ROUNDS;
+        }
+        assert_true(held >= 0.95 * ROUNDS && margins < 30 / sqrt((double)count));
+    }
+}
+
 static void keys_are_read_as_people_type_them(void **state)
 {
     (void)state;
@@ -242,6 +262,7 @@ int main(void)
         cmocka_unit_test(the_shares_add_up_and_the_largest_is_named),
         cmocka_unit_test(the_hardwares_share_is_not_counted_twice),
         cmocka_unit_test(the_interval_of_a_change_holds_19_times_in_20),
+        cmocka_unit_test(the_margin_of_a_median_holds_19_times_in_20),
         cmocka_unit_test(keys_are_read_as_people_type_them),
         cmocka_unit_test(a_title_never_picks_a_window_by_guess),
         cmocka_unit_test(a_hurried_press_by_hand_is_left_out),
