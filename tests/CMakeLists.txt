@@ -44,7 +44,7 @@ foreach(label test threads live system wine slow)
     thock_programs(programs "*_${label}.c" test_support)
     add_custom_target(${label}_programs DEPENDS ${programs})
     foreach(program IN LISTS programs)
-        if(label MATCHES "live|slow")
+        if(label MATCHES "live|slow|wine")
             add_test(NAME ${program}
                      COMMAND ${PROJECT_SOURCE_DIR}/scripts/retry $<TARGET_FILE:${program}>)
             set_tests_properties(${program} PROPERTIES RUN_SERIAL ON)
