@@ -33,13 +33,14 @@ void dial_result(const dial_step *dial, step_result *result)
     int late_ms = dial->dial_ms;
     *result = (step_result){
         .step = STEP_DIAL, .dial_unmoved = early_ms == dial->start_ms && late_ms == dial->start_ms};
-    if (dial->has_early_mark && early_ms <= late_ms && !result->dial_unmoved)
+    if (dial->has_early_mark && early_ms <= late_ms && !result->dial_unmoved) {
         thock_set_error(&result->error, THOCK_AMBIGUOUS,
                         "The second mark must be to the left of the first. Turn right until the "
                         "click is clearly early, then left until it is clearly late.");
-    else
-        result->figure = (thock_figure){THOCK_METHOD_DIAL, (early_ms + late_ms) / 2.0,
-                                        (early_ms - late_ms) / 2.0};
+        return;
+    }
+    int middle_ms = late_ms + (early_ms - late_ms) / 2;
+    result->figure = (thock_figure){THOCK_METHOD_DIAL, middle_ms, early_ms - middle_ms};
 }
 
 thock_beat dial_flash_after(const dial_step *dial, int64_t after_ns)

@@ -29,11 +29,13 @@ static void add_tapped_json(json_t *object, const step_result *result)
 static json_t *step_json(const step_result *result, const char *saved_as)
 {
     step_words words = describe_step(result);
-    json_t *object = json_pack(
-        "{s:s, s:o, s:s, s:o, s:o}", "step", calibration_step_name(result->step),
-        FIGURE_KEYS[result->step], json_number(result->figure.ms, TAP_DECIMALS), "method",
-        thock_method_name(result->figure.method), "verdict",
-        json_sprintf("%s. %s", words.headline, words.verdict), "profile", json_text(saved_as));
+    json_t *object =
+        json_pack("{s:s, s:o, s:s, s:o, s:o}", "step", calibration_step_name(result->step),
+                  FIGURE_KEYS[result->step], json_number(result->figure.ms, TAP_DECIMALS), "method",
+                  thock_method_name(result->figure.method), "verdict",
+                  json_sprintf("%s. %s%s%s", words.headline, words.verdict,
+                               *words.advice ? " " : "", words.advice),
+                  "profile", json_text(saved_as));
     if (result->step != STEP_DIAL)
         add_tapped_json(object, result);
     return object;
@@ -52,7 +54,7 @@ cli_exit finish_with_step(cli_call *call, const step_result *result,
     }
     step_words words = describe_step(result);
     cli_print("%s.\n", words.headline);
-    cli_paragraph(0, "%s", words.verdict);
+    cli_paragraph(0, "%s%s%s", words.verdict, *words.advice ? " " : "", words.advice);
     print_stream(stream);
     if (saved_as)
         cli_print("Saved as \"%s\".\n", saved_as);

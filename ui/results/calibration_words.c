@@ -146,8 +146,8 @@ static void tell_of_taps(step_words *words, const char *subject, const thock_tap
 static void add_what_the_habit_leaves(char *verdict, const step_result *result)
 {
     thock_append_to(verdict, VERDICT_BYTES,
-                    " Your own habit is to tap %s. Without it, %+ld ms is left, give or take %.0f.",
-                    lateness(result->bias.ms).text, lround(result->figure.ms),
+                    " Your own habit is to tap %s. Without it you were %s, give or take %.0f ms.",
+                    lateness(result->bias.ms).text, lateness(result->figure.ms).text,
                     whole_margin_ms(result->figure.margin_ms));
 }
 
@@ -169,11 +169,10 @@ static void describe_heard_offset(step_words *words, const step_result *result)
                        lateness(result->figure.ms).text);
     else
         thock_print_to(words->headline, HEADLINE_BYTES, "The microphone found no delay");
-    thock_print_to(
-        words->verdict, VERDICT_BYTES,
-        "Give or take %.0f ms, where the microphone stands. Your own habit is to tap %s, "
-        "and that is left out.",
-        whole_margin_ms(result->figure.margin_ms), lateness(result->bias.ms).text);
+    thock_print_to(words->verdict, VERDICT_BYTES,
+                   "That is the true delay where the microphone stands, give or take %.0f ms. Your "
+                   "own feel is different: your habit is to tap %s.",
+                   whole_margin_ms(result->figure.margin_ms), lateness(result->bias.ms).text);
 }
 
 static void describe_offset(step_words *words, const step_result *result)
@@ -182,9 +181,8 @@ static void describe_offset(step_words *words, const step_result *result)
         describe_heard_offset(words, result);
     else
         describe_tapped_offset(words, result);
-    add_sentence(
-        words->verdict,
-        offset_advice(result->step == STEP_SOUND ? SOUND_OFFSET : PICTURE_OFFSET, result->figure));
+    words->advice =
+        offset_advice(result->step == STEP_SOUND ? SOUND_OFFSET : PICTURE_OFFSET, result->figure);
     words->is_good = grade_offset(result->figure) != GRADE_TOO_EARLY;
 }
 
@@ -221,17 +219,17 @@ static void describe_check(step_words *words, const step_result *result)
         add_what_the_habit_leaves(words->verdict, result);
     words->is_good = check_holds(result->figure);
     if (!words->is_good)
-        add_sentence(words->verdict, "That is enough to cost you points, so the check failed.");
+        words->advice = "The check failed: what is left is enough to cost you points.";
     else if (result->bias.method)
-        add_sentence(words->verdict, "So the true delay is right, but a game will count your habit "
-                                     "against you. Your own feel would put your hits on time.");
+        words->advice = "The true delay is right, but a game will count your habit against you. "
+                        "Your own feel would put your hits on time.";
     else
-        add_sentence(words->verdict, "That is as close as taps can tell: your offsets are good.");
+        words->advice = "That is as close as taps can tell, so your offsets are good.";
 }
 
 step_words describe_step(const step_result *result)
 {
-    step_words words = {0};
+    step_words words = {.advice = ""};
     if (result->error.status != THOCK_OK) {
         thock_copy_text(words.headline, HEADLINE_BYTES, "No result this time");
         thock_copy_text(words.verdict, VERDICT_BYTES, result->error.message);

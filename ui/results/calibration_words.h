@@ -9,6 +9,7 @@ enum { HEADLINE_BYTES = 64, VERDICT_BYTES = 640 };
 typedef struct {
     char headline[HEADLINE_BYTES]; /* "Your taps were 130 ms late" */
     char verdict[VERDICT_BYTES];   /* a few plain sentences, to go under it */
+    const char *advice;            /* static text: whether that is good and what to do; or "" */
     bool is_good;                  /* the result can be relied on, and needs no second try */
 } step_words;
 

@@ -192,8 +192,8 @@ void chrome_wait(const app *ui, scene *frame, const char *message)
 void chrome_overlays(const app *ui, scene *frame, int64_t frame_ns)
 {
     if (ui->toast[0]) {
-        point middle = {box_middle(frame->area).x,
-                        box_bottom(frame->area) - FOOTER_HEIGHT - TOAST_HEIGHT};
+        point middle = box_middle(frame->area); /* over the header, where it hides no button */
+        middle.y -= (DESIGN_HEIGHT - HEADER_HEIGHT) / 2.0;
         double width = scene_string_width(frame, TEXT_LABEL, ui->toast) + 2 * SPACE_LARGE;
         box toast = box_around(middle, width, TOAST_HEIGHT);
         scene_fill(frame, toast, TOAST_HEIGHT, COLOUR_LINE);

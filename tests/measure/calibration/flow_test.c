@@ -156,11 +156,11 @@ static void the_check_tells_what_is_left(void **state)
     start_from(*state, 80, 20);
     const step_result *result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 80});
     assert_near(result->figure.ms, 0, 0.01);
-    assert_contains(describe_step(result).verdict, "are good");
+    assert_contains(describe_step(result).advice, "are good");
 
     result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 110});
     assert_contains(describe_step(result).headline, "30 ms late");
-    assert_contains(describe_step(result).verdict, "failed");
+    assert_contains(describe_step(result).advice, "failed");
     step_frame view = step_frame_at(*state, 100 * NS_PER_S);
     assert_int_equal(view.hit_count, result->tap_count);
     assert_near(view.hits[0].error_ms, 30, 0.01);

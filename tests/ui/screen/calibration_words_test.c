@@ -36,7 +36,7 @@ static void a_result_says_whether_it_is_good_and_what_helps(void **state)
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         step_words words = words_for(cases[row].step, cases[row].method, cases[row].ms, 20);
         assert_contains(words.headline, cases[row].headline);
-        assert_contains(words.verdict, cases[row].advice);
+        assert_contains(words.advice, cases[row].advice);
         require(words.is_good == cases[row].is_good, "row %zu: %s", row, words.verdict);
     }
 }

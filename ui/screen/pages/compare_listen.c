@@ -140,7 +140,7 @@ static void draw_ready(const app *ui, scene *frame, box area)
         frame, &area, COLOUR_AMBER,
         view->trouble.status == THOCK_NO_SIGNAL
             ? "Some earbuds go silent when they leave your ear. Turn that off in their app."
-            : "Take them out of your ears first: thock plays a hiss that can get loud.");
+            : "Take any earbuds out of your ears first: thock plays a hiss that can get loud.");
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)

@@ -171,10 +171,13 @@ static void draw_status(const app *ui, scene *frame, box area)
     if (ui->games_output_changed && !view->match.name[0])
         text_paragraph(frame, &area, inked(TEXT_SMALL, COLOUR_AMBER),
                        "It has no profile yet. Add it, and your games can follow.");
-    else
+    else if (view->games_are_on[0])
         draw_fact(frame, area, view->offers_switch ? COLOUR_AMBER : COLOUR_TEAL,
                   view->offers_switch ? "Your games are still set for" : "Your games are set for",
-                  view->games_are_on[0] ? view->games_are_on : "What you last tuned them on");
+                  view->games_are_on);
+    else
+        draw_fact(frame, area, view->match.name[0] ? COLOUR_TEAL : COLOUR_MUTED, "Its profile",
+                  view->match.name[0] ? view->match.name : "None yet");
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
@@ -205,7 +208,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "back on the beat.");
     box_cut_top(&area, SPACE_SMALL);
     text_paragraph(frame, &area, TEXT_BODY,
-                   "Change what you listen on, and keep every game in time.");
+                   "Stay in time, whatever you listen on.");
     draw_status(ui, frame, box_cut_bottom(&area, STATUS_HEIGHT));
     draw_picture(frame, box_inset(area, 0, SPACE_LARGE));
 }

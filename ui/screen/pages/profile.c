@@ -81,8 +81,13 @@ static void draw_facts(scene *frame, box area, const thock_profile *profile)
     draw_fact(frame, &area, "Played on", profile->input);
     if (profile->bias.method != THOCK_METHOD_NONE)
         draw_fact(frame, &area, "Your habit", describe_figure(profile->bias).value);
-    if (profile->round_trip.method != THOCK_METHOD_NONE)
-        draw_fact(frame, &area, "Round trip", text_ms(profile->round_trip.ms, 1, false).text);
+    const thock_figure *trip = &profile->round_trip;
+    figure_text words = text_ms(trip->ms, 1, false);
+    if (trip->margin_ms > 0)
+        thock_print_to(words.text, sizeof words.text, "%s ms",
+                       figure_to_decimals(trip->ms, trip->margin_ms, 1).text);
+    if (trip->method != THOCK_METHOD_NONE)
+        draw_fact(frame, &area, "Round trip", words.text);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)

@@ -85,8 +85,7 @@ static void poll(app *ui, int64_t now_ns)
     follow_focus(ui, now_ns);
     calibration_phase phase = flow_phase(view->flow);
     ui->timed = step_is_under_way(phase) && !step_needs_device(ui);
-    ui->tapping = ui->guide.step != STEP_DIAL && !app_is_single_step(ui) &&
-                  phase != PHASE_FINISHED && !step_needs_device(ui);
+    ui->tapping = ui->timed && ui->guide.step != STEP_DIAL && !app_is_single_step(ui);
     if (phase == view->phase)
         return;
     view->phase = phase;

@@ -8,7 +8,7 @@ static const double NOTE_LINGER_MS = 200;
 enum { REST_BOUNCE_MS = 2 * CALIBRATION_BEAT_MS, TAPS_WITH_RESTART_HINT = 4 };
 
 static const char *const INSTRUCTIONS[CALIBRATION_STEPS] = {
-    [STEP_SOUND] = "Tap along with the clicks: tap, tap, tap, rest. Stop when they stop.",
+    [STEP_SOUND] = "Tap, tap, tap, rest. Stop when the clicks stop.",
     [STEP_SIGHT] = "Tap each time the ball hits the floor. Stop when it stops.",
     [STEP_DIAL] = "",
     [STEP_CHECK] = "Tap as each note meets the line, in time with the clicks.",
