@@ -10,10 +10,12 @@
 
 enum { REDRAW_MS = 50, LEVEL_HEIGHT = 96, METER_HEIGHT = 28 };
 enum { START, OTHER_OUTPUT, OTHER_MICROPHONE, CHOICE_COUNT };
+static const double SILENCE_DB = -100, OVERLOAD_DB = -0.1;
 
 typedef struct {
     loopback_test *test; /* while it runs */
     loopback_progress progress;
+    double loudest_db;
     int64_t started_ns, drawn_ns;
     thock_error trouble;
     menu choices;
@@ -26,7 +28,8 @@ static void start(app *ui)
     loopback_config config = {.route = ui->options->route, .runs = COMPARISON_MOST_STARTS};
     config.route.output = way->output.route_name;
     config.route.input = way->microphone.route_name;
-    *view = (listen_view){.progress.input_db = -INFINITY, .started_ns = thock_now_ns()};
+    *view = (listen_view){
+        .progress.input_db = -INFINITY, .loudest_db = -INFINITY, .started_ns = thock_now_ns()};
     if (loopback_start(&config, &view->test, &view->trouble) != THOCK_OK)
         view->test = NULL;
 }
@@ -49,6 +52,28 @@ static void stop(app *ui)
     view->trouble.status = THOCK_OK;
 }
 
+/* A loopback's own reasons speak of probes, cables and flags. NULL keeps a device's. */
+static const char *plain_reason(const listen_view *view, thock_status status,
+                                const thock_warnings *warnings)
+{
+    if (status == THOCK_AMBIGUOUS)
+        return "The hiss was heard, but its delay kept jumping. Close other programs, hold the "
+               "earbud still, and try again.";
+    if (status != THOCK_NO_SIGNAL && status != THOCK_CANCELLED)
+        return NULL;
+    if (thock_has_warning(warnings, "faded"))
+        return "The hiss was heard at first, and then something removed it. Turn off noise "
+               "suppression and echo cancellation for the microphone.";
+    if (view->loudest_db < SILENCE_DB)
+        return "The microphone was completely silent. Check that it is not muted, and that thock "
+               "has permission to use it in your system's privacy settings.";
+    if (view->loudest_db > OVERLOAD_DB)
+        return "It was too loud for the microphone. Turn the microphone down, or move it away a "
+               "little.";
+    return "The microphone did not hear the hiss. Turn the volume up and hold it closer. Some "
+           "earbuds go silent when they leave your ear: turn that off in their app.";
+}
+
 static void conclude(app *ui)
 {
     listen_view *view = ui->state;
@@ -56,10 +81,9 @@ static void conclude(app *ui)
     loopback_result result = {0};
     thock_warnings warnings = {0};
     thock_status status = finish(view, &result, &warnings);
-    if (status == THOCK_CANCELLED) /* the time ran out before the first start was measured */
-        thock_set_error(&view->trouble, THOCK_NO_SIGNAL,
-                        "The microphone did not hear the hiss in time. Move it closer, or turn the "
-                        "volume up.");
+    const char *words = plain_reason(view, status, &warnings);
+    if (words)
+        thock_set_error(&view->trouble, status, "%s", words);
     if (status != THOCK_OK ||
         comparison_add(&way->found, way->side, &result, &warnings, &view->trouble) != THOCK_OK)
         return;
@@ -75,6 +99,7 @@ static void poll(app *ui, int64_t now_ns)
     view->drawn_ns = now_ns;
     ui->needs_frame = true;
     view->progress = loopback_poll(view->test);
+    view->loudest_db = fmax(view->loudest_db, view->progress.input_db);
     double time_used = s_from_ns(now_ns - view->started_ns) / COMPARISON_SECONDS;
     view->progress.share_done = fmax(view->progress.share_done, time_used);
     if (view->progress.phase == LOOPBACK_ENDED || time_used >= 1)
@@ -136,11 +161,8 @@ static void draw_ready(const app *ui, scene *frame, box area)
     widget_notice(frame, &area, COLOUR_TEAL, devices);
     if (failed)
         widget_notice(frame, &area, COLOUR_AMBER, view->trouble.message);
-    widget_notice(
-        frame, &area, COLOUR_AMBER,
-        view->trouble.status == THOCK_NO_SIGNAL
-            ? "Some earbuds go silent when they leave your ear. Turn that off in their app."
-            : "Take any earbuds out of your ears first: thock plays a hiss that can get loud.");
+    widget_notice(frame, &area, COLOUR_AMBER,
+                  "Take any earbuds out of your ears first: thock plays a hiss that can get loud.");
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
