@@ -60,9 +60,9 @@ static cli_exit run(cli_call *call)
 
     report draft = {.result_count = call->operand_count};
     thock_error error;
-    thock_status status = cli_check_replacing(call, out, &cli_report_file, &error);
+    thock_status status = draw_results(call, &draft, &error);
     if (status == THOCK_OK)
-        status = draw_results(call, &draft, &error);
+        status = cli_check_replacing(call, out, &cli_report_file, &error);
     if (status == THOCK_OK)
         status = save_page(&draft, out, &error);
     report_free(&draft);
