@@ -81,6 +81,26 @@ void spoil(thock_signal *sound, fault made)
     thock_signal_replace(sound, spoilt);
 }
 
+void add_shots(thock_signal sound, thock_random *random)
+{
+    const size_t shot_frames = 4800;
+    for (size_t at = 20000 + thock_random_below(random, 20000); at + shot_frames < sound.count;
+         at += 41000)
+        for (size_t i = 0; i < shot_frames; i++)
+            sound.samples[at + i] +=
+                (float)(0.1 * thock_random_normal(random) *
+                        square(sin(THOCK_PI * (double)i / (double)shot_frames)));
+}
+
+static void boost_bass(thock_signal sound, double share)
+{
+    double bass = 0;
+    for (size_t i = 0; i < sound.count; i++) {
+        bass += 2 * THOCK_PI * 150 / SPOILT_RATE * (sound.samples[i] - bass);
+        sound.samples[i] += (float)(share * bass);
+    }
+}
+
 /* A high-pass at 8 Hz, and a gentle low-pass. */
 static void pass_through_converters(thock_signal sound)
 {
@@ -103,6 +123,7 @@ void capture(thock_signal *sound, capture_path path, thock_random *random)
         is_whole ? thock_signal_copy(thock_signal_shifted(*sound, llround(lag.frames)), span)
                  : thock_delayed(*sound, lag, span);
     require(heard.samples, "out of memory");
+    boost_bass(heard, path.bass_boost);
     if (path.is_analogue)
         pass_through_converters(heard);
     for (size_t i = 0; i < heard.count; i++)

@@ -30,12 +30,16 @@ fault random_fault(glitch_kind kind, thock_signal sound, thock_random *random);
 /* Replaces *sound. Clipping and a double trigger affect all of it. */
 void spoil(thock_signal *sound, fault made);
 
+/* Adds bursts of noise, 100 ms long and some 0.8 s apart, as a game's effects. */
+void add_shots(thock_signal sound, thock_random *random);
+
 /* From the engine to the file. {0} is exact. */
 typedef struct {
     double late_frames; /* besides SPOILT_LEAD_FRAMES */
     double drift_ppm;
     double noise_rms;
-    bool is_analogue; /* inverted, with no deep bass or high treble */
+    bool is_analogue;  /* inverted, with no deep bass or high treble */
+    double bass_boost; /* a tone control: this share is added below 150 Hz */
 } capture_path;
 
 /* Replaces *sound by its recording: later, at a gain of 0.7, and with a tail. */
