@@ -155,6 +155,22 @@ static void explain_kind(glitch_causes *causes, const glitch_result *result, con
             "Ramp it within the block.",
             thock_format_number(found->gain_db, 1).text, (long long)found->count);
         break;
+    case GLITCH_FAULT:
+        SAY(causes, "%s",
+            found->frames > 0
+                ? "Other sound took the place of what was played. Listen at this time, and "
+                  "look for a corrupt buffer, a failed decoder or a change of route."
+                : "The sound breaks here, and goes on in a form that no skip explains. "
+                  "Look for a voice or an effect that was started afresh.");
+        break;
+    case GLITCH_LOST_CHANNEL:
+        SAY(causes, "This channel stays silent while another plays on. Look at its cable, its "
+                    "routing and the panning.");
+        break;
+    case GLITCH_SWAP:
+        SAY(causes, "This channel carries the sound of another. Look at the channel map, or for "
+                    "one sample that was lost from an interleaved buffer.");
+        break;
     default:
         SAY(causes,
             "One sound was started twice, %s ms apart, the second at %s dB: look for an "
@@ -171,7 +187,8 @@ glitch_causes glitch_causes_of(const glitch_result *result, const glitch *found)
         return causes;
     }
     char fits[240] = "";
-    if (found->kind != GLITCH_CLIPPING && found->cycle_frames == 0)
+    if (found->kind != GLITCH_CLIPPING && found->kind < GLITCH_LOST_CHANNEL &&
+        found->cycle_frames == 0)
         list_fits(result, found->frames, fits, sizeof fits);
     explain_kind(&causes, result, found, fits[0] != '\0');
     say_fits(&causes, result, fits);

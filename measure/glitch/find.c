@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { PROOF_FRAMES = 256, ROOM_FRAMES = MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES };
+enum { PROOF_FRAMES = 512, ROOM_FRAMES = MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES };
 
 static const double audible_share = 0.01; /* of a channel's peak */
 
@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const glitch_audio *audio;
     const glitch_config *config;
-    searcher *finder;
+    rivals *field;
     const thock_interpolator *interpolator;
     double first_share, last_share; /* of the whole job, for its progress */
     channel_search *channels;
@@ -75,16 +75,16 @@ static double peak_of(const file_search *search)
     return peak;
 }
 
-static void prepare_follower(file_search *search, int channel)
+static void prepare_follower(file_search *search, int channel, double peak)
 {
-    channel_search *next = &search->channels[channel];
-    next->follow = (follower){.pair = {.recording = search->audio,
-                                       .channel = channel,
-                                       .interpolator = search->interpolator},
-                              .finder = search->finder,
-                              .log = &search->log,
-                              .audible_power = square(audible_share * next->range.peak),
-                              .proof_frames = PROOF_FRAMES};
+    search->channels[channel].follow = (follower){
+        .pair = {.recording = search->audio,
+                 .channel = channel,
+                 .audible_power = square(audible_share * peak),
+                 .interpolator = search->interpolator},
+        .field = search->field,
+        .record = {
+            .log = &search->log, .proof_frames = PROOF_FRAMES, .home = {.step = 1, .gain = 1}}};
 }
 
 static thock_status scan(file_search *search, bool by_itself)
@@ -129,8 +129,8 @@ static thock_status prepare_by_itself(file_search *search, int channel)
                                  .log = &search->log,
                                  .silences = silences,
                                  .repeats = repeats};
-    prepare_follower(search, channel);
-    steady_tone *tone = &next->follow.pair.tone;
+    prepare_follower(search, channel, next->range.peak);
+    steady_tone *tone = &next->follow.record.home.tone;
     if (!next->is_no_tone && !tone_survey(search->audio, channel, next->range.peak, tone))
         return THOCK_NO_MEMORY;
     next->is_followed = tone->count > 0;
@@ -156,9 +156,9 @@ static bool comes_in_bursts(const glitch_log *log, const follower *follow)
 /* Whether the search has shown the sound to be of another kind than it was taken for. */
 static bool revise(channel_search *searched, const glitch_log *log)
 {
-    bool is_no_tone = searched->is_followed &&
-                      (searched->follow.unmatched_frames > searched->follow.matched_frames / 3 ||
-                       comes_in_bursts(log, &searched->follow));
+    bool is_no_tone = searched->is_followed && (searched->follow.record.unchecked_frames >
+                                                    searched->follow.matched_frames / 3 ||
+                                                comes_in_bursts(log, &searched->follow));
     bool has_rests = needs_strict_search(&searched->music.silences);
     bool has_loops = needs_strict_search(&searched->music.repeats);
     searched->is_no_tone |= is_no_tone;
@@ -166,6 +166,7 @@ static bool revise(channel_search *searched, const glitch_log *log)
     searched->music.repeats.is_strict |= has_loops;
     return is_no_tone || has_rests || has_loops;
 }
+
 static thock_status search_by_itself(file_search *search)
 {
     thock_status status = THOCK_OK;
@@ -183,23 +184,69 @@ static thock_status search_by_itself(file_search *search)
     return status;
 }
 
-static void prepare_against(file_search *search, int channel, const file_search *source)
+/* From the first frame of a channel that is louder than `level` to the last; empty if none is. */
+static thock_span find_sounding(file_search *source, int channel, double level)
+{
+    thock_span sounding = {source->audio->frames, 0};
+    for (int64_t first = 0; first < sounding.first; first += ROOM_FRAMES) {
+        glitch_read(source->audio, channel, span_from(first, ROOM_FRAMES), source->room);
+        for (int64_t i = ROOM_FRAMES; i-- > 0;)
+            sounding.first = fabsf(source->room[i]) > level ? first + i : sounding.first;
+    }
+    for (int64_t end = source->audio->frames; end > sounding.first && !sounding.end;
+         end -= ROOM_FRAMES) {
+        glitch_read(source->audio, channel, (thock_span){end - ROOM_FRAMES, end}, source->room);
+        for (int64_t i = 0; i < ROOM_FRAMES; i++)
+            sounding.end =
+                fabsf(source->room[i]) > level ? end - ROOM_FRAMES + i + 1 : sounding.end;
+    }
+    return sounding;
+}
+
+/* Whether the reference has a channel for this one, with something on it to hear. */
+static bool has_own_source(const file_search *search, int channel, const file_search *source)
+{
+    return search->audio->channels > 1 && channel < source->audio->channels &&
+           source->channels[channel].range.peak > audible_share * peak_of(source);
+}
+
+static void prepare_against(file_search *search, int channel, file_search *source)
 {
     channel_search *next = &search->channels[channel];
     follower *follow = &next->follow;
-    int source_channels = source->audio->channels;
-    prepare_follower(search, channel);
+    playback *home = &follow->record.home;
+    prepare_follower(search, channel, peak_of(search));
     follow->source_log = &source->log;
     follow->pair.reference = source->audio;
-    bool has_own = search->audio->channels > 1 && channel < source_channels &&
-                   source->channels[channel].range.peak > 0;
-    follow->pair.reference_channel = has_own                ? channel
-                                     : source_channels == 1 ? 0
+    home->step = source->audio->sample_rate / search->audio->sample_rate;
+    home->channel = has_own_source(search, channel, source) ? channel
+                    : source->audio->channels == 1          ? 0
                                                             : GLITCH_MIXED_DOWN;
-    double peak =
-        has_own ? source->channels[channel].range.peak : peak_of(source) / source_channels;
-    follow->opening = find_opening(&follow->pair, peak);
-    next->is_followed = next->range.peak > 0 && thock_span_frames(follow->opening) > 0;
+    follow->pair.sounding = find_sounding(source, home->channel, audible_share * peak_of(source));
+    next->is_followed = next->range.peak > 0 && thock_span_frames(follow->pair.sounding) > 0;
+}
+
+/* A channel is lost if it falls silent, or never starts, while another plays on. */
+static void find_lost_channels(file_search *search, const file_search *source)
+{
+    const double min_lost_s = 0.05;
+    const follower *longest = &search->channels[0].follow;
+    for (int channel = 1; channel < search->audio->channels; channel++)
+        if (search->channels[channel].follow.sounding_until > longest->sounding_until)
+            longest = &search->channels[channel].follow;
+    for (int channel = 0; channel < search->audio->channels; channel++) {
+        const follower *follow = &search->channels[channel].follow;
+        bool never_started = !follow->record.plays && !follow->record.unchecked_frames &&
+                             source->audio->channels > 1 && has_own_source(search, channel, source);
+        thock_span lost = {never_started ? longest->record.play_frame : follow->sounding_until,
+                           longest->sounding_until};
+        if ((never_started || follow->has_stopped) &&
+            (double)thock_span_frames(lost) > min_lost_s * search->audio->sample_rate)
+            glitch_log_add(&search->log, channel,
+                           (glitch){.kind = GLITCH_LOST_CHANNEL,
+                                    .span = lost,
+                                    .frames = lost.end - lost.first});
+    }
 }
 
 static thock_status search_against(file_search *search, file_search *source)
@@ -212,59 +259,63 @@ static thock_status search_against(file_search *search, file_search *source)
         return THOCK_NO_MEMORY;
     for (int channel = 0; channel < search->audio->channels; channel++)
         prepare_against(search, channel, source);
-    return scan(search, false);
+    status = scan(search, false);
+    find_lost_channels(search, source);
+    return status;
 }
 
 static void summarize_channel(const follower *follow, glitch_result *result)
 {
+    const break_record *record = &follow->record;
     double rate = result->sample_rate;
-    result->unmatched_s = fmax(result->unmatched_s, (double)follow->unmatched_frames / rate);
+    result->unmatched_s = fmax(result->unmatched_s, (double)record->unchecked_frames / rate);
     result->match_db = fmin(result->match_db, follower_match_db(follow));
+    if (follow->has_stopped || follow->is_unfinished)
+        result->stopped_s = fmin(result->stopped_s, (double)follow->sounding_until / rate);
     if (!follow->pair.reference) {
         result->mode = GLITCH_IN_TONE;
-        result->tone_hz = follow->pair.tone.partials[0].radians_per_frame * rate / (2 * THOCK_PI);
-    } else if (follow->plays) {
-        result->reference_plays = follow->plays;
-        result->reference_at_s = follow->first_delay_frames / rate;
-        result->reference_gain = follow->first_gain;
+        result->tone_hz = record->home.tone.partials[0].radians_per_frame * rate / (2 * THOCK_PI);
+    } else if (record->plays && follow->sounding_until) {
+        result->reference_plays = record->plays;
+        result->reference_at_s = record->first_delay_frames / rate;
+        result->reference_gain = record->first_gain;
     }
 }
 
 static void warn(const file_search *search, const glitch_result *result, thock_warnings *warnings)
 {
-    const double min_unmatched_s = 0.1, min_match_db = 20;
+    const double min_match_db = 20;
     const char *source = result->mode == GLITCH_IN_TONE ? "tone" : "reference";
     int worst = 0;
-    int64_t cut_short_frame = 0;
-    for (int channel = 0; channel < search->audio->channels; channel++) {
-        const follower *follow = &search->channels[channel].follow;
-        if (follow->unmatched_frames > search->channels[worst].follow.unmatched_frames)
+    for (int channel = 0; channel < search->audio->channels; channel++)
+        if (search->channels[channel].follow.record.unchecked_frames >
+            search->channels[worst].follow.record.unchecked_frames)
             worst = channel;
-        cut_short_frame = later(cut_short_frame, follow->cut_short_frame);
-    }
-    if (result->unmatched_s >= min_unmatched_s)
+    if (glitch_has_unmatched(result))
         thock_warn(warnings, "unmatched",
-                   "%s s of sound on channel %d is not the %s, and was not checked. Record that "
-                   "sound alone, with no other voices or effects.",
-                   thock_format_number(result->unmatched_s, 1).text, worst + 1, source);
+                   "%s s of sound on channel %d is not the %s alone, and was not checked. Record "
+                   "that sound with no other voices or effects.",
+                   thock_format_number(result->unmatched_s, 2).text, worst + 1, source);
     if (result->match_db < min_match_db)
         thock_warn(
             warnings, "noisy",
             "The %s stands only %.0f dB above all that differs from it, so small glitches may "
             "have been missed. Capture it digitally, before any filter or lossy codec.",
             source, result->match_db);
-    if (cut_short_frame)
+    if (!isnan(result->stopped_s))
         thock_warn(warnings, "cut_short",
-                   "The sound stops at %s s, before the reference does. If it was not stopped on "
-                   "purpose, look for a stolen voice or a stream that ran dry.",
-                   thock_format_number((double)cut_short_frame / result->sample_rate, 3).text);
+                   "The sound stops at %s s, before the %s does. If it was not stopped on purpose, "
+                   "look for a stolen voice or a stream that ran dry. If it was, cut the %s there.",
+                   thock_format_number(result->stopped_s, 3).text,
+                   result->mode == GLITCH_IN_TONE ? "recording" : "reference",
+                   result->mode == GLITCH_IN_TONE ? "recording" : "reference");
     glitch_warn_of_overflow(&search->log, warnings);
 }
 
 static thock_status check_sound(file_search *search, thock_error *error)
 {
     search->channels = calloc((size_t)search->audio->channels, sizeof *search->channels);
-    if (!search->channels || !search->finder || !search->interpolator)
+    if (!search->channels || !search->field || !search->interpolator)
         return THOCK_NO_MEMORY;
     thock_status status = measure_ranges(search);
     if (status == THOCK_OK && peak_of(search) == 0)
@@ -304,14 +355,14 @@ thock_status glitch_find(const glitch_audio *recording, const glitch_config *con
                          glitch_result *result, thock_warnings *warnings, thock_error *error)
 {
     const glitch_audio *reference = config->reference;
-    searcher *finder = searcher_create();
+    rivals *field = rivals_create();
     thock_interpolator *interpolator = thock_interpolator_create();
     double source_share =
         reference ? (double)reference->frames / (double)(reference->frames + 2 * recording->frames)
                   : 0;
-    file_search search = {recording,      config, finder, interpolator, .first_share = source_share,
+    file_search search = {recording,      config, field, interpolator, .first_share = source_share,
                           .last_share = 1};
-    file_search source = {reference, config, finder, interpolator, .last_share = source_share};
+    file_search source = {reference, config, field, interpolator, .last_share = source_share};
     *result =
         glitch_empty_result(recording, reference ? GLITCH_AGAINST_REFERENCE : GLITCH_IN_MUSIC);
     result->own_block_frames = config->own_block_frames;
@@ -335,6 +386,6 @@ thock_status glitch_find(const glitch_audio *recording, const glitch_config *con
     free(source.channels);
     free(search.channels);
     free(interpolator);
-    searcher_destroy(finder);
+    rivals_destroy(field);
     return status;
 }

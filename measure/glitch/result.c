@@ -90,13 +90,17 @@ static void find_recurrence(glitch_result *result)
 
 static void append_counts(glitch_result *result)
 {
-    static const char *const names[GLITCH_KIND_COUNT][2] = {{"dropout", "dropouts"},
-                                                            {"stutter", "stutters"},
-                                                            {"skip", "skips"},
-                                                            {"pop", "pops"},
-                                                            {"clipped passage", "clipped passages"},
-                                                            {"zipper", "zippers"},
-                                                            {"double trigger", "double triggers"}};
+    static const char *const names[GLITCH_KIND_COUNT][2] = {
+        {"dropout", "dropouts"},
+        {"stutter", "stutters"},
+        {"skip", "skips"},
+        {"pop", "pops"},
+        {"clipped passage", "clipped passages"},
+        {"zipper", "zippers"},
+        {"double trigger", "double triggers"},
+        {"unnamed fault", "unnamed faults"},
+        {"lost channel", "lost channels"},
+        {"swap of channels", "swaps of channels"}};
     size_t left = result->log.count;
     for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++) {
         size_t count = result->log.kind_counts[kind];
@@ -107,6 +111,29 @@ static void append_counts(glitch_result *result)
                         names[kind][count != 1]);
         left -= count;
     }
+}
+
+bool glitch_has_unmatched(const glitch_result *result)
+{
+    const double min_unmatched_s = 0.02;
+    return result->unmatched_s >= min_unmatched_s;
+}
+
+thock_status glitch_check_whole(const glitch_result *result, const thock_warnings *warnings,
+                                thock_error *error)
+{
+    const char *reason =
+        !isnan(result->stopped_s)      ? "the sound ends too soon"
+        : glitch_has_unmatched(result) ? "other sound hid part of it"
+        : thock_has_warning(warnings, "truncated") || thock_has_warning(warnings, "not_a_number")
+            ? "a file is damaged"
+            : NULL;
+    if (!reason)
+        return THOCK_OK;
+    return THOCK_FAIL(error, THOCK_NOT_MEASURED,
+                      "--max-glitches cannot vouch for this sound, because %s. Follow the warning, "
+                      "or leave out --max-glitches to see what was found in the rest.",
+                      reason);
 }
 
 static void write_verdict(glitch_result *result)
@@ -120,6 +147,12 @@ static void write_verdict(glitch_result *result)
     if (!log->count && result->mode == GLITCH_IN_MUSIC)
         thock_append_to(text, size, " that the recording alone can prove");
     thock_append_to(text, size, ".");
+    if (!isnan(result->stopped_s))
+        thock_append_to(text, size, " The sound ends too soon, at %s s.",
+                        thock_format_number(result->stopped_s, 3).text);
+    if (glitch_has_unmatched(result))
+        thock_append_to(text, size, " For %s s it could not be checked.",
+                        thock_format_number(result->unmatched_s, 2).text);
     if (log->in_source_count && log->in_source_count == log->count)
         thock_append_to(text, size, " %s in the reference too: mend the content, not the engine.",
                         log->count == 1 ? "It is" : "All are");
@@ -143,6 +176,7 @@ glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mod
                            .frame_bytes = recording->sample_bytes * (size_t)recording->channels,
                            .tone_hz = NAN,
                            .match_db = NAN,
+                           .stopped_s = NAN,
                            .reference_at_s = NAN,
                            .reference_gain = NAN};
 }

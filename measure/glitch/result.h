@@ -2,7 +2,7 @@
 #ifndef MEASURE_GLITCH_RESULT_H
 #define MEASURE_GLITCH_RESULT_H
 
-#include "measure/glitch/log.h"
+#include "measure/glitch/common/log.h"
 
 typedef enum { GLITCH_IN_MUSIC, GLITCH_IN_TONE, GLITCH_AGAINST_REFERENCE } glitch_mode;
 
@@ -26,6 +26,7 @@ typedef struct {
     int64_t reference_plays;
     double match_db; /* the sound over what differs from its source, on the worst channel; or NaN */
     double unmatched_s; /* sound that could not be judged, on the worst channel */
+    double stopped_s; /* where the sound fell silent, or the recording ended, too soon; else NaN */
 
     glitch_recurrence recurrence;
     double period_s; /* NaN unless regular */
@@ -37,6 +38,14 @@ glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mod
 /* Sorts the log, and works out the recurrence and the verdict. */
 void glitch_conclude(glitch_result *result);
 void glitch_result_free(glitch_result *result);
+
+/* Whether there was enough unmatched sound to hide a glitch. */
+bool glitch_has_unmatched(const glitch_result *result);
+
+/* THOCK_NOT_MEASURED, with the reason, unless all of the sound was there and was checked. Only then
+ * is the count of glitches fit for a gate. */
+thock_status glitch_check_whole(const glitch_result *result, const thock_warnings *warnings,
+                                thock_error *error);
 
 const char *glitch_mode_name(glitch_mode mode);
 const char *glitch_recurrence_name(glitch_recurrence recurrence);

@@ -6,21 +6,22 @@
 #include "measure/glitch/reference/follower.h"
 #include "measure/soak/signal.h"
 #include "measure/soak/timeline.h"
+#include "measure/source/history.h"
 
 #include <stdlib.h>
 
-enum { HISTORY_FRAMES = 1 << 18, STRIDE_FRAMES = 8192 };
+enum { HISTORY_FRAMES = 1 << 17, STRIDE_FRAMES = 8192 };
 
-static const double faintest_power = 1e-9;
+static const double faintest_power = 1e-9, audible_share = 0.01; /* of the peak */
 static const double proof_s = 0.2; /* an output that is waking up is no glitch */
 /* A glitch is heard a round trip after its cause, and drivers understate that. */
 static const double unreported_s = 0.3, flag_delay_s = 0.1;
 
 struct soak_analysis {
     glitch_audio heard;
-    float *history; /* the last HISTORY_FRAMES, interleaved and circular */
+    stream_history history;
     float peak;
-    searcher *finder;
+    rivals *field;
     follower *followers;
     uint32_t ignored_channels;
     glitch_log log;
@@ -33,14 +34,7 @@ struct soak_analysis {
 static void read_history(void *user, int channel, thock_signal to)
 {
     const soak_analysis *analysis = user;
-    int64_t end = analysis->heard.frames, first = later(end - HISTORY_FRAMES, 0);
-    for (size_t i = 0; i < to.count; i++) {
-        int64_t frame = to.first + (int64_t)i;
-        to.samples[i] =
-            frame < first || frame >= end
-                ? 0
-                : analysis->history[frame % HISTORY_FRAMES * analysis->heard.channels + channel];
-    }
+    thock_signal_fill(to, analysis->history.heard[channel]);
 }
 
 soak_analysis *soak_analysis_create(double sample_rate, int channels, double round_trip_ms)
@@ -55,24 +49,23 @@ soak_analysis *soak_analysis_create(double sample_rate, int channels, double rou
                                      .user = analysis};
     analysis->timeline.sample_rate = sample_rate;
     analysis->cause_frames = llround((fmax(round_trip_ms, 0) / 1000 + unreported_s) * sample_rate);
-    analysis->history = calloc(HISTORY_FRAMES * (size_t)channels, sizeof *analysis->history);
-    analysis->finder = searcher_create();
+    bool has_history = history_init(&analysis->history, (size_t)channels, HISTORY_FRAMES);
+    analysis->field = rivals_create();
     analysis->followers = calloc((size_t)channels, sizeof *analysis->followers);
     analysis->contexts = calloc(GLITCH_MAX_LISTED, sizeof *analysis->contexts);
-    if (!glitch_log_init(&analysis->log, &analysis->heard) || !analysis->history ||
-        !analysis->finder || !analysis->followers || !analysis->contexts) {
+    if (!glitch_log_init(&analysis->log, &analysis->heard) || !has_history || !analysis->field ||
+        !analysis->followers || !analysis->contexts) {
         soak_analysis_destroy(analysis);
         return NULL;
     }
     for (int channel = 0; channel < channels; channel++)
-        analysis->followers[channel] = (follower){.pair = {.recording = &analysis->heard,
-                                                           .channel = channel,
-                                                           .tone = soak_chord(sample_rate)},
-                                                  .finder = analysis->finder,
-                                                  .log = &analysis->log,
-                                                  .audible_power = faintest_power,
-                                                  .proof_frames = llround(proof_s * sample_rate),
-                                                  .is_endless = true};
+        analysis->followers[channel] =
+            (follower){.pair = {.recording = &analysis->heard, .channel = channel},
+                       .field = analysis->field,
+                       .record = {.log = &analysis->log,
+                                  .proof_frames = llround(proof_s * sample_rate),
+                                  .is_endless = true,
+                                  .home = {.step = 1, .gain = 1, .tone = soak_chord(sample_rate)}}};
     return analysis;
 }
 
@@ -81,8 +74,8 @@ void soak_analysis_destroy(soak_analysis *analysis)
     if (!analysis)
         return;
     glitch_log_free(&analysis->log);
-    free(analysis->history);
-    searcher_destroy(analysis->finder);
+    history_free(&analysis->history);
+    rivals_destroy(analysis->field);
     free(analysis->followers);
     free(analysis->contexts);
     free(analysis);
@@ -95,16 +88,13 @@ void soak_add_callback(soak_analysis *analysis, const soak_callback *callback, d
 
 static bool is_heard(const soak_analysis *analysis, int channel)
 {
-    return analysis->followers[channel].plays > 0 && !(analysis->ignored_channels >> channel & 1);
+    return analysis->followers[channel].record.plays > 0 &&
+           !(analysis->ignored_channels >> channel & 1);
 }
 
 static double chord_power(const follower *follow)
 {
-    double power = 0;
-    for (size_t k = 0; k < follow->pair.tone.count; k++)
-        power += square(follow->pair.tone.partials[k].cosine) +
-                 square(follow->pair.tone.partials[k].sine);
-    return power / 2 * square(follow->steady_gain);
+    return follow->matched_energy / (double)later(follow->matched_frames, 1);
 }
 
 /* An input that only overhears the loopback would add the noises of the room. */
@@ -117,7 +107,7 @@ static void ignore_crosstalk(soak_analysis *analysis)
             strongest = fmax(strongest, chord_power(&analysis->followers[channel]));
     for (int channel = 0; channel < analysis->heard.channels; channel++) {
         const follower *follow = &analysis->followers[channel];
-        if (is_heard(analysis, channel) && follow->matched_frames < follow->proof_frames &&
+        if (is_heard(analysis, channel) && follow->matched_frames < follow->record.proof_frames &&
             chord_power(follow) < min_share * strongest)
             analysis->ignored_channels |= UINT32_C(1) << channel;
     }
@@ -133,22 +123,33 @@ static void add_contexts(soak_analysis *analysis)
     }
 }
 
+static void advance_channels(soak_analysis *analysis, int64_t frame)
+{
+    for (int channel = 0; channel < analysis->heard.channels; channel++) {
+        follower *follow = &analysis->followers[channel];
+        /* The chord's crests stand some 12 dB above its mean. */
+        double power =
+            fmax(16 * chord_power(follow), follow->record.plays ? 0 : square(analysis->peak));
+        follow->pair.audible_power = fmax(square(audible_share) * power, faintest_power);
+        if (!(analysis->ignored_channels >> channel & 1))
+            follower_advance(follow, frame);
+    }
+}
+
 void soak_add_input(soak_analysis *analysis, const float *interleaved, size_t frames)
 {
-    int channels = analysis->heard.channels;
-    for (size_t i = 0; i < frames; i++) {
-        float *kept = &analysis->history[analysis->heard.frames++ % HISTORY_FRAMES * channels];
-        for (int channel = 0; channel < channels; channel++) {
-            float sample = *interleaved++;
-            kept[channel] = isfinite(sample) ? sample : 0;
-            analysis->peak = fmaxf(analysis->peak, fabsf(kept[channel]));
-        }
+    size_t channels = (size_t)analysis->heard.channels;
+    while (frames) {
+        size_t count =
+            min_size(frames, (size_t)(STRIDE_FRAMES - analysis->heard.frames % STRIDE_FRAMES));
+        history_add(&analysis->history, interleaved, interleaved, count); /* `played` is not read */
+        for (size_t i = 0; i < count * channels; i++)
+            analysis->peak = fmaxf(analysis->peak, fabsf(*interleaved++));
+        frames -= count;
+        analysis->heard.frames = history_now(&analysis->history);
         if (analysis->heard.frames % STRIDE_FRAMES)
             continue;
-        for (int channel = 0; channel < channels; channel++)
-            if (!(analysis->ignored_channels >> channel & 1))
-                follower_advance(&analysis->followers[channel],
-                                 analysis->heard.frames - FOLLOWER_LOOKAHEAD_FRAMES);
+        advance_channels(analysis, analysis->heard.frames - FOLLOWER_LOOKAHEAD_FRAMES);
         ignore_crosstalk(analysis);
         add_contexts(analysis);
     }
@@ -156,12 +157,11 @@ void soak_add_input(soak_analysis *analysis, const float *interleaved, size_t fr
 
 bool soak_has_heard(const soak_analysis *analysis)
 {
-    for (int channel = 0; channel < analysis->heard.channels; channel++)
-        if (analysis->followers[channel].proven_frames >=
-                analysis->followers[channel].proof_frames ||
-            analysis->followers[channel].matched_frames >=
-                2 * analysis->followers[channel].proof_frames)
+    for (int channel = 0; channel < analysis->heard.channels; channel++) {
+        const break_record *record = &analysis->followers[channel].record;
+        if (record->clear_frames >= record->proof_frames)
             return true;
+    }
     return false;
 }
 
@@ -172,9 +172,7 @@ size_t soak_glitch_count(const soak_analysis *analysis)
 
 static void finish_channels(soak_analysis *analysis, soak_result *result)
 {
-    for (int channel = 0; channel < analysis->heard.channels; channel++)
-        if (!(analysis->ignored_channels >> channel & 1))
-            follower_advance(&analysis->followers[channel], analysis->heard.frames);
+    advance_channels(analysis, analysis->heard.frames);
     for (int channel = 0; channel < analysis->heard.channels; channel++) {
         follower *follow = &analysis->followers[channel];
         if (!is_heard(analysis, channel))
@@ -185,14 +183,18 @@ static void finish_channels(soak_analysis *analysis, soak_result *result)
         result->glitches.match_db = fmin(result->glitches.match_db, follower_match_db(follow));
         result->glitches.unmatched_s =
             fmax(result->glitches.unmatched_s,
-                 (double)follow->unmatched_frames / analysis->heard.sample_rate);
+                 (double)follow->record.unchecked_frames / analysis->heard.sample_rate);
+        if (follow->has_stopped)
+            result->glitches.stopped_s =
+                fmin(result->glitches.stopped_s,
+                     (double)follow->sounding_until / analysis->heard.sample_rate);
     }
     add_contexts(analysis);
 }
 
 static void warn(const soak_analysis *analysis, const soak_result *result, thock_warnings *warnings)
 {
-    const double full_scale = 0.99, min_snr_db = 20, min_unmatched_s = 0.1;
+    const double full_scale = 0.99, min_snr_db = 20;
     if (analysis->peak >= full_scale)
         thock_warn(warnings, "clipping", "The input reached full scale. Turn its gain down.");
     if (result->glitches.match_db < min_snr_db)
@@ -200,11 +202,16 @@ static void warn(const soak_analysis *analysis, const soak_result *result, thock
                    "The signal came back only %.0f dB above the noise, so small glitches may have "
                    "been missed. Turn the volume up, or use a cable.",
                    result->glitches.match_db);
-    if (result->glitches.unmatched_s >= min_unmatched_s)
+    if (glitch_has_unmatched(&result->glitches))
         thock_warn(warnings, "unmatched",
                    "For %s s other sound covered the signal, which was not checked then. Use a "
                    "cable, and turn off echo cancellation and noise suppression.",
-                   thock_format_number(result->glitches.unmatched_s, 1).text);
+                   thock_format_number(result->glitches.unmatched_s, 2).text);
+    if (!isnan(result->glitches.stopped_s))
+        thock_warn(warnings, "cut_short",
+                   "The signal stopped at %s s, and did not come back. Check the cable, and that "
+                   "nothing was muted.",
+                   thock_format_number(result->glitches.stopped_s, 3).text);
     if (result->xrun_count && !result->glitches.log.count)
         thock_warn(warnings, "xrun",
                    "The driver flagged %lld of the callbacks, yet the signal came back whole. A "

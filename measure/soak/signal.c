@@ -3,7 +3,7 @@
 #include "calib/support/array.h"
 #include "calib/support/units.h"
 
-enum { CYCLE_FRAMES = 1 << 17, FIT_FRAMES = 2048 };
+enum { CYCLE_FRAMES = 1 << 17 };
 
 /* The best of a random search for the chord that is least like itself at any other delay. */
 static const int cycles[] = {953, 1267, 2251, 3077, 4015, 6431, 8945, 11899};
@@ -19,8 +19,7 @@ static int64_t cycle_frames(double sample_rate)
 steady_tone soak_chord(double sample_rate)
 {
     int64_t frames = cycle_frames(sample_rate);
-    steady_tone chord = {.count = THOCK_COUNT(cycles),
-                         .fit_frames = FIT_FRAMES * frames / CYCLE_FRAMES};
+    steady_tone chord = {.count = THOCK_COUNT(cycles)};
     for (size_t k = 0; k < chord.count; k++)
         chord.partials[k] =
             (tone_partial){.radians_per_frame = 2 * THOCK_PI * cycles[k] / (double)frames,

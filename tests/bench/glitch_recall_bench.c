@@ -26,13 +26,13 @@ static thock_signal load(const char *path)
 static void print_row(recall_row row, recall_tally sum)
 {
     printf("| %s |", recall_row_name(row));
-    for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++)
+    for (int kind = 0; kind <= GLITCH_FAULT; kind++)
         if (sum.tried[kind])
             printf(" %d |", sum.found[kind]);
         else
             printf(" – |");
-    printf(" %d of %d | %d | %d | %d in %.0f s |\n", sum.all_found, sum.all_tried, sum.unnoticed,
-           sum.wrong_entries, sum.false_alarms, sum.clean_s);
+    printf(" %d of %d | %d | %d | %d in %.0f s | %.1f s |\n", sum.all_found, sum.all_tried,
+           sum.unnoticed, sum.wrong_entries, sum.false_alarms, sum.clean_s, sum.unchecked_s);
     (void)fflush(stdout);
 }
 
@@ -49,9 +49,9 @@ int main(int argc, char **argv)
         sounds[config.sound_count++] = load(argv[i]);
     printf("Faults named, placed and measured, of %d of each kind.\n\n| Method, path |",
            config.trials);
-    for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++)
+    for (int kind = 0; kind <= GLITCH_FAULT; kind++)
         printf(" %s |", glitch_kind_name((glitch_kind)kind));
-    printf(" All | Unnoticed | Wrong entries | False alarms |\n");
+    printf(" All | Unnoticed | Wrong entries | False alarms | Unchecked |\n");
     for (int row = 0; row < (config.sounds ? RECALL_ONE_TONE : RECALL_ROW_COUNT); row++)
         if (!only_row || strtol(only_row, NULL, 10) == row)
             print_row((recall_row)row, recall_run((recall_row)row, &config));

@@ -38,6 +38,8 @@ const char *recall_row_name(recall_row row)
 static bool is_sought(recall_row row, int kind)
 {
     bool is_throughout = kind == GLITCH_DOUBLE_TRIGGER || kind == GLITCH_CLIPPING;
+    if (kind == GLITCH_LOST_CHANNEL || kind == GLITCH_SWAP)
+        return false;
     if (rows[row].how == ALONE)
         return kind == GLITCH_DROPOUT || kind == GLITCH_STUTTER || kind == GLITCH_CLIPPING ||
                kind == CLEAN;
@@ -79,6 +81,7 @@ static void add_other_sound(recall_row row, thock_signal played, thock_random *r
         return;
     thock_signal voice = make_material(SPEECH, (double)played.count / SPOILT_RATE / 3,
                                        thock_random_below(random, 1 << 30));
+    thock_signal_fade(voice, SPOILT_RATE / 20);
     thock_signal_add(played, thock_signal_shifted(voice, (int64_t)voice.count), 0.5);
     thock_signal_free(&voice);
 }
@@ -90,7 +93,7 @@ static void list_miss(recall_row row, uint64_t seed, int kind, fault made,
            (unsigned long long)seed, kind == CLEAN ? "clean" : glitch_kind_name(made.kind),
            (long long)made.frames, (long long)made.at, made.delays ? ", delaying" : "",
            result->unmatched_s);
-    for (size_t i = 0; i < min_size(result->log.listed, 4); i++)
+    for (size_t i = 0; i < min_size(result->log.listed, 3); i++)
         printf(" %s of %lld at %lld;", glitch_kind_name(result->log.items[i].kind),
                (long long)result->log.items[i].frames,
                (long long)result->log.items[i].span.first - SPOILT_LEAD_FRAMES);
@@ -100,7 +103,7 @@ static void list_miss(recall_row row, uint64_t seed, int kind, fault made,
 static void run_trial(recall_row row, const recall_config *config, uint64_t seed, int kind,
                       recall_tally *sum)
 {
-    thock_random random = {seed * 64 + (uint64_t)(kind == CLEAN ? 63 : kind)};
+    thock_random random = {(seed + 1) * 64 + (uint64_t)(kind == CLEAN ? 63 : kind)};
     thock_signal sound = make_sound(row, config, seed, &random);
     thock_signal heard = thock_signal_copy(sound, thock_signal_span(sound));
     fault made = random_fault(kind == CLEAN ? GLITCH_POP : (glitch_kind)kind, sound, &random);
@@ -121,13 +124,15 @@ static void run_trial(recall_row row, const recall_config *config, uint64_t seed
             !result.log.items[i].in_source && is_fault(&result.log.items[i], made, rows[row].path);
     if (kind == CLEAN) {
         sum->false_alarms += count;
+        sum->unchecked_s += result.unmatched_s;
         sum->clean_s += (double)sound.count / SPOILT_RATE;
     } else {
         sum->tried[kind]++;
         sum->all_tried++;
         sum->found[kind] += right > 0;
         sum->all_found += right > 0;
-        sum->unnoticed += has_result && !count;
+        sum->unnoticed += has_result && !count &&
+                          glitch_check_whole(&result, &(thock_warnings){0}, NULL) == THOCK_OK;
         sum->wrong_entries += count - right;
     }
     if (config->lists_misses && (count > right || !has_result || (kind != CLEAN && !right)))

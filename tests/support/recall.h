@@ -30,10 +30,10 @@ typedef struct {
     int tried[GLITCH_KIND_COUNT];
     int found[GLITCH_KIND_COUNT]; /* named, placed and measured; see is_fault */
     int all_tried, all_found;
-    int unnoticed;     /* faults with which a gate of 0 would have passed */
-    int wrong_entries; /* in the trials with a fault, entries that are not that fault */
-    int false_alarms;  /* entries in clean sound */
-    double clean_s;
+    int unnoticed;               /* faults with which a gate of 0 would have passed */
+    int wrong_entries;           /* in the trials with a fault, entries that are not that fault */
+    int false_alarms;            /* entries in clean sound */
+    double clean_s, unchecked_s; /* of the clean sound */
 } recall_tally;
 
 const char *recall_row_name(recall_row row);

@@ -38,6 +38,8 @@ fault random_fault(glitch_kind kind, thock_signal sound, thock_random *random)
                   .delays = thock_random_below(random, 2)};
     if (kind == GLITCH_POP)
         made.frames = 1;
+    if (kind == GLITCH_FAULT)
+        made = (fault){kind, made.at, 8 * made.frames, false};
     if (kind == GLITCH_DOUBLE_TRIGGER)
         made.frames += 800;
     return made;
@@ -62,6 +64,8 @@ static float spoilt_sample(thock_signal sound, fault made, int64_t frame)
         return clean * (float)pow(0.85, (double)earlier(1 + age / made.frames, ZIPPER_STEPS));
     if (age >= extent)
         return thock_signal_at(sound, frame - (made.delays ? extent : 0));
+    if (made.kind == GLITCH_FAULT)
+        return (float)(0.2 * thock_random_normal(&(thock_random){(uint64_t)frame * 7919}));
     return made.kind == GLITCH_DROPOUT
                ? 0
                : thock_signal_at(sound, made.at - made.frames + age % made.frames);
@@ -172,6 +176,8 @@ bool is_fault(const glitch *found, fault made, capture_path path)
         wrong_frames = remainder(wrong_frames, found->cycle_frames);
     if (found->kind != made.kind)
         return false;
+    if (made.kind == GLITCH_FAULT) /* static has no exact edges */
+        return fabs((double)found->span.first - at) <= (double)made.frames;
     return made.kind == GLITCH_CLIPPING ||
            (fabs(wrong_frames) <= 4 && (made.kind == GLITCH_DOUBLE_TRIGGER ||
                                         fabs((double)found->span.first - at) <= slack_frames));

@@ -72,6 +72,50 @@ static void the_reference_may_have_another_rate(void **state)
     thock_signal_free(&sound);
 }
 
+static const char *save_two_tones(const char *name, size_t swap_frame)
+{
+    enum { FRAMES = 5 * SPOILT_RATE };
+    static const double pitches_hz[] = {697, 1209};
+    static float samples[FRAMES][2];
+    for (size_t i = 0; i < FRAMES; i++)
+        for (size_t channel = 0; channel < 2; channel++)
+            samples[i][i < swap_frame ? channel : 1 - channel] =
+                (float)(0.4 * sin(2 * THOCK_PI * pitches_hz[channel] * (double)i / SPOILT_RATE));
+    const char *path = scratch_path(name);
+    assert_int_equal(sound_write(path, samples[0], FRAMES, 2, SPOILT_RATE, NULL), THOCK_OK);
+    return path;
+}
+
+static void left_and_right_trade_places_at_4_s(void **state)
+{
+    (void)state;
+    json_t *answer =
+        ASK_THOCK(4, "glitch", save_two_tones("swapped.wav", 4 * SPOILT_RATE), "--reference",
+                  save_two_tones("straight.wav", SIZE_MAX), "--max-glitches", "0");
+    assert_near(number_at(answer, "glitch_count"), 1, 0);
+    assert_string_equal(text_at(answer, "glitches.0.kind"), "swap");
+    assert_near(number_at(answer, "glitches.0.at_s"), 4, 1e-4);
+}
+
+static void no_limit_lets_unchecked_or_missing_sound_pass(void **state)
+{
+    (void)state;
+    static const fault faults[] = {{GLITCH_DROPOUT, 20000, SPOILT_RATE, false},
+                                   {GLITCH_FAULT, 20000, SPOILT_RATE, false}};
+    for (size_t i = 0; i < 2; i++) {
+        thock_signal sound = make_material(STRINGS, 0.8, 1);
+        const char *reference = save("whole.wav", sound, SPOILT_RATE);
+        spoil(&sound, faults[i]);
+        const char *spoilt = save("spoilt.wav", sound, SPOILT_RATE);
+        json_t *answer =
+            ASK_THOCK(3, "glitch", spoilt, "--reference", reference, "--max-glitches", "9");
+        assert_string_equal(text_at(answer, "error.code"), "not_measured");
+        assert_string_equal(text_at(answer, "warnings.0.code"), i ? "unmatched" : "cut_short");
+        ASK_THOCK(0, "glitch", spoilt, "--reference", reference);
+        thock_signal_free(&sound);
+    }
+}
+
 static void bad_files_end_in_a_message(void **state)
 {
     (void)state;
@@ -95,6 +139,8 @@ int main(void)
         cmocka_unit_test(json_measures_and_draws_the_glitch),
         cmocka_unit_test(text_lists_it_and_the_gate_counts_it),
         cmocka_unit_test(the_reference_may_have_another_rate),
+        cmocka_unit_test(left_and_right_trade_places_at_4_s),
+        cmocka_unit_test(no_limit_lets_unchecked_or_missing_sound_pass),
         cmocka_unit_test(bad_files_end_in_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

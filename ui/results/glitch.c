@@ -105,6 +105,7 @@ json_t *glitches_json(const glitch_result *result)
     json_object_set_new(json, "channels", json_integer(result->channels));
     json_object_set_new(json, "snr_db", json_number(result->match_db, 0));
     json_object_set_new(json, "unmatched_s", json_number(result->unmatched_s, 3));
+    json_object_set_new(json, "stopped_at_s", json_number(result->stopped_s, 3));
     json_object_set_new(json, "glitch_count", json_integer((json_int_t)result->log.count));
     json_object_set_new(json, "recurrence", json_text(glitch_recurrence_name(result->recurrence)));
     json_object_set_new(json, "period_s", json_number(result->period_s, TIME_DECIMALS));
@@ -160,8 +161,12 @@ void print_glitches(const glitch_result *result, void (*print_more)(const void *
 cli_exit finish_with_glitches(cli_call *call, const glitch_result *result, json_t *json)
 {
     double limit = cli_number(call, "max-glitches", INFINITY);
-    if ((double)result->log.count <= limit)
+    if ((double)result->log.count > limit)
+        return cli_finish_beyond_limit(call, json, "Found %zu, and --max-glitches allows %.0f.",
+                                       result->log.count, limit);
+    thock_error error;
+    if (isinf(limit) || glitch_check_whole(result, &call->warnings, &error) == THOCK_OK)
         return cli_finish(call, json);
-    return cli_finish_beyond_limit(call, json, "Found %zu, and --max-glitches allows %.0f.",
-                                   result->log.count, limit);
+    json_decref(json);
+    return cli_fail(call, &error);
 }

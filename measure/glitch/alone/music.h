@@ -5,7 +5,7 @@
 #ifndef MEASURE_GLITCH_ALONE_MUSIC_H
 #define MEASURE_GLITCH_ALONE_MUSIC_H
 
-#include "measure/glitch/log.h"
+#include "measure/glitch/common/log.h"
 
 enum {
     MUSIC_BLOCK_FRAMES = 16384,

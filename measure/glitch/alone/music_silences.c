@@ -2,7 +2,7 @@
 #include "measure/glitch/alone/music.h"
 
 #include "calib/support/units.h"
-#include "measure/glitch/predictor.h"
+#include "measure/glitch/common/predictor.h"
 
 enum {
     CELL_FRAMES = 16,

@@ -1,156 +1,135 @@
 #include "measure/glitch/reference/fit.h"
 
 #include "calib/support/units.h"
-#include "measure/glitch/predictor.h"
+#include "measure/glitch/common/predictor.h"
 
+#include <float.h>
 #include <string.h>
 
-enum { MAX_TERMS = 4, MAX_ROUNDS = 10, PADDED_FRAMES = MAX_FIT_FRAMES + 2 * SLOPE_REACH };
+enum { SLOPE_REACH = 12, MAX_ROUNDS = 6 };
+enum { GAIN, DELAY, DRIFT, ECHO_GAIN, ECHO_DELAY, TERM_COUNT };
 
-thock_signal slope_of(thock_signal signal, thock_span span, float *samples)
+/* How far each term is expected to be off, as an SD. Where the sound says little, it stays put. */
+static const double tracking_sds[TERM_COUNT] = {0.1, 0.1, 2e-5};
+static const double fresh_sds[TERM_COUNT] = {10, 2, 1e-4, 10, 2};
+
+/* The sound under the emphasis, and that sound's change per frame, without the signal's ends. */
+static void make_terms(thock_signal signal, double emphasis, float *sound, float *slope)
 {
-    thock_signal slope = {samples, span.first, thock_span_frames(span)};
-    const float *middle = signal.samples + (span.first - signal.first);
-    memset(samples, 0, slope.count * sizeof *samples);
+    float whole[VIEW_FRAMES];
+    size_t count = signal.count - 2 * SLOPE_REACH - 1;
+    for (size_t i = 1; i < signal.count; i++)
+        whole[i - 1] = signal.samples[i] - (float)emphasis * signal.samples[i - 1];
+    memcpy(sound, whole + SLOPE_REACH, count * sizeof *sound);
+    if (!slope)
+        return;
+    memset(slope, 0, count * sizeof *slope);
     for (int distance = 1; distance <= SLOPE_REACH; distance++) {
         double arch = 1 - square(distance / (SLOPE_REACH + 1.0));
         float weight = (float)((distance % 2 ? 1 : -1) * arch * arch * arch / distance);
-        const float *ahead = middle + distance, *behind = middle - distance;
-        for (size_t i = 0; i < slope.count; i++)
-            samples[i] += weight * (ahead[i] - behind[i]);
+        const float *ahead = whole + SLOPE_REACH + distance, *behind = ahead - 2 * distance;
+        for (size_t i = 0; i < count; i++)
+            slope[i] += weight * (ahead[i] - behind[i]);
     }
-    return slope;
 }
 
-static void centre(float *samples, size_t count)
+/* The likeliest weights of the terms. Returns the share of the error that the timing explains. */
+static double regress(float terms[][VIEW_FRAMES], size_t size, const float *error, size_t count,
+                      const double *sds, double weights[TERM_COUNT])
 {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += samples[i];
-    for (size_t i = 0; i < count; i++)
-        samples[i] -= (float)(sum / (double)count);
-}
-
-/* Returns the energy that the terms leave of `heard`. */
-static double regress(float *const terms[], size_t term_count, const float *heard, size_t count,
-                      double *weights)
-{
-    double matrix[MAX_TERMS * MAX_TERMS] = {0}, left = 0;
-    for (size_t row = 0; row < term_count; row++) {
-        weights[row] = thock_dot(terms[row], heard, count);
+    const double run_frames = 16; /* errors come in runs, and so say less than they seem to */
+    double matrix[TERM_COUNT * TERM_COUNT] = {0}, factored[TERM_COUNT * TERM_COUNT];
+    double products[TERM_COUNT] = {0}, energy = thock_dot(error, error, count), left = energy;
+    for (size_t row = 0; row < size; row++) {
+        products[row] = thock_dot(terms[row], error, count);
         for (size_t column = 0; column <= row; column++)
-            matrix[row * term_count + column] = thock_dot(terms[row], terms[column], count);
-        matrix[row * term_count + row] *= 1 + 1e-7; /* the sums are no more exact than this */
+            matrix[row * size + column] = thock_dot(terms[row], terms[column], count);
     }
-    solve_normal_equations(matrix, weights, term_count);
+    double left_by_gain = energy - square(products[GAIN]) / fmax(matrix[0], FLT_MIN);
+    memcpy(factored, matrix, sizeof matrix);
+    memcpy(weights, products, sizeof products);
+    solve_normal_equations(factored, weights, size);
+    for (size_t term = 0; term < size; term++)
+        left -= weights[term] * products[term];
+    left = fmax(left, FLT_EPSILON * energy);
+    for (size_t term = 0; term < size; term++)
+        matrix[term * size + term] += run_frames * left / (double)count / square(sds[term]);
+    memcpy(weights, products, sizeof products);
+    solve_normal_equations(matrix, weights, size);
+    return left_by_gain > 0 ? 1 - left / left_by_gain : 0;
+}
+
+/* One step of Gauss and Newton. `echo` is the second copy alone, or empty. Returns the move. */
+static double correct(const comparison *pair, playback *model, view seen, thock_signal echo,
+                      double emphasis, const double *sds)
+{
+    const double max_drift = 0.01, least_gain = 0.1, chance_frames = 30;
+    if (seen.heard.count < CELL_FRAMES)
+        return 0;
+    float terms[TERM_COUNT][VIEW_FRAMES], error[VIEW_FRAMES];
+    size_t count = seen.heard.count - 2 * SLOPE_REACH - 1;
+    make_terms(seen.expected, emphasis, terms[GAIN], terms[DELAY]);
+    make_terms(seen.heard, emphasis, error, NULL);
+    if (echo.count)
+        make_terms(echo, emphasis, terms[ECHO_GAIN], terms[ECHO_DELAY]);
     for (size_t i = 0; i < count; i++) {
-        double error = heard[i];
-        for (size_t term = 0; term < term_count; term++)
-            error -= weights[term] * terms[term][i];
-        left += error * error;
+        error[i] -= terms[GAIN][i];
+        terms[DRIFT][i] = (float)(int)i * terms[DELAY][i];
     }
-    return left;
-}
+    double weights[TERM_COUNT];
+    double timing = regress(terms, echo.count ? TERM_COUNT : ECHO_GAIN, error, count, sds, weights);
+    double gain = fmax(1 + weights[GAIN], least_gain);
+    model->gain *= gain;
+    /* A digital capture is left exactly on its frames, unless chance cannot explain the error. */
+    if (!echo.count && playback_is_on_frames(model) && timing * (double)count < chance_frames)
+        return 0;
 
-/* One copy at a gain of 1, and its slope. */
-static void render_copy(const comparison *pair, const playback *model, double delay_frames,
-                        thock_span span, float *sound, float *slope)
-{
-    float samples[PADDED_FRAMES];
-    playback plain = {
-        .frame = model->frame, .position = model->position, .step = model->step, .gain = 1};
-    plain = playback_delayed(plain, delay_frames);
-    thock_signal padded =
-        compare_expected(pair, &plain, thock_span_widened(span, SLOPE_REACH), samples);
-    slope_of(padded, span, slope);
-    memcpy(sound, samples + SLOPE_REACH, thock_span_frames(span) * sizeof *sound);
-}
-
-/* Samples that may have been clipped would pull the gain down, so they are left out. */
-static void drop_clipped(const playback *model, thock_signal heard, float *const terms[],
-                         size_t term_count)
-{
-    const double min_excess = 1.02, min_height = 0.8;
-    double peak = thock_signal_peak(heard);
-
-    for (size_t i = 0; i < heard.count; i++) {
-        double sum = terms[0][i] + (term_count > 2 ? model->echo_gain * terms[2][i] : 0);
-        double expected = heard.samples[i] > 0 ? model->gain * sum : -model->gain * sum;
-        if (expected <= min_excess * peak || fabsf(heard.samples[i]) < min_height * peak)
-            continue;
-        heard.samples[i] = 0;
-        for (size_t term = 0; term < term_count; term++)
-            terms[term][i] = 0;
+    int64_t frame = seen.heard.first + SLOPE_REACH + 1;
+    double move = clamp(weights[DELAY] / gain, -2, 2), echo_move = 0;
+    double nominal =
+        pair->reference ? pair->reference->sample_rate / pair->recording->sample_rate : 1;
+    model->position = playback_position(model, frame) + move * model->step;
+    model->frame = frame;
+    model->step = nominal * clamp(model->step / nominal + weights[DRIFT] / gain, 1 - max_drift,
+                                  1 + max_drift);
+    if (echo.count) {
+        double echo_gain = fmax(gain + weights[ECHO_GAIN], least_gain);
+        echo_move = clamp(weights[ECHO_DELAY] / echo_gain, -2, 2);
+        model->echo_frames -= echo_move;
+        model->echo_gain *= echo_gain / gain;
     }
+    return fabs(move) + fabs(echo_move) + fabs(weights[DRIFT]) * (double)count;
 }
 
-double fit_playback(const comparison *pair, playback *model, thock_span span)
+void fit_tracking(const comparison *pair, playback *model, view seen, double emphasis)
 {
-    const double settled_frames = 2e-3, settled_gain = 2e-3, max_move_frames = 4;
-    float samples[MAX_TERMS + 1][MAX_FIT_FRAMES];
-    float *const terms[MAX_TERMS] = {samples[0], samples[1], samples[2], samples[3]};
-    size_t term_count = model->echo_gain != 0 ? 4 : 2;
-    span.end = earlier(span.end, span.first + MAX_FIT_FRAMES);
-    *model = playback_at(*model, span.first);
-    model->gain_per_frame = 0;
-    double left = 1;
+    correct(pair, model, seen, (thock_signal){0}, emphasis, tracking_sds);
+}
+
+bool fit_afresh(const comparison *pair, playback *model, thock_span span)
+{
+    const double min_share = 0.25, settled_frames = 0.02;
     for (int round = 0; round < MAX_ROUNDS; round++) {
-        thock_signal heard = compare_heard(pair, span, samples[MAX_TERMS]);
-        render_copy(pair, model, 0, span, terms[0], terms[1]);
-        if (term_count > 2)
-            render_copy(pair, model, model->echo_frames, span, terms[2], terms[3]);
-        if (round > 0)
-            drop_clipped(model, heard, terms, term_count);
-        /* An analogue path does not pass a constant, and may add its own. */
-        for (size_t term = 0; heard.count >= CHUNK_FRAMES && term <= term_count; term++)
-            centre(term < term_count ? terms[term] : heard.samples, heard.count);
-        double weights[MAX_TERMS] = {0}, energy = thock_signal_energy(heard);
-        double error = regress(terms, term_count, heard.samples, heard.count, weights);
-        if (weights[0] == 0 || energy == 0)
-            break;
-        left = error / energy;
-
-        double move = clamp(-weights[1] / weights[0], -max_move_frames, max_move_frames);
-        double echo_move = weights[2] == 0 ? move : -weights[3] / weights[2];
-        echo_move = clamp(echo_move, -max_move_frames, max_move_frames);
-        bool settled = round > 0 && fmax(fabs(move), fabs(echo_move)) < settled_frames &&
-                       fabs(model->gain / weights[0] - 1) < settled_gain;
-        *model = playback_delayed(*model, move);
-        model->gain = weights[0];
-        if (weights[2] != 0) {
-            model->echo_frames += echo_move - move;
-            model->echo_gain = weights[2] / weights[0];
+        view_room room;
+        float samples[VIEW_FRAMES];
+        view seen = view_read(pair, model, span, &room);
+        if (round == 0) {
+            energies plain = energies_in(seen, span, 0), slope = energies_in(seen, span, 1);
+            if (square(plain.product) <= min_share * plain.heard * plain.expected)
+                plain = slope;
+            if (square(plain.product) <= min_share * plain.heard * plain.expected)
+                return false;
+            model->gain *= plain.product / plain.expected;
+            thock_signal_add(seen.expected, seen.expected, plain.product / plain.expected - 1);
         }
-        if (settled)
+        playback second = playback_delayed(*model, model->echo_frames);
+        second.gain *= model->echo_gain;
+        second.echo_gain = 0;
+        thock_signal echo = {0};
+        if (model->echo_gain != 0)
+            echo = playback_render(pair, &second, thock_signal_span(seen.heard), samples);
+        if (correct(pair, model, seen, echo, best_emphasis(seen), fresh_sds) < settled_frames)
             break;
     }
-    return left;
-}
-
-void fit_gain(const comparison *pair, playback *model, thock_span span, bool as_ramp)
-{
-    float heard[MAX_FIT_FRAMES], sound[MAX_FIT_FRAMES], ramp[MAX_FIT_FRAMES];
-    span.end = earlier(span.end, span.first + MAX_FIT_FRAMES);
-    *model = playback_at(*model, span.first);
-    playback plain = *model;
-    plain.gain = 1;
-    plain.gain_per_frame = plain.floor = plain.ceiling = 0;
-    size_t count = compare_expected(pair, &plain, span, sound).count;
-    compare_heard(pair, span, heard);
-    for (size_t i = 0; i < count; i++) {
-        if (model->ceiling != model->floor &&
-            ((model->ceiling != 0 && heard[i] > 0.99F * model->ceiling) ||
-             (model->floor != 0 && heard[i] < 0.99F * model->floor)))
-            sound[i] = 0;
-        ramp[i] = sound[i] * (float)i;
-    }
-    if (pair->usual.ignores_rumble) {
-        centre(heard, count);
-        centre(sound, count);
-        centre(ramp, count);
-    }
-    double weights[2] = {0};
-    regress((float *const[]){sound, ramp}, as_ramp ? 2 : 1, heard, count, weights);
-    model->gain = weights[0];
-    model->gain_per_frame = weights[1];
+    return true;
 }

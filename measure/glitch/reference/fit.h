@@ -1,19 +1,14 @@
-/* Least-squares corrections to an account, over MAX_FIT_FRAMES at most. */
+/* Least-squares corrections to the gain, delay and drift of a playback. */
 #ifndef MEASURE_GLITCH_REFERENCE_FIT_H
 #define MEASURE_GLITCH_REFERENCE_FIT_H
 
-#include "measure/glitch/reference/compare.h"
+#include "measure/glitch/reference/playback.h"
 
-enum { SLOPE_REACH = 12 };
+/* Follows the slow changes in what was just seen through this model. */
+void fit_tracking(const comparison *pair, playback *model, view seen, double emphasis);
 
-/* The signal's change per frame over `span`, which lies SLOPE_REACH frames inside it. */
-thock_signal slope_of(thock_signal signal, thock_span span, float *samples);
-
-/* Fits gain and delay, the second copy's too. The delay must be right to a fraction of a cycle.
- * Returns the share of the recording's energy that is left. */
-double fit_playback(const comparison *pair, playback *model, thock_span span);
-
-/* Fits the gain alone, steady or as a ramp. */
-void fit_gain(const comparison *pair, playback *model, thock_span span, bool as_ramp);
+/* Fits a model that is new, its second copy too. Its delay must be right to a fraction of a cycle.
+ * False, and no fit, if it explains too little of `span` to be worth one. */
+bool fit_afresh(const comparison *pair, playback *model, thock_span span);
 
 #endif

@@ -1,115 +1,106 @@
-/* Where a pattern lies in a longer sound, whatever its level. */
-#include "measure/glitch/reference/search.h"
+#include "measure/glitch/reference/matches.h"
 
-#include "calib/support/units.h"
 #include "measure/dsp/correlate.h"
-#include "measure/glitch/predictor.h"
+#include "measure/glitch/common/predictor.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
-enum { PLAN_COUNT = 3, MAX_LAGS = 2 * FAR_REACH_FRAMES + 1 };
+enum { MAX_LAGS = 2 * MATCH_REACH_FRAMES + 1, SHORT_PATTERN_FRAMES = 1024 };
 
-static const struct {
-    size_t lags, pattern_frames;
-} plan_sizes[PLAN_COUNT] = {
-    {2049, 2047}, {2 * NEAR_REACH_FRAMES + 1, 4095}, {MAX_LAGS, MAX_PATTERN_FRAMES}};
-
-struct searcher {
-    thock_correlator *plans[PLAN_COUNT];
-    float pattern[MAX_PATTERN_FRAMES];
-    float field[MAX_PATTERN_FRAMES + MAX_LAGS];
-    float scores[MAX_LAGS];
+struct matcher {
+    thock_correlator *short_plan, *long_plan;
+    float pattern[VIEW_FRAMES], field[VIEW_FRAMES + MAX_LAGS], scores[MAX_LAGS];
 };
 
-searcher *searcher_create(void)
+matcher *matcher_create(void)
 {
-    searcher *finder = calloc(1, sizeof *finder);
-    for (size_t i = 0; finder && i < PLAN_COUNT; i++) {
-        finder->plans[i] =
-            thock_correlator_create(plan_sizes[i].pattern_frames, plan_sizes[i].lags);
-        if (!finder->plans[i]) {
-            searcher_destroy(finder);
-            return NULL;
-        }
-    }
-    return finder;
+    matcher *finder = calloc(1, sizeof *finder);
+    if (!finder)
+        return NULL;
+    finder->short_plan = thock_correlator_create(SHORT_PATTERN_FRAMES, MAX_LAGS / 4 + 1);
+    finder->long_plan = thock_correlator_create(VIEW_FRAMES - 2, MAX_LAGS);
+    if (finder->short_plan && finder->long_plan)
+        return finder;
+    matcher_destroy(finder);
+    return NULL;
 }
 
-void searcher_destroy(searcher *finder)
+void matcher_destroy(matcher *finder)
 {
-    for (size_t i = 0; finder && i < PLAN_COUNT; i++)
-        thock_correlator_destroy(finder->plans[i]);
+    if (finder) {
+        thock_correlator_destroy(finder->short_plan);
+        thock_correlator_destroy(finder->long_plan);
+    }
     free(finder);
 }
 
-float *searcher_pattern(searcher *finder)
-{
-    return finder->pattern;
-}
-
-float *searcher_field(searcher *finder)
-{
-    return finder->field;
-}
-
-void whiten_both(searcher *finder, thock_signal pattern, thock_signal field)
-{
-    const double floor_share = 1e-4;
-    predictor model = predictor_fit(pattern, floor_share, finder->scores);
-    predictor_whiten(&model, pattern);
-    predictor_whiten(&model, field);
-}
-
-static void normalize(thock_signal scores, thock_signal pattern, thock_signal field, int sign)
+/* Turns each score into the share of the pattern that it explains. */
+static void normalize(thock_signal scores, thock_signal pattern, thock_signal field,
+                      bool takes_inverted)
 {
     /* Where the field is this much fainter than in all, a score is the transform's rounding. */
-    double faintest = 1e-9 * thock_signal_energy(field);
-    double pattern_energy = thock_signal_energy(pattern), energy = 0;
-    for (size_t i = 0; i + 1 < pattern.count; i++)
-        energy += square(field.samples[i]);
+    double energy = FLT_EPSILON * thock_signal_energy(field);
+    double pattern_energy = thock_signal_energy(pattern);
+    energy += thock_dot(field.samples, field.samples, pattern.count - 1);
     for (size_t i = 0; i < scores.count; i++) {
+        double score = scores.samples[i];
         energy += square(field.samples[i + pattern.count - 1]);
-        double likeness = scores.samples[i] / sqrt(pattern_energy * (fabs(energy) + faintest));
-        scores.samples[i] = likeness * sign < 0 ? 0 : (float)likeness;
+        scores.samples[i] = energy > 0 && (score > 0 || takes_inverted)
+                                ? (float)(score * score / (pattern_energy * energy))
+                                : 0;
         energy -= square(field.samples[i]);
     }
 }
 
-static void insert_match(matches *found, match next)
+static void keep_best_two(matcher *finder, const match_query *query, thock_signal pattern,
+                          thock_signal field, match best[2])
 {
-    size_t place = found->count;
-    if (found->count < MAX_MATCHES)
-        found->count++;
-    for (; place > 0 && fabs(found->items[place - 1].likeness) < fabs(next.likeness); place--)
-        if (place < MAX_MATCHES)
-            found->items[place] = found->items[place - 1];
-    if (place < MAX_MATCHES)
-        found->items[place] = next;
-}
-
-matches find_matches(searcher *finder, thock_signal pattern, thock_signal field, int sign)
-{
-    matches found = {0};
-    if (field.count < pattern.count || mean_square(pattern) == 0 || mean_square(field) == 0)
-        return found;
+    /* In a loop or a held note many delays tie, and then the nearest is the likeliest. */
+    const double least_share = 0.25, tie = 0.003;
+    if (mean_square(pattern) == 0 || mean_square(field) == 0)
+        return;
     thock_signal scores = {finder->scores, field.first - pattern.first,
                            field.count - pattern.count + 1};
-    size_t plan = 0;
-    while (plan + 1 < PLAN_COUNT && plan_sizes[plan].lags < scores.count)
-        plan++;
-    thock_correlator_run(finder->plans[plan], pattern, field, scores);
-    normalize(scores, pattern, field, sign);
-
-    for (size_t i = 0; i < scores.count; i++) {
-        double middle = scores.samples[i], side = middle > 0 ? 1 : -1;
-        double before = i ? scores.samples[i - 1] : middle;
-        double after = i + 1 < scores.count ? scores.samples[i + 1] : middle;
-        if (middle == 0 || side * before > side * middle || side * after > side * middle)
+    thock_correlator_run(scores.count > MAX_LAGS / 4 + 1 ? finder->long_plan : finder->short_plan,
+                         pattern, field, scores);
+    normalize(scores, pattern, field, query->takes_inverted);
+    for (size_t i = 1; i + 1 < scores.count; i++) {
+        double before = scores.samples[i - 1], share = scores.samples[i];
+        double after = scores.samples[i + 1];
+        int64_t delay = -(scores.first + (int64_t)i);
+        if (share < least_share || before >= share || after > share ||
+            llabs(delay) < query->least_delay_frames)
             continue;
-        /* The crest lies between frames, and near ties are ranked by its own height. */
-        double bend = before - 2 * middle + after;
-        double crest = bend != 0 ? middle - square(after - before) / (8 * bend) : middle;
-        insert_match(&found, (match){scores.first + (int64_t)i, crest});
+        share -= square(after - before) / (8 * (before - 2 * share + after)); /* between frames */
+        double distance = fmin((double)llabs(delay) / MATCH_REACH_FRAMES, 1);
+        match next = {delay, (fmax(1 - share, 0) + tie) * (1 + distance)};
+        if (best[0].cost == 0 || next.cost < best[0].cost) {
+            best[1] = best[0];
+            best[0] = next;
+        } else if (best[1].cost == 0 || next.cost < best[1].cost) {
+            best[1] = next;
+        }
     }
-    return found;
+}
+
+void find_matches(matcher *finder, const comparison *pair, const playback *model, match_query query,
+                  matches *found)
+{
+    const double floor_share = 1e-4;
+    thock_span span = thock_signal_span(query.pattern);
+    thock_signal pattern = {finder->pattern, span.first, query.pattern.count};
+    thock_signal_fill(pattern, query.pattern);
+    thock_span around = {span.first - query.delays.end + 1, span.end - query.delays.first};
+    thock_signal field = playback_render(pair, model, around, finder->field);
+    keep_best_two(finder, &query, pattern, field, found->items);
+
+    predictor flattener = predictor_fit(pattern, floor_share, finder->scores);
+    predictor_whiten(&flattener, pattern);
+    predictor_whiten(&flattener, field);
+    span.first += PREDICTOR_ORDER;
+    around.first += PREDICTOR_ORDER;
+    keep_best_two(finder, &query, thock_signal_view(pattern, span),
+                  thock_signal_view(field, around), found->items + 2);
 }

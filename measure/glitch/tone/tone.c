@@ -1,11 +1,11 @@
 #include "measure/glitch/tone/tone.h"
 
 #include "calib/support/units.h"
-#include "measure/glitch/predictor.h"
+#include "measure/glitch/common/predictor.h"
 
 #include <string.h>
 
-enum { MAX_TERMS = 4 * TONE_MAX_PARTIALS + 1 };
+enum { MAX_TERMS = 4 * TONE_MAX_PARTIALS + 1, MAX_DELAY_FRAMES = 1 << 16 };
 
 typedef struct {
     double cosine, sine;
@@ -50,14 +50,14 @@ void tone_render(const steady_tone *tone, double position, double step, float *v
 /* Least squares. The weights are the offset's, each partial's two and, `with_trends`, two more
  * for the change of those from the middle of the signal to its end. Returns the energy explained.
  */
-static double regress(const steady_tone *tone, thock_signal signal, bool with_trends,
-                      double weights[MAX_TERMS])
+static double regress(const steady_tone *tone, double position, double step, thock_signal signal,
+                      bool with_trends, double weights[MAX_TERMS])
 {
     size_t steady_terms = 1 + 2 * tone->count;
     size_t size = steady_terms + (with_trends ? 2 * tone->count : 0);
     double matrix[MAX_TERMS * MAX_TERMS] = {0}, products[MAX_TERMS] = {0}, terms[MAX_TERMS] = {1};
     oscillator waves[TONE_MAX_PARTIALS];
-    start_oscillators(tone, (double)signal.first, 1, waves);
+    start_oscillators(tone, position, step, waves);
     for (size_t i = 0; i < signal.count; i++) {
         for (size_t k = 0; k < tone->count; k++) {
             terms[1 + 2 * k] = waves[k].cosine;
@@ -81,10 +81,10 @@ static double regress(const steady_tone *tone, thock_signal signal, bool with_tr
     return explained;
 }
 
-double tone_fit(steady_tone *tone, thock_signal signal)
+double tone_fit(steady_tone *tone, double position, double step, thock_signal signal)
 {
     double weights[MAX_TERMS], energy = 0;
-    double explained = regress(tone, signal, false, weights);
+    double explained = regress(tone, position, step, signal, false, weights);
     tone->offset = weights[0];
     for (size_t k = 0; k < tone->count; k++) {
         tone->partials[k].cosine = weights[1 + 2 * k];
@@ -96,10 +96,55 @@ double tone_fit(steady_tone *tone, thock_signal signal)
     return moving > 1e-6 * energy ? fmax(energy - explained, 0) / moving : 1;
 }
 
+double tone_delay(const steady_tone *before, const steady_tone *after)
+{
+    const double tie = 1e-4, doubling_frames = 4096;
+    double phases[TONE_MAX_PARTIALS] = {0}, weights[TONE_MAX_PARTIALS] = {0}, total = 0;
+    size_t strongest = 0;
+    for (size_t k = 0; k < before->count; k++) {
+        const tone_partial *a = &before->partials[k], *b = &after->partials[k];
+        double along = a->cosine * b->cosine + a->sine * b->sine;
+        double across = a->cosine * b->sine - a->sine * b->cosine;
+        phases[k] = atan2(across, along);
+        total += weights[k] = hypot(along, across);
+        strongest = weights[k] > weights[strongest] ? k : strongest;
+    }
+    /* The strongest sine allows one delay in each of its cycles, and the others choose. */
+    double best = 0, least = INFINITY;
+    for (int tried = 0; total > 0; tried++) {
+        int cycles = tried % 2 ? -(tried + 1) / 2 : tried / 2;
+        double delay = (phases[strongest] + 2 * THOCK_PI * cycles) /
+                       before->partials[strongest].radians_per_frame;
+        double misfit = tie, distance = 1 + fabs(delay) / doubling_frames;
+        if (fabs(delay) > MAX_DELAY_FRAMES || tie * distance > 2 * least)
+            break;
+        for (size_t k = 0; k < before->count; k++)
+            misfit += weights[k] / total *
+                      (1 - cos(phases[k] - before->partials[k].radians_per_frame * delay));
+        if (misfit * distance < least) {
+            least = misfit * distance;
+            best = delay;
+        }
+    }
+    return best;
+}
+
+bool tone_is_same(const steady_tone *a, const steady_tone *b)
+{
+    const double max_change = 1e-4;
+    double change = 0, power = 0;
+    for (size_t k = 0; k < a->count; k++) {
+        change += square(a->partials[k].cosine - b->partials[k].cosine) +
+                  square(a->partials[k].sine - b->partials[k].sine);
+        power += square(a->partials[k].cosine) + square(a->partials[k].sine);
+    }
+    return change <= max_change * power;
+}
+
 void tone_tune(steady_tone *tone, thock_signal signal)
 {
     double weights[MAX_TERMS];
-    regress(tone, signal, true, weights);
+    regress(tone, (double)signal.first, 1, signal, true, weights);
     for (size_t k = 0; k < tone->count; k++) {
         const double *steady = &weights[1 + 2 * k], *trend = steady + 2 * tone->count;
         double power = square(steady[0]) + square(steady[1]);

@@ -2,7 +2,7 @@
 #ifndef MEASURE_GLITCH_TONE_TONE_H
 #define MEASURE_GLITCH_TONE_TONE_H
 
-#include "measure/glitch/audio.h"
+#include "measure/glitch/common/audio.h"
 
 enum { TONE_MAX_PARTIALS = 12 };
 
@@ -16,15 +16,21 @@ typedef struct {
     size_t count;
     double offset;       /* a constant that rides on the tone */
     double cycle_frames; /* after which it sounds the same; 0 if that is longer than any fault */
-    int64_t fit_frames;  /* enough to tell the partials apart */
 } steady_tone;
 
 /* values[i] is the tone at position + i * step. */
 void tone_render(const steady_tone *tone, double position, double step, float *values,
                  size_t count);
 
-/* Fits the weights to the signal, frame for frame. Returns the share of its power that is left. */
-double tone_fit(steady_tone *tone, thock_signal signal);
+/* Fits the weights to a signal that starts at `position`. Returns the share of its power that is
+ * left. */
+double tone_fit(steady_tone *tone, double position, double step, thock_signal signal);
+
+/* The delay that best turns one set of weights into the other. Of several, it is the nearest. */
+double tone_delay(const steady_tone *before, const steady_tone *after);
+
+/* Whether two sets of weights differ by no more than slow adaptation would make them. */
+bool tone_is_same(const steady_tone *a, const steady_tone *b);
 
 /* Moves the frequencies towards the signal's, which must be within a fraction of a cycle. */
 void tone_tune(steady_tone *tone, thock_signal signal);

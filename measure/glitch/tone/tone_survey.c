@@ -29,7 +29,7 @@ typedef struct {
     int channel;
     size_t frames;
     thock_fft *fft;
-    float samples[MAX_WINDOW_FRAMES];
+    float samples[MAX_WINDOW_FRAMES], window[MAX_WINDOW_FRAMES];
     thock_bin bins[MAX_WINDOW_FRAMES / 2 + 1];
     double powers[MAX_WINDOW_FRAMES / 2 + 1];
     look looks[LOOK_COUNT];
@@ -42,18 +42,25 @@ static thock_signal read_window(survey *state, int64_t first)
                        state->samples);
 }
 
-/* Under a Blackman-Harris window, whose side lobes are 92 dB down. Returns their sum. */
-static double measure_powers(survey *state)
+/* Blackman and Harris's, whose side lobes are 92 dB down. */
+static void make_window(survey *state)
 {
-    double mean = 0, total = 0;
-    for (size_t i = 0; i < state->frames; i++)
-        mean += state->samples[i] / (double)state->frames;
     for (size_t i = 0; i < state->frames; i++) {
         double angle = 2 * THOCK_PI * (double)i / (double)state->frames;
-        double window =
-            0.35875 - 0.48829 * cos(angle) + 0.14128 * cos(2 * angle) - 0.01168 * cos(3 * angle);
-        state->samples[i] = (float)(window * (state->samples[i] - mean));
+        state->window[i] = (float)(0.35875 - 0.48829 * cos(angle) + 0.14128 * cos(2 * angle) -
+                                   0.01168 * cos(3 * angle));
     }
+}
+
+/* Returns their sum. */
+static double measure_powers(survey *state)
+{
+    double sum = 0, total = 0;
+    for (size_t i = 0; i < state->frames; i++)
+        sum += state->samples[i];
+    float mean = (float)(sum / (double)state->frames);
+    for (size_t i = 0; i < state->frames; i++)
+        state->samples[i] = state->window[i] * (state->samples[i] - mean);
     thock_fft_forward(state->fft, state->samples, state->frames, state->bins);
     for (size_t bin = 0; bin <= state->frames / 2; bin++)
         total += state->powers[bin] = thock_bin_power(state->bins[bin]);
@@ -161,10 +168,9 @@ static bool choose_tone(survey *state, steady_tone *tone)
     thock_signal window = read_window(state, best->first);
     for (int step = 0; step < TUNING_STEPS; step++)
         tone_tune(tone, window);
-    if (tone_fit(tone, window) > max_impurity)
+    if (tone_fit(tone, (double)window.first, 1, window) > max_impurity)
         return false;
     tone->cycle_frames = find_cycle(tone);
-    tone->fit_frames = later((int64_t)state->frames / 2, MIN_WINDOW_FRAMES);
     return true;
 }
 
@@ -182,6 +188,7 @@ bool tone_survey(const glitch_audio *audio, int channel, double peak, steady_ton
         state->fft = thock_fft_create(frames);
         has_memory = state->fft != NULL;
         if (has_memory) {
+            make_window(state);
             take_looks(state, peak);
             found = choose_tone(state, tone);
         }

@@ -73,6 +73,34 @@ static void a_tone_shows_every_break(void **state)
     }
 }
 
+/* At each break both tones start afresh, each at a phase of its own. */
+static void breaks_in_two_tones_are_placed_near_the_ends_too(void **state)
+{
+    (void)state;
+    static const int64_t breaks[] = {2400, 24000, 46000};
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        thock_random random = {seed};
+        thock_signal sound = make_tone(0, 1);
+        double phases[2] = {0};
+        for (size_t i = 0, next = 0; i < sound.count; i++) {
+            if (next < THOCK_COUNT(breaks) && (int64_t)i == breaks[next] && ++next)
+                for (int k = 0; k < 2; k++)
+                    phases[k] += thock_random_between(&random, 1, 5);
+            double angle = 2 * THOCK_PI * (double)i / SPOILT_RATE;
+            sound.samples[i] =
+                (float)(0.5 * sin(1000 * angle + phases[0]) + 0.35 * sin(1200 * angle + phases[1]));
+        }
+        glitch_result result = find_glitches(sound, NULL, NULL);
+        assert_int_equal(result.log.count, THOCK_COUNT(breaks));
+        for (size_t i = 0; i < THOCK_COUNT(breaks); i++) {
+            assert_near(result.log.items[i].span.first, (double)breaks[i], 2);
+            assert_near(result.log.items[i].span.end, (double)breaks[i], 2);
+        }
+        glitch_result_free(&result);
+        thock_signal_free(&sound);
+    }
+}
+
 static void beeps_of_one_pitch_are_no_dropouts(void **state)
 {
     (void)state;
@@ -178,6 +206,7 @@ int main(void)
         cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),
         cmocka_unit_test(a_wave_that_lingers_near_zero_is_no_dropout),
         cmocka_unit_test(a_tone_shows_every_break),
+        cmocka_unit_test(breaks_in_two_tones_are_placed_near_the_ends_too),
         cmocka_unit_test(beeps_of_one_pitch_are_no_dropouts),
         cmocka_unit_test(regular_is_told_from_intermittent),
         cmocka_unit_test(one_fault_is_one_entry_that_names_its_channels),

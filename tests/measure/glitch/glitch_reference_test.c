@@ -16,7 +16,7 @@ static thock_signal copy_of(thock_signal sound)
 static glitch_result compare(thock_signal played, thock_signal sound, capture_path path,
                              thock_warnings *warnings)
 {
-    capture(&played, path, &(thock_random){1});
+    capture(&played, path, &(thock_random){99});
     glitch_result result = find_glitches(played, &sound, warnings);
     thock_signal_free(&played);
     return result;
@@ -189,6 +189,122 @@ static void the_wrong_reference_is_refused(void **state)
     thock_signal_free(&sounds[1]);
 }
 
+static thock_status gate(const glitch_result *result, const thock_warnings *warnings)
+{
+    return glitch_check_whole(result, warnings, NULL);
+}
+
+static void sound_that_dies_or_is_cut_off_is_not_whole(void **state)
+{
+    (void)state;
+    enum { AT = 30000 };
+    thock_signal sound = make_material(STRINGS, 1, 7), played = copy_of(sound);
+    spoil(&played, (fault){GLITCH_DROPOUT, AT, SPOILT_RATE, false});
+    thock_warnings warnings = {0};
+    glitch_result result = compare(played, sound, digital, &warnings);
+    assert_near(result.stopped_s * SPOILT_RATE, SPOILT_LEAD_FRAMES + AT, 1);
+    assert_contains(result.verdict, "ends too soon");
+    assert_int_equal(gate(&result, &warnings), THOCK_NOT_MEASURED);
+    expect_none(result, "a sound that dies");
+
+    result = find_glitches(thock_signal_view(sound, (thock_span){0, AT}), &sound, NULL);
+    assert_near(result.stopped_s * SPOILT_RATE, AT, 1);
+    expect_none(result, "a recording that ends early");
+    result = find_glitches(sound, &sound, NULL);
+    assert_int_equal(gate(&result, &(thock_warnings){0}), THOCK_OK);
+    expect_none(result, "the sound itself");
+    thock_signal_free(&sound);
+}
+
+static void static_is_a_fault_and_what_follows_is_checked(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 8), played = copy_of(sound);
+    const fault made[] = {{GLITCH_FAULT, 15000, 24000, false}, {GLITCH_SKIP, 55000, 480, false}};
+    spoil(&played, made[0]);
+    spoil(&played, made[1]);
+    glitch_result result = compare(played, sound, drifting, NULL);
+    assert_int_equal(result.log.count, 2);
+    assert_int_equal(result.log.items[0].kind, GLITCH_FAULT);
+    assert_near(result.log.items[0].span.first, SPOILT_LEAD_FRAMES + made[0].at, 64);
+    assert_near(result.log.items[0].frames, (double)made[0].frames, 128);
+    assert_true(is_fault(&result.log.items[1], made[1], drifting));
+    assert_near(result.unmatched_s, 0.5, 0.02);
+    glitch_result_free(&result);
+    thock_signal_free(&sound);
+}
+
+/* From `at` on, each channel of the recording holds that channel of the reference, or none. */
+static glitch_result reroute(thock_signal sounds[2], int64_t at, int left, int right)
+{
+    thock_signal heard[2];
+    for (int channel = 0; channel < 2; channel++) {
+        int from = channel ? right : left;
+        heard[channel] = copy_of(sounds[channel]);
+        thock_signal_fill(thock_signal_view(heard[channel], (thock_span){at, INT32_MAX}),
+                          from < 0 ? (thock_signal){0} : sounds[from]);
+    }
+    glitch_audio recording = audio_of(heard, 2), reference = audio_of(sounds, 2);
+    glitch_result result;
+    assert_int_equal(
+        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
+        THOCK_OK);
+    thock_signal_free(&heard[0]);
+    thock_signal_free(&heard[1]);
+    return result;
+}
+
+static void a_channel_that_is_lost_or_swapped_is_named(void **state)
+{
+    (void)state;
+    static const struct {
+        int64_t at;
+        int left, right;
+        glitch_kind kind;
+        uint32_t channels;
+    } cases[] = {
+        {20000, 0, -1, GLITCH_LOST_CHANNEL, 2}, {0, -1, 1, GLITCH_LOST_CHANNEL, 1},
+        {20000, 1, 0, GLITCH_SWAP, 3},          {0, 1, 0, GLITCH_SWAP, 3},
+        {20000, 0, 0, GLITCH_SWAP, 2},
+    };
+    thock_signal sounds[] = {make_material(STRINGS, 0.8, 1), make_material(STRINGS, 0.8, 2)};
+    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
+        glitch_result result = reroute(sounds, cases[i].at, cases[i].left, cases[i].right);
+        assert_int_equal(result.log.count, 1);
+        assert_int_equal(result.log.items[0].kind, cases[i].kind);
+        assert_int_equal(result.log.items[0].channels, cases[i].channels);
+        assert_near(result.log.items[0].span.first, (double)cases[i].at, 2);
+        glitch_result_free(&result);
+    }
+    thock_signal_free(&sounds[0]);
+    thock_signal_free(&sounds[1]);
+}
+
+static void a_tone_control_or_shots_over_a_loop_invent_nothing(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 9);
+    expect_none(compare(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL), "bass");
+    for (size_t i = 20000; i < sound.count; i++)
+        sound.samples[i] = sound.samples[i - 20000];
+    thock_signal played = copy_of(sound);
+    add_shots(played, &(thock_random){5});
+    expect_none(compare(played, sound, digital, NULL), "shots over a loop");
+    thock_signal_free(&sound);
+}
+
+static void an_excerpt_of_reused_samples_has_no_skips(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        thock_signal sound = make_material(DRUMS, 3, seed);
+        thock_signal played = thock_signal_copy(sound, (thock_span){90000, 3 * SPOILT_RATE});
+        played.first = 0;
+        expect_none(compare(played, sound, digital, NULL), "drums");
+        thock_signal_free(&sound);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +319,11 @@ int main(void)
         cmocka_unit_test(a_recording_may_start_late_and_stop_early),
         cmocka_unit_test(another_sound_on_top_is_unmatched_and_no_glitch),
         cmocka_unit_test(the_wrong_reference_is_refused),
+        cmocka_unit_test(sound_that_dies_or_is_cut_off_is_not_whole),
+        cmocka_unit_test(static_is_a_fault_and_what_follows_is_checked),
+        cmocka_unit_test(a_channel_that_is_lost_or_swapped_is_named),
+        cmocka_unit_test(a_tone_control_or_shots_over_a_loop_invent_nothing),
+        cmocka_unit_test(an_excerpt_of_reused_samples_has_no_skips),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

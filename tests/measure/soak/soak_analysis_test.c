@@ -150,7 +150,22 @@ static void a_sleeping_output_is_no_glitch_and_a_pulled_cable_is_one(void **stat
     assert_int_equal(result.glitches.log.count, 1);
     assert_int_equal(result.glitches.log.items[0].kind, GLITCH_DROPOUT);
     assert_near(result.glitches.log.items[0].span.first, SPOILT_LEAD_FRAMES + 2 * SPOILT_RATE, 32);
+    assert_int_equal(glitch_check_whole(&result.glitches, &(thock_warnings){0}, NULL),
+                     THOCK_NOT_MEASURED);
     soak_result_free(&result);
+}
+
+static void static_in_place_of_the_signal_is_a_fault_and_unchecked(void **state)
+{
+    (void)state;
+    const fault made = {GLITCH_FAULT, FAULT_FRAME, SPOILT_RATE / 2, false};
+    thock_signal played = chord(2);
+    spoil(&played, made);
+    soak_result result = soak_through(played, cable, (mishap){0});
+    assert_near(result.glitches.unmatched_s, 0.5, 0.02);
+    assert_int_equal(glitch_check_whole(&result.glitches, &(thock_warnings){0}, NULL),
+                     THOCK_NOT_MEASURED);
+    expect_fault(result, made, cable);
 }
 
 static void noise_alone_gives_no_result(void **state)
@@ -170,6 +185,7 @@ int main(void)
         cmocka_unit_test(any_number_of_lost_or_repeated_frames_is_counted),
         cmocka_unit_test(the_callbacks_are_blamed_only_when_they_faltered),
         cmocka_unit_test(a_sleeping_output_is_no_glitch_and_a_pulled_cable_is_one),
+        cmocka_unit_test(static_in_place_of_the_signal_is_a_fault_and_unchecked),
         cmocka_unit_test(noise_alone_gives_no_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

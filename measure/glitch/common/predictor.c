@@ -1,4 +1,4 @@
-#include "measure/glitch/predictor.h"
+#include "measure/glitch/common/predictor.h"
 
 #include "calib/support/units.h"
 

@@ -1,6 +1,6 @@
 /* Sound that is read in pieces, at any place, so that its length costs no memory. */
-#ifndef MEASURE_GLITCH_AUDIO_H
-#define MEASURE_GLITCH_AUDIO_H
+#ifndef MEASURE_GLITCH_COMMON_AUDIO_H
+#define MEASURE_GLITCH_COMMON_AUDIO_H
 
 #include "calib/support/error.h"
 #include "measure/dsp/signal.h"

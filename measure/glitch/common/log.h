@@ -1,8 +1,8 @@
 /* The glitches found so far: one entry a fault, in bounded memory. */
-#ifndef MEASURE_GLITCH_LOG_H
-#define MEASURE_GLITCH_LOG_H
+#ifndef MEASURE_GLITCH_COMMON_LOG_H
+#define MEASURE_GLITCH_COMMON_LOG_H
 
-#include "measure/glitch/audio.h"
+#include "measure/glitch/common/audio.h"
 
 typedef enum {
     GLITCH_DROPOUT,
@@ -12,6 +12,9 @@ typedef enum {
     GLITCH_CLIPPING,
     GLITCH_ZIPPER,
     GLITCH_DOUBLE_TRIGGER,
+    GLITCH_FAULT, /* the sound broke, or was replaced, in a way that has no name here */
+    GLITCH_LOST_CHANNEL,
+    GLITCH_SWAP,
     GLITCH_KIND_COUNT
 } glitch_kind;
 

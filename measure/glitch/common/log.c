@@ -1,4 +1,4 @@
-#include "measure/glitch/log.h"
+#include "measure/glitch/common/log.h"
 
 #include "calib/support/units.h"
 
@@ -15,7 +15,8 @@ static const double clipping_pause_s = 0.5;
 const char *glitch_kind_name(glitch_kind kind)
 {
     static const char *const names[GLITCH_KIND_COUNT] = {
-        "dropout", "stutter", "skip", "pop", "clipping", "zipper", "double_trigger"};
+        "dropout", "stutter",        "skip",  "pop",          "clipping",
+        "zipper",  "double_trigger", "fault", "lost_channel", "swap"};
     return names[kind];
 }
 
@@ -44,7 +45,13 @@ static glitch *entry_at(const glitch_log *log, size_t index)
 
 static bool is_lasting(glitch_kind kind)
 {
-    return kind == GLITCH_CLIPPING || kind == GLITCH_ZIPPER || kind == GLITCH_DOUBLE_TRIGGER;
+    return kind == GLITCH_CLIPPING || kind == GLITCH_ZIPPER || kind == GLITCH_DOUBLE_TRIGGER ||
+           kind == GLITCH_SWAP;
+}
+
+static bool is_vague(glitch_kind kind)
+{
+    return kind == GLITCH_POP || kind == GLITCH_FAULT;
 }
 
 static bool is_same_fault(const glitch *known, const glitch *found, double sample_rate)
@@ -68,8 +75,8 @@ static void join(glitch_log *log, glitch *known, glitch found)
     found.waveform = known->waveform;
     found.order = known->order;
     known->channels = found.channels;
-    if (known->kind == GLITCH_POP && found.kind != GLITCH_POP) { /* the other channel says more */
-        log->kind_counts[GLITCH_POP]--;
+    if (is_vague(known->kind) && !is_vague(found.kind)) { /* the other channel says more */
+        log->kind_counts[known->kind]--;
         log->kind_counts[found.kind]++;
         *known = found;
     } else if (known->kind == found.kind && is_lasting(found.kind)) {
@@ -80,28 +87,6 @@ static void join(glitch_log *log, glitch *known, glitch found)
             known->count += found.count;
         }
     }
-}
-
-/* A repeat that has been resampled is followed piece by piece, and then as a skip to catch up. */
-static bool extend_stutter(glitch *known, const glitch *found)
-{
-    const int64_t slack_frames = 16 + known->frames / 8;
-    if (known->kind != GLITCH_STUTTER || known->in_source ||
-        found->span.first <= known->span.first ||
-        found->span.first - known->span.end >
-            slack_frames + (found->kind == GLITCH_SKIP ? known->frames : 0))
-        return false;
-    bool repeats_on = found->kind == GLITCH_STUTTER &&
-                      fabs(remainder((double)found->frames, (double)known->frames)) <= 2;
-    bool catches_up = found->kind == GLITCH_SKIP && known->delay_frames > 0 &&
-                      found->frames + slack_frames >= known->delay_frames;
-    if (!repeats_on && !catches_up)
-        return false;
-    if (found->channels & known->channels & -known->channels) /* its first channel counts */
-        known->delay_frames += found->delay_frames;
-    known->delay_frames = llabs(known->delay_frames) > slack_frames ? known->delay_frames : 0;
-    known->span.end = later(known->span.end, found->span.end);
-    return true;
 }
 
 static void draw_waveform(const glitch_audio *audio, int channel, const glitch *found,
@@ -131,8 +116,6 @@ void glitch_log_add(glitch_log *log, int channel, glitch found)
     found.order = log->count;
     for (size_t back = 1; back <= min_size(log->count, RECENT); back++) {
         glitch *known = entry_at(log, log->count - back);
-        if (extend_stutter(known, &found))
-            return;
         if (is_same_fault(known, &found, log->audio->sample_rate)) {
             join(log, known, found);
             return;
