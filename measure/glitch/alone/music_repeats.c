@@ -2,7 +2,7 @@
 #include "measure/glitch/alone/music.h"
 
 #include "calib/support/units.h"
-#include "measure/glitch/common/predictor.h"
+#include "measure/dsp/predictor.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "measure/glitch/reference/blemishes.h"
 
 #include "calib/support/units.h"
-#include "measure/glitch/common/predictor.h"
+#include "measure/dsp/predictor.h"
 
 enum { MAX_CLICK_FRAMES = 256, SIDE_FRAMES = 2 * CELL_FRAMES, RINGING_FRAMES = CELL_FRAMES / 2 };
 

@@ -1,7 +1,7 @@
 #include "measure/glitch/reference/fit.h"
 
 #include "calib/support/units.h"
-#include "measure/glitch/common/predictor.h"
+#include "measure/dsp/predictor.h"
 
 #include <float.h>
 #include <string.h>

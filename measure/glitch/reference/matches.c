@@ -1,7 +1,7 @@
 #include "measure/glitch/reference/matches.h"
 
 #include "measure/dsp/correlate.h"
-#include "measure/glitch/common/predictor.h"
+#include "measure/dsp/predictor.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
-#include "measure/glitch/common/predictor.h"
+#include "measure/dsp/predictor.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 #include "measure/glitch/tone/tone.h"
 
 #include "calib/support/units.h"
-#include "measure/glitch/common/predictor.h"
+#include "measure/dsp/predictor.h"
 
 #include <string.h>
 

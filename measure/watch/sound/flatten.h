@@ -3,7 +3,7 @@
 #ifndef MEASURE_WATCH_SOUND_FLATTEN_H
 #define MEASURE_WATCH_SOUND_FLATTEN_H
 
-#include "measure/glitch/predictor.h"
+#include "measure/dsp/predictor.h"
 #include "measure/watch/sound/take.h"
 
 typedef struct {

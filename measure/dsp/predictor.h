@@ -1,6 +1,6 @@
 /* Linear prediction: what a sample should be, going by those before it. */
-#ifndef MEASURE_GLITCH_COMMON_PREDICTOR_H
-#define MEASURE_GLITCH_COMMON_PREDICTOR_H
+#ifndef MEASURE_DSP_PREDICTOR_H
+#define MEASURE_DSP_PREDICTOR_H
 
 #include "measure/dsp/signal.h"
 

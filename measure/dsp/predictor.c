@@ -1,4 +1,4 @@
-#include "measure/glitch/common/predictor.h"
+#include "measure/dsp/predictor.h"
 
 #include "calib/support/units.h"
 
