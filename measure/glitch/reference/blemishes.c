@@ -177,9 +177,9 @@ static bool judge_click(const comparison *pair, const playback *model, view seen
            is_exact_around(model, seen, core, peak);
 }
 
-void find_clicks(glitch_log *log, const comparison *pair, const playback *model, view seen,
-                 thock_span span)
+void find_clicks(break_record *record, view seen, thock_span span)
 {
+    const comparison *pair = record->pair;
     /* A quick test first: a click at least doubles the error of its cell. */
     double last = INFINITY;
     for (int64_t first = span.first - CELL_FRAMES; first < span.end; first += CELL_FRAMES / 2) {
@@ -187,9 +187,9 @@ void find_clicks(glitch_log *log, const comparison *pair, const playback *model,
         thock_span cell = span_from(first + CELL_FRAMES / 2, CELL_FRAMES / 2);
         double error = energies_in(seen, cell, 1).error;
         if (error > 2 * last && error > pair->audible_power / 2 &&
-            judge_click(pair, model, seen, thock_span_widened(cell, CELL_FRAMES / 4), &found)) {
-            if (log)
-                glitch_log_add(log, pair->channel, found);
+            judge_click(pair, &record->home, seen, thock_span_widened(cell, CELL_FRAMES / 4),
+                        &found)) {
+            breaks_report(record, found);
             thock_signal_fill(thock_signal_view(seen.heard, thock_span_widened(found.span, 2)),
                               seen.expected);
             first = found.span.end;

@@ -2,8 +2,7 @@
 #ifndef MEASURE_GLITCH_REFERENCE_BLEMISHES_H
 #define MEASURE_GLITCH_REFERENCE_BLEMISHES_H
 
-#include "measure/glitch/common/log.h"
-#include "measure/glitch/reference/playback.h"
+#include "measure/glitch/reference/breaks.h"
 
 /* Each of these judges `span`, and looks at the rest of the view for what is around it. */
 
@@ -11,8 +10,7 @@
 bool find_clipping(glitch_log *log, int channel, clipped_passage *passage, view seen,
                    thock_span span);
 
-/* Takes the clicks that it finds out of seen.heard. `log` may be NULL. */
-void find_clicks(glitch_log *log, const comparison *pair, const playback *model, view seen,
-                 thock_span span);
+/* Takes the clicks that it finds out of seen.heard.  */
+void find_clicks(break_record *record, view seen, thock_span span);
 
 #endif

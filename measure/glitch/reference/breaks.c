@@ -12,19 +12,24 @@ enum {
 
 static const double silent_share = 0.05; /* of the power of the sound that is missing */
 
-static void report(break_record *record, glitch found)
+void breaks_report(break_record *record, glitch found)
 {
-    if (record->clear_frames >= record->proof_frames)
+    bool is_vague = found.kind == GLITCH_POP || found.kind == GLITCH_FAULT;
+    if (record->clear_frames < record->proof_frames)
+        return;
+    if (is_vague && found.span.first < record->other_sound_until && found.frames < VIEW_FRAMES / 2)
+        record->unchecked_frames += VIEW_FRAMES / 2;
+    else
         glitch_log_add(record->log, record->pair->channel, found);
 }
 
 static void report_span(break_record *record, glitch_kind kind, thock_span span, double delay)
 {
-    report(record,
-           (glitch){.kind = kind,
-                    .span = span,
-                    .frames = span.end - span.first,
-                    .delay_frames = record->home.tone.cycle_frames > 0 ? 0 : llround(delay)});
+    breaks_report(
+        record, (glitch){.kind = kind,
+                         .span = span,
+                         .frames = span.end - span.first,
+                         .delay_frames = record->home.tone.cycle_frames > 0 ? 0 : llround(delay)});
 }
 
 static energies energies_of(const comparison *pair, const playback *model, thock_span span,
@@ -207,7 +212,7 @@ static void end_jumps(break_record *record)
         found.cycle_frames = cycle;
     }
     if (found.frames)
-        report(record, found);
+        breaks_report(record, found);
     *run = (jump_run){0};
 }
 
@@ -267,12 +272,13 @@ static void note_lasting(break_record *record, const playback *next, int64_t fra
                       next->channel != GLITCH_MIXED_DOWN;
     if (record->swapped_since && !is_swapped)
         report_span(record, GLITCH_SWAP, (thock_span){record->swapped_since, frame}, 0);
-    if (record->doubled_since && next->echo_gain == 0)
-        report(record,
-               (glitch){.kind = GLITCH_DOUBLE_TRIGGER,
-                        .span = {record->doubled_since, frame},
-                        .frames = llround(fabs(home->echo_frames)),
-                        .gain_db = db_from_gain(home->echo_gain) * copysign(1, home->echo_frames)});
+    if (record->doubled_since && next->echo_gain == 0 &&
+        frame - record->doubled_since > VIEW_FRAMES / 2)
+        breaks_report(record, (glitch){.kind = GLITCH_DOUBLE_TRIGGER,
+                                       .span = {record->doubled_since, frame},
+                                       .frames = llround(fabs(home->echo_frames)),
+                                       .gain_db = db_from_gain(home->echo_gain) *
+                                                  copysign(1, home->echo_frames)});
     if (!is_swapped || !record->swapped_since)
         record->swapped_since = is_swapped ? frame : 0;
     if (next->echo_gain == 0 || !record->doubled_since)
@@ -302,7 +308,10 @@ static void start_play(break_record *record, const playback *next, int64_t frame
     if (!record->plays++)
         record->play_frame = frame;
     record->clear_frames = 0;
-    record->is_place_unsure = record->pair->reference && !is_at_opening(record->pair, next, frame);
+    bool is_in_middle =
+        record->pair->reference &&
+        playback_position(next, frame) > (double)(record->pair->sounding.first + BLOCK_FRAMES);
+    record->unsure_until = is_in_middle ? frame + 2 * LOOK_BACK_FRAMES : 0;
     record->loudest_gain = 0;
 }
 
@@ -318,6 +327,13 @@ static bool name_change(break_record *record, const playback *next, thock_span b
                      is_break(record, next, between);
     if (next->echo_gain != 0 && home->echo_gain == 0) /* two copies of a note sum to a moved one */
         record->jumps = (jump_run){0};
+    /* Music reuses its samples, so a place found in the middle must hold before it can be left. */
+    if (between.first < record->unsure_until && fabs(delay) > CELL_FRAMES) {
+        record->unsure_until = between.end + 2 * LOOK_BACK_FRAMES;
+        record->unchecked_frames +=
+            between.end - (is_broken ? record->unbroken_since : between.first);
+        return is_broken;
+    }
     if (between.end - between.first > SEAM_FRAMES && !is_silent(&record->open_gap))
         end_jumps(record);
     if (thock_span_frames(between) && judge_gap(record, is_broken ? delay : 0)) {
@@ -326,12 +342,6 @@ static bool name_change(break_record *record, const playback *next, thock_span b
     }
     if (!is_broken)
         return false;
-    /* Music reuses its samples, so a place found in the middle must hold before it can be left. */
-    record->is_place_unsure &= between.first - record->unbroken_since < LOOK_BACK_FRAMES;
-    if (record->is_place_unsure && has_moved) {
-        record->unchecked_frames += between.first - record->unbroken_since;
-        return true;
-    }
     thock_span wait = find_wait(record, between.first, llround(delay));
     if (thock_span_frames(wait) || is_other)
         end_jumps(record);

@@ -33,11 +33,15 @@ typedef struct {
     double first_delay_frames, first_gain, loudest_gain;
     int64_t clear_frames, clear_until; /* in this play, not covered and well above the error */
     int64_t unchecked_frames;
-    bool is_place_unsure;
+    int64_t other_sound_until; /* some has been heard lately, and may be heard again */
+    int64_t unsure_until;      /* the place in the reference has yet to prove itself */
     gap open_gap;
     jump_run jumps;
     int64_t doubled_since, swapped_since; /* 0 when it is not */
 } break_record;
+
+/* Logs a glitch, unless it is too early to tell, or other sound could be its cause. */
+void breaks_report(break_record *record, glitch found);
 
 /* The source was absent for `span`, which follows the last. */
 void breaks_note_absence(break_record *record, thock_span span, float held);

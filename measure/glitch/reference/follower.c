@@ -94,6 +94,7 @@ static void count_blocks(follower *follow, view seen, thock_span span, bool is_c
         energies sums = energies_in(seen, block, 0);
         if (!is_clipped && is_covered(&follow->pair, seen, block)) {
             record->unchecked_frames += block.end - first;
+            record->other_sound_until = block.end + llround(follow->pair.recording->sample_rate);
             continue;
         }
         follow->matched_frames += block.end - first;
@@ -135,18 +136,17 @@ static void inspect(follower *follow, view seen, thock_span span)
     const double max_step_interval_s = 0.25, fair_share = 0.03;
     break_record *record = &follow->record;
     const comparison *pair = &follow->pair;
-    bool is_proven = record->clear_frames >= record->proof_frames;
+
     if ((double)(span.first - follow->steps.last_frame) >
         max_step_interval_s * pair->recording->sample_rate)
         end_step_run(record->log, pair, &follow->steps);
     bool is_clipped =
         pair->reference && find_clipping(record->log, pair->channel, &follow->clipping, seen, span);
     if (!is_clipped) {
-        find_clicks(is_proven || !record->is_endless ? record->log : NULL, pair, &record->home,
-                    seen, span);
+        find_clicks(record, seen, span);
         find_gain_steps(&follow->steps, seen, span);
     }
-    if (!is_proven) /* a sound may fade in */
+    if (record->clear_frames < record->proof_frames) /* a sound may fade in */
         follow->steps = (step_run){0};
     count_blocks(follow, seen, span, is_clipped);
     record->loudest_gain = fmax(record->loudest_gain, fabs(record->home.gain));
@@ -218,7 +218,9 @@ static void step(follower *follow)
 {
     view_room room;
     int64_t first = follow->cursor, frames = follow->pair.recording->frames;
-    int64_t end = earlier(first + STEP_FRAMES, frames);
+    /* A play starts with a short step, after which its glitches count. */
+    bool is_new = follow->is_playing && first == follow->settled && !follow->record.clear_frames;
+    int64_t end = earlier(first + (is_new ? 2 * MARGIN_FRAMES : STEP_FRAMES), frames);
     thock_span held = {later(follow->settled, first - MARGIN_FRAMES),
                        earlier(end + MARGIN_FRAMES, frames)};
     view seen = view_read(&follow->pair, present(follow), held, &room);

@@ -156,8 +156,8 @@ static void search_near(const search *at, playback model)
     offer_matches(at, &model, found);
 }
 
-/* Outwards from `model` through the whole reference, as far as may be afforded. */
-static void search_far(const search *at, const playback *model)
+/* Outwards from `model` through the whole reference, while *frames_left lasts. */
+static void search_far(const search *at, const playback *model, int64_t *frames_left)
 {
     const double good_cost = 0.01;
     int64_t ahead = (int64_t)(playback_position(model, at->span.first) / model->step);
@@ -165,7 +165,7 @@ static void search_far(const search *at, const playback *model)
     thock_span possible = {ahead - length, ahead + (int64_t)thock_span_frames(at->span)};
     match_query query = query_near(at);
     matches found = {0};
-    for (int64_t tile = 0; *at->query->far_frames > 0; tile++) {
+    for (int64_t tile = 0; *frames_left > 0; tile++) {
         int64_t away = (tile + 1) / 2 * (2 * MATCH_REACH_FRAMES - 2);
         if (away > later(-possible.first, possible.end) + MATCH_REACH_FRAMES ||
             (found.items[2].cost > 0 && found.items[2].cost < good_cost))
@@ -174,7 +174,7 @@ static void search_far(const search *at, const playback *model)
         if (!thock_span_frames(thock_span_overlap(query.delays, possible)))
             continue;
         find_matches(at->field->finder, at->pair, model, query, &found);
-        *at->query->far_frames -= 2 * MATCH_REACH_FRAMES;
+        *frames_left -= 2 * MATCH_REACH_FRAMES;
     }
     offer_matches(at, model, found);
 }
@@ -255,7 +255,9 @@ static void search_reference(const search *at, bool is_long)
         return;
     const rival *closest = closest_rival(at);
     if (query->far_frames && (!closest || is_covered(at->pair, closest->seen, at->span)))
-        search_far(at, query->has_place ? query->home : &opening);
+        search_far(at, query->has_place ? query->home : &opening, query->far_frames);
+    else if (closest && !query->has_place) /* a slow start is heard late, and fits in many places */
+        search_far(at, &opening, &(int64_t){16 * MATCH_REACH_FRAMES});
     if (!query->has_place && closest_rival(at))
         offer_other_channels(at, closest_rival(at)->model);
     closest = closest_rival(at);
@@ -281,7 +283,7 @@ static void search_span(search *at, int64_t first, int64_t frames)
     const rival_query *query = at->query;
     at->span = thock_span_overlap(span_from(first, frames), query->window);
     if (thock_span_frames(at->span) < 2 * CELL_FRAMES || is_explained(at, times_usual) ||
-        (!query->has_place && mean_square(heard_in(at)) < at->pair->audible_power))
+        (!query->has_place && square(thock_signal_peak(heard_in(at))) < at->pair->audible_power))
         return;
     if (closest_rival(at))
         offer_fitted(at, closest_rival(at)->model);
