@@ -112,8 +112,7 @@ process_result process_wait(process *child, double limit_s)
     result.err = read_whole_file(child->err_path, NULL);
     int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     require(signal_number != SIGSEGV && signal_number != SIGBUS && signal_number != SIGABRT &&
-                signal_number != SIGFPE && signal_number != SIGILL &&
-                !strstr(result.err, "A library gave up"),
+                signal_number != SIGFPE && signal_number != SIGILL,
             "The program crashed:\n%s", result.err);
     result.json = json_loads(result.out, 0, NULL);
     if (result.json)
@@ -129,6 +128,7 @@ process_result process_run(const char *const *arguments, double limit_s)
 
 json_t *answer_of(process_result result, int exit_code)
 {
+    require(!strstr(result.err, "A library gave up"), "The program crashed:\n%s", result.err);
     require(result.exit_code == exit_code && result.json, "exit %d, not %d with JSON:\n%.600s\n%s",
             result.exit_code, exit_code, result.out, result.err);
     return result.json;
