@@ -2,6 +2,7 @@
 
 #include "calib/support/units.h"
 #include "measure/calibration/dial.h"
+#include "measure/calibration/grade.h"
 #include "measure/calibration/tapping.h"
 
 #include <stdlib.h>
@@ -78,6 +79,8 @@ static void finish(calibration_flow *flow)
 {
     flow->findings_before_step = flow->findings;
     findings_add(&flow->findings, &flow->result);
+    if (flow->step == STEP_CHECK && flow->result.error.status == THOCK_OK)
+        flow->findings.check_failed = grade_check(&flow->result) == CHECK_FAILED;
     tapping_stop(&flow->tapping);
     flow->phase = PHASE_FINISHED;
 }

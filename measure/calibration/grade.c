@@ -15,7 +15,15 @@ offset_grade grade_offset(thock_figure offset)
     return offset.ms < VERY_LATE_MS ? GRADE_LATE : GRADE_VERY_LATE;
 }
 
-bool check_holds(thock_figure residual)
+bool is_negligible(thock_figure figure)
 {
-    return fabs(residual.ms) <= fmax(residual.margin_ms, NOTICEABLE_MS);
+    return fabs(figure.ms) <= fmax(figure.margin_ms, NOTICEABLE_MS);
+}
+
+check_grade grade_check(const step_result *check)
+{
+    if (is_negligible(
+            (thock_figure){THOCK_METHOD_TAPS, check->taps.offset_ms, check->taps.margin_ms}))
+        return CHECK_ON_TIME;
+    return is_negligible(check->figure) ? CHECK_HABIT_ONLY : CHECK_FAILED;
 }

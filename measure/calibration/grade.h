@@ -19,7 +19,15 @@ typedef enum {
 /* Of a sound or picture offset. */
 offset_grade grade_offset(thock_figure offset);
 
-/* Whether what a check found to be left is too small to tell from nothing. */
-bool check_holds(thock_figure residual);
+/* Whether a figure is too small to feel, or to tell from nothing. */
+bool is_negligible(thock_figure figure);
+
+typedef enum {
+    CHECK_ON_TIME,    /* the hits were */
+    CHECK_HABIT_ONLY, /* they were off by the habit that the offsets leave out, and no more */
+    CHECK_FAILED
+} check_grade;
+
+check_grade grade_check(const step_result *check);
 
 #endif

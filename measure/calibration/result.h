@@ -30,6 +30,7 @@ typedef struct {
     thock_figure tapped_video; /* with the player's bias still in it */
     thock_figure dial;
     thock_figure residual;
+    bool check_failed; /* as far as there is a residual */
 } calibration_findings;
 
 /* "sound", "sight", "dial" or "check". */

@@ -114,8 +114,9 @@ const char *difference_advice(thock_figure difference)
     if (grade_offset(difference) == GRADE_VERY_LATE)
         return "thock can move all your games by this much. That fixes the music but not hit "
                "sounds, so turn those off. On a TV, try Game Mode and measure again.";
-    return check_holds(difference) ? "The two are so alike that your games will feel the same."
-                                   : "thock can move all your games by this much, and back again.";
+    return is_negligible(difference)
+               ? "The two are so alike that your games will feel the same."
+               : "thock can move all your games by this much, and back again.";
 }
 
 static void add_taps(char *verdict, const thock_tap_result *taps)
@@ -214,17 +215,17 @@ static void describe_dial(step_words *words, const step_result *result)
 
 static void describe_check(step_words *words, const step_result *result)
 {
+    static const char *const ADVICE[] = {
+        [CHECK_ON_TIME] = "That is as close as taps can tell, so your offsets are good.",
+        [CHECK_HABIT_ONLY] = "The true delay is right, but a game will count your habit against "
+                             "you. Your own feel would put your hits on time.",
+        [CHECK_FAILED] = "The check failed: what is left is enough to cost you points."};
+    check_grade grade = grade_check(result);
     tell_of_taps(words, "hits", &result->taps);
-    if (result->bias.method)
+    if (result->bias.method && grade != CHECK_ON_TIME)
         add_what_the_habit_leaves(words->verdict, result);
-    words->is_good = check_holds(result->figure);
-    if (!words->is_good)
-        words->advice = "The check failed: what is left is enough to cost you points.";
-    else if (result->bias.method)
-        words->advice = "The true delay is right, but a game will count your habit against you. "
-                        "Your own feel would put your hits on time.";
-    else
-        words->advice = "That is as close as taps can tell, so your offsets are good.";
+    words->is_good = grade != CHECK_FAILED;
+    words->advice = ADVICE[grade];
 }
 
 step_words describe_step(const step_result *result)

@@ -1,6 +1,5 @@
 #include "ui/screen/chrome.h"
 
-#include "measure/calibration/grade.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 
@@ -147,7 +146,7 @@ void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current
     const stage stages[] = {{"Output", true},
                             {"Sound", found->audio.method},
                             {"Sight", found->tapped_video.method || found->dial.method},
-                            {"Check", found->residual.method && check_holds(found->residual)},
+                            {"Check", found->residual.method && !found->check_failed},
                             {"Save", false}};
     chrome_simulated(frame, layout, ui->output.simulated);
     if (!app_is_single_step(ui))

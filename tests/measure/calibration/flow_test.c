@@ -341,6 +341,12 @@ static void the_check_tells_one_story_with_the_true_delay_and_with_the_feel(void
     assert_string_equal(describe_step(result).headline, "Your hits were 60 ms early");
     assert_near(result->figure.ms, 0, 0.01);
 
+    assert_contains(describe_step(result).advice, "count your habit");
+    result = played(flow, STEP_CHECK, (simulated_player){.sound_ms = 130});
+    assert_true(describe_step(result).is_good && !flow_findings(flow)->check_failed);
+    played(flow, STEP_CHECK, (simulated_player){.sound_ms = 200});
+    assert_true(flow_findings(flow)->check_failed);
+
     flow_use_own_feel(flow);
     thock_profile felt = flow_profile(flow);
     assert_true(felt.audio.ms == 70 && felt.audio.margin_ms == 15 && !felt.bias.method);

@@ -1,5 +1,6 @@
 /* The steps in the window: which buttons count, and what a result lets the player do. */
 #include "calib/support/units.h"
+#include "measure/device/live.h"
 #include "tests/support/player.h"
 #include "tests/support/test.h"
 #include "tests/support/window.h"
@@ -288,6 +289,21 @@ static void a_lost_output_can_be_opened_again_or_changed(void **state)
     assert_ptr_equal(ui->current, &output_page);
 }
 
+static void the_streams_warnings_reach_the_steps(void **state)
+{
+    app *ui = *state;
+    go_to_step(ui, STEP_SOUND);
+    live_warn_buffer_raised((thock_warnings *)calibrator_warnings(ui->sound), 40);
+    const char *warning = calibrator_warnings(ui->sound)->items[0].message;
+    window_settle(ui);
+    assert_shows(ui, warning);
+    window_inspect(ui, "sound-ready-warned");
+    play(ui, (simulated_player){.sound_ms = 220, .sd_ms = 20, .microphone = {16000}});
+    assert_shows(ui, warning);
+    assert_shows(ui, "permission");
+    window_inspect(ui, "sound-warned");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -298,6 +314,7 @@ int main(void)
         WINDOW_TEST(a_failed_check_offers_what_is_left_or_the_sound_step),
         WINDOW_TEST(the_player_chooses_between_the_true_delay_and_their_feel),
         WINDOW_TEST(the_wheel_a_drag_and_a_held_button_turn_the_dial),
+        WINDOW_TEST(the_streams_warnings_reach_the_steps),
         WINDOW_TEST(a_lost_output_can_be_opened_again_or_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

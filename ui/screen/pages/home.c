@@ -207,8 +207,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "Put the sound");
     text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "back on the beat.");
     box_cut_top(&area, SPACE_SMALL);
-    text_paragraph(frame, &area, TEXT_BODY,
-                   "Stay in time, whatever you listen on.");
+    text_paragraph(frame, &area, TEXT_BODY, "In every game, on any output.");
     draw_status(ui, frame, box_cut_bottom(&area, STATUS_HEIGHT));
     draw_picture(frame, box_inset(area, 0, SPACE_LARGE));
 }

@@ -62,7 +62,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     }
     if (!app_has_new_offsets(ui))
         widget_notice(frame, &area, COLOUR_TEAL, "No offset changed, so there is nothing to save.");
-    if (!check_holds(flow_findings(flow)->residual)) {
+    if (flow_findings(flow)->residual.method && flow_findings(flow)->check_failed) {
         widget_notice(frame, &area, COLOUR_AMBER,
                       "The check failed with these offsets, so do not rely on them.");
         return;

@@ -36,7 +36,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     thock_print_to(volume, sizeof volume, "%d%%", ui->chosen.volume_percent);
     const menu_row rows[SETTING_COUNT] = {
         [VOLUME] = {.title = "Volume",
-                    "Of the clicks. The − and + keys change it on any page",
+                    "How loud the clicks are. The − and + keys change it too",
                     volume,
                     true},
         [FLASHES] = {.title = "Flashes",
@@ -44,7 +44,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
                      ui->chosen.no_flash ? "Off" : "On",
                      true},
         [FULLSCREEN] = {.title = "Fullscreen",
-                        "Calibrate the way that you play. F11 works on any page",
+                        "Calibrate the way that you play. F11 changes it too",
                         ui->chosen.fullscreen ? "On" : "Off",
                         true},
     };

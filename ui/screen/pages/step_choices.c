@@ -9,13 +9,14 @@ step_choices step_choices_for(const step_result *result)
         return (step_choices){2, {CHOICE_AGAIN, CHOICE_GO_ON}, {"Try again", "Skip this step"}};
     if (result->step == STEP_DIAL && !result->dial_unmoved)
         return (step_choices){2, {CHOICE_GO_ON, CHOICE_TAKE_BACK}, {"Use it", "Keep what I had"}};
-    if (result->step == STEP_CHECK && !check_holds(result->figure))
+    if (result->step == STEP_CHECK && grade_check(result) == CHECK_FAILED)
         return (step_choices){3,
                               {CHOICE_APPLY_RESIDUAL, CHOICE_REDO_SOUND, CHOICE_GO_ON},
                               {"Correct the offset", "Redo the sound step", "Leave it"}};
     if (result->step != STEP_CHECK && grade_offset(result->figure) == GRADE_TOO_EARLY)
         return (step_choices){2, {CHOICE_AGAIN, CHOICE_TAKE_BACK}, {"Try again", "Skip this step"}};
-    if (result->step != STEP_SIGHT && result->bias.method)
+    if (result->step == STEP_CHECK ? grade_check(result) == CHECK_HABIT_ONLY
+                                   : result->step == STEP_SOUND && result->bias.method)
         return (step_choices){
             2, {CHOICE_GO_ON, CHOICE_OWN_FEEL}, {"Keep the true delay", "Use my own feel"}};
     return (step_choices){1, {CHOICE_GO_ON}, {"Continue"}};
