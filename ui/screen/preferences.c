@@ -30,10 +30,12 @@ static thock_status parse(const thock_bytes *text, const char *path, preferences
     int no_flash = 0;
     int fullscreen = 0;
     const char *output = "", *games_output = "";
-    json_t *root = json_loadb(text->data, text->size, 0, NULL);
-    int failed = json_unpack(root, "{s:F, s?F, s?b, s?b, s?s, s?s}", "format", &format,
-                             "volume_percent", &volume_percent, "no_flash", &no_flash, "fullscreen",
-                             &fullscreen, "output", &output, "games_output", &games_output);
+    json_error_t fault;
+    json_t *root = json_loadb(text->data, text->size, 0, &fault);
+    int failed = !root || json_unpack_ex(root, &fault, 0, "{s:F, s?F, s?b, s?b, s?s, s?s}",
+                                         "format", &format, "volume_percent", &volume_percent,
+                                         "no_flash", &no_flash, "fullscreen", &fullscreen, "output",
+                                         &output, "games_output", &games_output);
     preferences read = {.volume_percent =
                             (int)clamp(volume_percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT),
                         .no_flash = no_flash,
@@ -46,7 +48,8 @@ static thock_status parse(const thock_bytes *text, const char *path, preferences
                           "%s was written by a newer thock. Update thock, or remove the file.",
                           path);
     if (failed)
-        return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is damaged. Mend it or remove it.", path);
+        return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is damaged: %s. Mend it or remove it.", path,
+                          fault.text);
     *chosen = read;
     return THOCK_OK;
 }
