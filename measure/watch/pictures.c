@@ -127,14 +127,16 @@ static double usual_movement(const watch_capture *capture, const bool *answers)
     return most[capture->press_count - 2];
 }
 
-/* Times each press's first frame that moves by more than `least`. Returns their median movement,
- * or NaN if there is none. */
-static double time_first_frames(const watch_capture *capture, const bool *answers, double least,
-                                double *delays_ms)
+/* After each press of the key, times the first frame that moves by more than `least`. Returns
+ * those frames' median movement, or NaN if there is none. */
+static double time_first_frames(const watch_capture *capture, const bool *answers, size_t key,
+                                double least, double *delays_ms)
 {
     double movements[WATCH_MAX_PRESSES];
     size_t found = 0;
     for (size_t press = 0; press < capture->press_count; press++) {
+        if (capture->presses[press].key != key)
+            continue;
         frame_range frames = frames_of(capture, press, 0, capture->reach_ms);
         delays_ms[press] = NAN;
         for (size_t frame = frames.first; frame < frames.end && isnan(delays_ms[press]); frame++) {
@@ -155,12 +157,13 @@ static bool find_answers_by(const watch_capture *capture, cell_rule rule, double
     if (!find_answering_cells(capture, rule, answers))
         return false;
     double usual = usual_movement(capture, answers);
-    double typical = time_first_frames(capture, answers, ABOVE_USUAL * usual, delays_ms);
-    if (!(typical > PLAINLY_ABOVE_USUAL * usual))
-        return false;
-    /* Something that passes only now and then is missing from the usual movement. */
-    time_first_frames(capture, answers, fmax(ABOVE_USUAL * usual, SHARE_OF_TYPICAL * typical),
-                      delays_ms);
+    for (size_t key = 0; key < WATCH_MAX_KEYS; key++) {
+        double typical = time_first_frames(capture, answers, key, ABOVE_USUAL * usual, delays_ms);
+        /* Something that passes only now and then is missing from the usual movement. */
+        double least = fmax(ABOVE_USUAL * usual, SHARE_OF_TYPICAL * typical);
+        time_first_frames(capture, answers, key,
+                          typical > PLAINLY_ABOVE_USUAL * usual ? least : INFINITY, delays_ms);
+    }
     return watch_delays_agree(delays_ms, capture->press_count, capture->reach_ms,
                               (watch_control){0});
 }

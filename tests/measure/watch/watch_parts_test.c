@@ -35,6 +35,7 @@ static void the_first_changed_frame_is_found_whatever_else_moves(void **state)
         capture_watched_game(&(watched_game){.seed = row,
                                              .sample_rate = 1000,
                                              .presses = 24,
+                                             .keys = 2,
                                              .scene = rows[row].scene,
                                              .frame_ms = rows[row].frame_ms,
                                              .picture_frames = rows[row].late_frames},
