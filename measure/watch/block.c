@@ -1,7 +1,7 @@
 #include "measure/watch/block.h"
 
-#include "measure/watch/agreement.h"
-#include "measure/watch/capture.h"
+#include "measure/watch/common/agreement.h"
+#include "measure/watch/common/capture.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "measure/watch/change.h"
 
 #include "calib/support/summary.h"
-#include "measure/watch/agreement.h"
+#include "measure/watch/common/agreement.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef MEASURE_WATCH_CHANGE_H
 #define MEASURE_WATCH_CHANGE_H
 
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 
 /* Starting a game anew moves its sound by up to this, with no change to the game. */
 #define WATCH_RESTART_MS 10.0

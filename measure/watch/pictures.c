@@ -4,7 +4,7 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
-#include "measure/watch/agreement.h"
+#include "measure/watch/common/agreement.h"
 
 #include <stdlib.h>
 

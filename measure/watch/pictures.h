@@ -2,7 +2,7 @@
 #ifndef MEASURE_WATCH_PICTURES_H
 #define MEASURE_WATCH_PICTURES_H
 
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 
 typedef enum {
     WATCH_PICTURE_FOUND,

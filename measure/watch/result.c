@@ -1,7 +1,7 @@
 #include "measure/watch/result.h"
 
-#include "measure/watch/agreement.h"
 #include "measure/watch/block.h"
+#include "measure/watch/common/agreement.h"
 #include "measure/watch/refusal.h"
 #include "measure/watch/timeline.h"
 

@@ -3,7 +3,7 @@
 #ifndef MEASURE_WATCH_TIMELINE_H
 #define MEASURE_WATCH_TIMELINE_H
 
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 
 typedef struct {
     /* The frame that left the mixer as each key went down. NaN where the stamps before and after

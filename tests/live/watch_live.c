@@ -52,9 +52,10 @@ static void tell_sound(pa_stream *stream, int succeeded, void *user)
 {
     mixer *game = user;
     const pa_timing_info *timing = succeeded ? pa_stream_get_timing_info(stream) : NULL;
-    double past_frames =
-        timing ? (double)timing->read_index / sizeof(float) - (double)game->click_at : -1;
-    if (past_frames < 0 || game->has_told)
+    if (!timing || game->has_told)
+        return;
+    double past_frames = (double)timing->read_index / sizeof(float) - (double)game->click_at;
+    if (past_frames < 0)
         return;
     game->has_told = true;
     double ahead_s = ((double)timing->sink_usec - (double)pa_timeval_age(&timing->timestamp)) / 1e6;

@@ -192,7 +192,7 @@ void capture_watched_game(const watched_game *game, watch_capture *capture, watc
     for (size_t i = 0; i < mix.count && game->music.count; i++)
         mix.samples[i] =
             (float)game->music_gain * game->music.samples[(music_from + i) % game->music.count];
-    long answer_frames[WATCH_MAX_PRESSES];
+    long answer_frames[WATCH_MAX_PRESSES] = {0};
     for (size_t i = 0; i < capture->press_count; i++) {
         const watch_press *press = &capture->presses[i];
         double at_s = press->at_s - BEGAN_S;

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_WATCHED_GAME_H
 #define TESTS_SUPPORT_WATCHED_GAME_H
 
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 
 typedef enum {
     EFFECT_HIT,         /* noise that dies away */

@@ -1,7 +1,7 @@
 #include "ui/report/sections.h"
 
 #include "calib/support/array.h"
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 #include "ui/report/fields.h"
 #include "ui/report/lanes.h"
 #include "ui/report/plot.h"
@@ -69,7 +69,8 @@ static void write_shares(html *page, const json_t *result)
     }
     close_lanes(&chart, "ms after the key");
     close_figure(page, "The shares are estimates that add up to the median. One that thock could "
-                       "not tell apart is in the rest.");
+                       "not tell apart is in the rest. The output's share, if a profile gave it, "
+                       "comes on top and was not measured in this run.");
 }
 
 static void write_presses(html *page, const json_t *result)

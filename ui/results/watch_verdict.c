@@ -92,6 +92,9 @@ watch_words watch_verdict(const watch_view *view)
     if (view->baseline)
         say_change(&view->change, &words);
     say_advice(view->result, &words);
+    if (view->result->method == WATCH_BY_LEARNING)
+        SAY(&words, " Other sounds were playing, and could hide a soft beginning of this one; "
+                    "--sound rules that out.");
     if (view->profile && view->hardware.estimate > view->result->key_to_sound.median)
         SAY(&words, " Going by the profile, the output itself adds more than the game does.");
     return words;

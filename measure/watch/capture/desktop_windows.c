@@ -155,19 +155,41 @@ const char *watch_desktop_hidden_windows(void)
     return "";
 }
 
+static void note_key(watch_desktop *desktop, const RAWKEYBOARD *event, bool *was_down)
+{
+    bool is_down = !(event->Flags & RI_KEY_BREAK);
+    for (size_t key = 0; key < desktop->key_count; key++) {
+        if (event->MakeCode != MapVirtualKeyW(desktop->keys[key], MAPVK_VK_TO_VSC))
+            continue;
+        if (is_down && !was_down[key] && GetForegroundWindow() == desktop->window)
+            thock_ring_write(&desktop->presses, &(watch_press){watch_now_s(), NAN, key}, 1);
+        was_down[key] = is_down;
+    }
+}
+
+/* Through raw input, which unlike a keyboard hook does not hold the key up. */
 static void note_presses(void *user)
 {
+    enum { GENERIC_DESKTOP = 1, KEYBOARD = 6, WAKE_MS = 50 };
     watch_desktop *desktop = user;
     bool was_down[WATCH_MAX_KEYS] = {0};
+    HWND sink = CreateWindowW(L"STATIC", L"", 0, 0, 0, 0, 0, HWND_MESSAGE, NULL, NULL, NULL);
+    RAWINPUTDEVICE keyboard = {GENERIC_DESKTOP, KEYBOARD, RIDEV_INPUTSINK, sink};
+    RegisterRawInputDevices(&keyboard, 1, sizeof keyboard);
     while (!atomic_load(&desktop->is_closing)) {
-        for (size_t key = 0; key < desktop->key_count; key++) {
-            bool is_down = GetAsyncKeyState(desktop->keys[key]) < 0;
-            if (is_down && !was_down[key] && GetForegroundWindow() == desktop->window)
-                thock_ring_write(&desktop->presses, &(watch_press){watch_now_s(), NAN, key}, 1);
-            was_down[key] = is_down;
+        MsgWaitForMultipleObjects(0, NULL, FALSE, WAKE_MS, QS_ALLINPUT);
+        for (MSG message; PeekMessageW(&message, NULL, 0, 0, PM_REMOVE);
+             DispatchMessageW(&message)) {
+            RAWINPUT input;
+            UINT bytes = sizeof input;
+            if (message.message == WM_INPUT &&
+                GetRawInputData((HRAWINPUT)message.lParam, RID_INPUT, &input, &bytes,
+                                sizeof input.header) != (UINT)-1 &&
+                input.header.dwType == RIM_TYPEKEYBOARD)
+                note_key(desktop, &input.data.keyboard, was_down);
         }
-        thock_os_sleep_ms(0.5);
     }
+    DestroyWindow(sink);
 }
 
 thock_status watch_desktop_attach(watch_desktop *desktop, const watch_window *window, bool by_hand,

@@ -3,7 +3,7 @@
 #define MEASURE_WATCH_CAPTURE_KEY_NAMES_H
 
 #include "calib/support/error.h"
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 
 typedef struct {
     char names[WATCH_MAX_KEYS][32];

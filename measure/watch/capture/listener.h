@@ -3,7 +3,7 @@
 #define MEASURE_WATCH_CAPTURE_LISTENER_H
 
 #include "calib/support/error.h"
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 
 typedef struct watch_listener watch_listener;
 

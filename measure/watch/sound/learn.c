@@ -1,7 +1,7 @@
 #include "measure/watch/sound/learn.h"
 
 #include "calib/support/summary.h"
-#include "measure/watch/agreement.h"
+#include "measure/watch/common/agreement.h"
 #include "measure/watch/sound/average.h"
 #include "measure/watch/sound/match.h"
 #include "measure/watch/sound/seed.h"

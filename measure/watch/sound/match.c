@@ -2,7 +2,7 @@
 
 #include "calib/support/summary.h"
 #include "measure/dsp/correlate.h"
-#include "measure/watch/agreement.h"
+#include "measure/watch/common/agreement.h"
 
 /* In SDs of the music's own correlation: how far a match stands out, and how much better it
  * explains the recording than any place that is more than NEAR_MS from it. */

@@ -1,6 +1,6 @@
 #include "measure/watch/sound/search.h"
 
-#include "measure/watch/agreement.h"
+#include "measure/watch/common/agreement.h"
 #include "measure/watch/sound/learn.h"
 #include "measure/watch/sound/silence.h"
 

@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-static const double MOST_DOUBT_MS = 6, LEAST_DOUBT_MS = 0.5;
+/* A part that is shorter than SHORT_MS may not show, hence the least doubt. */
+static const double MOST_DOUBT_MS = 6, LEAST_DOUBT_MS = 2;
 
 /* The clarity at which a sound shows in SHORT_MS, and has twice that amplitude; and at which it
  * shows in LONG_MS. */

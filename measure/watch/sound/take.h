@@ -3,7 +3,7 @@
 #define MEASURE_WATCH_SOUND_TAKE_H
 
 #include "calib/support/units.h"
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 
 /* A sound starts at its first sample of this share of its peak: 30 dB below it. */
 #define WATCH_AUDIBLE_SHARE 0.0316

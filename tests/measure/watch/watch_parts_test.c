@@ -1,9 +1,9 @@
 /* The picture, the block, the shares, the change, and the choice of keys and window. */
 #include "calib/support/array.h"
 #include "calib/support/random.h"
-#include "measure/watch/agreement.h"
 #include "measure/watch/block.h"
 #include "measure/watch/capture/choice.h"
+#include "measure/watch/common/agreement.h"
 #include "measure/watch/pictures.h"
 #include "measure/watch/result.h"
 #include "tests/support/test.h"

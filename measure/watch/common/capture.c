@@ -1,4 +1,4 @@
-#include "measure/watch/capture.h"
+#include "measure/watch/common/capture.h"
 
 #include "calib/support/array.h"
 #include "calib/support/units.h"

@@ -1,7 +1,7 @@
 /* What was seen of a running game: its sound, its pictures and the key presses. It stays in
  * memory. Times are on the system's monotonic clock. */
-#ifndef MEASURE_WATCH_CAPTURE_H
-#define MEASURE_WATCH_CAPTURE_H
+#ifndef MEASURE_WATCH_COMMON_CAPTURE_H
+#define MEASURE_WATCH_COMMON_CAPTURE_H
 
 #include "measure/dsp/signal.h"
 

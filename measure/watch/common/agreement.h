@@ -1,7 +1,7 @@
 /* The one test of "this answers the key": the presses come at random times, so anything that does
  * not follow from them is spread over the whole time in which it was sought. */
-#ifndef MEASURE_WATCH_AGREEMENT_H
-#define MEASURE_WATCH_AGREEMENT_H
+#ifndef MEASURE_WATCH_COMMON_AGREEMENT_H
+#define MEASURE_WATCH_COMMON_AGREEMENT_H
 
 #include <stdbool.h>
 #include <stddef.h>
