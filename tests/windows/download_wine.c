@@ -150,15 +150,18 @@ static void require_com_started_before_use(const char *log)
     require(marshalled > 0, "Wine's log shows no stream being started");
 }
 
+/* The round trip is the earbuds' known delay, and the buffers of Wine and PipeWire on top. */
 static void a_loop_is_measured_through_wasapi(void **state)
 {
     (void)state;
-    lab_start_pulseaudio();
-    process_result run =
-        RUN("env", "WINEDEBUG=-all,trace+ole", WINE, unpacked("thock.exe"), "measure", "--json");
+    enum { PATH_MS = 170, MOST_BUFFERS_MS = 150 };
+    lab_start_pipewire(256);
+    lab_connect_earbuds();
+    process_result run = RUN("env", "WINEDEBUG=-all,trace+ole", WINE, unpacked("thock.exe"),
+                             "measure", "--output", "earbuds", "--runs", "1", "--json");
     json_t *answer = answer_of(run, 0);
     assert_contains(text_at(answer, "stream.host_api"), "WASAPI");
-    assert_near(number_at(answer, "round_trip_ms"), 100, 100);
+    assert_in_range(lround(number_at(answer, "round_trip_ms")), PATH_MS, PATH_MS + MOST_BUFFERS_MS);
     require_com_started_before_use(run.err);
 }
 
