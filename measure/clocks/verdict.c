@@ -122,10 +122,12 @@ static void judge_steady_hardware(clocks_result *result, const clock_split *best
     const audio_stream_info *stream = &result->stream;
     figure_text round_trip =
         figure_to_decimals(best->hardware_ms.median, best->hardware_uncertainty_ms, 1);
-    if (stream->queue_ms >= STEADY_MS)
+    if (stream->input_is_monitor)
+        SAY(result, " The monitor heard each click after a constant %s ms.", round_trip.text);
+    else if (stream->queue_ms >= STEADY_MS)
         SAY(result,
             " With that queue, the round trip was a constant %s ms, which leaves about %.0f ms "
-            "for the system and the hardware.",
+            "for the system, the hardware and the input.",
             round_trip.text, fmax(0, best->hardware_ms.median - stream->queue_ms));
     else
         SAY(result, " The hardware owns a constant round trip of %s ms.", round_trip.text);

@@ -99,9 +99,11 @@ static thock_status fail_without_default(wish wanted, thock_error *error)
         return THOCK_FAIL(error, THOCK_NO_DEVICE,
                           "There is no %s to go with \"%s\". Plug one in and try again.",
                           noun(wanted.direction), wanted.partner->name);
-    return THOCK_FAIL(error, THOCK_NO_DEVICE,
-                      "No sound card was found. Plug one in or start the sound server, or try "
-                      "thock on a simulated one with --device virtual.");
+    return THOCK_FAIL(
+        error, THOCK_NO_DEVICE,
+        "No sound card was found. Plug one in, or start the sound server; on Linux, thock reaches "
+        "that through ALSA's plug-in for it (libasound2-plugins). Or try "
+        "thock on a simulated one with --device virtual.");
 }
 
 thock_status audio_choose_device(const audio_devices *devices, const char *name,

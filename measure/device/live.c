@@ -129,6 +129,10 @@ static void warn_once_settled(const live_run *run)
     const audio_stream_info *info = &run->last_info;
     if (opening_buffer_ms(run->opening) > run->first_buffer_ms)
         live_warn_buffer_raised(run->warnings, opening_buffer_ms(run->opening));
+    if (run->config.route.buffer_ms > 0 && opening_buffer_ms(run->opening) == 0 && !info->simulated)
+        thock_warn(run->warnings, "buffer_ignored",
+                   "On JACK the server alone sets the buffer, so the length that was asked for has "
+                   "no effect.");
     if (info->input_is_headset)
         thock_warn(
             run->warnings, "headset_microphone",

@@ -25,8 +25,8 @@ sound_server *sound_server_aim(const audio_devices *devices, const audio_device 
                                const char *plug_in, PaStreamParameters ends[2]);
 void sound_server_release(sound_server *server);
 
-/* Does not wait. THOCK_DEVICE_LOST once the server or a device has gone: a server moves the stream
- * to another device then, and tells the stream nothing. Takes NULL. */
+/* Does not wait. THOCK_DEVICE_LOST once the server or a device has gone, or the server has moved a
+ * stream to another device, which it does without telling the stream. Takes NULL. */
 thock_status sound_server_check(sound_server *server, thock_error *error);
 
 #endif

@@ -7,9 +7,10 @@
 #include <pa_linux_alsa.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* One call of pulse_pump takes one message, and other programs' streams send some too. */
-enum { MESSAGES_PER_CHECK = 4 };
+enum { MESSAGES_PER_CHECK = 16 };
 enum { PORTAUDIO_OWN_BLOCKS = 4 };
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     char name[AUDIO_MAX_NAME_BYTES], alsa_name[2 * AUDIO_MAX_NAME_BYTES];
     PaAlsaStreamInfo alsa;
     uint32_t index; /* the server's */
-    bool has_gone;
+    bool has_gone, was_moved;
 } server_end;
 
 struct sound_server {
@@ -127,14 +128,56 @@ static void note_source(pa_context *context, const pa_source_info *info, int is_
         ((server_end *)user)->index = info->index;
 }
 
+static void release(pa_operation *question)
+{
+    if (question)
+        pa_operation_unref(question);
+}
+
+static void on_owner_elsewhere(pa_context *context, const pa_client_info *info, int is_last,
+                               void *user)
+{
+    (void)context;
+    const char *owner =
+        is_last ? NULL : pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_PROCESS_ID);
+    ((server_end *)user)->was_moved |= owner && strtol(owner, NULL, 10) == getpid();
+}
+
+/* On PipeWire, only a stream's client tells which process it belongs to. */
+static void note_place(pa_context *context, server_end *end, uint32_t client, uint32_t device)
+{
+    if (end->index != PA_INVALID_INDEX && device != PA_INVALID_INDEX && device != end->index)
+        release(pa_context_get_client_info(context, client, on_owner_elsewhere, end));
+}
+
+static void on_playback(pa_context *context, const pa_sink_input_info *info, int is_last,
+                        void *user)
+{
+    if (!is_last)
+        note_place(context, user, info->client, info->sink);
+}
+
+static void on_recording(pa_context *context, const pa_source_output_info *info, int is_last,
+                         void *user)
+{
+    if (!is_last)
+        note_place(context, user, info->client, info->source);
+}
+
 static void on_change(pa_context *context, pa_subscription_event_type_t event, uint32_t index,
                       void *user)
 {
-    (void)context;
-    bool of_output = (event & PA_SUBSCRIPTION_EVENT_FACILITY_MASK) == PA_SUBSCRIPTION_EVENT_SINK;
-    server_end *end = &((sound_server *)user)->ends[of_output ? AUDIO_OUTPUT : AUDIO_INPUT];
-    end->has_gone |= index == end->index &&
-                     (event & PA_SUBSCRIPTION_EVENT_TYPE_MASK) == PA_SUBSCRIPTION_EVENT_REMOVE;
+    server_end *output = &((sound_server *)user)->ends[AUDIO_OUTPUT];
+    server_end *input = &((sound_server *)user)->ends[AUDIO_INPUT];
+    unsigned subject = event & PA_SUBSCRIPTION_EVENT_FACILITY_MASK;
+    if ((event & PA_SUBSCRIPTION_EVENT_TYPE_MASK) == PA_SUBSCRIPTION_EVENT_REMOVE) {
+        output->has_gone |= subject == PA_SUBSCRIPTION_EVENT_SINK && index == output->index;
+        input->has_gone |= subject == PA_SUBSCRIPTION_EVENT_SOURCE && index == input->index;
+    } else if (subject == PA_SUBSCRIPTION_EVENT_SINK_INPUT) {
+        release(pa_context_get_sink_input_info(context, index, on_playback, output));
+    } else if (subject == PA_SUBSCRIPTION_EVENT_SOURCE_OUTPUT) {
+        release(pa_context_get_source_output_info(context, index, on_recording, input));
+    }
 }
 
 /* PipeWire's own plug-in knows no monitor by the name that its PulseAudio face gives it. */
@@ -174,10 +217,12 @@ sound_server *sound_server_aim(const audio_devices *devices, const audio_device 
     bool connected = pulse_connect(link);
     if (connected) {
         pa_context_set_subscribe_callback(link->context, on_change, server);
-        (void)pulse_wait(
-            link, pa_context_subscribe(link->context,
-                                       PA_SUBSCRIPTION_MASK_SINK | PA_SUBSCRIPTION_MASK_SOURCE,
-                                       NULL, NULL));
+        (void)pulse_wait(link, pa_context_subscribe(link->context,
+                                                    PA_SUBSCRIPTION_MASK_SINK |
+                                                        PA_SUBSCRIPTION_MASK_SOURCE |
+                                                        PA_SUBSCRIPTION_MASK_SINK_INPUT |
+                                                        PA_SUBSCRIPTION_MASK_SOURCE_OUTPUT,
+                                                    NULL, NULL));
     }
     bool hears_monitor = ours[AUDIO_INPUT] && chosen[AUDIO_INPUT]->is_monitor;
     for (audio_direction direction = AUDIO_OUTPUT; direction <= AUDIO_INPUT; direction++) {
@@ -220,6 +265,13 @@ thock_status sound_server_check(sound_server *server, thock_error *error)
         if (server->ends[end].has_gone)
             return THOCK_FAIL(error, THOCK_DEVICE_LOST,
                               "\"%s\" was unplugged or switched off. Connect it again, and try "
+                              "once more.",
+                              server->ends[end].name);
+    for (size_t end = 0; end < 2; end++)
+        if (server->ends[end].was_moved)
+            return THOCK_FAIL(error, THOCK_DEVICE_LOST,
+                              "The system moved thock from \"%s\" to another device, as it does "
+                              "when one is connected or removed. Check which is in use, and try "
                               "once more.",
                               server->ends[end].name);
     return THOCK_OK;

@@ -11,7 +11,7 @@
 
 static const double POLL_MS = 5;
 static const double FADE_OUT_MS = 20;
-static const int64_t FURTHER_START_LIMIT_NS = 3 * NS_PER_S; /* unasked, none begins later */
+static const int64_t FURTHER_START_LIMIT_NS = 4 * NS_PER_S; /* unasked, none begins later */
 enum { CHUNK_FRAMES = 1024, TRIES_WHEN_DRY = 2 };
 
 struct loopback_test {

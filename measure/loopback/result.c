@@ -3,6 +3,8 @@
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 
+#include <string.h>
+
 static const double SOUND_M_PER_S = 343;
 static const double AIR_DOUBT_SHARE = 0.02; /* from 10 to 30 °C */
 /* A change below this is measurable, but no one hears it and no game's offset resolves it. */
@@ -61,13 +63,19 @@ static void gather_runs(const loopback_take *takes, size_t count, loopback_resul
 /* Where the output and the input start apart, the gap between them is caught in the round trip, by
  * up to a block. Two streams are lined up by the clock instead, so a few starts show their spread.
  */
-static void allow_for_further_starts(loopback_result *result)
+static bool spread_is_known(const loopback_result *result)
 {
-    const audio_stream_info *stream = &result->stream;
-    bool spread_is_known = stream->alignment_ms > 0 && result->run_count >= LOOPBACK_USUAL_RUNS;
-    if (!stream->in_lockstep && !spread_is_known)
-        result->reading.uncertainty_ms +=
-            ms_from_frames((double)stream->buffer_frames, stream->sample_rate);
+    return result->stream.in_lockstep ||
+           (result->stream.alignment_ms > 0 && result->run_count >= LOOPBACK_USUAL_RUNS);
+}
+
+static bool on_same_devices(const loopback_take *takes, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(takes[i].stream.output, takes[0].stream.output) != 0 ||
+            strcmp(takes[i].stream.input, takes[0].stream.input) != 0)
+            return false;
+    return true;
 }
 
 static bool runs_differ(const loopback_result *result, thock_warnings *warnings)
@@ -118,6 +126,8 @@ static void write_verdict(loopback_result *result, bool by_run, bool by_step)
     else if (!result->stream.in_lockstep)
         SAY(" On this sound system it can change each time the stream starts, and the ± allows "
             "for that.");
+    if (!spread_is_known(result) && result->stream.alignment_ms > 0)
+        SAY(" With --runs %d the ± may be narrower.", LOOPBACK_USUAL_RUNS);
     if (delay_drifts(reading->drift))
         SAY(" One offset cannot hold between these two devices: their clocks drift apart by %.2f "
             "ms a minute.",
@@ -133,6 +143,10 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
                                loopback_result *result, thock_warnings *warnings,
                                thock_error *error)
 {
+    if (!on_same_devices(takes, count))
+        return THOCK_FAIL(error, THOCK_DEVICE_LOST,
+                          "The system changed its default device during the measurement. Check "
+                          "which is in use, and try once more.");
     const loopback_take *chosen = median_take(takes, count);
     const audio_stream_info *stream = &chosen->stream;
     /* One run with steps says more than several without. */
@@ -157,7 +171,9 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
     result->round_trip_frames = frames_from_ms(result->reading.delay_ms, stream->sample_rate);
     take_out_air(&result->course, result->air_ms);
     gather_runs(takes, count, result);
-    allow_for_further_starts(result);
+    if (!spread_is_known(result))
+        result->reading.uncertainty_ms +=
+            ms_from_frames((double)stream->buffer_frames, stream->sample_rate);
 
     bool by_run = runs_differ(result, warnings), by_step = steps_in(&result->course, warnings);
     result->constant =

@@ -106,7 +106,7 @@ static void the_streams_queue_is_shown_apart_and_a_shorter_one_advised(void **st
                                "1", "--buffer-ms", "99");
     assert_near(number_at(answer, "clocks.0.queue_ms"), 99, 0.001);
     assert_contains(text_at(answer, "verdict"), "shorten the buffer");
-    assert_contains(text_at(answer, "verdict"), "about 37 ms for the system and the hardware");
+    assert_contains(text_at(answer, "verdict"), "about 37 ms for the system");
 }
 
 static void a_rate_that_the_server_refuses_gives_way_to_its_own(void **state)

@@ -65,6 +65,17 @@ static void ctrl_c_gives_the_soak_so_far_but_passes_no_gate(void **state)
     assert_contains(text_at(answer, "error.message"), "--max-glitches");
 }
 
+static void a_stretch_that_was_not_heard_passes_no_gate(void **state)
+{
+    (void)state;
+    plug((cable_path){.delay_frames = 480, .noise_rms = 1e-3});
+    process thock = START_THOCK("measure", "--device", "cable", "--seconds", "3.5", "--max-ms",
+                                "100", "--json");
+    wait_for_sound(&thock, 1500);
+    cable_unplug();
+    assert_contains(text_at(answer_of(process_wait(&thock, 10), 3), "error.message"), "--max-ms");
+}
+
 /* A pipe that nobody writes to stands in for a file that takes minutes. */
 static void the_first_signal_stops_a_command_that_reads_a_file(void **state)
 {
@@ -101,6 +112,7 @@ int main(void)
         LIVE_TEST(ctrl_c_before_an_answer_gives_no_number),
         LIVE_TEST(ctrl_c_gives_the_clicks_so_far),
         LIVE_TEST(ctrl_c_gives_the_soak_so_far_but_passes_no_gate),
+        LIVE_TEST(a_stretch_that_was_not_heard_passes_no_gate),
         LIVE_TEST(the_first_signal_stops_a_command_that_reads_a_file),
         LIVE_TEST(a_dead_server_fails_every_command_and_gate),
     };

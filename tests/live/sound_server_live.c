@@ -56,6 +56,17 @@ static void play_nothing(void *user, const audio_block *block, float *output)
     (void)user, (void)block, (void)output;
 }
 
+static void assert_lost(live_run *run, const char *reason)
+{
+    thock_error error;
+    thock_status status = THOCK_OK;
+    for (int poll = 0; poll < 100 && status == THOCK_OK; poll++, thock_os_sleep_ms(10))
+        status = live_poll(run, &error);
+    live_close(run);
+    assert_int_equal(status, THOCK_DEVICE_LOST);
+    assert_contains(error.message, reason);
+}
+
 static void an_output_that_is_unplugged_is_named_and_can_come_back(void **state)
 {
     (void)state;
@@ -70,13 +81,23 @@ static void an_output_that_is_unplugged_is_named_and_can_come_back(void **state)
                     live_wait_until_settled(run, &error) == THOCK_OK,
                 "%s", error.message);
         lab_disconnect_earbuds();
-        thock_status status = THOCK_OK;
-        for (int poll = 0; poll < 100 && status == THOCK_OK; poll++, thock_os_sleep_ms(10))
-            status = live_poll(run, &error);
-        live_close(run);
-        assert_int_equal(status, THOCK_DEVICE_LOST);
-        assert_contains(error.message, LAB_EARBUDS "\" was unplugged");
+        assert_lost(run, LAB_EARBUDS);
     }
+}
+
+static void a_stream_that_the_server_moves_is_not_measured_under_its_old_name(void **state)
+{
+    (void)state;
+    lab_start_pipewire(1024);
+    lab_connect_earbuds();
+    live_config config = {.route = {.output = "speakers"}, .render = play_nothing};
+    live_run *run;
+    thock_error error;
+    require(live_open(&config, &run, NULL, &error) == THOCK_OK &&
+                live_wait_until_settled(run, &error) == THOCK_OK,
+            "%s", error.message);
+    assert_int_equal(RUN("pactl", "set-default-sink", "earbuds").exit_code, 0);
+    assert_lost(run, "moved thock from \"" LAB_SPEAKERS);
 }
 
 /* A null sink adds nothing, so what its monitor hears has only been through the stream's queue. */
@@ -98,6 +119,7 @@ int main(void)
         LIVE_TEST(two_outputs_differ_by_their_true_delay_and_go_by_their_names),
         LIVE_TEST(a_buffer_that_the_servers_block_overruns_is_lengthened),
         LIVE_TEST(an_output_that_is_unplugged_is_named_and_can_come_back),
+        LIVE_TEST(a_stream_that_the_server_moves_is_not_measured_under_its_old_name),
         LIVE_TEST(pulseaudio_at_48_khz_is_measured_and_its_monitor_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -97,12 +97,15 @@ static const char *given_limit(const cli_call *call)
 cli_exit cli_finish(cli_call *call, json_t *result)
 {
     const char *limit = given_limit(call);
-    if (!limit || !thock_has_warning(&call->warnings, "interrupted"))
+    bool ended_early = thock_has_warning(&call->warnings, "interrupted");
+    if (!limit || !(ended_early || thock_has_warning(&call->warnings, "faded")))
         return print_outcome(call, result);
     json_decref(result);
     thock_error error;
-    thock_set_error(&error, THOCK_CANCELLED,
-                    "The run was stopped early, so it does not show that --%s holds.", limit);
+    thock_set_error(&error, ended_early ? THOCK_CANCELLED : THOCK_NOT_MEASURED,
+                    "%s, so it does not show that --%s holds.",
+                    ended_early ? "The run was stopped early" : "Part of the run was not heard",
+                    limit);
     return cli_fail(call, &error);
 }
 

@@ -11,8 +11,8 @@ enum { CLI_RESULT_FORMAT = 1 };
 
 /* With --json, prints the fields of `result` with `command`, `format`, `run` and `warnings`.
  * Without, the command has printed its text, `result` may be NULL, and the warnings follow on
- * stderr. Releases `result`. A result with the warning `interrupted` passes no --max-… limit: it
- * then fails as THOCK_CANCELLED. */
+ * stderr. Releases `result`. A result with the warning `interrupted` or `faded` has
+ * gaps, so it passes no --max-… limit, and fails instead. */
 cli_exit cli_finish(cli_call *call, json_t *result);
 
 /* Likewise, for a result beyond a --max-… limit; the text says by how much. */
