@@ -113,9 +113,13 @@ static int play_game(void)
 
 static process game;
 
-static void start_game(void)
+/* An output that rewinds is the harder one to time, and takes 2 s longer to start. */
+static void start_game(bool output_rewinds)
 {
     lab_start_pulseaudio();
+    RUN("pactl", "load-module", "module-null-sink", "sink_name=game",
+        output_rewinds ? "norewinds=0" : "norewinds=1");
+    assert_int_equal(RUN("pactl", "set-default-sink", "game").exit_code, 0);
     lab_start_display(640, 480);
     game = START("/proc/self/exe", "game");
     desktop_find_window();
@@ -164,7 +168,7 @@ static double error_ms(json_t *answer, const char *field, const char *word)
 
 static void check_times(json_t *answer)
 {
-    assert_true(number_at(answer, "uncertainty_ms") < 2);
+    assert_true(number_at(answer, "uncertainty_ms") < 4);
     assert_near(error_ms(answer, "sound_ms", "sound"), 0, number_at(answer, "uncertainty_ms"));
     assert_near(error_ms(answer, "picture_ms", "picture"), 0, 3);
     assert_string_equal(text_at(answer, "window"), TITLE);
@@ -173,11 +177,12 @@ static void check_times(json_t *answer)
 static void times_agree_with_the_games_own(void **state)
 {
     (void)state;
-    start_game();
+    start_game(true);
     desktop_set_focus(false);
     json_t *answer = ASK_THOCK(4, "watch", "--key", "space", "--window", "little", "--presses", "8",
                                "--gap-ms", "400", "--max-ms", "20");
     check_times(answer);
+    assert_string_equal(text_at(answer, "method"), "silence");
     assert_true(number_at(answer, "shares.queue_ms") > 50);
     assert_int_equal(times_told("picture"), PRESSES);
     assert_int_equal(times_told("released"), PRESSES);
@@ -186,7 +191,7 @@ static void times_agree_with_the_games_own(void **state)
 static void presses_by_hand_are_timed_and_no_other_key_is_noted(void **state)
 {
     (void)state;
-    start_game();
+    start_game(false);
     process thock = START_THOCK("watch", "--key", "a", "--by-hand", "--presses", "8", "--gap-ms",
                                 "300", "--json");
     thock_random random = {1};
@@ -215,7 +220,7 @@ static void wait_for_presses(size_t count)
 static void no_key_goes_astray_or_stays_down(void **state)
 {
     (void)state;
-    start_game();
+    start_game(false);
     process thock = START_THOCK("watch", "--key", "space", "--json");
     wait_for_presses(1);
     kill(thock.id, SIGHUP); /* which ends a program at once */

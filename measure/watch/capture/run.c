@@ -7,7 +7,7 @@
 
 /* The game is heard and seen undisturbed first. After the last press, the sound that is still
  * with the server has to arrive. */
-static const double LEAD_S = 1.2, TAIL_S = 0.5, POLL_S = 0.01;
+static const double LEAD_S = 1, MOST_LEAD_S = 5, TAIL_S = 0.5, POLL_S = 0.01;
 
 /* Long enough for a game that reads the keyboard 20 times a second. It varies, so that a sound
  * which follows the key's release gives itself away. */
@@ -46,6 +46,16 @@ static void capture_until(session *run, double end_s)
             return;
         }
     }
+}
+
+/* An output that was idle has mixed up to 2 s ahead, and its monitor gives nothing until then. */
+static void capture_lead(session *run)
+{
+    const watch_capture *capture = run->capture;
+    double end_s = watch_now_s() + MOST_LEAD_S;
+    while (goes_on(run) && (double)capture->sound.count < LEAD_S * capture->sample_rate &&
+           watch_now_s() < end_s)
+        capture_until(run, watch_now_s() + POLL_S);
 }
 
 static void press_keys(session *run)
@@ -120,7 +130,7 @@ thock_status watch_run(const watch_config *config, watch_capture *capture, thock
     session run = {
         .config = config, .capture = capture, .random = {(uint64_t)thock_now_ns()}, .error = error};
     run.status = start(&run);
-    capture_until(&run, watch_now_s() + LEAD_S);
+    capture_lead(&run);
     capture->press_count = 0; /* any by hand came too soon */
     if (config->by_hand)
         wait_for_presses(&run);
