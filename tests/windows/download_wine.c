@@ -11,7 +11,7 @@
 #include <glob.h>
 #include <unistd.h>
 
-#define WINE SOURCE_FOLDER "/scripts/wine-run"
+#define WINE (SOURCE_FOLDER "/scripts/wine-run")
 #define DRIVE_C SOURCE_FOLDER "/build-windows/wine/drive_c"
 #define ASK_WINDOWS(...) answer_of(RUN(WINE, unpacked("thock.exe"), __VA_ARGS__, "--json"), 0)
 
