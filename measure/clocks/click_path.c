@@ -1,9 +1,11 @@
 #include "measure/clocks/click_path.h"
 
 #include "measure/delay/arrivals.h"
+#include "measure/delay/onset.h"
 #include "measure/dsp/correlate.h"
 #include "measure/dsp/interpolate.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Room for the direct sound, and for the noise ahead of it. */
@@ -46,10 +48,13 @@ static void find_direct_sound(click_path *path)
     if (!response.envelope.samples)
         return;
     thock_span near = thock_span_around(0, whole_frames(DELAY_PATH_MS, path->sample_rate));
-    delay_path traced = delay_trace_path(&response, delay_strongest_in(&response, near));
-    int64_t unseen_frames = traced.direct - delay_earliest_direct(&response, traced);
-    path->lead_frames = -delay_envelope_peak(&response, traced.direct);
-    path->uncertainty_frames = (double)(1 + reach_of(&response, traced.direct) + unseen_frames);
+    delay_onset onset = delay_find_onset(&response, delay_strongest_in(&response, near), 0);
+    int64_t first = onset.earliest;
+    if (delay_reverberates(&response, onset.direct))
+        first = onset.hidden;
+    path->lead_frames = -delay_envelope_peak(&response, onset.direct);
+    path->uncertainty_frames =
+        (double)(1 + reach_of(&response, onset.direct) + llabs(onset.direct - first));
     thock_signal_free(&response.envelope);
 }
 

@@ -1,7 +1,8 @@
 #include "measure/delay/analyze.h"
 
 #include "calib/support/text.h"
-#include "measure/delay/locate.h"
+#include "measure/delay/follow.h"
+#include "measure/delay/speed.h"
 #include "measure/figure/rounding.h"
 
 static const double WHOLE_SHARE = 0.9; /* of an excerpt, below which it counts as cut */
@@ -61,13 +62,142 @@ static void warn_of_recording(const delay_location *location, const delay_source
             "The recording holds only a part of the reference. The delay comes from that part.");
 }
 
+static void warn_of_course(const delay_course *course, thock_warnings *warnings)
+{
+    delay_warn_of_wandering(course, warnings);
+    if (!course->step_count)
+        return;
+    const delay_step *first = &course->steps[0];
+    char more[64] = "";
+    if (course->steps_in_all > 1)
+        thock_print_to(more, sizeof more, " That is the first of %zu steps.", course->steps_in_all);
+    thock_warn(warnings, "unstable",
+               "The delay steps from %.2f to %.2f ms, %.1f s into the recording.%s Sound that is "
+               "lost or held up does this. One offset cannot hold across a step.",
+               first->before_ms, first->after_ms, first->at_s, more);
+}
+
 static void write_verdict(delay_analysis *analysis)
 {
     const delay_reading *reading = &analysis->reading;
+    const delay_course *course = &analysis->course;
     thock_print_to(analysis->verdict, sizeof analysis->verdict,
                    "The reference starts %s ms into the recording%s.",
                    figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
                    reading->delay_ms < -reading->uncertainty_ms ? ", which began after it" : "");
+    if (!delay_is_constant(course))
+        thock_append_to(analysis->verdict, sizeof analysis->verdict,
+                        " The delay does not stay there: it ranges from %s ms.",
+                        figure_bounds(course->min_ms, course->max_ms, 2).text);
+}
+
+/* The line through one part says nothing of a start that is off that line. */
+static void start_from_course(const delay_location *location, delay_analysis *analysis)
+{
+    delay_reading *reading = &analysis->reading;
+    const delay_course *course = &analysis->course;
+    const delay_estimate *estimate = &location->match.estimate;
+    delay_sample first = course->track[0], second = course->track[1];
+    double elapsed_s = first.at_s - first.delay_ms / 1000;
+    double ms_per_s = (second.delay_ms - first.delay_ms) / (second.at_s - first.at_s);
+    double doubt_frames = delay_uncertainty_frames(estimate, estimate->line.lag.pivot);
+    reading->delay_ms = first.delay_ms - ms_per_s * elapsed_s;
+    reading->uncertainty_ms = ms_from_frames(doubt_frames, reading->sample_rate) +
+                              course->resolution_ms * (1 + elapsed_s / (second.at_s - first.at_s));
+    reading->drift = course->drift;
+}
+
+/* Joins what the search found to what following it did. `seconds` of the reference were heard. */
+static void join(const delay_location *location, double seconds, delay_analysis *analysis)
+{
+    delay_reading *reading = &analysis->reading;
+    delay_course *course = &analysis->course;
+    double rate = reading->sample_rate;
+    if (delay_keeps_to_a_line(course) || course->track_count < 2) {
+        /* A drift too slight to show in an excerpt may show over the whole. */
+        if (seconds * rate > 2 * (double)location->frames && !delay_drifts(reading->drift) &&
+            delay_drifts(course->drift))
+            reading->drift = course->drift;
+        double moved_ms = delay_drifts(reading->drift) ? reading->drift.ppm * seconds / 1000 : 0;
+        course->drift = reading->drift;
+        course->min_ms = course->max_ms = reading->delay_ms + moved_ms;
+    } else {
+        start_from_course(location, analysis);
+    }
+    course->min_ms = fmin(course->min_ms, reading->delay_ms);
+    course->max_ms = fmax(course->max_ms, reading->delay_ms);
+}
+
+/* The reference was made `stretch` times as long to be found. Gives the delays of the real one. */
+static void undo_stretch(double stretch, delay_location *location, delay_course *course)
+{
+    thock_lag *lag = &location->match.estimate.line.lag;
+    double start = thock_lag_at(*lag, -location->offset);
+    lag->drift = stretch * (1 + lag->drift) - 1;
+    lag->frames = start + lag->drift * (lag->pivot + location->offset);
+    course->drift.ppm = 1e6 * (stretch * (1 + 1e-6 * course->drift.ppm) - 1);
+    course->min_ms = course->max_ms = NAN;
+    double share = 1000 * (1 - 1 / stretch);
+    for (size_t i = 0; i < course->track_count; i++) {
+        delay_sample *sample = &course->track[i];
+        sample->delay_ms += share * (sample->at_s - sample->delay_ms / 1000);
+        course->min_ms = fmin(course->min_ms, sample->delay_ms);
+        course->max_ms = fmax(course->max_ms, sample->delay_ms);
+    }
+    for (size_t i = 0; i < course->step_count; i++) {
+        delay_step *step = &course->steps[i];
+        double gained_ms = share * (step->at_s - step->before_ms / 1000);
+        step->before_ms += gained_ms;
+        step->after_ms += gained_ms;
+    }
+}
+
+typedef struct {
+    delay_source reference;   /* with its rate set so that it runs at the recording's speed */
+    const delay_speed *speed; /* NULL: its own */
+    delay_location location;
+    thock_warnings warnings;
+} placement;
+
+static double share_heard(const delay_location *location)
+{
+    const delay_estimate *estimate = &location->match.estimate;
+    if (estimate->outcome != DELAY_FOUND)
+        return 0;
+    return (double)thock_span_frames(estimate->heard) / (double)location->frames;
+}
+
+/* At the wrong speed a short stretch may still fit, as if the rest had faded. */
+static bool place(const delay_source *reference, const delay_source *recording, placement *best)
+{
+    *best = (placement){.reference = *reference};
+    if (!delay_locate(reference, recording, &best->location, &best->warnings))
+        return false;
+    placement other = {.reference = *reference};
+    if (share_heard(&best->location) < WHOLE_SHARE &&
+        !delay_guess_speed(reference, recording, &other.speed))
+        return false;
+    if (!other.speed)
+        return true;
+    other.reference.sample_rate /= other.speed->stretch;
+    if (!delay_locate(&other.reference, recording, &other.location, &other.warnings))
+        return false;
+    if (share_heard(&other.location) > share_heard(&best->location))
+        *best = other;
+    return true;
+}
+
+static void warn_of_speed(const delay_speed *speed, const delay_reading *reading,
+                          thock_warnings *warnings)
+{
+    double ppm = 1e6 * (speed->stretch - 1);
+    if (!isnan(reading->drift.ppm))
+        ppm = reading->drift.ppm;
+    thock_warn(warnings, "drift",
+               "The recording runs at another speed than the reference: it takes %.2f%% %s, as %s. "
+               "The delay %s by %.0f ms a minute, so no fixed offset can hold.",
+               fabs(ppm) / 1e4, ppm > 0 ? "longer" : "less time", speed->cause,
+               ppm > 0 ? "grows" : "shrinks", fabs(delay_ms_per_minute((delay_drift){ppm, 0})));
 }
 
 thock_status delay_analyze(const delay_source *reference, const delay_source *recording,
@@ -77,16 +207,33 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
     if (status != THOCK_OK)
         return status;
     double rate = recording->sample_rate;
-    delay_location location = {0};
-    if (!delay_locate(reference, recording, &location, warnings))
+    placement placed;
+    delay_location *location = &placed.location;
+    if (!place(reference, recording, &placed))
         return THOCK_OUT_OF_MEMORY(error);
-    if (location.match.estimate.outcome != DELAY_FOUND)
-        return refuse(&location.match.estimate, rate, error);
+    thock_add_warnings(warnings, &placed.warnings);
+    if (location->match.estimate.outcome != DELAY_FOUND)
+        return refuse(&location->match.estimate, rate, error);
+    if (!delay_follow(&placed.reference, recording, location, &analysis->course))
+        return THOCK_OUT_OF_MEMORY(error);
+    warn_of_recording(location, recording, warnings);
+    if (placed.speed)
+        undo_stretch(placed.speed->stretch, location, &analysis->course);
 
-    analysis->reading = delay_reading_at(&location.match, -location.offset, rate);
-    analysis->reading.delay_ms -= ms_from_frames(location.offset, rate);
-    delay_warn_of(&analysis->reading, warnings);
-    warn_of_recording(&location, recording, warnings);
+    delay_reading *reading = &analysis->reading;
+    *reading = delay_reading_at(&location->match, -location->offset, rate);
+    reading->delay_ms -= ms_from_frames(location->offset, rate);
+    join(location,
+         fmin((double)reference->span.end / reference->sample_rate,
+              (double)recording->span.end / rate - reading->delay_ms / 1000),
+         analysis);
+    warn_of_course(&analysis->course, warnings);
+    delay_reading unexplained = *reading;
+    if (placed.speed || analysis->course.wanders)
+        unexplained.drift = (delay_drift){NAN, NAN};
+    if (placed.speed)
+        warn_of_speed(placed.speed, reading, warnings);
+    delay_warn_of(&unexplained, warnings);
     write_verdict(analysis);
     return THOCK_OK;
 }

@@ -6,7 +6,8 @@
 
 typedef struct {
     delay_reading reading; /* at the reference's first sample, and the recording's rate */
-    char verdict[256];
+    delay_course course;   /* through the recording; its range includes reading.delay_ms */
+    char verdict[384];
 } delay_analysis;
 
 /* Either may be of any length, rate and number of channels. Fails with THOCK_NO_SIGNAL or

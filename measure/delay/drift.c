@@ -1,5 +1,7 @@
 #include "measure/delay/drift.h"
 
+#include "measure/figure/course.h"
+
 static const double GUESS_ERROR_MS = 1.5;
 static const double MIN_PULSE_SIGMAS = 6;
 static const double EVIDENT_GAIN = 1.4;
@@ -43,7 +45,7 @@ static line_forces forces_on(const delay_slices *slices, thock_lag lag)
     return forces;
 }
 
-delay_line delay_fit_line(const delay_slices *slices, thock_lag start)
+delay_line delay_align_slices(const delay_slices *slices, thock_lag start)
 {
     delay_line line = {start, INFINITY, INFINITY};
     for (int i = 0; i < MAX_NEWTON_STEPS; i++) {
@@ -113,10 +115,14 @@ static void try_drifts(const delay_slices *slices, thock_signal sum, delay_drift
     bool evident = best.peak > EVIDENT_GAIN * still.peak;
     if (!evident)
         best = still;
-    if (best.peak >= MIN_PULSE_SIGMAS * noise ||
-        delay_find_presence(slices, best.lag).agreement >= DELAY_MIN_AGREEMENT)
-        *found = (delay_drift_search){delay_fit_line(slices, best.lag).lag,
-                                      evident ? DELAY_DRIFT_EVIDENT : DELAY_DRIFT_SLIGHT};
+    if (best.peak < MIN_PULSE_SIGMAS * noise &&
+        delay_find_presence(slices, best.lag).agreement < DELAY_MIN_AGREEMENT)
+        return;
+    delay_line line = delay_align_slices(slices, best.lag);
+    bool real = fabs(line.lag.drift) > DELAY_COVERAGE_SIGMAS * line.drift_sd;
+    *found = (delay_drift_search){line.lag, evident ? DELAY_DRIFT_EVIDENT
+                                            : real  ? DELAY_DRIFT_SLIGHT
+                                                    : DELAY_DRIFT_DOUBTFUL};
 }
 
 bool delay_search_drift(const delay_pair *pair, thock_lag guess, delay_drift_search *found)

@@ -12,11 +12,12 @@ typedef struct {
 /* Climbs from `start`, which is within half a cycle, to the line on which the slices add up to
  * the highest pulse. The SDs come from how the slices scatter about it, so they hold for any kind
  * of noise: hiss, a codec's, a room's, or a delay that wobbles. */
-delay_line delay_fit_line(const delay_slices *slices, thock_lag start);
+delay_line delay_align_slices(const delay_slices *slices, thock_lag start);
 
 typedef enum {
-    DELAY_NO_PULSE,     /* near the guess; the lag is the guess's, with no drift */
-    DELAY_DRIFT_SLIGHT, /* the pulse is nearly as high without it */
+    DELAY_NO_PULSE,       /* near the guess; the lag is the guess's, with no drift */
+    DELAY_DRIFT_DOUBTFUL, /* it is within its own doubt */
+    DELAY_DRIFT_SLIGHT,   /* the pulse is nearly as high without it */
     DELAY_DRIFT_EVIDENT
 } delay_drift_finding;
 

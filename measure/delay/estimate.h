@@ -5,7 +5,7 @@
 #include "measure/delay/drift.h"
 #include "measure/figure/course.h"
 
-enum { DELAY_MAX_ARRIVALS = 8, DELAY_PLOT_POINTS = 1000 };
+enum { DELAY_MAX_ARRIVALS = 16, DELAY_PLOT_POINTS = 1000 };
 
 typedef enum {
     DELAY_ABSENT,
@@ -24,6 +24,7 @@ typedef enum {
 typedef struct {
     double after_frames; /* the strongest path's direct sound; negative if before */
     double level_db;     /* against the strongest path */
+    size_t channel;      /* from 0 */
 } delay_arrival;
 
 /* The impulse response around the arrivals: the largest value in each step, with a peak of 1. */
@@ -38,11 +39,13 @@ typedef struct {
     delay_timing timing;
     delay_line line;    /* of the strongest path's direct sound */
     double blur_frames; /* doubt that is not noise */
+    double open_frames; /* the part of that which is for other candidates for the direct sound */
     bool inverted, clipped;
     double gain;
     double clarity; /* the response's peak over the RMS of its noise */
     /* Of the reference: what the recording has room for, and what came in it. */
     thock_span covered, heard;
+    bool agreed; /* enough of the reference came to be sure of it, even if not all */
     bool starts_late, ends_early;
     double rival_after_frames;                  /* where an ambiguous reference fits as well */
     delay_arrival arrivals[DELAY_MAX_ARRIVALS]; /* the strongest first */

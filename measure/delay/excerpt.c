@@ -5,6 +5,7 @@
 
 static const double FADE_MS = 5;
 static const double SHORTEST_PART_MS = 50;
+static const double NARROW_START_MS = 10, SHARP_BLUR_MS = 1;
 static const double EXACT_BLUR_MS = 0.05; /* a tone that comes this cleanly needs no outline */
 /* The shares of the excerpt that must be heard when its start, or its end, is missing. */
 static const double LEAST_AFTER_WAKING = 0.2, LEAST_BEFORE_FADING = 0.5;
@@ -42,22 +43,28 @@ static bool agree(const delay_estimate *a, const delay_estimate *b, double frame
            delay_uncertainty_frames(a, frame) + delay_uncertainty_frames(b, frame);
 }
 
-/* Whether `later` is the path of `earlier` with another delay. Warns if so. */
-static bool is_step(const delay_estimate *earlier, const delay_estimate *later, double sample_rate,
-                    thock_warnings *warnings)
+/* Whether `side` is the path of `main` with another delay. */
+static bool has_moved(const delay_estimate *side, const delay_estimate *main)
 {
-    if (earlier->outcome != DELAY_FOUND || later->outcome != DELAY_FOUND)
-        return false;
-    double frame = (double)(earlier->heard.end + later->heard.first) / 2;
-    double step = thock_lag_at(later->line.lag, frame) - thock_lag_at(earlier->line.lag, frame);
-    if (agree(earlier, later, frame) ||
-        fabs(log(later->gain / earlier->gain)) > log(SAME_PATH_GAIN_RATIO))
-        return false;
-    thock_warn(warnings, "unstable",
-               "The delay steps by %+.2f ms, %.1f s into the recording, as it does after an xrun. "
-               "The figure given is from before the step; one offset cannot hold for both.",
-               ms_from_frames(step, sample_rate), (frame + earlier->line.lag.frames) / sample_rate);
-    return true;
+    return side->outcome == DELAY_FOUND && !agree(side, main, side->line.lag.pivot) &&
+           fabs(log(side->gain / main->gain)) <= log(SAME_PATH_GAIN_RATIO);
+}
+
+static bool confirms(const delay_estimate *side, const delay_estimate *main, double sample_rate)
+{
+    return side->outcome == DELAY_FOUND && agree(side, main, side->line.lag.pivot) &&
+           fmax(side->blur_frames, main->blur_frames) < frames_from_ms(SHARP_BLUR_MS, sample_rate);
+}
+
+static void sample_part(const delay_estimate *part, double sample_rate, delay_part_samples *parts)
+{
+    double step = (double)thock_span_frames(part->heard) / DELAY_SAMPLES_PER_PART;
+    for (int i = 0; i < DELAY_SAMPLES_PER_PART; i++) {
+        double frame = (double)part->heard.first + (i + 0.5) * step;
+        double lag = thock_lag_at(part->line.lag, frame);
+        parts->items[parts->count++] =
+            (delay_sample){(frame + lag) / sample_rate, ms_from_frames(lag, sample_rate)};
+    }
 }
 
 /* A loudspeaker can all but drop a passage of music that a search for it alone still finds. */
@@ -67,11 +74,18 @@ static bool is_still_there(const delay_estimate *part, thock_span span, const de
            2 * thock_span_frames(part->heard) > thock_span_frames(span);
 }
 
+static void take_whole(const delay_match *whole, delay_match *match)
+{
+    *match = *whole;
+    match->estimate.outcome = DELAY_FOUND;
+}
+
 static bool explain_partial(thock_signal excerpt, const delay_source *recording, thock_span lags,
-                            delay_match *match, thock_warnings *warnings)
+                            delay_match *match, delay_part_samples *parts, thock_warnings *warnings)
 {
     double rate = recording->sample_rate;
-    const delay_estimate whole = match->estimate;
+    const delay_match first = *match;
+    const delay_estimate whole = first.estimate;
     lags = thock_span_overlap(
         lags, thock_span_around(llround(whole.line.lag.frames), delay_search_reach(rate)));
     thock_span head = {whole.covered.first, whole.starts_late ? whole.heard.first : INT32_MIN};
@@ -81,18 +95,32 @@ static bool explain_partial(thock_signal excerpt, const delay_source *recording,
         !find_part(excerpt, head, recording, lags, &before) ||
         !find_part(excerpt, tail, recording, lags, &after))
         return false;
-    if (match->estimate.outcome != DELAY_FOUND)
+    /* A room can all but cancel one note at the peak of another, and no part alone is enough. */
+    if (match->estimate.outcome != DELAY_FOUND) {
+        if (whole.agreed) {
+            take_whole(&first, match);
+            match->estimate.heard = whole.covered;
+        }
         return true;
+    }
 
-    bool stepped_in = is_step(&before.estimate, &match->estimate, rate, warnings);
-    bool stepped_out = is_step(&match->estimate, &after.estimate, rate, warnings);
+    bool stepped_in = has_moved(&before.estimate, &match->estimate);
+    bool stepped_out = has_moved(&after.estimate, &match->estimate);
+    if (stepped_in)
+        sample_part(&before.estimate, rate, parts);
+    if (stepped_in || stepped_out)
+        sample_part(&match->estimate, rate, parts);
+    if (stepped_out)
+        sample_part(&after.estimate, rate, parts);
     double share =
         (double)thock_span_frames(whole.heard) / (double)thock_span_frames(whole.covered);
     bool woke_late = whole.starts_late && !stepped_in &&
                      !is_still_there(&before.estimate, head, &match->estimate);
     bool faded = whole.ends_early && !stepped_out &&
                  !is_still_there(&after.estimate, tail, &match->estimate);
-    bool enough = share >= (faded ? LEAST_BEFORE_FADING : woke_late ? LEAST_AFTER_WAKING : 0);
+    bool enough = whole.agreed || share >= (faded       ? LEAST_BEFORE_FADING
+                                            : woke_late ? LEAST_AFTER_WAKING
+                                                        : 0);
     if (woke_late && enough)
         thock_warn(warnings, "late_start",
                    "The first %.1f s of the reference are missing from the recording, as when an "
@@ -103,12 +131,14 @@ static bool explain_partial(thock_signal excerpt, const delay_source *recording,
                    "The sound faded or vanished after %.1f s. Echo cancellation and noise "
                    "suppression do that: turn them off, and record again.",
                    (double)thock_span_frames(whole.heard) / rate);
-    if (stepped_in)
-        *match = before;
-    else if (!stepped_out && !woke_late && !faded &&
-             agree(&whole, &match->estimate, match->estimate.line.lag.pivot)) {
-        match->estimate = whole;
-        match->estimate.outcome = DELAY_FOUND;
+    /* What is left out of the reference is noise to a part, and can pass for an earlier arrival.
+     * But where two parts confirm each other, the whole may hold a hop between them. */
+    bool confirmed = confirms(&before.estimate, &match->estimate, rate) ||
+                     confirms(&after.estimate, &match->estimate, rate);
+    if (whole.agreed && !stepped_in && !stepped_out && !confirmed) {
+        take_whole(&first, match);
+        if (!woke_late && !faded)
+            match->estimate.heard = whole.covered;
     }
     if (!enough)
         match->estimate.outcome = DELAY_ABSENT;
@@ -125,25 +155,36 @@ static bool repeats_itself(thock_signal sound, double sample_rate)
 }
 
 bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, thock_span lags,
-                        delay_match *match, thock_warnings *warnings)
+                        delay_match *match, delay_part_samples *parts, thock_warnings *warnings)
 {
+    parts->count = 0;
     if (!delay_search(excerpt, recording, lags, match))
         return false;
     delay_estimate *estimate = &match->estimate;
     bool exact = estimate->outcome == DELAY_FOUND && estimate->timing == DELAY_BY_CREST &&
                  estimate->blur_frames < frames_from_ms(EXACT_BLUR_MS, recording->sample_rate);
-    if (!exact && delay_is_one_tone(excerpt, recording->sample_rate))
-        return delay_search_tone(excerpt, recording, lags, match);
+    if (!exact && delay_is_one_tone(excerpt, recording->sample_rate)) {
+        delay_match tone;
+        if (!delay_search_tone(excerpt, recording, lags, &tone))
+            return false;
+        /* A note that only dies away has no outline, but its attack may be clear. */
+        if (tone.estimate.outcome == DELAY_FOUND || estimate->outcome != DELAY_FOUND)
+            *match = tone;
+        return true;
+    }
     if (estimate->outcome == DELAY_FOUND || estimate->outcome == DELAY_AMBIGUOUS)
         return true;
 
     /* A drone is its own noise, and so seems absent where it fits everywhere. */
     delay_match drone = {0};
-    if (repeats_itself(excerpt, recording->sample_rate) &&
+    bool has_start =
+        estimate->agreed &&
+        estimate->open_frames < frames_from_ms(NARROW_START_MS, recording->sample_rate);
+    if (!has_start && repeats_itself(excerpt, recording->sample_rate) &&
         !delay_search_tone(excerpt, recording, lags, &drone))
         return false;
     if (drone.estimate.outcome == DELAY_AMBIGUOUS)
         *match = drone;
     return estimate->outcome != DELAY_PARTIAL ||
-           explain_partial(excerpt, recording, lags, match, warnings);
+           explain_partial(excerpt, recording, lags, match, parts, warnings);
 }

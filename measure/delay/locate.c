@@ -1,37 +1,24 @@
 #include "measure/delay/locate.h"
 
-#include "measure/delay/excerpt.h"
+#include "measure/delay/channels.h"
 #include "measure/dsp/resample.h"
 
 static const double EXCERPT_SECONDS = 10.5;
-static const double WEAK_CHANNEL_SHARE = 0.1; /* of the energy of a later one */
+static const double SAME_SOUND_LIKENESS = 0.99; /* of a channel and the mix */
+static const double CLEARER = 1.5;              /* than the likelier choice of channel */
 static const double LEAST_OVERLAP_SHARE = 0.25;
 static const double SLACK_SECONDS = 0.25; /* within which two places are the same */
-enum { MAX_EXCERPT_FRAMES = 1 << 19, MAX_EXCERPTS = 24, MAX_REPEATS = 3 };
+enum { MAX_EXCERPT_FRAMES = 1 << 19, MAX_EXCERPTS = 24, MAX_REPEATS = 3, FRONT_CHANNELS = 2 };
 
 typedef struct {
     const delay_source *reference, *recording;
     double ratio;            /* the recording's rate over the reference's */
     int64_t excerpt_frames;  /* of the reference */
     int64_t slack;           /* in frames of the recording */
+    size_t channel;          /* of the reference, or DELAY_MIX */
+    int64_t first;           /* of the last excerpt */
     thock_warnings warnings; /* of the last excerpt alone */
 } locator;
-
-/* A new signal: the first channel, unless another holds far more. A mix would blur the delay
- * wherever the channels differ in time. */
-static thock_signal read_main_channel(const delay_source *source, thock_span span)
-{
-    thock_signal chosen = thock_signal_new(span), other = thock_signal_new(span);
-    if (!other.samples)
-        thock_signal_free(&chosen);
-    for (size_t channel = 0; chosen.samples && channel < source->channels; channel++) {
-        source->read(source->user, channel, other);
-        if (thock_signal_energy(chosen) <= WEAK_CHANNEL_SHARE * thock_signal_energy(other))
-            thock_signal_fill(chosen, other);
-    }
-    thock_signal_free(&other);
-    return chosen;
-}
 
 /* The lags at which enough of an excerpt that starts at frame 0 lies within the source. */
 static thock_span possible_lags(size_t frames, const delay_source *source)
@@ -55,8 +42,8 @@ static bool find_in(const delay_source *source, thock_signal excerpt, double sam
     thock_span lags = possible_lags(excerpt.count, source);
     if (delays)
         lags = thock_span_overlap(lags, thock_span_shifted(*delays, llround(location->offset)));
-    bool ok =
-        excerpt.samples && delay_find_excerpt(excerpt, source, lags, &location->match, warnings);
+    bool ok = excerpt.samples && delay_find_excerpt(excerpt, source, lags, &location->match,
+                                                    &location->parts, warnings);
     thock_signal_free(&excerpt);
     return ok;
 }
@@ -67,10 +54,12 @@ static bool find_excerpt_at(locator *job, int64_t first, const thock_span *delay
     const delay_source *reference = job->reference;
     thock_span span =
         thock_span_overlap((thock_span){first, first + job->excerpt_frames}, reference->span);
-    thock_signal excerpt = read_main_channel(reference, span);
+    thock_signal excerpt = delay_read_channel(reference, job->channel, span);
     if (excerpt.count < thock_span_frames(reference->span))
         delay_soften_cuts(excerpt, reference->sample_rate);
     job->warnings.count = 0;
+    job->first = first;
+    location->reference_channel = job->channel;
     return find_in(job->recording, excerpt, reference->sample_rate, delays, location,
                    &job->warnings);
 }
@@ -147,6 +136,103 @@ static bool find_long_reference(locator *job, delay_location *location)
     return !repeats || find_by_both_ends(job, location);
 }
 
+static bool find_anywhere(locator *job, delay_location *location)
+{
+    return job->reference->span.end <= job->excerpt_frames ? find_excerpt_at(job, 0, NULL, location)
+                                                           : find_long_reference(job, location);
+}
+
+/* Seeks the excerpt of `job` again, close to `known`. */
+static bool find_near(locator *job, const delay_location *known, delay_location *location)
+{
+    thock_span delays = thock_span_around(llround(rough_delay_of(known)),
+                                          delay_search_reach(job->recording->sample_rate));
+    return find_excerpt_at(job, job->first, &delays, location);
+}
+
+/* Whether the reference's channels hold one sound, if at several levels. Without the memory to
+ * tell, they are taken to differ. */
+static bool channels_are_alike(const locator *job)
+{
+    const delay_source *reference = job->reference;
+    thock_span span = thock_span_overlap(
+        thock_span_around(reference->span.end / 2, job->excerpt_frames / 2), reference->span);
+    thock_signal mix = delay_read_channel(reference, DELAY_MIX, span);
+    bool alike = thock_signal_energy(mix) > 0;
+    for (size_t channel = 0; alike && channel < reference->channels; channel++) {
+        thock_signal one = delay_read_channel(reference, channel, span);
+        alike = thock_signal_dot(one, mix) >=
+                SAME_SOUND_LIKENESS * sqrt(thock_signal_energy(one) * thock_signal_energy(mix));
+        thock_signal_free(&one);
+    }
+    thock_signal_free(&mix);
+    return alike;
+}
+
+/* An input may carry the mix of the reference's channels or any one of them, and the wrong choice
+ * blurs the delay wherever they differ in time. The right one leaves the least noise. */
+static bool find_best_reference_channel(locator *job, delay_location *location)
+{
+    job->channel = job->reference->channels > 1 ? DELAY_MIX : 0;
+    bool one_sound = job->reference->channels == 1 || channels_are_alike(job);
+    /* The likeliest comes first. */
+    const size_t choices[][1 + FRONT_CHANNELS] = {{DELAY_MIX, 0, 1}, {0, 1, DELAY_MIX}};
+    const size_t *order = choices[job->recording->channels >= job->reference->channels];
+    if (!one_sound)
+        job->channel = order[0];
+    if (!find_anywhere(job, location))
+        return false;
+    for (size_t i = 1; !one_sound && i <= FRONT_CHANNELS; i++) {
+        locator trial = *job;
+        trial.channel = order[i];
+        delay_location other;
+        bool found = outcome_of(location) == DELAY_FOUND;
+        if (!found && i > 1)
+            break; /* one of the first two holds a share of every channel */
+        if (!(found ? find_near(&trial, location, &other) : find_anywhere(&trial, &other)))
+            return false;
+        if (outcome_of(&other) == DELAY_FOUND &&
+            (!found || other.match.estimate.clarity > CLEARER * location->match.estimate.clarity)) {
+            *job = trial;
+            *location = other;
+        }
+    }
+    return true;
+}
+
+static bool find_on_other_channels(locator *job, delay_location *location)
+{
+    const locator known_job = *job;
+    const delay_location known = *location;
+    const delay_source *recording = job->recording;
+    /* Where left came on left, right is sought on right. */
+    bool paired = job->channel == known.match.channel;
+    for (size_t i = 0; i < recording->channels; i++) {
+        delay_source one = delay_one_channel(recording, recording->first_channel + i);
+        if (one.first_channel == known.match.channel)
+            continue;
+        locator trial = known_job;
+        trial.recording = &one;
+        delay_location other = {0};
+        if (paired && one.first_channel < job->reference->channels) {
+            trial.channel = one.first_channel;
+            if (!find_near(&trial, &known, &other))
+                return false;
+        }
+        if (outcome_of(&other) != DELAY_FOUND) {
+            trial.channel = known_job.channel;
+            if (!find_near(&trial, &known, &other))
+                return false;
+        }
+        if (delay_merge_channel(&location->match, &other.match)) {
+            other.match = location->match;
+            *location = other;
+            job->warnings = trial.warnings;
+        }
+    }
+    return true;
+}
+
 bool delay_locate(const delay_source *reference, const delay_source *recording,
                   delay_location *location, thock_warnings *warnings)
 {
@@ -160,8 +246,8 @@ bool delay_locate(const delay_source *reference, const delay_source *recording,
         .excerpt_frames = (int64_t)longest,
         .slack = frames_in(SLACK_SECONDS, recording->sample_rate),
     };
-    bool ok = reference->span.end <= job.excerpt_frames ? find_excerpt_at(&job, 0, NULL, location)
-                                                        : find_long_reference(&job, location);
+    bool ok = find_best_reference_channel(&job, location) &&
+              (outcome_of(location) != DELAY_FOUND || find_on_other_channels(&job, location));
     thock_add_warnings(warnings, &job.warnings);
     return ok;
 }

@@ -124,8 +124,9 @@ static void describe(const tone_copy *copies, size_t count, thock_span plausible
     estimate->gain = gain_of(copies[0]);
     estimate->arrival_count = count;
     for (size_t i = 0; i < count; i++)
-        estimate->arrivals[i] = (delay_arrival){(double)copies[i].lag - lag,
-                                                db_from_gain(gain_of(copies[i]) / estimate->gain)};
+        estimate->arrivals[i] =
+            (delay_arrival){.after_frames = (double)copies[i].lag - lag,
+                            .level_db = db_from_gain(gain_of(copies[i]) / estimate->gain)};
 }
 
 static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response *whole,

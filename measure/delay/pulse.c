@@ -2,7 +2,8 @@
 
 #include "measure/dsp/interpolate.h"
 
-static const double MAX_PHASE_ERROR = 0.25; /* radians, RMS over the band */
+static const double MAX_PHASE_ERROR = 0.25;  /* radians, RMS over the band */
+static const double EVEN_PHASE_ERROR = 0.05; /* an arrival 20 dB down gives 0.07 */
 static const double BLUR_PER_PHASE_ERROR = 3;
 static const double CREST_LEAD_SIGMAS = 3;
 static const double FOOT_SHARE = 0.1, FOOT_SIGMAS = 3;
@@ -18,14 +19,19 @@ static int64_t rise_frames(const delay_response *response, int64_t peak, double 
     return frames;
 }
 
-/* From the foot of the pulse to its top, which may be a higher peak just behind this one. */
-static int64_t whole_rise_frames(const delay_response *response, int64_t peak, int64_t half_width,
-                                 double noise)
+double delay_rise_frames(const delay_response *response, int64_t peak, double noise)
 {
     double level = delay_level_at(response, peak);
     double foot = fmax(FOOT_SHARE * level, fmin(FOOT_SIGMAS * noise, level / 2));
-    int64_t rise = rise_frames(response, peak, foot) + half_width;
-    return rise + delay_strongest_in(response, (thock_span){peak, peak + 3 * rise}) - peak;
+    int64_t rise = rise_frames(response, peak, foot) + rise_frames(response, peak, level / 2);
+    return (double)(rise + delay_strongest_in(response, (thock_span){peak, peak + rise}) - peak);
+}
+
+static int64_t reach_frames(const delay_response *response, int64_t half_width)
+{
+    return (int64_t)fmax(MIN_REACH_FRAMES,
+                         fmin((double)(REACH_IN_HALF_WIDTHS * half_width),
+                              frames_from_ms(MAX_REACH_MS, response->sample_rate)));
 }
 
 /* How far the pulse's phase strays from that of a plain delay: the root of the share of its energy
@@ -33,9 +39,7 @@ static int64_t whole_rise_frames(const delay_response *response, int64_t peak, i
 static double phase_error(const delay_response *response, thock_point crest, int64_t half_width,
                           double noise)
 {
-    int64_t reach =
-        (int64_t)fmax(MIN_REACH_FRAMES, fmin((double)(REACH_IN_HALF_WIDTHS * half_width),
-                                             frames_from_ms(MAX_REACH_MS, response->sample_rate)));
+    int64_t reach = reach_frames(response, half_width);
     double odd = 0, all = crest.value * crest.value;
     for (int64_t frame = 1; frame <= reach; frame++) {
         double before = thock_interpolate(response->wave, crest.frame - (double)frame);
@@ -74,11 +78,11 @@ delay_pulse delay_examine_pulse(const delay_response *response, int64_t peak, do
         .crest = crest.frame,
         .lag = crest.frame,
         .blur_frames = BLUR_PER_PHASE_ERROR * error / radians_per_frame,
-        .rise_frames = (double)whole_rise_frames(response, peak, half_width, noise),
+        .rise_frames = delay_rise_frames(response, peak, noise),
+        .even_frames = error < EVEN_PHASE_ERROR ? (double)reach_frames(response, half_width) : 0,
         .sd_frames = noise / (fabs(crest.value) * radians_per_frame),
     };
     if (!pulse.symmetric) {
-
         pulse.lag = delay_envelope_peak(response, peak);
         pulse.blur_frames = pulse.rise_frames;
     }

@@ -14,10 +14,14 @@ typedef struct {
     double lag;         /* the crest if symmetric, or else the top of the envelope */
     double blur_frames; /* the doubt that its shape leaves, however long one listens */
     double rise_frames; /* that doubt, if it is not taken for symmetric */
+    double even_frames; /* how far out it is so nearly even that no arrival hides there */
     double sd_frames;   /* of the crest, from noise */
 } delay_pulse;
 
 /* `peak` is a peak of the envelope, and `noise` the wave's RMS where there is none. */
 delay_pulse delay_examine_pulse(const delay_response *response, int64_t peak, double noise);
+
+/* From the foot of that pulse to its top, which may be a higher peak just behind this one. */
+double delay_rise_frames(const delay_response *response, int64_t peak, double noise);
 
 #endif

@@ -9,6 +9,7 @@
 typedef struct {
     double delay_ms;
     double uncertainty_ms; /* the truth lies within ± this, 999 times in 1,000 */
+    double open_ms;        /* the part of that which is for other candidates for the direct sound */
     delay_drift drift;
     delay_timing timing;
     bool inverted;  /* means nothing when timed by outline */
@@ -30,7 +31,10 @@ static inline double delay_ms_after(const delay_reading *reading, double after_f
     return reading->delay_ms + ms_from_frames(after_frames, reading->sample_rate);
 }
 
-/* Warns `drift`, `several_arrivals` and `faint`. */
+/* Warns `drift`, `several_arrivals`, `unclear_start` and `faint`. */
 void delay_warn_of(const delay_reading *reading, thock_warnings *warnings);
+
+/* Warns `unstable` of a drift that changes. Each command tells of steps in its own words. */
+void delay_warn_of_wandering(const delay_course *course, thock_warnings *warnings);
 
 #endif

@@ -31,14 +31,28 @@ double delay_envelope_peak(const delay_response *response, int64_t lag)
     return (double)lag + (bend > 0 ? clamp((after - before) / (2 * bend), -0.5, 0.5) : 0);
 }
 
+int64_t delay_climb(const delay_response *response, int64_t lag)
+{
+    int64_t step = delay_level_at(response, lag + 1) >= delay_level_at(response, lag - 1) ? 1 : -1;
+    while (delay_level_at(response, lag + step) > delay_level_at(response, lag))
+        lag += step;
+    return lag;
+}
+
+double delay_noise_in(const delay_response *response, thock_span lags)
+{
+    double levels[NOISE_POINTS];
+    for (int64_t i = 0; i < NOISE_POINTS; i++)
+        levels[i] =
+            delay_level_at(response, lags.first + i * (lags.end - lags.first) / NOISE_POINTS);
+    return thock_median(levels, NOISE_POINTS) / RAYLEIGH_MEDIAN;
+}
+
 double delay_noise_before(const delay_response *response, int64_t lag)
 {
     int64_t end = lag - whole_frames(DELAY_PATH_MS, response->sample_rate);
-    int64_t frames = whole_frames(NOISE_MS, response->sample_rate);
-    double levels[NOISE_POINTS];
-    for (int64_t i = 0; i < NOISE_POINTS; i++)
-        levels[i] = delay_level_at(response, end - 1 - i * frames / NOISE_POINTS);
-    return fmax(thock_median(levels, NOISE_POINTS) / RAYLEIGH_MEDIAN,
+    thock_span lags = {end - whole_frames(NOISE_MS, response->sample_rate), end};
+    return fmax(delay_noise_in(response, lags),
                 fmax(response->least_noise, ROUNDING_NOISE * delay_level_at(response, lag)));
 }
 

@@ -36,6 +36,12 @@ static inline double delay_level_in(const delay_response *response, thock_span l
 /* The top of the envelope's peak at `lag`, between frames. */
 double delay_envelope_peak(const delay_response *response, int64_t lag);
 
+/* The peak of the envelope that is reached by going uphill from `lag`. */
+int64_t delay_climb(const delay_response *response, int64_t lag);
+
+/* The wave's RMS at `lags`, which a few arrivals among them do not move. */
+double delay_noise_in(const delay_response *response, thock_span lags);
+
 /* The wave's RMS ahead of any path that has a peak at `lag`. */
 double delay_noise_before(const delay_response *response, int64_t lag);
 

@@ -39,7 +39,7 @@ static void read_signal(void *user, size_t channel, thock_signal to)
 delay_source delay_source_of(thock_signal *channels, size_t count, double sample_rate)
 {
     return (delay_source){read_signal, channels, count, thock_signal_span(channels[0]),
-                          sample_rate};
+                          sample_rate, 0};
 }
 
 static thock_span decimated(thock_span span, int factor)
@@ -227,9 +227,9 @@ bool delay_scan(thock_signal reference, const delay_source *source, thock_span l
         .apart = apart,
     };
     bool ok = prepare(&scan, reference, lags);
-    for (size_t channel = 0; ok && channel < source->channels; channel++) {
+    for (size_t i = 0; ok && i < source->channels; i++) {
         delay_candidates here = {0};
-        ok = scan_channel(&scan, channel, &here);
+        ok = scan_channel(&scan, source->first_channel + i, &here);
         if (is_better_channel(here.items[0], found->items[0]))
             *found = here;
     }

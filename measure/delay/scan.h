@@ -12,6 +12,7 @@ typedef struct {
     size_t channels;
     thock_span span;
     double sample_rate;
+    size_t first_channel; /* of the `channels` that are listened to */
 } delay_source;
 
 /* A source over one signal for each channel, all of one span. It keeps the pointer. */

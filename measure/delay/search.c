@@ -40,6 +40,8 @@ static bool estimate_at(const search *job, delay_candidate candidate, delay_esti
                   ? delay_estimate_by_outline(&pair, lags, estimate)
                   : delay_estimate_pair(&pair, candidate.lag, lags, estimate);
     thock_signal_free(&pair.recording);
+    for (size_t i = 0; i < estimate->arrival_count; i++)
+        estimate->arrivals[i].channel = candidate.channel;
     return ok;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     thock_span span; /* of the reference */
     double centre;   /* of its energy */
     double energy;
+    double counted_energy; /* the same, with no one frame counting for much */
     thock_signal response;
 } delay_slice;
 
@@ -26,8 +27,8 @@ typedef struct {
 bool delay_cut_slices(const delay_pair *pair, int64_t lag, int64_t reach, delay_slices *slices);
 void delay_slices_free(delay_slices *slices);
 
-/* Noise reaches this once in some 10^9 tries. */
-#define DELAY_MIN_AGREEMENT 0.68
+/* Noise reaches this once in some 10^7 tries. */
+#define DELAY_MIN_AGREEMENT 0.6
 
 /* Where in the reference a pulse is present. */
 typedef struct {

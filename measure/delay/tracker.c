@@ -9,27 +9,32 @@ static const double SHORTEST_WINDOW_SECONDS = 0.25, LONGEST_WINDOW_SECONDS = 2;
 static const double WINDOW_CLARITY = 18; /* that a window is made long enough to reach */
 static const double MIN_CLARITY = 7;
 static const double NEAR_MS = 30;
-/* Shares of the first gain: enough to look no further, and enough to be the same path. */
-static const double SURE_GAIN = 0.6, LEAST_GAIN = 0.15;
+/* Shares of the first gain: enough to be the same path, and enough to be it at another delay. */
+static const double LEAST_GAIN = 0.15, STEP_GAIN = 0.4;
+static const double STEP_GAIN_RATIO = 2, SHARPER_GAIN = 1.1;
 enum { NOISE_POINTS = 512 };
 
-/* The correlation of a pair as the estimator would make it, for a reference of unit energy. */
-static delay_response unit_response(const delay_pair *pair, thock_lag lag, thock_span lags)
+/* A new signal: the pair's correlation as the estimator would make it, for a reference of unit
+ * energy. */
+static thock_signal unit_response(const delay_pair *pair, thock_lag lag, thock_span lags)
 {
     thock_span heard = thock_signal_span(pair->recording);
     delay_pair needed = *pair;
     needed.reference = thock_signal_view(
         pair->reference, (thock_span){heard.first - lags.end, heard.end - lags.first});
+    thock_span played = thock_signal_span(needed.reference);
+    needed.recording = thock_signal_view(
+        pair->recording,
+        thock_span_widened((thock_span){played.first + lags.first, played.end + lags.end},
+                           whole_frames(DELAY_PATH_MS, pair->sample_rate)));
     delay_pair white = delay_whitened(&needed);
     delay_remove_drift(&white, lag);
-    delay_response response = delay_response_of(&white, lags);
+    thock_signal wave = thock_correlate(white.reference, white.recording, lags);
     double energy = delay_covered_energy(&white, llround(lag.frames));
-    for (size_t i = 0; energy > 0 && i < response.envelope.count; i++) {
-        response.wave.samples[i] /= (float)energy;
-        response.envelope.samples[i] /= (float)energy;
-    }
+    for (size_t i = 0; energy > 0 && i < wave.count; i++)
+        wave.samples[i] /= (float)energy;
     delay_pair_free(&white);
-    return response;
+    return wave;
 }
 
 bool delay_tracker_start(delay_tracker *tracker, const delay_pair *pair,
@@ -37,8 +42,14 @@ bool delay_tracker_start(delay_tracker *tracker, const delay_pair *pair,
 {
     thock_lag lag = estimate->line.lag;
     int64_t direct = llround(lag.frames);
-    thock_span path = delay_path_lags((delay_path){direct, direct, 0}, pair->sample_rate);
-    delay_response response = unit_response(pair, lag, path);
+    thock_span path =
+        delay_path_lags((delay_path){direct - llround(estimate->open_frames), direct, direct, 0},
+                        pair->sample_rate);
+    thock_signal wave =
+        unit_response(pair, lag,
+                      (thock_span){path.first - whole_frames(3 * DELAY_PATH_MS, pair->sample_rate),
+                                   path.end + THOCK_INTERPOLATION_REACH});
+    delay_response response = {wave, thock_envelope(wave), pair->sample_rate, 0};
 
     double heard_seconds = (double)thock_span_frames(estimate->heard) / pair->sample_rate;
     double seconds = heard_seconds * pow(WINDOW_CLARITY / estimate->clarity, 2);
@@ -67,53 +78,80 @@ static double noise_of(thock_signal match)
     return thock_robust_sd(values, NOISE_POINTS, 0);
 }
 
-/* Moves `lag` to the best match among `delays`. *gain is 0 if there is none. */
-static bool match_taps(const delay_tracker *tracker, const delay_pair *pair, thock_span delays,
-                       thock_lag *lag, double *gain)
+/* Where the path's response fits a window best. */
+typedef struct {
+    thock_lag lag;
+    double gain;          /* against the path as it was found; 0 if no fit stands clear */
+    double expected_gain; /* at the delay that was expected */
+} window_fit;
+
+static bool fit_taps(const delay_tracker *tracker, const delay_pair *pair, thock_lag expected,
+                     thock_span delays, window_fit *fit)
 {
     thock_span moves = thock_span_shifted(delays, -llround(tracker->taps_delay));
     thock_span taps = thock_signal_span(tracker->taps);
-    delay_response response =
-        unit_response(pair, *lag, (thock_span){taps.first + moves.first, taps.end + moves.end});
-    thock_signal match = thock_correlate(tracker->taps, response.wave,
-                                         thock_span_widened(moves, THOCK_INTERPOLATION_REACH));
+    thock_span matched = thock_span_widened(moves, THOCK_INTERPOLATION_REACH);
+    thock_signal wave = unit_response(
+        pair, expected, (thock_span){taps.first + matched.first, taps.end + matched.end});
+    thock_signal match = thock_correlate(tracker->taps, wave, matched);
     bool ok = match.samples != NULL;
     if (ok) {
         thock_point peak =
             thock_refine_peak(match, thock_signal_peak_frame(thock_signal_view(match, moves)));
-        bool clear = peak.value > MIN_CLARITY * noise_of(match);
-        *gain = clear ? peak.value / thock_signal_energy(tracker->taps) : 0;
-        lag->frames = tracker->taps_delay + peak.frame;
+        double energy = thock_signal_energy(tracker->taps);
+        *fit = (window_fit){
+            {tracker->taps_delay + peak.frame, expected.drift, expected.pivot},
+            peak.value > MIN_CLARITY * noise_of(match) ? peak.value / energy : 0,
+            fabs(thock_interpolate(match, expected.frames - tracker->taps_delay)) / energy,
+        };
     }
     thock_signal_free(&match);
-    delay_response_free(&response);
+    thock_signal_free(&wave);
     return ok;
 }
 
-bool delay_tracker_follow(delay_tracker *tracker, const delay_pair *pair, bool *heard)
+/* A drift that has changed smears the window. Fits again with the drift that would lead here. */
+static bool fit_new_drift(const delay_tracker *tracker, const delay_pair *pair, thock_span near,
+                          window_fit *fit)
 {
-    double middle = (double)pair->recording.first + (double)pair->recording.count / 2;
-    double pivot = middle - thock_lag_at(tracker->latest, middle);
+    thock_lag lag = fit->lag;
+    lag.drift = (lag.frames - tracker->latest.frames) / (lag.pivot - tracker->latest.pivot);
+    double smear_frames = fabs(lag.drift - fit->lag.drift) * (double)tracker->window_frames;
+    if (!(fit->gain > 0 && smear_frames > 1 && fabs(lag.drift) < 2 * DELAY_MAX_DRIFT))
+        return true;
+    window_fit again;
+    if (!fit_taps(tracker, pair, lag, near, &again))
+        return false;
+    if (again.gain > SHARPER_GAIN * fit->gain)
+        *fit = again;
+    return true;
+}
+
+/* A note that is held or played again fits elsewhere too, but then it still fits where it was. */
+static bool has_stepped(window_fit fit)
+{
+    return fit.gain >= STEP_GAIN && fit.gain > STEP_GAIN_RATIO * fit.expected_gain;
+}
+
+bool delay_tracker_follow(delay_tracker *tracker, const delay_pair *pair, double pivot, bool *heard)
+{
     const thock_lag expected = {thock_lag_at(tracker->latest, pivot), tracker->latest.drift, pivot};
     thock_span near =
         thock_span_around(llround(expected.frames), whole_frames(NEAR_MS, pair->sample_rate));
-
-    thock_lag lag = expected;
-    double gain = 0;
-    if (!match_taps(tracker, pair, near, &lag, &gain))
+    window_fit fit, far;
+    *heard = false;
+    if (!fit_taps(tracker, pair, expected, near, &fit) || !fit_new_drift(tracker, pair, near, &fit))
         return false;
-    if (gain < SURE_GAIN) {
-        thock_lag far = expected;
-        double far_gain = 0;
-        if (!match_taps(tracker, pair, tracker->lags, &far, &far_gain))
+    double slip_frames = 1 + 2 * DELAY_MAX_DRIFT * (double)tracker->window_frames;
+    *heard = has_stepped(fit) ||
+             (fit.gain >= LEAST_GAIN && fabs(fit.lag.frames - expected.frames) <= slip_frames);
+    if (!*heard) {
+        if (!fit_taps(tracker, pair, expected, tracker->lags, &far))
             return false;
-        if (far_gain > gain && fabs(far.frames - lag.frames) > 1) {
-            lag = far;
-            gain = far_gain;
-        }
+        fit = far;
+        *heard = has_stepped(far);
     }
-    *heard = gain >= LEAST_GAIN;
     if (*heard)
-        tracker->latest = lag;
+        tracker->latest = fit.lag;
     return true;
 }

@@ -18,8 +18,9 @@ bool delay_tracker_start(delay_tracker *tracker, const delay_pair *pair,
                          const delay_estimate *estimate, thock_span lags);
 void delay_tracker_free(delay_tracker *tracker);
 
-/* The pair's recording is the next window. Sets *heard, and if so updates tracker->latest. False
- * when memory runs out. */
-bool delay_tracker_follow(delay_tracker *tracker, const delay_pair *pair, bool *heard);
+/* One of the pair is the next window, whose middle is frame `pivot` of the reference. Sets *heard,
+ * and if so updates tracker->latest. False when memory runs out. */
+bool delay_tracker_follow(delay_tracker *tracker, const delay_pair *pair, double pivot,
+                          bool *heard);
 
 #endif

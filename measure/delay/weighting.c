@@ -70,9 +70,11 @@ static double typical_power(const delay_bands *bands)
     return sum > 0 ? squares / sum : 0;
 }
 
-/* How much louder the recording usually is than the reference, where the reference is strong. */
-static double typical_ratio(delay_bands *bands, double least_power)
+double delay_typical_power_gain(delay_bands *bands)
 {
+    double least_power = DEEPEST_WHITENING * typical_power(bands);
+    if (!(least_power > 0))
+        return 0;
     for (size_t band = 0; band < bands->count; band++)
         bands->ranking[band] =
             (struct ranked_band){bands->recording[band] / (bands->reference[band] + least_power),
@@ -98,7 +100,7 @@ static double usable_share(const delay_bands *bands, size_t band)
 void delay_choose_whitening(delay_bands *bands)
 {
     double typical = typical_power(bands);
-    double ratio = typical > 0 ? typical_ratio(bands, DEEPEST_WHITENING * typical) : 0;
+    double ratio = delay_typical_power_gain(bands);
     /* Where the reference is weaker than this, lifting it would lift only noise. */
     double floor_power =
         ratio > 0 ? fmax(DEEPEST_WHITENING * typical, median_recorded_power(bands) / ratio) : 0;

@@ -17,6 +17,9 @@ typedef struct {
 bool delay_bands_init(delay_bands *bands, size_t frames, double sample_rate);
 void delay_bands_free(delay_bands *bands);
 
+/* How much more power the recording usually has than the reference, where that is strong. */
+double delay_typical_power_gain(delay_bands *bands);
+
 /* Sets the gains from the powers. They flatten the reference, so that it correlates in one sharp
  * pulse, as far as the noise allows; and they hold down hum, rumble and other loud strangers. */
 void delay_choose_whitening(delay_bands *bands);

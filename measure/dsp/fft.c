@@ -9,8 +9,9 @@ _Static_assert(sizeof(thock_bin) == sizeof(kiss_fft_cpx), "KissFFT must be its f
 
 struct thock_fft {
     size_t size;
-    kiss_fftr_cfg forward, inverse;
+    kiss_fftr_cfg plan;
     float *samples;
+    thock_bin *turned; /* room for the inverse to work in */
 };
 
 size_t thock_fft_size(size_t min_frames)
@@ -28,10 +29,10 @@ thock_fft *thock_fft_create(size_t size)
     if (!fft)
         return NULL;
     fft->size = size;
-    fft->forward = kiss_fftr_alloc((int)size, 0, NULL, NULL);
-    fft->inverse = kiss_fftr_alloc((int)size, 1, NULL, NULL);
+    fft->plan = kiss_fftr_alloc((int)size, 0, NULL, NULL);
+    fft->turned = malloc((size / 2 + 1) * sizeof *fft->turned);
     fft->samples = malloc(size * sizeof *fft->samples);
-    if (fft->forward && fft->inverse && fft->samples)
+    if (fft->plan && fft->turned && fft->samples)
         return fft;
     thock_fft_destroy(fft);
     return NULL;
@@ -41,8 +42,8 @@ void thock_fft_destroy(thock_fft *fft)
 {
     if (!fft)
         return;
-    kiss_fftr_free(fft->forward);
-    kiss_fftr_free(fft->inverse);
+    kiss_fftr_free(fft->plan);
+    free(fft->turned);
     free(fft->samples);
     free(fft);
 }
@@ -56,15 +57,26 @@ void thock_fft_forward(thock_fft *fft, const float *samples, size_t count, thock
 {
     memmove(fft->samples, samples, count * sizeof *samples);
     memset(fft->samples + count, 0, (fft->size - count) * sizeof *samples);
-    kiss_fftr(fft->forward, fft->samples, (kiss_fft_cpx *)bins);
+    kiss_fftr(fft->plan, fft->samples, (kiss_fft_cpx *)bins);
 }
 
+/* Writes the Hartley transform that goes with `bins`, times `scale`. */
+static void unfold(const thock_bin *bins, size_t size, float scale, float *values)
+{
+    values[0] = scale * bins[0].re;
+    values[size / 2] = scale * bins[size / 2].re;
+    for (size_t bin = 1; bin < size / 2; bin++) {
+        values[bin] = scale * (bins[bin].re - bins[bin].im);
+        values[size - bin] = scale * (bins[bin].re + bins[bin].im);
+    }
+}
+
+/* A plan takes longer to make than to run. Hartley's transform is its own inverse, so one plan
+ * serves both ways. */
 float *thock_fft_inverse(thock_fft *fft, const thock_bin *bins)
 {
-    float *samples = fft->samples;
-    kiss_fftri(fft->inverse, (const kiss_fft_cpx *)bins, samples);
-    float scale = 1 / (float)fft->size;
-    for (size_t i = 0; i < fft->size; i++)
-        samples[i] *= scale;
-    return samples;
+    unfold(bins, fft->size, 1, fft->samples);
+    kiss_fftr(fft->plan, fft->samples, (kiss_fft_cpx *)fft->turned);
+    unfold(fft->turned, fft->size, 1 / (float)fft->size, fft->samples);
+    return fft->samples;
 }

@@ -19,7 +19,7 @@ thock_signal thock_resample(thock_signal signal, double ratio)
         .output_frames = (long)result.count,
         .src_ratio = ratio,
     };
-    if (result.samples && src_simple(&job, SRC_SINC_BEST_QUALITY, 1) != 0)
+    if (result.samples && src_simple(&job, SRC_SINC_MEDIUM_QUALITY, 1) != 0)
         thock_signal_free(&result);
     return result;
 }

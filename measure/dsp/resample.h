@@ -4,7 +4,8 @@
 
 #include "measure/dsp/signal.h"
 
-/* Through libsamplerate's best converter, at about 1 us a frame. `ratio` is the new rate over the
+/* Through libsamplerate's medium converter, which is flat to 0.42 of the lower rate.
+ * `ratio` is the new rate over the
  * old, from 1/256 to 256. The result starts at frame 0, with the signal's first sample. */
 thock_signal thock_resample(thock_signal signal, double ratio);
 

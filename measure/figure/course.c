@@ -2,6 +2,7 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
+#include "calib/timing/line_fit.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,8 @@ static const double LEAST_JUMP_FRAMES = 0.3, JUMP_SIGMAS = 7;
 static const double WANDER_MS_PER_S = 0.002; /* how far a drift may stray while nothing is heard */
 static const double LEAST_DRIFT_DOUBT = 1e-8;
 static const double LEAST_DRIFT_PPM = 1;
+static const double STEEPEST_MS_PER_S = 1.2; /* a steeper run is one of steps, and no drift */
+static const double SAME_SLOPE_SHARE = 0.6;
 static const double MS_PER_S = 1000;
 enum { MIN_SAMPLES = 8, LEVEL_SAMPLES = 8 };
 
@@ -25,90 +28,100 @@ static double rise_between(const series *all, size_t earlier, size_t later)
     return to.delay_ms - from.delay_ms - all->slope * (to.at_s - from.at_s);
 }
 
-static bool jumps_between(const series *all, size_t earlier, size_t later)
+static double slope_after(const series *all, size_t index)
 {
-    double seconds = all->samples[later].at_s - all->samples[earlier].at_s;
-    return fabs(rise_between(all, earlier, later)) >
-           all->jump_ms + WANDER_MS_PER_S * fmax(0, seconds - 1);
+    return rise_between(all, index, index + 1) /
+           (all->samples[index + 1].at_s - all->samples[index].at_s);
+}
+
+/* Whether the sample at `index` lies midway in a run that climbs or falls as a drift can. */
+static bool is_on_a_slope(const series *all, size_t index)
+{
+    if (index == 0 || index + 1 >= all->count)
+        return false;
+    double before = slope_after(all, index - 1), after = slope_after(all, index);
+    double steeper = fmax(fabs(before), fabs(after));
+    return steeper < STEEPEST_MS_PER_S && fabs(after - before) < SAME_SLOPE_SHARE * steeper;
+}
+
+static bool jumps_after(const series *all, size_t index)
+{
+    double seconds = all->samples[index + 1].at_s - all->samples[index].at_s;
+    if (fabs(rise_between(all, index, index + 1)) <=
+        all->jump_ms + WANDER_MS_PER_S * fmax(0, seconds - 1))
+        return false;
+    /* One sample half-way up a step is no slope: that takes two in a row. */
+    for (size_t first = index - (index > 0); first <= index + 1; first++)
+        if (is_on_a_slope(all, first) && is_on_a_slope(all, first + 1))
+            return false;
+    return true;
 }
 
 /* Medians, which steps do not move. */
-static bool gauge_roughly(series *all, double sample_rate)
+static bool gauge_roughly(series *all, double least_jump_ms)
 {
     size_t gaps = all->count - 1;
     double *values = malloc(gaps * sizeof *values);
     if (!values)
         return false;
     for (size_t i = 0; i < gaps; i++)
-        values[i] = rise_between(all, i, i + 1) / (all->samples[i + 1].at_s - all->samples[i].at_s);
+        values[i] = slope_after(all, i);
     all->slope = thock_median(values, gaps);
     for (size_t i = 0; i < gaps; i++)
         values[i] = rise_between(all, i, i + 1);
-    all->jump_ms = fmax(ms_from_frames(LEAST_JUMP_FRAMES, sample_rate),
-                        JUMP_SIGMAS * thock_robust_sd(values, gaps, 0));
+    double sd = thock_robust_sd(values, gaps, 0);
+    /* A drift that changes scatters the rises too, but not the changes from one to the next. */
+    for (size_t i = 0; i + 1 < gaps; i++)
+        values[i] = rise_between(all, i, i + 1) - rise_between(all, i + 1, i + 2);
+    if (gaps > MIN_SAMPLES)
+        sd = fmin(sd, thock_robust_sd(values, gaps - 1, 0));
+    /* The fewer the samples, the further their scatter may fall short of their noise. */
+    all->jump_ms = fmax(least_jump_ms, JUMP_SIGMAS * sd * (1 + MIN_SAMPLES / (double)gaps));
     free(values);
     return true;
 }
 
 /* A sample that agrees with neither neighbour straddles a step, or is a mistake. */
-static void remove_strays(series *all)
+static bool remove_strays(series *all)
 {
+    bool *jumps = malloc(all->count * sizeof *jumps);
+    if (!jumps)
+        return false;
+    for (size_t i = 0; i < all->count; i++)
+        jumps[i] = i + 1 == all->count || jumps_after(all, i);
     size_t kept = 0;
-    bool jumped = true;
-    for (size_t i = 0; i < all->count; i++) {
-        bool jumps = i + 1 == all->count || jumps_between(all, i, i + 1);
-        if (!(jumped && jumps))
+    for (size_t i = 0; i < all->count; i++)
+        if (!jumps[i] || (i > 0 && !jumps[i - 1]))
             all->samples[kept++] = all->samples[i];
-        jumped = jumps;
-    }
     all->count = kept;
+    free(jumps);
+    return true;
 }
 
 static size_t plateau_end(const series *all, size_t first)
 {
     size_t end = first + 1;
-    while (end < all->count && !jumps_between(all, end - 1, end))
+    while (end < all->count && !jumps_after(all, end - 1))
         end++;
     return end;
 }
 
-/* Sums of squares and products about each plateau's own mean. */
-typedef struct {
-    double time, product, delay, freedom;
-} moments;
-
-static void add_plateau(const delay_sample *samples, size_t count, moments *sums)
+static void fit_drift(const series *all, delay_course *course)
 {
-    delay_sample mean = {0};
-    for (size_t i = 0; i < count; i++) {
-        mean.at_s += samples[i].at_s / (double)count;
-        mean.delay_ms += samples[i].delay_ms / (double)count;
-    }
-    for (size_t i = 0; i < count; i++) {
-        double time = samples[i].at_s - mean.at_s, delay = samples[i].delay_ms - mean.delay_ms;
-        sums->time += time * time;
-        sums->product += time * delay;
-        sums->delay += delay * delay;
-    }
-    sums->freedom += (double)count - 1;
-}
-
-static delay_drift fit_drift(const series *all)
-{
-    moments sums = {.freedom = -1};
+    thock_line_fit fit = {0};
     for (size_t first = 0, end; first < all->count; first = end) {
         end = plateau_end(all, first);
+        thock_line_fit_break(&fit);
         /* The sample beside a step may hold a little of the other side. */
-        size_t from = first + (first > 0), to = end - (end < all->count);
-        if (to > from)
-            add_plateau(all->samples + from, to - from, &sums);
+        for (size_t i = first + (first > 0); i + (end < all->count) < end; i++)
+            thock_line_fit_add(&fit, all->samples[i].at_s, all->samples[i].delay_ms);
     }
-    if (sums.freedom < MIN_SAMPLES)
-        return (delay_drift){NAN, NAN};
-    double slope = sums.product / sums.time;
-    double sd = sqrt(fmax(0, sums.delay - slope * sums.product) / sums.freedom / sums.time);
-    return delay_drift_of(slope / MS_PER_S,
-                          DELAY_COVERAGE_SIGMAS * sd / MS_PER_S + LEAST_DRIFT_DOUBT);
+    if (thock_line_fit_spare_points(&fit) < MIN_SAMPLES)
+        return;
+    double doubt = DELAY_COVERAGE_SIGMAS * thock_line_fit_slope_sd(&fit) / MS_PER_S;
+    course->drift =
+        delay_drift_of(thock_line_fit_slope(&fit) / MS_PER_S, doubt + LEAST_DRIFT_DOUBT);
+    course->wanders = thock_line_fit_residual_sd(&fit) > all->jump_ms;
 }
 
 static double level_at(const series *all, size_t first, size_t end, double at_s)
@@ -136,13 +149,20 @@ static void list_steps(const series *all, delay_course *course)
 bool delay_find_course(delay_sample *samples, size_t count, double sample_rate,
                        delay_course *course)
 {
+    return delay_find_course_beyond(0, samples, count, sample_rate, course);
+}
+
+bool delay_find_course_beyond(double doubt_ms, delay_sample *samples, size_t count,
+                              double sample_rate, delay_course *course)
+{
     *course = (delay_course){.drift = {NAN, NAN}, .min_ms = NAN, .max_ms = NAN};
     series all = {.samples = samples, .count = count};
     if (count >= MIN_SAMPLES / 2) {
-        if (!gauge_roughly(&all, sample_rate))
+        double least_jump_ms = fmax(doubt_ms, ms_from_frames(LEAST_JUMP_FRAMES, sample_rate));
+        if (!gauge_roughly(&all, least_jump_ms) || !remove_strays(&all))
             return false;
-        remove_strays(&all);
-        course->drift = fit_drift(&all);
+        course->resolution_ms = all.jump_ms;
+        fit_drift(&all, course);
         list_steps(&all, course);
     }
     for (size_t i = 0; i < all.count; i++) {
@@ -160,7 +180,12 @@ bool delay_drifts(delay_drift drift)
     return fabs(drift.ppm) > drift.uncertainty_ppm && fabs(drift.ppm) >= LEAST_DRIFT_PPM;
 }
 
+bool delay_keeps_to_a_line(const delay_course *course)
+{
+    return course->steps_in_all == 0 && !course->wanders;
+}
+
 bool delay_is_constant(const delay_course *course)
 {
-    return course->steps_in_all == 0 && !delay_drifts(course->drift);
+    return delay_keeps_to_a_line(course) && !delay_drifts(course->drift);
 }

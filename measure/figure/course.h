@@ -1,4 +1,4 @@
-/* What a delay did over time: one steady drift, and steps. */
+/* What a delay did over time: a drift, steady or not, and steps. */
 #ifndef MEASURE_FIGURE_COURSE_H
 #define MEASURE_FIGURE_COURSE_H
 
@@ -42,7 +42,9 @@ typedef struct {
 
 typedef struct {
     delay_drift drift;
+    bool wanders; /* between its steps it keeps to no straight line; `drift` is then the mean */
     double min_ms, max_ms;
+    double resolution_ms; /* the least change between two samples that is not their noise */
     delay_step steps[DELAY_MAX_STEPS]; /* the first ones */
     size_t step_count, steps_in_all;
     delay_sample track[DELAY_TRACK_POINTS]; /* evenly thinned */
@@ -54,7 +56,14 @@ typedef struct {
 bool delay_find_course(delay_sample *samples, size_t count, double sample_rate,
                        delay_course *course);
 
-/* The one test of "constant": it neither steps nor drifts. */
+/* The same for samples that can each be off by `doubt_ms`, however well they agree. */
+bool delay_find_course_beyond(double doubt_ms, delay_sample *samples, size_t count,
+                              double sample_rate, delay_course *course);
+
+/* It neither steps nor wanders, though it may drift. */
+bool delay_keeps_to_a_line(const delay_course *course);
+
+/* The one test of "constant": it keeps to a line, and that line does not drift. */
 bool delay_is_constant(const delay_course *course);
 
 #endif

@@ -86,7 +86,9 @@ static bool follow_one_window(loopback_meter *meter, thock_span window)
         meter->config.sample_rate,
     };
     bool heard = false;
-    if (pair.recording.count && !delay_tracker_follow(&meter->tracker, &pair, &heard))
+    double middle = (double)(window.first + window.end) / 2;
+    double pivot = middle - thock_lag_at(meter->tracker.latest, middle);
+    if (pair.recording.count && !delay_tracker_follow(&meter->tracker, &pair, pivot, &heard))
         return false;
     if (!heard) {
         meter->unheard_frames += meter->tracker.window_frames;
@@ -217,6 +219,7 @@ thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_warn
     if (!delay_find_course(meter->samples, meter->sample_count, meter->config.sample_rate,
                            &take->course))
         return THOCK_OUT_OF_MEMORY(error);
+    delay_warn_of_wandering(&take->course, warnings);
     if (!isnan(take->course.drift.ppm))
         take->reading.drift = take->course.drift;
     return THOCK_OK;

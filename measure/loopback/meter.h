@@ -34,7 +34,7 @@ double meter_output_peak(const loopback_meter *meter);
 loopback_progress meter_progress(const loopback_meter *meter);
 
 /* The outcome, once the phase is LOOPBACK_ENDED or LOOPBACK_FOLLOWING; THOCK_CANCELLED before.
- * Warns `clipping`, `xrun` and `faded`. */
+ * Warns `clipping`, `xrun`, `faded`, and `unstable` of a drift that changes. */
 thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_warnings *warnings,
                           thock_error *error);
 

@@ -1,5 +1,7 @@
 #include "measure/loopback/seeker.h"
 
+#include "measure/delay/channels.h"
+
 static const double USUAL_DEADLINE_SECONDS = 6;
 static const double SECONDS_FOR_A_NEW_WINDOW = 1;
 /* Looks come further apart as the window, and their cost, grows. */
@@ -7,6 +9,9 @@ static const double SHORTEST_PAUSE_SECONDS = 0.1, LONGEST_PAUSE_SECONDS = 0.8, P
 
 /* Long enough to see voice processing cut in, and the least that is taken at the deadline. */
 static const double ENOUGH_HEARD_SECONDS = 0.6, LEAST_HEARD_SECONDS = 0.25;
+/* A path so exact has no loudspeaker in it, and processing that cuts in after 0.3 s still shows. */
+static const double CABLE_BLUR_FRAMES = 0.5, CABLE_HEARD_SECONDS = 0.33;
+static const double LOOK_MARGIN_SECONDS = 0.005;
 static const double CALM_SECONDS = 0.3; /* after an xrun has come round */
 /* At this clarity a direct sound shows even when it is far below its echoes. */
 static const double ENOUGH_CLARITY = 45;
@@ -83,20 +88,24 @@ void seeker_advance(loopback_seeker *seeker, const stream_history *history, size
     }
 }
 
-static bool look(loopback_seeker *seeker, const stream_history *history)
+typedef bool search_function(thock_signal reference, const delay_source *source, thock_span lags,
+                             delay_match *match);
+
+static bool look(loopback_seeker *seeker, const stream_history *history, search_function *search)
 {
     int64_t now = history_now(history);
     thock_signal heard[AUDIO_MAX_INPUT_CHANNELS] = {{0}};
-    for (size_t i = 0; i < seeker->channels; i++)
-        heard[i] = thock_signal_view(history->heard[seeker->first_channel + i],
-                                     (thock_span){seeker->heard_from, now});
+    for (size_t i = 0; i < history->channels; i++)
+        heard[i] = thock_signal_view(history->heard[i], (thock_span){seeker->heard_from, now});
     delay_source source = delay_source_of(heard, seeker->channels, seeker->sample_rate);
+    source.first_channel = seeker->first_channel;
     thock_signal played = seeker_window(seeker, history).reference;
     thock_span lags =
         thock_span_overlap(seeker_lags(seeker), (thock_span){EARLIEST_LAG, now - played.first});
-    bool ok = delay_search(played, &source, lags, &seeker->match);
-    seeker->match.channel += seeker->first_channel;
-    return ok;
+    if (search(played, &source, lags, &seeker->match))
+        return true;
+    seeker->state = SEEKER_OUT_OF_MEMORY;
+    return false;
 }
 
 static void cut_level(loopback_seeker *seeker, const stream_history *history)
@@ -157,10 +166,15 @@ static bool should_rise(loopback_seeker *seeker, const stream_history *history)
 static int64_t trusted_from(const loopback_seeker *seeker)
 {
     const delay_estimate *estimate = &seeker->match.estimate;
-    double heard = (double)(estimate->heard.first + frames_of(seeker, ENOUGH_HEARD_SECONDS));
+    bool cable = estimate->blur_frames < CABLE_BLUR_FRAMES;
+    double heard = (double)(estimate->heard.first +
+                            frames_of(seeker, cable ? CABLE_HEARD_SECONDS : ENOUGH_HEARD_SECONDS));
     double calm = (double)(seeker->last_xrun + frames_of(seeker, CALM_SECONDS));
     double frame = fmax(heard, calm) + estimate->line.lag.frames;
-    bool overtaken = estimate->arrival_count > 1 && estimate->arrivals[1].level_db > 0;
+    bool overtaken = false;
+    for (size_t i = 1; i < estimate->arrival_count; i++)
+        overtaken |= estimate->arrivals[i].channel == seeker->match.channel &&
+                     estimate->arrivals[i].level_db > 0;
     if (estimate->gain < SURELY_REAL_GAIN || overtaken)
         frame = fmax(frame, (double)frames_of(seeker, WAIT_FOR_REAL_SECONDS));
     return llround(frame);
@@ -182,7 +196,7 @@ static void weigh_finding(loopback_seeker *seeker, const stream_history *history
     if (now >= trusted)
         seeker->state = SEEKER_CERTAIN;
     else if (trusted < seeker->next_look + frames_of(seeker, SHORTEST_PAUSE_SECONDS))
-        seeker->next_look = trusted + frames_of(seeker, CUT_SETTLES_SECONDS);
+        seeker->next_look = trusted + frames_of(seeker, LOOK_MARGIN_SECONDS);
 }
 
 static seeker_state state_at_deadline(const loopback_seeker *seeker)
@@ -225,21 +239,36 @@ static void react(loopback_seeker *seeker, const stream_history *history)
     }
 }
 
+/* Done last, since each channel costs as much as the first. A louder one must be certain too. */
+static void look_at_other_channels(loopback_seeker *seeker, const stream_history *history)
+{
+    size_t channel = seeker->match.channel;
+    if (!look(seeker, history, delay_search_other_channels) || seeker->match.channel == channel)
+        return;
+    double loudest_gain = seeker->loudest_gain;
+    seeker->state = SEEKER_LISTENING;
+    react(seeker, history);
+    seeker->loudest_gain =
+        fmin(seeker->loudest_gain, loudest_gain); /* the next look may not see it */
+    if (seeker->state == SEEKER_LISTENING && history_now(history) >= seeker->deadline)
+        seeker->state = state_at_deadline(seeker);
+}
+
 void seeker_think(loopback_seeker *seeker, const stream_history *history)
 {
     int64_t now = history_now(history);
     if (seeker->state != SEEKER_LISTENING || now < seeker->next_look)
         return;
     if (now > seeker->heard_from) {
-        if (!look(seeker, history)) {
-            seeker->state = SEEKER_OUT_OF_MEMORY;
+        if (!look(seeker, history, delay_search))
             return;
-        }
         plan_next_look(seeker, now);
         react(seeker, history);
     }
     if (seeker->state == SEEKER_LISTENING && now >= seeker->deadline)
         seeker->state = state_at_deadline(seeker);
+    if (seeker->state == SEEKER_CERTAIN)
+        look_at_other_channels(seeker, history);
     if (seeker->state == SEEKER_CERTAIN)
         level_settle(&seeker->level, 1 / shortfall_of(&seeker->match.estimate) / 2);
 }

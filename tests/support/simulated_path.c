@@ -68,7 +68,10 @@ static double played_at(const path_simulator *sim, thock_signal played, int64_t 
     double jumps = since_jump_s < 0         ? 0
                    : path->jump_every_s > 0 ? 1 + floor(since_jump_s / path->jump_every_s)
                                             : 1;
-    double delay = frames_from_ms(path->delay_ms + after_ms + jumps * path->jump_ms, sim->rate);
+    if (path->jump_back_at_s > 0 && (double)frame >= path->jump_back_at_s * sim->rate)
+        jumps = 0;
+    double delay = frames_from_ms(path->delay_ms + after_ms + jumps * path->jump_ms, sim->rate) +
+                   1e-6 * path->bend_ppm * fmax(0, (double)frame - path->bend_at_s * sim->rate);
     double source = ((double)frame - delay) / (1 + 1e-6 * path->drift_ppm);
     float value = 0;
     if (source >= path->wake_s * sim->rate || path->wake_s == 0)
@@ -105,6 +108,8 @@ void simulator_hear(path_simulator *sim, thock_signal played, int64_t frame, flo
     double hum = path->hum_peak * sin(2 * THOCK_PI * path->hum_hz * (double)frame / sim->rate);
     for (size_t channel = 0; channel < channels; channel++) {
         bool wired = !path->only_channel || path->only_channel == channel + 1;
+        if (channel == 1 && path->second_later_ms != 0)
+            sound = played_at(sim, played, frame, path->second_later_ms) * path->second_gain;
         double noise = path->noise_rms * thock_random_normal(&sim->random);
         heard[channel] = (float)clamp((wired ? sound : 0) + hum + noise, -1, 1);
     }

@@ -18,17 +18,20 @@ typedef struct {
     double gain;        /* 0: 1; negative inverts */
     bool cut;           /* nothing of the output comes back */
     double drift_ppm;
+    double bend_at_s, bend_ppm; /* more drift, from then on */
     path_echo echoes[PATH_MAX_ECHOES];
     double reverb_gain;    /* of the first of some hundreds of echoes that die away in 150 ms */
     thock_signal response; /* a measured one, to pass through as well */
     double low_pass_hz;    /* one pole, which smears the pulse */
     double noise_rms;
     double hum_peak, hum_hz;
-    double wake_s;               /* swallows this much at the start */
-    double jump_at_s, jump_ms;   /* a step in the delay */
-    double jump_every_s;         /* and again, so often */
-    double fade_at_s, fade_gain; /* from that long after the sound arrives */
-    size_t only_channel;         /* from 1: the other one carries noise alone */
+    double wake_s;                       /* swallows this much at the start */
+    double jump_at_s, jump_ms;           /* a step in the delay */
+    double jump_every_s;                 /* and again, so often */
+    double jump_back_at_s;               /* 0: never */
+    double fade_at_s, fade_gain;         /* from that long after the sound arrives */
+    size_t only_channel;                 /* from 1: the other one carries noise alone */
+    double second_later_ms, second_gain; /* a plain path of its own to channel 2 */
     uint64_t seed;
 } simulated_path;
 

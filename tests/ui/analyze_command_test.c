@@ -65,6 +65,38 @@ static void the_text_gives_the_delay_with_its_uncertainty(void **state)
     assert_string_equal(run.err, "");
 }
 
+static void both_channels_are_named_and_one_can_be_picked(void **state)
+{
+    (void)state;
+    thock_signal sound = probe_for_file(RATE);
+    size_t frames = sound.count + RATE / 10;
+    float *samples = calloc(2 * frames, sizeof *samples);
+    require(samples, "out of memory");
+    for (size_t i = 0; i < sound.count; i++) {
+        samples[2 * (i + 25 * RATE / 1000)] = sound.samples[i];
+        samples[2 * (i + 45 * RATE / 1000) + 1] = sound.samples[i] / 2;
+    }
+    const char *probe = reference(), *take = scratch_path("stereo.wav");
+    assert_int_equal(sound_write(take, samples, frames, 2, RATE, NULL), THOCK_OK);
+    free(samples);
+    thock_signal_free(&sound);
+
+    json_t *answer = ASK_THOCK(0, "analyze", probe, take);
+    assert_near(number_at(answer, "delay_ms"), 25, 0.01);
+    assert_near(number_at(answer, "range_ms.1"), 25, 0.01);
+    assert_near(number_at(answer, "arrivals.0.channel"), 1, 0);
+    assert_near(number_at(answer, "arrivals.1.channel"), 2, 0);
+    assert_true(has_warning(answer, "several_arrivals"));
+    assert_contains(RUN_THOCK("analyze", probe, take).out, "at 45.0 ms on channel 2, 6 dB quieter");
+
+    answer = ASK_THOCK(0, "analyze", probe, take, "--channel", "2");
+    assert_near(number_at(answer, "delay_ms"), 45, 0.01);
+    assert_near(number_at(answer, "input_channel"), 2, 0);
+    assert_int_equal(json_array_size(json_at(answer, "arrivals")), 1);
+    answer = ASK_THOCK(2, "analyze", probe, take, "--channel", "3");
+    assert_contains(text_at(answer, "error.message"), "no channel 3");
+}
+
 static void a_recording_without_the_probe_gives_no_number(void **state)
 {
     (void)state;
@@ -97,6 +129,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_format_rate_and_channel_gives_the_delay),
         cmocka_unit_test(the_text_gives_the_delay_with_its_uncertainty),
+        cmocka_unit_test(both_channels_are_named_and_one_can_be_picked),
         cmocka_unit_test(a_recording_without_the_probe_gives_no_number),
         cmocka_unit_test(a_broken_file_is_named),
     };

@@ -36,9 +36,9 @@ static void a_cable_is_quick_quiet_and_exact(void **state)
     for (size_t row = 0; row < THOCK_COUNT(rates); row++) {
         live_outcome outcome = measure(
             (simulated_path){.sample_rate = rates[row], .delay_ms = 25.0137, .noise_rms = 1e-4});
-        require_delay("cable", &outcome, 25.0137, ms_from_frames(0.01, rates[row]));
+        require_delay("cable", &outcome, 25.0137, ms_from_frames(0.001, rates[row]));
         assert_true(outcome.take.reading.uncertainty_ms < ms_from_frames(0.01, rates[row]));
-        assert_true(outcome.first_reading_s < 0.15 && outcome.seconds < 0.8);
+        assert_true(outcome.first_reading_s < 0.15 && outcome.seconds < 0.4);
         assert_true(outcome.highest_peak <= 0.1001);
         assert_int_equal(warnings_of(&outcome).count, 0);
     }
@@ -96,6 +96,29 @@ static void polarity_and_channel_are_found_or_picked(void **state)
                      THOCK_NO_SIGNAL);
 }
 
+static void each_channel_is_named_and_the_louder_gives_the_result(void **state)
+{
+    (void)state;
+    const double second_gains[] = {0.4, 0.6};
+    for (size_t louder = 0; louder < THOCK_COUNT(second_gains); louder++) {
+        live_outcome outcome = measure((simulated_path){.delay_ms = 25,
+                                                        .gain = 0.5,
+                                                        .second_later_ms = 20,
+                                                        .second_gain = second_gains[louder],
+                                                        .noise_rms = 1e-3});
+        const delay_reading *reading = &outcome.take.reading;
+        require_delay("two channels", &outcome, louder ? 45 : 25, 0.1 * FRAME_MS);
+        assert_int_equal(reading->channel, louder);
+        assert_int_equal(reading->arrival_count, 2);
+        assert_int_equal(reading->arrivals[1].channel, !louder);
+        assert_near(delay_ms_after(reading, reading->arrivals[1].after_frames), louder ? 25 : 45,
+                    0.01);
+        assert_near(reading->arrivals[1].level_db, louder ? -1.6 : -1.9, 0.3);
+        assert_contains(warnings_of(&outcome).items[0].message,
+                        louder ? "--channel 1" : "--channel 2");
+    }
+}
+
 static void no_cable_gives_no_number(void **state)
 {
     (void)state;
@@ -147,6 +170,7 @@ static void a_leak_is_listed_and_not_taken_for_the_path(void **state)
             measure((simulated_path){.sample_rate = 16000,
                                      .delay_ms = delay_ms,
                                      .gain = 0.5,
+                                     .only_channel = 1,
                                      .noise_rms = 1e-4,
                                      .echoes = {{8 - delay_ms, gain_from_db(leak_db)}}});
         const delay_reading *reading = &outcome.take.reading;
@@ -162,8 +186,12 @@ static void a_leak_is_listed_and_not_taken_for_the_path(void **state)
 static void a_room_gives_its_direct_sound_without_shouting(void **state)
 {
     (void)state;
-    live_outcome outcome = measure((simulated_path){
-        .delay_ms = 40, .gain = 0.1, .reverb_gain = 1, .echoes = {{25, 3}}, .noise_rms = 1e-4});
+    live_outcome outcome = measure((simulated_path){.delay_ms = 40,
+                                                    .gain = 0.1,
+                                                    .reverb_gain = 1,
+                                                    .echoes = {{25, 3}},
+                                                    .only_channel = 1,
+                                                    .noise_rms = 1e-4});
     require_delay("room", &outcome, 40, 0.05);
     assert_int_equal(outcome.take.reading.arrival_count, 1);
     assert_true(outcome.highest_peak < 0.4);
@@ -175,7 +203,7 @@ static void only_what_follows_an_early_xrun_counts(void **state)
     const double jumps_ms[] = {10.7, -5.3, 0.4};
     for (size_t row = 0; row < 2 * THOCK_COUNT(jumps_ms); row++) {
         simulated_path path = {
-            .delay_ms = 20, .jump_at_s = 0.45, .jump_ms = jumps_ms[row / 2], .noise_rms = 1e-3};
+            .delay_ms = 20, .jump_at_s = 0.25, .jump_ms = jumps_ms[row / 2], .noise_rms = 1e-3};
         live_outcome outcome = measure_through(&path, (meter_config){0}, row % 2);
         require_delay("xrun", &outcome, 20 + path.jump_ms, 0.1 * FRAME_MS);
         assert_true(thock_has_warning(&outcome.warnings, "xrun"));
@@ -236,6 +264,30 @@ static void a_step_is_reported_with_both_values(void **state)
     }
 }
 
+static void a_hop_or_a_late_drift_gives_its_range(void **state)
+{
+    (void)state;
+    static const struct {
+        simulated_path path;
+        size_t steps;
+        double most_ms;
+    } cases[] = {{{.jump_at_s = 1.5, .jump_ms = 10.7, .jump_back_at_s = 3.5}, 2, 35.7},
+                 {{.bend_at_s = 2, .bend_ppm = 300}, 0, 25.9}};
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        simulated_path path = cases[row].path;
+        path.delay_ms = 25;
+        path.noise_rms = 1e-3;
+        live_outcome outcome = measure_through(&path, (meter_config){.seconds = 5}, false);
+        const delay_course *course = &outcome.take.course;
+        require_delay("changing", &outcome, 25, 0.1 * FRAME_MS);
+        assert_false(delay_is_constant(course));
+        assert_int_equal(course->step_count, cases[row].steps);
+        assert_int_equal(thock_has_warning(&outcome.warnings, "unstable"), !cases[row].steps);
+        assert_near(course->min_ms, 25, 0.01);
+        assert_near(course->max_ms, cases[row].most_ms, 0.1);
+    }
+}
+
 static void a_probe_that_vanishes_while_followed_is_warned_of(void **state)
 {
     (void)state;
@@ -252,6 +304,8 @@ int main(void)
         cmocka_unit_test(a_cable_is_quick_quiet_and_exact),
         cmocka_unit_test(hard_paths_are_right_in_time),
         cmocka_unit_test(polarity_and_channel_are_found_or_picked),
+        cmocka_unit_test(each_channel_is_named_and_the_louder_gives_the_result),
+        cmocka_unit_test(a_hop_or_a_late_drift_gives_its_range),
         cmocka_unit_test(no_cable_gives_no_number),
         cmocka_unit_test(voice_processing_is_named_and_gives_no_number),
         cmocka_unit_test(an_input_that_always_clips_says_to_turn_down),

@@ -1,0 +1,154 @@
+/* Recordings in which the delay changes, the speed differs, or the sound has several channels. */
+#include "calib/support/array.h"
+#include "tests/support/scratch.h"
+#include "tests/support/simulated_path.h"
+#include "tests/support/test.h"
+
+enum { RATE = 8000 };
+
+static thock_signal kept(thock_signal signal)
+{
+    keep_until_exit(signal.samples, free);
+    return signal;
+}
+
+static void require_start(const offline_outcome *outcome, double truth_ms, double within_ms)
+{
+    const delay_reading *reading = &outcome->analysis.reading;
+    require(outcome->status == THOCK_OK, "%s", outcome->error.message);
+    assert_near(reading->delay_ms, truth_ms, reading->uncertainty_ms);
+    assert_near(reading->uncertainty_ms, 0, within_ms);
+}
+
+static void a_delay_that_changes_gives_its_start_its_range_and_a_warning(void **state)
+{
+    (void)state;
+    static const struct {
+        simulated_path path;
+        double seconds, least_ms, most_ms;
+        size_t steps;
+    } cases[] = {
+        {{.jump_at_s = 1.5, .jump_ms = 10.7, .jump_back_at_s = 3.5}, 5, 25, 35.7, 2},
+        {{.jump_at_s = 1.2, .jump_ms = 10.7, .jump_back_at_s = 3.7}, 5, 25, 35.7, 2},
+        {{.jump_at_s = 2, .jump_ms = -10.7, .jump_back_at_s = 3}, 5, 14.3, 25, 2},
+        {{.jump_at_s = 2, .jump_ms = 10.7, .jump_back_at_s = 3.8}, 5, 25, 35.7, 2},
+        {{.jump_at_s = 0.6, .jump_ms = 200, .jump_back_at_s = 4}, 5, 25, 225, 2},
+        {{.jump_at_s = 2.5, .jump_ms = 0.125}, 5, 25, 25.125, 1},
+        {{.jump_at_s = 14, .jump_ms = 5}, 16, 25, 30, 1},
+        {{.bend_at_s = 2, .bend_ppm = 300}, 5, 25, 25.9, 0},
+        {{.bend_at_s = 3.5, .bend_ppm = -500}, 5, 24.25, 25, 0},
+    };
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        simulated_path path = cases[row].path;
+        path.delay_ms = 25;
+        path.noise_rms = 1e-3;
+        offline_outcome outcome =
+            analyze_through(&path, kept(new_probe(cases[row].seconds, RATE, row)));
+        const delay_course *course = &outcome.analysis.course;
+        require_start(&outcome, 25, 0.15);
+        assert_near(course->min_ms, cases[row].least_ms, 0.1);
+        assert_near(course->max_ms, cases[row].most_ms, 0.1);
+        assert_int_equal(course->step_count, cases[row].steps);
+        assert_true(thock_has_warning(&outcome.warnings, "unstable"));
+        assert_false(thock_has_warning(&outcome.warnings, "faded"));
+        assert_contains(outcome.analysis.verdict, "does not stay there");
+    }
+}
+
+static void a_steady_delay_has_no_range(void **state)
+{
+    (void)state;
+    simulated_path path = {.delay_ms = 25, .gain = 0.1, .reverb_gain = 1, .noise_rms = 1e-2};
+    offline_outcome outcome = analyze_through(&path, kept(new_probe(4, RATE, 1)));
+    require_start(&outcome, 25, 1);
+    assert_true(delay_is_constant(&outcome.analysis.course));
+    assert_true(outcome.analysis.course.track_count >= 8);
+    assert_near(outcome.analysis.course.max_ms, outcome.analysis.course.min_ms, 0);
+}
+
+static void a_copy_at_another_speed_is_measured_and_named(void **state)
+{
+    (void)state;
+    static const struct {
+        double ppm;
+        const char *cause;
+    } cases[] = {{1000, "0.10% longer, as film does on NTSC"},
+                 {-40000, "4.00% less time, as film does on PAL"}};
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        simulated_path path = {.delay_ms = 300, .drift_ppm = cases[row].ppm, .noise_rms = 1e-3};
+        offline_outcome outcome = analyze_through(&path, kept(new_probe(5, RATE, row)));
+        const delay_course *course = &outcome.analysis.course;
+        require_start(&outcome, 300, 0.01);
+        assert_near(outcome.analysis.reading.drift.ppm, cases[row].ppm, 1);
+        assert_near(course->max_ms - course->min_ms, fabs(cases[row].ppm) * 5e-3, 0.1);
+        assert_int_equal(outcome.warnings.count, 1);
+        assert_contains(outcome.warnings.items[0].message, cases[row].cause);
+    }
+}
+
+static offline_outcome analyze_channels(thock_signal reference[2], thock_signal *heard,
+                                        size_t count)
+{
+    offline_outcome outcome = {0};
+    delay_source played = delay_source_of(reference, 2, RATE);
+    delay_source recording = delay_source_of(heard, count, RATE);
+    outcome.status =
+        delay_analyze(&played, &recording, &outcome.analysis, &outcome.warnings, &outcome.error);
+    return outcome;
+}
+
+static thock_signal new_take(thock_signal sound, int64_t delay_ms)
+{
+    return kept(thock_signal_copy(thock_signal_shifted(sound, delay_ms * RATE / 1000),
+                                  (thock_span){0, 2 * RATE}));
+}
+
+/* The right channel holds the left one's sound 12 ms earlier, and a sound of its own. */
+static void make_stereo(thock_signal stereo[2])
+{
+    stereo[0] = kept(new_probe(1, RATE, 1));
+    stereo[1] = kept(new_probe(1, RATE, 2));
+    thock_signal_add(stereo[1], thock_signal_shifted(stereo[0], -12 * RATE / 1000), 0.8);
+}
+
+static void a_stereo_reference_is_found_in_mono_as_its_mix_or_as_one_side(void **state)
+{
+    (void)state;
+    thock_signal stereo[2];
+    make_stereo(stereo);
+    const double gains[][2] = {{0.5, 0.5}, {1, 0}, {0, 1}};
+    for (size_t row = 0; row < THOCK_COUNT(gains); row++) {
+        thock_signal mono = new_take(stereo[0], 5000);
+        for (size_t side = 0; side < 2; side++)
+            thock_signal_add(mono, new_take(stereo[side], 250), gains[row][side]);
+        offline_outcome outcome = analyze_channels(stereo, &mono, 1);
+        require_start(&outcome, 250, 0.01);
+    }
+}
+
+static void left_and_right_are_each_timed_against_their_own_sound(void **state)
+{
+    (void)state;
+    thock_signal stereo[2];
+    make_stereo(stereo);
+    thock_signal heard[] = {new_take(stereo[0], 25), new_take(stereo[1], 45)};
+    offline_outcome outcome = analyze_channels(stereo, heard, 2);
+    const delay_reading *reading = &outcome.analysis.reading;
+    require_start(&outcome, 25, 0.01);
+    assert_int_equal(reading->arrival_count, 2);
+    assert_int_equal(reading->arrivals[1].channel, 1);
+    assert_near(delay_ms_after(reading, reading->arrivals[1].after_frames), 45, 0.01);
+    assert_true(thock_has_warning(&outcome.warnings, "several_arrivals"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_delay_that_changes_gives_its_start_its_range_and_a_warning),
+        cmocka_unit_test(a_steady_delay_has_no_range),
+        cmocka_unit_test(a_copy_at_another_speed_is_measured_and_named),
+        cmocka_unit_test(a_stereo_reference_is_found_in_mono_as_its_mix_or_as_one_side),
+        cmocka_unit_test(left_and_right_are_each_timed_against_their_own_sound),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,128 @@
+/* The first arrival, in rooms at 48 kHz. room_coverage_bench tries these in their thousands. */
+#include "calib/support/array.h"
+#include "measure/delay/deconvolve.h"
+#include "measure/delay/onset.h"
+#include "tests/support/room_trial.h"
+#include "tests/support/test.h"
+
+/* Takes over `sound` and `room`. */
+static void require_direct_sound(thock_signal sound, test_room room, room_take take,
+                                 double within_ms, thock_random *random)
+{
+    thock_signal heard = record_in_room(sound, &room, take, random);
+    offline_outcome outcome = analyze_signals(sound, heard, ROOM_RATE);
+    const delay_reading *reading = &outcome.analysis.reading;
+    require(outcome.status == THOCK_OK, "%s", outcome.error.message);
+    require(room_miss_ms(reading, &room, take) == 0 && reading->uncertainty_ms <= within_ms,
+            "%.2f ± %.2f ms, for %g", reading->delay_ms, reading->uncertainty_ms, take.lead_ms);
+    assert_int_equal(reading->arrival_count, 1);
+    assert_true(delay_is_constant(&outcome.analysis.course));
+    thock_signal_free(&heard);
+    thock_signal_free(&room.response);
+    thock_signal_free(&sound);
+}
+
+static void speech_at_400_ms_is_not_early(void **state)
+{
+    (void)state;
+    thock_random random = {1};
+    thock_signal speech = new_speech(&random);
+    test_room room = new_direct_room(&random);
+    require_direct_sound(speech, room, (room_take){400, 30, TREATED_NOT}, 2, &random);
+}
+
+static void a_sung_pitch_does_not_ring_ahead_of_its_arrival(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 2; seed++) {
+        thock_random random = {seed};
+        thock_signal singing = new_singing(&random);
+        test_room room = new_direct_room(&random);
+        room_take take = {200, 35, seed ? TREATED_BY_AUTOMATIC_GAIN : TREATED_NOT};
+        require_direct_sound(singing, room, take, seed ? 60 : 2, &random);
+    }
+}
+
+static void a_diffuse_room_is_timed_from_its_start(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 2; seed++) {
+        thock_random random = {seed};
+        test_room room = new_diffuse_room(&random);
+        require_direct_sound(new_probe(1, ROOM_RATE, seed), room, (room_take){200, 30, TREATED_NOT},
+                             6, &random);
+    }
+}
+
+static void nothing_comes_before_its_cause(void **state)
+{
+    (void)state;
+    enum { LAG = 20000 };
+    thock_random random = {3};
+    thock_signal singing = new_singing(&random);
+    thock_signal heard =
+        thock_signal_copy(thock_signal_shifted(singing, LAG), (thock_span){0, 2 * ROOM_RATE});
+    for (size_t i = 0; i < heard.count; i++)
+        heard.samples[i] += (float)(3e-3 * thock_random_normal(&random));
+    delay_deconvolution result;
+    assert_true(delay_deconvolve(&(delay_pair){singing, heard, ROOM_RATE}, LAG, &result));
+    double noise = delay_level_in(&result.path, (thock_span){LAG - 14400, LAG - 7200});
+    assert_near(delay_level_in(&result.path, (thock_span){LAG - 2400, LAG - 48}), 0, 1.3 * noise);
+    assert_true(delay_level_in(&result.path, (thock_span){LAG, LAG + 48}) > 4 * noise);
+    delay_deconvolution_free(&result);
+    thock_signal_free(&heard);
+    thock_signal_free(&singing);
+}
+
+/* An envelope at 1 kHz, so that a lag is a ms. Its strongest peak is 1, at lag 0. */
+static void the_first_arrival_is_sure_or_left_open(void **state)
+{
+    (void)state;
+    enum { PEAKS = 2, BEFORE = 400, FRAMES = 500 };
+    static const struct {
+        const char *name;
+        double floor, likeness;
+        struct {
+            int lag;
+            float level;
+        } peaks[PEAKS];
+        int64_t direct, earliest, hidden;
+    } cases[] = {
+        {"alone", 0.001, 0, {{0, 1}, {0, 1}}, 0, 0, 0},
+        {"18 dB down", 0.001, 0, {{-30, 0.125F}, {0, 1}}, -30, -30, -30},
+        {"22 dB down", 0.001, 0, {{-30, 0.08F}, {0, 1}}, 0, 0, 0},
+        {"no sharp start", 0.001, 0, {{-30, 0.08F}, {-20, 0.25F}}, 0, -20, -20},
+        {"within 6 dB", 0.001, 0, {{-30, 0.2F}, {-20, 0.55F}}, -30, -30, -30},
+        {"a hall", 0.001, 0, {{-80, 0.15F}, {-40, 0.35F}}, -80, -80, -80},
+        {"another path", 0.001, 0, {{-80, 0.15F}, {-40, 0.15F}}, 0, 0, 0},
+        {"a note's copy", 0.001, 0.9, {{-16, 0.2F}, {-8, 0.6F}}, 0, -16, -16},
+        {"in the noise", 0.05, 0, {{-30, 0.2F}, {0, 1}}, 0, 0, -30},
+        {"deep in it", 0.15, 0, {{0, 1}, {0, 1}}, 0, 0, -150},
+    };
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        float levels[FRAMES];
+        for (size_t i = 0; i < FRAMES; i++)
+            levels[i] = (float)cases[row].floor;
+        levels[BEFORE] = 1;
+        for (size_t i = 0; i < PEAKS; i++)
+            levels[BEFORE + cases[row].peaks[i].lag] = cases[row].peaks[i].level;
+        delay_response response = {.envelope = {levels, -BEFORE, FRAMES}, .sample_rate = 1000};
+        delay_onset onset = delay_find_onset(&response, 0, cases[row].likeness);
+        require(onset.direct == cases[row].direct && onset.earliest == cases[row].earliest &&
+                    onset.hidden == cases[row].hidden,
+                "%s: %d, %d, %d", cases[row].name, (int)onset.direct, (int)onset.earliest,
+                (int)onset.hidden);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(speech_at_400_ms_is_not_early),
+        cmocka_unit_test(a_sung_pitch_does_not_ring_ahead_of_its_arrival),
+        cmocka_unit_test(a_diffuse_room_is_timed_from_its_start),
+        cmocka_unit_test(nothing_comes_before_its_cause),
+        cmocka_unit_test(the_first_arrival_is_sure_or_left_open),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
