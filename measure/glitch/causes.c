@@ -56,7 +56,7 @@ static void list_fits(const glitch_result *result, int64_t frames, char *text, s
 static void say_fits(glitch_causes *causes, const glitch_result *result, const char *fits)
 {
     if (fits[0])
-        SAY(causes, "The length fits %s%s; a fit does not prove which.", fits,
+        SAY(causes, "The length fits %s%s. A fit is only a hint of which part is at fault.", fits,
             result->sample_rate == engine_rate ? "" : ", with the engines at 48 kHz");
 }
 
@@ -68,10 +68,12 @@ static thock_number_text in_ms(const glitch_result *result, int64_t frames)
 static void explain_dropout(glitch_causes *causes, const glitch *found, bool fits)
 {
     if (fits)
-        SAY(causes, "The silence is a whole number of an engine's frames: the engine was starved.");
+        SAY(causes, "The silence lasts a whole number of an engine's blocks, so the engine was "
+                    "probably starved of time.");
     else
-        SAY(causes, "The silence is no whole number of a usual engine's frames: look at streaming, "
-                    "decoding or a voice that was cut, or give --frame-size.");
+        SAY(causes,
+            "The length of the silence fits no usual engine's block. Look at streaming, at "
+            "decoding or for a voice that was cut, or give your block size as --frame-size.");
     if (found->delay_frames > 0)
         SAY(causes, "The sound waited, and runs %lld frames later from here on.",
             (long long)found->delay_frames);
@@ -109,10 +111,11 @@ static void explain_pop(glitch_causes *causes, const glitch *found)
         SAY(causes, "The level jumps by %s dB in one frame: ramp the change.",
             thock_format_number(found->gain_db, 1).text);
     else if (found->recurs)
-        SAY(causes, "A click that recurs: a bad loop point, or a DSP fault at a block's edge.");
+        SAY(causes, "This click recurs regularly. Look for a bad loop point, or for an effect that "
+                    "goes wrong at the edge of a block.");
     else
-        SAY(causes, "A click that does not recur regularly: a DSP fault, corrupt memory, or a bad "
-                    "loop point that is seldom passed.");
+        SAY(causes, "This click does not recur regularly. Look for a faulty effect, corrupt "
+                    "memory, or a bad loop point that is seldom passed.");
 }
 
 static void explain_clipping(glitch_causes *causes, const glitch *found)
@@ -120,13 +123,13 @@ static void explain_clipping(glitch_causes *causes, const glitch *found)
     thock_number_text level = thock_format_number(db_from_gain(found->peak), 1);
     if (found->count)
         SAY(causes,
-            "Saturation, heard as warble. It follows the level: %lld samples are cut off at %s "
-            "dBFS, and none below. Turn the gain down, or add a limiter.",
+            "The sound is too loud: %lld samples are cut off at %s dBFS, which is heard as a "
+            "warble. Turn the gain down, or add a limiter.",
             (long long)found->count, level.text);
     else
         SAY(causes,
-            "Saturation, heard as warble. It follows the level: the higher a crest, the more it is "
-            "pressed down, to %s dBFS at most. Turn the gain down before it.",
+            "The sound is too loud: its peaks are pressed down to %s dBFS, which is heard as a "
+            "warble. Turn the gain down before the stage that saturates.",
             level.text);
 }
 

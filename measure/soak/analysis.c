@@ -142,7 +142,7 @@ void soak_add_input(soak_analysis *analysis, const float *interleaved, size_t fr
     while (frames) {
         size_t count =
             min_size(frames, (size_t)(STRIDE_FRAMES - analysis->heard.frames % STRIDE_FRAMES));
-        history_add(&analysis->history, interleaved, interleaved, count); /* `played` is not read */
+        history_add(&analysis->history, NULL, interleaved, count);
         for (size_t i = 0; i < count * channels; i++)
             analysis->peak = fmaxf(analysis->peak, fabsf(*interleaved++));
         frames -= count;

@@ -35,8 +35,8 @@ static json_t *file_json(const cli_call *call, const glitch_result *result)
 static void print_method(const glitch_result *result)
 {
     if (result->mode == GLITCH_IN_MUSIC)
-        cli_paragraph(0, "Checked for dropouts, exact repeats and clipping. To find all seven "
-                         "kinds, give what was played as --reference.");
+        cli_paragraph(0, "Checked only for dropouts, exact repeats and clipping. To find every "
+                         "other kind, give the sound that was played as --reference.");
     else if (result->mode == GLITCH_IN_TONE)
         cli_paragraph(0, "Checked for every break in a tone of %s Hz.",
                       thock_format_number(result->tone_hz, 1).text);
@@ -97,11 +97,13 @@ const cli_command glitch_command = {
     .summary = "find the glitches in a recording, and name their kind",
     .operands = "FILE",
     .description =
-        "Finds dropouts, stutters, skips, pops, clipping, zipper noise and double "
-        "triggers, measures each, and says where to look.\n"
-        "With --reference it finds all seven in any sound, whatever the delay and gain. "
-        "Without, it reports what the recording alone can prove: in a steady tone, every "
-        "break; in music or speech, dropouts, exact repeats and clipping.",
+        "Finds dropouts, stutters, skips, pops, clipping, zipper noise, double triggers, and lost "
+        "or swapped channels. It measures each one and says where to look for its cause.\n"
+        "With --reference it finds all of these in any sound, whatever the delay and the gain. "
+        "Without it, thock reports what the recording alone can prove: every break in a steady "
+        "tone, and dropouts, exact repeats and clipping in music or speech.\n"
+        "With --max-glitches it exits with 3 if part of the sound could not be checked, or if the "
+        "sound ends too soon.",
     .examples = "thock glitch capture.wav\n"
                 "thock glitch capture.wav --reference theme.flac --frame-size 1024",
     .min_operands = 1,

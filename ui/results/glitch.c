@@ -14,7 +14,8 @@ enum { MAX_ROWS = 50, TIME_DECIMALS = 6, SAMPLE_DECIMALS = 5 };
 const cli_option glitch_options[] = {
     {"frame-size", CLI_WHOLE, "FRAMES", "your engine's block, to match lengths against", 1,
      1 << 20},
-    {"max-glitches", CLI_WHOLE, "N", "exit with 4 if there are more than this", 0, 1e9},
+    {"max-glitches", CLI_WHOLE, "N",
+     "exit with 4 if there are more, and with 3 if some sound was not checked", 0, 1e9},
     {0}};
 
 json_t *channels_json(uint32_t channels)

@@ -172,7 +172,8 @@ static bool judge_click(const comparison *pair, const playback *model, view seen
     for (size_t i = 2; pair->reference && i < near.count; i++)
         sharpest = fmax(sharpest, fmaxf(fabsf(near.samples[i] - near.samples[i - 1]),
                                         fabsf(near.samples[i] - near.samples[i - 2])));
-    gain = fmax(gain_of(energies_in(seen, lead, 0)), gain_of(energies_in(seen, tail, 0)));
+    gain =
+        fmax(gain, fmax(gain_of(energies_in(seen, lead, 0)), gain_of(energies_in(seen, tail, 0))));
     return steepest > min_over_edge * fmax(gain, 1) * sharpest ||
            is_exact_around(model, seen, core, peak);
 }

@@ -136,7 +136,7 @@ static bool is_silent(const gap *open)
 static bool judge_gap(break_record *record, double delay_frames)
 {
     const double min_sds = 8, max_faded_s = 0.25;
-    const double faintest_share = record->pair->is_filtered ? 1 : silent_share;
+
     const gap *open = &record->open_gap;
     thock_span span = open->span;
     double frames = (double)thock_span_frames(span);
@@ -150,6 +150,8 @@ static bool judge_gap(break_record *record, double delay_frames)
         return is_replaced;
     }
     bool has_waited = fabs(delay_frames - frames) < SEAM_FRAMES + frames / 8 && delay_frames > 2;
+    /* A filter can flatten faint bass for part of a cycle. */
+    double faintest_share = record->pair->is_filtered && frames < BLOCK_FRAMES ? 1 : silent_share;
     bool is_missed = open->missing > faintest_share * record->pair->audible_power * frames &&
                      open->heard < open->missing / 4 && frames > CELL_FRAMES / 2;
     bool has_faded = fabs(record->home.gain) < 2 * silent_share * record->loudest_gain &&

@@ -112,6 +112,9 @@ static void track(follower *follow, view seen, thock_span span)
     playback *home = &follow->record.home;
     seen = view_part(seen, span);
     learn_usual_error(follow, seen, span);
+    if (!follow->record.plays) /* a slow fade-in must not pass for the noise before it */
+        follow->usual = (usual_error){.noise_power = fmin(mean_square(seen.heard) + min_noise_power,
+                                                          follow->pair.audible_power / 16)};
     if (!follow->is_playing)
         return;
     /* Noise is flat, but the error of a filter has the spectrum of the sound. */

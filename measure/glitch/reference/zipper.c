@@ -62,22 +62,26 @@ static size_t cut_into_levels(view seen, int64_t cuts[MAX_CUTS])
     return count;
 }
 
-/* The error that a straight change of gain leaves. */
+/* The error that is left by a straight change of gain, and by a constant such as a filter's tail.
+ */
 static double ramp_error(view seen)
 {
-    double matrix[4] = {0}, products[2] = {0}, energy = 0;
+    enum { SIZE = 3 };
+    double matrix[SIZE * SIZE] = {0}, products[SIZE] = {0}, left = 0;
     for (size_t i = 1; i < seen.heard.count; i++) {
-        double flat = seen.expected.samples[i], rising = flat * (double)i;
-        matrix[0] += flat * flat;
-        matrix[2] += flat * rising;
-        matrix[3] += rising * rising;
-        products[0] += flat * seen.heard.samples[i];
-        products[1] += rising * seen.heard.samples[i];
-        energy += square(seen.heard.samples[i]);
+        double terms[] = {seen.expected.samples[i], seen.expected.samples[i] * (double)i, 1};
+        for (size_t row = 0; row < SIZE; row++) {
+            products[row] += terms[row] * seen.heard.samples[i];
+            for (size_t column = 0; column <= row; column++)
+                matrix[row * SIZE + column] += terms[row] * terms[column];
+        }
+        left += square(seen.heard.samples[i]);
     }
-    double weights[] = {products[0], products[1]};
-    solve_normal_equations(matrix, weights, 2);
-    return energy - weights[0] * products[0] - weights[1] * products[1];
+    double weights[] = {products[0], products[1], products[2]};
+    solve_normal_equations(matrix, weights, SIZE);
+    for (size_t row = 0; row < SIZE; row++)
+        left -= weights[row] * products[row];
+    return left;
 }
 
 /* Adds the step at a cut, if a step explains it better than a ramp. Hiss averages out, so under it

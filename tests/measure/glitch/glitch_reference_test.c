@@ -120,6 +120,19 @@ static void a_smooth_fade_is_no_zipper(void **state)
     thock_signal_free(&sound);
 }
 
+static void a_slow_fade_in_is_checked_from_its_start(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 2);
+    for (size_t i = 0; i < sound.count; i++)
+        sound.samples[i] *= (float)pow(1000, (double)i / (double)sound.count - 1);
+    glitch_result result = compare(copy_of(sound), sound, (capture_path){0}, NULL);
+    assert_near(result.reference_at_s * SPOILT_RATE, SPOILT_LEAD_FRAMES, 0.01);
+    assert_near(result.unmatched_s, 0, 0);
+    expect_none(result, "a fade-in");
+    thock_signal_free(&sound);
+}
+
 static void soft_saturation_is_clipping(void **state)
 {
     (void)state;
@@ -314,6 +327,7 @@ int main(void)
         cmocka_unit_test(a_fault_in_the_reference_is_the_sources),
         cmocka_unit_test(a_zipper_that_runs_into_a_decay_keeps_its_interval),
         cmocka_unit_test(a_smooth_fade_is_no_zipper),
+        cmocka_unit_test(a_slow_fade_in_is_checked_from_its_start),
         cmocka_unit_test(soft_saturation_is_clipping),
         cmocka_unit_test(every_play_of_an_asset_is_checked),
         cmocka_unit_test(a_recording_may_start_late_and_stop_early),
