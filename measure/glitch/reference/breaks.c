@@ -153,7 +153,7 @@ static bool judge_gap(break_record *record, double delay_frames)
     /* A filter can flatten faint bass for part of a cycle. */
     double faintest_share = record->pair->is_filtered && frames < BLOCK_FRAMES ? 1 : silent_share;
     bool is_missed = open->missing > faintest_share * record->pair->audible_power * frames &&
-                     open->heard < open->missing / 4 && frames > CELL_FRAMES / 2;
+                     open->heard < open->missing / 4 && 2 * frames > CELL_FRAMES;
     bool has_faded = fabs(record->home.gain) < 2 * silent_share * record->loudest_gain &&
                      frames > max_faded_s * record->pair->recording->sample_rate;
     /* Where the source is quiet the edges are in doubt, but the delay that it added is not. */
@@ -289,7 +289,7 @@ static void note_lasting(break_record *record, const playback *next, int64_t fra
 
 static bool is_at_opening(const comparison *pair, const playback *model, int64_t frame)
 {
-    return playback_position(model, frame) < (double)(pair->sounding.first + VIEW_FRAMES / 2);
+    return playback_position(model, frame) < (double)pair->sounding.first + VIEW_FRAMES / 2.0;
 }
 
 /* The reference has been started again, which is the game's business and no glitch. */

@@ -95,7 +95,7 @@ static int64_t best_splice(view before, view after, int64_t frame, double emphas
 
 change first_change(const rivals *field)
 {
-    double costs[MAX_CELLS][MAX_RIVALS], totals[MAX_RIVALS] = {0}, emphasis;
+    double costs[MAX_CELLS][MAX_RIVALS] = {{0}}, totals[MAX_RIVALS] = {0}, emphasis;
     size_t cell_count = (field->items[0].seen.heard.count + CELL_FRAMES - 1) / CELL_FRAMES;
     find_costs(field, cell_count, costs, &emphasis);
 

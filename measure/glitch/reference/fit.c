@@ -16,7 +16,7 @@ static const double fresh_sds[TERM_COUNT] = {10, 2, 1e-4, 10, 2};
 /* The sound under the emphasis, and that sound's change per frame, without the signal's ends. */
 static void make_terms(thock_signal signal, double emphasis, float *sound, float *slope)
 {
-    float whole[VIEW_FRAMES];
+    float whole[VIEW_FRAMES] = {0};
     size_t count = signal.count - 2 * SLOPE_REACH - 1;
     for (size_t i = 1; i < signal.count; i++)
         whole[i - 1] = signal.samples[i] - (float)emphasis * signal.samples[i - 1];

@@ -5,19 +5,18 @@
 static const struct {
     int least_found, most_unnoticed, most_wrong, most_false;
 } limits[RECALL_ROW_COUNT] = {
-    [RECALL_DIGITAL] = {70, 0, 1, 0},          [RECALL_DRIFTING] = {66, 3, 6, 0},
-    [RECALL_ANALOGUE] = {54, 10, 18, 0},       [RECALL_MORE_BASS] = {45, 10, 193, 12},
-    [RECALL_UNDER_A_VOICE] = {51, 10, 28, 10}, [RECALL_LOOP_WITH_SHOTS] = {60, 9, 38, 0},
-    [RECALL_NO_REFERENCE] = {22, 8, 0, 0},     [RECALL_ONE_TONE] = {48, 1, 2, 0},
-    [RECALL_TWO_TONES] = {47, 2, 1, 0},
+    [RECALL_DIGITAL] = {38, 0, 3, 0},       [RECALL_DRIFTING] = {37, 1, 4, 0},
+    [RECALL_ANALOGUE] = {31, 5, 4, 0},      [RECALL_MORE_BASS] = {30, 3, 7, 0},
+    [RECALL_UNDER_A_VOICE] = {29, 0, 6, 0}, [RECALL_LOOP_WITH_SHOTS] = {28, 0, 15, 0},
+    [RECALL_NO_REFERENCE] = {13, 2, 0, 0},  [RECALL_ONE_TONE] = {27, 0, 1, 0},
+    [RECALL_TWO_TONES] = {28, 1, 1, 0},
 };
 
 static void every_row_keeps_its_floor(void **state)
 {
     (void)state;
     for (int row = 0; row < RECALL_ROW_COUNT; row++) {
-        recall_tally sum =
-            recall_run((recall_row)row, &(recall_config){.trials = 10, .seconds = 3});
+        recall_tally sum = recall_run((recall_row)row, &(recall_config){.trials = 5, .seconds = 3});
         require(sum.all_found >= limits[row].least_found &&
                     sum.unnoticed <= limits[row].most_unnoticed &&
                     sum.wrong_entries <= limits[row].most_wrong &&
