@@ -26,7 +26,7 @@ static FcPattern *best_match(FcConfig *config, uint32_t letter)
 
 bool font_finder_suggest(uint32_t letter, size_t rank, font_file *file)
 {
-    FcConfig *config = rank == 0 ? FcConfigReference(NULL) : NULL;
+    FcConfig *config = rank == 0 ? FcInitLoadConfigAndFonts() : NULL;
     if (!config)
         return false;
     FcPattern *match = best_match(config, letter);
