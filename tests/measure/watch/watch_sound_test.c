@@ -122,7 +122,7 @@ static void a_hard_sound_is_right_or_refused(void **state)
         {"two notes", EFFECT_COIN, 0.2, 0},
         {"a swell", EFFECT_SWELL, 0.1, 0},
         {"a masked whisper first", EFFECT_WHISPER_HIT, 0.45, 0},
-        {"a masked hum first", EFFECT_HUM_HIT, 0.1, 0},
+        {"a masked hum first", EFFECT_HUM_HIT, 0.12, 0},
         {"a varied pitch", EFFECT_THUMP, 0.05, 0.1},
     };
     for (size_t row = 0; row < THOCK_COUNT(rows); row++) {
