@@ -42,7 +42,7 @@ static thock_status check_key(const thock_game *game, const thock_settings *sett
                               const char *key, const char *path, thock_error *error)
 {
     const thock_entry *entry = thock_settings_find(settings, game->section, key);
-    if (!entry)
+    if (!entry || !settings->text)
         return THOCK_OK;
     size_t line = thock_settings_line(settings, entry->key.start);
     if (game->rejects_repeats && thock_settings_count(settings, game->section, key) > 1)

@@ -43,7 +43,7 @@ static bool names_library(const char *key, long depth)
 
 void thock_visit_listed_libraries(const char *text, thock_library_visitor *visit, void *user)
 {
-    thock_path key, value;
+    thock_path key = {""}, value = {""};
     bool has_key = false;
     long depth = 0;
     while (*text) {
