@@ -98,12 +98,14 @@ static void start_from_course(const delay_location *location, delay_analysis *an
     const delay_course *course = &analysis->course;
     const delay_estimate *estimate = &location->match.estimate;
     delay_sample first = course->track[0], second = course->track[1];
-    double elapsed_s = first.at_s - first.delay_ms / 1000;
-    double ms_per_s = (second.delay_ms - first.delay_ms) / (second.at_s - first.at_s);
+    double elapsed_s = fmax(0, first.at_s - first.delay_ms / 1000);
+    double apart_s = fabs(second.at_s - first.at_s), steepest = 2000 * DELAY_MAX_DRIFT;
+    double ms_per_s = clamp((second.delay_ms - first.delay_ms) / apart_s, -steepest, steepest);
+    double slope_doubt = fmin(course->resolution_ms / apart_s, 2 * steepest);
     double doubt_frames = delay_uncertainty_frames(estimate, estimate->line.lag.pivot);
     reading->delay_ms = first.delay_ms - ms_per_s * elapsed_s;
     reading->uncertainty_ms = ms_from_frames(doubt_frames, reading->sample_rate) +
-                              course->resolution_ms * (1 + elapsed_s / (second.at_s - first.at_s));
+                              course->resolution_ms + slope_doubt * elapsed_s;
     reading->drift = course->drift;
 }
 

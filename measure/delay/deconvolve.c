@@ -121,7 +121,7 @@ static bool turn_to_minimum_phase(thock_spectrum *gains, thock_spectrum *respons
 /* A recording that starts just before the sound has no noise to show ahead of that. */
 static int64_t first_shown_lag(const delay_pair *pair, int64_t lag)
 {
-    const double least_share = 0.5;
+    const double least_share = 0.9;
     double spare = (1 - least_share) * thock_signal_energy(pair->reference);
     size_t frame = 0;
     for (; frame < pair->reference.count && spare > 0; frame++)

@@ -43,16 +43,28 @@ static bool agree(const delay_estimate *a, const delay_estimate *b, double frame
            delay_uncertainty_frames(a, frame) + delay_uncertainty_frames(b, frame);
 }
 
-/* Whether `side` is the path of `main` with another delay. */
-static bool has_moved(const delay_estimate *side, const delay_estimate *main)
+/* Whether `side` is the path of `main` with another delay. A note that rings on fits at many, so
+ * each must have a clear start, and the two must be heard in the order that they were played. */
+static bool has_moved(const delay_estimate *side, const delay_estimate *main, double sample_rate)
 {
-    return side->outcome == DELAY_FOUND && !agree(side, main, side->line.lag.pivot) &&
+    if (side->outcome != DELAY_FOUND || agree(side, main, side->line.lag.pivot))
+        return false;
+    double played_apart = side->line.lag.pivot - main->line.lag.pivot;
+    double heard_apart = played_apart + side->line.lag.frames - main->line.lag.frames;
+    return heard_apart / played_apart > 0 &&
+           fmax(side->open_frames, main->open_frames) <
+               frames_from_ms(NARROW_START_MS, sample_rate) &&
            fabs(log(side->gain / main->gain)) <= log(SAME_PATH_GAIN_RATIO);
+}
+
+static bool supports(const delay_estimate *side, const delay_estimate *main)
+{
+    return side->outcome == DELAY_FOUND && agree(side, main, side->line.lag.pivot);
 }
 
 static bool confirms(const delay_estimate *side, const delay_estimate *main, double sample_rate)
 {
-    return side->outcome == DELAY_FOUND && agree(side, main, side->line.lag.pivot) &&
+    return supports(side, main) &&
            fmax(side->blur_frames, main->blur_frames) < frames_from_ms(SHARP_BLUR_MS, sample_rate);
 }
 
@@ -97,15 +109,19 @@ static bool explain_partial(thock_signal excerpt, const delay_source *recording,
         return false;
     /* A room can all but cancel one note at the peak of another, and no part alone is enough. */
     if (match->estimate.outcome != DELAY_FOUND) {
-        if (whole.agreed) {
+        /* An instant alone is one click that fits another. */
+        bool lasts =
+            thock_span_frames(whole.heard) >= (size_t)whole_frames(SHORTEST_PART_MS, rate) ||
+            supports(&before.estimate, &whole) || supports(&after.estimate, &whole);
+        if (whole.agreed && lasts) {
             take_whole(&first, match);
             match->estimate.heard = whole.covered;
         }
         return true;
     }
 
-    bool stepped_in = has_moved(&before.estimate, &match->estimate);
-    bool stepped_out = has_moved(&after.estimate, &match->estimate);
+    bool stepped_in = has_moved(&before.estimate, &match->estimate, rate);
+    bool stepped_out = has_moved(&after.estimate, &match->estimate, rate);
     if (stepped_in)
         sample_part(&before.estimate, rate, parts);
     if (stepped_in || stepped_out)

@@ -8,7 +8,7 @@
 static const double SHORTEST_WINDOW_SECONDS = 0.25, LONGEST_WINDOW_SECONDS = 2;
 static const double WINDOW_CLARITY = 18; /* that a window is made long enough to reach */
 static const double MIN_CLARITY = 7;
-static const double NEAR_MS = 30;
+static const double NEAR_MS = 30, PULSE_MS = 2;
 /* Shares of the first gain: enough to be the same path, and enough to be it at another delay. */
 static const double LEAST_GAIN = 0.15, STEP_GAIN = 0.4;
 static const double STEP_GAIN_RATIO = 2, SHARPER_GAIN = 1.1;
@@ -83,6 +83,7 @@ typedef struct {
     thock_lag lag;
     double gain;          /* against the path as it was found; 0 if no fit stands clear */
     double expected_gain; /* at the delay that was expected */
+    double rival_gain;    /* at the best other delay */
 } window_fit;
 
 static bool fit_taps(const delay_tracker *tracker, const delay_pair *pair, thock_lag expected,
@@ -99,10 +100,16 @@ static bool fit_taps(const delay_tracker *tracker, const delay_pair *pair, thock
         thock_point peak =
             thock_refine_peak(match, thock_signal_peak_frame(thock_signal_view(match, moves)));
         double energy = thock_signal_energy(tracker->taps);
+        thock_span own =
+            thock_span_around(llround(peak.frame), whole_frames(PULSE_MS, pair->sample_rate));
+        double rival = fmax(
+            thock_signal_peak(thock_signal_view(match, (thock_span){matched.first, own.first})),
+            thock_signal_peak(thock_signal_view(match, (thock_span){own.end, matched.end})));
         *fit = (window_fit){
             {tracker->taps_delay + peak.frame, expected.drift, expected.pivot},
             peak.value > MIN_CLARITY * noise_of(match) ? peak.value / energy : 0,
             fabs(thock_interpolate(match, expected.frames - tracker->taps_delay)) / energy,
+            rival / energy,
         };
     }
     thock_signal_free(&match);
@@ -127,10 +134,11 @@ static bool fit_new_drift(const delay_tracker *tracker, const delay_pair *pair, 
     return true;
 }
 
-/* A note that is held or played again fits elsewhere too, but then it still fits where it was. */
+/* A note that is held or played again fits elsewhere too, but then in more places than one. */
 static bool has_stepped(window_fit fit)
 {
-    return fit.gain >= STEP_GAIN && fit.gain > STEP_GAIN_RATIO * fit.expected_gain;
+    return fit.gain >= STEP_GAIN &&
+           fit.gain > STEP_GAIN_RATIO * fmax(fit.expected_gain, fit.rival_gain);
 }
 
 bool delay_tracker_follow(delay_tracker *tracker, const delay_pair *pair, double pivot, bool *heard)

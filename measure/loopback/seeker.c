@@ -19,7 +19,7 @@ static const double ENOUGH_PRECISION_FRAMES = 0.05;
 /* A fainter path may be a leak, with the real one still on its way. */
 static const double SURELY_REAL_GAIN = 0.05, WAIT_FOR_REAL_SECONDS = 2.9;
 
-static const double FADED_GAIN_SHARE = 0.1;
+static const double FADED_GAIN_SHARE = 0.1, GAIN_KNOWN_SECONDS = 0.02;
 static const double FADED_FOR_GOOD_SECONDS = 2;
 static const double RECENT_SECONDS = 0.2;
 static const double MAX_INPUT_PEAK = 0.8, PROBE_DOMINATES_GROWTH = 2;
@@ -231,7 +231,9 @@ static void react(loopback_seeker *seeker, const stream_history *history)
         if (history_now(history) - seeker->heard_from > frames_of(seeker, FADED_FOR_GOOD_SECONDS))
             seeker->state = SEEKER_FADED;
     } else if (estimate->outcome == DELAY_PARTIAL || estimate->outcome == DELAY_FOUND) {
-        seeker->loudest_gain = fmax(seeker->loudest_gain, estimate->gain);
+        /* The first few frames to arrive can give any gain at all. */
+        if (heard_seconds(seeker) >= GAIN_KNOWN_SECONDS)
+            seeker->loudest_gain = fmax(seeker->loudest_gain, estimate->gain);
         if (estimate->outcome == DELAY_PARTIAL)
             move_window(seeker);
         else
@@ -254,6 +256,14 @@ static void look_at_other_channels(loopback_seeker *seeker, const stream_history
         seeker->state = state_at_deadline(seeker);
 }
 
+static bool is_alive(const loopback_seeker *seeker, const stream_history *history)
+{
+    for (size_t i = 0; i < seeker->channels; i++)
+        if (thock_signal_peak(history->heard[seeker->first_channel + i]) > 0)
+            return true;
+    return false;
+}
+
 void seeker_think(loopback_seeker *seeker, const stream_history *history)
 {
     int64_t now = history_now(history);
@@ -263,6 +273,7 @@ void seeker_think(loopback_seeker *seeker, const stream_history *history)
         if (!look(seeker, history, delay_search))
             return;
         plan_next_look(seeker, now);
+        seeker->input_alive = seeker->input_alive || is_alive(seeker, history);
         react(seeker, history);
     }
     if (seeker->state == SEEKER_LISTENING && now >= seeker->deadline)
@@ -300,6 +311,13 @@ thock_status seeker_explain(const loopback_seeker *seeker, thock_warnings *warni
     case SEEKER_NOTHING_HEARD:
         break;
     }
+    if (!seeker->input_alive)
+        return THOCK_FAIL(error, THOCK_NO_SIGNAL,
+                          "The probe was not heard: the input gave pure silence. Check that the "
+                          "system's privacy settings let thock use the microphone, that the input "
+                          "is not muted, and that echo cancellation and noise suppression are "
+                          "off. Then join the output to the input with a cable, or hold the "
+                          "loudspeaker to the microphone.");
     return THOCK_FAIL(error, THOCK_NO_SIGNAL,
                       "The probe was not heard. Join the output to the input with a cable, or hold "
                       "the loudspeaker or earbud to the microphone. Check that neither is muted, "

@@ -37,6 +37,7 @@ typedef struct {
     double loudest_gain;
     double first_input_rms; /* when the probe was first heard */
     int losses;             /* times that the probe stopped coming at its delay */
+    bool input_alive;       /* it has given a sample other than zero */
 } loopback_seeker;
 
 loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t channels);

@@ -119,6 +119,19 @@ static void each_channel_is_named_and_the_louder_gives_the_result(void **state)
     }
 }
 
+static void a_look_at_the_first_frames_alone_sets_no_level(void **state)
+{
+    (void)state;
+    thock_random random = {1};
+    for (int draw = 0; draw <= 71; draw++) {
+        simulated_path path = random_plain_path(&random);
+        if (draw == 54 || draw == 71) { /* faint, and arriving just as a look is taken */
+            live_outcome outcome = measure(path);
+            require_delay("faint", &outcome, path.delay_ms, 0.1 * FRAME_MS);
+        }
+    }
+}
+
 static void no_cable_gives_no_number(void **state)
 {
     (void)state;
@@ -131,6 +144,7 @@ static void no_cable_gives_no_number(void **state)
         assert_int_equal(outcome.status, THOCK_NO_SIGNAL);
         assert_contains(outcome.error.message, "not heard");
         assert_contains(outcome.error.message, "echo cancellation");
+        assert_int_equal(strstr(outcome.error.message, "privacy") != NULL, row == 0);
         assert_true(isnan(outcome.first_reading_s) && outcome.seconds < 6.1);
         assert_near(outcome.highest_peak, 0.5, 0.001);
     }
@@ -306,6 +320,7 @@ int main(void)
         cmocka_unit_test(polarity_and_channel_are_found_or_picked),
         cmocka_unit_test(each_channel_is_named_and_the_louder_gives_the_result),
         cmocka_unit_test(a_hop_or_a_late_drift_gives_its_range),
+        cmocka_unit_test(a_look_at_the_first_frames_alone_sets_no_level),
         cmocka_unit_test(no_cable_gives_no_number),
         cmocka_unit_test(voice_processing_is_named_and_gives_no_number),
         cmocka_unit_test(an_input_that_always_clips_says_to_turn_down),
