@@ -194,7 +194,7 @@ bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, tho
     /* A drone is its own noise, and so seems absent where it fits everywhere. */
     delay_match drone = {0};
     bool has_start =
-        estimate->agreed &&
+        estimate->agreed && estimate->covered.first == excerpt.first &&
         estimate->open_frames < frames_from_ms(NARROW_START_MS, recording->sample_rate);
     if (!has_start && repeats_itself(excerpt, recording->sample_rate) &&
         !delay_search_tone(excerpt, recording, lags, &drone))
