@@ -110,6 +110,9 @@ static void judge_changing_hardware(clocks_result *result)
         thock_warn(&result->warnings, "unstable",
                    "The round trip stepped from %.2f to %.2f ms, %.1f s after the first click.",
                    course->steps[0].before_ms, course->steps[0].after_ms, course->steps[0].at_s);
+    else if (course->wanders)
+        thock_warn(&result->warnings, "unstable", "The round trip wandered from %s ms.",
+                   range.text);
     else
         thock_warn(&result->warnings, "drift",
                    "The round trip drifts by %.2f ms a minute: the output and the input do not "

@@ -115,11 +115,15 @@ static bool steps_in(const delay_course *course, thock_warnings *warnings)
 static void write_verdict(loopback_result *result, bool by_run, bool by_step)
 {
     const delay_reading *reading = &result->reading;
+    bool changes = !delay_keeps_to_a_line(&result->course);
     SAY("%sThe round trip, output plus input, %s %s ms.",
-        result->stream.simulated ? "Simulated. " : "", by_step ? "began at" : "is",
+        result->stream.simulated ? "Simulated. " : "", changes ? "began at" : "is",
         figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text);
     if (by_step)
         SAY(" One offset cannot hold: it steps while the stream runs, from %s ms.",
+            figure_bounds(result->min_ms, result->max_ms, 2).text);
+    else if (result->course.wanders)
+        SAY(" One offset cannot hold: it wanders while the stream runs, from %s ms.",
             figure_bounds(result->min_ms, result->max_ms, 2).text);
     else if (by_run)
         SAY(" It changes each time the stream starts, and the ± covers that.");
@@ -134,7 +138,7 @@ static void write_verdict(loopback_result *result, bool by_run, bool by_step)
             fabs(delay_ms_per_minute(reading->drift)));
     else if (result->stream.input_is_monitor)
         SAY(" The sound never left the computer, so this says nothing about an offset.");
-    else if (!by_step)
+    else if (!changes)
         SAY(" A player hears only the output's share, which is %s.",
             audio_share_words(result->output_ms).text);
 }

@@ -6,7 +6,7 @@
 #include "ui/results/delay.h"
 #include "ui/results/stream.h"
 
-enum { FRAMES_DECIMALS = 5, MAX_PRINTED_STEPS = 10 };
+enum { FRAMES_DECIMALS = 5 };
 
 static json_t *ms_json(double ms)
 {
@@ -31,27 +31,6 @@ static json_t *runs_json(const loopback_result *result)
     return list;
 }
 
-static void add_course_json(json_t *object, const loopback_result *result)
-{
-    const delay_course *course = &result->course;
-    json_t *steps = json_array(), *track = json_array();
-    for (size_t i = 0; i < course->step_count; i++) {
-        const delay_step *step = &course->steps[i];
-        json_array_append_new(
-            steps, json_pack("{s:o, s:o, s:o, s:o}", "at_s", json_number(step->at_s, 2), "frames",
-                             frames_json(result, step->after_ms - step->before_ms), "before_ms",
-                             ms_json(step->before_ms), "after_ms", ms_json(step->after_ms)));
-    }
-    for (size_t i = 0; i < course->track_count; i++)
-        json_array_append_new(track,
-                              json_pack("{s:o, s:o}", "at_s", json_number(course->track[i].at_s, 3),
-                                        "delay_ms", ms_json(course->track[i].delay_ms)));
-    json_object_set_new(object, "seconds", json_number(result->followed_seconds, 2));
-    json_object_set_new(object, "step_count", json_integer((json_int_t)course->steps_in_all));
-    json_object_set_new(object, "steps", steps);
-    json_object_set_new(object, "track", track);
-}
-
 json_t *loopback_json(const loopback_result *result)
 {
     json_t *object = json_object();
@@ -69,8 +48,10 @@ json_t *loopback_json(const loopback_result *result)
     json_object_set_new(object, "runs", runs_json(result));
     add_stream_json(object, &result->stream);
     add_reading_json(object, &result->reading);
-    if (result->followed_seconds > 0)
-        add_course_json(object, result);
+    if (result->followed_seconds > 0) {
+        json_object_set_new(object, "seconds", json_number(result->followed_seconds, 2));
+        add_steps_json(object, &result->course, result->stream.sample_rate);
+    }
     return object;
 }
 
@@ -88,16 +69,7 @@ static void print_steps(const loopback_result *result)
     const delay_course *course = &result->course;
     if (result->followed_seconds > 0 && !course->step_count)
         cli_labelled("Steps", DELAY_LABEL_WIDTH, "none in %.1f s", result->followed_seconds);
-    for (size_t i = 0; i < min_size(course->step_count, MAX_PRINTED_STEPS); i++) {
-        const delay_step *step = &course->steps[i];
-        cli_labelled(i == 0 ? "Steps" : "", DELAY_LABEL_WIDTH,
-                     "at %.1f s, from %.2f to %.2f ms  (%+.1f frames)", step->at_s, step->before_ms,
-                     step->after_ms,
-                     frames_from_ms(step->after_ms - step->before_ms, result->stream.sample_rate));
-    }
-    if (course->steps_in_all > MAX_PRINTED_STEPS)
-        cli_labelled("", DELAY_LABEL_WIDTH, "and %zu more",
-                     course->steps_in_all - MAX_PRINTED_STEPS);
+    print_course_steps(course, result->stream.sample_rate);
 }
 
 static void print_claims(const audio_stream_info *stream)
