@@ -46,7 +46,12 @@ watch_change watch_compare(const watch_sample *before, const watch_sample *after
     watch_change change = {.before_ms = old.mean,
                            .after_ms = now.mean,
                            .ms = now.mean - old.mean,
-                           .margin_ms = hypot(before->uncertainty_ms, after->uncertainty_ms)};
+                           .is_of_heard_parts =
+                               before->hidden_start_ms > 0 && after->hidden_start_ms > 0};
+    change.margin_ms = hypot(before->uncertainty_ms - before->hidden_start_ms,
+                             after->uncertainty_ms - after->hidden_start_ms);
+    if (!change.is_of_heard_parts)
+        change.margin_ms += before->hidden_start_ms + after->hidden_start_ms;
     /* Welch's interval, which lets the two runs scatter differently. */
     double variance = old.variance + now.variance;
     if (variance > 0)

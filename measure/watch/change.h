@@ -11,6 +11,7 @@ typedef struct {
     double sounds_ms[WATCH_MAX_PRESSES]; /* of the presses whose sound was found; at least two */
     size_t count;
     double uncertainty_ms;
+    double hidden_start_ms; /* the part of that which allows for a hidden beginning */
 } watch_sample;
 
 typedef enum {
@@ -24,6 +25,7 @@ typedef struct {
     double ms;                  /* positive is later */
     double margin_ms;           /* half of its 95% interval, the runs' own uncertainties included */
     watch_change_kind kind;
+    bool is_of_heard_parts; /* both runs may hide a beginning, and the margin leaves it out */
 } watch_change;
 
 /* How far the median of very many presses may lie from that of these, 19 times in 20. NaN is

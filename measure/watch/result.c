@@ -97,7 +97,9 @@ static thock_status time_sounds(const watch_capture *capture, const watch_asset 
         starts_ms[i] = ms_from_frames((double)take.pressed[i] + delay, capture->sample_rate);
     }
     result->method = sounds.method;
-    result->uncertainty_ms = KEY_DOUBT_MS + timeline.doubt_ms + sounds.finding.doubt_ms;
+    result->hidden_start_ms = sounds.finding.hidden_ms;
+    result->uncertainty_ms =
+        KEY_DOUBT_MS + timeline.doubt_ms + sounds.finding.doubt_ms + result->hidden_start_ms;
     result->block_ms = watch_find_block_ms(starts_ms, take.count);
     return check_cause(capture, sounds_ms, error);
 }
@@ -163,7 +165,8 @@ thock_status watch_analyze(const watch_capture *capture, const watch_asset *asse
 
 watch_sample watch_sample_of(const watch_result *result)
 {
-    watch_sample sample = {.uncertainty_ms = result->uncertainty_ms};
+    watch_sample sample = {.uncertainty_ms = result->uncertainty_ms,
+                           .hidden_start_ms = result->hidden_start_ms};
     for (size_t i = 0; i < result->press_count; i++)
         if (!isnan(result->presses[i].sound_ms))
             sample.sounds_ms[sample.count++] = result->presses[i].sound_ms;

@@ -20,6 +20,10 @@ typedef struct {
     /* Each bounds the error that all presses share. The first is that of the sound. */
     double uncertainty_ms, picture_uncertainty_ms, after_picture_uncertainty_ms;
 
+    /* The part of the sound's uncertainties and margins that allows for a soft beginning under
+     * other sounds. It can only make the sound sooner. */
+    double hidden_start_ms;
+
     /* How far the game's own medians may lie from these: each uncertainty, and the chance in
      * which presses were drawn. */
     double margin_ms, after_picture_margin_ms;

@@ -23,7 +23,7 @@ typedef struct {
 } sound_list;
 
 typedef struct {
-    int answered, wrong;
+    int answered, wrong, hidden; /* hidden: right only by the allowance for a hidden beginning */
     double worst_error_ms, worst_press_ms, worst_uncertainty_ms, worst_cpu_s;
 } tally;
 
@@ -82,10 +82,12 @@ static void try_game(watched_game game, bool gives_file, tally *sums)
     thock_summary errors = thock_summarize(errors_ms, count);
     sums->answered++;
     sums->wrong += !game.sounds[0].samples || fabs(errors.median) > result.uncertainty_ms;
+    double heard_ms = result.uncertainty_ms - result.hidden_start_ms;
+    sums->hidden += errors.median > heard_ms && errors.median <= result.uncertainty_ms;
     sums->worst_error_ms = fmax(sums->worst_error_ms, fabs(errors.median));
     sums->worst_press_ms =
         fmax(sums->worst_press_ms, fmax(errors.max - errors.median, errors.median - errors.min));
-    sums->worst_uncertainty_ms = fmax(sums->worst_uncertainty_ms, result.uncertainty_ms);
+    sums->worst_uncertainty_ms = fmax(sums->worst_uncertainty_ms, heard_ms);
 }
 
 static void print_row(const char *name, thock_signal sound, double music_db, bool gives_file,
@@ -100,9 +102,9 @@ static void print_row(const char *name, thock_signal sound, double music_db, boo
             level * gain_from_db(music_db) / rms_of(game.music, (int64_t)game.music.count);
         try_game(game, gives_file, &sums);
     }
-    printf("%-18s %+5.0f %5s %5d/%-3ld %5d %9.2f %9.2f %7.2f %6.2f\n", name, music_db,
-           gives_file ? "yes" : "no", sums.answered, runs, sums.wrong, sums.worst_error_ms,
-           sums.worst_press_ms, sums.worst_uncertainty_ms, sums.worst_cpu_s);
+    printf("%-18s %+5.0f %5s %5d/%-3ld %5d %6d %9.2f %9.2f %7.2f %6.2f\n", name, music_db,
+           gives_file ? "yes" : "no", sums.answered, runs, sums.wrong, sums.hidden,
+           sums.worst_error_ms, sums.worst_press_ms, sums.worst_uncertainty_ms, sums.worst_cpu_s);
     (void)fflush(stdout);
 }
 
@@ -121,7 +123,8 @@ int main(int argument_count, char **arguments)
         music.items[music.count] =
             make_music(music.count ? MUSIC_BAND : MUSIC_TICKS, RATE, seed + music.count);
 
-    printf("sound           music dB  file  answered wrong  error ms  press ms    ± ms  CPU s\n");
+    printf("sound           music dB  file  answered wrong hidden  error ms  press ms    ± ms  CPU "
+           "s\n");
     print_row("none", (thock_signal){0}, 0, false, &music, &seed, 3 * runs);
     for (size_t i = 0; i < sounds.count; i++) {
         /* A game cuts its sound off when it plays it again. */

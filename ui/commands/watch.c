@@ -31,7 +31,7 @@ static const cli_option options[] = {
 typedef struct {
     watch_config config;
     watch_asset asset;
-    watch_sample baseline;
+    watch_baseline baseline;
     thock_profile profile;
     size_t shown_step; /* of the progress line; 0: none yet */
 } request;
@@ -105,7 +105,8 @@ static cli_exit show(cli_call *call, const request *asked, const watch_capture *
         view.profile = asked->profile.name;
     if (cli_has(call, "baseline")) {
         watch_sample now = watch_sample_of(result);
-        view.baseline = &asked->baseline;
+        view.baseline = &asked->baseline.sample;
+        warn_of_other_setup(&asked->baseline, &view, &call->warnings);
         view.change = watch_compare(view.baseline, &now);
     }
     json_t *json = call->json ? watch_json(&view) : NULL;
@@ -114,7 +115,7 @@ static cli_exit show(cli_call *call, const request *asked, const watch_capture *
     if (median_ms <= limit_ms)
         return cli_finish(call, json);
     return cli_finish_beyond_limit(
-        call, json, "The sound comes %s ms after the key; --max-ms allows %s.",
+        call, json, "The sound is heard %s ms after the key; --max-ms allows %s.",
         thock_format_number(median_ms, 1).text, thock_format_number(limit_ms, 1).text);
 }
 

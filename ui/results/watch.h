@@ -30,7 +30,17 @@ watch_words watch_verdict(const watch_view *view);
 void print_watch(const watch_view *view, bool lists_presses);
 json_t *watch_json(const watch_view *view);
 
+typedef struct {
+    watch_sample sample;
+    char first_key[WATCH_NAME_BYTES], output[WATCH_NAME_BYTES],
+        server[WATCH_NAME_BYTES]; /* empty where the file does not say */
+} watch_baseline;
+
 /* Reads what watch_json saved. */
-thock_status read_watch_baseline(const char *path, watch_sample *baseline, thock_error *error);
+thock_status read_watch_baseline(const char *path, watch_baseline *baseline, thock_error *error);
+
+/* Warns if the baseline was of another key, output or sound server than this run. */
+void warn_of_other_setup(const watch_baseline *baseline, const watch_view *view,
+                         thock_warnings *warnings);
 
 #endif

@@ -1,5 +1,6 @@
 #include "ui/results/watch.h"
 
+#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "ui/cli/json.h"
 #include "ui/report/fields.h"
@@ -83,6 +84,7 @@ json_t *watch_json(const watch_view *view)
          uncertainty_json(&result->key_to_picture, result->picture_uncertainty_ms)},
         {"after_picture_uncertainty_ms",
          uncertainty_json(&result->sound_after_picture, result->after_picture_uncertainty_ms)},
+        {"hidden_start_ms", ms_json(result->hidden_start_ms)},
         {"margin_ms", uncertainty_json(&result->key_to_sound, result->margin_ms)},
         {"after_picture_margin_ms",
          uncertainty_json(&result->sound_after_picture, result->after_picture_margin_ms)},
@@ -106,22 +108,29 @@ json_t *watch_json(const watch_view *view)
     return json;
 }
 
-thock_status read_watch_baseline(const char *path, watch_sample *baseline, thock_error *error)
+thock_status read_watch_baseline(const char *path, watch_baseline *baseline, thock_error *error)
 {
     enum { LEAST_SOUNDS = 3 };
     json_t *saved;
     thock_status status = read_saved_result(path, &saved, error);
     if (status != THOCK_OK)
         return status;
-    *baseline = (watch_sample){.uncertainty_ms = field_number(saved, "uncertainty_ms")};
+    watch_sample *sample = &baseline->sample;
+    *sample = (watch_sample){.uncertainty_ms = field_number(saved, "uncertainty_ms"),
+                             .hidden_start_ms = fmax(0, field_number(saved, "hidden_start_ms"))};
     field_list presses = field_items(saved, "presses", WATCH_MAX_PRESSES);
     for (size_t i = 0; i < presses.count; i++) {
         double sound_ms = field_number(item_at(presses, i), "sound_ms");
         if (!isnan(sound_ms))
-            baseline->sounds_ms[baseline->count++] = sound_ms;
+            sample->sounds_ms[sample->count++] = sound_ms;
     }
+    thock_copy_text(baseline->first_key, sizeof baseline->first_key,
+                    presses.count ? field_text(item_at(presses, 0), "key", "") : "");
+    thock_copy_text(baseline->output, sizeof baseline->output, field_text(saved, "output", ""));
+    thock_copy_text(baseline->server, sizeof baseline->server, field_text(saved, "server", ""));
     bool is_watch = strcmp(field_text(saved, "command", ""), "watch") == 0;
-    if (!is_watch || baseline->count < LEAST_SOUNDS || !(baseline->uncertainty_ms >= 0))
+    if (!is_watch || sample->count < LEAST_SOUNDS ||
+        !(sample->uncertainty_ms >= sample->hidden_start_ms))
         status = THOCK_FAIL(error, THOCK_BAD_FILE,
                             "%s %s, so it cannot be the baseline. Save one with: thock watch --key "
                             "KEY --json > FILE",
@@ -130,4 +139,28 @@ thock_status read_watch_baseline(const char *path, watch_sample *baseline, thock
                                      : "is the result of another command");
     json_decref(saved);
     return status;
+}
+
+static bool differs(const char *saved, const char *now)
+{
+    return *saved && strcmp(saved, now) != 0;
+}
+
+void warn_of_other_setup(const watch_baseline *baseline, const watch_view *view,
+                         thock_warnings *warnings)
+{
+    bool has_other_key = true;
+    for (size_t key = 0; key < view->keys->count; key++)
+        has_other_key &= differs(baseline->first_key, view->keys->names[key]);
+    if (has_other_key)
+        thock_warn(warnings, "other_setup",
+                   "The baseline timed the key %s and this run did not, so the two may be of "
+                   "different sounds. Use the same --key in both.",
+                   baseline->first_key);
+    if (differs(baseline->output, view->capture->output) ||
+        differs(baseline->server, view->capture->server))
+        thock_warn(warnings, "other_setup",
+                   "The baseline was recorded on another output, \"%s\" (%s), so the change may "
+                   "not be the game's. Make both runs on the same output.",
+                   baseline->output, baseline->server);
 }

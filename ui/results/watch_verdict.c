@@ -7,26 +7,35 @@
 
 static void say_delay(const watch_result *result, watch_words *words)
 {
-    SAY(words, "The sound typically comes %s ms after the key",
-        figure_to_decimals(result->key_to_sound.median, result->margin_ms, 0).text);
+    double hidden_ms = result->hidden_start_ms;
+    SAY(words, "The sound typically %s %s ms after the key",
+        hidden_ms > 0 ? "stands out from the game's other sounds" : "comes",
+        figure_to_decimals(result->key_to_sound.median, result->margin_ms - hidden_ms, 0).text);
     double after_ms = result->sound_after_picture.median;
     if (!isnan(after_ms))
         SAY(words, ", and %s ms %s the picture",
-            figure_to_decimals(fabs(after_ms), result->after_picture_margin_ms, 0).text,
+            figure_to_decimals(fabs(after_ms), result->after_picture_margin_ms - hidden_ms, 0).text,
             after_ms < 0 ? "before" : "after");
     SAY(words, ".");
+    if (hidden_ms > 0)
+        SAY(words,
+            " Those sounds could hide a soft beginning, so it may start up to %.0f ms sooner. To "
+            "rule that out, turn the music off, or give the sound's own file with --sound.",
+            figure_rounded_up_to(hidden_ms, 0));
 }
 
 static void say_change(const watch_change *change, watch_words *words)
 {
+    const char *subject = change->is_of_heard_parts ? "the part that stands out" : "the sound";
     if (change->kind == WATCH_NO_CHANGE_SHOWN) {
         SAY(words,
-            " No change from the baseline shows: the difference is %s ms. More --presses would "
+            " No change from the baseline shows in %s: the difference is %s ms. More --presses "
+            "would "
             "narrow that.",
-            figure_to_decimals(change->ms, change->margin_ms, 0).text);
+            subject, figure_to_decimals(change->ms, change->margin_ms, 0).text);
         return;
     }
-    SAY(words, " That is %s ms %s than the baseline.",
+    SAY(words, " Against the baseline, %s is %s ms %s.", subject,
         figure_to_decimals(fabs(change->ms), change->margin_ms, 0).text,
         change->ms < 0 ? "sooner" : "later");
     if (change->kind == WATCH_SMALL_CHANGE)
@@ -92,9 +101,6 @@ watch_words watch_verdict(const watch_view *view)
     if (view->baseline)
         say_change(&view->change, &words);
     say_advice(view->result, &words);
-    if (view->result->method == WATCH_BY_LEARNING)
-        SAY(&words, " Other sounds were playing, and could hide a soft beginning of this one; "
-                    "--sound rules that out.");
     if (view->profile && view->hardware.estimate > view->result->key_to_sound.median)
         SAY(&words, " Going by the profile, the output itself adds more than the game does.");
     return words;

@@ -50,11 +50,11 @@ thock_status watch_unknown_key(const char *name, thock_error *error)
     thock_nearest_name nearest = {.typed = name};
     for (size_t i = 0; i < THOCK_COUNT(USUAL_KEYS); i++)
         thock_offer_name(&nearest, USUAL_KEYS[i].name);
-    if (nearest.best)
+    if (nearest.best && nearest.best_edits < strlen(nearest.best))
         return THOCK_FAIL(error, THOCK_BAD_ARGUMENT, "There is no key \"%s\". Did you mean %s?",
                           name, nearest.best);
     return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
                       "There is no key \"%s\". Keys have the names that X gives them, such as "
-                      "space, Return, Down, a, 1 and F5.",
+                      "space, Return, Down, a, 1, slash and F5.",
                       name);
 }

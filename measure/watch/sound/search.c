@@ -51,6 +51,7 @@ static watch_sounds find_by_key(const watch_take *take, const size_t *keys,
             continue;
         all.method = sounds.method > all.method ? sounds.method : all.method;
         all.finding.doubt_ms = fmax(all.finding.doubt_ms, sounds.finding.doubt_ms);
+        all.finding.hidden_ms = fmax(all.finding.hidden_ms, sounds.finding.hidden_ms);
         for (size_t press = 0, place = 0; press < take->count; press++)
             if (keys[press] == key)
                 all.finding.delays[press] = sounds.finding.delays[place++];

@@ -159,6 +159,19 @@ static watch_outcome place_start(stack *sounds, int64_t *start, double *doubt_ms
     return starts_earlier || *doubt_ms > MOST_DOUBT_MS ? WATCH_UNCLEAR_START : WATCH_FOUND;
 }
 
+/* The frames before `start` in which the music that is left in the average could cover an audible
+ * beginning. They reach back no further than the presses, which no sound precedes. */
+static int64_t covered_before(const stack *sounds, int64_t start)
+{
+    double least_delay = INFINITY;
+    for (size_t press = 0; press < sounds->take->count; press++)
+        least_delay = fmin(least_delay, sounds->delays[press]);
+    for (int64_t frame = -llround(least_delay); frame < start; frame++)
+        if (size_at(&sounds->raw, frame) + music_at(&sounds->raw, frame) >= sounds->audible)
+            return start - frame;
+    return 0;
+}
+
 void watch_move_to_start(const watch_take *take, const watch_flattened *flat, thock_span span,
                          watch_finding *finding)
 {
@@ -169,6 +182,11 @@ void watch_move_to_start(const watch_take *take, const watch_flattened *flat, th
                       watch_average_of(take, flat->level, finding->delays, span, &sounds.level);
     finding->outcome =
         had_memory ? place_start(&sounds, &start, &finding->doubt_ms) : WATCH_NO_MEMORY;
+    if (finding->outcome == WATCH_FOUND) {
+        double covered_ms =
+            ms_from_frames((double)covered_before(&sounds, start), take->sample_rate);
+        finding->hidden_ms = fmax(0, covered_ms - finding->doubt_ms);
+    }
     for (size_t press = 0; press < take->count; press++)
         finding->delays[press] += (double)start;
     watch_average_free(&sounds.raw);

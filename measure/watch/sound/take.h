@@ -29,6 +29,7 @@ typedef struct {
     watch_outcome outcome;
     double delays[WATCH_MAX_PRESSES]; /* frames from each press to its sound; NaN: none */
     double doubt_ms;                  /* of the sound's start, which all presses share */
+    double hidden_ms; /* how much sooner still it may begin, covered by other sounds */
 } watch_finding;
 
 static inline int64_t watch_frames(const watch_take *take, double ms)

@@ -183,9 +183,9 @@ static void the_interval_of_a_change_holds_19_times_in_20(void **state)
     }
     assert_near((double)held / ROUNDS, 0.95, 0.012);
 
-    before = (watch_sample){{50, 50}, 2, 3};
+    before = (watch_sample){{50, 50}, 2, 3, 0};
     for (int kind = 0; kind < 3; kind++) {
-        after = (watch_sample){{46 - 6 * kind, 46 - 6 * kind}, 2, 4};
+        after = (watch_sample){{46 - 6 * kind, 46 - 6 * kind}, 2, 4, 0};
         assert_int_equal(watch_compare(&before, &after).kind, kind);
     }
 }

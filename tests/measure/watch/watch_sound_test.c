@@ -34,8 +34,9 @@ static void check_truth(const char *name, size_t least_found)
         if (!isnan(result.presses[i].sound_ms))
             errors_ms[found++] = result.presses[i].sound_ms - truth.sound_ms[i];
     thock_summary errors = thock_summarize(errors_ms, found);
-    require(found >= least_found && result.uncertainty_ms <= 8 && errors.sd < 0.6 &&
-                fmax(-errors.min, errors.max) <= result.uncertainty_ms,
+    require(found >= least_found && result.uncertainty_ms - result.hidden_start_ms <= 8 &&
+                errors.sd < 0.6 && errors.max <= result.uncertainty_ms &&
+                -errors.min <= result.uncertainty_ms - result.hidden_start_ms,
             "%s: %zu found, off by %.2f to %.2f ms, ± %.2f", name, found, errors.min, errors.max,
             result.uncertainty_ms);
 }
@@ -44,6 +45,9 @@ static void expect(const char *name, watched_game game, watch_method method, siz
 {
     require(watch(game, NULL) == THOCK_OK, "%s: %s", name, error.message);
     require(result.method == method, "%s: method %d", name, result.method);
+    check_truth(name, least_found);
+    result.uncertainty_ms -= result.hidden_start_ms; /* these sounds hide nothing */
+    result.hidden_start_ms = 0;
     check_truth(name, least_found);
 }
 
@@ -141,6 +145,27 @@ static void a_hard_sound_is_right_or_refused(void **state)
     }
 }
 
+static void the_uncertainty_spans_a_beginning_that_music_hides(void **state)
+{
+    (void)state;
+    /* The hum is 26 dB below the hit: audible, but lost even in the average. */
+    thock_signal sound = make_effect(EFFECT_HUM_HIT, RATE, 1);
+    for (size_t i = 0; i < RATE * 40 / 1000; i++)
+        sound.samples[i] *= 0.15F;
+    watched_game game = {
+        .seed = 30, .sounds = {sound}, .music = band, .music_gain = 0.08, .hidden_ms = 30};
+    assert_int_equal(watch(game, NULL), THOCK_OK);
+    assert_near(result.presses[0].sound_ms - truth.sound_ms[0], 40, 2);
+    check_truth("a hidden hum", PRESSES);
+    thock_signal_free(&sound);
+
+    game.sounds[0] = effects[EFFECT_HIT];
+    game.music_gain = 0.004;
+    expect("music too faint to hide anything", game, WATCH_BY_LEARNING, PRESSES);
+    assert_int_equal(watch(game, NULL), THOCK_OK);
+    assert_true(result.hidden_start_ms == 0);
+}
+
 static void a_file_finds_a_fainter_sound_and_shows_its_silence(void **state)
 {
     (void)state;
@@ -207,6 +232,7 @@ int main(void)
         cmocka_unit_test(a_sound_is_learned_under_music),
         cmocka_unit_test(a_key_that_does_nothing_gets_no_number),
         cmocka_unit_test(a_hard_sound_is_right_or_refused),
+        cmocka_unit_test(the_uncertainty_spans_a_beginning_that_music_hides),
         cmocka_unit_test(a_file_finds_a_fainter_sound_and_shows_its_silence),
         cmocka_unit_test(each_key_may_have_its_own_sound_or_none),
         cmocka_unit_test(a_sound_with_another_cause_is_refused),
