@@ -9,7 +9,11 @@ static const double LEAST_BLOCK_MS = 1, MOST_BLOCK_MS = 400, TOLERANCE_MS = 0.12
 
 /* An underrun spoils the gap that it falls in, so several gaps are tried as the yardstick. */
 static const double LEAST_SHARE = 0.7, MOST_CHANCE = 1e-4;
-enum { YARDSTICKS = 4 };
+enum { YARDSTICKS = 12 };
+
+/* A larger block that is this unlikely to fit by luck is not proven, but puts the smaller in doubt.
+ */
+static const double SUSPECT_CHANCE = 2e-3;
 
 typedef struct {
     double block_ms;   /* as all the gaps that fit it give it */
@@ -35,6 +39,31 @@ static block_fit fit_block(const double *gaps_ms, size_t count, double block_ms,
                            (double)(fitting - 1) * log(2 * TOLERANCE_MS / block_ms)};
 }
 
+static size_t count_fitting(const double *gaps_ms, size_t count, double block_ms)
+{
+    size_t fitting = 0;
+    for (size_t i = 0; i < count; i++)
+        fitting += fabs(remainder(gaps_ms[i], block_ms)) <= TOLERANCE_MS;
+    return fitting;
+}
+
+/* A game that runs dry slips by the sound server's own, smaller block, which then fits every gap.
+ * The game's block shows as a multiple of that which far more gaps fit than luck allows. */
+static double block_behind_slips(const double *gaps_ms, size_t count, double unit_ms)
+{
+    block_fit best = {unit_ms, log(SUSPECT_CHANCE)};
+    size_t on_unit = count_fitting(gaps_ms, count, unit_ms);
+    for (int units = 2; units * unit_ms <= MOST_BLOCK_MS; units++) {
+        size_t fitting = count_fitting(gaps_ms, count, units * unit_ms);
+        if (2 * fitting < on_unit)
+            continue;
+        double log_chance = watch_log_choices(on_unit, fitting) - (double)fitting * log(units);
+        if (log_chance < best.log_chance)
+            best = (block_fit){log_chance < log(MOST_CHANCE) ? units * unit_ms : NAN, log_chance};
+    }
+    return best.block_ms;
+}
+
 double watch_find_block_ms(const double *starts_ms, size_t count)
 {
     double gaps_ms[WATCH_MAX_PRESSES];
@@ -50,5 +79,5 @@ double watch_find_block_ms(const double *starts_ms, size_t count)
             if (fit.log_chance < best.log_chance)
                 best = fit;
         }
-    return best.block_ms;
+    return isnan(best.block_ms) ? NAN : block_behind_slips(gaps_ms, gaps, best.block_ms);
 }

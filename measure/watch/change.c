@@ -51,7 +51,8 @@ watch_change watch_compare(const watch_sample *before, const watch_sample *after
     change.margin_ms = hypot(before->uncertainty_ms - before->hidden_start_ms,
                              after->uncertainty_ms - after->hidden_start_ms);
     if (!change.is_of_heard_parts)
-        change.margin_ms += before->hidden_start_ms + after->hidden_start_ms;
+        change.hidden_start_ms = before->hidden_start_ms + after->hidden_start_ms;
+    change.margin_ms += change.hidden_start_ms;
     /* Welch's interval, which lets the two runs scatter differently. */
     double variance = old.variance + now.variance;
     if (variance > 0)

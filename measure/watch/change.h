@@ -25,6 +25,7 @@ typedef struct {
     double ms;                  /* positive is later */
     double margin_ms;           /* half of its 95% interval, the runs' own uncertainties included */
     watch_change_kind kind;
+    double hidden_start_ms; /* the part of the margin for a beginning that one run alone may hide */
     bool is_of_heard_parts; /* both runs may hide a beginning, and the margin leaves it out */
 } watch_change;
 

@@ -108,7 +108,7 @@ static void a_beginning_that_music_could_hide_is_told_and_saved(void **state)
     assert_contains(text_at(alike, "verdict"), "the part that stands out is");
     assert_true(change_margin_ms(alike) < 15);
     /* Without the music, a beginning that it hid would pass for a gain. */
-    assert_contains(text_at(quiet, "verdict"), "No change from the baseline shows");
+    assert_contains(text_at(quiet, "verdict"), "make both the same way");
     assert_true(change_margin_ms(quiet) > baseline.sample.hidden_start_ms &&
                 number_at(quiet, "hidden_start_ms") == 0);
     json_decref(before);

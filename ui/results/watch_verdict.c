@@ -28,11 +28,11 @@ static void say_change(const watch_change *change, watch_words *words)
 {
     const char *subject = change->is_of_heard_parts ? "the part that stands out" : "the sound";
     if (change->kind == WATCH_NO_CHANGE_SHOWN) {
-        SAY(words,
-            " No change from the baseline shows in %s: the difference is %s ms. More --presses "
-            "would "
-            "narrow that.",
-            subject, figure_to_decimals(change->ms, change->margin_ms, 0).text);
+        SAY(words, " No change from the baseline shows in %s: the difference is %s ms. %s", subject,
+            figure_to_decimals(change->ms, change->margin_ms, 0).text,
+            change->hidden_start_ms > 0 ? "Only one of the runs could hide the sound's beginning, "
+                                          "so make both the same way."
+                                        : "More --presses would narrow that.");
         return;
     }
     SAY(words, " Against the baseline, %s is %s ms %s.", subject,

@@ -110,6 +110,23 @@ static void the_block_is_found_and_never_invented(void **state)
     }
 }
 
+static void slips_by_the_servers_block_do_not_pass_for_the_games(void **state)
+{
+    (void)state;
+    const double slip_ms = ms_from_frames(128, 48000), block_ms = 4 * slip_ms;
+    thock_random random = {3};
+    for (size_t slips = 4; slips <= 9; slips++) {
+        double starts_ms[24] = {0};
+        for (size_t i = 1; i < 24; i++)
+            starts_ms[i] = starts_ms[i - 1] +
+                           block_ms * (double)(57 + thock_random_below(&random, 28)) +
+                           (i <= slips ? slip_ms * (double)(1 + i % 3) : 0);
+        double found_ms = watch_find_block_ms(starts_ms, 24);
+        require(slips > 7 ? !(found_ms < block_ms - 0.005) : fabs(found_ms - block_ms) < 0.005,
+                "%zu slips: a block of %.3f ms", slips, found_ms);
+    }
+}
+
 static void chance_never_agrees(void **state)
 {
     (void)state;
@@ -259,6 +276,7 @@ int main(void)
         cmocka_unit_test(something_that_seldom_passes_is_not_taken_for_the_answer),
         cmocka_unit_test(an_image_is_kept_only_coarsely_and_only_if_it_changed),
         cmocka_unit_test(the_block_is_found_and_never_invented),
+        cmocka_unit_test(slips_by_the_servers_block_do_not_pass_for_the_games),
         cmocka_unit_test(chance_never_agrees),
         cmocka_unit_test(the_shares_add_up_and_the_largest_is_named),
         cmocka_unit_test(the_hardwares_share_is_not_counted_twice),
