@@ -89,13 +89,14 @@ void thock_close_history(thock_history *history)
     *history = (thock_history){0};
 }
 
-/* `path` may not exist yet, where thock records a typed-in game. */
+/* A new list takes the permissions of `path`, which may not exist yet for a typed-in game. An old
+ * one keeps its own: it would stay read-only after the game's file was made writable again. */
 static thock_status save(const thock_history *history, const char *path, thock_error *error)
 {
     thock_path list = history_path(path);
+    const char *like_path = thock_is_file(path) && !thock_is_file(list.text) ? path : NULL;
     if (json_array_size(history->writes) > 0)
-        return thock_write_stored(list.text, &FORMAT, history->root,
-                                  thock_is_file(path) ? path : NULL, error);
+        return thock_write_stored(list.text, &FORMAT, history->root, like_path, error);
     (void)thock_os_remove(list.text);
     return THOCK_OK;
 }

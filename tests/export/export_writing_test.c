@@ -223,6 +223,17 @@ static void a_read_only_file_loses_nothing(void **state)
     assert_nothing_lost(sample, path);
 }
 
+static void a_file_that_is_writable_again_can_be_written(void **state)
+{
+    (void)state;
+    const char *path = prepare_second_write(sample_of("yarg"));
+    assert_int_equal(chmod(path, 0444), 0);
+    assert_int_equal(thock_export_apply(&plan, NULL), THOCK_IO_ERROR);
+    assert_int_equal(chmod(path, 0644), 0);
+    assert_int_equal(thock_export_apply(&plan, NULL), THOCK_OK);
+    assert_true(plan.written);
+}
+
 static void writing_the_same_values_again_keeps_the_backup(void **state)
 {
     (void)state;
@@ -407,6 +418,7 @@ int main(void)
         cmocka_unit_test(a_link_and_the_permissions_stay_and_the_backup_is_as_private),
         cmocka_unit_test(a_full_disk_loses_nothing),
         cmocka_unit_test(a_read_only_file_loses_nothing),
+        cmocka_unit_test(a_file_that_is_writable_again_can_be_written),
         cmocka_unit_test(writing_the_same_values_again_keeps_the_backup),
         cmocka_unit_test(undo_keeps_what_the_game_has_saved_since),
         cmocka_unit_test(undo_leaves_an_offset_that_thock_did_not_change),
