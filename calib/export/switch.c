@@ -132,8 +132,24 @@ static void plan_move(switcher *work, thock_planner *planner, thock_switched_gam
                         planner->game->name);
 }
 
+/* Only a game that the last switch moved, so that one which was uninstalled is named just once. */
+static void warn_if_gone(switcher *work, const thock_game *row)
+{
+    json_t *switches = thock_switches(&work->memory);
+    json_t *latest = json_array_get(switches, json_array_size(switches) - 1);
+    thock_path path;
+    if (row->kind == THOCK_GAME_FILE &&
+        json_object_get(json_object_get(latest, "games"), row->id) &&
+        !thock_game_find_settings(row, NULL, &path))
+        thock_warn(&work->result->warnings, "game_gone",
+                   "thock can no longer find %s's settings, so that game is left out. If you "
+                   "still play it, bring its folder back or choose the new one, and switch again.",
+                   row->name);
+}
+
 static void plan_game(switcher *work, const thock_game *row)
 {
+    warn_if_gone(work, row);
     thock_planner planner;
     thock_switched_game *game = open_game(work->result, row, &planner);
     if (!game)

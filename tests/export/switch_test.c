@@ -101,6 +101,24 @@ static void a_key_that_was_absent_is_absent_again(void **state)
     assert_string_equal(read_whole_file(path, NULL), text);
 }
 
+static void a_game_that_has_gone_is_named_once_and_can_come_back(void **state)
+{
+    (void)state;
+    const char *place = ".config/performous/config.xml",
+               *path = install(place, sample_of("performous")->before);
+    use("earbuds", "wired");
+    assert_false(thock_has_warning(&result.warnings, "game_gone"));
+    const char *on_earbuds = read_whole_file(path, NULL);
+    assert_int_equal(thock_os_remove(path), 0);
+    use("tv", NULL);
+    assert_true(thock_has_warning(&result.warnings, "game_gone"));
+    use("wired", NULL);
+    assert_false(thock_has_warning(&result.warnings, "game_gone"));
+    install(place, on_earbuds);
+    use("wired", NULL);
+    assert_string_equal(read_whole_file(path, NULL), sample_of("performous")->before);
+}
+
 static void a_repeated_command_shifts_nothing_twice(void **state)
 {
     (void)state;
@@ -327,6 +345,7 @@ int main(void)
         AT_HOME(tuning_is_remembered_for_each_profile_and_comes_back),
         AT_HOME(a_shift_gives_what_two_first_guesses_differ_by_and_returns_every_byte),
         AT_HOME(a_key_that_was_absent_is_absent_again),
+        AT_HOME(a_game_that_has_gone_is_named_once_and_can_come_back),
         AT_HOME(a_repeated_command_shifts_nothing_twice),
         AT_HOME(a_game_that_cannot_follow_stays_or_is_moved_by_hand),
         AT_HOME(a_damaged_game_keeps_its_profile_until_it_is_mended),

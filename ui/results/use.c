@@ -93,7 +93,7 @@ static void print_outcome(const thock_switch *result, size_t known_count)
     if (!result->written)
         cli_print("\nNothing is written yet. Add --write to apply this.\n");
     else if (result->problem_count > 0)
-        cli_paragraph(0, "\n%zu of %zu games could not follow. Run this again once that is mended.",
+        cli_paragraph(0, "\n%zu of %zu games could not follow. Run this again once that is fixed.",
                       result->problem_count, known_count);
     else if (result->undone)
         cli_print("\nThe switch is taken back.\n");

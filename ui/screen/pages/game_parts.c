@@ -56,6 +56,7 @@ const char *game_warning_words(const thock_warnings *warnings)
     static const char *const BY_WEIGHT[][2] = {
         {"running", NULL},
         {"replaces_own_value", NULL},
+        {"game_gone", NULL},
         {"clamped", NULL},
         {"differences_disagree", NULL},
         {"old_reported_latency", "An older thock made one of these profiles, so the new values "
