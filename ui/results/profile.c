@@ -115,14 +115,24 @@ json_t *profile_entry_json(const thock_profile *profile, const thock_error *prob
 static void print_row(const char *audio, const char *video, const char *date, const char *name,
                       const char *output)
 {
-    cli_print("%-14s %-14s %-10.10s  %s%s%s%s\n", audio, video, printable(date).text,
+    cli_print("%-17s %-17s %-10.10s  %s%s%s%s\n", audio, video, printable(date).text,
               printable(name).text, *output ? " (" : "", printable(output).text,
               *output ? ")" : "");
 }
 
 void print_profile_heading(void)
 {
-    print_row("Sound", "Picture", "Saved", "Name", "output");
+    print_row("Sound offset", "Picture offset", "Saved", "Name", "output");
+}
+
+/* Taps can be early, and a sound cannot. */
+static one_line offset_cell(thock_figure offset)
+{
+    one_line cell;
+    thock_print_to(cell.text, sizeof cell.text, "%s%s",
+                   offset.method == THOCK_METHOD_TAPS ? "taps " : "",
+                   describe_figure(offset).value);
+    return cell;
 }
 
 void print_profile_entry(const thock_profile *profile, const thock_error *problem)
@@ -130,6 +140,6 @@ void print_profile_entry(const thock_profile *profile, const thock_error *proble
     if (problem)
         print_row("unreadable", "", "", profile->name, "");
     else
-        print_row(describe_figure(profile->audio).value, describe_figure(profile->video).value,
-                  profile->date, profile->name, profile->output);
+        print_row(offset_cell(profile->audio).text, offset_cell(profile->video).text, profile->date,
+                  profile->name, profile->output);
 }

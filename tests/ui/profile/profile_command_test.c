@@ -2,6 +2,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
+#include <thock/profile.h>
 #include <unistd.h>
 
 static void set_changes_only_what_is_given(void **state)
@@ -41,6 +42,17 @@ static void a_name_stays_text_on_the_terminal(void **state)
     ASK_THOCK(0, "profile", "remove", name);
 }
 
+static void the_list_never_says_that_sound_is_early(void **state)
+{
+    (void)state;
+    thock_profile tapped = {.name = "wired", .audio = {THOCK_METHOD_TAPS, -30, 20}};
+    assert_int_equal(thock_profile_save(&tapped, NULL), THOCK_OK);
+    const char *listed = RUN_THOCK("profile", "list").out;
+    assert_contains(listed, "Sound offset");
+    assert_contains(listed, "taps 30 ms early");
+    ASK_THOCK(0, "profile", "remove", "wired");
+}
+
 static void wrong_usage_says_what_to_type(void **state)
 {
     (void)state;
@@ -75,6 +87,7 @@ int main(void)
         cmocka_unit_test(set_changes_only_what_is_given),
         cmocka_unit_test(a_damaged_profile_is_listed_and_kept),
         cmocka_unit_test(a_name_stays_text_on_the_terminal),
+        cmocka_unit_test(the_list_never_says_that_sound_is_early),
         cmocka_unit_test(wrong_usage_says_what_to_type),
         cmocka_unit_test(a_figure_of_the_first_release_warns_until_it_is_typed_over),
     };
