@@ -321,6 +321,6 @@ thock_status seeker_explain(const loopback_seeker *seeker, thock_warnings *warni
     return THOCK_FAIL(error, THOCK_NO_SIGNAL,
                       "The probe was not heard. Join the output to the input with a cable, or hold "
                       "the loudspeaker or earbud to the microphone. Check that neither is muted, "
-                      "that `thock devices` shows the right ones as default, and that echo "
-                      "cancellation and noise suppression are off.");
+                      "that they are the right ones, and that echo cancellation and noise "
+                      "suppression are off. `thock devices` shows which are the default.");
 }

@@ -2,6 +2,7 @@
 
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
+#include "ui/screen/window_words.h"
 
 enum { HEADER_HEIGHT = 64, FOOTER_HEIGHT = 64, MARKER_PX = 48, SMALLEST_HINT_SIZE = 12 };
 enum { LOGO_WIDTH = 24, ICON_PX = 128, CARD_WIDTH = 600, TOAST_HEIGHT = 44, STAGES_WIDTH = 480 };
@@ -164,10 +165,15 @@ void chrome_comparison_stages(const app *ui, scene *frame, page_layout *layout, 
     draw_stages(frame, layout, stages, SDL_arraysize(stages), current);
 }
 
+void chrome_message(scene *frame, box *area, const char *message)
+{
+    widget_notice(frame, area, COLOUR_AMBER, without_commands(message).text);
+}
+
 void chrome_warnings(scene *frame, box *area, const thock_warnings *warnings)
 {
     for (size_t index = 0; index < warnings->count; index++)
-        widget_notice(frame, area, COLOUR_AMBER, warnings->items[index].message);
+        chrome_message(frame, area, warnings->items[index].message);
 }
 
 void chrome_card(scene *frame, box area, const char *title, const char *message)

@@ -32,7 +32,8 @@ void chrome_simulated(scene *frame, page_layout *layout, bool simulated);
 /* A card in the middle of `area`, for a pause or a question. */
 void chrome_card(scene *frame, box area, const char *title, const char *message);
 
-/* Each as a notice, from the top of *area. */
+/* An error's or a warning's message as a notice, from the top of *area. */
+void chrome_message(scene *frame, box *area, const char *message);
 void chrome_warnings(scene *frame, box *area, const thock_warnings *warnings);
 
 /* Uses ui->frame to draw it. */

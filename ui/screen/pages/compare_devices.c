@@ -69,7 +69,7 @@ static void draw_microphone(app *ui, scene *frame, int64_t frame_ns)
                  "It will hear your new earbuds or TV, and then what you usually play on. The "
                  "difference is what your games need. No sound is stored.");
     if (view->refusal.status != THOCK_OK)
-        widget_notice(frame, &area, COLOUR_AMBER, view->refusal.message);
+        chrome_message(frame, &area, view->refusal.message);
     device_list_draw(ui, frame, area, &view->found, NULL);
 }
 

@@ -160,7 +160,7 @@ static void draw_ready(const app *ui, scene *frame, box area)
                  "Speakers or a TV: put the microphone where you sit.");
     widget_notice(frame, &area, COLOUR_TEAL, devices);
     if (failed)
-        widget_notice(frame, &area, COLOUR_AMBER, view->trouble.message);
+        chrome_message(frame, &area, view->trouble.message);
     widget_notice(frame, &area, COLOUR_AMBER,
                   "Take any earbuds out of your ears first: thock plays a hiss that can get loud.");
 }

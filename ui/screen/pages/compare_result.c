@@ -112,7 +112,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
                   words.detail);
     box_cut_top(&area, SPACE);
     if (view->trouble.status != THOCK_OK)
-        widget_notice(frame, &area, COLOUR_AMBER, view->trouble.message);
+        chrome_message(frame, &area, view->trouble.message);
     else if (simulated)
         widget_notice(frame, &area, COLOUR_VIOLET,
                       "Simulated: the virtual device makes no sound, so this is not saved.");

@@ -6,6 +6,7 @@
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"
+#include "ui/screen/window_words.h"
 
 enum { REDRAW_MS = 33, METER_HEIGHT = 28, LEVEL_HEIGHT = 96, FIGURES_HEIGHT = 148 };
 enum { MOST_DECIMALS = 2 };
@@ -145,12 +146,12 @@ static void draw_outcome(scene *frame, box area, const loopback_view *view)
     else
         draw_level(frame, &area, "The loudest that was heard", view->loudest_db);
     if (view->trouble.status != THOCK_OK)
-        widget_notice(frame, &area, COLOUR_AMBER, view->trouble.message);
+        chrome_message(frame, &area, view->trouble.message);
     for (size_t index = 0; index < view->warnings.count; index++)
-        widget_notice(frame, &area, COLOUR_AMBER, view->warnings.items[index].message);
+        chrome_message(frame, &area, view->warnings.items[index].message);
     box_cut_top(&area, SPACE_SMALL);
     if (view->measured)
-        text_paragraph(frame, &area, TEXT_BODY, view->result.verdict);
+        text_paragraph(frame, &area, TEXT_BODY, without_commands(view->result.verdict).text);
 }
 
 static void draw_intro(scene *frame, box area)

@@ -152,7 +152,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     widget_title(frame, &area, ALIGN_LEFT, "Name this set-up",
                  "Each way of listening has its own delay, and so its own profile.");
     if (view->trouble.status != THOCK_OK)
-        widget_notice(frame, &area, COLOUR_AMBER, view->trouble.message);
+        chrome_message(frame, &area, view->trouble.message);
     menu_draw(frame, &view->list, area, rows, view->count);
 }
 

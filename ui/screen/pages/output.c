@@ -92,7 +92,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     draw_volume(ui, frame, box_cut_bottom(&area, VOLUME_HEIGHT));
     chrome_warnings(frame, &area, calibrator_warnings(ui->sound));
     if (ui->sound_trouble.status != THOCK_OK)
-        widget_notice(frame, &area, COLOUR_AMBER, ui->sound_trouble.message);
+        chrome_message(frame, &area, ui->sound_trouble.message);
     device_list_draw(ui, frame, area, found, playing);
 }
 

@@ -54,7 +54,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
               SETTING_COUNT);
     box_cut_top(&area, SPACE);
     if (ui->sound_trouble.status != THOCK_OK)
-        widget_notice(frame, &area, COLOUR_AMBER, ui->sound_trouble.message);
+        chrome_message(frame, &area, ui->sound_trouble.message);
 }
 
 const page settings_page = {

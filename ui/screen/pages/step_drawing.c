@@ -4,6 +4,7 @@
 #include "ui/screen/pages/step_choices.h"
 #include "ui/screen/pages/step_page.h"
 #include "ui/screen/pages/step_views.h"
+#include "ui/screen/window_words.h"
 
 /* Draws the header and the keys, and returns the room between them. */
 static box draw_chrome(const app *ui, scene *frame, const hint *hints)
@@ -111,7 +112,7 @@ static void draw_without_sound(app *ui, scene *frame)
                           {0}};
     char message[sizeof ui->sound_trouble.message + sizeof ui->toast];
     thock_print_to(message, sizeof message, "%s Nothing so far is lost.",
-                   ui->sound_trouble.message);
+                   without_commands(ui->sound_trouble.message).text);
     chrome_card(frame, draw_chrome(ui, frame, hints), "The sound has stopped", message);
 }
 
