@@ -1,6 +1,6 @@
 /* Fills the man page's template from the commands' own help, so that the two cannot differ.
  * Usage: write_manual TEMPLATE PAGE */
-#include "calib/support/file.h"
+#include "calib/file/file.h"
 #include "ui/cli/options.h"
 
 #include <stdlib.h>

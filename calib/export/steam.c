@@ -1,8 +1,8 @@
 #include "calib/export/steam.h"
 
 #include "calib/export/system.h"
+#include "calib/file/encoding.h"
 #include "calib/support/array.h"
-#include "calib/support/encoding.h"
 #include "calib/support/text.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "calib/export/stored.h"
 
+#include "calib/file/encoding.h"
 #include "calib/profile/location.h"
-#include "calib/support/encoding.h"
 #include "calib/support/text.h"
 
 #include <ctype.h>

@@ -1,10 +1,10 @@
 #include "calib/profile/catalogue.h"
 
+#include "calib/file/file.h"
 #include "calib/os/real_path.h"
 #include "calib/profile/location.h"
 #include "calib/profile/store.h"
 #include "calib/support/array.h"
-#include "calib/support/file.h"
 #include "calib/support/text.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "calib/profile/store.h"
 
+#include "calib/file/encoding.h"
 #include "calib/os/clock.h"
 #include "calib/profile/catalogue.h"
 #include "calib/profile/location.h"
-#include "calib/support/encoding.h"
 #include "calib/support/text.h"
 
 #include <stdlib.h>

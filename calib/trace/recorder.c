@@ -1,8 +1,8 @@
 /* Opening and closing a trace, and the thread that writes it in between. */
 #include "calib/trace/recorder.h"
 
+#include "calib/file/file.h"
 #include "calib/os/clock.h"
-#include "calib/support/file.h"
 #include "calib/support/text.h"
 #include "calib/trace/write_line.h"
 

@@ -1,6 +1,6 @@
 #include "measure/source/sound_file.h"
 
-#include "calib/support/file.h"
+#include "calib/file/file.h"
 #include "calib/support/units.h"
 #include "measure/source/decoder.h"
 

@@ -1,6 +1,6 @@
 /* Encodes in memory, so that the file is replaced whole or not at all. */
+#include "calib/file/file.h"
 #include "calib/support/array.h"
-#include "calib/support/file.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/source/sound_file.h"

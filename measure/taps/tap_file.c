@@ -1,6 +1,6 @@
 #include "measure/taps/tap_file.h"
 
-#include "calib/support/encoding.h"
+#include "calib/file/encoding.h"
 
 #include <stdlib.h>
 

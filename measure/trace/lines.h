@@ -2,7 +2,7 @@
 #ifndef MEASURE_TRACE_LINES_H
 #define MEASURE_TRACE_LINES_H
 
-#include "calib/support/encoding.h"
+#include "calib/file/encoding.h"
 
 enum { THOCK_MAX_LINE_BYTES = 1 << 20 };
 

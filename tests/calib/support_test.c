@@ -1,5 +1,5 @@
+#include "calib/file/encoding.h"
 #include "calib/support/array.h"
-#include "calib/support/encoding.h"
 #include "calib/support/number.h"
 #include "calib/support/ring.h"
 #include "calib/support/summary.h"

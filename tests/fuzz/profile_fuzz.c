@@ -1,7 +1,7 @@
 /* Any bytes as a profile: an error, or one that can be saved and read again. */
+#include "calib/file/encoding.h"
 #include "calib/profile/format.h"
 #include "calib/profile/location.h"
-#include "calib/support/encoding.h"
 
 #include <math.h>
 #include <stdlib.h>

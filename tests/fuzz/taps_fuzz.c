@@ -1,5 +1,5 @@
 /* Any bytes as a table of taps: an error, or an offset with its margin. */
-#include "calib/support/encoding.h"
+#include "calib/file/encoding.h"
 #include "measure/taps/table.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "tests/support/scratch.h"
 
+#include "calib/file/file.h"
 #include "calib/os/files.h"
 #include "calib/support/array.h"
-#include "calib/support/file.h"
 #include "calib/support/text.h"
 #include "tests/support/test.h"
 

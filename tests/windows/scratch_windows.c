@@ -2,9 +2,9 @@
  */
 #include "tests/support/scratch.h"
 
+#include "calib/file/file.h"
 #include "calib/os/real_path.h"
 #include "calib/os/wide_windows.h"
-#include "calib/support/file.h"
 #include "calib/support/text.h"
 #include "tests/support/test.h"
 

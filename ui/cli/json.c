@@ -1,6 +1,6 @@
 #include "ui/cli/json.h"
 
-#include "calib/support/encoding.h"
+#include "calib/file/encoding.h"
 
 #include <math.h>
 #include <stdlib.h>

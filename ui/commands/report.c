@@ -1,5 +1,5 @@
+#include "calib/file/file.h"
 #include "calib/os/files.h"
-#include "calib/support/file.h"
 #include "calib/support/text.h"
 #include "ui/cli/json.h"
 #include "ui/cli/outcome.h"

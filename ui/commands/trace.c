@@ -1,6 +1,6 @@
 #include "ui/results/trace.h"
+#include "calib/file/file.h"
 #include "calib/os/files.h"
-#include "calib/support/file.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"

@@ -1,6 +1,6 @@
 #include "ui/report/saved_result.h"
 
-#include "calib/support/encoding.h"
+#include "calib/file/encoding.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
 #include "ui/report/fields.h"

@@ -1,8 +1,8 @@
 #include "ui/screen/preferences.h"
 
+#include "calib/file/encoding.h"
 #include "calib/os/real_path.h"
 #include "calib/profile/location.h"
-#include "calib/support/encoding.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 

@@ -3,7 +3,7 @@
 #ifndef CALIB_EXPORT_SETTINGS_SETTINGS_H
 #define CALIB_EXPORT_SETTINGS_SETTINGS_H
 
-#include "calib/support/encoding.h"
+#include "calib/file/encoding.h"
 
 enum {
     THOCK_MAX_SETTINGS_BYTES = 4 << 20,

@@ -1,11 +1,11 @@
 /* calib/os and the command line, on Windows. */
+#include "calib/file/file.h"
 #include "calib/os/clock.h"
 #include "calib/os/files.h"
 #include "calib/os/real_path.h"
 #include "calib/os/thread.h"
 #include "calib/os/wide_windows.h"
 #include "calib/support/array.h"
-#include "calib/support/file.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/os/arguments_windows.h"

@@ -1,6 +1,6 @@
 /* Reading and writing files, with errors that name the file and the next step. */
-#ifndef CALIB_SUPPORT_FILE_H
-#define CALIB_SUPPORT_FILE_H
+#ifndef CALIB_FILE_FILE_H
+#define CALIB_FILE_FILE_H
 
 #include "calib/os/lock.h"
 #include "calib/support/error.h"

@@ -1,4 +1,4 @@
-#include "calib/support/file.h"
+#include "calib/file/file.h"
 
 #include "calib/os/files.h"
 #include "calib/support/array.h"

@@ -1,8 +1,8 @@
 /* Text files as editors save them. */
-#ifndef CALIB_SUPPORT_ENCODING_H
-#define CALIB_SUPPORT_ENCODING_H
+#ifndef CALIB_FILE_ENCODING_H
+#define CALIB_FILE_ENCODING_H
 
-#include "calib/support/file.h"
+#include "calib/file/file.h"
 
 typedef enum { THOCK_UTF8, THOCK_UTF16_LITTLE, THOCK_UTF16_BIG } thock_encoding;
 

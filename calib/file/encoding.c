@@ -1,4 +1,4 @@
-#include "calib/support/encoding.h"
+#include "calib/file/encoding.h"
 
 #include "calib/support/text.h"
 
