@@ -122,8 +122,10 @@ int thock_os_make_folders(const char *path)
             continue;
         memcpy(part, path, end);
         part[end] = '\0';
-        if (thock_os_path_kind(part) != THOCK_PATH_FOLDER && mkdir(part, 0777) != 0)
-            return errno == EEXIST ? ENOTDIR : errno;
+        /* Looked at afterwards, since another program may make the folder at the same moment. */
+        int failure = mkdir(part, 0777) == 0 ? 0 : errno;
+        if (failure && thock_os_path_kind(part) != THOCK_PATH_FOLDER)
+            return failure == EEXIST ? ENOTDIR : failure;
     }
     return 0;
 }
