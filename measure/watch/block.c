@@ -13,7 +13,7 @@ enum { YARDSTICKS = 12 };
 
 /* A larger block that is this unlikely to fit by luck is not proven, but puts the smaller in doubt.
  */
-static const double SUSPECT_CHANCE = 2e-3;
+static const double SUSPECT_CHANCE = 5e-3;
 
 typedef struct {
     double block_ms;   /* as all the gaps that fit it give it */
