@@ -22,7 +22,7 @@ static void the_clocks_are_drawn(void **state)
     assert_contains(page.words, "game: waiting for its clock: ");
     assert_contains(page.words, "hardware: output + input: ");
     assert_contains(page.markup, "<line class='dash'");
-    assert_contains(page.words, "The hardware's latency over time");
+    assert_contains(page.words, "The round trip over time");
 }
 
 static void a_stall_is_drawn_with_its_waveform(void **state)
