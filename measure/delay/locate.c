@@ -185,7 +185,7 @@ static bool find_best_reference_channel(locator *job, delay_location *location)
     for (size_t i = 1; !one_sound && i <= FRONT_CHANNELS; i++) {
         locator trial = *job;
         trial.channel = order[i];
-        delay_location other;
+        delay_location other = {0};
         bool found = outcome_of(location) == DELAY_FOUND;
         if (!found && i > 1)
             break; /* one of the first two holds a share of every channel */

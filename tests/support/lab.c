@@ -57,7 +57,7 @@ process *lab_start_pulseaudio_at(int sample_rate)
     return &pulseaudio;
 }
 
-#define PIPEWIRE_SETTINGS SOURCE_FOLDER "/tests/support/pipewire"
+static const char PIPEWIRE_SETTINGS[] = SOURCE_FOLDER "/tests/support/pipewire";
 #define ALSA_SETTINGS SOURCE_FOLDER "/tests/support/alsa"
 
 static process start_output(const char *id, const char *name, const char *delay_s)
@@ -150,10 +150,10 @@ int lab_stop(void **state)
 {
     (void)state;
     cable_unplug();
-    process *servers[] = {&jack,     &pulseaudio, &display,         &earbuds,
-                          &speakers, &pulse_face, &session_manager, &pipewire};
-    for (size_t i = 0; i < THOCK_COUNT(servers); i++)
-        process_stop(servers[i]);
+    process *servers[] = {&jack,       &pulseaudio,      &display,  &earbuds, &speakers,
+                          &pulse_face, &session_manager, &pipewire, NULL};
+    for (process **server = servers; *server; server++)
+        process_stop(*server);
     unsetenv("PULSE_SERVER");
     use_alsa_devices(false);
     unsetenv("DISPLAY");

@@ -217,8 +217,8 @@ static void describe_check(step_words *words, const step_result *result)
 {
     static const char *const ADVICE[] = {
         [CHECK_ON_TIME] = "That is as close as taps can tell, so your offsets are good.",
-        [CHECK_HABIT_ONLY] = "The true delay is right, but a game will count your habit against "
-                             "you. Your own feel would put your hits on time.",
+        [CHECK_HABIT_ONLY] = ("The true delay is right, but a game will count your habit against "
+                              "you. Your own feel would put your hits on time."),
         [CHECK_FAILED] = "The check failed: what is left is enough to cost you points."};
     check_grade grade = grade_check(result);
     tell_of_taps(words, "hits", &result->taps);
