@@ -80,6 +80,9 @@ static void a_stretch_that_was_not_heard_passes_no_gate(void **state)
 static void the_first_signal_stops_a_command_that_reads_a_file(void **state)
 {
     (void)state;
+#ifdef __SANITIZE_THREAD__
+    skip(); /* ThreadSanitizer holds a signal back while its thread waits in fopen */
+#endif
     const char *pipe = scratch_path("pipe");
     assert_int_equal(mkfifo(pipe, 0600), 0);
     process readers[] = {START_THOCK("trace", pipe, "--json"), START_THOCK("taps", pipe, "--json")};

@@ -39,6 +39,9 @@ static void two_outputs_differ_by_their_true_delay_and_go_by_their_names(void **
 static void a_buffer_that_the_servers_block_overruns_is_lengthened(void **state)
 {
     (void)state;
+    const char *plug_in = getenv("THOCK_TEST_PIPEWIRE_PLUG_IN");
+    if (!plug_in || !*plug_in)
+        skip(); /* by way of PulseAudio's plug-in, the server adds a buffer of its own */
     lab_start_pipewire(2048);
     json_t *answer =
         ASK_THOCK(0, "clocks", "--clock", "audio", "--clicks", "4", "--buffer-ms", "16");
