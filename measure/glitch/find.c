@@ -3,6 +3,7 @@
 #include "calib/support/number.h"
 #include "calib/support/units.h"
 #include "measure/glitch/alone/music.h"
+#include "measure/glitch/reference/equalizer.h"
 #include "measure/glitch/reference/follower.h"
 
 #include <stdlib.h>
@@ -249,18 +250,80 @@ static void find_lost_channels(file_search *search, const file_search *source)
     }
 }
 
+static thock_status begin_against(file_search *search, file_search *source,
+                                  const glitch_audio *heard)
+{
+    glitch_log_free(&search->log);
+    if (!glitch_log_init(&search->log, search->audio))
+        return THOCK_NO_MEMORY;
+    for (int channel = 0; channel < search->audio->channels; channel++) {
+        prepare_against(search, channel, source);
+        search->channels[channel].follow.pair.recording = heard;
+    }
+    return THOCK_OK;
+}
+
+/* Follows the start of the recording, only to learn the path from it. */
+static thock_status survey_path(file_search *search, path_survey *survey)
+{
+    bool wants_more = true;
+    for (int64_t end = VIEW_FRAMES; wants_more && end <= search->audio->frames;
+         end += VIEW_FRAMES) {
+        for (int channel = 0; channel < search->audio->channels; channel++) {
+            follower *follow = &search->channels[channel].follow;
+            if (search->channels[channel].is_followed)
+                follower_advance(follow, end);
+            if (follow->is_playing && follow->record.home.echo_gain == 0)
+                wants_more = path_survey_add(survey, search->field->finder, &follow->pair,
+                                             &follow->record.home, end);
+        }
+        if (!go_on(search, 0))
+            return THOCK_CANCELLED;
+    }
+    return THOCK_OK;
+}
+
+/* Readies the followers, on the recording with its path's filter undone. Each round is followed
+ * better than the last, and so learns what that one left. */
+static thock_status begin_unfiltered(file_search *search, file_search *source, equalizer *undoer)
+{
+    enum { MAX_FILTERS = 2 };
+    path_filter filters[MAX_FILTERS + 1];
+    size_t kept = 0;
+    double least_misfit = INFINITY;
+    bool goes_on = true;
+    for (size_t count = 0; goes_on && count <= MAX_FILTERS; count++) {
+        path_survey *survey = path_survey_create();
+        const glitch_audio *heard = equalizer_undo(undoer, filters, count);
+        thock_status status = survey ? begin_against(search, source, heard) : THOCK_NO_MEMORY;
+        if (status == THOCK_OK)
+            status = survey_path(search, survey);
+        goes_on = status == THOCK_OK && path_survey_misfit(survey) < least_misfit;
+        if (goes_on) {
+            kept = count;
+            least_misfit = path_survey_misfit(survey);
+            goes_on = path_survey_fit(survey, &filters[count]);
+        }
+        free(survey);
+        if (status != THOCK_OK)
+            return status;
+    }
+    return begin_against(search, source, equalizer_undo(undoer, filters, kept));
+}
+
 static thock_status search_against(file_search *search, file_search *source)
 {
     thock_status status = search_by_itself(source);
     if (status != THOCK_OK)
         return status;
     glitch_log_sort(&source->log);
-    if (!glitch_log_init(&search->log, search->audio))
-        return THOCK_NO_MEMORY;
-    for (int channel = 0; channel < search->audio->channels; channel++)
-        prepare_against(search, channel, source);
-    status = scan(search, false);
-    find_lost_channels(search, source);
+    equalizer *undoer = equalizer_create(search->audio);
+    status = undoer ? begin_unfiltered(search, source, undoer) : THOCK_NO_MEMORY;
+    if (status == THOCK_OK)
+        status = scan(search, false);
+    if (status == THOCK_OK)
+        find_lost_channels(search, source);
+    equalizer_destroy(undoer);
     return status;
 }
 

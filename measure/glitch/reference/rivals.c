@@ -282,14 +282,16 @@ static void search_span(search *at, int64_t first, int64_t frames)
     const double times_usual = 3;
     const rival_query *query = at->query;
     at->span = thock_span_overlap(span_from(first, frames), query->window);
+    bool is_audible = square(thock_signal_peak(heard_in(at))) >= at->pair->audible_power;
     if (thock_span_frames(at->span) < 2 * CELL_FRAMES || is_explained(at, times_usual) ||
-        (!query->has_place && square(thock_signal_peak(heard_in(at))) < at->pair->audible_power))
+        (!query->has_place && !is_audible))
         return;
     if (closest_rival(at))
         offer_fitted(at, closest_rival(at)->model);
     if (!at->pair->reference && frames > SHORT_FRAMES)
         search_tone(at);
-    if (is_explained(at, times_usual))
+    /* The faint tail that a filter leaves is much like the sound itself, a little later. */
+    if (is_explained(at, times_usual) || !is_audible)
         return;
     if (query->has_place)
         search_near(at, *query->home);

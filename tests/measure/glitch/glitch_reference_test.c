@@ -306,6 +306,26 @@ static void a_tone_control_or_shots_over_a_loop_invent_nothing(void **state)
     thock_signal_free(&sound);
 }
 
+/* The filter moves each pure note by its own share of a cycle, which looks like a jump. */
+static void beeps_behind_a_tone_control_have_no_breaks(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(BEEPS, 3, 1009);
+    expect_none(compare(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL), "beeps");
+    thock_signal_free(&sound);
+}
+
+static void a_zipper_is_found_behind_a_tone_control(void **state)
+{
+    (void)state;
+    capture_path path = {.bass_boost = 0.6};
+    thock_signal sound = make_material(STRINGS, seconds, 4), played = copy_of(sound);
+    fault made = random_fault(GLITCH_ZIPPER, sound, &(thock_random){4});
+    spoil(&played, made);
+    expect_only(compare(played, sound, path, NULL), made, path, "strings");
+    thock_signal_free(&sound);
+}
+
 static void an_excerpt_of_reused_samples_has_no_skips(void **state)
 {
     (void)state;
@@ -337,6 +357,8 @@ int main(void)
         cmocka_unit_test(static_is_a_fault_and_what_follows_is_checked),
         cmocka_unit_test(a_channel_that_is_lost_or_swapped_is_named),
         cmocka_unit_test(a_tone_control_or_shots_over_a_loop_invent_nothing),
+        cmocka_unit_test(beeps_behind_a_tone_control_have_no_breaks),
+        cmocka_unit_test(a_zipper_is_found_behind_a_tone_control),
         cmocka_unit_test(an_excerpt_of_reused_samples_has_no_skips),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
