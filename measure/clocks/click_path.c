@@ -48,7 +48,8 @@ static void find_direct_sound(click_path *path)
     if (!response.envelope.samples)
         return;
     thock_span near = thock_span_around(0, whole_frames(DELAY_PATH_MS, path->sample_rate));
-    delay_onset onset = delay_find_onset(&response, delay_strongest_in(&response, near), 0);
+    delay_onset onset =
+        delay_find_onset(&response, delay_strongest_in(&response, near), 0, DELAY_NO_EDGE);
     int64_t first = onset.earliest;
     if (delay_reverberates(&response, onset.direct))
         first = onset.hidden;

@@ -118,7 +118,7 @@ size_t delay_find_other_paths(const delay_pair *pair, const delay_response *whol
         path.level = delay_level_at(rest, path.strongest);
         if (is_ghost(&hunt, path))
             continue;
-        delay_onset onset = delay_find_onset(rest, path.strongest, 0);
+        delay_onset onset = delay_find_onset(rest, path.strongest, 0, DELAY_NO_EDGE);
         path.direct = onset.direct > head && onset.direct <= path.strongest ? onset.direct : head;
         count = keep_strongest(path, paths, count, capacity);
     }

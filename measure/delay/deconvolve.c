@@ -67,14 +67,18 @@ static bool measure_bands(thock_signal response, thock_span lags, size_t band_co
     return true;
 }
 
-/* Wiener's gains: they fade the bands in which the path's sound at `lag` is lost in noise. */
+/* Wiener's gains: they fade the bands in which the path's sound at `lag` is lost in noise.
+ * Before `edge` the reference's start meets no recording, so any band that it alone holds would
+ * seem free of noise there. */
 static bool fade_noisy_bands(thock_spectrum *gains, thock_spectrum *response, thock_span lags,
-                             int64_t lag, double sample_rate)
+                             int64_t lag, int64_t edge, double sample_rate)
 {
     size_t count =
         min_size(thock_fft_size((size_t)frames_from_ms(GATE_MS, sample_rate)) / 2, MAX_GATE_BANDS);
     int64_t reach = SOUND_GATES_EACH_SIDE * (int64_t)count;
     thock_span ahead = {lags.first, lag - whole_frames(NOISE_ENDS_MS, sample_rate)};
+    if (edge > ahead.first && edge + 2 * reach < lag)
+        ahead.first = edge + (int64_t)count;
     if (ahead.end < ahead.first + reach)
         ahead.end = ahead.first + (lag - ahead.first) / 2;
 
@@ -156,7 +160,8 @@ bool delay_deconvolve(const delay_pair *pair, int64_t lag, delay_deconvolution *
     if (response.bins)
         thock_fft_forward(gains.fft, near.recording.samples, near.recording.count, response.bins);
     if (response.bins && divide(&gains, &response, near.reference.count, rate) &&
-        fade_noisy_bands(&gains, &response, lags, lag, rate) &&
+        fade_noisy_bands(&gains, &response, lags, lag, near.recording.first - near.reference.first,
+                         rate) &&
         turn_to_minimum_phase(&gains, &response)) {
         result->path = response_from(&response, lags, rate);
         result->pulse =

@@ -102,11 +102,12 @@ static bool find_direct_sound(const delay_pair *raw, workings *work)
     thock_signal_free(&steady.reference);
     if (!ok)
         return false;
-    work->lone = delay_find_onset(&work->causal.pulse, 0, 0);
+    work->lone = delay_find_onset(&work->causal.pulse, 0, 0, DELAY_NO_EDGE);
     thock_span periods = {whole_frames(SHORTEST_PERIOD_MS, raw->sample_rate),
                           whole_frames(DELAY_PATH_MS, raw->sample_rate)};
     work->onset = delay_find_onset(&work->causal.path, work->path.strongest,
-                                   delay_self_likeness(raw, periods));
+                                   delay_self_likeness(raw, periods),
+                                   raw->recording.first - raw->reference.first);
     work->path.direct = work->onset.clear
                             ? delay_climb(&work->response, work->onset.direct - work->lone.direct)
                             : work->path.strongest;
@@ -221,6 +222,8 @@ static direct_sound place_direct_sound(const workings *work, const delay_pulse *
     double peak = delay_envelope_peak(causal, onset->direct) -
                   delay_envelope_peak(&work->causal.pulse, work->lone.direct);
     double rise = delay_rise_frames(causal, onset->earliest, onset->noise);
+    /* The direct sound may rise faster than the lone pulse whose rise was taken off it. */
+    rise = fmax(rise, (double)work->lone.direct);
     return (direct_sound){false, peak - open / 2, rise, fmax(open, hidden) - open / 2 + slow};
 }
 

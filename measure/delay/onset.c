@@ -9,7 +9,7 @@ static const double COPY_SHARE = 0.35;         /* of a lone copy that a changing
 
 static const double PEAK_SIGMAS = 5.5; /* noise reaches this once in a thousand paths */
 static const double LUCK_SIGMAS = 2;   /* how far noise may have pulled an arrival down */
-static const double BACKGROUND_MARGIN = 1.3, SURE_MARGIN = 4;
+static const double BACKGROUND_MARGIN = 1.3, REVERBERATION_MARGIN = 1.5, SURE_MARGIN = 4;
 static const double NOISE_MS = 150;
 static const double HALL_MS = 150; /* the most by which the loudest echo comes late */
 static const double RISE_MS = 1;   /* that a loudspeaker may take */
@@ -55,7 +55,23 @@ static int64_t first_sure_lag(const delay_response *response, int64_t lag, doubl
     }
 }
 
-delay_onset delay_find_onset(const delay_response *response, int64_t lag, double likeness)
+/* In an arena a far wall can answer louder than the direct sound came, long after it. What passes
+ * for noise ahead of that echo is the hall's reverberation, and is missing further ahead. Returns
+ * where it begins, or `earliest` if `noise` is the same there. */
+static int64_t start_of_reverberation(const delay_response *response, int64_t edge,
+                                      int64_t earliest, double top, double noise)
+{
+    int64_t first = response->envelope.first > edge ? response->envelope.first : edge;
+    thock_span far = {first, first + whole_frames(DELAY_PATH_MS, response->sample_rate)};
+    double far_noise = delay_noise_in(response, far);
+    if (noise < REVERBERATION_MARGIN * far_noise)
+        return earliest;
+    return first_at(response, (thock_span){first < earliest ? first : earliest, earliest},
+                    fmax(DIRECT_SHARE * top, PEAK_SIGMAS * far_noise));
+}
+
+delay_onset delay_find_onset(const delay_response *response, int64_t lag, double likeness,
+                             int64_t edge)
 {
     int64_t length = whole_frames(DELAY_PATH_MS, response->sample_rate);
     int64_t rise = whole_frames(RISE_MS, response->sample_rate);
@@ -74,9 +90,12 @@ delay_onset delay_find_onset(const delay_response *response, int64_t lag, double
     double shows = fmin(top, fmax(PEAK_SIGMAS * noise, BACKGROUND_MARGIN * background));
     double least = fmax(DIRECT_SHARE * top, shows);
 
-    int64_t sure =
-        first_sure_lag(response, open.first, background, fmax(least, COPY_SHARE * likeness * top),
-                       fmax(clamp(likeness, SURE_SHARE, 1) * top, shows));
+    int64_t past_edge = edge + 2 * rise;
+    int64_t from = past_edge > open.first && past_edge < strongest ? past_edge : open.first;
+    int64_t sure = first_sure_lag(response, from,
+                                  delay_level_in(response, (thock_span){open.first - length, from}),
+                                  fmax(least, COPY_SHARE * likeness * top),
+                                  fmax(clamp(likeness, SURE_SHARE, 1) * top, shows));
     thock_span rising = {sure, sure + rise};
     sure = first_at(response, rising, SURE_SHARE * delay_level_in(response, rising));
     double hides = fmin(least, USUAL_DIRECT_SHARE * top - LUCK_SIGMAS * noise);
@@ -86,7 +105,9 @@ delay_onset delay_find_onset(const delay_response *response, int64_t lag, double
     return (delay_onset){
         .clear = true,
         .direct = delay_climb(response, sure),
-        .earliest = delay_climb(response, first_at(response, open, least)),
+        .earliest = delay_climb(
+            response,
+            start_of_reverberation(response, edge, first_at(response, open, least), top, noise)),
         .hidden = hidden,
         .noise = noise,
         .clarity = top / noise,

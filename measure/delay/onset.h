@@ -18,10 +18,15 @@ typedef struct {
     double clarity;   /* the strongest peak over that */
 } delay_onset;
 
+#define DELAY_NO_EDGE INT32_MIN
+
 /* Of the path that has a peak near `lag`. Ringing ahead of a pulse counts as a candidate, so the
  * answer is finest on a response from deconvolve.h. `likeness`, from 0 to 1, is how nearly the
  * reference repeats within a path's length: a gain that changes copies such a sound ahead of
- * itself, so that an early peak needs more to be sure. */
-delay_onset delay_find_onset(const delay_response *response, int64_t lag, double likeness);
+ * itself, so that an early peak needs more to be sure. One at `edge`, the lag at which the
+ * recording starts, is only a candidate, since its noise starts there too; DELAY_NO_EDGE if that is
+ * of no concern. */
+delay_onset delay_find_onset(const delay_response *response, int64_t lag, double likeness,
+                             int64_t edge);
 
 #endif

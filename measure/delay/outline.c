@@ -11,6 +11,7 @@ static const double SECOND_PATH_SHARE = 0.3;
 static const double LEAST_MISFIT = 0.003;
 static const double MAX_DOUBT_SHARE = 0.2; /* of the reference's length */
 static const double RIVAL_SHARE = 0.95;
+static const double START_SHARE = 0.1; /* of the tone's peak */
 
 /* One copy of the tone in the recording, with a level and a phase of its own. */
 typedef struct {
@@ -129,6 +130,28 @@ static void describe(const tone_copy *copies, size_t count, thock_span plausible
                             .level_db = db_from_gain(gain_of(copies[i]) / estimate->gain)};
 }
 
+static int64_t first_frame_at(thock_signal signal, thock_span span, double level)
+{
+    int64_t frame = span.first;
+    while (frame < span.end && fabsf(thock_signal_at(signal, frame)) < level)
+        frame++;
+    return frame;
+}
+
+/* A room's echoes can add up to a better copy than the direct sound is, but cannot start before
+ * it. So this is how long the tone was already heard when that copy starts. */
+static int64_t frames_heard_ahead(const tone_fit *fit, thock_signal in_band, tone_copy copy)
+{
+    thock_signal reference = fit->pair.reference;
+    int64_t reach = whole_frames(2 * DELAY_PATH_MS, fit->pair.sample_rate);
+    double level = START_SHARE * thock_signal_peak(reference);
+    int64_t start = first_frame_at(reference, thock_signal_span(reference), level) + copy.lag;
+    double background = thock_signal_peak(
+        thock_signal_view(in_band, (thock_span){start - 2 * reach, start - reach}));
+    return start - first_frame_at(in_band, (thock_span){start - reach, start},
+                                  fmax(level * gain_of(copy), 2 * background));
+}
+
 static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response *whole,
                      thock_signal in_band, delay_estimate *estimate)
 {
@@ -149,6 +172,8 @@ static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response 
     delay_response own = delay_response_of(&fit->pair, fit->lags);
     double top = delay_level_at(&own, copies[0].lag);
     thock_span plausible = hill_above(&own, copies[0].lag, top * (goodness - LEAST_MISFIT));
+    int64_t earliest = copies[0].lag - frames_heard_ahead(fit, in_band, copies[0]);
+    plausible.first = earliest < plausible.first ? earliest : plausible.first;
     bool ok = own.envelope.samples != NULL;
     delay_response_free(&own);
 

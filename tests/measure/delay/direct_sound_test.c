@@ -54,6 +54,74 @@ static void a_diffuse_room_is_timed_from_its_start(void **state)
     }
 }
 
+/* Takes over `sound` and `room`. A refusal is no miss. */
+static bool is_missed(thock_signal sound, test_room room, room_take take, thock_random *random)
+{
+    thock_signal heard = record_in_room(sound, &room, take, random);
+    offline_outcome outcome = analyze_signals(sound, heard, ROOM_RATE);
+    bool missed =
+        outcome.status == THOCK_OK && room_miss_ms(&outcome.analysis.reading, &room, take) > 0;
+    thock_signal_free(&heard);
+    thock_signal_free(&room.response);
+    thock_signal_free(&sound);
+    return missed;
+}
+
+static void an_arenas_far_wall_is_not_the_direct_sound(void **state)
+{
+    (void)state;
+    thock_random random = {4};
+    test_room arena = {thock_signal_new((thock_span){0, ROOM_RATE}), -0.25, 0.5};
+    for (size_t i = 0; i < arena.response.count; i++)
+        arena.response.samples[i] =
+            (float)(0.06 * thock_random_normal(&random) * exp(-2.0 * (double)i / ROOM_RATE));
+    arena.response.samples[0] = 0.45F;
+    arena.response.samples[ROOM_RATE / 4] = 1;
+    assert_false(
+        is_missed(new_probe(2, ROOM_RATE, 4), arena, (room_take){400, 30, TREATED_NOT}, &random));
+}
+
+static void a_ping_is_not_timed_by_its_echoes(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        thock_random random = {seed};
+        thock_signal ping = thock_signal_new((thock_span){0, 1500});
+        for (size_t i = 0; i < ping.count; i++)
+            ping.samples[i] = (float)(0.5 * sin(0.31 * (double)i) * exp(-(double)i / 500));
+        test_room room = seed % 2 ? new_diffuse_room(&random) : new_direct_room(&random);
+        require(!is_missed(ping, room, (room_take){200, 30, TREATED_NOT}, &random), "seed %d",
+                (int)seed);
+    }
+}
+
+/* A new signal with no treble but the step at which it starts. */
+static thock_signal new_cut_rumble(thock_random *random)
+{
+    const double pace = 0.1;
+    thock_signal rumble = thock_signal_new((thock_span){0, ROOM_RATE / 2});
+    double lows[4] = {0};
+    for (int i = -ROOM_RATE / 2; i < ROOM_RATE / 2; i++) {
+        double sample = 0.3 * thock_random_normal(random) / sqrt(pace);
+        for (size_t pole = 0; pole < THOCK_COUNT(lows); pole++)
+            sample = lows[pole] += pace * (sample - lows[pole]);
+        if (i >= 0)
+            rumble.samples[i] = (float)(sample * fmin(1, 4 - 8.0 * i / ROOM_RATE));
+    }
+    return rumble;
+}
+
+static void the_start_of_the_recording_is_no_arrival(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed < 10; seed += 8) {
+        thock_random random = {seed};
+        thock_signal sound = new_cut_rumble(&random);
+        test_room room = new_diffuse_room(&random);
+        require_direct_sound(sound, room, (room_take){23, 35, TREATED_NOT}, 6, &random);
+    }
+}
+
 static void nothing_comes_before_its_cause(void **state)
 {
     (void)state;
@@ -107,12 +175,22 @@ static void the_first_arrival_is_sure_or_left_open(void **state)
         for (size_t i = 0; i < PEAKS; i++)
             levels[BEFORE + cases[row].peaks[i].lag] = cases[row].peaks[i].level;
         delay_response response = {.envelope = {levels, -BEFORE, FRAMES}, .sample_rate = 1000};
-        delay_onset onset = delay_find_onset(&response, 0, cases[row].likeness);
+        delay_onset onset = delay_find_onset(&response, 0, cases[row].likeness, DELAY_NO_EDGE);
         require(onset.direct == cases[row].direct && onset.earliest == cases[row].earliest &&
                     onset.hidden == cases[row].hidden,
                 "%s: %d, %d, %d", cases[row].name, (int)onset.direct, (int)onset.earliest,
                 (int)onset.hidden);
     }
+}
+
+static void a_click_where_the_recording_starts_is_only_a_candidate(void **state)
+{
+    (void)state;
+    float levels[100] = {[20] = 0.8F, [50] = 1};
+    delay_response response = {.envelope = {levels, -50, 100}, .sample_rate = 1000};
+    assert_int_equal(delay_find_onset(&response, 0, 0, DELAY_NO_EDGE).direct, -30);
+    delay_onset onset = delay_find_onset(&response, 0, 0, -30);
+    assert_true(onset.direct == 0 && onset.earliest == -30);
 }
 
 int main(void)
@@ -121,8 +199,12 @@ int main(void)
         cmocka_unit_test(speech_at_400_ms_is_not_early),
         cmocka_unit_test(a_sung_pitch_does_not_ring_ahead_of_its_arrival),
         cmocka_unit_test(a_diffuse_room_is_timed_from_its_start),
+        cmocka_unit_test(an_arenas_far_wall_is_not_the_direct_sound),
+        cmocka_unit_test(a_ping_is_not_timed_by_its_echoes),
+        cmocka_unit_test(the_start_of_the_recording_is_no_arrival),
         cmocka_unit_test(nothing_comes_before_its_cause),
         cmocka_unit_test(the_first_arrival_is_sure_or_left_open),
+        cmocka_unit_test(a_click_where_the_recording_starts_is_only_a_candidate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
