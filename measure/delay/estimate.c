@@ -207,7 +207,8 @@ static direct_sound place_direct_sound(const workings *work, const delay_pulse *
 {
     const delay_onset *onset = &work->onset;
     const delay_response *causal = &work->causal.path;
-    bool room = delay_reverberates(&work->response, work->path.direct);
+    bool room = work->path.direct != work->path.strongest ||
+                delay_reverberates(&work->response, work->path.direct);
     double open = (double)(onset->direct - onset->earliest);
     double hidden = (double)(onset->direct - onset->hidden);
     double slow = (double)(work->lone.direct - work->lone.earliest);

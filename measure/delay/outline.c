@@ -140,16 +140,20 @@ static int64_t first_frame_at(thock_signal signal, thock_span span, double level
 
 /* A room's echoes can add up to a better copy than the direct sound is, but cannot start before
  * it. So this is how long the tone was already heard when that copy starts. */
-static int64_t frames_heard_ahead(const tone_fit *fit, thock_signal in_band, tone_copy copy)
+static int64_t frames_heard_ahead(const delay_pair *raw, tone_copy copy)
 {
-    thock_signal reference = fit->pair.reference;
-    int64_t reach = whole_frames(2 * DELAY_PATH_MS, fit->pair.sample_rate);
-    double level = START_SHARE * thock_signal_peak(reference);
-    int64_t start = first_frame_at(reference, thock_signal_span(reference), level) + copy.lag;
+    thock_signal reference = raw->reference;
+    int64_t reach = llround(fmax(frames_from_ms(2 * DELAY_PATH_MS, raw->sample_rate),
+                                 MAX_DOUBT_SHARE * (double)reference.count));
+    double peak = thock_signal_peak(reference);
+    int64_t start =
+        first_frame_at(reference, thock_signal_span(reference), START_SHARE * peak) + copy.lag;
     double background = thock_signal_peak(
-        thock_signal_view(in_band, (thock_span){start - 2 * reach, start - reach}));
-    return start - first_frame_at(in_band, (thock_span){start - reach, start},
-                                  fmax(level * gain_of(copy), 2 * background));
+        thock_signal_view(raw->recording, (thock_span){start - 2 * reach, start - reach}));
+    double full = peak * gain_of(copy), level = fmax(START_SHARE * full, 2 * background);
+    int64_t heard = first_frame_at(raw->recording, (thock_span){start - reach, start}, level);
+    /* It had been rising for a while before it showed. */
+    return llround((double)(start - heard) / (1 - fmin(level / full, 0.5)));
 }
 
 static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response *whole,
@@ -172,7 +176,9 @@ static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response 
     delay_response own = delay_response_of(&fit->pair, fit->lags);
     double top = delay_level_at(&own, copies[0].lag);
     thock_span plausible = hill_above(&own, copies[0].lag, top * (goodness - LEAST_MISFIT));
-    int64_t earliest = copies[0].lag - frames_heard_ahead(fit, in_band, copies[0]);
+    /* Or one that a room has smeared, which makes it late and leaves about half the misfit. */
+    plausible.first -= copies[0].lag - plausible.first;
+    int64_t earliest = copies[0].lag - frames_heard_ahead(raw, copies[0]);
     plausible.first = earliest < plausible.first ? earliest : plausible.first;
     bool ok = own.envelope.samples != NULL;
     delay_response_free(&own);

@@ -95,6 +95,20 @@ static void a_ping_is_not_timed_by_its_echoes(void **state)
     }
 }
 
+static void a_tone_that_builds_up_in_a_room_is_not_late(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 2; seed <= 32; seed += 10) {
+        thock_random random = {seed};
+        thock_signal tone = thock_signal_new((thock_span){0, ROOM_RATE});
+        for (size_t i = 0; i < tone.count; i++)
+            tone.samples[i] = (float)(0.5 * sin(0.0556 * (double)i));
+        test_room room = new_diffuse_room(&random);
+        require(!is_missed(tone, room, (room_take){400, 30, TREATED_NOT}, &random), "seed %d",
+                (int)seed);
+    }
+}
+
 /* A new signal with no treble but the step at which it starts. */
 static thock_signal new_cut_rumble(thock_random *random)
 {
@@ -200,6 +214,7 @@ int main(void)
         cmocka_unit_test(a_sung_pitch_does_not_ring_ahead_of_its_arrival),
         cmocka_unit_test(a_diffuse_room_is_timed_from_its_start),
         cmocka_unit_test(an_arenas_far_wall_is_not_the_direct_sound),
+        cmocka_unit_test(a_tone_that_builds_up_in_a_room_is_not_late),
         cmocka_unit_test(a_ping_is_not_timed_by_its_echoes),
         cmocka_unit_test(the_start_of_the_recording_is_no_arrival),
         cmocka_unit_test(nothing_comes_before_its_cause),
