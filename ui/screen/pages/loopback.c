@@ -9,7 +9,6 @@
 #include "ui/screen/window_words.h"
 
 enum { REDRAW_MS = 33, METER_HEIGHT = 28, LEVEL_HEIGHT = 96, FIGURES_HEIGHT = 148 };
-enum { MOST_DECIMALS = 2 };
 static const double SILENCE_DB = -90;
 
 typedef struct {
@@ -118,10 +117,9 @@ static void draw_figures(scene *frame, box *area, const loopback_result *result)
     box_cut_top(area, SPACE_SMALL);
     char remark[2 * sizeof(figure_text)];
     double within_ms = result->reading.uncertainty_ms;
-    int decimals =
-        figure_decimals(within_ms) < MOST_DECIMALS ? figure_decimals(within_ms) : MOST_DECIMALS;
+    int decimals = figure_decimals(within_ms);
     thock_print_to(remark, sizeof remark, "± %s, output plus input",
-                   text_ms(figure_rounded_up_to(within_ms, decimals), decimals, false).text);
+                   text_ms(figure_rounded_up(within_ms), decimals, false).text);
     widget_figure(frame, box_column(row, 0, 2, SPACE_SMALL), COLOUR_BLUE, "Round trip",
                   text_ms(result->reading.delay_ms, decimals, false).text, remark);
 
