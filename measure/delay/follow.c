@@ -9,6 +9,7 @@ static const double REACH_SECONDS = 0.5;  /* of a step */
 static const double MARGIN_SECONDS = 0.2; /* of recording beyond that, for the noise floor */
 /* Through a loudspeaker, the notes that a window happens to hold move its delay by this much. */
 static const double COLOUR_DOUBT_MS = 0.25;
+static const double STEP_MS = 3; /* more than drift moves it between two windows */
 enum { MIN_WINDOWS = 4, MAX_WINDOWS = 120 };
 
 /* Its frames are those of the whole reference, at the recording's rate. */
@@ -59,18 +60,37 @@ static bool start(follower *job, delay_estimate estimate)
     return ok;
 }
 
+/* Music repeats its beats, so after a step beyond the reach, a place within it may fit fairly
+ * well. A step is believed only if no place further off fits better. */
+static bool check_step(follower *job, thock_span window, bool *is_best)
+{
+    delay_tracker wider = job->tracker;
+    wider.lags = thock_span_around(llround(wider.latest.frames),
+                                   delay_search_reach(job->recording->sample_rate));
+    double early_frames;
+    delay_pair pair = read_pair(job, window, wider.lags, &early_frames);
+    bool ok = delay_pair_ok(&pair) && delay_tracker_check(&wider, &pair, is_best);
+    delay_pair_free(&pair);
+    return ok;
+}
+
 static bool follow_window(follower *job, thock_span window)
 {
     double rate = job->recording->sample_rate, early_frames;
     double middle = (double)(window.first + window.end) / 2;
     delay_tracker *tracker = &job->tracker;
-    tracker->lags = thock_span_around(llround(thock_lag_at(tracker->latest, middle)),
-                                      frames_in(REACH_SECONDS, rate));
+    const thock_lag before = tracker->latest;
+    double expected = thock_lag_at(before, middle);
+    tracker->lags = thock_span_around(llround(expected), frames_in(REACH_SECONDS, rate));
     delay_pair pair = read_pair(job, window, tracker->lags, &early_frames);
     bool heard = false;
     bool ok = delay_pair_ok(&pair) && delay_tracker_follow(tracker, &pair, middle, &heard);
     delay_pair_free(&pair);
-    if (heard) {
+    if (ok && heard && ms_from_frames(fabs(tracker->latest.frames - expected), rate) > STEP_MS)
+        ok = check_step(job, window, &heard);
+    if (!heard) {
+        tracker->latest = before;
+    } else {
         double frames = tracker->latest.frames - early_frames;
         job->samples[job->count++] =
             (delay_sample){(middle + frames) / rate, ms_from_frames(frames, rate)};

@@ -105,9 +105,11 @@ static bool fit_taps(const delay_tracker *tracker, const delay_pair *pair, thock
         double rival = fmax(
             thock_signal_peak(thock_signal_view(match, (thock_span){matched.first, own.first})),
             thock_signal_peak(thock_signal_view(match, (thock_span){own.end, matched.end})));
+        /* At the end of the range, the best may be only the slope of something beyond it. */
+        bool is_inside = own.first > moves.first && own.end < moves.end;
         *fit = (window_fit){
             {tracker->taps_delay + peak.frame, expected.drift, expected.pivot},
-            peak.value > MIN_CLARITY * noise_of(match) ? peak.value / energy : 0,
+            is_inside && peak.value > MIN_CLARITY * noise_of(match) ? peak.value / energy : 0,
             fabs(thock_interpolate(match, expected.frames - tracker->taps_delay)) / energy,
             rival / energy,
         };
@@ -161,5 +163,14 @@ bool delay_tracker_follow(delay_tracker *tracker, const delay_pair *pair, double
     }
     if (*heard)
         tracker->latest = fit.lag;
+    return true;
+}
+
+bool delay_tracker_check(const delay_tracker *tracker, const delay_pair *pair, bool *is_best)
+{
+    window_fit fit;
+    if (!fit_taps(tracker, pair, tracker->latest, tracker->lags, &fit))
+        return false;
+    *is_best = fit.gain <= SHARPER_GAIN * fit.expected_gain;
     return true;
 }

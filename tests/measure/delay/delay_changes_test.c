@@ -1,5 +1,6 @@
 /* Recordings in which the delay changes, the speed differs, or the sound has several channels. */
 #include "calib/support/array.h"
+#include "measure/delay/tracker.h"
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"
 #include "tests/support/test.h"
@@ -52,6 +53,42 @@ static void a_delay_that_changes_gives_its_start_its_range_and_a_warning(void **
         assert_true(thock_has_warning(&outcome.warnings, "unstable"));
         assert_false(thock_has_warning(&outcome.warnings, "faded"));
         assert_contains(outcome.analysis.verdict, "does not stay there");
+    }
+}
+
+static void a_repeated_bar_is_not_taken_for_a_step(void **state)
+{
+    (void)state;
+    thock_signal music = kept(new_probe(8, RATE, 1)), bar = kept(new_probe(1, RATE, 2));
+    for (int64_t first = 0; first < (int64_t)music.count; first += RATE)
+        thock_signal_add(music, thock_signal_shifted(bar, first), 1);
+    simulated_path path = {.delay_ms = 25, .jump_at_s = 5, .jump_ms = 700, .noise_rms = 1e-4};
+    offline_outcome outcome = analyze_through(&path, music);
+    require_start(&outcome, 25, 1);
+    assert_int_equal(outcome.analysis.course.step_count, 1);
+    assert_near(outcome.analysis.course.steps[0].after_ms, 725, 0.1);
+}
+
+/* The fading tail of a chord fits best at the very end of any range that is searched. */
+static void a_fit_at_the_end_of_the_search_is_no_step(void **state)
+{
+    (void)state;
+    enum { DELAY = 200, REACH = 2000 };
+    thock_signal played = kept(new_probe(1, RATE, 3));
+    thock_signal heard =
+        kept(path_record(&(simulated_path){.delay_ms = 25, .noise_rms = 1e-4}, played));
+    thock_span lags = thock_span_around(DELAY, REACH);
+    delay_pair pair = {played, heard, RATE};
+    delay_estimate estimate;
+    assert_true(delay_estimate_pair(&pair, (thock_lag){.frames = DELAY}, lags, &estimate));
+    for (int64_t step = REACH - 100; step <= REACH; step += 100) {
+        delay_tracker tracker;
+        assert_true(delay_tracker_start(&tracker, &pair, &estimate, lags));
+        delay_pair later = {played, thock_signal_shifted(heard, step), RATE};
+        bool is_heard;
+        assert_true(delay_tracker_follow(&tracker, &later, RATE / 2.0, &is_heard));
+        assert_int_equal(is_heard, step < REACH);
+        delay_tracker_free(&tracker);
     }
 }
 
@@ -145,6 +182,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_delay_that_changes_gives_its_start_its_range_and_a_warning),
+        cmocka_unit_test(a_repeated_bar_is_not_taken_for_a_step),
+        cmocka_unit_test(a_fit_at_the_end_of_the_search_is_no_step),
         cmocka_unit_test(a_steady_delay_has_no_range),
         cmocka_unit_test(a_copy_at_another_speed_is_measured_and_named),
         cmocka_unit_test(a_stereo_reference_is_found_in_mono_as_its_mix_or_as_one_side),
