@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { HEAD_BYTES = 400, ID3_HEADER_BYTES = 10, TS_PACKET_BYTES = 188, TS_SYNC = 0x47 };
+enum { WAV_CODEC_AT = 20, WAV_CODEC_MP3 = 0x55 };
 
 static const sound_container UNKNOWN = {"a file", READER_SNDFILE, NULL};
 static const sound_container MP3 = {"an MP3 file", READER_MPG123, NULL};
@@ -52,6 +53,9 @@ const sound_container *container_of(byte_range bytes, const char *path)
     int64_t tag_bytes = id3_tag_bytes(head);
     range_peek(bytes, tag_bytes, head, sizeof head);
 
+    if (memcmp(head + 8, "WAVEfmt ", 8) == 0 && head[WAV_CODEC_AT] == WAV_CODEC_MP3 &&
+        head[WAV_CODEC_AT + 1] == 0)
+        return &MP3;
     for (size_t i = 0; i < THOCK_COUNT(MARKED); i++)
         if (memcmp(head + MARKED[i].at, MARKED[i].mark, strlen(MARKED[i].mark)) == 0)
             return &MARKED[i].container;

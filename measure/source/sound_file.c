@@ -3,6 +3,7 @@
 #include "calib/file/file.h"
 #include "calib/support/units.h"
 #include "measure/source/decoder.h"
+#include "measure/source/extent.h"
 
 #include <sndfile.h>
 #include <stdlib.h>
@@ -44,6 +45,16 @@ static thock_status decode_with_ffmpeg(sound_file *file, const sound_container *
     return status;
 }
 
+/* The frames may lie inside a WAV file. */
+static thock_status decode_mp3(byte_range bytes, sound_decoder *decoder, thock_error *error)
+{
+    sample_extent extent = find_sample_extent(bytes);
+    thock_status status = decode_with_mpg123(
+        extent.end ? range_part(bytes, extent.first, extent.end) : bytes, decoder, error);
+    decoder->truncated |= extent.kind == EXTENT_CUT;
+    return status;
+}
+
 static thock_status start_decoding(sound_file *file, const char *path, thock_error *error)
 {
     byte_range bytes;
@@ -56,7 +67,7 @@ static thock_status start_decoding(sound_file *file, const char *path, thock_err
     const sound_container *container = container_of(bytes, path);
     file->decoder.format.path = path;
     if (container->reader == READER_MPG123)
-        return decode_with_mpg123(bytes, &file->decoder, error);
+        return decode_mp3(bytes, &file->decoder, error);
     if (container->reader == READER_FFMPEG)
         return decode_with_ffmpeg(file, container, error);
     thock_status status = decode_with_sndfile(bytes, &file->decoder, error);

@@ -166,6 +166,23 @@ static void an_mp3_with_no_tag_is_read_to_its_end_with_a_warning(void **state)
     assert_false(thock_has_warning(&read.warnings, "truncated"));
 }
 
+static void an_mp3_inside_a_wav_is_whole_and_has_its_codecs_delay(void **state)
+{
+    (void)state;
+    file_piece bare = without_tag(piece_of_file(saved("inner.mp3")));
+    unsigned char header[WAV_HEADER_BYTES];
+    memcpy(header, piece_of_file(saved("outer.wav")).content, sizeof header);
+    header[20] = 0x55;
+    for (size_t i = 0; i < 4; i++) {
+        header[4 + i] = (unsigned char)((bare.size + sizeof header - 8) >> 8 * i);
+        header[40 + i] = (unsigned char)(bare.size >> 8 * i);
+    }
+    whole_sound read =
+        read_whole_sound(scratch_join("mp3.wav", (file_piece){header, sizeof header}, bare));
+    assert_near(error_share(read, LEAD_OF_LAME), 0, 0.1);
+    assert_only_warning(&read, "codec_delay", "inside a WAV");
+}
+
 static void a_chained_ogg_is_read_through_every_stream(void **state)
 {
     (void)state;
@@ -277,6 +294,7 @@ int main(void)
         cmocka_unit_test(a_wav_is_read_to_its_end_whatever_its_header_says),
         cmocka_unit_test(every_plain_encoding_survives_a_stale_header),
         cmocka_unit_test(an_mp3_with_no_tag_is_read_to_its_end_with_a_warning),
+        cmocka_unit_test(an_mp3_inside_a_wav_is_whole_and_has_its_codecs_delay),
         cmocka_unit_test(a_chained_ogg_is_read_through_every_stream),
         cmocka_unit_test(a_cut_file_says_so_and_keeps_its_timing),
         cmocka_unit_test(reading_in_any_order_gives_the_same_samples),
