@@ -34,6 +34,9 @@ static const char *advice_for(int error_number)
 thock_status thock_file_error(thock_error *error, const char *action, const char *path,
                               int error_number)
 {
+    /* Windows hands on a pattern that matches nothing, and then calls the name invalid. */
+    if (error_number == EINVAL && strpbrk(path, "*?"))
+        error_number = ENOENT;
     thock_status status = error_number == ENOENT ? THOCK_NOT_FOUND : THOCK_IO_ERROR;
     return THOCK_FAIL(error, status, "Cannot %s %s: %s. %s", action, path, strerror(error_number),
                       advice_for(error_number));

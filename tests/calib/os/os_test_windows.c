@@ -176,6 +176,8 @@ static void patterns_are_expanded_and_names_are_not(void **state)
         assert_string_equal(joined, cases[row].arguments);
         assert_null(arguments[count]);
     }
+    FILE *file;
+    assert_int_equal(thock_open_to_read("*.wav", &file, NULL), THOCK_NOT_FOUND);
 }
 
 static UINT asked_period_ms;
