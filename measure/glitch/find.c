@@ -24,6 +24,18 @@ static void summarize_channel(const follower *follow, glitch_result *result)
     }
 }
 
+static void summarize_ends(const file_search *search, glitch_result *result)
+{
+    if (search->late_start_frame)
+        result->started_s = (double)search->late_start_frame / result->sample_rate;
+    for (size_t i = 0; i < search->log.listed; i++) {
+        const glitch *found = &search->log.items[i];
+        result->one_plays_on |=
+            found->kind == GLITCH_LOST_CHANNEL &&
+            fabs((double)found->span.first - result->stopped_s * result->sample_rate) < 1;
+    }
+}
+
 static void warn(const file_search *search, const glitch_result *result, thock_warnings *warnings)
 {
     const double min_match_db = 20;
@@ -34,17 +46,29 @@ static void warn(const file_search *search, const glitch_result *result, thock_w
             search->channels[worst].follow.record.unchecked_frames)
             worst = channel;
     if (glitch_has_unmatched(result))
-        thock_warn(warnings, "unmatched",
-                   "%s s of sound on channel %d is not the %s alone, and was not checked. Record "
-                   "that sound with no other voices or effects.",
-                   thock_format_number(result->unmatched_s, 2).text, worst + 1, source);
+        thock_warn(
+            warnings, "unmatched",
+            "%s s of sound on channel %d is not the %s alone, and was not checked. Record "
+            "that sound with no other voices or effects, and before any filter or lossy codec.",
+            thock_format_number(result->unmatched_s, 2).text, worst + 1, source);
     if (result->match_db < min_match_db)
         thock_warn(
             warnings, "noisy",
             "The %s stands only %.0f dB above all that differs from it, so small glitches may "
             "have been missed. Capture it digitally, before any filter or lossy codec.",
             source, result->match_db);
-    if (!isnan(result->stopped_s))
+    if (!isnan(result->started_s))
+        thock_warn(warnings, "late_start",
+                   "The recording is silent until %s s, and then starts in the middle of the "
+                   "reference. If the game does not mean to start there, look for an output or a "
+                   "stream that starts late. If it does, cut the silence from the recording.",
+                   thock_format_number(result->started_s, 3).text);
+    if (result->one_plays_on)
+        thock_warn(warnings, "cut_short",
+                   "A channel stops at %s s, while another plays on. Look at the cable, the "
+                   "routing and the panning.",
+                   thock_format_number(result->stopped_s, 3).text);
+    else if (!isnan(result->stopped_s))
         thock_warn(warnings, "cut_short",
                    "The sound stops at %s s, before the %s does. If it was not stopped on purpose, "
                    "look for a stolen voice or a stream that ran dry. If it was, cut the %s there.",
@@ -119,6 +143,7 @@ thock_status glitch_find(const glitch_audio *recording, const glitch_config *con
                             reference->name, recording->name);
     result->log = search.log;
     if (status == THOCK_OK) {
+        summarize_ends(&search, result);
         warn(&search, result, warnings);
         glitch_conclude(result);
     } else {

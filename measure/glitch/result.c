@@ -124,7 +124,8 @@ thock_status glitch_check_whole(const glitch_result *result, const thock_warning
 {
     const char *reason =
         !isnan(result->stopped_s)      ? "the sound ends too soon"
-        : glitch_has_unmatched(result) ? "other sound hid part of it"
+        : !isnan(result->started_s)    ? "its opening is missing"
+        : glitch_has_unmatched(result) ? "part of it could not be checked"
         : thock_has_warning(warnings, "truncated") || thock_has_warning(warnings, "not_a_number")
             ? "a file is damaged"
             : NULL;
@@ -147,8 +148,12 @@ static void write_verdict(glitch_result *result)
     if (!log->count && result->mode == GLITCH_IN_MUSIC)
         thock_append_to(text, size, " that the recording alone can prove");
     thock_append_to(text, size, ".");
+    if (!isnan(result->started_s))
+        thock_append_to(text, size, " The sound is missing until %s s.",
+                        thock_format_number(result->started_s, 3).text);
     if (!isnan(result->stopped_s))
-        thock_append_to(text, size, " The sound ends too soon, at %s s.",
+        thock_append_to(text, size, " %s ends too soon, at %s s.",
+                        result->one_plays_on ? "A channel" : "The sound",
                         thock_format_number(result->stopped_s, 3).text);
     if (glitch_has_unmatched(result))
         thock_append_to(text, size, " For %s s it could not be checked.",
@@ -177,6 +182,7 @@ glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mod
                            .tone_hz = NAN,
                            .match_db = NAN,
                            .stopped_s = NAN,
+                           .started_s = NAN,
                            .reference_at_s = NAN,
                            .reference_gain = NAN};
 }

@@ -26,7 +26,9 @@ typedef struct {
     int64_t reference_plays;
     double match_db; /* the sound over what differs from its source, on the worst channel; or NaN */
     double unmatched_s; /* sound that could not be judged, on the worst channel */
-    double stopped_s; /* where the sound fell silent, or the recording ended, too soon; else NaN */
+    double stopped_s;  /* where the sound fell silent, or the recording ended, too soon; else NaN */
+    bool one_plays_on; /* after that moment, some channel is still heard */
+    double started_s;  /* where it came in, after silence in place of its opening; else NaN */
 
     glitch_recurrence recurrence;
     double period_s; /* NaN unless regular */

@@ -27,6 +27,7 @@ typedef struct {
     double first_share, last_share; /* of the whole job, for its progress */
     channel_search *channels;
     glitch_log log;
+    int64_t late_start_frame; /* where the reference comes in after a silent opening; else 0 */
     float room[ROOM_FRAMES];
 } file_search;
 

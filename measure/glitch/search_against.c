@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const double min_lost_s = 0.05;
+
 /* From the first frame of a channel that is louder than `level` to the last; empty if none is. */
 static thock_span find_sounding(file_search *source, int channel, double level)
 {
@@ -48,10 +50,16 @@ static void prepare_against(file_search *search, int channel, file_search *sourc
     next->is_followed = next->range.peak > 0 && thock_span_frames(follow->pair.sounding) > 0;
 }
 
+static void log_lost_channel(file_search *search, int channel, thock_span lost)
+{
+    glitch_log_add(
+        &search->log, channel,
+        (glitch){.kind = GLITCH_LOST_CHANNEL, .span = lost, .frames = lost.end - lost.first});
+}
+
 /* A channel is lost if it falls silent, or never starts, while another plays on. */
 static void find_lost_channels(file_search *search, const file_search *source)
 {
-    const double min_lost_s = 0.05;
     const follower *longest = &search->channels[0].follow;
     for (int channel = 1; channel < search->audio->channels; channel++)
         if (search->channels[channel].follow.sounding_until > longest->sounding_until)
@@ -64,10 +72,31 @@ static void find_lost_channels(file_search *search, const file_search *source)
                            longest->sounding_until};
         if ((never_started || follow->has_stopped) &&
             (double)thock_span_frames(lost) > min_lost_s * search->audio->sample_rate)
-            glitch_log_add(&search->log, channel,
-                           (glitch){.kind = GLITCH_LOST_CHANNEL,
-                                    .span = lost,
-                                    .frames = lost.end - lost.first});
+            log_lost_channel(search, channel, lost);
+    }
+}
+
+/* Silence in place of the reference's opening. On one channel that is a fault. On all of them it
+ * may be an output that woke late, or a game that starts in the middle of a song. */
+static void find_late_starts(file_search *search)
+{
+    const double max_opening_s = 0.25, rate = search->audio->sample_rate;
+    const follower *first = NULL;
+    for (int channel = 0; channel < search->audio->channels; channel++) {
+        const follower *follow = &search->channels[channel].follow;
+        if (follow->record.plays &&
+            (!first || follow->record.play_frame < first->record.play_frame))
+            first = follow;
+    }
+    if (!first)
+        return;
+    int64_t start = first->record.play_frame;
+    if ((double)follower_frames_missed_since(first, 0) > max_opening_s * rate)
+        search->late_start_frame = start;
+    for (int channel = 0; channel < search->audio->channels; channel++) {
+        const follower *follow = &search->channels[channel].follow;
+        if ((double)follower_frames_missed_since(follow, start) > min_lost_s * rate)
+            log_lost_channel(search, channel, (thock_span){start, follow->record.play_frame});
     }
 }
 
@@ -142,8 +171,10 @@ thock_status search_against(file_search *search, file_search *source)
     status = undoer ? begin_unfiltered(search, source, undoer) : THOCK_NO_MEMORY;
     if (status == THOCK_OK)
         status = search_scan(search, false);
-    if (status == THOCK_OK)
+    if (status == THOCK_OK) {
+        find_late_starts(search);
         find_lost_channels(search, source);
+    }
     equalizer_destroy(undoer);
     return status;
 }

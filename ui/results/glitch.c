@@ -106,6 +106,7 @@ json_t *glitches_json(const glitch_result *result)
     json_object_set_new(json, "channels", json_integer(result->channels));
     json_object_set_new(json, "snr_db", json_number(result->match_db, 0));
     json_object_set_new(json, "unmatched_s", json_number(result->unmatched_s, 3));
+    json_object_set_new(json, "started_at_s", json_number(result->started_s, 3));
     json_object_set_new(json, "stopped_at_s", json_number(result->stopped_s, 3));
     json_object_set_new(json, "glitch_count", json_integer((json_int_t)result->log.count));
     json_object_set_new(json, "recurrence", json_text(glitch_recurrence_name(result->recurrence)));

@@ -264,8 +264,30 @@ void follower_advance(follower *follow, int64_t frame)
 
 double follower_match_db(const follower *follow)
 {
-    return follow->error_energy > 0 ? 10 * log10(follow->matched_energy / follow->error_energy)
-                                    : NAN;
+    return follow->error_energy > 0 && follow->matched_energy > 0
+               ? 10 * log10(follow->matched_energy / follow->error_energy)
+               : NAN;
+}
+
+int64_t follower_frames_missed_since(const follower *follow, int64_t frame)
+{
+    const double silent_share = 0.01;
+    const break_record *record = &follow->record;
+    playback first = {.position = -record->first_delay_frames * record->home.step,
+                      .step = record->home.step,
+                      .gain = record->first_gain,
+                      .channel = record->home.channel};
+    int64_t missed = 0;
+    view_room room;
+    for (frame = later(frame, llround(record->first_delay_frames)); frame < record->play_frame;
+         frame += BLOCK_FRAMES) {
+        thock_span block = {frame, earlier(frame + BLOCK_FRAMES, record->play_frame)};
+        view seen = view_read(&follow->pair, &first, block, &room);
+        double due = mean_square(seen.expected);
+        if (due > follow->pair.audible_power && mean_square(seen.heard) < silent_share * due)
+            missed += block.end - frame;
+    }
+    return missed;
 }
 
 void follower_finish(follower *follow)

@@ -45,4 +45,8 @@ void follower_finish(follower *follow);
 /* How far the matched sound stood above all that differed from the source. */
 double follower_match_db(const follower *follow);
 
+/* How long it was silent between `frame` and the first play, where the reference would have been
+ * heard if that play had run from its start. */
+int64_t follower_frames_missed_since(const follower *follow, int64_t frame);
+
 #endif

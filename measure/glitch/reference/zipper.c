@@ -157,9 +157,9 @@ void find_gain_steps(step_run *run, view seen, thock_span span)
  * crossing is hard to place, so the median is refined by the intervals that are multiples of it. */
 static double step_interval(const gain_step *steps, size_t count)
 {
-    const double max_miss_share = 0.04, max_miss_sds = 4;
+    const double max_miss_share = 0.04, max_miss_sds = 4, max_unseen = 8;
     double intervals[MAX_KEPT_STEPS], misses[MAX_KEPT_STEPS], total = 0, multiples = 0;
-    size_t regular = 0, known = 0;
+    size_t regular = 0, close = 0, known = 0;
     for (size_t i = 1; i < count; i++)
         if (steps[i].gain_db * steps[i - 1].gain_db > 0) /* a path's own errors go up and down */
             intervals[known++] = (double)(steps[i].frame - steps[i - 1].frame);
@@ -174,10 +174,11 @@ static double step_interval(const gain_step *steps, size_t count)
     for (size_t i = 0; i < known; i++)
         if (fabs(remainder(intervals[i], usual)) < max_miss && intervals[i] > usual / 2) {
             regular++;
+            close += intervals[i] < max_unseen * usual; /* a long wait is some multiple by chance */
             total += intervals[i];
             multiples += round(intervals[i] / usual);
         }
-    return regular + 1 >= MIN_ZIPPER_STEPS && 2 * regular >= known ? total / multiples : 0;
+    return close + 1 >= MIN_ZIPPER_STEPS && 2 * regular >= known ? total / multiples : 0;
 }
 
 void end_step_run(glitch_log *log, const comparison *pair, step_run *run)

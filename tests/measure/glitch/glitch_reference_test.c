@@ -1,4 +1,5 @@
 #include "calib/support/array.h"
+#include "measure/glitch/reference/zipper.h"
 #include "tests/support/spoilt.h"
 #include "tests/support/test.h"
 
@@ -267,6 +268,76 @@ static glitch_result reroute(thock_signal sounds[2], int64_t at, int left, int r
     return result;
 }
 
+static void silence_in_place_of_the_opening_is_not_whole(void **state)
+{
+    (void)state;
+    enum { UNTIL = 30000 };
+    thock_signal sound = make_material(STRINGS, 1, 7), played = copy_of(sound);
+    thock_signal_fill(thock_signal_view(played, (thock_span){0, UNTIL}), (thock_signal){0});
+    thock_warnings warnings = {0};
+    glitch_result result = compare(played, sound, digital, &warnings);
+    assert_near(result.started_s * SPOILT_RATE, SPOILT_LEAD_FRAMES + UNTIL, 2);
+    assert_true(thock_has_warning(&warnings, "late_start"));
+    assert_int_equal(gate(&result, &warnings), THOCK_NOT_MEASURED);
+    expect_none(result, "an output that wakes late");
+
+    played = thock_signal_new((thock_span){0, (int64_t)sound.count + UNTIL});
+    thock_signal_fill(played, thock_signal_shifted(sound, UNTIL));
+    result = compare(played, sound, digital, NULL);
+    assert_int_equal(gate(&result, &(thock_warnings){0}), THOCK_OK);
+    expect_none(result, "a whole play after a wait");
+    thock_signal_free(&sound);
+}
+
+static void a_channel_that_comes_in_late_or_leaves_early_is_lost(void **state)
+{
+    (void)state;
+    enum { AT = 20000 };
+    thock_signal sounds[] = {make_material(STRINGS, 0.8, 1), make_material(STRINGS, 0.8, 2)};
+    thock_signal heard[] = {sounds[0], copy_of(sounds[1])};
+    thock_signal_fill(thock_signal_view(heard[1], (thock_span){0, AT}), (thock_signal){0});
+    glitch_audio recording = audio_of(heard, 2), reference = audio_of(sounds, 2);
+    glitch_result result;
+    assert_int_equal(
+        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
+        THOCK_OK);
+    assert_int_equal(result.log.count, 1);
+    assert_int_equal(result.log.items[0].kind, GLITCH_LOST_CHANNEL);
+    assert_int_equal(result.log.items[0].channels, 2);
+    assert_near(result.log.items[0].frames, AT, 2);
+    glitch_result_free(&result);
+
+    result = reroute(sounds, AT, 0, -1);
+    assert_contains(result.verdict, "A channel ends too soon");
+    glitch_result_free(&result);
+    thock_signal_free(&heard[1]);
+    thock_signal_free(&sounds[0]);
+    thock_signal_free(&sounds[1]);
+}
+
+static size_t zippers_in(const int64_t frames[3])
+{
+    thock_signal sound = make_tone(440, 0.5);
+    glitch_audio audio = audio_of(&sound, 1);
+    glitch_log log;
+    assert_true(glitch_log_init(&log, &audio));
+    step_run run = {.count = 3, .last_frame = frames[2]};
+    for (size_t i = 0; i < run.count; i++)
+        run.items[i] = (gain_step){frames[i], -0.3, false};
+    end_step_run(&log, &(comparison){.recording = &audio, .reference = &audio}, &run);
+    size_t count = log.kind_counts[GLITCH_ZIPPER];
+    glitch_log_free(&log);
+    thock_signal_free(&sound);
+    return count;
+}
+
+static void steps_that_lie_far_apart_on_a_grid_are_no_zipper(void **state)
+{
+    (void)state;
+    assert_int_equal(zippers_in((int64_t[]){1000, 1060, 1180}), 1);
+    assert_int_equal(zippers_in((int64_t[]){1000, 6400, 6460}), 0);
+}
+
 static void a_channel_that_is_lost_or_swapped_is_named(void **state)
 {
     (void)state;
@@ -355,6 +426,9 @@ int main(void)
         cmocka_unit_test(the_wrong_reference_is_refused),
         cmocka_unit_test(sound_that_dies_or_is_cut_off_is_not_whole),
         cmocka_unit_test(static_is_a_fault_and_what_follows_is_checked),
+        cmocka_unit_test(silence_in_place_of_the_opening_is_not_whole),
+        cmocka_unit_test(a_channel_that_comes_in_late_or_leaves_early_is_lost),
+        cmocka_unit_test(steps_that_lie_far_apart_on_a_grid_are_no_zipper),
         cmocka_unit_test(a_channel_that_is_lost_or_swapped_is_named),
         cmocka_unit_test(a_tone_control_or_shots_over_a_loop_invent_nothing),
         cmocka_unit_test(beeps_behind_a_tone_control_have_no_breaks),
