@@ -257,6 +257,8 @@ audio_stream_info opening_info(const audio_opening *opening)
     /* A stream that its input paces does not keep its buffer full. */
     info.queue_ms = fmin(info.queue_ms, info.reported_output_ms);
     info.alignment_ms = opening->alignment_ms;
+    if (!info.in_lockstep)
+        info.unevenness_ms = opening->output.pace.jitter_ns / (double)NS_PER_MS;
     return info;
 }
 

@@ -49,7 +49,7 @@ audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, dou
     double input_ms = has_claim ? fmax(stream->reported_input_ms, 0) : 0;
     double unreported_ms = fmax(round_trip_ms - claimed_ms - input_ms, 0);
     return (audio_output_share){fmax(claimed_ms + unreported_ms / 2, least_ms), least_ms,
-                                round_trip_ms + uncertainty_ms};
+                                round_trip_ms + uncertainty_ms + stream->unevenness_ms};
 }
 
 figure_text audio_share_words(audio_output_share share_ms)

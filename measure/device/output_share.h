@@ -16,7 +16,8 @@ void audio_drop_impossible_claims(audio_stream_info *stream, double longest_ms,
 
 /* The estimate is the output's reported latency plus half of what nobody reported. The bounds rest
  * on no claim, since drivers claim too much as well as too little: the output has at least the
- * stream's own queue, and at most the whole round trip. All NaN where the input is a monitor. */
+ * stream's own queue, and at most the whole round trip, counted from a moment that uneven
+ * callbacks blur. All NaN where the input is a monitor. */
 audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, double round_trip_ms,
                                             double uncertainty_ms);
 

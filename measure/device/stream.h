@@ -38,6 +38,9 @@ typedef struct {
     /* How far the round trip may be off because input and output are two streams, which are lined
      * up by the times of their callbacks; 0 for one stream. */
     double alignment_ms;
+    /* How far a callback typically lies from the line that dates the frames; 0 in lockstep. It is
+     * large where the stream's block is not the server's. */
+    double unevenness_ms;
     /* Input and output run in the same cycle of one clock, as on JACK. Elsewhere they start at
      * slightly different moments, so the round trip differs from start to start. */
     bool in_lockstep;

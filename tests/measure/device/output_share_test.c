@@ -51,10 +51,20 @@ static void the_bounds_hold_whatever_the_driver_claims(void **state)
     }
 }
 
+/* Seen on PipeWire with blocks of 200 frames in a server's 256. */
+static void uneven_callbacks_widen_the_upper_bound(void **state)
+{
+    (void)state;
+    audio_stream_info stream = claiming(28.2, 4, 25);
+    stream.unevenness_ms = 1.4;
+    assert_true(audio_estimate_output_ms(&stream, 52.35, 0.7).max >= 54.13);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_estimate_rests_only_on_claims_that_can_be_true),
+        cmocka_unit_test(uneven_callbacks_widen_the_upper_bound),
         cmocka_unit_test(the_bounds_hold_whatever_the_driver_claims)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
