@@ -6,7 +6,8 @@
 #include "measure/glitch/result.h"
 
 /* Release the result after THOCK_OK. THOCK_NO_SIGNAL if the recording or the reference is silent,
- * or the one is not in the other. Warns `unmatched`, `noisy`, `cut_short` and `too_many`. */
+ * or the one is not in the other. Warns `unmatched`, `noisy`, `late_start`, `cut_short` and
+ * `too_many`. */
 thock_status glitch_find(const glitch_audio *recording, const glitch_config *config,
                          glitch_result *result, thock_warnings *warnings, thock_error *error);
 

@@ -248,6 +248,16 @@ static void static_is_a_fault_and_what_follows_is_checked(void **state)
     thock_signal_free(&sound);
 }
 
+static glitch_result compare_stereo(thock_signal heard[2], thock_signal sounds[2])
+{
+    glitch_audio recording = audio_of(heard, 2), reference = audio_of(sounds, 2);
+    glitch_result result;
+    assert_int_equal(
+        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
+        THOCK_OK);
+    return result;
+}
+
 /* From `at` on, each channel of the recording holds that channel of the reference, or none. */
 static glitch_result reroute(thock_signal sounds[2], int64_t at, int left, int right)
 {
@@ -258,11 +268,7 @@ static glitch_result reroute(thock_signal sounds[2], int64_t at, int left, int r
         thock_signal_fill(thock_signal_view(heard[channel], (thock_span){at, INT32_MAX}),
                           from < 0 ? (thock_signal){0} : sounds[from]);
     }
-    glitch_audio recording = audio_of(heard, 2), reference = audio_of(sounds, 2);
-    glitch_result result;
-    assert_int_equal(
-        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
-        THOCK_OK);
+    glitch_result result = compare_stereo(heard, sounds);
     thock_signal_free(&heard[0]);
     thock_signal_free(&heard[1]);
     return result;
@@ -296,11 +302,7 @@ static void a_channel_that_comes_in_late_or_leaves_early_is_lost(void **state)
     thock_signal sounds[] = {make_material(STRINGS, 0.8, 1), make_material(STRINGS, 0.8, 2)};
     thock_signal heard[] = {sounds[0], copy_of(sounds[1])};
     thock_signal_fill(thock_signal_view(heard[1], (thock_span){0, AT}), (thock_signal){0});
-    glitch_audio recording = audio_of(heard, 2), reference = audio_of(sounds, 2);
-    glitch_result result;
-    assert_int_equal(
-        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
-        THOCK_OK);
+    glitch_result result = compare_stereo(heard, sounds);
     assert_int_equal(result.log.count, 1);
     assert_int_equal(result.log.items[0].kind, GLITCH_LOST_CHANNEL);
     assert_int_equal(result.log.items[0].channels, 2);
