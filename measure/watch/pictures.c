@@ -26,13 +26,14 @@ typedef struct {
     bool calm_only; /* without cells that also change late, such as a tooltip's */
 } cell_rule;
 
-/* The first picture that is later than `at_s` and has one before it. */
-static size_t picture_after(const watch_capture *capture, double at_s)
+/* The first picture at `at_s` or later that has one before it. A picture can bear its press's own
+ * date, when both are read at once. */
+static size_t picture_from(const watch_capture *capture, double at_s)
 {
     size_t low = 1, high = capture->picture_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (capture->pictures[middle].at_s > at_s)
+        if (capture->pictures[middle].at_s >= at_s)
             high = middle;
         else
             low = middle + 1;
@@ -44,8 +45,8 @@ static frame_range frames_of(const watch_capture *capture, size_t press, double 
                              double to_ms)
 {
     double at_s = capture->presses[press].at_s;
-    return (frame_range){picture_after(capture, at_s + from_ms / 1000),
-                         picture_after(capture, at_s + to_ms / 1000)};
+    return (frame_range){picture_from(capture, at_s + from_ms / 1000),
+                         picture_from(capture, at_s + to_ms / 1000)};
 }
 
 static int step_of(const watch_picture *picture, size_t cell)

@@ -75,6 +75,28 @@ static void something_that_seldom_passes_is_not_taken_for_the_answer(void **stat
     }
 }
 
+/* A press by hand and a quick game's answer to it may be read at one and the same moment. */
+static void a_picture_dated_with_its_press_is_the_answer(void **state)
+{
+    (void)state;
+    enum { PRESSES = 8 };
+    static watch_capture capture = {.reach_ms = 300};
+    const watch_image dark = {&(uint32_t){0}, 1, 1, 1}, lit = {&(uint32_t){0xffffff}, 1, 1, 1};
+    const double truths_ms[PRESSES] = {0, 0.3, 0.7, 0, 0.3, 0.6, 0, 0.6};
+    watch_add_image(&capture, 0, dark);
+    for (size_t i = 0; i < PRESSES; i++) {
+        double at_s = 1 + (double)i;
+        watch_add_press_by_hand(&capture, 0, at_s, at_s - 1);
+        watch_add_image(&capture, at_s + truths_ms[i] / 1000, lit);
+        watch_add_image(&capture, at_s + 0.03, dark);
+    }
+    watch_pictures pictures;
+    assert_true(watch_time_pictures(&capture, &pictures));
+    for (size_t i = 0; i < PRESSES; i++)
+        assert_near(pictures.delays_ms[i], truths_ms[i], 0.01);
+    watch_capture_free(&capture);
+}
+
 static void an_image_is_kept_only_coarsely_and_only_if_it_changed(void **state)
 {
     (void)state;
@@ -274,6 +296,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_changed_frame_is_found_whatever_else_moves),
         cmocka_unit_test(something_that_seldom_passes_is_not_taken_for_the_answer),
+        cmocka_unit_test(a_picture_dated_with_its_press_is_the_answer),
         cmocka_unit_test(an_image_is_kept_only_coarsely_and_only_if_it_changed),
         cmocka_unit_test(the_block_is_found_and_never_invented),
         cmocka_unit_test(slips_by_the_servers_block_do_not_pass_for_the_games),
