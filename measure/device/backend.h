@@ -15,10 +15,11 @@ typedef struct {
     int64_t began_ns;
     bool xrun;
     double claimed_ms; /* how far the driver says these samples are from the socket; NaN: nothing */
+    double last_took_ms; /* how long this stream's previous callback ran; 0: not known */
 } audio_callback;
 
 /* Called on the audio thread with interleaved samples. One stream calls `hear` and then `play` for
- * each block; two call them from two threads. `input` may be NULL. */
+ * each block; two may call them from two threads. `input` may be NULL. */
 typedef struct {
     void (*hear)(void *user, const float *input, const audio_callback *callback);
     void (*play)(void *user, float *output, const audio_callback *callback);

@@ -12,7 +12,7 @@
 
 /* PulseAudio may stall for 2 s at the start, and then run well. */
 static const int64_t STALL_NS = 3 * NS_PER_S, SILENT_NS = 150 * NS_PER_MS;
-static const double CLAIM_MEMORY_MS = 200, POLL_MS = 1;
+static const double MEAN_MEMORY_MS = 200, POLL_MS = 1;
 /* After a stumble, two streams are lined up again once their clocks have had this long. */
 static const int64_t LEAST_HOLD_NS = 450 * NS_PER_MS, LONGEST_HOLD_NS = 1500 * NS_PER_MS;
 
@@ -22,7 +22,7 @@ enum { NOT_YET = -1, PLAYED_CHANNELS = 2 };
 typedef struct {
     audio_pace pace;
     _Atomic int64_t first_frame; /* at which the sound began, on the pace's count */
-    _Atomic double claimed_ms;
+    _Atomic double claimed_ms, callback_ms;
     atomic_bool is_busy;
 } stream_end;
 
@@ -51,16 +51,16 @@ struct audio_opening {
     float mono[AUDIO_MAX_BLOCK_FRAMES];
 };
 
-/* A running mean, since a claim saws up and down with the server's block. */
-static void note_claim(stream_end *end, const audio_callback *callback)
+/* Running means, since a claim saws up and down with the server's block. */
+static void note_callback(stream_end *end, const audio_callback *callback)
 {
     double block_ms = ms_from_frames((double)callback->frames, end->pace.sample_rate);
-    double former_ms = end->claimed_ms;
+    double weight = block_ms / (block_ms + MEAN_MEMORY_MS), former_ms = end->claimed_ms;
     if (isnan(former_ms) || callback->xrun)
         end->claimed_ms = callback->claimed_ms;
     else if (!isnan(callback->claimed_ms))
-        end->claimed_ms = former_ms + (callback->claimed_ms - former_ms) * block_ms /
-                                          (block_ms + CLAIM_MEMORY_MS);
+        end->claimed_ms = former_ms + (callback->claimed_ms - former_ms) * weight;
+    end->callback_ms = end->callback_ms + (callback->last_took_ms - end->callback_ms) * weight;
 }
 
 static bool has_begun(const audio_opening *opening, stream_end *end)
@@ -86,7 +86,7 @@ static void hear(void *user, const float *input, const audio_callback *callback)
     audio_opening *opening = user;
     opening->input.is_busy = true;
     if (!opening->closing && callback->frames > 0) {
-        note_claim(&opening->input, callback);
+        note_callback(&opening->input, callback);
         if (opening->has_two_streams)
             hear_apart(opening, input, *callback);
         else if (has_begun(opening, &opening->output))
@@ -128,7 +128,7 @@ static void play_block(audio_opening *opening, float *output, audio_callback cal
     bool input_decides = opening->capture && !opening->has_two_streams;
     bool is_playing = input_decides ? end->first_frame != NOT_YET : has_begun(opening, end);
     callback.xrun |= opening->lost_input;
-    note_claim(end, &callback);
+    note_callback(end, &callback);
     audio_block block = audio_pace_begin_block(&end->pace, &callback);
     if (is_playing)
         render(opening, block, output);
@@ -296,8 +296,10 @@ static void align(audio_opening *opening)
     double later_ms = began_at_ms(&opening->input) - began_at_ms(&opening->output);
     bool moved = capture_align(opening->capture, frames_from_ms(later_ms, rate),
                                is_first ? 0 : frames_from_ms(doubt_ms, rate));
+    /* On one thread or core, one callback waits for the other every time. No scatter shows that. */
+    double waited_ms = fmax(opening->input.callback_ms, opening->output.callback_ms);
     if (is_first || moved)
-        opening->alignment_ms = fmax(opening->alignment_ms, doubt_ms);
+        opening->alignment_ms = fmax(opening->alignment_ms, doubt_ms + waited_ms);
     if (!is_first && (moved || input->xruns != opening->input_xruns)) {
         opening->realigned_frame = opening->held_at_frame;
         opening->realignments++;

@@ -21,10 +21,11 @@ typedef struct {
     audio_kept_route kept;
     audio_devices devices;
     sound_server *server;
-    /* These three are by audio_direction. One stream for both is the output's. */
+    /* These four are by audio_direction. One stream for both is the output's. */
     const audio_device *chosen[2];
     PaStreamParameters ends[2];
     PaStream *streams[2];
+    double last_took_ms[2]; /* each is its audio thread's */
     audio_client client;
     bool started, active;
 
@@ -43,16 +44,19 @@ static int on_callback(const void *input, void *output, unsigned long frames,
                        void *user)
 {
     portaudio_stream *self = user;
+    double *took_ms = &self->last_took_ms[output ? AUDIO_OUTPUT : AUDIO_INPUT];
     audio_callback callback = {
         .frames = frames,
         .began_ns = thock_now_ns(),
         .xrun = flags & (paInputUnderflow | paInputOverflow | paOutputUnderflow | paOutputOverflow),
-        .claimed_ms = plausible_ms(times->currentTime - times->inputBufferAdcTime)};
+        .claimed_ms = plausible_ms(times->currentTime - times->inputBufferAdcTime),
+        .last_took_ms = *took_ms};
     if (self->chosen[AUDIO_INPUT] && (!output || !self->streams[AUDIO_INPUT]))
         self->client.hear(self->client.user, input, &callback);
     callback.claimed_ms = plausible_ms(times->outputBufferDacTime - times->currentTime);
     if (output)
         self->client.play(self->client.user, output, &callback);
+    *took_ms = ms_from_ns(thock_now_ns() - callback.began_ns);
     return paContinue;
 }
 

@@ -13,7 +13,9 @@ typedef struct {
     const char *name;
     double input_rate, input_start_s;
     size_t output_channels, input_channels;
-    double lost_s; /* of input, half a second after the sound began */
+    double lost_s;    /* of input, half a second after the sound began */
+    double scatter_s; /* the most by which a callback is late */
+    double playing_s; /* that the output's callback takes, and the input's waits */
 } card;
 
 static audio_client client;
@@ -41,16 +43,18 @@ static void render(void *user, const audio_block *block, float *output)
         output[place] = 1;
 }
 
-static audio_callback callback_at(double at_s, size_t frames, thock_random *random)
+static audio_callback callback_at(const card *setup, double at_s, size_t frames,
+                                  thock_random *random)
 {
-    return (audio_callback){frames, ns_from_s(100 + at_s + thock_random_between(random, 0, 0.001)),
-                            false, NAN};
+    double late_s = thock_random_between(random, 0, setup->scatter_s);
+    return (audio_callback){frames, ns_from_s(100 + at_s + late_s), false, NAN, 0};
 }
 
 static void play(const card *setup, double at_s, thock_random *random)
 {
     float output[BLOCK * MOST_CHANNELS];
-    audio_callback callback = callback_at(at_s, BLOCK, random);
+    audio_callback callback = callback_at(setup, at_s, BLOCK, random);
+    callback.last_took_ms = 1000 * setup->playing_s;
     client.play(client.user, output, &callback);
     for (size_t i = 0; i < BLOCK * setup->output_channels; i++) {
         size_t frame = i / setup->output_channels, channel = i % setup->output_channels;
@@ -69,7 +73,7 @@ static void hear(const card *setup, double at_s, bool xrun, thock_random *random
         double off = (at_s + (double)i / setup->input_rate - pulse_s - PATH_S) / PULSE_WIDTH_S;
         input[i * setup->input_channels + 1] = fabs(off) < 5 ? (float)exp(-off * off) : 0;
     }
-    audio_callback callback = callback_at(at_s, INPUT_BLOCK, random);
+    audio_callback callback = callback_at(setup, at_s + setup->playing_s, INPUT_BLOCK, random);
     callback.xrun = xrun;
     client.hear(client.user, input, &callback);
 }
@@ -100,10 +104,12 @@ static size_t run(const card *setup, audio_opening *opening, float *heard, size_
 static void the_round_trip_is_the_paths_whatever_the_two_ends_are(void **state)
 {
     (void)state;
-    static const card cases[] = {{"equal rates", 48000, 0.0123, 2, 2, 0},
-                                 {"a 44.1 kHz microphone and 5.1 speakers", 44100, 0.2071, 6, 2, 0},
-                                 {"a 96 kHz input of ten channels", 96000, 0.0042, 2, 10, 0},
-                                 {"input is lost on the way", 44100, 0.0123, 2, 2, 0.12}};
+    static const card cases[] = {
+        {"equal rates", 48000, 0.0123, 2, 2, 0, 0.001, 0},
+        {"a 44.1 kHz microphone and 5.1 speakers", 44100, 0.2071, 6, 2, 0, 0.001, 0},
+        {"a 96 kHz input of ten channels", 96000, 0.0042, 2, 10, 0, 0.001, 0},
+        {"input is lost on the way", 44100, 0.0123, 2, 2, 0.12, 0.001, 0},
+        {"the input's callback waits for the output's", 48000, 0.0123, 2, 2, 0, 5e-6, 0.0005}};
     static float heard[TAKE * AUDIO_MAX_INPUT_CHANNELS];
     pulse_frame = 2 * RATE + 77;
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
