@@ -42,6 +42,7 @@ typedef struct {
     delay_response response;
     delay_path path;
     delay_deconvolution causal;
+    double likeness;      /* of the reference to itself, within a path's length */
     delay_onset onset;    /* in the causal response */
     delay_onset lone;     /* of a lone arrival at lag 0, in the same */
     delay_pair rest_pair; /* the pair without that path */
@@ -105,8 +106,8 @@ static bool find_direct_sound(const delay_pair *raw, workings *work)
     work->lone = delay_find_onset(&work->causal.pulse, 0, 0, DELAY_NO_EDGE);
     thock_span periods = {whole_frames(SHORTEST_PERIOD_MS, raw->sample_rate),
                           whole_frames(DELAY_PATH_MS, raw->sample_rate)};
-    work->onset = delay_find_onset(&work->causal.path, work->path.strongest,
-                                   delay_self_likeness(raw, periods),
+    work->likeness = delay_self_likeness(raw, periods);
+    work->onset = delay_find_onset(&work->causal.path, work->path.strongest, work->likeness,
                                    raw->recording.first - raw->reference.first);
     work->path.direct = work->onset.clear
                             ? delay_climb(&work->response, work->onset.direct - work->lone.direct)
@@ -213,6 +214,9 @@ static direct_sound place_direct_sound(const workings *work, const delay_pulse *
     double hidden = (double)(onset->direct - onset->hidden);
     double slow = (double)(work->lone.direct - work->lone.earliest);
     if (pulse->symmetric && !room) {
+        /* A pitched reference's ringing masks reverberation, so this may be a room after all. */
+        if (work->likeness >= REPEAT_LIKENESS)
+            open = fmax(open, hidden);
         /* A filter with linear phase rings ahead of its pulse exactly as it does after it. */
         return (direct_sound){true, pulse->crest, pulse->blur_frames,
                               open > pulse->even_frames ? open : 0};
@@ -223,8 +227,8 @@ static direct_sound place_direct_sound(const workings *work, const delay_pulse *
     double peak = delay_envelope_peak(causal, onset->direct) -
                   delay_envelope_peak(&work->causal.pulse, work->lone.direct);
     double rise = delay_rise_frames(causal, onset->earliest, onset->noise);
-    /* The direct sound may rise faster than the lone pulse whose rise was taken off it. */
-    rise = fmax(rise, (double)work->lone.direct);
+    /* The lone pulse's rise or pre-echo was taken off the direct sound, which may lack it. */
+    rise = fmax(rise, fabs((double)work->lone.direct));
     return (direct_sound){false, peak - open / 2, rise, fmax(open, hidden) - open / 2 + slow};
 }
 

@@ -67,18 +67,81 @@ static bool is_missed(thock_signal sound, test_room room, room_take take, thock_
     return missed;
 }
 
+typedef struct {
+    double reverberation, decay_per_s;
+    float direct; /* these two are shares of the echo */
+    size_t echo_frame;
+} hall_shape;
+
+static test_room new_hall(hall_shape shape, thock_random *random)
+{
+    test_room hall = {thock_signal_new((thock_span){0, ROOM_RATE}), -0.25, 0.5};
+    for (size_t i = 0; i < hall.response.count; i++)
+        hall.response.samples[i] = (float)(shape.reverberation * thock_random_normal(random) *
+                                           exp(-shape.decay_per_s * (double)i / ROOM_RATE));
+    hall.response.samples[0] = shape.direct;
+    hall.response.samples[shape.echo_frame] = 1;
+    return hall;
+}
+
 static void an_arenas_far_wall_is_not_the_direct_sound(void **state)
 {
     (void)state;
     thock_random random = {4};
-    test_room arena = {thock_signal_new((thock_span){0, ROOM_RATE}), -0.25, 0.5};
-    for (size_t i = 0; i < arena.response.count; i++)
-        arena.response.samples[i] =
-            (float)(0.06 * thock_random_normal(&random) * exp(-2.0 * (double)i / ROOM_RATE));
-    arena.response.samples[0] = 0.45F;
-    arena.response.samples[ROOM_RATE / 4] = 1;
+    test_room arena = new_hall((hall_shape){0.06, 2, 0.45F, ROOM_RATE / 4}, &random);
     assert_false(
         is_missed(new_probe(2, ROOM_RATE, 4), arena, (room_take){400, 30, TREATED_NOT}, &random));
+}
+
+static const room_take NOISY_CALL = {200, 20, TREATED_BY_AUTOMATIC_GAIN};
+
+static void a_sung_note_does_not_make_a_halls_echo_pass_for_a_cable(void **state)
+{
+    (void)state;
+    static const uint64_t seeds[] = {122, 320};
+    for (size_t i = 0; i < THOCK_COUNT(seeds); i++) {
+        thock_random random = {seeds[i]};
+        thock_signal singing = new_singing(&random);
+        test_room hall = new_hall((hall_shape){0.03, 3, 0.7F, ROOM_RATE / 40}, &random);
+        require(!is_missed(singing, hall, NOISY_CALL, &random), "seed %d", (int)seeds[i]);
+    }
+}
+
+static void a_sung_note_is_not_late_where_a_room_builds_up(void **state)
+{
+    (void)state;
+    thock_random random = {12};
+    thock_signal singing = new_singing(&random);
+    test_room room = new_diffuse_room(&random);
+    assert_false(is_missed(singing, room, NOISY_CALL, &random));
+}
+
+/* A new signal: a chord of plucked strings. */
+static thock_signal new_ringing_chord(thock_random *random)
+{
+    enum { STRINGS = 3, PARTIALS = 20 };
+    thock_signal chord = thock_signal_new((thock_span){0, ROOM_RATE});
+    double root_hz = thock_random_between(random, 70, 110);
+    for (int string = 0; string < STRINGS; string++) {
+        double hz = root_hz * (1 + string / 2.0);
+        for (int partial = 1; partial <= PARTIALS; partial++) {
+            double step = 2 * THOCK_PI * hz * partial / ROOM_RATE;
+            double level = thock_random_between(random, -0.1, 0.1) / partial;
+            for (size_t i = 0; i < chord.count; i++)
+                chord.samples[i] +=
+                    (float)(level * cos(step * (double)i) * exp(-partial * (double)i / ROOM_RATE));
+        }
+    }
+    return chord;
+}
+
+static void a_chords_pre_echo_does_not_make_it_late(void **state)
+{
+    (void)state;
+    thock_random random = {152};
+    thock_signal chord = new_ringing_chord(&random);
+    test_room room = new_direct_room(&random);
+    assert_false(is_missed(chord, room, (room_take){200, 35, TREATED_BY_AUTOMATIC_GAIN}, &random));
 }
 
 static void a_ping_is_not_timed_by_its_echoes(void **state)
@@ -214,6 +277,9 @@ int main(void)
         cmocka_unit_test(a_sung_pitch_does_not_ring_ahead_of_its_arrival),
         cmocka_unit_test(a_diffuse_room_is_timed_from_its_start),
         cmocka_unit_test(an_arenas_far_wall_is_not_the_direct_sound),
+        cmocka_unit_test(a_sung_note_does_not_make_a_halls_echo_pass_for_a_cable),
+        cmocka_unit_test(a_sung_note_is_not_late_where_a_room_builds_up),
+        cmocka_unit_test(a_chords_pre_echo_does_not_make_it_late),
         cmocka_unit_test(a_tone_that_builds_up_in_a_room_is_not_late),
         cmocka_unit_test(a_ping_is_not_timed_by_its_echoes),
         cmocka_unit_test(the_start_of_the_recording_is_no_arrival),
