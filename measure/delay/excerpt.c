@@ -18,13 +18,17 @@ void delay_soften_cuts(thock_signal part, double sample_rate)
     thock_signal_fade(part, (size_t)whole_frames(FADE_MS, sample_rate));
 }
 
+static bool can_be_sought(thock_span span, double sample_rate)
+{
+    return thock_span_frames(span) >= (size_t)whole_frames(SHORTEST_PART_MS, sample_rate);
+}
+
 /* Searches for the frames `span` of the excerpt, or for as much of them as comes at one delay. */
 static bool find_part(thock_signal excerpt, thock_span span, const delay_source *recording,
                       thock_span lags, delay_match *match)
 {
     *match = (delay_match){0};
-    size_t shortest = (size_t)whole_frames(SHORTEST_PART_MS, recording->sample_rate);
-    for (int i = 0; i < MAX_NARROWINGS && thock_span_frames(span) >= shortest; i++) {
+    for (int i = 0; i < MAX_NARROWINGS && can_be_sought(span, recording->sample_rate); i++) {
         thock_signal part = thock_signal_copy(excerpt, span);
         delay_soften_cuts(part, recording->sample_rate);
         bool ok = part.samples && delay_search(part, recording, lags, match);
@@ -92,6 +96,17 @@ static void take_whole(const delay_match *whole, delay_match *match)
     match->estimate.outcome = DELAY_FOUND;
 }
 
+/* A head that was left out can make a part early by as much as its own length, so the place of the
+ * whole stays a candidate. */
+static void reach_to_whole(const delay_estimate *whole, delay_estimate *part)
+{
+    double later = thock_lag_at(whole->line.lag, part->line.lag.pivot) - part->line.lag.frames;
+    double head_frames = (double)(part->covered.first - whole->covered.first);
+    double more = fmax(0, fmin(later - part->blur_frames, head_frames));
+    part->blur_frames += more;
+    part->open_frames += more;
+}
+
 static bool explain_partial(thock_signal excerpt, const delay_source *recording, thock_span lags,
                             delay_match *match, delay_part_samples *parts, thock_warnings *warnings)
 {
@@ -110,9 +125,8 @@ static bool explain_partial(thock_signal excerpt, const delay_source *recording,
     /* A room can all but cancel one note at the peak of another, and no part alone is enough. */
     if (match->estimate.outcome != DELAY_FOUND) {
         /* An instant alone is one click that fits another. */
-        bool lasts =
-            thock_span_frames(whole.heard) >= (size_t)whole_frames(SHORTEST_PART_MS, rate) ||
-            supports(&before.estimate, &whole) || supports(&after.estimate, &whole);
+        bool lasts = can_be_sought(whole.heard, rate) || supports(&before.estimate, &whole) ||
+                     supports(&after.estimate, &whole);
         if (whole.agreed && lasts) {
             take_whole(&first, match);
             match->estimate.heard = whole.covered;
@@ -137,7 +151,7 @@ static bool explain_partial(thock_signal excerpt, const delay_source *recording,
     bool enough = whole.agreed || share >= (faded       ? LEAST_BEFORE_FADING
                                             : woke_late ? LEAST_AFTER_WAKING
                                                         : 0);
-    if (woke_late && enough)
+    if (woke_late && enough && can_be_sought(head, rate))
         thock_warn(warnings, "late_start",
                    "The first %.1f s of the reference are missing from the recording, as when an "
                    "output has to wake. The delay comes from the rest.",
@@ -151,10 +165,13 @@ static bool explain_partial(thock_signal excerpt, const delay_source *recording,
      * But where two parts confirm each other, the whole may hold a hop between them. */
     bool confirmed = confirms(&before.estimate, &match->estimate, rate) ||
                      confirms(&after.estimate, &match->estimate, rate);
-    if (whole.agreed && !stepped_in && !stepped_out && !confirmed) {
+    bool doubtful = !stepped_in && !stepped_out && !confirmed;
+    if (doubtful && whole.agreed) {
         take_whole(&first, match);
         if (!woke_late && !faded)
             match->estimate.heard = whole.covered;
+    } else if (doubtful) {
+        reach_to_whole(&whole, &match->estimate);
     }
     if (!enough)
         match->estimate.outcome = DELAY_ABSENT;

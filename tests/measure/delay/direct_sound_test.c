@@ -107,6 +107,15 @@ static void a_sung_note_does_not_make_a_halls_echo_pass_for_a_cable(void **state
     }
 }
 
+static void a_sung_note_whose_start_is_lost_in_a_hall_is_left_open(void **state)
+{
+    (void)state;
+    thock_random random = {206};
+    thock_signal singing = new_singing(&random);
+    test_room hall = new_hall((hall_shape){0.03, 3, 0.7F, ROOM_RATE / 40}, &random);
+    assert_false(is_missed(singing, hall, NOISY_CALL, &random));
+}
+
 static void a_sung_note_is_not_late_where_a_room_builds_up(void **state)
 {
     (void)state;
@@ -142,6 +151,24 @@ static void a_chords_pre_echo_does_not_make_it_late(void **state)
     thock_signal chord = new_ringing_chord(&random);
     test_room room = new_direct_room(&random);
     assert_false(is_missed(chord, room, (room_take){200, 35, TREATED_BY_AUTOMATIC_GAIN}, &random));
+}
+
+/* This room all but cancels the chord's attack, so the rest of it is sought alone. */
+static void an_attack_that_is_left_out_is_neither_missing_nor_an_earlier_arrival(void **state)
+{
+    (void)state;
+    thock_random random = {499};
+    thock_signal chord = new_ringing_chord(&random);
+    test_room room = new_diffuse_room(&random);
+    room_take take = {200, 20, TREATED_NOT};
+    thock_signal heard = record_in_room(chord, &room, take, &random);
+    offline_outcome outcome = analyze_signals(chord, heard, ROOM_RATE);
+    assert_int_equal(outcome.status, THOCK_OK);
+    assert_near(room_miss_ms(&outcome.analysis.reading, &room, take), 0, 0);
+    assert_false(thock_has_warning(&outcome.warnings, "late_start"));
+    thock_signal_free(&heard);
+    thock_signal_free(&room.response);
+    thock_signal_free(&chord);
 }
 
 static void a_ping_is_not_timed_by_its_echoes(void **state)
@@ -278,8 +305,10 @@ int main(void)
         cmocka_unit_test(a_diffuse_room_is_timed_from_its_start),
         cmocka_unit_test(an_arenas_far_wall_is_not_the_direct_sound),
         cmocka_unit_test(a_sung_note_does_not_make_a_halls_echo_pass_for_a_cable),
+        cmocka_unit_test(a_sung_note_whose_start_is_lost_in_a_hall_is_left_open),
         cmocka_unit_test(a_sung_note_is_not_late_where_a_room_builds_up),
         cmocka_unit_test(a_chords_pre_echo_does_not_make_it_late),
+        cmocka_unit_test(an_attack_that_is_left_out_is_neither_missing_nor_an_earlier_arrival),
         cmocka_unit_test(a_tone_that_builds_up_in_a_room_is_not_late),
         cmocka_unit_test(a_ping_is_not_timed_by_its_echoes),
         cmocka_unit_test(the_start_of_the_recording_is_no_arrival),
