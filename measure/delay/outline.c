@@ -11,7 +11,7 @@ static const double SECOND_PATH_SHARE = 0.3;
 static const double LEAST_MISFIT = 0.003;
 static const double MAX_DOUBT_SHARE = 0.2; /* of the reference's length */
 static const double RIVAL_SHARE = 0.95;
-static const double START_SHARE = 0.1; /* of the tone's peak */
+static const double START_SHARE = 0.03; /* of the tone's peak */
 
 /* One copy of the tone in the recording, with a level and a phase of its own. */
 typedef struct {
@@ -138,20 +138,36 @@ static int64_t first_frame_at(thock_signal signal, thock_span span, double level
     return frame;
 }
 
+static double peak_before(thock_signal signal, int64_t frame, int64_t frames)
+{
+    return thock_signal_peak(thock_signal_view(signal, (thock_span){frame - frames, frame}));
+}
+
+/* Goes back from `frame`, a `step` at a time, to where the tone's band was last under `level` or
+ * near its quietest. */
+static int64_t end_of_last_quiet(thock_signal in_band, int64_t frame, int64_t step, double level)
+{
+    double quietest = INFINITY;
+    for (int64_t end = frame; end - step / 2 > in_band.first; end -= step)
+        quietest = fmin(quietest, peak_before(in_band, end, step));
+    while (peak_before(in_band, frame, step) > fmax(level, 2 * quietest))
+        frame -= step;
+    return frame;
+}
+
 /* A room's echoes can add up to a better copy than the direct sound is, but cannot start before
  * it. So this is how long the tone was already heard when that copy starts. */
-static int64_t frames_heard_ahead(const delay_pair *raw, tone_copy copy)
+static int64_t frames_heard_ahead(const delay_pair *in_band, tone_copy copy)
 {
-    thock_signal reference = raw->reference;
-    int64_t reach = llround(fmax(frames_from_ms(2 * DELAY_PATH_MS, raw->sample_rate),
+    thock_signal reference = in_band->reference;
+    int64_t reach = llround(fmax(frames_from_ms(2 * DELAY_PATH_MS, in_band->sample_rate),
                                  MAX_DOUBT_SHARE * (double)reference.count));
-    double peak = thock_signal_peak(reference);
+    double peak = thock_signal_peak(reference), full = peak * gain_of(copy);
     int64_t start =
         first_frame_at(reference, thock_signal_span(reference), START_SHARE * peak) + copy.lag;
-    double background = thock_signal_peak(
-        thock_signal_view(raw->recording, (thock_span){start - 2 * reach, start - reach}));
-    double full = peak * gain_of(copy), level = fmax(START_SHARE * full, 2 * background);
-    int64_t heard = first_frame_at(raw->recording, (thock_span){start - reach, start}, level);
+    int64_t from = end_of_last_quiet(in_band->recording, start - reach, reach, START_SHARE * full);
+    double level = fmax(START_SHARE * full, 2 * peak_before(in_band->recording, from, reach));
+    int64_t heard = first_frame_at(in_band->recording, (thock_span){from, start}, level);
     /* It had been rising for a while before it showed. */
     return llround((double)(start - heard) / (1 - fmin(level / full, 0.5)));
 }
@@ -178,7 +194,10 @@ static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response 
     thock_span plausible = hill_above(&own, copies[0].lag, top * (goodness - LEAST_MISFIT));
     /* Or one that a room has smeared, which makes it late and leaves about half the misfit. */
     plausible.first -= copies[0].lag - plausible.first;
-    int64_t earliest = copies[0].lag - frames_heard_ahead(raw, copies[0]);
+    delay_pair untouched = {
+        thock_signal_view(fit->pair.reference, thock_signal_span(raw->reference)), in_band,
+        raw->sample_rate};
+    int64_t earliest = copies[0].lag - frames_heard_ahead(&untouched, copies[0]);
     plausible.first = earliest < plausible.first ? earliest : plausible.first;
     bool ok = own.envelope.samples != NULL;
     delay_response_free(&own);

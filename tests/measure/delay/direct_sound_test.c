@@ -199,6 +199,40 @@ static void a_tone_that_builds_up_in_a_room_is_not_late(void **state)
     }
 }
 
+/* A new signal: a quarter of a second at 306 Hz. */
+static thock_signal new_low_tone(double decay_frames)
+{
+    thock_signal tone = thock_signal_new((thock_span){0, ROOM_RATE / 4});
+    for (size_t i = 0; i < tone.count; i++)
+        tone.samples[i] = (float)(0.5 * sin(0.04 * (double)i) * exp(-(double)i / decay_frames));
+    return tone;
+}
+
+static void a_thump_is_not_timed_by_a_halls_late_echoes(void **state)
+{
+    (void)state;
+    static const uint64_t seeds[] = {4, 19, 22};
+    for (size_t i = 0; i < THOCK_COUNT(seeds); i++) {
+        thock_random random = {seeds[i]};
+        test_room hall = new_hall((hall_shape){0.05, 2, 1, 0}, &random);
+        require(!is_missed(new_low_tone(4000), hall, (room_take){400, 30, TREATED_NOT}, &random),
+                "seed %d", (int)seeds[i]);
+    }
+}
+
+static void a_beeps_faint_start_is_heard_through_noise(void **state)
+{
+    (void)state;
+    static const uint64_t seeds[] = {43, 68, 84, 106};
+    for (size_t i = 0; i < THOCK_COUNT(seeds); i++) {
+        thock_random random = {seeds[i]};
+        test_room room = seeds[i] % 2 ? new_direct_room(&random) : new_diffuse_room(&random);
+        room_take take = {400, thock_random_between(&random, 5, 35),
+                          (recording_treatment)(seeds[i] % 3)};
+        require(!is_missed(new_low_tone(INFINITY), room, take, &random), "seed %d", (int)seeds[i]);
+    }
+}
+
 /* A new signal with no treble but the step at which it starts. */
 static thock_signal new_cut_rumble(thock_random *random)
 {
@@ -311,6 +345,8 @@ int main(void)
         cmocka_unit_test(an_attack_that_is_left_out_is_neither_missing_nor_an_earlier_arrival),
         cmocka_unit_test(a_tone_that_builds_up_in_a_room_is_not_late),
         cmocka_unit_test(a_ping_is_not_timed_by_its_echoes),
+        cmocka_unit_test(a_thump_is_not_timed_by_a_halls_late_echoes),
+        cmocka_unit_test(a_beeps_faint_start_is_heard_through_noise),
         cmocka_unit_test(the_start_of_the_recording_is_no_arrival),
         cmocka_unit_test(nothing_comes_before_its_cause),
         cmocka_unit_test(the_first_arrival_is_sure_or_left_open),
