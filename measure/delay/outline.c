@@ -12,6 +12,7 @@ static const double LEAST_MISFIT = 0.003;
 static const double MAX_DOUBT_SHARE = 0.2; /* of the reference's length */
 static const double RIVAL_SHARE = 0.95;
 static const double START_SHARE = 0.03; /* of the tone's peak */
+enum { START_LEVELS = 5 };              /* each twice the last, up to half the peak */
 
 /* One copy of the tone in the recording, with a level and a phase of its own. */
 typedef struct {
@@ -147,7 +148,8 @@ static double peak_before(thock_signal signal, int64_t frame, int64_t frames)
  * near its quietest. */
 static int64_t end_of_last_quiet(thock_signal in_band, int64_t frame, int64_t step, double level)
 {
-    double quietest = INFINITY;
+    /* The recording may begin less than a step before the tone. */
+    double quietest = peak_before(in_band, in_band.first + step / 4, step);
     for (int64_t end = frame; end - step / 2 > in_band.first; end -= step)
         quietest = fmin(quietest, peak_before(in_band, end, step));
     while (peak_before(in_band, frame, step) > fmax(level, 2 * quietest))
@@ -162,14 +164,20 @@ static int64_t frames_heard_ahead(const delay_pair *in_band, tone_copy copy)
     thock_signal reference = in_band->reference;
     int64_t reach = llround(fmax(frames_from_ms(2 * DELAY_PATH_MS, in_band->sample_rate),
                                  MAX_DOUBT_SHARE * (double)reference.count));
+    thock_span played = thock_signal_span(reference);
     double peak = thock_signal_peak(reference), full = peak * gain_of(copy);
-    int64_t start =
-        first_frame_at(reference, thock_signal_span(reference), START_SHARE * peak) + copy.lag;
+    int64_t start = first_frame_at(reference, played, START_SHARE * peak) + copy.lag;
     int64_t from = end_of_last_quiet(in_band->recording, start - reach, reach, START_SHARE * full);
-    double level = fmax(START_SHARE * full, 2 * peak_before(in_band->recording, from, reach));
-    int64_t heard = first_frame_at(in_band->recording, (thock_span){from, start}, level);
-    /* It had been rising for a while before it showed. */
-    return llround((double)(start - heard) / (1 - fmin(level / full, 0.5)));
+    double background = peak_before(in_band->recording, from, reach), ahead = 0;
+    /* A faint lead-in may not show in the recording, so compare the two at each level. */
+    for (int doubling = 0; doubling < START_LEVELS; doubling++) {
+        double share = ldexp(START_SHARE, doubling), level = fmax(share * full, 2 * background);
+        int64_t due = first_frame_at(reference, played, share * peak) + copy.lag;
+        int64_t heard = first_frame_at(in_band->recording, (thock_span){from, due}, level);
+        /* It had been rising for a while before it showed. */
+        ahead = fmax(ahead, (double)(due - heard) / (1 - fmin(level / full, 0.5)));
+    }
+    return llround(ahead);
 }
 
 static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response *whole,

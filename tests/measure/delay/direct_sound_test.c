@@ -211,12 +211,12 @@ static thock_signal new_low_tone(double decay_frames)
 static void a_thump_is_not_timed_by_a_halls_late_echoes(void **state)
 {
     (void)state;
-    static const uint64_t seeds[] = {4, 19, 22};
+    static const uint64_t seeds[] = {4, 19, 22, 37};
     for (size_t i = 0; i < THOCK_COUNT(seeds); i++) {
         thock_random random = {seeds[i]};
+        room_take take = {i % 2 ? 40 : 400, 30, TREATED_NOT};
         test_room hall = new_hall((hall_shape){0.05, 2, 1, 0}, &random);
-        require(!is_missed(new_low_tone(4000), hall, (room_take){400, 30, TREATED_NOT}, &random),
-                "seed %d", (int)seeds[i]);
+        require(!is_missed(new_low_tone(4000), hall, take, &random), "seed %d", (int)seeds[i]);
     }
 }
 
@@ -230,6 +230,21 @@ static void a_beeps_faint_start_is_heard_through_noise(void **state)
         room_take take = {400, thock_random_between(&random, 5, 35),
                           (recording_treatment)(seeds[i] % 3)};
         require(!is_missed(new_low_tone(INFINITY), room, take, &random), "seed %d", (int)seeds[i]);
+    }
+}
+
+static void a_blips_faint_lead_in_does_not_hide_an_earlier_start(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 5; seed <= 9; seed += 2) {
+        thock_random random = {seed};
+        test_room room = new_diffuse_room(&random);
+        thock_signal blip = thock_signal_new((thock_span){0, 3000});
+        for (size_t i = 0; i < blip.count; i++)
+            blip.samples[i] = (float)(sin(0.04 * (double)i) *
+                                      (0.02 + 0.5 * exp(-pow(((double)i - 1200) / 250, 2))));
+        require(!is_missed(blip, room, (room_take){200, 30, TREATED_NOT}, &random), "seed %d",
+                (int)seed);
     }
 }
 
@@ -347,6 +362,7 @@ int main(void)
         cmocka_unit_test(a_ping_is_not_timed_by_its_echoes),
         cmocka_unit_test(a_thump_is_not_timed_by_a_halls_late_echoes),
         cmocka_unit_test(a_beeps_faint_start_is_heard_through_noise),
+        cmocka_unit_test(a_blips_faint_lead_in_does_not_hide_an_earlier_start),
         cmocka_unit_test(the_start_of_the_recording_is_no_arrival),
         cmocka_unit_test(nothing_comes_before_its_cause),
         cmocka_unit_test(the_first_arrival_is_sure_or_left_open),
