@@ -131,17 +131,9 @@ static void describe(const tone_copy *copies, size_t count, thock_span plausible
                             .level_db = db_from_gain(gain_of(copies[i]) / estimate->gain)};
 }
 
-static int64_t first_frame_at(thock_signal signal, thock_span span, double level)
-{
-    int64_t frame = span.first;
-    while (frame < span.end && fabsf(thock_signal_at(signal, frame)) < level)
-        frame++;
-    return frame;
-}
-
 static double peak_before(thock_signal signal, int64_t frame, int64_t frames)
 {
-    return thock_signal_peak(thock_signal_view(signal, (thock_span){frame - frames, frame}));
+    return thock_signal_peak_in(signal, (thock_span){frame - frames, frame});
 }
 
 /* Goes back from `frame`, a `step` at a time, to where the tone's band was last under `level` or
@@ -166,14 +158,15 @@ static int64_t frames_heard_ahead(const delay_pair *in_band, tone_copy copy)
                                  MAX_DOUBT_SHARE * (double)reference.count));
     thock_span played = thock_signal_span(reference);
     double peak = thock_signal_peak(reference), full = peak * gain_of(copy);
-    int64_t start = first_frame_at(reference, played, START_SHARE * peak) + copy.lag;
+    int64_t start = thock_signal_first_reaching(reference, played, START_SHARE * peak) + copy.lag;
     int64_t from = end_of_last_quiet(in_band->recording, start - reach, reach, START_SHARE * full);
     double background = peak_before(in_band->recording, from, reach), ahead = 0;
     /* A faint lead-in may not show in the recording, so compare the two at each level. */
     for (int doubling = 0; doubling < START_LEVELS; doubling++) {
         double share = ldexp(START_SHARE, doubling), level = fmax(share * full, 2 * background);
-        int64_t due = first_frame_at(reference, played, share * peak) + copy.lag;
-        int64_t heard = first_frame_at(in_band->recording, (thock_span){from, due}, level);
+        int64_t due = thock_signal_first_reaching(reference, played, share * peak) + copy.lag;
+        int64_t heard =
+            thock_signal_first_reaching(in_band->recording, (thock_span){from, due}, level);
         /* It had been rising for a while before it showed. */
         ahead = fmax(ahead, (double)(due - heard) / (1 - fmin(level / full, 0.5)));
     }

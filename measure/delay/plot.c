@@ -12,7 +12,7 @@ void delay_plot_response(thock_signal wave, double direct_lag, double sample_rat
     }
     thock_span shown = {llround(direct_lag + earliest) - whole_frames(LEAD_MS, sample_rate),
                         llround(direct_lag + latest) + whole_frames(TAIL_MS, sample_rate)};
-    double peak = thock_signal_peak(thock_signal_view(wave, shown));
+    double peak = thock_signal_peak_in(wave, shown);
     int64_t step = (int64_t)(thock_span_frames(shown) / DELAY_PLOT_POINTS) + 1;
 
     delay_plot *plot = &estimate->plot;

@@ -30,7 +30,7 @@ static inline int64_t delay_strongest_in(const delay_response *response, thock_s
 
 static inline double delay_level_in(const delay_response *response, thock_span lags)
 {
-    return thock_signal_peak(thock_signal_view(response->envelope, lags));
+    return thock_signal_peak_in(response->envelope, lags);
 }
 
 /* The top of the envelope's peak at `lag`, between frames. */

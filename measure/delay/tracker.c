@@ -102,9 +102,8 @@ static bool fit_taps(const delay_tracker *tracker, const delay_pair *pair, thock
         double energy = thock_signal_energy(tracker->taps);
         thock_span own =
             thock_span_around(llround(peak.frame), whole_frames(PULSE_MS, pair->sample_rate));
-        double rival = fmax(
-            thock_signal_peak(thock_signal_view(match, (thock_span){matched.first, own.first})),
-            thock_signal_peak(thock_signal_view(match, (thock_span){own.end, matched.end})));
+        double rival = fmax(thock_signal_peak_in(match, (thock_span){matched.first, own.first}),
+                            thock_signal_peak_in(match, (thock_span){own.end, matched.end}));
         /* At the end of the range, the best may be only the slope of something beyond it. */
         bool is_inside = own.first > moves.first && own.end < moves.end;
         *fit = (window_fit){

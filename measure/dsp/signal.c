@@ -95,6 +95,19 @@ double thock_signal_peak(thock_signal signal)
     return fabsf(thock_signal_at(signal, thock_signal_peak_frame(signal)));
 }
 
+double thock_signal_peak_in(thock_signal signal, thock_span span)
+{
+    return thock_signal_peak(thock_signal_view(signal, span));
+}
+
+int64_t thock_signal_first_reaching(thock_signal signal, thock_span span, double level)
+{
+    int64_t frame = span.first;
+    while (frame < span.end && fabsf(thock_signal_at(signal, frame)) < level)
+        frame++;
+    return frame;
+}
+
 double thock_dot(const float *a, const float *b, size_t count)
 {
     /* Left to itself, gcc vectorises this five times slower. Short runs keep the rounding small. */

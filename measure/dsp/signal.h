@@ -93,6 +93,10 @@ double thock_signal_energy(thock_signal signal);
 /* The first frame of the largest magnitude; `first` in an empty signal. */
 int64_t thock_signal_peak_frame(thock_signal signal);
 double thock_signal_peak(thock_signal signal);
+double thock_signal_peak_in(thock_signal signal, thock_span span);
+
+/* The first frame in `span` whose magnitude is `level` or more; the span's end if there is none. */
+int64_t thock_signal_first_reaching(thock_signal signal, thock_span span, double level);
 
 double thock_dot(const float *a, const float *b, size_t count);
 

@@ -152,7 +152,7 @@ static double recent_peak_db(const loopback_meter *meter, thock_signal signal)
 {
     int64_t now = history_now(&meter->history);
     thock_span recent = {now - frames_in(METER_WINDOW_SECONDS, meter->config.sample_rate), now};
-    return fmax(FLOOR_DB, db_from_gain(thock_signal_peak(thock_signal_view(signal, recent))));
+    return fmax(FLOOR_DB, db_from_gain(thock_signal_peak_in(signal, recent)));
 }
 
 loopback_progress meter_progress(const loopback_meter *meter)

@@ -81,7 +81,7 @@ void seeker_advance(loopback_seeker *seeker, const stream_history *history, size
     level_advance(&seeker->level, (double)before / seeker->sample_rate,
                   (double)now / seeker->sample_rate);
     /* A cut takes effect a few blocks after it is asked for. */
-    double peak = thock_signal_peak(thock_signal_view(history->played, (thock_span){before, now}));
+    double peak = thock_signal_peak_in(history->played, (thock_span){before, now});
     if (seeker->level.cuts && peak > CUT_TOLERANCE * seeker->level.ceiling) {
         seeker->played_from = now;
         start_window_at(seeker, now + seeker->clipped_lag + frames_of(seeker, CUT_SETTLES_SECONDS));
@@ -111,7 +111,7 @@ static bool look(loopback_seeker *seeker, const stream_history *history, search_
 static void cut_level(loopback_seeker *seeker, const stream_history *history)
 {
     const delay_estimate *estimate = &seeker->match.estimate;
-    double peak = thock_signal_peak(thock_signal_view(history->played, estimate->heard));
+    double peak = thock_signal_peak_in(history->played, estimate->heard);
     if (!level_cut(&seeker->level, peak)) {
         seeker->state = SEEKER_OVERDRIVEN;
         return;

@@ -155,7 +155,7 @@ void find_silences(music_search *search, thock_signal block, thock_span span)
     for (int64_t frame = span.first - 2 * CELL_FRAMES; frame < span.end; frame += CELL_FRAMES) {
         peaks[0] = peaks[1];
         peaks[1] = peaks[2];
-        peaks[2] = thock_signal_peak(thock_signal_view(block, span_from(frame, CELL_FRAMES)));
+        peaks[2] = thock_signal_peak_in(block, span_from(frame, CELL_FRAMES));
         double sound_peak = fmax(peaks[0], peaks[1]);
         if (frame >= later(span.first, search->silence_end) && sound_peak > min_fall * peaks[2]) {
             double dither = fmin(dither_share * sound_peak, noise_headroom * search->range.quantum);

@@ -14,15 +14,12 @@ static const double LEAST_QUIET_SHARE = 0.9, DOUBT_MS = 0.1;
 int64_t watch_first_audible(thock_signal sound)
 {
     double audible = WATCH_AUDIBLE_SHARE * thock_signal_peak(sound);
-    size_t i = 0;
-    while (i < sound.count && fabsf(sound.samples[i]) < audible)
-        i++;
-    return sound.first + (int64_t)i;
+    return thock_signal_first_reaching(sound, thock_signal_span(sound), audible);
 }
 
 static double peak_in(thock_signal sound, int64_t first, int64_t end)
 {
-    return thock_signal_peak(thock_signal_view(sound, (thock_span){first, end}));
+    return thock_signal_peak_in(sound, (thock_span){first, end});
 }
 
 typedef struct {

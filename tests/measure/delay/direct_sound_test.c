@@ -171,14 +171,21 @@ static void an_attack_that_is_left_out_is_neither_missing_nor_an_earlier_arrival
     thock_signal_free(&chord);
 }
 
+static thock_signal new_tone(int64_t frames, double radians_per_frame, double decay_frames)
+{
+    thock_signal tone = thock_signal_new((thock_span){0, frames});
+    for (size_t i = 0; i < tone.count; i++)
+        tone.samples[i] =
+            (float)(0.5 * sin(radians_per_frame * (double)i) * exp(-(double)i / decay_frames));
+    return tone;
+}
+
 static void a_ping_is_not_timed_by_its_echoes(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < 8; seed++) {
         thock_random random = {seed};
-        thock_signal ping = thock_signal_new((thock_span){0, 1500});
-        for (size_t i = 0; i < ping.count; i++)
-            ping.samples[i] = (float)(0.5 * sin(0.31 * (double)i) * exp(-(double)i / 500));
+        thock_signal ping = new_tone(1500, 0.31, 500);
         test_room room = seed % 2 ? new_diffuse_room(&random) : new_direct_room(&random);
         require(!is_missed(ping, room, (room_take){200, 30, TREATED_NOT}, &random), "seed %d",
                 (int)seed);
@@ -190,22 +197,11 @@ static void a_tone_that_builds_up_in_a_room_is_not_late(void **state)
     (void)state;
     for (uint64_t seed = 2; seed <= 32; seed += 10) {
         thock_random random = {seed};
-        thock_signal tone = thock_signal_new((thock_span){0, ROOM_RATE});
-        for (size_t i = 0; i < tone.count; i++)
-            tone.samples[i] = (float)(0.5 * sin(0.0556 * (double)i));
+        thock_signal tone = new_tone(ROOM_RATE, 0.0556, INFINITY);
         test_room room = new_diffuse_room(&random);
         require(!is_missed(tone, room, (room_take){400, 30, TREATED_NOT}, &random), "seed %d",
                 (int)seed);
     }
-}
-
-/* A new signal: a quarter of a second at 306 Hz. */
-static thock_signal new_low_tone(double decay_frames)
-{
-    thock_signal tone = thock_signal_new((thock_span){0, ROOM_RATE / 4});
-    for (size_t i = 0; i < tone.count; i++)
-        tone.samples[i] = (float)(0.5 * sin(0.04 * (double)i) * exp(-(double)i / decay_frames));
-    return tone;
 }
 
 static void a_thump_is_not_timed_by_a_halls_late_echoes(void **state)
@@ -216,7 +212,8 @@ static void a_thump_is_not_timed_by_a_halls_late_echoes(void **state)
         thock_random random = {seeds[i]};
         room_take take = {i % 2 ? 40 : 400, 30, TREATED_NOT};
         test_room hall = new_hall((hall_shape){0.05, 2, 1, 0}, &random);
-        require(!is_missed(new_low_tone(4000), hall, take, &random), "seed %d", (int)seeds[i]);
+        thock_signal thump = new_tone(ROOM_RATE / 4, 0.04, 4000);
+        require(!is_missed(thump, hall, take, &random), "seed %d", (int)seeds[i]);
     }
 }
 
@@ -229,7 +226,8 @@ static void a_beeps_faint_start_is_heard_through_noise(void **state)
         test_room room = seeds[i] % 2 ? new_direct_room(&random) : new_diffuse_room(&random);
         room_take take = {400, thock_random_between(&random, 5, 35),
                           (recording_treatment)(seeds[i] % 3)};
-        require(!is_missed(new_low_tone(INFINITY), room, take, &random), "seed %d", (int)seeds[i]);
+        thock_signal beep = new_tone(ROOM_RATE / 4, 0.04, INFINITY);
+        require(!is_missed(beep, room, take, &random), "seed %d", (int)seeds[i]);
     }
 }
 
