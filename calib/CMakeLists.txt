@@ -1,4 +1,4 @@
-set(library_folders file mixer os support taps timing trace)
+set(library_folders file mixer notice os support taps timing trace)
 if(thock_jansson)
     list(APPEND library_folders profile)
 endif()
@@ -14,7 +14,7 @@ if(MSVC) # where thock.lib is the DLL's import library
 endif()
 
 if(THOCK_BUILD_PROGRAM)
-    thock_sources(export_sources export)
-    add_library(thock_export STATIC ${export_sources})
-    target_link_libraries(thock_export PUBLIC thock_static)
+    thock_sources(games_sources games engines)
+    add_library(thock_games STATIC ${games_sources})
+    target_link_libraries(thock_games PUBLIC thock_static)
 endif()

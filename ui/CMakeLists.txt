@@ -1,4 +1,4 @@
-thock_sources(ui_sources cli commands report results)
+thock_sources(ui_sources cli commands fields notices report results)
 
 # commands/NAME.c defines NAME_command; this lists them for cli/commands.c.
 thock_sources(command_sources commands)
@@ -13,7 +13,7 @@ add_library(thock_ui STATIC ${ui_sources})
 target_include_directories(thock_ui PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(thock_ui PRIVATE THOCK_PROGRAM_VERSION="${PROJECT_VERSION}"
                            THOCK_KISSFFT_VERSION="${KISSFFT_VERSION}")
-target_link_libraries(thock_ui PUBLIC thock_measure thock_export PkgConfig::SDL2)
+target_link_libraries(thock_ui PUBLIC thock_measure thock_games PkgConfig::SDL2)
 add_subdirectory(screen)
 
 add_executable(thock main.c)

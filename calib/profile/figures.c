@@ -19,18 +19,14 @@ bool thock_profile_has_old_reported(const thock_profile *profile)
            profile->old_reported_ms == profile->reported.ms;
 }
 
-void thock_profile_warn_of_old_reported(const thock_profile *profile, thock_warnings *warnings)
+void thock_profile_warn_of_old_reported(const thock_profile *profile, thock_notices *notices)
 {
     if (!thock_profile_has_old_reported(profile))
         return;
     char name[THOCK_PROFILE_TEXT_BYTES / 2];
     thock_copy_printable(name, sizeof name, profile->name);
-    thock_warn(warnings, "old_reported_latency",
-               "An earlier thock saved the reported latency of \"%s\" (%.1f ms) without the sound "
-               "server's share. Games that subtract that latency may get too large an offset, "
-               "most of all on Bluetooth. Calibrate the sound of this profile again, which saves "
-               "the whole figure.",
-               name, profile->reported.ms);
+    THOCK_NOTIFY_WITH(notices, NOTICE_OLD_REPORTED_LATENCY, .number = {profile->reported.ms},
+                      .text = {name});
 }
 
 void thock_profile_set_round_trip(thock_profile *profile, const thock_round_trip *found)

@@ -13,7 +13,7 @@ void thock_profile_set_reported(thock_profile *profile, double reported_ms);
 bool thock_profile_has_old_reported(const thock_profile *profile);
 
 /* Adds the warning old_reported_latency if that is so. */
-void thock_profile_warn_of_old_reported(const thock_profile *profile, thock_warnings *warnings);
+void thock_profile_warn_of_old_reported(const thock_profile *profile, thock_notices *notices);
 
 typedef struct {
     double ms, uncertainty_ms;

@@ -4,7 +4,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 const char *thock_status_code(thock_status status)
 {
@@ -45,34 +44,4 @@ void thock_set_error(thock_error *error, thock_status status, const char *format
     (void)vsnprintf(filled.message, sizeof filled.message, format, arguments);
     va_end(arguments);
     *error = filled;
-}
-
-void thock_warn(thock_warnings *warnings, const char *code, const char *format, ...)
-{
-    if (!warnings || warnings->count == THOCK_MAX_WARNINGS)
-        return;
-    thock_warning warning = {.code = code};
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(warning.message, sizeof warning.message, format, arguments);
-    va_end(arguments);
-
-    for (size_t i = 0; i < warnings->count; i++)
-        if (strcmp(warnings->items[i].message, warning.message) == 0)
-            return;
-    warnings->items[warnings->count++] = warning;
-}
-
-void thock_add_warnings(thock_warnings *warnings, const thock_warnings *more)
-{
-    for (size_t i = 0; i < more->count; i++)
-        thock_warn(warnings, more->items[i].code, "%s", more->items[i].message);
-}
-
-bool thock_has_warning(const thock_warnings *warnings, const char *code)
-{
-    for (size_t i = 0; i < warnings->count; i++)
-        if (strcmp(warnings->items[i].code, code) == 0)
-            return true;
-    return false;
 }

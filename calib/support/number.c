@@ -51,3 +51,12 @@ thock_number_text thock_format_number(double value, int decimals)
         *comma = '.';
     return number;
 }
+
+thock_number_text thock_short_number(double value)
+{
+    thock_number_text number = thock_format_number(value, 3);
+    char *point = strchr(number.text, '.'), *end = number.text + strlen(number.text);
+    while (point && end > point && (end[-1] == '0' || end[-1] == '.'))
+        *--end = '\0';
+    return number;
+}

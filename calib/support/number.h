@@ -16,4 +16,7 @@ typedef struct {
 /* With a point, and never "-0". */
 thock_number_text thock_format_number(double value, int decimals);
 
+/* With the decimals that it needs, up to three. */
+thock_number_text thock_short_number(double value);
+
 #endif

@@ -23,7 +23,7 @@ struct calibrator {
     speaker *output; /* NULL while closed */
     audio_kept_route kept;
     double raised_buffer_ms; /* what this output has turned out to need */
-    thock_warnings warnings;
+    thock_notices notices;
     audio_stream_info stream;
     int64_t frames_read;
     double volume;
@@ -69,7 +69,7 @@ static thock_status reopen(calibrator *session, audio_input_need input, thock_er
     close_output(session);
     audio_route route = session->kept.route;
     route.buffer_ms = fmax(route.buffer_ms, session->raised_buffer_ms);
-    thock_status status = speaker_open(&route, input, &session->output, &session->warnings, error);
+    thock_status status = speaker_open(&route, input, &session->output, &session->notices, error);
     if (status != THOCK_OK)
         return status;
     session->stream = live_info(speaker_stream(session->output));
@@ -86,9 +86,9 @@ thock_status calibrator_open(calibrator *session, const audio_route *route, thoc
                session->kept.route.output ? session->kept.output : "") != 0)
         session->raised_buffer_ms = 0;
     audio_keep_route(&session->kept, route);
-    session->warnings.count = 0;
+    session->notices.count = 0;
     if (session->raised_buffer_ms > route->buffer_ms)
-        live_warn_buffer_raised(&session->warnings, session->raised_buffer_ms);
+        live_warn_buffer_raised(&session->notices, session->raised_buffer_ms);
     thock_status status = reopen(session, AUDIO_NO_INPUT, error);
     if (status == THOCK_OK && former.output[0] &&
         strcmp(former.output, session->stream.output) != 0)
@@ -123,17 +123,11 @@ static void open_microphone(calibrator *session)
 {
     audio_device input = chosen_input(session);
     if (input.is_monitor) {
-        flow_do_without_microphone(
-            session->flow, "monitor_input",
-            "No microphone is chosen: the input is only a copy of the computer's own sound. Your "
-            "taps were used instead. Plug in a microphone to try again.");
+        flow_do_without_microphone(session->flow, NOTICE_TAPS_FOR_MONITOR, (notice_facts){0});
         return;
     }
     if (input.is_headset) {
-        flow_do_without_microphone(
-            session->flow, "headset_microphone",
-            "The microphone is a headset's own. Opening it would change the headset's delay, so "
-            "your taps were used instead. Choose another microphone to try again.");
+        flow_do_without_microphone(session->flow, NOTICE_TAPS_FOR_HEADSET, (notice_facts){0});
         return;
     }
     thock_error error;
@@ -141,11 +135,8 @@ static void open_microphone(calibrator *session)
     if (status == THOCK_OK && session->stream.sample_rate < LOUDNESS_MIN_RATE)
         status = THOCK_FAIL(&error, THOCK_NO_DEVICE, "Its rate is too low to hear a key.");
     if (status != THOCK_OK) {
-        char reason[sizeof error.message];
-        thock_print_to(reason, sizeof reason,
-                       "The microphone could not be used, so your taps were used instead. %s",
-                       error.message);
-        flow_do_without_microphone(session->flow, "no_microphone", reason);
+        flow_do_without_microphone(session->flow, NOTICE_NO_MICROPHONE,
+                                   (notice_facts){.text = {error.message}});
     }
 }
 
@@ -224,9 +215,9 @@ audio_stream_info calibrator_stream(const calibrator *session)
     return session->stream;
 }
 
-const thock_warnings *calibrator_warnings(const calibrator *session)
+const thock_notices *calibrator_warnings(const calibrator *session)
 {
-    return &session->warnings;
+    return &session->notices;
 }
 
 void calibrator_set_volume(calibrator *session, double volume)

@@ -36,7 +36,7 @@ bool calibrator_is_open(const calibrator *session);
 audio_stream_info calibrator_stream(const calibrator *session);
 
 /* The stream's, since calibrator_open. */
-const thock_warnings *calibrator_warnings(const calibrator *session);
+const thock_notices *calibrator_warnings(const calibrator *session);
 
 /* From 0 to 1. The quietest is still audible. */
 void calibrator_set_volume(calibrator *session, double volume);

@@ -25,9 +25,10 @@ thock_status comparison_check_microphone(const audio_device *input, thock_error 
 }
 
 /* The other warnings of a loopback are in its margin already, or cancel in a difference. */
-static const char *doubt_about(compared_side side, const thock_warnings *warnings)
+static const char *doubt_about(compared_side side, const thock_notices *notices)
 {
-    if (!thock_has_warning(warnings, "several_arrivals"))
+    if (!thock_has_notice(notices, NOTICE_SEVERAL_ARRIVALS) &&
+        !thock_has_notice(notices, NOTICE_CHANNELS_DIFFER))
         return NULL;
     return side == COMPARED_NEW
                ? "The new one was heard twice, so another speaker may have been playing too."
@@ -35,7 +36,7 @@ static const char *doubt_about(compared_side side, const thock_warnings *warning
 }
 
 thock_status comparison_add(output_comparison *comparison, compared_side side,
-                            const loopback_result *result, const thock_warnings *warnings,
+                            const loopback_result *result, const thock_notices *notices,
                             thock_error *error)
 {
     const audio_stream_info *stream = &result->stream;
@@ -55,7 +56,7 @@ thock_status comparison_add(output_comparison *comparison, compared_side side,
                           "The sound was too faint to measure often enough. Move the microphone "
                           "closer or turn the volume up, and try again.");
     comparison->results[side] = *result;
-    comparison->doubts[side] = doubt_about(side, warnings);
+    comparison->doubts[side] = doubt_about(side, notices);
     comparison->measured[side] = true;
     return THOCK_OK;
 }
@@ -86,7 +87,7 @@ thock_profile comparison_profile(const output_comparison *comparison, compared_s
 }
 
 thock_status comparison_save(const output_comparison *comparison, const char *new_name,
-                             const char *usual_name, thock_warnings *warnings, thock_error *error)
+                             const char *usual_name, thock_notices *notices, thock_error *error)
 {
     if (thock_same_ignoring_case(new_name, usual_name))
         return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
@@ -94,8 +95,8 @@ thock_status comparison_save(const output_comparison *comparison, const char *ne
     thock_profile usual;
     thock_status status = thock_profile_load_or_new(usual_name, &usual, error);
     if (status == THOCK_OK)
-        status = loopback_save(&comparison->results[COMPARED_NEW], new_name, warnings, error);
+        status = loopback_save(&comparison->results[COMPARED_NEW], new_name, notices, error);
     if (status == THOCK_OK)
-        status = loopback_save(&comparison->results[COMPARED_USUAL], usual_name, warnings, error);
+        status = loopback_save(&comparison->results[COMPARED_USUAL], usual_name, notices, error);
     return status;
 }

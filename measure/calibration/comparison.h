@@ -31,7 +31,7 @@ thock_status comparison_check_microphone(const audio_device *input, thock_error 
 /* Takes a side's loopback and its warnings, in place of an earlier one. It is refused, with the
  * reason, if its input cannot serve or is not the other side's, or if it has too few starts. */
 thock_status comparison_add(output_comparison *comparison, compared_side side,
-                            const loopback_result *result, const thock_warnings *warnings,
+                            const loopback_result *result, const thock_notices *notices,
                             thock_error *error);
 
 bool comparison_is_complete(const output_comparison *comparison);
@@ -44,6 +44,6 @@ thock_profile comparison_profile(const output_comparison *comparison, compared_s
 /* Saves both round trips. THOCK_BAD_ARGUMENT if the names are one, and the errors of
  * loopback_save. Neither is saved if a profile's file does not load. */
 thock_status comparison_save(const output_comparison *comparison, const char *new_name,
-                             const char *usual_name, thock_warnings *warnings, thock_error *error);
+                             const char *usual_name, thock_notices *notices, thock_error *error);
 
 #endif

@@ -130,15 +130,11 @@ static void note_what_the_dial_gives(const calibration_flow *flow, step_result *
 {
     thock_profile profile = flow_profile(flow);
     if (!profile.audio.method)
-        thock_warn(&result->warnings, "dial_alone",
-                   "The dial only tells how far sound and picture are apart. Do the sound step "
-                   "too, so that there are offsets to save.");
+        THOCK_NOTIFY(&result->notices, NOTICE_DIAL_ALONE);
     else if (flow->tapping.audio.method)
         result->picture = profile.video;
     if (result->picture.ms + result->picture.margin_ms < 0)
-        thock_warn(&result->warnings, "picture_early",
-                   "The picture's offset is now below zero, and no picture can come early. That is "
-                   "fine if you tend to tap ahead of the beat. If not, the dial is off.");
+        THOCK_NOTIFY(&result->notices, NOTICE_PICTURE_EARLY);
 }
 
 void flow_confirm_dial(calibration_flow *flow)
@@ -200,11 +196,11 @@ bool flow_wants_microphone(const calibration_flow *flow)
     return flow->tapping.microphone.loudness && flow->phase != PHASE_PAUSED;
 }
 
-void flow_do_without_microphone(calibration_flow *flow, const char *code, const char *reason)
+void flow_do_without_microphone(calibration_flow *flow, notice_id reason, notice_facts facts)
 {
     if (!flow->tapping.microphone.loudness)
         return;
-    tapping_stop_listening(&flow->tapping, code, reason);
+    tapping_stop_listening(&flow->tapping, reason, facts);
     prepare_again(flow);
 }
 
@@ -317,7 +313,7 @@ flow_status flow_status_of(const calibration_flow *flow)
         .tapped = tapping->tapped,
         .tap_ns = tapping->tap_ns,
         .listening = flow_wants_microphone(flow),
-        .gave_up_microphone = tapping->warnings.count > 0,
+        .gave_up_microphone = tapping->notices.count > 0,
         .started_afresh = tapping->started_afresh,
         .dial_ms = flow->dial.dial_ms,
         .has_early_mark = flow->dial.has_early_mark,

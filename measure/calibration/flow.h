@@ -108,8 +108,8 @@ typedef struct {
 bool flow_wants_microphone(const calibration_flow *flow);
 void flow_begin(calibration_flow *flow, int64_t now_ns);
 
-/* The step goes on by taps alone, and its result warns with this code and reason. */
-void flow_do_without_microphone(calibration_flow *flow, const char *code, const char *reason);
+/* The step goes on by taps alone, and its result gives this reason. */
+void flow_do_without_microphone(calibration_flow *flow, notice_id reason, notice_facts facts);
 
 void flow_update(calibration_flow *flow, int64_t now_ns);
 

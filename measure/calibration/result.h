@@ -21,7 +21,7 @@ typedef struct {
     size_t tap_count;
     bool dial_unmoved;    /* it then changes nothing */
     thock_figure picture; /* the picture's offset that a moved dial gives, if it gives one */
-    thock_warnings warnings;
+    thock_notices notices;
 } step_result;
 
 /* The latest good result of each step. A figure is absent if its step was skipped. */

@@ -46,14 +46,14 @@ static thock_status prepare_sound(speaker *output, thock_error *error)
 }
 
 thock_status speaker_open(const audio_route *route, audio_input_need input, speaker **output,
-                          thock_warnings *warnings, thock_error *error)
+                          thock_notices *notices, thock_error *error)
 {
     *output = NULL;
     speaker *opened = calloc(1, sizeof *opened);
     if (!opened)
         return THOCK_OUT_OF_MEMORY(error);
     live_config config = {.route = *route, .input = input, .render = render, .user = opened};
-    thock_status status = live_open(&config, &opened->stream, warnings, error);
+    thock_status status = live_open(&config, &opened->stream, notices, error);
     if (status == THOCK_OK)
         *output = opened;
     else

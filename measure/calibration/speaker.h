@@ -9,7 +9,7 @@ typedef struct speaker speaker;
 
 /* Starts the stream. `warnings` is as for live_open. Closing takes NULL. */
 thock_status speaker_open(const audio_route *route, audio_input_need input, speaker **output,
-                          thock_warnings *warnings, thock_error *error);
+                          thock_notices *notices, thock_error *error);
 void speaker_close(speaker *output);
 
 /* As live_poll. The sound begins once the stream has settled. */

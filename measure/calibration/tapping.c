@@ -42,9 +42,9 @@ void tapping_start(tapping_step *tapping, calibration_step step, const thock_pro
 }
 
 /* An open input can change the output's delay, so the taps made with it do not count. */
-void tapping_stop_listening(tapping_step *tapping, const char *code, const char *reason)
+void tapping_stop_listening(tapping_step *tapping, notice_id reason, notice_facts facts)
 {
-    thock_warn(&tapping->warnings, code, "%s", reason);
+    thock_notify_of(&tapping->notices, reason, facts);
     tapping->started_afresh = tapping->run != NULL;
     tapping_drop_run(tapping);
     forget_sound(tapping);
@@ -118,14 +118,11 @@ static bool microphone_is_deaf(tapping_step *tapping)
 tapping_outcome tapping_update(tapping_step *tapping, int64_t now_ns)
 {
     if (microphone_is_deaf(tapping)) {
-        tapping_stop_listening(
-            tapping, "clicks_not_heard",
-            loudness_is_silent(tapping->microphone.loudness)
-                ? "The microphone was completely silent, so your taps were used instead. Check "
-                  "that it is not muted, and that thock has permission to use it in your "
-                  "system's privacy settings."
-                : "The microphone did not hear the clicks, so it was closed and your taps were "
-                  "used instead. It needs loudspeakers, not headphones.");
+        tapping_stop_listening(tapping,
+                               loudness_is_silent(tapping->microphone.loudness)
+                                   ? NOTICE_MICROPHONE_SILENT
+                                   : NOTICE_CLICKS_NOT_HEARD,
+                               (notice_facts){0});
         return TAPPING_STARTS_AGAIN;
     }
     tapping->progress = thock_taps_update(tapping->run, now_ns);
@@ -145,14 +142,12 @@ static void take_out_bias_by_ear(tapping_step *tapping, step_result *result)
             (thock_figure){THOCK_METHOD_MICROPHONE, result->taps.offset_ms - result->figure.ms,
                            hypot(result->taps.margin_ms, result->figure.margin_ms)};
     else
-        thock_warn(&result->warnings, "keys_not_heard",
-                   "The microphone did not hear your key presses clearly, so your taps were used "
-                   "instead. Put it beside you, tap more firmly or use a louder key.");
+        THOCK_NOTIFY(&result->notices, NOTICE_KEYS_NOT_HEARD);
 }
 
 void tapping_result(tapping_step *tapping, step_result *result)
 {
-    *result = (step_result){.step = tapping->step, .warnings = tapping->warnings};
+    *result = (step_result){.step = tapping->step, .notices = tapping->notices};
     if (thock_taps_result(tapping->run, &result->taps, &result->error) != THOCK_OK)
         return;
     size_t count = 0;

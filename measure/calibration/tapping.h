@@ -11,7 +11,7 @@ typedef struct {
     thock_taps_progress progress;
     bool tapped;
     int64_t tap_ns;
-    thock_warnings warnings;
+    thock_notices notices;
 
     /* Sound. */
     microphone_record microphone; /* in use while it has its loudness log */
@@ -30,7 +30,7 @@ void tapping_stop(tapping_step *tapping);
 
 /* Drops the taps so far, so that the next begin starts afresh. */
 void tapping_drop_run(tapping_step *tapping);
-void tapping_stop_listening(tapping_step *tapping, const char *code, const char *reason);
+void tapping_stop_listening(tapping_step *tapping, notice_id reason, notice_facts facts);
 
 /* Begins or resumes; nothing is heard or seen before `start_ns`. */
 thock_status tapping_begin(tapping_step *tapping, int64_t start_ns, thock_error *error);

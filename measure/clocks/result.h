@@ -68,7 +68,7 @@ typedef struct {
     delay_course course;          /* of the round trip, over all clicks */
     audio_output_share output_ms; /* NaN when no click was heard, or through a monitor */
     char verdict[1536];
-    thock_warnings warnings;
+    thock_notices notices;
 } clocks_result;
 
 const char *game_clock_name(game_clock clock);

@@ -30,7 +30,7 @@ struct clocks_session {
     thock_mixer *mixer;
     click_bank bank;
     thock_trace *trace;
-    thock_warnings warnings;
+    thock_notices notices;
     thock_thread *ticker, *listener;
     atomic_bool stopping;
 
@@ -190,7 +190,7 @@ static thock_status start_audio(clocks_session *session, const clocks_config *co
 {
     live_config stream = {
         .route = config->route, .input = AUDIO_INPUT_IF_ANY, .render = render, .user = session};
-    thock_status status = live_open(&stream, &session->stream, &session->warnings, error);
+    thock_status status = live_open(&stream, &session->stream, &session->notices, error);
     if (status == THOCK_OK)
         status = live_wait_until_settled(session->stream, error);
     if (status == THOCK_OK)
@@ -338,9 +338,9 @@ audio_stream_info clocks_stream_info(const clocks_session *session)
     return live_info(session->stream);
 }
 
-const thock_warnings *clocks_warnings(const clocks_session *session)
+const thock_notices *clocks_warnings(const clocks_session *session)
 {
-    return &session->warnings;
+    return &session->notices;
 }
 
 size_t clocks_recent_clicks(clocks_session *session, clocks_click *clicks, size_t capacity)
@@ -382,18 +382,18 @@ thock_status clocks_finish(clocks_session *session, clocks_result *result, thock
     thock_status status = wait_for_last_clicks(session, error);
     stop_threads(session);
     if (status == THOCK_CANCELLED)
-        live_warn_interrupted(&session->warnings);
+        live_warn_interrupted(&session->notices);
     else if (status != THOCK_OK)
         return status;
     status = THOCK_OK;
-    close_clocks_trace(session->trace, &session->warnings);
+    close_clocks_trace(session->trace, &session->notices);
     session->trace = NULL;
 
     const game *loop = &session->game;
     *result = (clocks_result){.stream = live_info(session->stream),
                               .settings = loop->settings,
                               .clicks = calloc(loop->hit_count + 1, sizeof(clocks_click)),
-                              .warnings = session->warnings};
+                              .notices = session->notices};
     if (result->clicks)
         result->click_count = game_recent_clicks(loop, result->clicks, loop->hit_count);
     if (result->clicks && result->click_count == 0)

@@ -61,7 +61,7 @@ void clocks_set_dial(clocks_session *session, double dial_ms);
 void clocks_set_volume(clocks_session *session, double volume);
 
 audio_stream_info clocks_stream_info(const clocks_session *session);
-const thock_warnings *clocks_warnings(const clocks_session *session);
+const thock_notices *clocks_warnings(const clocks_session *session);
 
 /* Copies the latest clicks that have started or were dropped, oldest first; returns how many. */
 size_t clocks_recent_clicks(clocks_session *session, clocks_click *clicks, size_t capacity);

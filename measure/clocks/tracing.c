@@ -42,9 +42,9 @@ void trace_hit(thock_trace *trace, int64_t job, const game_hit *hit)
     thock_trace_audio_start_at(trace, voice, handed_ns);
 }
 
-void close_clocks_trace(thock_trace *trace, thock_warnings *warnings)
+void close_clocks_trace(thock_trace *trace, thock_notices *notices)
 {
     thock_error error;
     if (trace && thock_trace_close(trace, &error) != THOCK_OK)
-        thock_warn(warnings, "trace_not_written", "%s", error.message);
+        THOCK_NOTIFY_WITH(notices, NOTICE_TRACE_NOT_WRITTEN, .text = {error.message});
 }

@@ -14,6 +14,6 @@ thock_status open_clocks_trace(const clocks_config *config, const audio_stream_i
 void trace_hit(thock_trace *trace, int64_t job, const game_hit *hit);
 
 /* A trace that could not be written costs a warning, not the result. */
-void close_clocks_trace(thock_trace *trace, thock_warnings *warnings);
+void close_clocks_trace(thock_trace *trace, thock_notices *notices);
 
 #endif

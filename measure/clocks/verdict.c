@@ -103,21 +103,17 @@ static void judge_changing_hardware(clocks_result *result)
     const delay_course *course = &result->course;
     figure_text range = figure_bounds(course->min_ms, course->max_ms, 2);
     SAY(result,
-        " The round trip did not stay the same: it ranged from %s ms, so one offset cannot hold. "
-        "Follow it with thock measure --seconds 30.",
+        " The round trip did not stay the same: it ranged from %s ms, so one offset cannot hold.",
         range.text);
     if (course->steps_in_all > 0)
-        thock_warn(&result->warnings, "unstable",
-                   "The round trip stepped from %.2f to %.2f ms, %.1f s after the first click.",
-                   course->steps[0].before_ms, course->steps[0].after_ms, course->steps[0].at_s);
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_CLICKS_STEPPED,
+                          .number = {course->steps[0].before_ms, course->steps[0].after_ms,
+                                     course->steps[0].at_s});
     else if (course->wanders)
-        thock_warn(&result->warnings, "unstable", "The round trip wandered from %s ms.",
-                   range.text);
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_CLICKS_WANDERED, .text = {range.text});
     else
-        thock_warn(&result->warnings, "drift",
-                   "The round trip drifts by %.2f ms a minute: the output and the input do not "
-                   "share a clock.",
-                   fabs(delay_ms_per_minute(course->drift)));
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_CLICKS_DRIFT,
+                          .number = {fabs(delay_ms_per_minute(course->drift))});
 }
 
 static void judge_steady_hardware(clocks_result *result, const clock_split *best)
@@ -159,11 +155,7 @@ static void judge_hardware(clocks_result *result)
         SAY(result, " The hardware's share is unknown, since %s.",
             best->missing ? "no click came back" : "the run ended before a click was found again");
         if (best->missing)
-            thock_warn(
-                &result->warnings, "no_loopback",
-                "No click came back. To measure the hardware too, connect the output to the "
-                "input with a cable, or put a microphone by the speaker in a quiet room. If one "
-                "is there, check that the system's privacy settings let thock use it.");
+            THOCK_NOTIFY(&result->notices, NOTICE_NO_LOOPBACK);
         return;
     }
     double round_trip_ms = best->hardware_ms.median, doubt_ms = best->hardware_uncertainty_ms;
@@ -189,30 +181,22 @@ static void warn_of_clicks(clocks_result *result)
         near_xrun += split->near_xrun;
         rides_frames |= split->clock == GAME_CLOCK_RENDER || split->clock == GAME_CLOCK_TIMER;
     }
-    thock_warnings *warnings = &result->warnings;
+    thock_notices *notices = &result->notices;
     if (dropped > 0)
-        thock_warn(warnings, "pool_full", "%zu of %zu clicks found the voice pool full.", dropped,
-                   scheduled);
+        THOCK_NOTIFY_WITH(notices, NOTICE_POOL_FULL,
+                          .number = {(double)dropped, (double)scheduled});
     if (heard > 0 && missing > 0)
-        thock_warn(warnings, "missing_clicks",
-                   "%zu of %zu clicks were played and never heard. The output may have slept, the "
-                   "stream dropped out, or noise covered them.",
-                   missing, scheduled);
+        THOCK_NOTIFY_WITH(notices, NOTICE_MISSING_CLICKS,
+                          .number = {(double)missing, (double)scheduled});
     if (near_xrun > 0)
-        thock_warn(warnings, "xrun",
-                   "The stream slipped while %zu of %zu clicks were on their way, which shows in "
-                   "their times. Close other programs, or try a longer --buffer-ms.",
-                   near_xrun, scheduled);
+        THOCK_NOTIFY_WITH(notices, NOTICE_CLICKS_NEAR_XRUN,
+                          .number = {(double)near_xrun, (double)scheduled});
 
     const game_settings *settings = &result->settings;
     double frames = settings->interval_ms * settings->fps / 1000;
     if (rides_frames && settings->frame_jitter_ms == 0 && fabs(frames - round(frames)) < 1e-6)
-        thock_warn(
-            warnings, "locked_phase",
-            "Hits are a whole number of frames apart, so each waited equally for its frame. In "
-            "your game that wait may be anything up to %.1f ms; --frame-jitter-ms 1 shows the "
-            "range.",
-            1000 / settings->fps / settings->time_scale);
+        THOCK_NOTIFY_WITH(notices, NOTICE_LOCKED_PHASE,
+                          .number = {1000 / settings->fps / settings->time_scale});
 }
 
 void judge_clocks(clocks_result *result)

@@ -46,35 +46,27 @@ static thock_status refuse(const delay_estimate *estimate, double sample_rate, t
 }
 
 static void warn_of_recording(const delay_location *location, const delay_source *recording,
-                              thock_warnings *warnings)
+                              thock_notices *notices)
 {
     const delay_estimate *estimate = &location->match.estimate;
     if (estimate->clipped)
-        thock_warn(
-            warnings, "clipping",
-            "The recording is clipped, which blurs the delay a little. Record with less gain.");
+        THOCK_NOTIFY(notices, NOTICE_RECORDING_CLIPPED);
     thock_span arrived = thock_span_shifted((thock_span){0, (int64_t)location->frames},
                                             llround(estimate->line.lag.frames));
     if ((double)thock_span_frames(thock_span_overlap(arrived, recording->span)) <
         WHOLE_SHARE * (double)location->frames)
-        thock_warn(
-            warnings, "partial",
-            "The recording holds only a part of the reference. The delay comes from that part.");
+        THOCK_NOTIFY(notices, NOTICE_PARTIAL);
 }
 
-static void warn_of_course(const delay_course *course, thock_warnings *warnings)
+static void warn_of_course(const delay_course *course, thock_notices *notices)
 {
-    delay_warn_of_wandering(course, warnings);
+    delay_warn_of_wandering(course, notices);
     if (!course->step_count)
         return;
     const delay_step *first = &course->steps[0];
-    char more[64] = "";
-    if (course->steps_in_all > 1)
-        thock_print_to(more, sizeof more, " That is the first of %zu steps.", course->steps_in_all);
-    thock_warn(warnings, "unstable",
-               "The delay steps from %.2f to %.2f ms, %.1f s into the recording.%s Sound that is "
-               "lost or held up does this. One offset cannot hold across a step.",
-               first->before_ms, first->after_ms, first->at_s, more);
+    THOCK_NOTIFY_WITH(
+        notices, NOTICE_DELAY_STEPPED,
+        .number = {first->before_ms, first->after_ms, first->at_s, course->steps_in_all > 1});
 }
 
 static void write_verdict(delay_analysis *analysis)
@@ -158,7 +150,7 @@ typedef struct {
     delay_source reference;   /* with its rate set so that it runs at the recording's speed */
     const delay_speed *speed; /* NULL: its own */
     delay_location location;
-    thock_warnings warnings;
+    thock_notices notices;
 } placement;
 
 static double share_heard(const delay_location *location)
@@ -173,7 +165,7 @@ static double share_heard(const delay_location *location)
 static bool place(const delay_source *reference, const delay_source *recording, placement *best)
 {
     *best = (placement){.reference = *reference};
-    if (!delay_locate(reference, recording, &best->location, &best->warnings))
+    if (!delay_locate(reference, recording, &best->location, &best->notices))
         return false;
     placement other = {.reference = *reference};
     if (share_heard(&best->location) < WHOLE_SHARE &&
@@ -182,7 +174,7 @@ static bool place(const delay_source *reference, const delay_source *recording, 
     if (!other.speed)
         return true;
     other.reference.sample_rate /= other.speed->stretch;
-    if (!delay_locate(&other.reference, recording, &other.location, &other.warnings))
+    if (!delay_locate(&other.reference, recording, &other.location, &other.notices))
         return false;
     if (share_heard(&other.location) > share_heard(&best->location))
         *best = other;
@@ -190,20 +182,19 @@ static bool place(const delay_source *reference, const delay_source *recording, 
 }
 
 static void warn_of_speed(const delay_speed *speed, const delay_reading *reading,
-                          thock_warnings *warnings)
+                          thock_notices *notices)
 {
     double ppm = 1e6 * (speed->stretch - 1);
     if (!isnan(reading->drift.ppm))
         ppm = reading->drift.ppm;
-    thock_warn(warnings, "drift",
-               "The recording runs at another speed than the reference: it takes %.2f%% %s, as %s. "
-               "The delay %s by %.0f ms a minute, so no fixed offset can hold.",
-               fabs(ppm) / 1e4, ppm > 0 ? "longer" : "less time", speed->cause,
-               ppm > 0 ? "grows" : "shrinks", fabs(delay_ms_per_minute((delay_drift){ppm, 0})));
+    THOCK_NOTIFY_WITH(
+        notices, NOTICE_OTHER_SPEED,
+        .number = {fabs(ppm) / 1e4, ppm, fabs(delay_ms_per_minute((delay_drift){ppm, 0}))},
+        .text = {speed->cause});
 }
 
 thock_status delay_analyze(const delay_source *reference, const delay_source *recording,
-                           delay_analysis *analysis, thock_warnings *warnings, thock_error *error)
+                           delay_analysis *analysis, thock_notices *notices, thock_error *error)
 {
     thock_status status = check_sizes(reference, recording, error);
     if (status != THOCK_OK)
@@ -213,12 +204,12 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
     delay_location *location = &placed.location;
     if (!place(reference, recording, &placed))
         return THOCK_OUT_OF_MEMORY(error);
-    thock_add_warnings(warnings, &placed.warnings);
+    thock_add_notices(notices, &placed.notices);
     if (location->match.estimate.outcome != DELAY_FOUND)
         return refuse(&location->match.estimate, rate, error);
     if (!delay_follow(&placed.reference, recording, location, &analysis->course))
         return THOCK_OUT_OF_MEMORY(error);
-    warn_of_recording(location, recording, warnings);
+    warn_of_recording(location, recording, notices);
     if (placed.speed)
         undo_stretch(placed.speed->stretch, location, &analysis->course);
 
@@ -229,13 +220,13 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
          fmin((double)reference->span.end / reference->sample_rate,
               (double)recording->span.end / rate - reading->delay_ms / 1000),
          analysis);
-    warn_of_course(&analysis->course, warnings);
+    warn_of_course(&analysis->course, notices);
     delay_reading unexplained = *reading;
     if (placed.speed || analysis->course.wanders)
         unexplained.drift = (delay_drift){NAN, NAN};
     if (placed.speed)
-        warn_of_speed(placed.speed, reading, warnings);
-    delay_warn_of(&unexplained, warnings);
+        warn_of_speed(placed.speed, reading, notices);
+    delay_warn_of(&unexplained, notices);
     write_verdict(analysis);
     return THOCK_OK;
 }

@@ -13,6 +13,6 @@ typedef struct {
 /* Either may be of any length, rate and number of channels. Fails with THOCK_NO_SIGNAL or
  * THOCK_AMBIGUOUS when there is no delay to stand behind. */
 thock_status delay_analyze(const delay_source *reference, const delay_source *recording,
-                           delay_analysis *analysis, thock_warnings *warnings, thock_error *error);
+                           delay_analysis *analysis, thock_notices *notices, thock_error *error);
 
 #endif

@@ -108,7 +108,7 @@ static void reach_to_whole(const delay_estimate *whole, delay_estimate *part)
 }
 
 static bool explain_partial(thock_signal excerpt, const delay_source *recording, thock_span lags,
-                            delay_match *match, delay_part_samples *parts, thock_warnings *warnings)
+                            delay_match *match, delay_part_samples *parts, thock_notices *notices)
 {
     double rate = recording->sample_rate;
     const delay_match first = *match;
@@ -152,15 +152,11 @@ static bool explain_partial(thock_signal excerpt, const delay_source *recording,
                                             : woke_late ? LEAST_AFTER_WAKING
                                                         : 0);
     if (woke_late && enough && can_be_sought(head, rate))
-        thock_warn(warnings, "late_start",
-                   "The first %.1f s of the reference are missing from the recording, as when an "
-                   "output has to wake. The delay comes from the rest.",
-                   (double)thock_span_frames(head) / rate);
+        THOCK_NOTIFY_WITH(notices, NOTICE_LATE_START,
+                          .number = {(double)thock_span_frames(head) / rate});
     if (faded)
-        thock_warn(warnings, "faded",
-                   "The sound faded or vanished after %.1f s. Echo cancellation and noise "
-                   "suppression do that: turn them off, and record again.",
-                   (double)thock_span_frames(whole.heard) / rate);
+        THOCK_NOTIFY_WITH(notices, NOTICE_RECORDING_FADED,
+                          .number = {(double)thock_span_frames(whole.heard) / rate});
     /* What is left out of the reference is noise to a part, and can pass for an earlier arrival.
      * But where two parts confirm each other, the whole may hold a hop between them. */
     bool confirmed = confirms(&before.estimate, &match->estimate, rate) ||
@@ -188,7 +184,7 @@ static bool repeats_itself(thock_signal sound, double sample_rate)
 }
 
 bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, thock_span lags,
-                        delay_match *match, delay_part_samples *parts, thock_warnings *warnings)
+                        delay_match *match, delay_part_samples *parts, thock_notices *notices)
 {
     parts->count = 0;
     if (!delay_search(excerpt, recording, lags, match))
@@ -219,5 +215,5 @@ bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, tho
     if (drone.estimate.outcome == DELAY_AMBIGUOUS)
         *match = drone;
     return estimate->outcome != DELAY_PARTIAL ||
-           explain_partial(excerpt, recording, lags, match, parts, warnings);
+           explain_partial(excerpt, recording, lags, match, parts, notices);
 }

@@ -17,7 +17,7 @@ typedef struct {
 /* The match's outcome is never DELAY_PARTIAL. Warns `late_start` and `faded`. False when memory
  * runs out. */
 bool delay_find_excerpt(thock_signal excerpt, const delay_source *recording, thock_span lags,
-                        delay_match *match, delay_part_samples *parts, thock_warnings *warnings);
+                        delay_match *match, delay_part_samples *parts, thock_notices *notices);
 
 /* Fades both ends of a part that was cut out of a sound, so that they do not click. */
 void delay_soften_cuts(thock_signal part, double sample_rate);

@@ -20,16 +20,16 @@ static thock_status open_source(const char *path, delay_source *source, thock_er
     return status;
 }
 
-static void close_source(const delay_source *source, thock_warnings *warnings)
+static void close_source(const delay_source *source, thock_notices *notices)
 {
     if (source->user) {
-        sound_warn_of_damage(source->user, warnings);
+        sound_warn_of_damage(source->user, notices);
         sound_close(source->user);
     }
 }
 
 thock_status delay_analyze_files(const char *reference_path, const char *recording_path,
-                                 size_t channel, delay_analysis *analysis, thock_warnings *warnings,
+                                 size_t channel, delay_analysis *analysis, thock_notices *notices,
                                  thock_error *error)
 {
     delay_source reference = {0}, recording = {0};
@@ -44,10 +44,10 @@ thock_status delay_analyze_files(const char *reference_path, const char *recordi
     if (status == THOCK_OK) {
         if (channel)
             recording = delay_one_channel(&recording, channel - 1);
-        status = delay_analyze(&reference, &recording, analysis, warnings, error);
+        status = delay_analyze(&reference, &recording, analysis, notices, error);
     }
-    close_source(&reference, warnings);
-    close_source(&recording, warnings);
+    close_source(&reference, notices);
+    close_source(&recording, notices);
     return status;
 }
 

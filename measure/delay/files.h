@@ -7,7 +7,7 @@
 /* delay_analyze, with the errors and warnings of sound_file.h. `channel` picks one of the
  * recording's, from 1; 0 searches them all. */
 thock_status delay_analyze_files(const char *reference_path, const char *recording_path,
-                                 size_t channel, delay_analysis *analysis, thock_warnings *warnings,
+                                 size_t channel, delay_analysis *analysis, thock_notices *notices,
                                  thock_error *error);
 
 typedef struct {

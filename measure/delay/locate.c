@@ -12,12 +12,12 @@ enum { MAX_EXCERPT_FRAMES = 1 << 19, MAX_EXCERPTS = 24, MAX_REPEATS = 3, FRONT_C
 
 typedef struct {
     const delay_source *reference, *recording;
-    double ratio;            /* the recording's rate over the reference's */
-    int64_t excerpt_frames;  /* of the reference */
-    int64_t slack;           /* in frames of the recording */
-    size_t channel;          /* of the reference, or DELAY_MIX */
-    int64_t first;           /* of the last excerpt */
-    thock_warnings warnings; /* of the last excerpt alone */
+    double ratio;           /* the recording's rate over the reference's */
+    int64_t excerpt_frames; /* of the reference */
+    int64_t slack;          /* in frames of the recording */
+    size_t channel;         /* of the reference, or DELAY_MIX */
+    int64_t first;          /* of the last excerpt */
+    thock_notices notices;  /* of the last excerpt alone */
 } locator;
 
 /* The lags at which enough of an excerpt that starts at frame 0 lies within the source. */
@@ -31,7 +31,7 @@ static thock_span possible_lags(size_t frames, const delay_source *source)
 /* Takes over `excerpt`, which is at `sample_rate` and in its place in the sound that it is from.
  * `delays`, unless NULL, limits the delays of that whole sound. */
 static bool find_in(const delay_source *source, thock_signal excerpt, double sample_rate,
-                    const thock_span *delays, delay_location *location, thock_warnings *warnings)
+                    const thock_span *delays, delay_location *location, thock_notices *notices)
 {
     double ratio = source->sample_rate / sample_rate;
     location->offset = (double)excerpt.first * ratio;
@@ -43,7 +43,7 @@ static bool find_in(const delay_source *source, thock_signal excerpt, double sam
     if (delays)
         lags = thock_span_overlap(lags, thock_span_shifted(*delays, llround(location->offset)));
     bool ok = excerpt.samples && delay_find_excerpt(excerpt, source, lags, &location->match,
-                                                    &location->parts, warnings);
+                                                    &location->parts, notices);
     thock_signal_free(&excerpt);
     return ok;
 }
@@ -57,11 +57,11 @@ static bool find_excerpt_at(locator *job, int64_t first, const thock_span *delay
     thock_signal excerpt = delay_read_channel(reference, job->channel, span);
     if (excerpt.count < thock_span_frames(reference->span))
         delay_soften_cuts(excerpt, reference->sample_rate);
-    job->warnings.count = 0;
+    job->notices.count = 0;
     job->first = first;
     location->reference_channel = job->channel;
     return find_in(job->recording, excerpt, reference->sample_rate, delays, location,
-                   &job->warnings);
+                   &job->notices);
 }
 
 /* The delay of the whole sound, without regard to drift. */
@@ -227,14 +227,14 @@ static bool find_on_other_channels(locator *job, delay_location *location)
         if (delay_merge_channel(&location->match, &other.match)) {
             other.match = location->match;
             *location = other;
-            job->warnings = trial.warnings;
+            job->notices = trial.notices;
         }
     }
     return true;
 }
 
 bool delay_locate(const delay_source *reference, const delay_source *recording,
-                  delay_location *location, thock_warnings *warnings)
+                  delay_location *location, thock_notices *notices)
 {
     double ratio = recording->sample_rate / reference->sample_rate;
     double longest =
@@ -248,6 +248,6 @@ bool delay_locate(const delay_source *reference, const delay_source *recording,
     };
     bool ok = find_best_reference_channel(&job, location) &&
               (outcome_of(location) != DELAY_FOUND || find_on_other_channels(&job, location));
-    thock_add_warnings(warnings, &job.warnings);
+    thock_add_notices(notices, &job.notices);
     return ok;
 }

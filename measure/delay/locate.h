@@ -17,6 +17,6 @@ typedef struct {
 /* Lists the arrivals on all channels. Both sources start at frame 0.
  * Warns as delay_find_excerpt does. False when memory runs out. */
 bool delay_locate(const delay_source *reference, const delay_source *recording,
-                  delay_location *location, thock_warnings *warnings);
+                  delay_location *location, thock_notices *notices);
 
 #endif

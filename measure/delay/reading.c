@@ -49,57 +49,38 @@ static const delay_arrival *rival_arrival(const delay_reading *reading)
     return NULL;
 }
 
-static void warn_of_rival(const delay_reading *reading, thock_warnings *warnings)
+static void warn_of_rival(const delay_reading *reading, thock_notices *notices)
 {
     const delay_arrival *rival = rival_arrival(reading);
     if (!rival)
         return;
     double rival_ms = delay_ms_after(reading, rival->after_frames);
     if (rival->channel != reading->channel)
-        thock_warn(warnings, "several_arrivals",
-                   "The sound arrives after %.1f ms on channel %zu, and after %.1f ms on channel "
-                   "%zu. The result is that of channel %zu. If you mean the other, run this again "
-                   "with --channel %zu.",
-                   reading->delay_ms, reading->channel + 1, rival_ms, rival->channel + 1,
-                   reading->channel + 1, rival->channel + 1);
+        THOCK_NOTIFY_WITH(notices, NOTICE_CHANNELS_DIFFER,
+                          .number = {reading->delay_ms, (double)(reading->channel + 1), rival_ms,
+                                     (double)(rival->channel + 1)});
     else
-        thock_warn(warnings, "several_arrivals",
-                   "The sound arrives at %.1f ms and, within %.0f dB, at %.1f ms. The earlier "
-                   "one is often a leak from output to input, and the later one the path that you "
-                   "mean. Turn off input monitoring and any other loudspeaker to be sure.",
-                   reading->delay_ms, ceil(fabs(rival->level_db)), rival_ms);
+        THOCK_NOTIFY_WITH(notices, NOTICE_SEVERAL_ARRIVALS,
+                          .number = {reading->delay_ms, ceil(fabs(rival->level_db)), rival_ms});
 }
 
-void delay_warn_of_wandering(const delay_course *course, thock_warnings *warnings)
+void delay_warn_of_wandering(const delay_course *course, thock_notices *notices)
 {
     if (course->wanders)
-        thock_warn(warnings, "unstable",
-                   "The delay moves between %s ms, and not at a steady rate. A resampler that "
-                   "adapts does this, and so does a microphone that is moved. One offset cannot "
-                   "hold more closely than that.",
-                   figure_bounds(course->min_ms, course->max_ms, 2).text);
+        THOCK_NOTIFY_WITH(notices, NOTICE_DELAY_WANDERS,
+                          .text = {figure_bounds(course->min_ms, course->max_ms, 2).text});
 }
 
-void delay_warn_of(const delay_reading *reading, thock_warnings *warnings)
+void delay_warn_of(const delay_reading *reading, thock_notices *notices)
 {
     double ppm = reading->drift.ppm;
     if (delay_drifts(reading->drift))
-        thock_warn(warnings, "drift",
-                   "The delay %s by %.1f ppm, which is %.2f ms a minute: the output and the input "
-                   "do not share a clock. A fixed offset cannot hold between the two; use one "
-                   "device for both, or follow the output's own clock.",
-                   ppm > 0 ? "grows" : "shrinks", fabs(ppm),
-                   fabs(delay_ms_per_minute(reading->drift)));
-    warn_of_rival(reading, warnings);
+        THOCK_NOTIFY_WITH(notices, NOTICE_DRIFT,
+                          .number = {ppm, fabs(ppm), fabs(delay_ms_per_minute(reading->drift))});
+    warn_of_rival(reading, notices);
     if (reading->open_ms > NOTABLY_OPEN_MS)
-        thock_warn(warnings, "unclear_start",
-                   "It is not clear where the sound first arrives, so the uncertainty is wide. "
-                   "Play it louder, or move the microphone closer to the loudspeaker. The sound "
-                   "from `thock probe` gives the clearest start.");
+        THOCK_NOTIFY(notices, NOTICE_UNCLEAR_START);
     /* A room spreads its sound over many peaks, so each is low. */
     if (reading->gain_db < (reading->timing == DELAY_BY_CREST ? FAINT_DB : FAINT_ENVELOPE_DB))
-        thock_warn(warnings, "faint",
-                   "The sound came back %.0f dB down. Turn the volume or the input's gain up, and "
-                   "make sure that this is the path you mean and not crosstalk.",
-                   -reading->gain_db);
+        THOCK_NOTIFY_WITH(notices, NOTICE_FAINT, .number = {-reading->gain_db});
 }

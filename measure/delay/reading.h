@@ -32,9 +32,9 @@ static inline double delay_ms_after(const delay_reading *reading, double after_f
 }
 
 /* Warns `drift`, `several_arrivals`, `unclear_start` and `faint`. */
-void delay_warn_of(const delay_reading *reading, thock_warnings *warnings);
+void delay_warn_of(const delay_reading *reading, thock_notices *notices);
 
 /* Warns `unstable` of a drift that changes. Each command tells of steps in its own words. */
-void delay_warn_of_wandering(const delay_course *course, thock_warnings *warnings);
+void delay_warn_of_wandering(const delay_course *course, thock_notices *notices);
 
 #endif

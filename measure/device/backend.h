@@ -45,12 +45,12 @@ struct audio_backend {
 /* Warns `rate_changed` and `host_changed`. On failure, `tried_wasapi` says whether the output was
  * WASAPI's. */
 thock_status audio_open_portaudio(const audio_request *request, audio_backend **backend,
-                                  bool *tried_wasapi, thock_warnings *warnings, thock_error *error);
+                                  bool *tried_wasapi, thock_notices *notices, thock_error *error);
 thock_status audio_open_virtual(const audio_request *request, audio_backend **backend,
                                 thock_error *error);
 
 /* Warns `host_changed`. */
-void audio_warn_of_host(thock_warnings *warnings, const char *host_api, const char *reason);
+void audio_warn_of_host(thock_notices *notices, const char *host_api, const char *reason);
 
 audio_device audio_virtual_device(void);
 

@@ -102,8 +102,7 @@ static thock_status fail_without_default(wish wanted, thock_error *error)
     return THOCK_FAIL(
         error, THOCK_NO_DEVICE,
         "No sound card was found. Plug one in, or start the sound server; on Linux, thock reaches "
-        "that through ALSA's plug-in for it (libasound2-plugins). Or try "
-        "thock on a simulated one with --device virtual.");
+        "that through ALSA's plug-in for it (libasound2-plugins).");
 }
 
 thock_status audio_choose_device(const audio_devices *devices, const char *name,
@@ -135,7 +134,7 @@ thock_status audio_choose_device(const audio_devices *devices, const char *name,
 }
 
 thock_status audio_choose_output_or_virtual(const audio_devices *devices, const char *name,
-                                            const audio_device **device, thock_warnings *warnings,
+                                            const audio_device **device, thock_notices *notices,
                                             thock_error *error)
 {
     thock_status status =
@@ -143,8 +142,6 @@ thock_status audio_choose_output_or_virtual(const audio_devices *devices, const 
     if (status == THOCK_OK || name)
         return status;
     *device = &devices->items[devices->count - 1];
-    thock_warn(warnings, "no_sound_card",
-               "No sound card was found, so thock uses a simulated one. Its figures say nothing "
-               "about this computer, and are never saved.");
+    THOCK_NOTIFY(notices, NOTICE_NO_SOUND_CARD);
     return THOCK_OK;
 }

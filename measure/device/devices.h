@@ -49,7 +49,7 @@ thock_status audio_choose_device(const audio_devices *devices, const char *name,
 /* Likewise for an output. With no name and no sound card it gives the virtual device, and warns
  * `no_sound_card`. */
 thock_status audio_choose_output_or_virtual(const audio_devices *devices, const char *name,
-                                            const audio_device **device, thock_warnings *warnings,
+                                            const audio_device **device, thock_notices *notices,
                                             thock_error *error);
 
 const char *audio_library_version(void);

@@ -17,7 +17,7 @@ static const double LEAST_RAISED_MS = 20, MAX_BUFFER_MS = 300;
 struct live_run {
     live_config config;
     audio_kept_route kept;
-    thock_warnings *warnings;
+    thock_notices *notices;
     audio_opening *opening; /* NULL after it failed to open again */
     audio_stream_info last_info;
     int64_t opened_ns;
@@ -36,11 +36,11 @@ static thock_status open_backend(live_run *run, audio_backend **backend, thock_e
     const char *output = request.route.output;
     const char *input = request.input == AUDIO_NO_INPUT && output ? NULL : request.route.input;
     if (!is_virtual(output) && !is_virtual(input))
-        return audio_open_portaudio(&request, backend, &run->on_wasapi, run->warnings, error);
+        return audio_open_portaudio(&request, backend, &run->on_wasapi, run->notices, error);
     if (output && input && is_virtual(output) != is_virtual(input))
         return THOCK_FAIL(error, THOCK_NO_DEVICE,
-                          "The virtual device cannot be paired with a real one. Use --device "
-                          "virtual alone.");
+                          "The virtual device cannot be paired with a real one. Choose it for "
+                          "both, or for neither.");
     return audio_open_virtual(&request, backend, error);
 }
 
@@ -71,18 +71,18 @@ static thock_status fall_back_from_wasapi(live_run *run, thock_status failure, t
     if (open_once(run, NULL) != THOCK_OK)
         return failure;
     run->first_buffer_ms = opening_buffer_ms(run->opening);
-    audio_warn_of_host(run->warnings, run->last_info.host_api, error ? error->message : "");
+    audio_warn_of_host(run->notices, run->last_info.host_api, error ? error->message : "");
     return THOCK_OK;
 }
 
-thock_status live_open(const live_config *config, live_run **run, thock_warnings *warnings,
+thock_status live_open(const live_config *config, live_run **run, thock_notices *notices,
                        thock_error *error)
 {
     live_run *made = *run = calloc(1, sizeof *made);
     if (!made)
         return THOCK_OUT_OF_MEMORY(error);
     made->config = *config;
-    made->warnings = warnings;
+    made->notices = notices;
     audio_keep_route(&made->kept, &config->route);
     thock_status status = open_once(made, error);
     if (status != THOCK_OK)
@@ -128,23 +128,13 @@ static void warn_once_settled(const live_run *run)
 {
     const audio_stream_info *info = &run->last_info;
     if (opening_buffer_ms(run->opening) > run->first_buffer_ms)
-        live_warn_buffer_raised(run->warnings, opening_buffer_ms(run->opening));
+        live_warn_buffer_raised(run->notices, opening_buffer_ms(run->opening));
     if (run->config.route.buffer_ms > 0 && opening_buffer_ms(run->opening) == 0 && !info->simulated)
-        thock_warn(run->warnings, "buffer_ignored",
-                   "On JACK the server alone sets the buffer, so the length that was asked for has "
-                   "no effect.");
+        THOCK_NOTIFY(run->notices, NOTICE_BUFFER_IGNORED);
     if (info->input_is_headset)
-        thock_warn(
-            run->warnings, "headset_microphone",
-            "\"%s\" is a headset's microphone. Using it switches a Bluetooth headset to call "
-            "mode, whose delay is not what a game gets. Choose another microphone.",
-            info->input);
+        THOCK_NOTIFY_WITH(run->notices, NOTICE_HEADSET_MICROPHONE, .text = {info->input});
     if (info->input_is_monitor)
-        thock_warn(run->warnings, "monitor_input",
-                   "The input, \"%s\", is a monitor: a copy of the sound that never leaves the "
-                   "computer. It says nothing about the speakers or headphones. To measure those, "
-                   "plug in a microphone or a cable and choose it as the input.",
-                   info->input);
+        THOCK_NOTIFY_WITH(run->notices, NOTICE_MONITOR_INPUT, .text = {info->input});
 }
 
 /* `status` is that of the opening. */
@@ -251,15 +241,12 @@ double live_frame_at(const live_run *run, int64_t time_ns)
     return opening_frame_at(run->opening, time_ns);
 }
 
-void live_warn_buffer_raised(thock_warnings *warnings, double buffer_ms)
+void live_warn_buffer_raised(thock_notices *notices, double buffer_ms)
 {
-    thock_warn(warnings, "buffer_raised",
-               "The sound kept breaking up, so thock lengthened its buffer to %.0f ms. That buffer "
-               "is part of the delay that it measures.",
-               buffer_ms);
+    THOCK_NOTIFY_WITH(notices, NOTICE_BUFFER_RAISED, .number = {buffer_ms});
 }
 
-void live_warn_interrupted(thock_warnings *warnings)
+void live_warn_interrupted(thock_notices *notices)
 {
-    thock_warn(warnings, "interrupted", "Stopped early. The result covers the time until then.");
+    THOCK_NOTIFY(notices, NOTICE_INTERRUPTED);
 }

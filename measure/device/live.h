@@ -40,7 +40,7 @@ typedef struct live_run live_run;
 /* Copies the route. `warnings` may be NULL, or must last as long as the run, which adds
  * `rate_changed`, `buffer_raised`, `buffer_ignored`, `host_changed`, `headset_microphone` and
  * `monitor_input`. */
-thock_status live_open(const live_config *config, live_run **run, thock_warnings *warnings,
+thock_status live_open(const live_config *config, live_run **run, thock_notices *notices,
                        thock_error *error);
 
 /* After this, `render` is not called again. Takes NULL. */
@@ -79,7 +79,7 @@ double live_frame_at(const live_run *run, int64_t time_ns);
 
 /* The warnings for a result that covers only the time before an interruption, and for an owner
  * that opens the route again with live_next_buffer_ms. */
-void live_warn_buffer_raised(thock_warnings *warnings, double buffer_ms);
-void live_warn_interrupted(thock_warnings *warnings);
+void live_warn_buffer_raised(thock_notices *notices, double buffer_ms);
+void live_warn_interrupted(thock_notices *notices);
 
 #endif

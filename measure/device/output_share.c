@@ -12,23 +12,18 @@ static double leeway_ms(const audio_stream_info *stream)
 }
 
 void audio_drop_impossible_claims(audio_stream_info *stream, double longest_ms,
-                                  thock_warnings *warnings)
+                                  thock_notices *notices)
 {
     /* A monitor hears the sound ahead of a delay that the driver rightly reports. */
     if (stream->input_is_monitor)
         return;
     double room_ms = longest_ms + leeway_ms(stream);
     if (stream->reported_output_ms > room_ms) {
-        thock_warn(warnings, "implausible_report",
-                   "The driver says that the output takes %.1f ms, which is more than the whole "
-                   "round trip. Its figure was set aside. A game that trusts it will correct too "
-                   "much.",
-                   stream->reported_output_ms);
+        THOCK_NOTIFY_WITH(notices, NOTICE_IMPLAUSIBLE_REPORT,
+                          .number = {stream->reported_output_ms});
         stream->reported_output_ms = NAN;
     } else if (isnan(stream->reported_output_ms)) {
-        thock_warn(warnings, "implausible_report",
-                   "The driver gives no usable figure for its own delay. The round trip does not "
-                   "depend on it; only the output's share is less certain.");
+        THOCK_NOTIFY(notices, NOTICE_NO_USABLE_REPORT);
     }
     /* What many drivers give for the input is the size of its buffer, not a delay. */
     if (stream->reported_input_ms + fmax(stream->reported_output_ms, 0) > room_ms)

@@ -34,10 +34,9 @@ thock_status portaudio_start_and_list(audio_devices *devices, thock_error *error
 {
     PaError failure = Pa_Initialize();
     if (failure != paNoError)
-        return THOCK_FAIL(
-            error, THOCK_NO_DEVICE,
-            "PortAudio could not start: %s. Run again with --verbose for its reasons.",
-            Pa_GetErrorText(failure));
+        return THOCK_FAIL(error, THOCK_NO_DEVICE,
+                          "PortAudio could not start: %s. Check the sound server.",
+                          Pa_GetErrorText(failure));
     devices->count = 0;
     for (PaDeviceIndex i = 0; i < Pa_GetDeviceCount(); i++)
         catalogue_add(devices, describe(i));

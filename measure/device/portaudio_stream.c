@@ -31,7 +31,7 @@ typedef struct {
 
     thock_status status;
     thock_error error;
-    thock_warnings warnings;
+    thock_notices notices;
 } portaudio_stream;
 
 static double plausible_ms(PaTime latency_s)
@@ -90,7 +90,7 @@ static thock_status choose_devices(portaudio_stream *self)
                                               named_input, output, &self->error);
     if (status == THOCK_OK && (*output)->simulated)
         return THOCK_FAIL(&self->error, THOCK_NO_DEVICE,
-                          "For the simulated device, write its whole name: --device virtual.");
+                          "For the simulated device, write its whole name: virtual.");
     if (status != THOCK_OK || self->request.input == AUDIO_NO_INPUT)
         return status;
 
@@ -139,9 +139,8 @@ static thock_status fail_with(portaudio_stream *self, const char *action,
     const char *reason = failure == paUnanticipatedHostError ? Pa_GetLastHostErrorInfo()->errorText
                                                              : Pa_GetErrorText(failure);
     return THOCK_FAIL(&self->error, THOCK_NO_DEVICE,
-                      "Cannot %s \"%s\": %s. %sChoose another device, or run again with --verbose "
-                      "for the driver's reasons.",
-                      action, device->name, reason ? reason : "no reason given",
+                      "Cannot %s \"%s\": %s. %sChoose another device.", action, device->name,
+                      reason ? reason : "no reason given",
                       device->outputs ? ""
                                       : "Check that the system's privacy settings let programs "
                                         "use the microphone. ");
@@ -187,9 +186,9 @@ static thock_status open_alone(portaudio_stream *self, audio_direction direction
     if (!audio_choose_format(device, direction, wanted, opens_as, &tried, &taken))
         return fail_with(self, "open", device, tried.first_failure);
     if (direction == AUDIO_OUTPUT && taken.sample_rate != wanted.sample_rate)
-        thock_warn(&self->warnings, "rate_changed",
-                   "\"%s\" does not take %.0f Hz, so %.0f Hz was used.", device->name,
-                   wanted.sample_rate, taken.sample_rate);
+        THOCK_NOTIFY_WITH(&self->notices, NOTICE_RATE_CHANGED,
+                          .number = {wanted.sample_rate, taken.sample_rate},
+                          .text = {device->name});
     *rate = taken.sample_rate;
     return THOCK_OK;
 }
@@ -264,12 +263,9 @@ static void close_on_thread(void *data)
     (void)Pa_Terminate();
 }
 
-void audio_warn_of_host(thock_warnings *warnings, const char *host_api, const char *reason)
+void audio_warn_of_host(thock_notices *notices, const char *host_api, const char *reason)
 {
-    thock_warn(warnings, "host_changed",
-               "thock plays through %s, which adds a delay that most games do not have, because "
-               "Windows' usual way to play sound, WASAPI, did not work. %s",
-               host_api, reason);
+    THOCK_NOTIFY_WITH(notices, NOTICE_HOST_CHANGED, .text = {host_api, reason});
 }
 
 static void open_on_thread(void *data)
@@ -294,7 +290,7 @@ static void open_on_thread(void *data)
     const audio_device *output = self->chosen[AUDIO_OUTPUT];
     if (is_on(output, "Windows") && !is_on(output, "WASAPI") && !self->kept.route.output &&
         !self->request.without_wasapi)
-        audio_warn_of_host(&self->warnings, output->host_api, "It lists no output.");
+        audio_warn_of_host(&self->notices, output->host_api, "It lists no output.");
 }
 
 static void start_on_thread(void *data)
@@ -379,7 +375,7 @@ static bool close_stream(audio_backend *backend)
 }
 
 thock_status audio_open_portaudio(const audio_request *request, audio_backend **backend,
-                                  bool *tried_wasapi, thock_warnings *warnings, thock_error *error)
+                                  bool *tried_wasapi, thock_notices *notices, thock_error *error)
 {
     portaudio_stream *self = calloc(1, sizeof *self);
     if (!self)
@@ -397,7 +393,7 @@ thock_status audio_open_portaudio(const audio_request *request, audio_backend **
         free(self);
         return status;
     }
-    thock_add_warnings(warnings, &self->warnings);
+    thock_add_notices(notices, &self->notices);
     *backend = &self->backend;
     return THOCK_OK;
 }

@@ -36,7 +36,7 @@ static void summarize_ends(const file_search *search, glitch_result *result)
     }
 }
 
-static void warn(const file_search *search, const glitch_result *result, thock_warnings *warnings)
+static void warn(const file_search *search, const glitch_result *result, thock_notices *notices)
 {
     const double min_match_db = 20;
     const char *source = result->mode == GLITCH_IN_TONE ? "tone" : "reference";
@@ -46,36 +46,18 @@ static void warn(const file_search *search, const glitch_result *result, thock_w
             search->channels[worst].follow.record.unchecked_frames)
             worst = channel;
     if (glitch_has_unmatched(result))
-        thock_warn(
-            warnings, "unmatched",
-            "%s s of sound on channel %d is not the %s alone, and was not checked. Record "
-            "that sound with no other voices or effects, and before any filter or lossy codec.",
-            thock_format_number(result->unmatched_s, 2).text, worst + 1, source);
+        THOCK_NOTIFY_WITH(notices, NOTICE_UNMATCHED,
+                          .number = {result->unmatched_s, (double)(worst + 1)}, .text = {source});
     if (result->match_db < min_match_db)
-        thock_warn(
-            warnings, "noisy",
-            "The %s stands only %.0f dB above all that differs from it, so small glitches may "
-            "have been missed. Capture it digitally, before any filter or lossy codec.",
-            source, result->match_db);
+        THOCK_NOTIFY_WITH(notices, NOTICE_NOISY, .number = {result->match_db}, .text = {source});
     if (!isnan(result->started_s))
-        thock_warn(warnings, "late_start",
-                   "The recording is silent until %s s, and then starts in the middle of the "
-                   "reference. If the game does not mean to start there, look for an output or a "
-                   "stream that starts late. If it does, cut the silence from the recording.",
-                   thock_format_number(result->started_s, 3).text);
+        THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING, .number = {result->started_s});
     if (result->one_plays_on)
-        thock_warn(warnings, "cut_short",
-                   "A channel stops at %s s, while another plays on. Look at the cable, the "
-                   "routing and the panning.",
-                   thock_format_number(result->stopped_s, 3).text);
+        THOCK_NOTIFY_WITH(notices, NOTICE_CHANNEL_STOPS, .number = {result->stopped_s});
     else if (!isnan(result->stopped_s))
-        thock_warn(warnings, "cut_short",
-                   "The sound stops at %s s, before the %s does. If it was not stopped on purpose, "
-                   "look for a stolen voice or a stream that ran dry. If it was, cut the %s there.",
-                   thock_format_number(result->stopped_s, 3).text,
-                   result->mode == GLITCH_IN_TONE ? "recording" : "reference",
-                   result->mode == GLITCH_IN_TONE ? "recording" : "reference");
-    glitch_warn_of_overflow(&search->log, warnings);
+        THOCK_NOTIFY_WITH(notices, NOTICE_SOUND_STOPS,
+                          .number = {result->stopped_s, result->mode == GLITCH_IN_TONE});
+    glitch_warn_of_overflow(&search->log, notices);
 }
 
 static thock_status check_sound(file_search *search, thock_error *error)
@@ -118,7 +100,7 @@ static thock_status put_into_words(thock_status status, thock_error *error)
 }
 
 thock_status glitch_find(const glitch_audio *recording, const glitch_config *config,
-                         glitch_result *result, thock_warnings *warnings, thock_error *error)
+                         glitch_result *result, thock_notices *notices, thock_error *error)
 {
     const glitch_audio *reference = config->reference;
     rivals *field = rivals_create();
@@ -144,7 +126,7 @@ thock_status glitch_find(const glitch_audio *recording, const glitch_config *con
     result->log = search.log;
     if (status == THOCK_OK) {
         summarize_ends(&search, result);
-        warn(&search, result, warnings);
+        warn(&search, result, notices);
         glitch_conclude(result);
     } else {
         glitch_result_free(result);

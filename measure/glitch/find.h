@@ -9,6 +9,6 @@
  * or the one is not in the other. Warns `unmatched`, `noisy`, `late_start`, `cut_short` and
  * `too_many`. */
 thock_status glitch_find(const glitch_audio *recording, const glitch_config *config,
-                         glitch_result *result, thock_warnings *warnings, thock_error *error);
+                         glitch_result *result, thock_notices *notices, thock_error *error);
 
 #endif

@@ -119,22 +119,14 @@ bool glitch_has_unmatched(const glitch_result *result)
     return result->unmatched_s >= min_unmatched_s;
 }
 
-thock_status glitch_check_whole(const glitch_result *result, const thock_warnings *warnings,
-                                thock_error *error)
+gate_evidence glitch_evidence(const glitch_result *result)
 {
-    const char *reason =
-        !isnan(result->stopped_s)      ? "the sound ends too soon"
-        : !isnan(result->started_s)    ? "its opening is missing"
-        : glitch_has_unmatched(result) ? "part of it could not be checked"
-        : thock_has_warning(warnings, "truncated") || thock_has_warning(warnings, "not_a_number")
-            ? "a file is damaged"
-            : NULL;
-    if (!reason)
-        return THOCK_OK;
-    return THOCK_FAIL(error, THOCK_NOT_MEASURED,
-                      "--max-glitches cannot vouch for this sound, because %s. Follow the warning, "
-                      "or leave out --max-glitches to see what was found in the rest.",
-                      reason);
+    checked_span heard = {isnan(result->started_s) ? 0 : result->started_s,
+                          fmin(result->stopped_s, result->duration_s)};
+    checked_part part = checked_spans((checked_span){0, result->duration_s}, &heard, 1);
+    if (glitch_has_unmatched(result))
+        part.checked = fmax(0, part.checked - result->unmatched_s);
+    return (gate_evidence){{part}, .part_count = 1, .figure = (double)result->log.count};
 }
 
 static void write_verdict(glitch_result *result)

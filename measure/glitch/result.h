@@ -2,6 +2,7 @@
 #ifndef MEASURE_GLITCH_RESULT_H
 #define MEASURE_GLITCH_RESULT_H
 
+#include "measure/figure/gate.h"
 #include "measure/glitch/common/log.h"
 
 typedef enum { GLITCH_IN_MUSIC, GLITCH_IN_TONE, GLITCH_AGAINST_REFERENCE } glitch_mode;
@@ -44,10 +45,7 @@ void glitch_result_free(glitch_result *result);
 /* Whether there was enough unmatched sound to hide a glitch. */
 bool glitch_has_unmatched(const glitch_result *result);
 
-/* THOCK_NOT_MEASURED, with the reason, unless all of the sound was there and was checked. Only then
- * is the count of glitches fit for a gate. */
-thock_status glitch_check_whole(const glitch_result *result, const thock_warnings *warnings,
-                                thock_error *error);
+gate_evidence glitch_evidence(const glitch_result *result);
 
 const char *glitch_mode_name(glitch_mode mode);
 const char *glitch_recurrence_name(glitch_recurrence recurrence);

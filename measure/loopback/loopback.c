@@ -28,7 +28,7 @@ struct loopback_test {
     audio_stream_info stream;
     bool was_interrupted;
     thock_status status;
-    thock_warnings warnings;
+    thock_notices notices;
     thock_error error;
 };
 
@@ -94,7 +94,7 @@ static thock_status listen(one_start *run)
         if (!feed_meter(run))
             return THOCK_FAIL(&test->error, THOCK_FULL,
                               "The analysis fell seconds behind the sound. Close other programs, "
-                              "or choose a lower --rate.");
+                              "or choose a lower sample rate.");
         audio_progress stream = live_progress(run->stream);
         if (stream.xruns != run->xruns)
             meter_note_xrun(run->meter, stream.last_xrun_frame);
@@ -141,7 +141,7 @@ static thock_status measure_once(loopback_test *test, loopback_take *take)
                           .render = render,
                           .user = &run,
                           .cancelled = &test->cancelled};
-    thock_status status = live_open(&config, &run.stream, &test->warnings, &test->error);
+    thock_status status = live_open(&config, &run.stream, &test->notices, &test->error);
     if (status != THOCK_OK)
         return status;
     status = live_wait_until_settled(run.stream, &test->error);
@@ -157,7 +157,7 @@ static thock_status measure_once(loopback_test *test, loopback_take *take)
 
     test->was_interrupted = status == THOCK_CANCELLED;
     if (status == THOCK_OK || (test->was_interrupted && run.meter))
-        status = meter_finish(run.meter, take, &test->warnings, &test->error);
+        status = meter_finish(run.meter, take, &test->notices, &test->error);
     if (status == THOCK_OK)
         take->stream = stream;
     meter_destroy(run.meter);
@@ -183,14 +183,14 @@ static void run_test(void *user)
             tries_left-- > 0) {
             /* The starts so far had a shorter buffer, and so another round trip. */
             test->take_count = 0;
-            live_warn_buffer_raised(&test->warnings, test->kept.route.buffer_ms);
+            live_warn_buffer_raised(&test->notices, test->kept.route.buffer_ms);
         } else if (test->status != THOCK_OK || !wants_another_run(test, began_ns)) {
             break;
         }
     }
     if (test->was_interrupted && test->take_count > 0) {
         test->status = THOCK_OK;
-        live_warn_interrupted(&test->warnings);
+        live_warn_interrupted(&test->notices);
     }
     publish_phase(test, LOOPBACK_ENDED);
 }
@@ -239,15 +239,15 @@ void loopback_cancel(loopback_test *test)
     atomic_store(&test->cancelled, true);
 }
 
-thock_status loopback_finish(loopback_test *test, loopback_result *result, thock_warnings *warnings,
+thock_status loopback_finish(loopback_test *test, loopback_result *result, thock_notices *notices,
                              thock_error *error)
 {
     thock_os_join_thread(test->thread);
     thock_status status = test->status;
-    thock_add_warnings(warnings, &test->warnings);
+    thock_add_notices(notices, &test->notices);
     if (status == THOCK_OK)
         status = loopback_conclude(test->takes, test->take_count, test->config.distance_m, result,
-                                   warnings, error);
+                                   notices, error);
     else if (error)
         *error = test->error;
     release(test);

@@ -50,7 +50,7 @@ void loopback_cancel(loopback_test *test);
 
 /* Waits for the end, and releases the test. Adds to `warnings` whether or not it succeeded.
  * THOCK_NO_SIGNAL and the errors of a stream say in `error` what to check. */
-thock_status loopback_finish(loopback_test *test, loopback_result *result, thock_warnings *warnings,
+thock_status loopback_finish(loopback_test *test, loopback_result *result, thock_notices *notices,
                              thock_error *error);
 
 #endif

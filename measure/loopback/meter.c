@@ -181,45 +181,34 @@ loopback_progress meter_progress(const loopback_meter *meter)
     return progress;
 }
 
-static void warn_of_trouble(const loopback_meter *meter, thock_warnings *warnings)
+static void warn_of_trouble(const loopback_meter *meter, thock_notices *notices)
 {
     const loopback_seeker *seeker = &meter->seeker;
     if (seeker->level.cuts)
-        thock_warn(warnings, "clipping",
-                   "The input clipped, so the probe was turned down to %.0f dBFS and measured "
-                   "again. Turn the input's gain down before you record anything else.",
-                   db_from_gain(seeker->level.ceiling));
+        THOCK_NOTIFY_WITH(notices, NOTICE_PROBE_CLIPPED,
+                          .number = {db_from_gain(seeker->level.ceiling)});
     if (meter->xruns)
-        thock_warn(warnings, "xrun",
-                   "The driver flagged an xrun %u time%s while the stream was followed. Each can "
-                   "shift the latency; a larger --buffer-ms makes them rarer.",
-                   meter->xruns, meter->xruns == 1 ? "" : "s");
+        THOCK_NOTIFY_WITH(notices, NOTICE_XRUN_WHILE_FOLLOWED, .number = {(double)meter->xruns});
     else if (seeker->last_xrun >= 0 || seeker->losses)
-        thock_warn(warnings, "xrun",
-                   "The stream stumbled before it settled. The figure is that of the steady "
-                   "stream that followed; --seconds shows whether it stays so.");
+        THOCK_NOTIFY(notices, NOTICE_XRUN_AT_START);
     double unheard_s = seconds_at(meter, (double)meter->unheard_frames);
     if (unheard_s >= NOTABLE_SILENCE_SECONDS)
-        thock_warn(warnings, "faded",
-                   "The probe faded or vanished for %.1f s in all, and the delay in that time is "
-                   "not known. Echo cancellation and noise suppression do that, as does moving "
-                   "the microphone.",
-                   unheard_s);
+        THOCK_NOTIFY_WITH(notices, NOTICE_PROBE_UNHEARD, .number = {unheard_s});
 }
 
-thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_warnings *warnings,
+thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_notices *notices,
                           thock_error *error)
 {
-    thock_status status = seeker_explain(&meter->seeker, warnings, error);
+    thock_status status = seeker_explain(&meter->seeker, notices, error);
     if (status != THOCK_OK)
         return status;
-    warn_of_trouble(meter, warnings);
+    warn_of_trouble(meter, notices);
     take->reading = reading_of(meter);
     take->followed_seconds = meter->following ? seconds_at(meter, (double)meter->followed_to) : 0;
     if (!delay_find_course(meter->samples, meter->sample_count, meter->config.sample_rate,
                            &take->course))
         return THOCK_OUT_OF_MEMORY(error);
-    delay_warn_of_wandering(&take->course, warnings);
+    delay_warn_of_wandering(&take->course, notices);
     if (!isnan(take->course.drift.ppm))
         take->reading.drift = take->course.drift;
     return THOCK_OK;

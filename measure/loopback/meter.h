@@ -35,7 +35,7 @@ loopback_progress meter_progress(const loopback_meter *meter);
 
 /* The outcome, once the phase is LOOPBACK_ENDED or LOOPBACK_FOLLOWING; THOCK_CANCELLED before.
  * Warns `clipping`, `xrun`, `faded`, and `unstable` of a drift that changes. */
-thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_warnings *warnings,
+thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_notices *notices,
                           thock_error *error);
 
 #endif

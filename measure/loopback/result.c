@@ -78,7 +78,7 @@ static bool on_same_devices(const loopback_take *takes, size_t count)
     return true;
 }
 
-static bool runs_differ(const loopback_result *result, thock_warnings *warnings)
+static bool runs_differ(const loopback_result *result, thock_notices *notices)
 {
     double lowest = INFINITY, highest = -INFINITY, doubt = 0;
     for (size_t i = 0; i < result->run_count; i++) {
@@ -88,25 +88,19 @@ static bool runs_differ(const loopback_result *result, thock_warnings *warnings)
     }
     if (highest - lowest <= fmax(2 * doubt, NOTABLE_CHANGE_MS))
         return false;
-    thock_warn(warnings, "unstable",
-               "The round trip changes each time the stream starts: from %s ms in %zu starts. "
-               "No offset can be more exact than that.",
-               figure_bounds(lowest, highest, 1).text, result->run_count);
+    THOCK_NOTIFY_WITH(notices, NOTICE_STARTS_DIFFER, .number = {(double)result->run_count},
+                      .text = {figure_bounds(lowest, highest, 1).text});
     return true;
 }
 
-static bool steps_in(const delay_course *course, thock_warnings *warnings)
+static bool steps_in(const delay_course *course, thock_notices *notices)
 {
     if (!course->step_count)
         return false;
     const delay_step *first = &course->steps[0];
-    char more[64] = "";
-    if (course->steps_in_all > 1)
-        thock_print_to(more, sizeof more, ", the first of %zu steps", course->steps_in_all);
-    thock_warn(warnings, "unstable",
-               "The latency stepped from %.2f to %.2f ms at %.1f s%s. That follows an xrun, or a "
-               "change of buffer. One offset cannot hold across a step.",
-               first->before_ms, first->after_ms, first->at_s, more);
+    THOCK_NOTIFY_WITH(
+        notices, NOTICE_ROUND_TRIP_STEPPED,
+        .number = {first->before_ms, first->after_ms, first->at_s, course->steps_in_all > 1});
     return true;
 }
 
@@ -131,7 +125,7 @@ static void write_verdict(loopback_result *result, bool by_run, bool by_step)
         SAY(" On this sound system it can change each time the stream starts, and the ± allows "
             "for that.");
     if (!spread_is_known(result) && result->stream.alignment_ms > 0)
-        SAY(" With --runs %d the ± may be narrower.", LOOPBACK_USUAL_RUNS);
+        SAY(" With %d starts the ± may be narrower.", LOOPBACK_USUAL_RUNS);
     if (delay_drifts(reading->drift))
         SAY(" One offset cannot hold between these two devices: their clocks drift apart by %.2f "
             "ms a minute.",
@@ -144,8 +138,7 @@ static void write_verdict(loopback_result *result, bool by_run, bool by_step)
 }
 
 thock_status loopback_conclude(const loopback_take *takes, size_t count, double distance_m,
-                               loopback_result *result, thock_warnings *warnings,
-                               thock_error *error)
+                               loopback_result *result, thock_notices *notices, thock_error *error)
 {
     if (!on_same_devices(takes, count))
         return THOCK_FAIL(error, THOCK_DEVICE_LOST,
@@ -179,13 +172,13 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
         result->reading.uncertainty_ms +=
             ms_from_frames((double)stream->buffer_frames, stream->sample_rate);
 
-    bool by_run = runs_differ(result, warnings), by_step = steps_in(&result->course, warnings);
+    bool by_run = runs_differ(result, notices), by_step = steps_in(&result->course, notices);
     result->constant =
         !by_run && delay_is_constant(&result->course) && !delay_drifts(result->reading.drift);
-    delay_warn_of(&result->reading, warnings);
+    delay_warn_of(&result->reading, notices);
     audio_drop_impossible_claims(
         &result->stream,
-        chosen->reading.delay_ms + chosen->reading.uncertainty_ms + stream->alignment_ms, warnings);
+        chosen->reading.delay_ms + chosen->reading.uncertainty_ms + stream->alignment_ms, notices);
     result->reported_round_trip_ms =
         result->stream.reported_output_ms + result->stream.reported_input_ms;
     result->output_ms = audio_estimate_output_ms(&result->stream, result->reading.delay_ms,

@@ -43,13 +43,12 @@ typedef struct {
 /* Draws the result from `count` takes. Warns `implausible_report`, `unstable` and what
  * delay_warn_of does. THOCK_OUT_OF_RANGE if the air alone would take longer than was measured. */
 thock_status loopback_conclude(const loopback_take *takes, size_t count, double distance_m,
-                               loopback_result *result, thock_warnings *warnings,
-                               thock_error *error);
+                               loopback_result *result, thock_notices *notices, thock_error *error);
 
 /* Saves the round trip and the driver's claim in that profile, which is made if need be.
  * THOCK_SIMULATED for the virtual device, and THOCK_NOT_MEASURED through a monitor. Warns
  * `other_device`. */
 thock_status loopback_save(const loopback_result *result, const char *profile_name,
-                           thock_warnings *warnings, thock_error *error);
+                           thock_notices *notices, thock_error *error);
 
 #endif

@@ -8,7 +8,7 @@
 
 typedef struct {
     const loopback_result *result;
-    thock_warnings *warnings;
+    thock_notices *notices;
 } saving;
 
 static thock_status note_round_trip(thock_profile *profile, void *user, thock_error *error)
@@ -23,10 +23,8 @@ static thock_status note_round_trip(thock_profile *profile, void *user, thock_er
                                                               result->run_count, stream->input});
     bool knows_output = profile->output[0] && !thock_output_is_generic(profile->output);
     if (knows_output && strcmp(profile->output, stream->output) != 0) {
-        thock_warn(job->warnings, "other_device",
-                   "The profile was made on \"%s\", and this round trip on \"%s\". If those are "
-                   "different devices, give each a profile of its own.",
-                   profile->output, stream->output);
+        THOCK_NOTIFY_WITH(job->notices, NOTICE_OTHER_DEVICE,
+                          .text = {profile->output, stream->output});
         return THOCK_OK;
     }
     /* Offsets that were tapped belong with the buffer and the claim of their own day. */
@@ -47,7 +45,7 @@ static thock_status note_round_trip(thock_profile *profile, void *user, thock_er
 }
 
 thock_status loopback_save(const loopback_result *result, const char *profile_name,
-                           thock_warnings *warnings, thock_error *error)
+                           thock_notices *notices, thock_error *error)
 {
     if (result->stream.simulated)
         return THOCK_FAIL(error, THOCK_SIMULATED,
@@ -56,5 +54,5 @@ thock_status loopback_save(const loopback_result *result, const char *profile_na
         return THOCK_FAIL(error, THOCK_NOT_MEASURED,
                           "This round trip went through a monitor and never left the computer, so "
                           "it is not saved in a profile. Measure with a microphone or a cable.");
-    return thock_profile_update(profile_name, note_round_trip, &(saving){result, warnings}, error);
+    return thock_profile_update(profile_name, note_round_trip, &(saving){result, notices}, error);
 }

@@ -284,7 +284,7 @@ void seeker_think(loopback_seeker *seeker, const stream_history *history)
         level_settle(&seeker->level, 1 / shortfall_of(&seeker->match.estimate) / 2);
 }
 
-thock_status seeker_explain(const loopback_seeker *seeker, thock_warnings *warnings,
+thock_status seeker_explain(const loopback_seeker *seeker, thock_notices *notices,
                             thock_error *error)
 {
     switch (seeker->state) {
@@ -299,11 +299,12 @@ thock_status seeker_explain(const loopback_seeker *seeker, thock_warnings *warni
                           "The input clips however quietly the probe is played. Turn the input's "
                           "gain down, or use a line input in place of the microphone's.");
     case SEEKER_KEPT_JUMPING:
+        THOCK_NOTIFY(notices, NOTICE_TRY_LARGER_BUFFER);
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "The probe was heard, but its delay kept jumping, so no one figure is "
-                          "right. Close other programs, or try a larger --buffer-ms.");
+                          "right. Close other programs.");
     case SEEKER_FADED:
-        thock_warn(warnings, "faded", "Something on the path removes the probe once it starts.");
+        THOCK_NOTIFY(notices, NOTICE_PROBE_REMOVED);
         return THOCK_FAIL(error, THOCK_NO_SIGNAL,
                           "The probe was heard at first, and then faded. Turn off echo "
                           "cancellation, noise suppression and other voice processing on the "
@@ -318,9 +319,10 @@ thock_status seeker_explain(const loopback_seeker *seeker, thock_warnings *warni
                           "is not muted, and that echo cancellation and noise suppression are "
                           "off. Then join the output to the input with a cable, or hold the "
                           "loudspeaker to the microphone.");
+    THOCK_NOTIFY(notices, NOTICE_CHECK_DEFAULTS);
     return THOCK_FAIL(error, THOCK_NO_SIGNAL,
                       "The probe was not heard. Join the output to the input with a cable, or hold "
                       "the loudspeaker or earbud to the microphone. Check that neither is muted, "
                       "that they are the right ones, and that echo cancellation and noise "
-                      "suppression are off. `thock devices` shows which are the default.");
+                      "suppression are off.");
 }

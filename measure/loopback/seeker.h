@@ -53,7 +53,7 @@ delay_pair seeker_window(const loopback_seeker *seeker, const stream_history *hi
 thock_span seeker_lags(const loopback_seeker *seeker);
 
 /* Says why a seeker that ended is not certain. */
-thock_status seeker_explain(const loopback_seeker *seeker, thock_warnings *warnings,
+thock_status seeker_explain(const loopback_seeker *seeker, thock_notices *notices,
                             thock_error *error);
 
 #endif

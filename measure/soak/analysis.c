@@ -192,32 +192,20 @@ static void finish_channels(soak_analysis *analysis, soak_result *result)
     add_contexts(analysis);
 }
 
-static void warn(const soak_analysis *analysis, const soak_result *result, thock_warnings *warnings)
+static void warn(const soak_analysis *analysis, const soak_result *result, thock_notices *notices)
 {
     const double full_scale = 0.99, min_snr_db = 20;
     if (analysis->peak >= full_scale)
-        thock_warn(warnings, "clipping", "The input reached full scale. Turn its gain down.");
+        THOCK_NOTIFY(notices, NOTICE_SOAK_CLIPPED);
     if (result->glitches.match_db < min_snr_db)
-        thock_warn(warnings, "noisy",
-                   "The signal came back only %.0f dB above the noise, so small glitches may have "
-                   "been missed. Turn the volume up, or use a cable.",
-                   result->glitches.match_db);
+        THOCK_NOTIFY_WITH(notices, NOTICE_SOAK_NOISY, .number = {result->glitches.match_db});
     if (glitch_has_unmatched(&result->glitches))
-        thock_warn(warnings, "unmatched",
-                   "For %s s other sound covered the signal, which was not checked then. Use a "
-                   "cable, and turn off echo cancellation and noise suppression.",
-                   thock_format_number(result->glitches.unmatched_s, 2).text);
+        THOCK_NOTIFY_WITH(notices, NOTICE_SOAK_UNMATCHED, .number = {result->glitches.unmatched_s});
     if (!isnan(result->glitches.stopped_s))
-        thock_warn(warnings, "cut_short",
-                   "The signal stopped at %s s, and did not come back. Check the cable, and that "
-                   "nothing was muted.",
-                   thock_format_number(result->glitches.stopped_s, 3).text);
+        THOCK_NOTIFY_WITH(notices, NOTICE_SOAK_STOPS, .number = {result->glitches.stopped_s});
     if (result->xrun_count && !result->glitches.log.count)
-        thock_warn(warnings, "xrun",
-                   "The driver flagged %lld of the callbacks, yet the signal came back whole. A "
-                   "loopback inside the sound server waits with it, where a sound card would not.",
-                   (long long)result->xrun_count);
-    glitch_warn_of_overflow(&result->glitches.log, warnings);
+        THOCK_NOTIFY_WITH(notices, NOTICE_XRUN_UNHEARD, .number = {(double)result->xrun_count});
+    glitch_warn_of_overflow(&result->glitches.log, notices);
 }
 
 static void add_blame_to_verdict(soak_result *result)
@@ -245,7 +233,7 @@ static void add_blame_to_verdict(soak_result *result)
                     findings[commonest]);
 }
 
-thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_warnings *warnings,
+thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_notices *notices,
                            thock_error *error)
 {
     const soak_timeline *timeline = &analysis->timeline;
@@ -267,7 +255,7 @@ thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_w
     analysis->contexts = NULL;
     glitch_conclude(&result->glitches);
     add_blame_to_verdict(result);
-    warn(analysis, result, warnings);
+    warn(analysis, result, notices);
     return THOCK_OK;
 }
 

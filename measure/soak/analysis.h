@@ -58,7 +58,7 @@ size_t soak_glitch_count(const soak_analysis *analysis);
 
 /* Once. THOCK_NO_SIGNAL if the signal never came back; else release the result.
  * Warns `clipping`, `noisy`, `unmatched`, `xrun` and `too_many`. */
-thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_warnings *warnings,
+thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_notices *notices,
                            thock_error *error);
 void soak_result_free(soak_result *result);
 

@@ -140,7 +140,7 @@ static thock_status run_to_the_end(session *soak, thock_error *error)
     }
 }
 
-static thock_status prepare(session *soak, soak_outcome *outcome, thock_warnings *warnings,
+static thock_status prepare(session *soak, soak_outcome *outcome, thock_notices *notices,
                             thock_error *error)
 {
     live_config config = {.route = soak->config->route,
@@ -150,7 +150,7 @@ static thock_status prepare(session *soak, soak_outcome *outcome, thock_warnings
                           .seeks_underruns = true,
                           .ordinary_priority = soak->config->ordinary_priority,
                           .prepare_thread = prepare_thread};
-    thock_status status = live_open(&config, &soak->stream, warnings, error);
+    thock_status status = live_open(&config, &soak->stream, notices, error);
     if (status == THOCK_OK)
         status = live_wait_until_settled(soak->stream, error);
     if (status != THOCK_OK)
@@ -174,25 +174,20 @@ static bool was_stall_heard(const soak_outcome *outcome)
     return false;
 }
 
-static void warn(const soak_config *config, const soak_outcome *outcome, thock_warnings *warnings)
+static void warn(const soak_config *config, const soak_outcome *outcome, thock_notices *notices)
 {
     if (config->needs_realtime && !outcome->realtime_granted)
-        thock_warn(warnings, "not_granted",
-                   "Real-time priority was refused. On Linux, raise rtprio in limits.conf.");
+        THOCK_NOTIFY(notices, NOTICE_PRIORITY_REFUSED);
     if (config->pinned && !outcome->cpu_granted)
-        thock_warn(warnings, "not_granted",
-                   "The callback could not be kept on CPU %d. This machine has %d, counted from 0.",
-                   config->cpu, thock_os_core_count());
+        THOCK_NOTIFY_WITH(notices, NOTICE_CPU_REFUSED,
+                          .number = {(double)config->cpu, (double)thock_os_core_count()});
     if (!isnan(outcome->stalled_at_s) && !was_stall_heard(outcome))
-        thock_warn(warnings, "stall_unheard",
-                   "The stall of %s ms left no mark. Either the buffer covered it, or the loopback "
-                   "lies inside a sound server that waited. Try a longer stall, or a cable.",
-                   thock_format_number(config->stall_ms, 1).text);
+        THOCK_NOTIFY_WITH(notices, NOTICE_STALL_UNHEARD, .number = {config->stall_ms});
 }
 
 /* `ending` is how the listening ended, and `error` holds its words. */
 static thock_status conclude(session *soak, thock_status ending, soak_outcome *outcome,
-                             thock_warnings *warnings, thock_error *error)
+                             thock_notices *notices, thock_error *error)
 {
     outcome->stream = live_info(soak->stream);
     outcome->realtime_granted = live_has_realtime(soak->stream);
@@ -209,28 +204,28 @@ static thock_status conclude(session *soak, thock_status ending, soak_outcome *o
                             soak_glitch_count(soak->analysis));
         return ending;
     }
-    thock_status status = soak_conclude(soak->analysis, &outcome->result, warnings,
-                                        ending == THOCK_OK ? error : NULL);
+    thock_status status =
+        soak_conclude(soak->analysis, &outcome->result, notices, ending == THOCK_OK ? error : NULL);
     if (status != THOCK_OK)
         return ending == THOCK_OK ? status : ending;
     if (ending == THOCK_CANCELLED)
-        live_warn_interrupted(warnings);
-    warn(soak->config, outcome, warnings);
+        live_warn_interrupted(notices);
+    warn(soak->config, outcome, notices);
     return THOCK_OK;
 }
 
-thock_status soak_run(const soak_config *config, soak_outcome *outcome, thock_warnings *warnings,
+thock_status soak_run(const soak_config *config, soak_outcome *outcome, thock_notices *notices,
                       thock_error *error)
 {
     session soak = {.config = config, .stall_frame = NOT_YET};
     *outcome = (soak_outcome){0};
-    thock_status status = prepare(&soak, outcome, warnings, error);
+    thock_status status = prepare(&soak, outcome, notices, error);
     if (status == THOCK_OK) {
         status = run_to_the_end(&soak, error);
         soak.fading_out = true;
         end_stress(&soak);
         thock_os_sleep_ms(3 * fade_ms);
-        status = conclude(&soak, status, outcome, warnings, error);
+        status = conclude(&soak, status, outcome, notices, error);
     }
     live_close(soak.stream);
     soak_analysis_destroy(soak.analysis);

@@ -31,7 +31,7 @@ typedef struct {
 /* After THOCK_OK, release outcome->result. Ctrl-C gives the result so far. A lost device is an
  * error, whose words tell what was found until then. Warns `interrupted`, `not_granted` and
  * `stall_unheard`, and as soak_conclude. */
-thock_status soak_run(const soak_config *config, soak_outcome *outcome, thock_warnings *warnings,
+thock_status soak_run(const soak_config *config, soak_outcome *outcome, thock_notices *notices,
                       thock_error *error);
 
 #endif

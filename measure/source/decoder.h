@@ -13,7 +13,7 @@ typedef struct {
     bool truncated;
     bool is_damaged;      /* a part of the sound is missing from its middle */
     bool has_codec_delay; /* the file does not say how much silence its encoder put first */
-    thock_warnings warnings;
+    thock_notices notices;
 
     void *state;
     /* Reads within the format's frames, and returns how many it could decode. */

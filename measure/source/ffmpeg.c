@@ -137,10 +137,7 @@ static void read_listing(const char *listing, char codec[WORD_BYTES], sound_deco
     decoder->has_codec_delay = !is_lossless && !marks_its_lead(listing) &&
                                !starts_with_any(codec, self_trimming, THOCK_COUNT(self_trimming));
     if (strstr(listing, "#codec_id 1: "))
-        thock_warn(&decoder->warnings, "several_tracks",
-                   "%s has several sound tracks, and thock used the first. To use the second, save "
-                   "it on its own: `ffmpeg -i FILE -map 0:a:1 track.wav`.",
-                   decoder->format.path);
+        THOCK_NOTIFY_WITH(&decoder->notices, NOTICE_SEVERAL_TRACKS, .text = {decoder->format.path});
 }
 
 /* ffmpeg also complains of pictures and of timestamps, which say nothing of the sound. */

@@ -121,10 +121,7 @@ static thock_status open_bare_samples(sndfile_state *state, byte_range bytes, sa
     SF_INFO bare = {.samplerate = state->info.samplerate,
                     .channels = state->info.channels,
                     .format = SF_FORMAT_RAW | (format & SF_FORMAT_SUBMASK) | order};
-    thock_warn(&decoder->warnings, "unfinished_header",
-               "The header of %s does not give its true length, as happens when a recorder stops "
-               "before it has finished the file. All of the sound in it was read.",
-               decoder->format.path);
+    THOCK_NOTIFY_WITH(&decoder->notices, NOTICE_UNFINISHED_HEADER, .text = {decoder->format.path});
     if (open_bytes(state, range_part(bytes, extent.first, extent.end), bare) ||
         (extent.is_overstated && open_bytes(state, bytes, (SF_INFO){0})))
         return THOCK_OK;

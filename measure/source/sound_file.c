@@ -41,7 +41,7 @@ static thock_status decode_with_ffmpeg(sound_file *file, const sound_container *
     file->decoder.truncated = original.truncated;
     file->decoder.is_damaged = original.is_damaged;
     file->decoder.has_codec_delay = original.has_codec_delay;
-    file->decoder.warnings = original.warnings;
+    file->decoder.notices = original.notices;
     return status;
 }
 
@@ -192,27 +192,17 @@ void sound_read_channel(sound_file *file, size_t channel, thock_signal to)
     }
 }
 
-void sound_warn_of_damage(const sound_file *file, thock_warnings *warnings)
+void sound_warn_of_damage(const sound_file *file, thock_notices *notices)
 {
-    thock_add_warnings(warnings, &file->decoder.warnings);
+    thock_add_notices(notices, &file->decoder.notices);
     if (file->decoder.has_codec_delay)
-        thock_warn(warnings, "codec_delay",
-                   "%s does not say how much its encoder delayed the sound, so the codec's delay "
-                   "is in every time that thock reads from it: usually 20 to 50 ms. For an exact "
-                   "figure, record to WAV or FLAC.",
-                   file->decoder.format.path);
+        THOCK_NOTIFY_WITH(notices, NOTICE_CODEC_DELAY, .text = {file->decoder.format.path});
     if (file->decoder.truncated)
-        thock_warn(warnings, "truncated", "%s is cut short. What there is of it was used.",
-                   file->decoder.format.path);
+        THOCK_NOTIFY_WITH(notices, NOTICE_TRUNCATED, .text = {file->decoder.format.path});
     else if (file->decoder.is_damaged)
-        thock_warn(warnings, "damaged",
-                   "Part of the sound in %s could not be decoded, so what follows it may come too "
-                   "early. Copy the file again if you can.",
-                   file->decoder.format.path);
+        THOCK_NOTIFY_WITH(notices, NOTICE_DAMAGED, .text = {file->decoder.format.path});
     if (file->holds_non_numbers)
-        thock_warn(warnings, "not_a_number",
-                   "%s holds samples that are NaN or infinite. They were read as silence.",
-                   file->decoder.format.path);
+        THOCK_NOTIFY_WITH(notices, NOTICE_NOT_A_NUMBER, .text = {file->decoder.format.path});
 }
 
 const char *sound_library_version(void)

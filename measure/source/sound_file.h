@@ -26,7 +26,7 @@ void sound_read_channel(sound_file *file, size_t channel, thock_signal to);
 
 /* Warns of what was found so far: `truncated`, `not_a_number`, `unfinished_header`, `damaged`,
  * `codec_delay`, `several_tracks`. */
-void sound_warn_of_damage(const sound_file *file, thock_warnings *warnings);
+void sound_warn_of_damage(const sound_file *file, thock_notices *notices);
 
 /* The kind is chosen by the name's ending: .flac, .aiff, .ogg or .mp3, and otherwise 16-bit WAV.
  * The file is replaced whole or not at all. */

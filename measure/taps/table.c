@@ -276,7 +276,7 @@ static thock_status read_body(const table_layout *layout, table_reading *reading
 }
 
 thock_status tap_table_parse(const char *text, size_t size, const char *path, tap_table *table,
-                             thock_warnings *warnings, thock_error *error)
+                             thock_notices *notices, thock_error *error)
 {
     table_layout layout = {.path = path};
     table_reading reading = {.first_beat_ms = INFINITY, .last_beat_ms = -INFINITY};
@@ -290,8 +290,8 @@ thock_status tap_table_parse(const char *text, size_t size, const char *path, ta
         return status;
     }
     if (reading.text_line)
-        thock_warn(warnings, "ignored_lines",
-                   "%s holds no taps from line %zu on; that is left out.", path, reading.text_line);
+        THOCK_NOTIFY_WITH(notices, NOTICE_IGNORED_LINES, .number = {(double)reading.text_line},
+                          .text = {path});
     *table = reading.table;
     return THOCK_OK;
 }

@@ -18,6 +18,6 @@ typedef struct {
 
 /* `text` is UTF-8, and `path` names it in messages. Warns `ignored_lines`. */
 thock_status tap_table_parse(const char *text, size_t size, const char *path, tap_table *table,
-                             thock_warnings *warnings, thock_error *error);
+                             thock_notices *notices, thock_error *error);
 
 #endif

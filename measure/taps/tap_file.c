@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_warnings *warnings,
+thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_notices *notices,
                               thock_error *error)
 {
     *result = (tap_file_result){0};
@@ -15,7 +15,7 @@ thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_w
     if (text.size == 0)
         status = THOCK_FAIL(error, THOCK_BAD_FILE, "%s is empty. Save the table again.", path);
     else
-        status = tap_table_parse(text.data, text.size, path, &result->table, warnings, error);
+        status = tap_table_parse(text.data, text.size, path, &result->table, notices, error);
     free(text.data);
     if (status != THOCK_OK)
         return status;

@@ -13,7 +13,7 @@ typedef struct {
 } tap_file_result;
 
 /* The caller frees the result, also after a failure. */
-thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_warnings *warnings,
+thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_notices *notices,
                               thock_error *error);
 void free_tap_file_result(tap_file_result *result);
 

@@ -117,7 +117,7 @@ typedef struct {
     thock_slow_sound *slowest; /* worst first */
     size_t slow_count;
     char verdict[3 * THOCK_TRACE_VERDICT_BYTES];
-    thock_warnings warnings;
+    thock_notices notices;
 } thock_trace_result;
 
 /* The result points into `log`, which must outlast it. Fails with THOCK_TOO_LARGE or

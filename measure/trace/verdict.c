@@ -131,10 +131,7 @@ static void say_what_is_left_out(thock_trace_result *result, const char *limit)
             " But the engine reports %s ms of output latency on top, which takes %zu%s past %s ms.",
             MS(result->log->session.output_latency_ms), also_late,
             result->late ? " more" : " of them", limit);
-        thock_warn(&result->warnings, "output_latency",
-                   "With the engine's output latency, %zu sound%s that count%s as on time would be "
-                   "late. Lower the output latency or buffer size in the engine's settings.",
-                   also_late, plural(also_late), also_late == 1 ? "s" : "");
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_OUTPUT_LATENCY, .number = {(double)also_late});
     }
     SAY(result, " The player hears each sound later than a trace shows: it leaves out the wait "
                 "before the plan, the output's buffer and any silence in the sound's file. thock "
@@ -165,80 +162,54 @@ static void word_run(thock_trace_result *result)
     say_what_is_left_out(result, limit);
 }
 
-static void warn_of_the_run(const thock_log_session *session, thock_warnings *warnings)
+static void warn_of_the_run(const thock_log_session *session, thock_notices *notices)
 {
     double load = fmax(session->load_before, session->load_after);
     if (session->cores > 0 && load > session->cores)
-        thock_warn(warnings, "busy_machine",
-                   "The machine was busy: load %s, cores %s. The trace shows who waited for whom, "
-                   "but not the usual delays. Run it again on an idle machine for those.",
-                   thock_format_number(load, 2).text, thock_format_number(session->cores, 0).text);
+        THOCK_NOTIFY_WITH(notices, NOTICE_BUSY_MACHINE, .number = {load, session->cores});
     if (session->driver && thock_same_ignoring_case(session->driver, "dummy"))
-        thock_warn(warnings, "dummy_driver",
-                   "The run used a dummy audio driver, which is not the device's path. Its "
-                   "callback times are a timer's; trace on a real device for those.");
+        THOCK_NOTIFY(notices, NOTICE_DUMMY_DRIVER);
     if (session->dropped_stamps > 0)
-        thock_warn(warnings, "dropped_stamps",
-                   "The recorder's buffer was full, and it dropped stamps: %s in all. Sounds may "
-                   "seem missing, and blockers be absent. Raise capacity_stamps and trace again.",
-                   thock_format_number(session->dropped_stamps, 0).text);
+        THOCK_NOTIFY_WITH(notices, NOTICE_DROPPED_STAMPS, .number = {session->dropped_stamps});
     if (session->cut_line)
-        thock_warn(warnings, "truncated",
-                   "The last line, %zu, is cut short and was left out. The game may have crashed, "
-                   "or be running still.",
-                   session->cut_line);
+        THOCK_NOTIFY_WITH(notices, NOTICE_TRACE_CUT, .number = {(double)session->cut_line});
     else if (!session->ended)
-        thock_warn(warnings, "unfinished",
-                   "The trace has no end line: the game crashed, is running still, or did not "
-                   "close it. Its last moments may be missing.");
+        THOCK_NOTIFY(notices, NOTICE_TRACE_UNFINISHED);
 }
 
 static void warn_of_the_joins(thock_trace_result *result)
 {
     const thock_log *log = result->log;
     if (result->missing)
-        thock_warn(&result->warnings, "missing_callback",
-                   "%zu planned sound%s had no callback. Such a sound was dropped, was pending "
-                   "when the trace ended, or lost its voice to a later plan. It is not counted as "
-                   "on time.",
-                   result->missing, plural(result->missing));
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_MISSING_CALLBACK,
+                          .number = {(double)result->missing});
     if (log->stray_callbacks)
-        thock_warn(&result->warnings, "stray_callback",
-                   "Left out: %zu callback%s with no plan waiting on that voice. Plan a sound "
-                   "before it starts, and reuse a voice only once it has started.",
-                   log->stray_callbacks, plural(log->stray_callbacks));
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_STRAY_CALLBACK,
+                          .number = {(double)log->stray_callbacks});
     if (log->unplanned_jobs)
-        thock_warn(&result->warnings, "unplanned_job",
-                   "The trace has stages of %zu job%s with no plan. Such a job can be a blocker, "
-                   "but is in no kind's figures. Plan each job.",
-                   log->unplanned_jobs, plural(log->unplanned_jobs));
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_UNPLANNED_JOB,
+                          .number = {(double)log->unplanned_jobs});
     if (result->estimated)
-        thock_warn(&result->warnings, "estimated_start",
-                   "%zu of %zu starts were estimated from the mixer's times, not stamped in its "
-                   "callback. Their delays may be off by a mix block; the stages are measured.",
-                   result->estimated, result->started);
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_ESTIMATED_START,
+                          .number = {(double)result->estimated, (double)result->started});
 }
 
-static void warn_of_the_blockers(const thock_slow_sound *slow, thock_warnings *warnings)
+static void warn_of_the_blockers(const thock_slow_sound *slow, thock_notices *notices)
 {
     if (slow->blocked_ms > OVERLAP_SHARE * slow->waited_ms + OVERLAP_SLACK_MS)
-        thock_warn(warnings, "shared_thread_name",
-                   "Several jobs held one thread at once, so blockers add up to more than the "
-                   "wait. If the name stands for a pool, read them as the pool's.");
+        THOCK_NOTIFY(notices, NOTICE_SHARED_THREAD_NAME);
     if (slow->listed_blockers < slow->blocker_count)
-        thock_warn(warnings, "blockers_cut",
-                   "The slow sounds have more than %d blockers between them, so some list only "
-                   "their largest. Lower --top to see more of each.",
-                   THOCK_TRACE_MAX_BLOCKERS);
+        THOCK_NOTIFY_WITH(notices, NOTICE_BLOCKERS_CUT,
+                          .number = {(double)THOCK_TRACE_MAX_BLOCKERS});
 }
 
 void thock_word_trace_result(thock_trace_result *result, thock_tally *tally)
 {
-    warn_of_the_run(&result->log->session, &result->warnings);
+    warn_of_the_run(&result->log->session, &result->notices);
     warn_of_the_joins(result);
     for (size_t i = 0; i < result->slow_count; i++) {
         word_sound(&result->slowest[i], tally);
-        warn_of_the_blockers(&result->slowest[i], &result->warnings);
+        warn_of_the_blockers(&result->slowest[i], &result->notices);
     }
     word_run(result);
 }

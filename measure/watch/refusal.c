@@ -49,17 +49,11 @@ thock_status watch_refuse_sound(const watch_capture *capture, watch_outcome outc
         capture->reach_ms, word_on_key(picture), or_file);
 }
 
-void watch_warn_of_picture(watch_picture_outcome outcome, thock_warnings *warnings)
+void watch_warn_of_picture(watch_picture_outcome outcome, thock_notices *notices)
 {
-    static const char *const reasons[] = {
-        [WATCH_PICTURE_UNREADABLE] = "thock could not read the window's pixels. Run the game in a "
-                                     "window that is wholly on this machine's screen",
-        [WATCH_PICTURE_STILL] = "the window did not change. Choose a key that also shows "
-                                "something, and if the game is in full screen, try a window",
-        [WATCH_PICTURE_UNRELATED] =
-            "no change in the window could be tied to the key. Choose a calmer scene, or raise "
-            "--gap-ms so that it comes to rest between presses"};
+    static const notice_id reasons[] = {[WATCH_PICTURE_UNREADABLE] = NOTICE_PICTURE_UNREADABLE,
+                                        [WATCH_PICTURE_STILL] = NOTICE_PICTURE_STILL,
+                                        [WATCH_PICTURE_UNRELATED] = NOTICE_PICTURE_UNRELATED};
     if (outcome != WATCH_PICTURE_FOUND)
-        thock_warn(warnings, "no_picture", "The picture was not timed, because %s.",
-                   reasons[outcome]);
+        THOCK_NOTIFY(notices, reasons[outcome]);
 }

@@ -10,6 +10,6 @@
 thock_status watch_refuse_sound(const watch_capture *capture, watch_outcome outcome,
                                 watch_picture_outcome picture, bool has_asset, thock_error *error);
 
-void watch_warn_of_picture(watch_picture_outcome outcome, thock_warnings *warnings);
+void watch_warn_of_picture(watch_picture_outcome outcome, thock_notices *notices);
 
 #endif

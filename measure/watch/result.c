@@ -104,27 +104,19 @@ static thock_status time_sounds(const watch_capture *capture, const watch_asset 
     return check_cause(capture, sounds_ms, error);
 }
 
-static void warn_of_sounds(const watch_result *result, bool has_asset, thock_warnings *warnings)
+static void warn_of_sounds(const watch_result *result, bool has_asset, thock_notices *notices)
 {
     if ((double)result->key_to_sound.n < NEARLY_ALL * (double)result->press_count)
-        thock_warn(warnings, "missing_sounds",
-                   "The sound was found after only %zu of the %zu presses, and the figures are of "
-                   "those. If the game ignores a press that comes too soon, raise --gap-ms.",
-                   result->key_to_sound.n, result->press_count);
+        THOCK_NOTIFY_WITH(notices, NOTICE_MISSING_SOUNDS,
+                          .number = {(double)result->key_to_sound.n, (double)result->press_count});
     if (has_asset && result->method != WATCH_BY_FILE)
-        thock_warn(warnings, "other_sound",
-                   "The file given with --sound does not match what the game played, so its "
-                   "silence is not counted. It may be another sound, or the game may change its "
-                   "pitch.");
+        THOCK_NOTIFY(notices, NOTICE_OTHER_SOUND);
     if (result->shares.silence_ms >= NOTABLE_SILENCE_MS)
-        thock_warn(warnings, "leading_silence",
-                   "The sound's file begins with %.0f ms of silence. Trim it, and the sound comes "
-                   "that much sooner.",
-                   result->shares.silence_ms);
+        THOCK_NOTIFY_WITH(notices, NOTICE_LEADING_SILENCE, .number = {result->shares.silence_ms});
 }
 
 thock_status watch_analyze(const watch_capture *capture, const watch_asset *asset,
-                           watch_result *result, thock_warnings *warnings, thock_error *error)
+                           watch_result *result, thock_notices *notices, thock_error *error)
 {
     size_t count = capture->press_count;
     *result = (watch_result){.press_count = count};
@@ -158,8 +150,8 @@ thock_status watch_analyze(const watch_capture *capture, const watch_asset *asse
         .queued_ms = mean_queued_ms(&capture->queues_ms),
         .silence_ms =
             asset && result->method == WATCH_BY_FILE ? watch_asset_silence_ms(asset) : NAN});
-    warn_of_sounds(result, asset, warnings);
-    watch_warn_of_picture(pictures.outcome, warnings);
+    warn_of_sounds(result, asset, notices);
+    watch_warn_of_picture(pictures.outcome, notices);
     return THOCK_OK;
 }
 

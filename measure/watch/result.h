@@ -34,7 +34,7 @@ typedef struct {
 
 /* `asset` may be NULL. THOCK_NO_SIGNAL and THOCK_AMBIGUOUS say why there is no answer. */
 thock_status watch_analyze(const watch_capture *capture, const watch_asset *asset,
-                           watch_result *result, thock_warnings *warnings, thock_error *error);
+                           watch_result *result, thock_notices *notices, thock_error *error);
 
 watch_sample watch_sample_of(const watch_result *result);
 

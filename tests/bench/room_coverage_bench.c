@@ -9,6 +9,7 @@
 #include "calib/support/text.h"
 #include "measure/dsp/resample.h"
 #include "measure/source/sound_file.h"
+#include "tests/support/notices.h"
 #include "tests/support/room_trial.h"
 #include "tests/support/test.h"
 
@@ -106,8 +107,8 @@ static void run_trial(uint64_t seed, file_set *sounds, file_set *rooms, tally *r
     if (outcome.status == THOCK_OK) {
         row->uncertainties_ms[row->answered++] = reading->uncertainty_ms;
         row->wide += reading->uncertainty_ms > WIDE_MS;
-        row->unsteady += thock_has_warning(&outcome.warnings, "unstable") ||
-                         thock_has_warning(&outcome.warnings, "drift");
+        row->unsteady +=
+            noticed(&outcome.notices, "unstable") || noticed(&outcome.notices, "drift");
         if (room_miss_ms(reading, &room, take) > 0) {
             row->wrong++;
             printf("  seed %llu, %s in %s: %.2f ± %.2f ms, not %.2f to %.2f\n",

@@ -118,15 +118,6 @@ static void names_match_whole_and_a_slip_finds_its_name(void **state)
     }
 }
 
-static void a_warning_is_kept_once(void **state)
-{
-    (void)state;
-    thock_warnings warnings = {0};
-    for (int i = 0; i < 3; i++)
-        thock_warn(&warnings, "xrun", "Underrun %d", i % 2);
-    assert_int_equal(warnings.count, 2);
-}
-
 static void a_ring_takes_all_or_nothing_and_wraps_around(void **state)
 {
     (void)state;
@@ -153,7 +144,6 @@ int main(void)
         cmocka_unit_test(a_file_that_cannot_be_read_is_named_with_the_cause),
         cmocka_unit_test(characters_beyond_16_bits_are_read_and_overlong_ones_refused),
         cmocka_unit_test(names_match_whole_and_a_slip_finds_its_name),
-        cmocka_unit_test(a_warning_is_kept_once),
         cmocka_unit_test(a_ring_takes_all_or_nothing_and_wraps_around),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,9 @@
 /* The difference between two profiles, and its ±, against a known truth. */
-#include "calib/export/difference.h"
+#include "calib/games/difference.h"
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"
+#include "tests/support/notices.h"
 #include "tests/support/test.h"
 
 static thock_profile profile_with(thock_figure audio, thock_figure round_trip, const char *input)
@@ -13,10 +14,10 @@ static thock_profile profile_with(thock_figure audio, thock_figure round_trip, c
 }
 
 static thock_difference between(const thock_profile *from, const thock_profile *to,
-                                thock_warnings *warnings)
+                                thock_notices *notices)
 {
     thock_difference difference;
-    assert_int_equal(thock_profile_difference(from, to, &difference, warnings, NULL), THOCK_OK);
+    assert_int_equal(thock_profile_difference(from, to, &difference, notices, NULL), THOCK_OK);
     return difference;
 }
 
@@ -78,14 +79,13 @@ static void the_better_of_the_two_differences_is_taken(void **state)
         for (size_t i = 0; i < 2; i++)
             pair[i] =
                 profile_with(cases[row].audio[i], cases[row].round_trip[i], cases[row].inputs[i]);
-        thock_warnings warnings = {0};
-        thock_figure sound = between(&pair[0], &pair[1], &warnings).sound, truth = cases[row].truth;
+        thock_notices notices = {0};
+        thock_figure sound = between(&pair[0], &pair[1], &notices).sound, truth = cases[row].truth;
         require(sound.method == truth.method && sound.ms == truth.ms &&
                     fabs(sound.margin_ms - truth.margin_ms) < 1e-9,
                 "row %zu: %g ± %g", row, sound.ms, sound.margin_ms);
-        require(cases[row].warning ? thock_has_warning(&warnings, cases[row].warning)
-                                   : warnings.count == 0,
-                "row %zu: %zu warnings", row, warnings.count);
+        require(cases[row].warning ? noticed(&notices, cases[row].warning) : notices.count == 0,
+                "row %zu: %zu warnings", row, notices.count);
         assert_near(between(&pair[1], &pair[0], NULL).sound.ms, -truth.ms, 0);
     }
 }

@@ -1,6 +1,7 @@
 /* The files for game makers. */
 #include "calib/support/array.h"
 #include "tests/support/games.h"
+#include "tests/support/notices.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -83,7 +84,7 @@ static void unity_gets_flags_in_place_of_null(void **state)
     assert_null(strstr(plan.content, "null"));
     assert_true(json_is_true(json_at(file, "hasAudioMs")));
     assert_true(json_is_false(json_at(file, "hasVideoMs")));
-    assert_true(thock_has_warning(&plan.warnings, "not_measured"));
+    assert_true(noticed(&plan.notices, "not_measured"));
     static const struct {
         const char *name;
         double value;

@@ -1,10 +1,11 @@
 /* Finding the file that the game really reads. */
-#include "calib/export/memory.h"
-#include "calib/export/running.h"
-#include "calib/export/steam.h"
+#include "calib/games/memory.h"
+#include "calib/games/running.h"
+#include "calib/games/steam.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "tests/support/games.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -66,7 +67,7 @@ static void the_usual_places_are_searched(void **state)
         assert_int_equal(enter_new_home(state), 0);
         assert_false(thock_game_find_settings(thock_game_with_id(id), NULL, &path));
         assert_contains(plan_expecting(THOCK_NOT_FOUND, request_for(id, NULL, NULL), &plan),
-                        "--config");
+                        "Name that file");
         put(cases[row][1], sample_of(id)->before);
         assert_finds(id, NULL, cases[row][1]);
         assert_true(thock_game_find_settings(thock_game_with_id(id), NULL, &path));
@@ -80,15 +81,15 @@ static void the_newer_install_is_taken_and_the_other_named(void **state)
     put(".stepmania-5.0/Save/Preferences.ini", sample_of("stepmania")->before);
     put(".stepmania-5.1/Save/Preferences.ini", sample_of("stepmania")->before);
     assert_finds("stepmania", NULL, "5.1/Save/Preferences.ini");
-    assert_contains(plan.warnings.items[0].message, ".stepmania-5.0");
+    assert_contains(notice_said(&plan.notices, 0), ".stepmania-5.0");
 
     put("config/unity3d/YARC/YARG/release/settings.json", sample_of("yarg")->before);
     assert_int_equal(symlink("config", ".config"), 0);
     assert_finds("yarg", NULL, "release/settings.json");
-    assert_false(thock_has_warning(&plan.warnings, "other_install"));
+    assert_false(noticed(&plan.notices, "other_install"));
     put("config/unity3d/YARC/YARG/nightly/settings.json", sample_of("yarg")->before);
     assert_finds("yarg", NULL, "release/settings.json");
-    assert_contains(plan.warnings.items[0].message, "nightly");
+    assert_contains(notice_said(&plan.notices, 0), "nightly");
 }
 
 static void osu_storage_ini_moves_the_file(void **state)
@@ -112,10 +113,10 @@ static void stepmania_portable_and_static_files_are_heeded(void **state)
     put("Portable.ini", "");
     put("Data/Static.ini", "[Options]\nGlobalOffsetSeconds=0\nSoundDrivers=JACK\n");
     assert_finds("itgmania", NULL, "./Save/Preferences.ini");
-    assert_true(thock_has_warning(&plan.warnings, "overridden"));
+    assert_true(noticed(&plan.notices, "overridden"));
     assert_string_equal(new_value(&plan, "GlobalOffsetSeconds"), "-0.130000");
     assert_finds("itgmania", "Data/Static.ini", "Static.ini");
-    assert_false(thock_has_warning(&plan.warnings, "overridden"));
+    assert_false(noticed(&plan.notices, "overridden"));
 }
 
 static void beatoraja_uses_the_chosen_player(void **state)

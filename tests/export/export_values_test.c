@@ -1,6 +1,7 @@
 /* Each game's formula, sign and range, and the settings that bend them. */
 #include "calib/support/array.h"
 #include "tests/support/games.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -32,11 +33,11 @@ static void every_file_game_gets_the_worked_example(void **state)
         const char *path = lay_settings(game->id, sample->before);
         plan_expecting(THOCK_OK, request_for(game->id, path, &profile), &plan);
         assert_string_equal(read_whole_file(path, NULL), sample->before);
-        assert_string_equal(plan.notes.items[0].code, "close_game");
+        assert_string_equal(notice_shown(&plan.notes, 0, NOTICE_FOR_TERMINAL).code, "close_game");
         bool was_tuned = strcmp(game->id, "osu-lazer") == 0 || strcmp(game->id, "performous") == 0;
-        assert_int_equal(plan.warnings.count, was_tuned);
-        assert_int_equal(thock_has_warning(&plan.warnings, "replaces_own_value"), was_tuned);
-        assert_true(thock_has_warning(&plan.notes, "refine"));
+        assert_int_equal(plan.notices.count, was_tuned);
+        assert_int_equal(noticed(&plan.notices, "replaces_own_value"), was_tuned);
+        assert_true(noticed(&plan.notes, "refine"));
         write_export(request_for(game->id, path, &profile), &plan);
         assert_string_equal(read_whole_file(path, NULL), sample->after);
         assert_non_null(game->source);
@@ -52,7 +53,7 @@ static void type_in_games_get_a_value_and_a_place(void **state)
         plan_example(cases[row][0], NULL);
         assert_string_equal(plan.changes[0].new_text, cases[row][1]);
         assert_non_null(plan.game->menu);
-        assert_true(thock_has_warning(&plan.notes, "one_offset"));
+        assert_true(noticed(&plan.notes, "one_offset"));
     }
 }
 
@@ -62,7 +63,7 @@ static void an_unknown_sign_yields_no_value(void **state)
     plan_example("clone-hero", NULL);
     assert_int_equal(plan.change_count, 0);
 
-    assert_true(thock_has_warning(&plan.notes, "not_established"));
+    assert_true(noticed(&plan.notes, "not_established"));
     plan_expecting(THOCK_AMBIGUOUS, played("clone-hero", NULL, 12), &plan);
 }
 
@@ -121,7 +122,7 @@ static void an_old_reported_latency_is_warned_of_only_where_it_is_used(void **st
     for (size_t uses = 0; uses < THOCK_COUNT(ids); uses++) {
         const char *path = lay_settings(ids[uses], sample_of(ids[uses])->before);
         plan_expecting(THOCK_OK, request_for(ids[uses], path, &profile), &plan);
-        assert_int_equal(thock_has_warning(&plan.warnings, "old_reported_latency"), uses);
+        assert_int_equal(noticed(&plan.notices, "old_reported_latency"), uses);
     }
 }
 
@@ -133,8 +134,8 @@ static void with_no_reported_latency_the_whole_is_used_with_a_warning(void **sta
     const char *path = lay_settings("quaver", sample_of("quaver")->before);
     plan_expecting(THOCK_OK, request_for("quaver", path, &profile), &plan);
     assert_string_equal(new_value(&plan, "GlobalAudioOffset"), "-130");
-    assert_true(thock_has_warning(&plan.warnings, "no_reported_latency"));
-    assert_true(thock_has_warning(&plan.notes, "not_established"));
+    assert_true(noticed(&plan.notices, "no_reported_latency"));
+    assert_true(noticed(&plan.notes, "not_established"));
 }
 
 static void traps_in_the_file_are_warned_of(void **state)
@@ -151,11 +152,11 @@ static void traps_in_the_file_are_warned_of(void **state)
     };
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         plan_example(cases[row][0], cases[row][1]);
-        require(thock_has_warning(&plan.warnings, cases[row][2]), "no %s", cases[row][2]);
+        require(noticed(&plan.notices, cases[row][2]), "no %s", cases[row][2]);
     }
     plan_expecting(THOCK_OK, played("usc", "InputOffset = -195\n", 12), &plan);
-    assert_true(thock_has_warning(&plan.warnings, "quick_dialog"));
-    assert_true(thock_has_warning(&plan.notes, "laser_offset"));
+    assert_true(noticed(&plan.notices, "quick_dialog"));
+    assert_true(noticed(&plan.notes, "laser_offset"));
 }
 
 static void a_key_that_was_not_measured_is_left_alone_and_named(void **state)
@@ -167,7 +168,7 @@ static void a_key_that_was_not_measured_is_left_alone_and_named(void **state)
     plan_expecting(THOCK_OK, request_for("usdx", path, &profile), &plan);
     assert_int_equal(plan.change_count, 1);
     assert_string_equal(plan.kept[0].key, "MicDelay");
-    assert_contains(plan.warnings.items[1].message, "lower MicDelay by 60 ms");
+    assert_contains(notice_said(&plan.notices, 1), "lower MicDelay by 60 ms");
 
     profile = (thock_profile){.round_trip = example_profile().round_trip};
     plan_expecting(THOCK_OK, request_for("usdx", path, &profile), &plan);
@@ -214,7 +215,7 @@ static void a_value_is_exported_where_the_range_allows_and_refused_elsewhere(voi
             assert_string_equal(plan.changes[0].new_text, cases[row].text);
         else
             assert_contains(message, cases[row].text);
-        assert_int_equal(thock_has_warning(&plan.warnings, "clamped"),
+        assert_int_equal(noticed(&plan.notices, "clamped"),
                          cases[row].audio_ms == -25 || cases[row].audio_ms == 525.4);
     }
 }

@@ -1,9 +1,10 @@
 /* Writing and undoing: only the values change, and no failure loses anything. */
-#include "calib/export/history.h"
+#include "calib/games/history.h"
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"
 #include "tests/support/games.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -260,7 +261,7 @@ static void undo_keeps_what_the_game_has_saved_since(void **state)
     save_as_the_game(path, "[Game]\nTabs=On\nAVDelay=90\nMicDelay=60\n");
     undo_expecting(THOCK_OK, "usdx", path, &plan);
     assert_string_equal(read_whole_file(path, NULL), "[Game]\nTabs=On\nAVDelay=+10\n");
-    assert_true(thock_has_warning(&plan.notes, "other_changes_kept"));
+    assert_true(noticed(&plan.notes, "other_changes_kept"));
 }
 
 static void undo_leaves_an_offset_that_thock_did_not_change(void **state)

@@ -1,5 +1,5 @@
 /* The three formats: what is read, where a key is added, and what is refused. */
-#include "calib/export/settings/settings.h"
+#include "calib/games/settings/settings.h"
 #include "calib/support/array.h"
 #include "tests/support/test.h"
 

@@ -1,9 +1,10 @@
 /* Switching all games between profiles: no offset that the player trusts is ever lost. */
-#include "calib/export/memory.h"
-#include "calib/export/stored.h"
+#include "calib/games/memory.h"
+#include "calib/games/stored.h"
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "tests/support/games.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/set_ups.h"
 #include "tests/support/test.h"
@@ -107,13 +108,13 @@ static void a_game_that_has_gone_is_named_once_and_can_come_back(void **state)
     const char *place = ".config/performous/config.xml",
                *path = install(place, sample_of("performous")->before);
     use("earbuds", "wired");
-    assert_false(thock_has_warning(&result.warnings, "game_gone"));
+    assert_false(noticed(&result.notices, "game_gone"));
     const char *on_earbuds = read_whole_file(path, NULL);
     assert_int_equal(thock_os_remove(path), 0);
     use("tv", NULL);
-    assert_true(thock_has_warning(&result.warnings, "game_gone"));
+    assert_true(noticed(&result.notices, "game_gone"));
     use("wired", NULL);
-    assert_false(thock_has_warning(&result.warnings, "game_gone"));
+    assert_false(noticed(&result.notices, "game_gone"));
     install(place, on_earbuds);
     use("wired", NULL);
     assert_string_equal(read_whole_file(path, NULL), sample_of("performous")->before);
@@ -126,7 +127,7 @@ static void a_repeated_command_shifts_nothing_twice(void **state)
     tune_in_game("osu-lazer", -190);
     use("earbuds", "wired");
     assert_offsets(-190, -189);
-    assert_true(thock_has_warning(&result.warnings, "from_ignored"));
+    assert_true(noticed(&result.notices, "from_ignored"));
     use("wired", NULL);
     assert_offsets(-7, -9);
 
@@ -250,7 +251,7 @@ static void a_game_that_is_found_later_is_asked_about_or_warned_of(void **state)
     switch_expecting(THOCK_OK, (thock_switch_request){"tv", .write = false});
     assert_int_equal(entry("etterna")->problem.status, THOCK_AMBIGUOUS);
     use("wired", NULL);
-    assert_true(thock_has_warning(&result.warnings, "new_game"));
+    assert_true(noticed(&result.notices, "new_game"));
     assert_near(offset_ms("etterna"), 160, 1e-6);
     assert_int_equal(undo(), THOCK_OK);
     use("earbuds", "wired");

@@ -1,5 +1,5 @@
 /* thock's XML scanner against Expat, on damaged copies of a file that uses every kind of markup. */
-#include "calib/export/settings/settings.h"
+#include "calib/games/settings/settings.h"
 #include "calib/support/random.h"
 #include "tests/support/test.h"
 

@@ -1,8 +1,8 @@
 /* Offers the bytes to every game as its settings file. What one accepts must take its keys, stay
  * that game's, and keep every other entry. They are also read as Steam's list of libraries. */
-#include "calib/export/game_file.h"
-#include "calib/export/steam.h"
-#include "calib/export/values.h"
+#include "calib/games/game_file.h"
+#include "calib/games/steam.h"
+#include "calib/games/values.h"
 #include "calib/support/text.h"
 
 #include <stdint.h>

@@ -24,9 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!thock_decode_text((const char *)data, size, &text))
         return 0;
     tap_table table;
-    thock_warnings warnings = {0};
+    thock_notices notices = {0};
     thock_error error;
-    if (tap_table_parse(text.data, text.size, "fuzz", &table, &warnings, &error) == THOCK_OK) {
+    if (tap_table_parse(text.data, text.size, "fuzz", &table, &notices, &error) == THOCK_OK) {
         check_estimate(&table);
         free(table.asynchronies_ms);
     }

@@ -1,5 +1,6 @@
 /* The GDScript recorder, in Godot 3's server build. */
 #include "calib/support/text.h"
+#include "tests/support/notices.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -44,7 +45,7 @@ static void estimates_lie_near_the_observed_mix_and_outlive_a_crash(void **state
     const thock_trace_result *result = analyze_trace_file(path, THOCK_TRACE_DEFAULT_LATE_MS);
     assert_true(result->started == OBSERVED_SOUNDS && result->missing == 1);
     assert_int_equal(result->log->job_count, OBSERVED_SOUNDS + 2);
-    assert_true(thock_has_warning(&result->warnings, "unfinished"));
+    assert_true(noticed(&result->notices, "unfinished"));
 
     double errors_ms[OBSERVED_SOUNDS];
     for (size_t i = 0; i < OBSERVED_SOUNDS; i++)

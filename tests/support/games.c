@@ -1,6 +1,6 @@
 #include "tests/support/games.h"
 
-#include "calib/export/paths.h"
+#include "calib/games/paths.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_GAMES_H
 #define TESTS_SUPPORT_GAMES_H
 
-#include "calib/export/export.h"
+#include "calib/games/export.h"
 
 typedef struct {
     const char *id;

@@ -159,9 +159,9 @@ const char *text_at(json_t *root, const char *path)
 
 bool has_warning(json_t *answer, const char *code)
 {
-    json_t *warnings = json_object_get(answer, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        if (strcmp(text_at(json_array_get(warnings, i), "code"), code) == 0)
+    json_t *notices = json_object_get(answer, "warnings");
+    for (size_t i = 0; i < json_array_size(notices); i++)
+        if (strcmp(text_at(json_array_get(notices, i), "code"), code) == 0)
             return true;
     return false;
 }

@@ -131,8 +131,7 @@ static void run_trial(recall_row row, const recall_config *config, uint64_t seed
         sum->all_tried++;
         sum->found[kind] += right > 0;
         sum->all_found += right > 0;
-        sum->unnoticed += has_result && !count &&
-                          glitch_check_whole(&result, &(thock_warnings){0}, NULL) == THOCK_OK;
+        sum->unnoticed += has_result && !count && checked_whole(glitch_evidence(&result).parts);
         sum->wrong_entries += count - right;
     }
     if (config->lists_misses && (count > right || !has_result || (kind != CLEAN && !right)))

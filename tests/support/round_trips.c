@@ -15,5 +15,5 @@ thock_status add_round_trip(output_comparison *comparison, compared_side side, m
                               .run_count = trip.starts ? trip.starts : COMPARISON_MOST_STARTS};
     thock_copy_text(result.stream.output, sizeof result.stream.output, trip.output);
     thock_copy_text(result.stream.input, sizeof result.stream.input, trip.input);
-    return comparison_add(comparison, side, &result, &(thock_warnings){0}, error);
+    return comparison_add(comparison, side, &result, &(thock_notices){0}, error);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SET_UPS_H
 #define TESTS_SUPPORT_SET_UPS_H
 
-#include "calib/export/switch.h"
+#include "calib/games/switch.h"
 
 /* A new home with the profiles "wired" (sound -15 ms), "earbuds" (165) and "tv" (85, and a picture
  * 60 ms later), osu!lazer at -7 ms and ITGmania at -9. A cmocka set-up function. */

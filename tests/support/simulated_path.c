@@ -184,7 +184,7 @@ offline_outcome analyze_signals(thock_signal reference, thock_signal recording, 
     delay_source played = delay_source_of(&reference, 1, sample_rate);
     delay_source heard = delay_source_of(&recording, 1, sample_rate);
     outcome.status =
-        delay_analyze(&played, &heard, &outcome.analysis, &outcome.warnings, &outcome.error);
+        delay_analyze(&played, &heard, &outcome.analysis, &outcome.notices, &outcome.error);
     return outcome;
 }
 
@@ -229,7 +229,7 @@ live_outcome measure_through(const simulated_path *path, meter_config config, bo
         if (isnan(outcome.first_reading_s) && !isnan(progress.reading_ms))
             outcome.first_reading_s = outcome.seconds;
     }
-    outcome.status = meter_finish(meter, &outcome.take, &outcome.warnings, &outcome.error);
+    outcome.status = meter_finish(meter, &outcome.take, &outcome.notices, &outcome.error);
     outcome.first_peak = thock_signal_peak(
         thock_signal_view(played, (thock_span){0, frames_in(0.5, config.sample_rate)}));
     outcome.highest_peak = thock_signal_peak(played);

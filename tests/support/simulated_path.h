@@ -64,7 +64,7 @@ thock_signal new_probe(double seconds, double sample_rate, uint64_t seed);
 typedef struct {
     thock_status status;
     thock_error error;
-    thock_warnings warnings;
+    thock_notices notices;
     delay_analysis analysis;
 } offline_outcome;
 
@@ -76,7 +76,7 @@ offline_outcome analyze_through(const simulated_path *path, thock_signal referen
 typedef struct {
     thock_status status;
     thock_error error;
-    thock_warnings warnings;
+    thock_notices notices;
     loopback_take take;
     double seconds, first_reading_s;
     double first_peak, highest_peak; /* of the output: in its first half second, and in all */

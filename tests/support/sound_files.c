@@ -13,7 +13,7 @@ whole_sound read_whole_sound(const char *path)
     sound.samples = keep_until_exit(calloc(frames * sound.format.channels, sizeof(float)), free);
     require(sound.samples, "out of memory");
     sound_read(file, 0, frames, sound.samples);
-    sound_warn_of_damage(file, &sound.warnings);
+    sound_warn_of_damage(file, &sound.notices);
     sound_close(file);
     return sound;
 }

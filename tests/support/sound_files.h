@@ -7,7 +7,7 @@
 typedef struct {
     sound_format format;
     float *samples; /* interleaved */
-    thock_warnings warnings;
+    thock_notices notices;
 } whole_sound;
 
 /* Fails the test if the file does not open. */

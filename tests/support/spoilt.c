@@ -153,15 +153,14 @@ glitch_audio audio_of(thock_signal *channels, int channel_count)
                           .user = channels};
 }
 
-glitch_result find_glitches(thock_signal recording, thock_signal *reference,
-                            thock_warnings *warnings)
+glitch_result find_glitches(thock_signal recording, thock_signal *reference, thock_notices *notices)
 {
     glitch_audio heard = audio_of(&recording, 1),
                  played = reference ? audio_of(reference, 1) : heard;
     glitch_config config = {.reference = reference ? &played : NULL};
     glitch_result result;
     thock_error error;
-    require(glitch_find(&heard, &config, &result, warnings, &error) == THOCK_OK, "%s",
+    require(glitch_find(&heard, &config, &result, notices, &error) == THOCK_OK, "%s",
             error.message);
     return result;
 }

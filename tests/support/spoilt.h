@@ -50,7 +50,7 @@ glitch_audio audio_of(thock_signal *channels, int channel_count);
 
 /* Fails the test on an error. `reference` and `warnings` may be NULL. */
 glitch_result find_glitches(thock_signal recording, thock_signal *reference,
-                            thock_warnings *warnings);
+                            thock_notices *notices);
 
 /* Whether the entry is that fault in a capture: its kind, its time, and its length to 4 frames. */
 bool is_fault(const glitch *found, fault made, capture_path path);

@@ -64,8 +64,8 @@ static void json_carries_the_timelines(void **state)
 static void the_gate_counts_late_and_missing_sounds(void **state)
 {
     (void)state;
-    const char *path =
-        save_trace(TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 60) TRACE_SOUND(2, 2, 0));
+    const char *path = save_trace(TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 60)
+                                      TRACE_SOUND(2, 2, 0) TRACE_END);
     ASK_THOCK(0, "trace", path, "--max-late", "2");
     assert_near(number_at(ASK_THOCK(4, "trace", path, "--max-late", "1"), "kinds.0.late"), 1, 0);
     ASK_THOCK(0, "trace", path, "--max-late", "1", "--late-ms", "60,5");

@@ -1,4 +1,5 @@
 /* What thock watch says and saves, and all that it checks before it presses a key. */
+#include "tests/support/notices.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -78,13 +79,13 @@ static void a_baseline_of_another_key_or_output_is_pointed_out(void **state)
     static watch_capture same = {.output = "Speakers", .server = "PulseAudio"},
                          moved = {.output = "Speakers", .server = "PipeWire"};
     const watch_keys both = {{"Up", "space"}, 2}, other = {{"Up"}, 1};
-    thock_warnings warnings = {0};
-    warn_of_other_setup(&baseline, &(watch_view){.capture = &same, .keys = &both}, &warnings);
-    assert_int_equal(warnings.count, 0);
-    warn_of_other_setup(&baseline, &(watch_view){.capture = &moved, .keys = &other}, &warnings);
-    assert_int_equal(warnings.count, 2);
-    assert_contains(warnings.items[0].message, "the key space");
-    assert_contains(warnings.items[1].message, "(PulseAudio)");
+    thock_notices notices = {0};
+    warn_of_other_setup(&baseline, &(watch_view){.capture = &same, .keys = &both}, &notices);
+    assert_int_equal(notices.count, 0);
+    warn_of_other_setup(&baseline, &(watch_view){.capture = &moved, .keys = &other}, &notices);
+    assert_int_equal(notices.count, 2);
+    assert_contains(notice_said(&notices, 0), "the key space");
+    assert_contains(notice_said(&notices, 1), "(PulseAudio)");
 }
 
 static double change_margin_ms(json_t *answer)

@@ -61,7 +61,7 @@ struct cli_call {
     size_t given_count;
     bool json;
     double load_before;
-    thock_warnings warnings; /* printed with the result or the failure */
+    thock_notices notices; /* printed with the result or the failure */
 };
 
 /* An option's value, or `otherwise` if it was not given. */

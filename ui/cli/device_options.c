@@ -28,8 +28,7 @@ void cli_fall_back_to_virtual(cli_call *call, audio_route *route)
     audio_devices devices;
     const audio_device *output;
     if (!route->output && !route->input && audio_list_devices(&devices, NULL) == THOCK_OK &&
-        audio_choose_output_or_virtual(&devices, NULL, &output, &call->warnings, NULL) ==
-            THOCK_OK &&
+        audio_choose_output_or_virtual(&devices, NULL, &output, &call->notices, NULL) == THOCK_OK &&
         output->simulated)
         route->output = route->input = AUDIO_VIRTUAL_DEVICE;
 }

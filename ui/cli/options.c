@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const cli_option common_options[] = {
+    {.name = "details", .help = "give all that was found, not only the answer"},
     {.name = "json", .help = "print the result as one JSON object"},
     {.name = "verbose", .help = "show the sound libraries' own messages"},
     {.name = "help", .help = "show this text"},

@@ -2,9 +2,11 @@
 
 #include "calib/os/clock.h"
 #include "calib/os/thread.h"
+#include "calib/support/text.h"
 #include "ui/cli/interrupt.h"
-#include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
+#include "ui/notices/notices.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -54,13 +56,13 @@ static bool print_json(const cli_call *call, json_t *fields)
 {
     json_t *object = json_pack("{s:s?, s:i}", "command", call->command ? call->command->name : NULL,
                                "format", CLI_RESULT_FORMAT);
-    json_t *warnings = json_array();
-    for (size_t i = 0; i < call->warnings.count; i++) {
-        const thock_warning *warning = &call->warnings.items[i];
-        json_array_append_new(warnings, coded_message(warning->code, warning->message));
+    json_t *list = json_array();
+    for (size_t i = 0; i < notices_shown(&call->notices); i++) {
+        notice_text warning = notice_shown(&call->notices, i, NOTICE_FOR_TERMINAL);
+        json_array_append_new(list, coded_message(warning.code, warning.text));
     }
     bool whole = json_object_update(object, fields) == 0;
-    whole &= json_object_set_new(object, "warnings", warnings) == 0;
+    whole &= json_object_set_new(object, "warnings", list) == 0;
     whole &= json_object_set_new(object, "run", describe_run(call)) == 0;
     if (whole) {
         cli_print("%s", ""); /* clears the progress line */
@@ -71,13 +73,13 @@ static bool print_json(const cli_call *call, json_t *fields)
     return whole;
 }
 
-static cli_exit print_outcome(cli_call *call, json_t *result)
+cli_exit cli_finish(cli_call *call, json_t *result)
 {
     cli_begin_ending();
     cli_exit code = CLI_EXIT_RESULT;
     if (!call->json) {
-        for (size_t i = 0; i < call->warnings.count; i++)
-            cli_tell("Warning: %s", call->warnings.items[i].message);
+        for (size_t i = 0; i < notices_shown(&call->notices); i++)
+            cli_tell("Warning: %s", notice_shown(&call->notices, i, NOTICE_FOR_TERMINAL).text);
     } else if (!print_json(call, result)) {
         cli_tell("thock: Out of memory while writing the result.");
         code = CLI_EXIT_FAILED;
@@ -86,48 +88,23 @@ static cli_exit print_outcome(cli_call *call, json_t *result)
     return code;
 }
 
-static const char *given_limit(const cli_call *call)
+cli_exit cli_fail_beside(cli_call *call, const thock_error *error, json_t *result)
 {
-    for (size_t i = 0; i < call->given_count; i++)
-        if (strncmp(call->given[i].option->name, "max-", strlen("max-")) == 0)
-            return call->given[i].option->name;
-    return NULL;
-}
-
-cli_exit cli_finish(cli_call *call, json_t *result)
-{
-    const char *limit = given_limit(call);
-    bool ended_early = thock_has_warning(&call->warnings, "interrupted");
-    if (!limit || !(ended_early || thock_has_warning(&call->warnings, "faded")))
-        return print_outcome(call, result);
-    json_decref(result);
-    thock_error error;
-    thock_set_error(&error, ended_early ? THOCK_CANCELLED : THOCK_NOT_MEASURED,
-                    "%s, so it does not show that --%s holds.",
-                    ended_early ? "The run was stopped early" : "Part of the run was not heard",
-                    limit);
-    return cli_fail(call, &error);
-}
-
-cli_exit cli_finish_beyond_limit(cli_call *call, json_t *result, const char *format, ...)
-{
-    char message[sizeof call->warnings.items[0].message];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    thock_warn(&call->warnings, "beyond_limit", "%s", message);
-    cli_exit code = print_outcome(call, result);
-    return code == CLI_EXIT_RESULT ? CLI_EXIT_BEYOND_LIMIT : code;
+    if (error->status == THOCK_NO_DEVICE)
+        THOCK_NOTIFY(&call->notices, NOTICE_DEVICE_HELP);
+    char message[sizeof error->message + sizeof(notice_text)];
+    thock_print_to(message, sizeof message, "%s%s", error->message,
+                   notices_advice(&call->notices).text);
+    json_object_set_new(result, "error", coded_message(thock_status_code(error->status), message));
+    (void)cli_finish(call, result);
+    if (!call->json)
+        cli_tell("thock: %s", message);
+    return exit_for(error->status);
 }
 
 cli_exit cli_fail(cli_call *call, const thock_error *error)
 {
-    json_t *failure = coded_message(thock_status_code(error->status), error->message);
-    (void)print_outcome(call, json_pack("{s:o}", "error", failure));
-    if (!call->json)
-        cli_tell("thock: %s", error->message);
-    return exit_for(error->status);
+    return cli_fail_beside(call, error, json_object());
 }
 
 cli_exit cli_fail_usage(cli_call *call, const char *format, ...)

@@ -64,6 +64,11 @@ static int columns_of(const char *text, size_t length)
     return columns;
 }
 
+int cli_columns(const char *text)
+{
+    return columns_of(text, strlen(text));
+}
+
 static void print_wrapped(const char *label, int indent, const char *text)
 {
     clear_progress();

@@ -13,6 +13,9 @@ void cli_paragraph(int indent, const char *format, ...) THOCK_PRINTF(2, 3);
 /* Likewise, with `label` in the first line's indent. */
 void cli_labelled(const char *label, int indent, const char *format, ...) THOCK_PRINTF(3, 4);
 
+/* How wide the text is on a line. */
+int cli_columns(const char *text);
+
 /* One line to stderr. */
 void cli_tell(const char *format, ...) THOCK_PRINTF(1, 2);
 

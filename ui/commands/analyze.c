@@ -1,8 +1,8 @@
 #include "measure/delay/files.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 #include "ui/results/delay.h"
 
 enum { MAX_CHANNEL = 1024 };
@@ -31,7 +31,7 @@ static cli_exit run(cli_call *call)
     thock_error error;
     cli_progress("Searching %s", recording);
     size_t channel = (size_t)cli_number(call, "channel", 0);
-    if (delay_analyze_files(reference, recording, channel, &analysis, &call->warnings, &error) !=
+    if (delay_analyze_files(reference, recording, channel, &analysis, &call->notices, &error) !=
         THOCK_OK)
         return cli_fail(call, &error);
     if (call->json)

@@ -25,7 +25,8 @@ static cli_exit run(cli_call *call)
     clocks_config config = cli_clocks_config(call);
     if (config.click_limit == 0)
         config.click_limit = DEFAULT_CLICKS;
-    cli_fall_back_to_virtual(call, &config.route);
+    if (!cli_has(call, "max-jitter-ms")) /* a gate is simulated only when told to be */
+        cli_fall_back_to_virtual(call, &config.route);
     bool all = strcmp(cli_text(call, "clock", "all"), "all") == 0;
 
     clocks_result result;

@@ -1,7 +1,7 @@
 #include "measure/device/devices.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 
 typedef struct {
     audio_devices all;
@@ -55,7 +55,7 @@ static cli_exit run(cli_call *call)
         return cli_fail(call, &error);
     if (audio_choose_device(&listing.all, NULL, AUDIO_OUTPUT, NULL, &listing.output, &error) !=
         THOCK_OK)
-        thock_warn(&call->warnings, "no_sound_card", "%s", error.message);
+        THOCK_NOTIFY_WITH(&call->notices, NOTICE_NO_OUTPUT, .text = {error.message});
     (void)audio_choose_device(&listing.all, NULL, AUDIO_INPUT, listing.output, &listing.input,
                               NULL);
     if (call->json)

@@ -1,6 +1,6 @@
 #include "ui/results/export.h"
 
-#include "calib/export/memory.h"
+#include "calib/games/memory.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
@@ -189,7 +189,7 @@ static cli_exit run_export(cli_call *call)
     }
     thock_export_plan plan;
     thock_status status = carry_out(&request, action, &plan, &error);
-    thock_add_warnings(&call->warnings, &plan.warnings);
+    thock_add_notices(&call->notices, &plan.notices);
     if (status != THOCK_OK)
         return cli_fail(call, &error);
     if (call->json)

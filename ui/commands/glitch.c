@@ -3,9 +3,9 @@
 #include "calib/support/units.h"
 #include "measure/glitch/find.h"
 #include "measure/os/console.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 
 static bool show_progress(void *user, double share)
 {
@@ -64,9 +64,9 @@ static thock_status check_files(cli_call *call, glitch_result *result, thock_err
     if (status == THOCK_OK && reference_path)
         status = glitch_open_file(reference_path, &reference, error);
     if (status == THOCK_OK)
-        status = glitch_find(&recording, &config, result, &call->warnings, error);
-    glitch_close_file(&recording, &call->warnings);
-    glitch_close_file(&reference, &call->warnings);
+        status = glitch_find(&recording, &config, result, &call->notices, error);
+    glitch_close_file(&recording, &call->notices);
+    glitch_close_file(&reference, &call->notices);
     return status;
 }
 

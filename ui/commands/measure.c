@@ -3,9 +3,10 @@
 #include "measure/figure/rounding.h"
 #include "measure/loopback/loopback.h"
 #include "ui/cli/device_options.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
+#include "ui/results/gate.h"
 #include "ui/results/loopback.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ static void show_progress(loopback_progress progress)
 }
 
 static thock_status measure(const loopback_config *config, loopback_result *result,
-                            thock_warnings *warnings, thock_error *error)
+                            thock_notices *notices, thock_error *error)
 {
     loopback_test *test;
     thock_status status = loopback_start(config, &test, error);
@@ -44,7 +45,7 @@ static thock_status measure(const loopback_config *config, loopback_result *resu
     for (unsigned polls = 0;; polls++) {
         loopback_progress progress = loopback_poll(test);
         if (progress.phase == LOOPBACK_ENDED)
-            return loopback_finish(test, result, warnings, error);
+            return loopback_finish(test, result, notices, error);
         if (polls % POLLS_PER_REDRAW == 0)
             show_progress(progress);
         thock_os_sleep_ms(POLL_MS);
@@ -75,10 +76,10 @@ static cli_exit run(cli_call *call)
     loopback_result result;
     thock_error error;
     if ((profile && check_profile(profile, &config.route, &error) != THOCK_OK) ||
-        measure(&config, &result, &call->warnings, &error) != THOCK_OK)
+        measure(&config, &result, &call->notices, &error) != THOCK_OK)
         return cli_fail(call, &error);
 
-    if (profile && loopback_save(&result, profile, &call->warnings, &error) != THOCK_OK) {
+    if (profile && loopback_save(&result, profile, &call->notices, &error) != THOCK_OK) {
         thock_append_to(error.message, sizeof error.message, " Not saved: %s", result.verdict);
         return cli_fail(call, &error);
     }
@@ -90,11 +91,14 @@ static cli_exit run(cli_call *call)
     json_t *json = call->json ? loopback_json(&result) : NULL;
     if (json)
         json_object_set_new(json, "profile", json_text(profile));
-    double limit_ms = cli_number(call, "max-ms", INFINITY);
-    if (result.max_ms > limit_ms)
-        return cli_finish_beyond_limit(
-            call, json, "The round trip reached %.3f ms; --max-ms is %g.", result.max_ms, limit_ms);
-    return cli_finish(call, json);
+    static const cli_gate gate = {"max-ms", "The longest round trip", UNIT_MS};
+    gate_evidence evidence = {
+        {checked_count(CHECKED_STARTS, config.runs ? config.runs : result.run_count,
+                       result.run_count)},
+        .part_count = 1,
+        .figure = result.max_ms,
+        .uncertainty = result.reading.uncertainty_ms};
+    return finish_checked(call, json, &gate, &evidence);
 }
 
 static const cli_option options[] = {

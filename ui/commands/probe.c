@@ -1,9 +1,9 @@
 #include "measure/delay/files.h"
 #include "measure/delay/probe_file.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 
 enum { USUAL_RATE = 48000, LOWEST_RATE = 8000, HIGHEST_RATE = 384000 };
 

@@ -3,9 +3,9 @@
 #include "calib/profile/location.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 
 #include <string.h>
 
@@ -39,7 +39,8 @@ static void list_one(const thock_profile *profile, const thock_error *problem, v
 {
     profile_listing *listing = user;
     if (problem)
-        thock_warn(&listing->call->warnings, "unreadable_profile", "%s", problem->message);
+        THOCK_NOTIFY_WITH(&listing->call->notices, NOTICE_UNREADABLE_PROFILE,
+                          .text = {problem->message});
     if (listing->entries) {
         json_array_append_new(listing->entries, profile_entry_json(profile, problem));
         return;
@@ -77,7 +78,7 @@ static cli_exit run_show(cli_call *call, const char *name)
                 " To make a new one, run `thock`, or enter its figures with `thock profile set`.");
         return cli_fail(call, &error);
     }
-    thock_profile_warn_of_old_reported(&profile, &call->warnings);
+    thock_profile_warn_of_old_reported(&profile, &call->notices);
     if (call->json)
         return cli_finish(call, profile_json(&profile));
     print_profile(&profile);
@@ -132,9 +133,7 @@ static cli_exit run_remove(cli_call *call, const char *name)
         thock_profile_remove(name, &error) != THOCK_OK)
         return cli_fail(call, &error);
     if (!loads)
-        thock_warn(&call->warnings, "kept_aside",
-                   "Its file could not be read, so it is kept in %s, under a name ending in .kept.",
-                   folder.text);
+        THOCK_NOTIFY_WITH(&call->notices, NOTICE_KEPT_ASIDE, .text = {folder.text});
     if (call->json)
         return cli_finish(call, json_pack("{s:o}", "removed", json_text(name)));
     cli_print("Removed \"%s\".\n", name);

@@ -1,10 +1,10 @@
 #include "calib/file/file.h"
 #include "calib/os/files.h"
 #include "calib/support/text.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 #include "ui/report/page.h"
 #include "ui/report/saved_result.h"
 

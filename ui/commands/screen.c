@@ -69,7 +69,7 @@ static cli_exit run(cli_call *call)
     if (cli_check_clocks_trace(call, &error) != THOCK_OK)
         return cli_fail(call, &error);
     thock_status status = screen_run(&options, &outcome, &error);
-    thock_add_warnings(&call->warnings, &outcome.warnings);
+    thock_add_notices(&call->notices, &outcome.notices);
     if (status == THOCK_NO_DISPLAY && may_do_without_window(call, &options)) {
         cli_tell("There is no display to open a window on, so this runs thock clocks instead.");
         call->command = cli_find_command("clocks");

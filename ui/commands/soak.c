@@ -29,7 +29,7 @@ static cli_exit run(cli_call *call)
                           .user = &shown_s};
     soak_outcome outcome;
     thock_error error;
-    if (soak_run(&config, &outcome, &call->warnings, &error) != THOCK_OK)
+    if (soak_run(&config, &outcome, &call->notices, &error) != THOCK_OK)
         return cli_fail(call, &error);
     glitch_result *glitches = &outcome.result.glitches;
     glitches->own_block_frames = (int64_t)cli_number(call, "frame-size", 0);

@@ -1,9 +1,9 @@
 #include "ui/results/taps.h"
 #include "measure/figure/rounding.h"
 #include "measure/taps/tap_file.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 #include "ui/results/calibration_words.h"
 
 enum { LABEL_WIDTH = 14 };
@@ -42,7 +42,7 @@ static cli_exit run(cli_call *call)
 {
     tap_file_result result;
     thock_error error;
-    thock_status status = analyze_tap_file(call->operands[0], &result, &call->warnings, &error);
+    thock_status status = analyze_tap_file(call->operands[0], &result, &call->notices, &error);
     if (status == THOCK_OK && !call->json)
         print_result(&result);
     cli_exit code = status == THOCK_OK ? cli_finish(call, call->json ? result_json(&result) : NULL)

@@ -4,12 +4,12 @@
 #include "ui/cli/outcome.h"
 #include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
+#include "ui/results/gate.h"
 
 static const cli_option options[] = {
     {"late-ms", CLI_NUMBER, "MS", "a sound is late past this delay from its plan (default 50)", 0,
      3600000},
     {"top", CLI_WHOLE, "N", "explain the N latest sounds (default 20)", 0, THOCK_TRACE_MAX_TOP},
-    {"details", CLI_SWITCH, NULL, "draw each of those, with all its blockers", 0, 0},
     {"perfetto", CLI_TEXT, "FILE", "write the whole timeline, for ui.perfetto.dev", 0, 0},
     {"max-late", CLI_WHOLE, "N", "exit 4 if more than N sounds are late or missing", 0,
      THOCK_LOG_MAX_LINES},
@@ -30,18 +30,9 @@ static cli_exit show(cli_call *call, const thock_trace_result *result)
 {
     const char *path = call->operands[0], *perfetto_path = cli_text(call, "perfetto", NULL);
     thock_error error;
-    thock_add_warnings(&call->warnings, &result->warnings);
+    thock_add_notices(&call->notices, &result->notices);
     if (perfetto_path && save_perfetto(perfetto_path, result, &error) != THOCK_OK)
         return cli_fail(call, &error);
-
-    /* A gate must not pass because nothing was traced. */
-    if (cli_has(call, "max-late") && result->sounds == 0) {
-        thock_set_error(&error, THOCK_NOT_MEASURED,
-                        "%s has no planned sound to hold against --max-late. Check that the run "
-                        "played some, and that their plans have a voice.",
-                        path);
-        return cli_fail(call, &error);
-    }
 
     json_t *json = call->json ? trace_json(result, path) : NULL;
     if (!call->json)
@@ -49,11 +40,11 @@ static cli_exit show(cli_call *call, const thock_trace_result *result)
     if (!call->json && perfetto_path)
         cli_print("Wrote %s; open it at ui.perfetto.dev.\n", perfetto_path);
 
-    size_t allowed = (size_t)cli_number(call, "max-late", THOCK_LOG_MAX_LINES);
-    if (result->late + result->missing <= allowed)
-        return cli_finish(call, json);
-    return cli_finish_beyond_limit(call, json, "%zu late and %zu missing; --max-late allows %zu.",
-                                   result->late, result->missing, allowed);
+    static const cli_gate gate = {"max-late", "The number of late or missing sounds", UNIT_NONE};
+    gate_evidence evidence = {{checked_count(CHECKED_SOUNDS, result->sounds, result->sounds)},
+                              .part_count = 1,
+                              .figure = (double)(result->late + result->missing)};
+    return finish_checked(call, json, &gate, &evidence);
 }
 
 static cli_exit run(cli_call *call)

@@ -40,7 +40,7 @@ static cli_exit run_use(cli_call *call)
     thock_switch result = {0};
     thock_error error;
     thock_status status = carry_out(call, &result, &error);
-    thock_add_warnings(&call->warnings, &result.warnings);
+    thock_add_notices(&call->notices, &result.notices);
     if (status == THOCK_OK && !call->json)
         use_print(&result);
     cli_exit code = status == THOCK_OK ? cli_finish(call, call->json ? use_json(&result) : NULL)

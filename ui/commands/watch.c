@@ -4,6 +4,7 @@
 #include "measure/watch/capture/run.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/results/gate.h"
 
 enum { LEAST_GAP_MS = 300, MOST_GAP_MS = 5000 };
 
@@ -24,7 +25,6 @@ static const cli_option options[] = {
     {"profile", CLI_TEXT, "NAME", .help = "add the output's own delay, from this saved profile"},
     {"baseline", CLI_TEXT, "RESULT.json", .help = "compare with an earlier run, saved with --json"},
     {"max-ms", CLI_NUMBER, "MS", "exit 4 if the median time from key to sound is longer", 0, 60000},
-    {"details", CLI_SWITCH, NULL, .help = "list every press"},
     {0}};
 
 /* All that the flags name is read before the first key is pressed. */
@@ -74,7 +74,7 @@ static thock_status read_request(cli_call *call, request *asked, thock_error *er
     thock_status status = watch_parse_keys(cli_text(call, "key", NULL), &config->keys, error);
     if (status == THOCK_OK && cli_has(call, "sound"))
         status =
-            watch_read_asset(cli_text(call, "sound", NULL), &asked->asset, &call->warnings, error);
+            watch_read_asset(cli_text(call, "sound", NULL), &asked->asset, &call->notices, error);
     if (status == THOCK_OK && cli_has(call, "baseline"))
         status = read_watch_baseline(cli_text(call, "baseline", NULL), &asked->baseline, error);
     if (status == THOCK_OK && cli_has(call, "profile"))
@@ -87,17 +87,6 @@ static thock_status read_request(cli_call *call, request *asked, thock_error *er
 static cli_exit show(cli_call *call, const request *asked, const watch_capture *capture,
                      const watch_result *result)
 {
-    double limit_ms = cli_number(call, "max-ms", INFINITY), median_ms = result->key_to_sound.median;
-    if (cli_has(call, "max-ms") && median_ms <= limit_ms &&
-        thock_has_warning(&call->warnings, "missing_sounds")) {
-        thock_error error;
-        thock_set_error(&error, THOCK_NOT_READY,
-                        "Only %zu of %zu presses were timed, which is too few to pass --max-ms. "
-                        "The warning says why.",
-                        result->key_to_sound.n, asked->config.presses);
-        return cli_fail(call, &error);
-    }
-
     watch_view view = {capture, &asked->config.keys, result, .by_hand = asked->config.by_hand};
     if (cli_has(call, "profile") &&
         watch_hardware_share(&asked->profile, capture->stamps_count_output_latency, &view.hardware,
@@ -106,17 +95,19 @@ static cli_exit show(cli_call *call, const request *asked, const watch_capture *
     if (cli_has(call, "baseline")) {
         watch_sample now = watch_sample_of(result);
         view.baseline = &asked->baseline.sample;
-        warn_of_other_setup(&asked->baseline, &view, &call->warnings);
+        warn_of_other_setup(&asked->baseline, &view, &call->notices);
         view.change = watch_compare(view.baseline, &now);
     }
     json_t *json = call->json ? watch_json(&view) : NULL;
     if (!call->json)
         print_watch(&view, cli_has(call, "details"));
-    if (median_ms <= limit_ms)
-        return cli_finish(call, json);
-    return cli_finish_beyond_limit(
-        call, json, "The sound is heard %s ms after the key; --max-ms allows %s.",
-        thock_format_number(median_ms, 1).text, thock_format_number(limit_ms, 1).text);
+    static const cli_gate gate = {"max-ms", "The median time from key to sound", UNIT_MS};
+    gate_evidence evidence = {
+        {checked_count(CHECKED_PRESSES, asked->config.presses, result->key_to_sound.n)},
+        .part_count = 1,
+        .figure = result->key_to_sound.median,
+        .uncertainty = result->margin_ms};
+    return finish_checked(call, json, &gate, &evidence);
 }
 
 static cli_exit run(cli_call *call)
@@ -127,11 +118,11 @@ static cli_exit run(cli_call *call)
     thock_error error;
     thock_status status = read_request(call, &asked, &error);
     if (status == THOCK_OK)
-        status = watch_run(&asked.config, &capture, &call->warnings, &error);
+        status = watch_run(&asked.config, &capture, &call->notices, &error);
     if (status == THOCK_OK) {
         cli_progress("Looking for the sound.");
         status = watch_analyze(&capture, asked.asset.sound.samples ? &asked.asset : NULL, &result,
-                               &call->warnings, &error);
+                               &call->notices, &error);
     }
     cli_exit code =
         status == THOCK_OK ? show(call, &asked, &capture, &result) : cli_fail(call, &error);

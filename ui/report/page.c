@@ -1,7 +1,7 @@
 #include "ui/report/page.h"
 
 #include "calib/support/array.h"
-#include "ui/report/fields.h"
+#include "ui/report/keys.h"
 #include "ui/report/sections.h"
 #include "ui/report/style.h"
 
@@ -43,7 +43,7 @@ static section_kind kind_of(const json_t *result)
         {"export", "Export", write_plain_section},
         {"probe", "Probe", write_plain_section},
     };
-    const char *command = field_text(result, "command", "thock");
+    const char *command = key_text(result, "command", "thock");
     for (size_t i = 0; i < THOCK_COUNT(kinds); i++)
         if (strcmp(kinds[i].command, command) == 0)
             return kinds[i];
@@ -66,7 +66,7 @@ static bool has_failed(const json_t *result)
 
 static void write_badges(html *page, const json_t *result)
 {
-    if (field_flag(result, "simulated"))
+    if (key_flag(result, "simulated"))
         html_write(page, "<span class='badge'>simulated</span>");
     if (has_failed(result))
         html_write(page, "<span class='badge bad'>no result</span>");
@@ -74,15 +74,15 @@ static void write_badges(html *page, const json_t *result)
 
 static void write_verdict(html *page, const json_t *result)
 {
-    const char *verdict = field_text(json_object_get(result, "error"), "message",
-                                     field_text(result, "verdict", NULL));
+    const char *verdict =
+        key_text(json_object_get(result, "error"), "message", key_text(result, "verdict", NULL));
     if (verdict)
         html_write(page, "<p class='verdict'>%s</p>\n", verdict);
 }
 
 static void write_summary_entry(html *page, const json_t *result, size_t number, const char *path)
 {
-    size_t warning_count = field_items(result, "warnings", MOST_WARNINGS).count;
+    size_t warning_count = key_items(result, "warnings", MOST_WARNINGS).count;
     html_write(page, "<div><div class='title'><h2><a href='#result-%zu'>%s</a></h2>", number,
                kind_of(result).title);
     write_badges(page, result);
@@ -96,14 +96,14 @@ static void write_summary_entry(html *page, const json_t *result, size_t number,
 
 static void write_notes(html *page, const json_t *result)
 {
-    if (field_flag(result, "simulated"))
+    if (key_flag(result, "simulated"))
         html_write(page,
                    "<p class='note'><b>Simulated.</b> No sound card made these figures.</p>\n");
-    field_list warnings = field_items(result, "warnings", MOST_WARNINGS);
-    for (size_t i = 0; i < warnings.count; i++)
+    field_list notices = key_items(result, "warnings", MOST_WARNINGS);
+    for (size_t i = 0; i < notices.count; i++)
         html_write(page, "<p class='note'><b>Warning.</b> %s <code>%s</code></p>\n",
-                   field_text(item_at(warnings, i), "message", ""),
-                   field_text(item_at(warnings, i), "code", ""));
+                   key_text(item_at(notices, i), "message", ""),
+                   key_text(item_at(notices, i), "code", ""));
 }
 
 void report_add(report *draft, const json_t *result, const char *path)
@@ -111,7 +111,7 @@ void report_add(report *draft, const json_t *result, const char *path)
     html *page = &draft->sections;
     section_kind kind = kind_of(result);
     size_t number = ++draft->added;
-    draft->has_simulated |= field_flag(result, "simulated");
+    draft->has_simulated |= key_flag(result, "simulated");
 
     html_write(page, "<section id='result-%zu'><div class='title'><h2>%s</h2>", number, kind.title);
     write_badges(page, result);

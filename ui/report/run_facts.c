@@ -1,6 +1,6 @@
 #include "ui/report/sections.h"
 
-#include "ui/report/fields.h"
+#include "ui/report/keys.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,7 +35,7 @@ static void write_argument(html *page, const char *argument)
 
 static void write_arguments(html *page, const char *label, const char *program, const json_t *run)
 {
-    field_list arguments = field_items(run, "args", MOST_ARGUMENTS);
+    field_list arguments = key_items(run, "args", MOST_ARGUMENTS);
     if (arguments.count == 0)
         return;
     html_write(page, "<dt>%s</dt><dd><code>%s", label, program);
@@ -59,8 +59,8 @@ static void write_ms_fact(html *page, const char *label, double value_ms)
 
 static void write_load(html *page, const char *label, const json_t *run)
 {
-    double cores = field_number(run, "cores");
-    double before = field_number(run, "load_before"), after = field_number(run, "load_after");
+    double cores = key_number(run, "cores");
+    double before = key_number(run, "load_before"), after = key_number(run, "load_after");
     if (isnan(cores))
         return;
     html_write(page, "<dt>%s</dt><dd>%.0f %s", label, cores, cores == 1 ? "core" : "cores");
@@ -74,16 +74,16 @@ static void write_load(html *page, const char *label, const json_t *run)
 static void write_stream(html *page, const json_t *result)
 {
     const json_t *stream = json_object_get(result, "stream");
-    write_text_fact(page, "Output", field_text(stream, "output", NULL));
-    write_text_fact(page, "Input", field_text(stream, "input", NULL));
-    if (!isnan(field_number(result, "input_channel")))
+    write_text_fact(page, "Output", key_text(stream, "output", NULL));
+    write_text_fact(page, "Input", key_text(stream, "input", NULL));
+    if (!isnan(key_number(result, "input_channel")))
         html_write(page, "<dt>Channel heard</dt><dd>%.0f</dd>\n",
-                   field_number(result, "input_channel"));
-    write_text_fact(page, "Polarity", field_text(result, "polarity", NULL));
+                   key_number(result, "input_channel"));
+    write_text_fact(page, "Polarity", key_text(result, "polarity", NULL));
     if (json_is_object(stream))
         html_write(page, "<dt>Stream</dt><dd>%s, %.0f Hz, blocks of %.0f frames</dd>\n",
-                   field_text(stream, "host_api", ""), field_number(stream, "sample_rate"),
-                   field_number(stream, "buffer_frames"));
+                   key_text(stream, "host_api", ""), key_number(stream, "sample_rate"),
+                   key_number(stream, "buffer_frames"));
 }
 
 void write_run_facts(html *page, const json_t *result)
@@ -93,17 +93,17 @@ void write_run_facts(html *page, const json_t *result)
     html_write(page, "<dl class='facts run'>\n");
     write_arguments(page, "Command", "thock", run);
     write_stream(page, result);
-    write_text_fact(page, "Window", field_text(result, "window", NULL));
-    write_text_fact(page, "Output", field_text(result, "output", NULL));
-    write_text_fact(page, "Sound server", field_text(result, "server", NULL));
+    write_text_fact(page, "Window", key_text(result, "window", NULL));
+    write_text_fact(page, "Output", key_text(result, "output", NULL));
+    write_text_fact(page, "Sound server", key_text(result, "server", NULL));
     write_arguments(page, "The game's arguments", "", traced);
-    write_text_fact(page, "The game's driver", field_text(traced, "driver", NULL));
-    write_ms_fact(page, "The game's mix block", field_number(traced, "mix_block_ms"));
-    write_ms_fact(page, "The game's output latency", field_number(traced, "output_latency_ms"));
+    write_text_fact(page, "The game's driver", key_text(traced, "driver", NULL));
+    write_ms_fact(page, "The game's mix block", key_number(traced, "mix_block_ms"));
+    write_ms_fact(page, "The game's output latency", key_number(traced, "output_latency_ms"));
     write_load(page, "The game's machine", traced);
     write_load(page, "Machine", run);
     if (json_is_object(run))
-        html_write(page, "<dt>Made</dt><dd>%s, by thock %s</dd>\n", field_text(run, "date", ""),
-                   field_text(run, "version", ""));
+        html_write(page, "<dt>Made</dt><dd>%s, by thock %s</dd>\n", key_text(run, "date", ""),
+                   key_text(run, "version", ""));
     html_write(page, "</dl>\n");
 }

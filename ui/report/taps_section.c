@@ -1,7 +1,7 @@
 #include "ui/report/sections.h"
 
 #include "calib/support/array.h"
-#include "ui/report/fields.h"
+#include "ui/report/keys.h"
 #include "ui/report/plot.h"
 
 enum { MOST_TAPS = 1000 };
@@ -18,7 +18,7 @@ static const struct {
 
 static span interval_of(const json_t *result)
 {
-    field_list ends = field_items(result, "ci95_ms", 2);
+    field_list ends = key_items(result, "ci95_ms", 2);
     return (span){number_of(item_at(ends, 0)), number_of(item_at(ends, 1))};
 }
 
@@ -26,17 +26,17 @@ static span interval_of(const json_t *result)
 static double write_figures(html *page, const json_t *result)
 {
     size_t kind = 0;
-    while (kind + 1 < THOCK_COUNT(OFFSETS) && isnan(field_number(result, OFFSETS[kind].key)))
+    while (kind + 1 < THOCK_COUNT(OFFSETS) && isnan(key_number(result, OFFSETS[kind].key)))
         kind++;
     span interval = interval_of(result);
     bounds_text note = format_bounds("95% interval:", interval.low, interval.high);
     const headline figures[] = {
-        {OFFSETS[kind].label, field_number(result, OFFSETS[kind].key), 1, "ms", 0, note.text},
-        {"Dial", field_number(result, "dial_ms"), 0, "ms", 0, "sound after sight; a judgement"},
-        {"The player's habit", field_number(result, "bias_ms"), 1, "ms", 0, "taken out"},
-        {"Spread", field_number(result, "sd_ms"), 1, "ms", 0, "SD of the taps"},
-        {"Taps used", field_number(result, "used"), 0, "", 0, NULL},
-        {"Left out", field_number(result, "rejected"), 0, "", 0, NULL},
+        {OFFSETS[kind].label, key_number(result, OFFSETS[kind].key), 1, "ms", 0, note.text},
+        {"Dial", key_number(result, "dial_ms"), 0, "ms", 0, "sound after sight; a judgement"},
+        {"The player's habit", key_number(result, "bias_ms"), 1, "ms", 0, "taken out"},
+        {"Spread", key_number(result, "sd_ms"), 1, "ms", 0, "SD of the taps"},
+        {"Taps used", key_number(result, "used"), 0, "", 0, NULL},
+        {"Left out", key_number(result, "rejected"), 0, "", 0, NULL},
     };
     write_headlines(page, figures, THOCK_COUNT(figures));
     return figures[0].value;
@@ -45,15 +45,15 @@ static double write_figures(html *page, const json_t *result)
 static void write_taps(html *page, const json_t *result, double offset_ms)
 {
     static const char title[] = "The taps";
-    field_list taps = field_items(result, "asynchronies", MOST_TAPS);
+    field_list taps = key_items(result, "asynchronies", MOST_TAPS);
     if (taps.count == 0)
         return;
     /* Once the player's habit is taken out, the interval is no longer about the taps' centre. */
-    double tapped_ms = field_number(result, "tapped_ms");
+    double tapped_ms = key_number(result, "tapped_ms");
     bool shows_interval = isnan(tapped_ms) || tapped_ms == offset_ms;
     span errors_ms = {0, 0};
     for (size_t i = 0; i < taps.count; i++)
-        span_include(&errors_ms, field_number(item_at(taps, i), "ms"));
+        span_include(&errors_ms, key_number(item_at(taps, i), "ms"));
 
     open_figure(page, title);
     plot chart =
@@ -63,8 +63,8 @@ static void write_taps(html *page, const json_t *result, double offset_ms)
         plot_tint(&chart, (span){-INFINITY, INFINITY}, interval_of(result), INK_AMBER);
     plot_level(&chart, shows_interval ? offset_ms : tapped_ms, INK_AMBER);
     for (size_t i = 0; i < taps.count; i++) {
-        double error_ms = field_number(item_at(taps, i), "ms");
-        if (field_flag(item_at(taps, i), "used"))
+        double error_ms = key_number(item_at(taps, i), "ms");
+        if (key_flag(item_at(taps, i), "used"))
             plot_dot(&chart, (double)(i + 1), error_ms, INK_TEAL);
         else
             plot_ring(&chart, (double)(i + 1), error_ms, INK_RED);

@@ -2,7 +2,7 @@
 
 #include "calib/support/number.h"
 #include "calib/support/text.h"
-#include "ui/report/fields.h"
+#include "ui/report/keys.h"
 #include "ui/report/lanes.h"
 
 #include <string.h>
@@ -33,8 +33,8 @@ static ink grey_for(timeline *line, const char *name, bool is_waiting)
 static ink ink_for(timeline *line, const json_t *stage)
 {
     stage_palette *palette = line->palette;
-    const char *name = field_text(stage, "name", "");
-    bool is_waiting = !field_text(stage, "thread", NULL) && !field_text(stage, "within", NULL);
+    const char *name = key_text(stage, "name", "");
+    bool is_waiting = !key_text(stage, "thread", NULL) && !key_text(stage, "within", NULL);
     size_t place = 0;
     while (place < palette->count && strcmp(palette->names[place], name) != 0)
         place++;
@@ -48,28 +48,28 @@ static ink ink_for(timeline *line, const json_t *stage)
 
 static span extent_of(const timeline *line, const json_t *item)
 {
-    return (span){field_number(item, "start_ms") - line->planned_ms,
-                  field_number(item, "end_ms") - line->planned_ms};
+    return (span){key_number(item, "start_ms") - line->planned_ms,
+                  key_number(item, "end_ms") - line->planned_ms};
 }
 
 static void draw_stages(timeline *line, const json_t *job, bool inner)
 {
-    field_list stages = field_items(job, "stages", MOST_STAGES);
+    field_list stages = key_items(job, "stages", MOST_STAGES);
     for (size_t i = 0; i < stages.count; i++) {
         const json_t *stage = item_at(stages, i);
         span extent = extent_of(line, stage);
-        bool is_inner = field_text(stage, "within", NULL) != NULL;
+        bool is_inner = key_text(stage, "within", NULL) != NULL;
         if (is_inner == inner && extent.high > line->chart.scale.low)
             (inner ? lane_inner_bar : lane_bar)(&line->chart, extent, ink_for(line, stage),
-                                                field_text(stage, "name", ""));
+                                                key_text(stage, "name", ""));
     }
 }
 
 static void open_job_lane(timeline *line, const json_t *job, const char *role, double role_ms)
 {
     char label[LABEL_BYTES], detail[LABEL_BYTES];
-    thock_print_to(label, sizeof label, "%s job %s", field_text(job, "kind", "unplanned"),
-                   thock_format_number(field_number(job, "job"), 0).text);
+    thock_print_to(label, sizeof label, "%s job %s", key_text(job, "kind", "unplanned"),
+                   thock_format_number(key_number(job, "job"), 0).text);
     thock_print_to(detail, sizeof detail, "%s %s ms", role, thock_format_number(role_ms, 1).text);
     open_lane(&line->chart, label, detail);
     draw_stages(line, job, false);
@@ -91,9 +91,9 @@ static void write_stage_legend(html *page, const timeline *line)
 
 void write_timeline(html *page, const json_t *sound, stage_palette *palette)
 {
-    timeline line = {.palette = palette, .planned_ms = field_number(sound, "planned_ms")};
-    field_list blockers = field_items(sound, "blockers", MOST_BLOCKERS);
-    double delay_ms = field_number(sound, "callback_delay_ms");
+    timeline line = {.palette = palette, .planned_ms = key_number(sound, "planned_ms")};
+    field_list blockers = key_items(sound, "blockers", MOST_BLOCKERS);
+    double delay_ms = key_number(sound, "callback_delay_ms");
     span range = {0, delay_ms};
     for (size_t i = 0; i < blockers.count; i++)
         range.low = fmin(range.low, extent_of(&line, item_at(blockers, i)).low);
@@ -101,13 +101,12 @@ void write_timeline(html *page, const json_t *sound, stage_palette *palette)
 
     line.chart = open_lanes(page, range);
     open_job_lane(&line, sound,
-                  field_flag(sound, "estimated") ? "started after about" : "started after",
-                  delay_ms);
+                  key_flag(sound, "estimated") ? "started after about" : "started after", delay_ms);
     lane_mark(&line.chart, delay_ms, INK_RED, "the sound starts");
     close_lane(&line.chart);
     for (size_t i = 0; i < blockers.count; i++) {
         const json_t *blocker = item_at(blockers, i);
-        open_job_lane(&line, blocker, "blocked it for", field_number(blocker, "overlap_ms"));
+        open_job_lane(&line, blocker, "blocked it for", key_number(blocker, "overlap_ms"));
         close_lane(&line.chart);
     }
     close_lanes(&line.chart, "ms after the sound was planned");

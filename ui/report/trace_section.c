@@ -1,7 +1,7 @@
 #include "ui/report/sections.h"
 
 #include "calib/support/array.h"
-#include "ui/report/fields.h"
+#include "ui/report/keys.h"
 #include "ui/report/parts.h"
 #include "ui/report/timeline.h"
 
@@ -14,20 +14,20 @@ static void write_spread_cells(html *page, const json_t *summary)
 {
     static const char *const keys[] = {"median", "p95", "max"};
     for (size_t key = 0; key < THOCK_COUNT(keys); key++)
-        write_number_cell(page, field_number(summary, keys[key]), 1);
+        write_number_cell(page, key_number(summary, keys[key]), 1);
 }
 
 static void write_kind_cell(html *page, const json_t *kind, bool is_silent)
 {
-    html_write(page, "<td>%s <small>", field_text(kind, "kind", ""));
+    html_write(page, "<td>%s <small>", key_text(kind, "kind", ""));
     if (is_silent)
         html_write(page, "Makes no sound. ");
-    if (field_number(kind, "estimated") > 0)
-        html_write(page, "Estimated starts: %.0f. ", field_number(kind, "estimated"));
-    const json_t *wait = item_at(field_items(kind, "dominant_waits", 1), 0);
+    if (key_number(kind, "estimated") > 0)
+        html_write(page, "Estimated starts: %.0f. ", key_number(kind, "estimated"));
+    const json_t *wait = item_at(key_items(kind, "dominant_waits", 1), 0);
     if (wait)
-        html_write(page, "Main wait: %s, in %.0f of them.", field_text(wait, "name", ""),
-                   field_number(wait, "jobs"));
+        html_write(page, "Main wait: %s, in %.0f of them.", key_text(wait, "name", ""),
+                   key_number(wait, "jobs"));
     html_write(page, "</small></td>");
 }
 
@@ -36,12 +36,12 @@ static void write_kinds(html *page, field_list kinds)
     open_table(page, "Kind of job|#Planned|#Started|#Late|#Delay, ms: median|#p95|#most");
     for (size_t i = 0; i < kinds.count; i++) {
         const json_t *kind = item_at(kinds, i);
-        bool is_silent = field_number(kind, "silent") == field_number(kind, "planned");
+        bool is_silent = key_number(kind, "silent") == key_number(kind, "planned");
         html_write(page, "<tr>");
         write_kind_cell(page, kind, is_silent);
-        write_number_cell(page, field_number(kind, "planned"), 0);
-        write_number_cell(page, is_silent ? NAN : field_number(kind, "started"), 0);
-        write_number_cell(page, is_silent ? NAN : field_number(kind, "late"), 0);
+        write_number_cell(page, key_number(kind, "planned"), 0);
+        write_number_cell(page, is_silent ? NAN : key_number(kind, "started"), 0);
+        write_number_cell(page, is_silent ? NAN : key_number(kind, "late"), 0);
         write_spread_cells(page, json_object_get(kind, "callback_delay_ms"));
         html_write(page, "</tr>\n");
     }
@@ -58,13 +58,13 @@ static void write_stage_rows(html *page, const json_t *kind)
     {
         if (count++ == MOST_STAGES)
             break;
-        const char *within = field_text(stage, "within", NULL);
+        const char *within = key_text(stage, "within", NULL);
         html_write(page, "<tr><td>%s</td><td>%s <small>%s %s</small></td>",
-                   count == 1 ? field_text(kind, "kind", "") : "", name, within ? "within" : "",
+                   count == 1 ? key_text(kind, "kind", "") : "", name, within ? "within" : "",
                    within);
-        write_number_cell(page, field_number(stage, "n"), 0);
+        write_number_cell(page, key_number(stage, "n"), 0);
         write_spread_cells(page, stage);
-        write_number_cell(page, field_number_in(stage, "cpu_ms", "max"), 1);
+        write_number_cell(page, key_number_in(stage, "cpu_ms", "max"), 1);
         html_write(page, "</tr>\n");
     }
 }
@@ -95,7 +95,7 @@ static void write_slowest(html *page, field_list sounds)
         html_write(
             page, i == 0 ? "<figure><h3>The slowest sound</h3>" : "<figure><h3>Slow sound %zu</h3>",
             i + 1);
-        html_write(page, "<p>%s</p>\n", field_text(sound, "verdict", ""));
+        html_write(page, "<p>%s</p>\n", key_text(sound, "verdict", ""));
         write_timeline(page, sound, &palette);
         close_figure(page, NULL);
     }
@@ -106,9 +106,9 @@ static void write_slowest(html *page, field_list sounds)
 
 void write_trace_section(html *page, const json_t *result)
 {
-    field_list kinds = field_items(result, "kinds", MOST_KINDS);
+    field_list kinds = key_items(result, "kinds", MOST_KINDS);
     if (kinds.count > 0)
         write_kinds(page, kinds);
-    write_slowest(page, field_items(result, "slowest", MOST_SOUNDS));
+    write_slowest(page, key_items(result, "slowest", MOST_SOUNDS));
     write_stages(page, kinds);
 }

@@ -2,25 +2,24 @@
 
 #include "calib/support/array.h"
 #include "measure/watch/common/capture.h"
-#include "ui/report/fields.h"
+#include "ui/report/keys.h"
 #include "ui/report/lanes.h"
 #include "ui/report/plot.h"
 
 static void write_figures(html *page, const json_t *result)
 {
-    field_list ends = field_items(result, "change_ci95_ms", 2);
+    field_list ends = key_items(result, "change_ci95_ms", 2);
     bounds_text interval =
         format_bounds("95% interval:", number_of(item_at(ends, 0)), number_of(item_at(ends, 1)));
     const headline figures[] = {
-        {"Key to sound", field_number_in(result, "key_to_sound_ms", "median"), 1, "ms",
-         field_number(result, "margin_ms"), "typical: the median"},
-        {"Key to picture", field_number_in(result, "key_to_picture_ms", "median"), 1, "ms", 0,
-         NULL},
-        {"Sound after picture", field_number_in(result, "sound_after_picture_ms", "median"), 1,
-         "ms", field_number(result, "after_picture_margin_ms"), NULL},
-        {"Change from the baseline", field_number(result, "change_ms"), 1, "ms", 0, interval.text},
-        {"Mixer block", field_number(result, "block_ms"), 1, "ms", 0, NULL},
-        {"Frame", field_number(result, "frame_ms"), 1, "ms", 0, NULL},
+        {"Key to sound", key_number_in(result, "key_to_sound_ms", "median"), 1, "ms",
+         key_number(result, "margin_ms"), "typical: the median"},
+        {"Key to picture", key_number_in(result, "key_to_picture_ms", "median"), 1, "ms", 0, NULL},
+        {"Sound after picture", key_number_in(result, "sound_after_picture_ms", "median"), 1, "ms",
+         key_number(result, "after_picture_margin_ms"), NULL},
+        {"Change from the baseline", key_number(result, "change_ms"), 1, "ms", 0, interval.text},
+        {"Mixer block", key_number(result, "block_ms"), 1, "ms", 0, NULL},
+        {"Frame", key_number(result, "frame_ms"), 1, "ms", 0, NULL},
     };
     write_headlines(page, figures, THOCK_COUNT(figures));
 }
@@ -32,12 +31,12 @@ static void write_shares(html *page, const json_t *result)
         legend_entry entry;
         double ms;
     } parts[] = {
-        {{INK_AMBER, "waiting for frame and mixer"}, field_number(shares, "wait_ms")},
-        {{INK_VIOLET, "the game's queue"}, field_number(shares, "queue_ms")},
-        {{INK_ROSE, "silence in the file"}, field_number(shares, "silence_ms")},
-        {{INK_GREY, "the rest"}, field_number(shares, "rest_ms")},
+        {{INK_AMBER, "waiting for frame and mixer"}, key_number(shares, "wait_ms")},
+        {{INK_VIOLET, "the game's queue"}, key_number(shares, "queue_ms")},
+        {{INK_ROSE, "silence in the file"}, key_number(shares, "silence_ms")},
+        {{INK_GREY, "the rest"}, key_number(shares, "rest_ms")},
         {{INK_GREEN, "the output, from a profile"},
-         field_number_in(result, "hardware_ms", "estimate")},
+         key_number_in(result, "hardware_ms", "estimate")},
     };
     legend_entry legend[THOCK_COUNT(parts) + 1];
     size_t known = 0;
@@ -49,7 +48,7 @@ static void write_shares(html *page, const json_t *result)
         }
     if (known == 0)
         return;
-    double picture_ms = field_number_in(result, "key_to_picture_ms", "median");
+    double picture_ms = key_number_in(result, "key_to_picture_ms", "median");
     span_include(&range, picture_ms);
     if (!isnan(picture_ms))
         legend[known++] = (legend_entry){INK_BLUE, "key to picture"};
@@ -77,25 +76,24 @@ static void write_presses(html *page, const json_t *result)
 {
     static const char title[] = "Each press";
     static const legend_entry legend[] = {{INK_TEAL, "sound"}, {INK_BLUE, "picture"}};
-    field_list presses = field_items(result, "presses", WATCH_MAX_PRESSES);
+    field_list presses = key_items(result, "presses", WATCH_MAX_PRESSES);
     if (presses.count == 0)
         return;
     span delays_ms = {0, 0};
     for (size_t i = 0; i < presses.count; i++) {
-        span_include(&delays_ms, field_number(item_at(presses, i), "sound_ms"));
-        span_include(&delays_ms, field_number(item_at(presses, i), "picture_ms"));
+        span_include(&delays_ms, key_number(item_at(presses, i), "sound_ms"));
+        span_include(&delays_ms, key_number(item_at(presses, i), "picture_ms"));
     }
-    double picture_ms = field_number_in(result, "key_to_picture_ms", "median");
+    double picture_ms = key_number_in(result, "key_to_picture_ms", "median");
     open_figure(page, title);
     write_legend(page, legend, isnan(picture_ms) ? 1 : 2);
     plot chart = open_plot(page, &(plot_setup){title, "press", "ms after the key",
                                                counted(presses.count), delays_ms, false});
-    plot_level(&chart, field_number_in(result, "key_to_sound_ms", "median"), INK_TEAL);
+    plot_level(&chart, key_number_in(result, "key_to_sound_ms", "median"), INK_TEAL);
     plot_level(&chart, picture_ms, INK_BLUE);
     for (size_t i = 0; i < presses.count; i++) {
-        plot_dot(&chart, (double)(i + 1), field_number(item_at(presses, i), "sound_ms"), INK_TEAL);
-        plot_ring(&chart, (double)(i + 1), field_number(item_at(presses, i), "picture_ms"),
-                  INK_BLUE);
+        plot_dot(&chart, (double)(i + 1), key_number(item_at(presses, i), "sound_ms"), INK_TEAL);
+        plot_ring(&chart, (double)(i + 1), key_number(item_at(presses, i), "picture_ms"), INK_BLUE);
     }
     close_plot(&chart);
     close_figure(page, "Dashed lines are medians. The scatter is the game's own: each press waits "
@@ -105,7 +103,7 @@ static void write_presses(html *page, const json_t *result)
 /* A run's presses: entries of `list` itself, or their field `key`. */
 static double sound_ms_at(field_list list, size_t index, const char *key)
 {
-    return key ? field_number(item_at(list, index), key) : number_of(item_at(list, index));
+    return key ? key_number(item_at(list, index), key) : number_of(item_at(list, index));
 }
 
 static void write_comparison(html *page, const json_t *result)
@@ -117,10 +115,10 @@ static void write_comparison(html *page, const json_t *result)
         double mean_ms;
         ink colour;
     } runs[] = {
-        {"Before", NULL, field_items(baseline, "sounds_ms", WATCH_MAX_PRESSES),
-         field_number(baseline, "mean_ms"), INK_GREY},
-        {"After", "sound_ms", field_items(result, "presses", WATCH_MAX_PRESSES),
-         field_number(result, "mean_ms"), INK_TEAL},
+        {"Before", NULL, key_items(baseline, "sounds_ms", WATCH_MAX_PRESSES),
+         key_number(baseline, "mean_ms"), INK_GREY},
+        {"After", "sound_ms", key_items(result, "presses", WATCH_MAX_PRESSES),
+         key_number(result, "mean_ms"), INK_TEAL},
     };
     if (runs[0].sounds.count == 0)
         return;

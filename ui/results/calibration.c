@@ -1,8 +1,8 @@
 #include "ui/results/calibration.h"
 
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 #include "ui/results/calibration_words.h"
 #include "ui/results/stream.h"
 #include "ui/results/taps.h"
@@ -44,7 +44,7 @@ static json_t *step_json(const step_result *result, const char *saved_as)
 cli_exit finish_with_step(cli_call *call, const step_result *result,
                           const audio_stream_info *stream, const char *saved_as)
 {
-    thock_add_warnings(&call->warnings, &result->warnings);
+    thock_add_notices(&call->notices, &result->notices);
     if (result->error.status != THOCK_OK)
         return cli_fail(call, &result->error);
     if (call->json) {

@@ -190,7 +190,7 @@ static void describe_offset(step_words *words, const step_result *result)
 static void describe_dial(step_words *words, const step_result *result)
 {
     const thock_figure *dial = &result->figure;
-    words->is_good = result->warnings.count == 0;
+    words->is_good = result->notices.count == 0;
     if (result->dial_unmoved) {
         thock_print_to(words->headline, HEADLINE_BYTES, "The dial was not moved");
         thock_print_to(words->verdict, VERDICT_BYTES, "Your offsets stay as they were.");

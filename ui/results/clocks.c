@@ -3,9 +3,10 @@
 #include "calib/support/number.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
+#include "ui/results/gate.h"
 #include "ui/results/stream.h"
 
 enum { MS_DECIMALS = 4, S_DECIMALS = 6 };
@@ -17,7 +18,7 @@ static void set_ms(json_t *object, const char *name, double ms)
 
 static void set_summary(json_t *object, const char *name, const thock_summary *summary)
 {
-    json_object_set_new(object, name, json_summary(summary, MS_DECIMALS));
+    json_object_set_new(object, name, json_summary_in(*summary, UNIT_MS));
 }
 
 static json_t *click_json(const clocks_click *click)
@@ -133,17 +134,17 @@ static void print_result(const clocks_result *result, double dial_ms)
 
 cli_exit finish_with_clocks(cli_call *call, const clocks_result *result, double dial_ms)
 {
-    thock_add_warnings(&call->warnings, &result->warnings);
+    thock_add_notices(&call->notices, &result->notices);
     json_t *object = call->json ? result_json(result, dial_ms) : NULL;
     if (!call->json)
         print_result(result, dial_ms);
 
-    double limit_ms = cli_number(call, "max-jitter-ms", INFINITY);
-    for (size_t i = 0; i < result->split_count; i++)
-        if (result->splits[i].game_ms.sd > limit_ms)
-            return cli_finish_beyond_limit(
-                call, object,
-                "On the %s clock the game's share has an SD of %.3f ms; the limit is %g.",
-                game_clock_name(result->splits[i].clock), result->splits[i].game_ms.sd, limit_ms);
-    return cli_finish(call, object);
+    static const cli_gate gate = {"max-jitter-ms", "The SD of the game's share", UNIT_MS};
+    gate_evidence evidence = {{{CHECKED_CLICKS, .asked = 0}}, .part_count = 1, .figure = NAN};
+    for (size_t i = 0; i < result->split_count; i++) {
+        evidence.parts[0].asked += (double)result->splits[i].scheduled;
+        evidence.parts[0].checked += (double)result->splits[i].game_ms.n;
+        evidence.figure = fmax(evidence.figure, result->splits[i].game_ms.sd);
+    }
+    return finish_checked(call, object, &gate, &evidence);
 }

@@ -3,8 +3,8 @@
 #include "calib/support/number.h"
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 
 enum { FRAMES_DECIMALS = 5, MAX_PRINTED_STEPS = 10 };
 

@@ -3,8 +3,9 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
+#include "ui/notices/notices.h"
 
 #include <math.h>
 
@@ -134,9 +135,10 @@ void export_print(const thock_export_plan *plan, const thock_export_request *req
     else
         cli_paragraph(0, "%s", describe(plan, request).text);
     print_keys(plan);
-    for (size_t i = 0; i < plan->notes.count; i++) {
+    for (size_t i = 0; i < notices_shown(&plan->notes); i++) {
         cli_print("%s", i == 0 ? "\n" : "");
-        cli_labelled("-", KEY_INDENT, "%s", plan->notes.items[i].message);
+        cli_labelled("-", KEY_INDENT, "%s",
+                     notice_shown(&plan->notes, i, NOTICE_FOR_TERMINAL).text);
     }
     print_outcome(plan, action);
 }
@@ -178,9 +180,11 @@ json_t *export_json(const thock_export_plan *plan, const thock_export_request *r
     for (size_t i = 0; i < plan->kept_count; i++)
         json_array_append_new(kept, json_pack("{s:s, s:s}", "key", plan->kept[i].key, "reason",
                                               plan->kept[i].reason));
-    for (size_t i = 0; i < plan->notes.count; i++)
-        json_array_append_new(notes, json_pack("{s:s, s:o}", "code", plan->notes.items[i].code,
-                                               "message", json_text(plan->notes.items[i].message)));
+    for (size_t i = 0; i < notices_shown(&plan->notes); i++)
+        json_array_append_new(
+            notes, json_pack("{s:s, s:o}", "code",
+                             notice_shown(&plan->notes, i, NOTICE_FOR_TERMINAL).code, "message",
+                             json_text(notice_shown(&plan->notes, i, NOTICE_FOR_TERMINAL).text)));
 
     static const thock_profile none = {0};
     const thock_profile *profile = request->profile ? request->profile : &none;

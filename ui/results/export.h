@@ -2,7 +2,7 @@
 #ifndef UI_RESULTS_EXPORT_H
 #define UI_RESULTS_EXPORT_H
 
-#include "calib/export/export.h"
+#include "calib/games/export.h"
 
 #include <jansson.h>
 

@@ -3,9 +3,10 @@
 #include "calib/support/number.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/cli/json.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
+#include "ui/results/gate.h"
 
 #include <string.h>
 
@@ -162,13 +163,7 @@ void print_glitches(const glitch_result *result, void (*print_more)(const void *
 
 cli_exit finish_with_glitches(cli_call *call, const glitch_result *result, json_t *json)
 {
-    double limit = cli_number(call, "max-glitches", INFINITY);
-    if ((double)result->log.count > limit)
-        return cli_finish_beyond_limit(call, json, "Found %zu, and --max-glitches allows %.0f.",
-                                       result->log.count, limit);
-    thock_error error;
-    if (isinf(limit) || glitch_check_whole(result, &call->warnings, &error) == THOCK_OK)
-        return cli_finish(call, json);
-    json_decref(json);
-    return cli_fail(call, &error);
+    static const cli_gate gate = {"max-glitches", "The number of glitches", UNIT_NONE};
+    gate_evidence evidence = glitch_evidence(result);
+    return finish_checked(call, json, &gate, &evidence);
 }

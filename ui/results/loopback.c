@@ -1,8 +1,8 @@
 #include "ui/results/loopback.h"
 
 #include "measure/figure/rounding.h"
-#include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 #include "ui/results/delay.h"
 #include "ui/results/stream.h"
 

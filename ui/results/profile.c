@@ -5,8 +5,8 @@
 #include "calib/profile/location.h"
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 #include "ui/results/calibration_words.h"
 
 enum { LABEL_WIDTH = 17 };

@@ -1,8 +1,8 @@
 #include "ui/results/soak.h"
 
 #include "calib/support/number.h"
-#include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 #include "ui/results/glitch.h"
 #include "ui/results/stream.h"
 

@@ -1,18 +1,42 @@
-/* The stream that a result was measured on. */
+/* The stream that a live result came from. */
 #ifndef UI_RESULTS_STREAM_H
 #define UI_RESULTS_STREAM_H
 
 #include "measure/device/output_share.h"
+#include "ui/fields/fields.h"
 
-#include <jansson.h>
+#define STREAM_ROWS(X)                                                                        \
+    X(output, TEXT, stream->output, "Output")                                                 \
+    X(input, TEXT, stream->input_channels ? stream->input : NULL, "Input")                    \
+    X(host_api, TEXT, stream->host_api, "Through")                                            \
+    X(sample_rate, NUMBER, stream->sample_rate, "Sample rate", UNIT_HZ)                       \
+    X(buffer_frames, COUNT, stream->buffer_frames, "Block", UNIT_FRAMES)                      \
+    X(reported_output_ms, NUMBER, stream->reported_output_ms, "Output, as reported", UNIT_MS) \
+    X(reported_input_ms, NUMBER, stream->reported_input_ms, "Input, as reported", UNIT_MS)    \
+    X(queue_ms, NUMBER, stream->queue_ms, "thock's own queue", UNIT_MS)                       \
+    X(input_is_monitor, FLAG, stream->input_is_monitor, NULL)                                 \
+    X(two_streams, FLAG, stream->alignment_ms > 0, NULL)
+DECLARE_FIELDS(STREAM, STREAM_ROWS);
 
-/* Adds `simulated` and `stream` to a result. */
-void add_stream_json(json_t *result, const audio_stream_info *stream);
+/* A part of every live result. */
+#define LIVE_ROWS(X)                            \
+    X(simulated, FLAG, stream->simulated, NULL) \
+    X(stream, OBJECT, stream_json(stream), "Stream", .inner = STREAM.rows)
+DECLARE_FIELDS(LIVE, LIVE_ROWS);
+json_t *live_json(const audio_stream_info *stream);
 
-/* {estimate, min, max}; null when it is unknown. */
+#define OUTPUT_SHARE_ROWS(X)                                             \
+    X(estimate, NUMBER, share_ms.estimate, "Output's estimate", UNIT_MS) \
+    X(min, NUMBER, share_ms.min, "Output at least", UNIT_MS)             \
+    X(max, NUMBER, share_ms.max, "Output at most", UNIT_MS)
+DECLARE_FIELDS(OUTPUT_SHARE, OUTPUT_SHARE_ROWS);
+
+/* Null where it is not known. */
 json_t *output_share_json(audio_output_share share_ms);
 
-/* A line that names the devices, and one more if they are simulated. */
+void add_stream_json(json_t *result, const audio_stream_info *stream);
+
+/* One line that names the devices, or says that they are simulated. */
 void print_stream(const audio_stream_info *stream);
 
 #endif

@@ -1,7 +1,7 @@
 #include "ui/results/taps.h"
 
 #include "calib/support/units.h"
-#include "ui/cli/json.h"
+#include "ui/fields/fields.h"
 
 enum { MAX_LISTED_TAPS = 1000 };
 

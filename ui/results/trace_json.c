@@ -1,6 +1,6 @@
 #include "ui/results/trace.h"
 
-#include "ui/cli/json.h"
+#include "ui/fields/fields.h"
 
 enum { MS_DECIMALS = 3, LOAD_DECIMALS = 2 };
 
@@ -50,9 +50,9 @@ static json_t *rows_json(const thock_kind_summary *kind)
     json_t *stages = json_object();
     for (size_t i = 0; i < kind->row_count; i++) {
         const thock_stage_row *row = &kind->rows[i];
-        json_t *entry = json_summary(&row->wall_ms, MS_DECIMALS);
+        json_t *entry = json_summary_in(row->wall_ms, UNIT_MS);
         put_name(entry, "within", row->within);
-        put(entry, "cpu_ms", json_summary(&row->cpu_ms, MS_DECIMALS));
+        put(entry, "cpu_ms", json_summary_in(row->cpu_ms, UNIT_MS));
         put(stages, row->name->text, entry);
     }
     return stages;
@@ -76,7 +76,7 @@ static json_t *kind_json(const thock_kind_summary *kind)
     put_count(object, "estimated", kind->estimated);
     put_count(object, "silent", kind->silent);
     put(object, "missing_voices", voices);
-    put(object, "callback_delay_ms", json_summary(&kind->callback_delay_ms, MS_DECIMALS));
+    put(object, "callback_delay_ms", json_summary_in(kind->callback_delay_ms, UNIT_MS));
     put(object, "stages", rows_json(kind));
     put(object, "dominant_waits", waits);
     return object;

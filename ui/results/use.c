@@ -2,8 +2,8 @@
 
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/json.h"
 #include "ui/cli/terminal.h"
+#include "ui/fields/fields.h"
 #include "ui/results/export.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef UI_RESULTS_USE_H
 #define UI_RESULTS_USE_H
 
-#include "calib/export/switch.h"
+#include "calib/games/switch.h"
 
 typedef struct {
     char text[4 * THOCK_PROFILE_TEXT_BYTES];

@@ -41,6 +41,6 @@ thock_status read_watch_baseline(const char *path, watch_baseline *baseline, tho
 
 /* Warns if the baseline was of another key, output or sound server than this run. */
 void warn_of_other_setup(const watch_baseline *baseline, const watch_view *view,
-                         thock_warnings *warnings);
+                         thock_notices *notices);
 
 #endif

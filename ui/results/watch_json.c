@@ -2,8 +2,8 @@
 
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/json.h"
-#include "ui/report/fields.h"
+#include "ui/fields/fields.h"
+#include "ui/report/keys.h"
 #include "ui/report/saved_result.h"
 
 #include <string.h>
@@ -76,9 +76,9 @@ json_t *watch_json(const watch_view *view)
         json_t *value;
     } fields[] = {
         {"verdict", json_text(watch_verdict(view).text)},
-        {"key_to_sound_ms", json_summary(&result->key_to_sound, MS_DECIMALS)},
-        {"key_to_picture_ms", json_summary(&result->key_to_picture, MS_DECIMALS)},
-        {"sound_after_picture_ms", json_summary(&result->sound_after_picture, MS_DECIMALS)},
+        {"key_to_sound_ms", json_summary_in(result->key_to_sound, UNIT_MS)},
+        {"key_to_picture_ms", json_summary_in(result->key_to_picture, UNIT_MS)},
+        {"sound_after_picture_ms", json_summary_in(result->sound_after_picture, UNIT_MS)},
         {"uncertainty_ms", uncertainty_json(&result->key_to_sound, result->uncertainty_ms)},
         {"picture_uncertainty_ms",
          uncertainty_json(&result->key_to_picture, result->picture_uncertainty_ms)},
@@ -116,19 +116,19 @@ thock_status read_watch_baseline(const char *path, watch_baseline *baseline, tho
     if (status != THOCK_OK)
         return status;
     watch_sample *sample = &baseline->sample;
-    *sample = (watch_sample){.uncertainty_ms = field_number(saved, "uncertainty_ms"),
-                             .hidden_start_ms = fmax(0, field_number(saved, "hidden_start_ms"))};
-    field_list presses = field_items(saved, "presses", WATCH_MAX_PRESSES);
+    *sample = (watch_sample){.uncertainty_ms = key_number(saved, "uncertainty_ms"),
+                             .hidden_start_ms = fmax(0, key_number(saved, "hidden_start_ms"))};
+    field_list presses = key_items(saved, "presses", WATCH_MAX_PRESSES);
     for (size_t i = 0; i < presses.count; i++) {
-        double sound_ms = field_number(item_at(presses, i), "sound_ms");
+        double sound_ms = key_number(item_at(presses, i), "sound_ms");
         if (!isnan(sound_ms))
             sample->sounds_ms[sample->count++] = sound_ms;
     }
     thock_copy_text(baseline->first_key, sizeof baseline->first_key,
-                    presses.count ? field_text(item_at(presses, 0), "key", "") : "");
-    thock_copy_text(baseline->output, sizeof baseline->output, field_text(saved, "output", ""));
-    thock_copy_text(baseline->server, sizeof baseline->server, field_text(saved, "server", ""));
-    bool is_watch = strcmp(field_text(saved, "command", ""), "watch") == 0;
+                    presses.count ? key_text(item_at(presses, 0), "key", "") : "");
+    thock_copy_text(baseline->output, sizeof baseline->output, key_text(saved, "output", ""));
+    thock_copy_text(baseline->server, sizeof baseline->server, key_text(saved, "server", ""));
+    bool is_watch = strcmp(key_text(saved, "command", ""), "watch") == 0;
     if (!is_watch || sample->count < LEAST_SOUNDS ||
         !(sample->uncertainty_ms >= sample->hidden_start_ms))
         status = THOCK_FAIL(error, THOCK_BAD_FILE,
@@ -147,20 +147,15 @@ static bool differs(const char *saved, const char *now)
 }
 
 void warn_of_other_setup(const watch_baseline *baseline, const watch_view *view,
-                         thock_warnings *warnings)
+                         thock_notices *notices)
 {
     bool has_other_key = true;
     for (size_t key = 0; key < view->keys->count; key++)
         has_other_key &= differs(baseline->first_key, view->keys->names[key]);
     if (has_other_key)
-        thock_warn(warnings, "other_setup",
-                   "The baseline timed the key %s and this run did not, so the two may be of "
-                   "different sounds. Use the same --key in both.",
-                   baseline->first_key);
+        THOCK_NOTIFY_WITH(notices, NOTICE_BASELINE_OTHER_KEY, .text = {baseline->first_key});
     if (differs(baseline->output, view->capture->output) ||
         differs(baseline->server, view->capture->server))
-        thock_warn(warnings, "other_setup",
-                   "The baseline was recorded on another output, \"%s\" (%s), so the change may "
-                   "not be the game's. Make both runs on the same output.",
-                   baseline->output, baseline->server);
+        THOCK_NOTIFY_WITH(notices, NOTICE_BASELINE_OTHER_OUTPUT,
+                          .text = {baseline->output, baseline->server});
 }

@@ -16,7 +16,8 @@ static thock_status prepare(app *ui, thock_error *error)
     const screen_options *options = ui->options;
     thock_error unreadable;
     if (preferences_load(&ui->stored, &unreadable) != THOCK_OK)
-        thock_warn(&ui->outcome->warnings, "settings", "%s", unreadable.message);
+        THOCK_NOTIFY_WITH(&ui->outcome->notices, NOTICE_SETTINGS_UNREADABLE,
+                          .text = {unreadable.message});
     ui->chosen = ui->stored;
     ui->chosen.no_flash |= options->no_flash;
     ui->chosen.fullscreen |= options->fullscreen;
@@ -171,7 +172,7 @@ static void keep_preferences(app *ui)
     thock_error error;
     if (preferences_save(&ui->stored, &error) == THOCK_OK)
         return;
-    thock_warn(&ui->outcome->warnings, "settings", "%s", error.message);
+    THOCK_NOTIFY_WITH(&ui->outcome->notices, NOTICE_SETTINGS_NOT_SAVED, .text = {error.message});
     app_toast(ui, "This setting could not be saved for next time");
 }
 

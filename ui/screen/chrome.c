@@ -1,8 +1,8 @@
 #include "ui/screen/chrome.h"
 
+#include "ui/notices/notices.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
-#include "ui/screen/window_words.h"
 
 enum { HEADER_HEIGHT = 64, FOOTER_HEIGHT = 64, MARKER_PX = 48, SMALLEST_HINT_SIZE = 12 };
 enum { LOGO_WIDTH = 24, ICON_PX = 128, CARD_WIDTH = 600, TOAST_HEIGHT = 44, STAGES_WIDTH = 480 };
@@ -167,13 +167,13 @@ void chrome_comparison_stages(const app *ui, scene *frame, page_layout *layout, 
 
 void chrome_message(scene *frame, box *area, const char *message)
 {
-    widget_notice(frame, area, COLOUR_AMBER, without_commands(message).text);
+    widget_notice(frame, area, COLOUR_AMBER, message);
 }
 
-void chrome_warnings(scene *frame, box *area, const thock_warnings *warnings)
+void chrome_warnings(scene *frame, box *area, const thock_notices *notices)
 {
-    for (size_t index = 0; index < warnings->count; index++)
-        chrome_message(frame, area, warnings->items[index].message);
+    for (size_t index = 0; index < notices_shown(notices); index++)
+        chrome_message(frame, area, notice_shown(notices, index, NOTICE_FOR_WINDOW).text);
 }
 
 void chrome_card(scene *frame, box area, const char *title, const char *message)

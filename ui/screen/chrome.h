@@ -34,7 +34,7 @@ void chrome_card(scene *frame, box area, const char *title, const char *message)
 
 /* An error's or a warning's message as a notice, from the top of *area. */
 void chrome_message(scene *frame, box *area, const char *message);
-void chrome_warnings(scene *frame, box *area, const thock_warnings *warnings);
+void chrome_warnings(scene *frame, box *area, const thock_notices *notices);
 
 /* Uses ui->frame to draw it. */
 void chrome_set_icon(app *ui);

@@ -17,7 +17,7 @@ typedef struct {
 } screen_options;
 
 typedef struct {
-    thock_warnings warnings;
+    thock_notices notices;
     thock_profile saved; /* the one that was saved last; it has no name if none was */
 
     /* SCREEN_CLOCKS. The caller frees `clocks`. */

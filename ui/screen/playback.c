@@ -56,7 +56,7 @@ thock_status playback_find_output_in(app *ui, const audio_devices *devices, thoc
 {
     const audio_device *device = NULL;
     thock_status status = audio_choose_output_or_virtual(devices, ui->options->route.output,
-                                                         &device, &ui->outcome->warnings, error);
+                                                         &device, &ui->outcome->notices, error);
     if (status != THOCK_OK)
         return status;
     ui->route = ui->options->route;
@@ -98,10 +98,10 @@ void playback_poll(app *ui, int64_t now_ns)
 {
     if (!calibrator_is_open(ui->sound))
         return;
-    size_t warnings = calibrator_warnings(ui->sound)->count;
+    size_t notices = calibrator_warnings(ui->sound)->count;
     calibrator_set_volume(ui->sound, app_volume(ui));
     thock_status status = calibrator_poll(ui->sound, now_ns, &ui->sound_trouble);
-    if (status != THOCK_OK || calibrator_warnings(ui->sound)->count != warnings)
+    if (status != THOCK_OK || calibrator_warnings(ui->sound)->count != notices)
         ui->needs_frame = true;
 }
 

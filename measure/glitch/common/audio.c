@@ -59,11 +59,11 @@ thock_status glitch_open_file(const char *path, glitch_audio *audio, thock_error
     return THOCK_OK;
 }
 
-void glitch_close_file(glitch_audio *audio, thock_warnings *warnings)
+void glitch_close_file(glitch_audio *audio, thock_notices *notices)
 {
     if (!audio->user)
         return;
-    sound_warn_of_damage(audio->user, warnings);
+    sound_warn_of_damage(audio->user, notices);
     sound_close(audio->user);
     *audio = (glitch_audio){0};
 }

@@ -23,7 +23,7 @@ thock_signal glitch_read(const glitch_audio *audio, int channel, thock_span span
 
 /* Keeps `path`. Closing adds the warnings about a damaged file. */
 thock_status glitch_open_file(const char *path, glitch_audio *audio, thock_error *error);
-void glitch_close_file(glitch_audio *audio, thock_warnings *warnings);
+void glitch_close_file(glitch_audio *audio, thock_notices *notices);
 
 static inline thock_span span_from(int64_t first, int64_t frames)
 {

@@ -144,11 +144,11 @@ void glitch_log_sort(glitch_log *log)
     qsort(log->items, log->listed, sizeof *log->items, compare_times);
 }
 
-void glitch_warn_of_overflow(const glitch_log *log, thock_warnings *warnings)
+void glitch_warn_of_overflow(const glitch_log *log, thock_notices *notices)
 {
     if (log->count > log->listed)
-        thock_warn(warnings, "too_many", "Only the first %zu of %zu glitches are listed.",
-                   log->listed, log->count);
+        THOCK_NOTIFY_WITH(notices, NOTICE_TOO_MANY_GLITCHES,
+                          .number = {(double)log->listed, (double)log->count});
 }
 
 void glitch_note_saturation(glitch_log *log, int channel, clipped_passage *passage,

@@ -68,7 +68,7 @@ void glitch_log_add(glitch_log *log, int channel, glitch found);
 void glitch_log_sort(glitch_log *log);
 
 /* Warns `too_many` if some were only counted. */
-void glitch_warn_of_overflow(const glitch_log *log, thock_warnings *warnings);
+void glitch_warn_of_overflow(const glitch_log *log, thock_notices *notices);
 
 /* Gathers clipped samples into passages. {0} is empty. */
 typedef struct {

@@ -123,7 +123,7 @@ static thock_status start(session *run)
     return watch_desktop_attach(run->desktop, &window, run->config->by_hand, run->capture, error);
 }
 
-thock_status watch_run(const watch_config *config, watch_capture *capture, thock_warnings *warnings,
+thock_status watch_run(const watch_config *config, watch_capture *capture, thock_notices *notices,
                        thock_error *error)
 {
     *capture = (watch_capture){.reach_ms = config->gap_ms};
@@ -147,7 +147,8 @@ thock_status watch_run(const watch_config *config, watch_capture *capture, thock
                           "%s after %zu of %zu presses, and an answer takes at least %d. Run it "
                           "again, and leave the game in focus until thock has finished.",
                           run.stopped_by, capture->press_count, config->presses, WATCH_MIN_PRESSES);
-    thock_warn(warnings, "interrupted", "%s after %zu of %zu presses. The figures are of those.",
-               run.stopped_by, capture->press_count, config->presses);
+    THOCK_NOTIFY_WITH(notices, NOTICE_PRESSES_CUT_SHORT,
+                      .number = {(double)capture->press_count, (double)config->presses},
+                      .text = {run.stopped_by});
     return THOCK_OK;
 }

@@ -24,7 +24,7 @@ typedef struct {
 
 /* A run that stops with enough presses to answer succeeds, and warns `interrupted`. Free the
  * capture whether this fails or not. */
-thock_status watch_run(const watch_config *config, watch_capture *capture, thock_warnings *warnings,
+thock_status watch_run(const watch_config *config, watch_capture *capture, thock_notices *notices,
                        thock_error *error);
 
 #endif

@@ -26,7 +26,7 @@ static thock_signal mono_start_of(sound_file *file, const sound_format *format)
     return mono;
 }
 
-thock_status watch_read_asset(const char *path, watch_asset *asset, thock_warnings *warnings,
+thock_status watch_read_asset(const char *path, watch_asset *asset, thock_notices *notices,
                               thock_error *error)
 {
     sound_file *file;
@@ -36,7 +36,7 @@ thock_status watch_read_asset(const char *path, watch_asset *asset, thock_warnin
     if (status != THOCK_OK)
         return status;
     *asset = (watch_asset){mono_start_of(file, &format), format.sample_rate};
-    sound_warn_of_damage(file, warnings);
+    sound_warn_of_damage(file, notices);
     sound_close(file);
     if (!asset->sound.samples)
         return THOCK_OUT_OF_MEMORY(error);

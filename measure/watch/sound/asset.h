@@ -11,7 +11,7 @@ typedef struct {
 } watch_asset;
 
 /* Reads the file's first seconds. One that is silent there is an error. */
-thock_status watch_read_asset(const char *path, watch_asset *asset, thock_warnings *warnings,
+thock_status watch_read_asset(const char *path, watch_asset *asset, thock_notices *notices,
                               thock_error *error);
 
 /* The silence before its first audible sample. */

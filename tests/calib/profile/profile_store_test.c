@@ -6,6 +6,7 @@
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -249,9 +250,9 @@ static bool is_old_after_saving(const thock_profile *profile)
 {
     assert_int_equal(thock_profile_save(profile, NULL), THOCK_OK);
     thock_profile loaded = load(profile->name);
-    thock_warnings warnings = {0};
-    thock_profile_warn_of_old_reported(&loaded, &warnings);
-    return thock_has_warning(&warnings, "old_reported_latency");
+    thock_notices notices = {0};
+    thock_profile_warn_of_old_reported(&loaded, &notices);
+    return noticed(&notices, "old_reported_latency");
 }
 
 static void a_reported_figure_stays_old_until_it_is_replaced(void **state)

@@ -4,6 +4,7 @@
 #include "measure/calibration/calibrator.h"
 #include "tests/support/cable.h"
 #include "tests/support/lab.h"
+#include "tests/support/notices.h"
 #include "tests/support/test.h"
 
 #include <jack/jack.h>
@@ -72,7 +73,7 @@ static void a_deaf_microphone_is_closed_and_the_taps_start_afresh(void **state)
     assert_int_equal(play(&player, SIZE_MAX), THOCK_OK);
     const step_result *result = flow_result(player.flow);
     assert_true(player.listened && calibrator_stream(player.session).input_channels == 0);
-    assert_true(thock_has_warning(&result->warnings, "clicks_not_heard"));
+    assert_true(noticed(&result->notices, "clicks_not_heard"));
     assert_near(result->figure.ms, DELAY_MS, 2);
     assert_true(cable_peak() > gain_from_db(-20) && cable_peak() < gain_from_db(-6));
 

@@ -1,5 +1,6 @@
 /* The whole calibration, with no window and no device. */
 #include "calib/support/array.h"
+#include "tests/support/notices.h"
 #include "tests/support/player.h"
 #include "tests/support/test.h"
 #include "ui/results/calibration_words.h"
@@ -261,7 +262,7 @@ static void a_dial_alone_has_nothing_to_save(void **state)
     flow_confirm_dial(*state);
     thock_profile profile = flow_profile(*state);
     assert_near(flow_result(*state)->figure.ms, 40, 0);
-    assert_true(thock_has_warning(&flow_result(*state)->warnings, "dial_alone"));
+    assert_true(noticed(&flow_result(*state)->notices, "dial_alone"));
     assert_false(findings_change(flow_findings(*state), &profile));
 }
 
@@ -302,7 +303,7 @@ static void the_marked_dial_takes_the_middle_with_a_margin(void **state)
     const step_result *result = marked(flow, 5, -30);
     assert_near(result->figure.ms, 80, 0);
     assert_near(result->figure.margin_ms, 15, 0);
-    assert_int_equal(result->warnings.count, 0);
+    assert_int_equal(result->notices.count, 0);
     assert_near(flow_profile(flow).video.ms, 50, 0);
     assert_near(flow_profile(flow).video.margin_ms, 25, 1e-9);
     flow_take_back_step(flow);
@@ -313,7 +314,7 @@ static void a_dial_that_puts_the_picture_early_says_so(void **state)
 {
     start_from(*state, 130, 40);
     const step_result *result = marked(*state, 145, -30);
-    assert_true(thock_has_warning(&result->warnings, "picture_early"));
+    assert_true(noticed(&result->notices, "picture_early"));
     assert_contains(describe_step(result).verdict, "-90 ms");
     assert_false(describe_step(result).is_good);
 }
@@ -360,9 +361,9 @@ static void a_silent_microphone_is_told_from_one_that_misses_the_clicks(void **s
 {
     for (int is_silent = 0; is_silent < 2; is_silent++) {
         simulated_player player = {.microphone = {16000, .noise_rms = is_silent ? 0 : 1e-4}};
-        const thock_warnings *warnings = &played(*state, STEP_SOUND, player)->warnings;
-        assert_true(thock_has_warning(warnings, "clicks_not_heard"));
-        assert_contains(warnings->items[0].message, is_silent ? "permission" : "headphones");
+        const thock_notices *notices = &played(*state, STEP_SOUND, player)->notices;
+        assert_true(noticed(notices, "clicks_not_heard"));
+        assert_contains(notice_said(notices, 0), is_silent ? "permission" : "headphones");
     }
 }
 

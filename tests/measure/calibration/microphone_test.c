@@ -1,4 +1,5 @@
 #include "calib/support/array.h"
+#include "tests/support/notices.h"
 #include "tests/support/player.h"
 #include "tests/support/test.h"
 
@@ -85,7 +86,7 @@ static void it_falls_back_to_the_taps_and_says_why(void **state)
     for (size_t i = 0; i < THOCK_COUNT(rows); i++) {
         step_result result = listen_to(&rows[i], i);
         require(result.figure.method == THOCK_METHOD_TAPS && !result.bias.method &&
-                    thock_has_warning(&result.warnings, rows[i].warning),
+                    noticed(&result.notices, rows[i].warning),
                 "%s: %s", rows[i].name, result.error.message);
         assert_near(result.figure.ms, SOUND_MS + KEY_MS, result.figure.margin_ms);
     }

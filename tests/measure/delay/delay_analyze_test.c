@@ -2,6 +2,7 @@
 #include "calib/support/array.h"
 #include "measure/delay/probe.h"
 #include "measure/dsp/spectrum.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"
 #include "tests/support/test.h"
@@ -173,8 +174,7 @@ static void tone_bursts_are_timed_by_their_outline(void **state)
     const delay_reading *reading = &outcome.analysis.reading;
     require_delay(&outcome, 385, 3);
     assert_int_equal(reading->timing, DELAY_BY_OUTLINE);
-    assert_true(isnan(reading->drift.ppm) &&
-                thock_has_warning(&outcome.warnings, "several_arrivals"));
+    assert_true(isnan(reading->drift.ppm) && noticed(&outcome.notices, "several_arrivals"));
     assert_near(delay_ms_after(reading, reading->arrivals[1].after_frames), 5, 3);
 }
 
@@ -198,9 +198,9 @@ static void a_partial_recording_is_explained(void **state)
         path.delay_ms = 100.04;
         path.noise_rms = 1e-4;
         offline_outcome outcome = analyze_through(&path, probe(4));
-        require(outcome.status == cases[row].status && outcome.warnings.count == 1 &&
-                    thock_has_warning(&outcome.warnings, cases[row].warning),
-                "row %zu: status %d, %zu warnings", row, outcome.status, outcome.warnings.count);
+        require(outcome.status == cases[row].status && outcome.notices.count == 1 &&
+                    noticed(&outcome.notices, cases[row].warning),
+                "row %zu: status %d, %zu warnings", row, outcome.status, outcome.notices.count);
         if (outcome.status == THOCK_OK)
             require_delay(&outcome, 100.04, 0.04);
     }

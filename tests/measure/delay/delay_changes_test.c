@@ -1,6 +1,7 @@
 /* Recordings in which the delay changes, the speed differs, or the sound has several channels. */
 #include "calib/support/array.h"
 #include "measure/delay/tracker.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"
 #include "tests/support/test.h"
@@ -50,8 +51,8 @@ static void a_delay_that_changes_gives_its_start_its_range_and_a_warning(void **
         assert_near(course->min_ms, cases[row].least_ms, 0.1);
         assert_near(course->max_ms, cases[row].most_ms, 0.1);
         assert_int_equal(course->step_count, cases[row].steps);
-        assert_true(thock_has_warning(&outcome.warnings, "unstable"));
-        assert_false(thock_has_warning(&outcome.warnings, "faded"));
+        assert_true(noticed(&outcome.notices, "unstable"));
+        assert_false(noticed(&outcome.notices, "faded"));
         assert_contains(outcome.analysis.verdict, "does not stay there");
     }
 }
@@ -118,8 +119,8 @@ static void a_copy_at_another_speed_is_measured_and_named(void **state)
         require_start(&outcome, 300, 0.01);
         assert_near(outcome.analysis.reading.drift.ppm, cases[row].ppm, 1);
         assert_near(course->max_ms - course->min_ms, fabs(cases[row].ppm) * 5e-3, 0.1);
-        assert_int_equal(outcome.warnings.count, 1);
-        assert_contains(outcome.warnings.items[0].message, cases[row].cause);
+        assert_int_equal(outcome.notices.count, 1);
+        assert_contains(notice_said(&outcome.notices, 0), cases[row].cause);
     }
 }
 
@@ -130,7 +131,7 @@ static offline_outcome analyze_channels(thock_signal reference[2], thock_signal 
     delay_source played = delay_source_of(reference, 2, RATE);
     delay_source recording = delay_source_of(heard, count, RATE);
     outcome.status =
-        delay_analyze(&played, &recording, &outcome.analysis, &outcome.warnings, &outcome.error);
+        delay_analyze(&played, &recording, &outcome.analysis, &outcome.notices, &outcome.error);
     return outcome;
 }
 
@@ -175,7 +176,7 @@ static void left_and_right_are_each_timed_against_their_own_sound(void **state)
     assert_int_equal(reading->arrival_count, 2);
     assert_int_equal(reading->arrivals[1].channel, 1);
     assert_near(delay_ms_after(reading, reading->arrivals[1].after_frames), 45, 0.01);
-    assert_true(thock_has_warning(&outcome.warnings, "several_arrivals"));
+    assert_true(noticed(&outcome.notices, "several_arrivals"));
 }
 
 int main(void)

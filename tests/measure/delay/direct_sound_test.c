@@ -2,6 +2,7 @@
 #include "calib/support/array.h"
 #include "measure/delay/deconvolve.h"
 #include "measure/delay/onset.h"
+#include "tests/support/notices.h"
 #include "tests/support/room_trial.h"
 #include "tests/support/test.h"
 
@@ -165,7 +166,7 @@ static void an_attack_that_is_left_out_is_neither_missing_nor_an_earlier_arrival
     offline_outcome outcome = analyze_signals(chord, heard, ROOM_RATE);
     assert_int_equal(outcome.status, THOCK_OK);
     assert_near(room_miss_ms(&outcome.analysis.reading, &room, take), 0, 0);
-    assert_false(thock_has_warning(&outcome.warnings, "late_start"));
+    assert_false(noticed(&outcome.notices, "late_start"));
     thock_signal_free(&heard);
     thock_signal_free(&room.response);
     thock_signal_free(&chord);

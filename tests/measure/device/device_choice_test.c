@@ -90,7 +90,7 @@ static void the_default_is_the_path_that_games_use(void **state)
     assert_int_equal(chosen(NULL, AUDIO_INPUT, &machine.items[3]), 5);
 
     machine.count = 2;
-    assert_refused(NULL, AUDIO_OUTPUT, NULL, "--device virtual");
+    assert_refused(NULL, AUDIO_OUTPUT, NULL, "No sound card");
 
     machine.count = 0;
     add("ALSA", "HDA Intel: ALC892 (hw:0,0)", 2, 2, true);

@@ -1,5 +1,6 @@
 #include "calib/support/array.h"
 #include "measure/glitch/reference/zipper.h"
+#include "tests/support/notices.h"
 #include "tests/support/spoilt.h"
 #include "tests/support/test.h"
 
@@ -15,10 +16,10 @@ static thock_signal copy_of(thock_signal sound)
 
 /* Captures and releases `played`. */
 static glitch_result compare(thock_signal played, thock_signal sound, capture_path path,
-                             thock_warnings *warnings)
+                             thock_notices *notices)
 {
     capture(&played, path, &(thock_random){99});
-    glitch_result result = find_glitches(played, &sound, warnings);
+    glitch_result result = find_glitches(played, &sound, notices);
     thock_signal_free(&played);
     return result;
 }
@@ -169,9 +170,9 @@ static void a_recording_may_start_late_and_stop_early(void **state)
     played.first = 0;
     fault made = {GLITCH_POP, 30000, 1, false};
     spoil(&played, made);
-    thock_warnings warnings = {0};
-    expect_only(compare(played, sound, digital, &warnings), made, digital, "an excerpt");
-    assert_true(thock_has_warning(&warnings, "cut_short"));
+    thock_notices notices = {0};
+    expect_only(compare(played, sound, digital, &notices), made, digital, "an excerpt");
+    assert_true(noticed(&notices, "cut_short"));
     thock_signal_free(&sound);
 }
 
@@ -181,9 +182,9 @@ static void another_sound_on_top_is_unmatched_and_no_glitch(void **state)
     thock_signal sound = make_material(STRINGS, seconds, 6), played = copy_of(sound);
     thock_signal voice = make_material(SPEECH, 0.25, 1);
     thock_signal_add(played, thock_signal_shifted(voice, 40000), 1);
-    thock_warnings warnings = {0};
-    expect_none(compare(played, sound, digital, &warnings), "a voice");
-    assert_true(thock_has_warning(&warnings, "unmatched"));
+    thock_notices notices = {0};
+    expect_none(compare(played, sound, digital, &notices), "a voice");
+    assert_true(noticed(&notices, "unmatched"));
     thock_signal_free(&voice);
     thock_signal_free(&sound);
 }
@@ -203,9 +204,12 @@ static void the_wrong_reference_is_refused(void **state)
     thock_signal_free(&sounds[1]);
 }
 
-static thock_status gate(const glitch_result *result, const thock_warnings *warnings)
+static thock_status gate(const glitch_result *result, const thock_notices *notices)
 {
-    return glitch_check_whole(result, warnings, NULL);
+    gate_evidence evidence = glitch_evidence(result);
+    return gate_judge(&evidence, INFINITY, notices_void_gate(notices)) == GATE_PASSED
+               ? THOCK_OK
+               : THOCK_NOT_MEASURED;
 }
 
 static void sound_that_dies_or_is_cut_off_is_not_whole(void **state)
@@ -214,18 +218,18 @@ static void sound_that_dies_or_is_cut_off_is_not_whole(void **state)
     enum { AT = 30000 };
     thock_signal sound = make_material(STRINGS, 1, 7), played = copy_of(sound);
     spoil(&played, (fault){GLITCH_DROPOUT, AT, SPOILT_RATE, false});
-    thock_warnings warnings = {0};
-    glitch_result result = compare(played, sound, digital, &warnings);
+    thock_notices notices = {0};
+    glitch_result result = compare(played, sound, digital, &notices);
     assert_near(result.stopped_s * SPOILT_RATE, SPOILT_LEAD_FRAMES + AT, 1);
     assert_contains(result.verdict, "ends too soon");
-    assert_int_equal(gate(&result, &warnings), THOCK_NOT_MEASURED);
+    assert_int_equal(gate(&result, &notices), THOCK_NOT_MEASURED);
     expect_none(result, "a sound that dies");
 
     result = find_glitches(thock_signal_view(sound, (thock_span){0, AT}), &sound, NULL);
     assert_near(result.stopped_s * SPOILT_RATE, AT, 1);
     expect_none(result, "a recording that ends early");
     result = find_glitches(sound, &sound, NULL);
-    assert_int_equal(gate(&result, &(thock_warnings){0}), THOCK_OK);
+    assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
     expect_none(result, "the sound itself");
     thock_signal_free(&sound);
 }
@@ -280,17 +284,17 @@ static void silence_in_place_of_the_opening_is_not_whole(void **state)
     enum { UNTIL = 30000 };
     thock_signal sound = make_material(STRINGS, 1, 7), played = copy_of(sound);
     thock_signal_fill(thock_signal_view(played, (thock_span){0, UNTIL}), (thock_signal){0});
-    thock_warnings warnings = {0};
-    glitch_result result = compare(played, sound, digital, &warnings);
+    thock_notices notices = {0};
+    glitch_result result = compare(played, sound, digital, &notices);
     assert_near(result.started_s * SPOILT_RATE, SPOILT_LEAD_FRAMES + UNTIL, 2);
-    assert_true(thock_has_warning(&warnings, "late_start"));
-    assert_int_equal(gate(&result, &warnings), THOCK_NOT_MEASURED);
+    assert_true(noticed(&notices, "late_start"));
+    assert_int_equal(gate(&result, &notices), THOCK_NOT_MEASURED);
     expect_none(result, "an output that wakes late");
 
     played = thock_signal_new((thock_span){0, (int64_t)sound.count + UNTIL});
     thock_signal_fill(played, thock_signal_shifted(sound, UNTIL));
     result = compare(played, sound, digital, NULL);
-    assert_int_equal(gate(&result, &(thock_warnings){0}), THOCK_OK);
+    assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
     expect_none(result, "a whole play after a wait");
     thock_signal_free(&sound);
 }

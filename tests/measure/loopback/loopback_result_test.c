@@ -1,5 +1,6 @@
 /* From the takes of a loopback to its result. */
 #include "measure/loopback/result.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -17,7 +18,7 @@ static const audio_stream_info CARD = {.output = "Card",
 typedef struct {
     thock_status status;
     loopback_result result;
-    thock_warnings warnings;
+    thock_notices notices;
     thock_error error;
 } conclusion;
 
@@ -38,8 +39,7 @@ static conclusion conclude(loopback_take *takes, size_t count, audio_stream_info
     conclusion end = {0};
     for (size_t i = 0; i < count; i++)
         takes[i].stream = stream;
-    end.status =
-        loopback_conclude(takes, count, distance_m, &end.result, &end.warnings, &end.error);
+    end.status = loopback_conclude(takes, count, distance_m, &end.result, &end.notices, &end.error);
     return end;
 }
 
@@ -64,13 +64,13 @@ static void starts_that_differ_give_their_range(void **state)
     assert_near(end.result.reading.delay_ms, 21, 0);
     assert_near(end.result.reading.uncertainty_ms, 9.001, 1e-9);
     assert_false(end.result.constant);
-    assert_string_equal(end.warnings.items[0].code, "unstable");
-    assert_contains(end.warnings.items[0].message,
+    assert_true(noticed(&end.notices, "unstable"));
+    assert_contains(notice_said(&end.notices, 0),
                     "each time the stream starts: from 12.0 to 24.0 ms");
     assert_contains(end.result.verdict, "It changes each time the stream starts");
 
     end = conclude_runs((const double[]){21, 21, 21.02, 21, 21});
-    assert_true(end.result.constant && end.warnings.count == 0);
+    assert_true(end.result.constant && end.notices.count == 0);
 }
 
 static void the_drivers_claim_never_changes_the_round_trip(void **state)
@@ -88,8 +88,7 @@ static void the_drivers_claim_never_changes_the_round_trip(void **state)
         conclusion end = conclude_one(25, stream, 0);
         assert_near(end.result.round_trip_frames, 1200, 1e-9);
         assert_near(end.result.output_ms.estimate, cases[row].share_ms, 1e-9);
-        assert_int_equal(thock_has_warning(&end.warnings, "implausible_report"),
-                         cases[row].flagged);
+        assert_int_equal(noticed(&end.notices, "implausible_report"), cases[row].flagged);
     }
 }
 
@@ -116,7 +115,7 @@ static void a_step_gives_both_values_and_not_their_average(void **state)
     conclusion end = conclude(&take, 1, CARD, 0);
     assert_near(end.result.reading.delay_ms, 20, 0);
     assert_near(end.result.max_ms, 30.7, 0);
-    assert_contains(end.warnings.items[0].message, "from 20.00 to 30.70 ms at 10.0 s");
+    assert_contains(notice_said(&end.notices, 0), "from 20.00 to 30.70 ms at 10.0 s");
     assert_contains(end.result.verdict, "One offset cannot hold");
 }
 

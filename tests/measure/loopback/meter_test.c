@@ -1,5 +1,6 @@
 /* The live measurement, on simulated paths. */
 #include "calib/support/array.h"
+#include "tests/support/notices.h"
 #include "tests/support/simulated_path.h"
 #include "tests/support/test.h"
 
@@ -22,11 +23,11 @@ static void require_delay(const char *name, const live_outcome *outcome, double 
             "%s: played at %g, then %g", name, outcome->first_peak, outcome->highest_peak);
 }
 
-static thock_warnings warnings_of(const live_outcome *outcome)
+static thock_notices warnings_of(const live_outcome *outcome)
 {
-    thock_warnings warnings = outcome->warnings;
-    delay_warn_of(&outcome->take.reading, &warnings);
-    return warnings;
+    thock_notices notices = outcome->notices;
+    delay_warn_of(&outcome->take.reading, &notices);
+    return notices;
 }
 
 static void a_cable_is_quick_quiet_and_exact(void **state)
@@ -74,10 +75,10 @@ static void hard_paths_are_right_in_time(void **state)
         live_outcome outcome = measure(cases[row].path);
         require_delay(cases[row].name, &outcome, cases[row].path.delay_ms, 0.1 * FRAME_MS);
         require(outcome.seconds < 7, "%s: took %.1f s", cases[row].name, outcome.seconds);
-        thock_warnings warnings = warnings_of(&outcome);
+        thock_notices notices = warnings_of(&outcome);
         const char *code = cases[row].warning;
-        require(warnings.count == (code != NULL) && (!code || thock_has_warning(&warnings, code)),
-                "%s: %zu warnings; %s", cases[row].name, warnings.count, warnings.items[0].message);
+        require(notices.count == (code != NULL) && (!code || noticed(&notices, code)),
+                "%s: %zu warnings; %s", cases[row].name, notices.count, notice_said(&notices, 0));
     }
 }
 
@@ -114,8 +115,8 @@ static void each_channel_is_named_and_the_louder_gives_the_result(void **state)
         assert_near(delay_ms_after(reading, reading->arrivals[1].after_frames), louder ? 25 : 45,
                     0.01);
         assert_near(reading->arrivals[1].level_db, louder ? -1.6 : -1.9, 0.3);
-        assert_contains(warnings_of(&outcome).items[0].message,
-                        louder ? "--channel 1" : "--channel 2");
+        thock_notices all = warnings_of(&outcome);
+        assert_contains(notice_said(&all, 0), louder ? "--channel 1" : "--channel 2");
     }
 }
 
@@ -192,8 +193,8 @@ static void a_leak_is_listed_and_not_taken_for_the_path(void **state)
         assert_int_equal(reading->arrival_count, 2);
         assert_near(delay_ms_after(reading, reading->arrivals[1].after_frames), 8, 0.1);
         assert_near(reading->arrivals[1].level_db, leak_db, 1.5);
-        thock_warnings warnings = warnings_of(&outcome);
-        assert_int_equal(thock_has_warning(&warnings, "several_arrivals"), leak_db > -20);
+        thock_notices notices = warnings_of(&outcome);
+        assert_int_equal(noticed(&notices, "several_arrivals"), leak_db > -20);
     }
 }
 
@@ -220,7 +221,7 @@ static void only_what_follows_an_early_xrun_counts(void **state)
             .delay_ms = 20, .jump_at_s = 0.25, .jump_ms = jumps_ms[row / 2], .noise_rms = 1e-3};
         live_outcome outcome = measure_through(&path, (meter_config){0}, row % 2);
         require_delay("xrun", &outcome, 20 + path.jump_ms, 0.1 * FRAME_MS);
-        assert_true(thock_has_warning(&outcome.warnings, "xrun"));
+        assert_true(noticed(&outcome.notices, "xrun"));
     }
 }
 
@@ -253,9 +254,9 @@ static void drift_is_followed_to_a_ppm(void **state)
         assert_near(drift.ppm, paths[row].drift_ppm, fmin(1, drift.uncertainty_ppm));
         assert_int_equal(outcome.take.course.step_count, 0);
         assert_near(outcome.seconds, 14, 0.6);
-        thock_warnings warnings = warnings_of(&outcome);
-        assert_contains(warnings.items[0].message, "do not share a clock");
-        assert_contains(warnings.items[0].message, drift.ppm > 0 ? "grows" : "shrinks");
+        thock_notices notices = warnings_of(&outcome);
+        assert_contains(notice_said(&notices, 0), "do not share a clock");
+        assert_contains(notice_said(&notices, 0), drift.ppm > 0 ? "grows" : "shrinks");
     }
 }
 
@@ -274,7 +275,7 @@ static void a_step_is_reported_with_both_values(void **state)
         assert_near(course->steps[0].before_ms, 20, 0.05 * FRAME_MS);
         assert_near(course->steps[0].after_ms, 20 + path.jump_ms, 0.05 * FRAME_MS);
         assert_near(outcome.take.reading.drift.ppm, 0, 0.5);
-        assert_true(thock_has_warning(&outcome.warnings, "xrun"));
+        assert_true(noticed(&outcome.notices, "xrun"));
     }
 }
 
@@ -296,7 +297,7 @@ static void a_hop_or_a_late_drift_gives_its_range(void **state)
         require_delay("changing", &outcome, 25, 0.1 * FRAME_MS);
         assert_false(delay_is_constant(course));
         assert_int_equal(course->step_count, cases[row].steps);
-        assert_int_equal(thock_has_warning(&outcome.warnings, "unstable"), !cases[row].steps);
+        assert_int_equal(noticed(&outcome.notices, "unstable"), !cases[row].steps);
         assert_near(course->min_ms, 25, 0.01);
         assert_near(course->max_ms, cases[row].most_ms, 0.1);
     }
@@ -308,7 +309,7 @@ static void a_probe_that_vanishes_while_followed_is_warned_of(void **state)
     simulated_path path = {.delay_ms = 20, .fade_at_s = 3, .noise_rms = 1e-3};
     live_outcome outcome = measure_through(&path, (meter_config){.seconds = 6}, false);
     require_delay("vanishes", &outcome, 20, 0.1 * FRAME_MS);
-    assert_true(thock_has_warning(&outcome.warnings, "faded"));
+    assert_true(noticed(&outcome.notices, "faded"));
     assert_int_equal(outcome.take.course.step_count, 0);
 }
 

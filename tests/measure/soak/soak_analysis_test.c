@@ -27,7 +27,7 @@ static thock_signal chord(double seconds)
 
 /* The signal comes back on the second input, up to its last frame. Callbacks come unevenly. */
 static thock_status soak(thock_signal heard, mishap befalls, soak_result *result,
-                         thock_warnings *warnings)
+                         thock_notices *notices)
 {
     thock_random random = {1};
     soak_analysis *analysis = soak_analysis_create(SPOILT_RATE, CHANNELS, 20);
@@ -49,7 +49,7 @@ static thock_status soak(thock_signal heard, mishap befalls, soak_result *result
             frames[i][1] = thock_signal_at(heard, frame + i);
         soak_add_input(analysis, frames[0], BLOCK_FRAMES);
     }
-    thock_status status = soak_conclude(analysis, result, warnings, NULL);
+    thock_status status = soak_conclude(analysis, result, notices, NULL);
     soak_analysis_destroy(analysis);
     return status;
 }
@@ -78,10 +78,10 @@ static void a_drifting_noisy_minute_is_clean_and_one_gap_is_one_glitch(void **st
     thock_signal heard = chord(60);
     capture(&heard, path, &(thock_random){3});
     soak_result result;
-    thock_warnings warnings = {0};
-    assert_int_equal(soak(heard, (mishap){0}, &result, &warnings), THOCK_OK);
+    thock_notices notices = {0};
+    assert_int_equal(soak(heard, (mishap){0}, &result, &notices), THOCK_OK);
     assert_int_equal(result.glitches.log.count, 0);
-    assert_int_equal(warnings.count, 0);
+    assert_int_equal(notices.count, 0);
     assert_int_equal(result.heard_channels, 2);
     soak_result_free(&result);
 
@@ -150,8 +150,7 @@ static void a_sleeping_output_is_no_glitch_and_a_pulled_cable_is_one(void **stat
     assert_int_equal(result.glitches.log.count, 1);
     assert_int_equal(result.glitches.log.items[0].kind, GLITCH_DROPOUT);
     assert_near(result.glitches.log.items[0].span.first, SPOILT_LEAD_FRAMES + 2 * SPOILT_RATE, 32);
-    assert_int_equal(glitch_check_whole(&result.glitches, &(thock_warnings){0}, NULL),
-                     THOCK_NOT_MEASURED);
+    assert_false(checked_whole(glitch_evidence(&result.glitches).parts));
     soak_result_free(&result);
 }
 
@@ -163,8 +162,7 @@ static void static_in_place_of_the_signal_is_a_fault_and_unchecked(void **state)
     spoil(&played, made);
     soak_result result = soak_through(played, cable, (mishap){0});
     assert_near(result.glitches.unmatched_s, 0.5, 0.02);
-    assert_int_equal(glitch_check_whole(&result.glitches, &(thock_warnings){0}, NULL),
-                     THOCK_NOT_MEASURED);
+    assert_false(checked_whole(glitch_evidence(&result.glitches).parts));
     expect_fault(result, made, cable);
 }
 

@@ -3,6 +3,7 @@
 #include "calib/os/files.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
+#include "tests/support/notices.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound_files.h"
@@ -56,11 +57,11 @@ static void a_lossless_track_is_exact_and_others_are_named(void **state)
     assert_int_equal(read.format.frames, truth.format.frames);
     assert_memory_equal(read.samples, truth.samples, (size_t)truth.format.frames * sizeof(float));
     assert_true(read.format.sample_bytes > 0);
-    assert_true(thock_has_warning(&read.warnings, "several_tracks"));
+    assert_true(noticed(&read.notices, "several_tracks"));
 
     file_piece whole = piece_of_file(path);
     read = read_whole_sound(scratch_write("cut.mkv", whole.content, whole.size / 2));
-    assert_true(thock_has_warning(&read.warnings, "truncated"));
+    assert_true(noticed(&read.notices, "truncated"));
 }
 
 static void what_cannot_be_read_says_why(void **state)

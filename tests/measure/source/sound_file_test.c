@@ -2,6 +2,7 @@
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "measure/delay/probe.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound_files.h"
 #include "tests/support/test.h"
@@ -55,9 +56,8 @@ static double error_share(whole_sound copy, size_t frame)
 
 static void assert_only_warning(const whole_sound *read, const char *code, const char *name)
 {
-    require(read->warnings.count == (code != NULL) &&
-                (!code || thock_has_warning(&read->warnings, code)),
-            "%s: %zu warnings: %s", name, read->warnings.count, read->warnings.items[0].message);
+    require(read->notices.count == (code != NULL) && (!code || noticed(&read->notices, code)),
+            "%s: %zu warnings: %s", name, read->notices.count, notice_said(&read->notices, 0));
 }
 
 static void put_size(void *to, uint64_t size)
@@ -123,7 +123,7 @@ static void every_plain_encoding_survives_a_stale_header(void **state)
                  {SF_FORMAT_AIFF | SF_FORMAT_PCM_16 | SF_ENDIAN_LITTLE, 2}};
     for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
         const char *path = saved_as(cases[i].format, RATE);
-        assert_int_equal(read_whole_sound(path).warnings.count, 0);
+        assert_int_equal(read_whole_sound(path).notices.count, 0);
         file_piece whole = piece_of_file(path);
         size_t size = FRAMES * cases[i].sample_bytes;
         file_piece samples = {(const char *)whole.content + whole.size - size, size};
@@ -163,7 +163,7 @@ static void an_mp3_with_no_tag_is_read_to_its_end_with_a_warning(void **state)
     read = read_whole_sound(scratch_join("joined.mp3", mp3, mp3));
     assert_in_range(read.format.frames, 2 * FRAMES, 2 * FRAMES + RATE / 4);
     assert_near(error_share(read, 0), 0, 0.1);
-    assert_false(thock_has_warning(&read.warnings, "truncated"));
+    assert_false(noticed(&read.notices, "truncated"));
 }
 
 static void an_mp3_inside_a_wav_is_whole_and_has_its_codecs_delay(void **state)

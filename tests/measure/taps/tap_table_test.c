@@ -1,11 +1,12 @@
 #include "calib/support/array.h"
 #include "measure/taps/table.h"
+#include "tests/support/notices.h"
 #include "tests/support/test.h"
 
-static thock_status parse(const char *text, tap_table *table, thock_warnings *warnings,
+static thock_status parse(const char *text, tap_table *table, thock_notices *notices,
                           thock_error *error)
 {
-    return tap_table_parse(text, strlen(text), "taps.csv", table, warnings, error);
+    return tap_table_parse(text, strlen(text), "taps.csv", table, notices, error);
 }
 
 static void a_table_reads_alike_however_it_was_saved(void **state)
@@ -52,14 +53,14 @@ static void missed_beats_and_a_footer_are_told(void **state)
 {
     (void)state;
     tap_table table;
-    thock_warnings warnings = {0};
+    thock_notices notices = {0};
     assert_int_equal(
         parse("beat_ms,tap_ms\n0,\n600,NA\n,900\n1200,1240\n1800,#N/A\nExported today\n", &table,
-              &warnings, NULL),
+              &notices, NULL),
         THOCK_OK);
     assert_int_equal(table.count, 1);
     assert_int_equal(table.missed, 4);
-    assert_contains(warnings.items[0].message, "line 7");
+    assert_contains(notice_said(&notices, 0), "line 7");
     free(table.asynchronies_ms);
 }
 

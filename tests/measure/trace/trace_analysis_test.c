@@ -1,3 +1,4 @@
+#include "tests/support/notices.h"
 #include "tests/support/test.h"
 #include "tests/support/traces.h"
 
@@ -40,7 +41,7 @@ static void the_job_just_before_is_not_the_blocker(void **state)
     assert_near(slow->details[0].hold.cpu_ms, 0.4, 0);
     assert_contains(result->verdict, "hearing job 22 held thread planner for 1118.8 ms, and spent "
                                      "1118.5 ms of that waiting on path_wait");
-    assert_int_equal(result->warnings.count, 0);
+    assert_int_equal(result->notices.count, 0);
 }
 
 static void a_reused_voice_joins_its_latest_plan(void **state)
@@ -60,8 +61,8 @@ static void a_reused_voice_joins_its_latest_plan(void **state)
     assert_int_equal(kind->late, 0); /* exactly 50 ms is on time */
     assert_near(kind->callback_delay_ms.median, 25, 0);
     assert_int_equal(result->log->stray_callbacks, 3);
-    assert_true(thock_has_warning(&result->warnings, "missing_callback"));
-    assert_true(thock_has_warning(&result->warnings, "stray_callback"));
+    assert_true(noticed(&result->notices, "missing_callback"));
+    assert_true(noticed(&result->notices, "stray_callback"));
     assert_contains(result->verdict, "2 never started");
 }
 
@@ -206,9 +207,9 @@ static void doubtful_runs_are_warned_of(void **state)
                                TRACE_END},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        const thock_warnings *warnings = &analyze(cases[i].trace)->warnings;
-        require(warnings->count == 1 && thock_has_warning(warnings, cases[i].code),
-                "%s: %zu warnings", cases[i].code, warnings->count);
+        const thock_notices *notices = &analyze(cases[i].trace)->notices;
+        require(notices->count == 1 && noticed(notices, cases[i].code),
+                "%s: %zu warnings", cases[i].code, notices->count);
     }
 }
 

@@ -1,4 +1,5 @@
 /* Random runs, held against the history that they were written from. */
+#include "tests/support/notices.h"
 #include "tests/support/queue_history.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -64,7 +65,7 @@ static void every_late_sound_is_explained_as_it_happened(void **state)
         const thock_trace_result *result = check_history((history_config){
             seed, 200, threads, .mean_gap_ms = 90.0 / (double)threads, .shuffled = true});
         assert_int_equal(result->slow_count, result->late);
-        assert_int_equal(result->warnings.count, 0);
+        assert_int_equal(result->notices.count, 0);
     }
 }
 
@@ -75,7 +76,7 @@ static void too_many_blockers_are_counted_but_not_all_listed(void **state)
     const thock_slow_sound *worst = result->slowest, *middle = worst + result->slow_count / 2;
     assert_int_equal(worst->listed_blockers, worst->blocker_count);
     assert_int_equal(middle->listed_blockers, THOCK_TRACE_DETAILED_BLOCKERS);
-    assert_true(thock_has_warning(&result->warnings, "blockers_cut"));
+    assert_true(noticed(&result->notices, "blockers_cut"));
 }
 
 int main(void)

@@ -2,6 +2,7 @@
 #include "calib/support/array.h"
 #include "measure/dsp/resample.h"
 #include "measure/watch/result.h"
+#include "tests/support/notices.h"
 #include "tests/support/test.h"
 #include "tests/support/watched_game.h"
 
@@ -10,7 +11,7 @@ enum { RATE = 12000, PRESSES = 12 }; /* low, for speed */
 static thock_signal effects[EFFECT_KINDS], band, ticks;
 static watched_truth truth;
 static watch_result result;
-static thock_warnings warnings;
+static thock_notices notices;
 static thock_error error;
 
 static thock_status watch(watched_game game, const watch_asset *asset)
@@ -19,8 +20,8 @@ static thock_status watch(watched_game game, const watch_asset *asset)
     game.sample_rate = RATE;
     game.presses = game.presses ? game.presses : PRESSES;
     capture_watched_game(&game, &capture, &truth);
-    warnings = (thock_warnings){0};
-    thock_status status = watch_analyze(&capture, asset, &result, &warnings, &error);
+    notices = (thock_notices){0};
+    thock_status status = watch_analyze(&capture, asset, &result, &notices, &error);
     watch_capture_free(&capture);
     return status;
 }
@@ -180,11 +181,11 @@ static void a_file_finds_a_fainter_sound_and_shows_its_silence(void **state)
     assert_near(result.shares.silence_ms, ms_from_frames((double)(SILENT_FRAMES + 55), RATE), 1);
     assert_near(result.shares.queue_ms, 20, 0.1);
     assert_int_equal(result.shares.first_to_change, WATCH_SHARE_SILENCE);
-    assert_true(thock_has_warning(&warnings, "leading_silence"));
+    assert_true(noticed(&notices, "leading_silence"));
 
     assert_int_equal(watch((watched_game){.seed = 21, .sounds = {effects[EFFECT_THUMP]}}, &asset),
                      THOCK_OK);
-    assert_true(thock_has_warning(&warnings, "other_sound") && isnan(result.shares.silence_ms));
+    assert_true(noticed(&notices, "other_sound") && isnan(result.shares.silence_ms));
     thock_signal_free(&asset.sound);
     thock_signal_free(&padded);
 }
@@ -201,8 +202,7 @@ static void each_key_may_have_its_own_sound_or_none(void **state)
     expect("two sounds", game, WATCH_BY_LEARNING, 15);
     game = (watched_game){.seed = 23, .presses = 16, .keys = 2, .sounds = {effects[EFFECT_HIT]}};
     expect("one silent key", game, WATCH_BY_SILENCE, 8);
-    assert_true(isnan(result.presses[1].sound_ms) &&
-                thock_has_warning(&warnings, "missing_sounds"));
+    assert_true(isnan(result.presses[1].sound_ms) && noticed(&notices, "missing_sounds"));
 }
 
 static void a_sound_with_another_cause_is_refused(void **state)

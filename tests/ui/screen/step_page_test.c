@@ -1,6 +1,7 @@
 /* The steps in the window: which buttons count, and what a result lets the player do. */
 #include "calib/support/units.h"
 #include "measure/device/live.h"
+#include "tests/support/notices.h"
 #include "tests/support/player.h"
 #include "tests/support/test.h"
 #include "tests/support/window.h"
@@ -293,8 +294,8 @@ static void the_streams_warnings_reach_the_steps(void **state)
 {
     app *ui = *state;
     go_to_step(ui, STEP_SOUND);
-    live_warn_buffer_raised((thock_warnings *)calibrator_warnings(ui->sound), 40);
-    const char *warning = calibrator_warnings(ui->sound)->items[0].message;
+    live_warn_buffer_raised((thock_notices *)calibrator_warnings(ui->sound), 40);
+    const char *warning = notice_said(calibrator_warnings(ui->sound), 0);
     window_settle(ui);
     assert_shows(ui, warning);
     window_inspect(ui, "sound-ready-warned");

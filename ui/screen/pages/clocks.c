@@ -1,6 +1,7 @@
 /* The developer's view: the game loop live, and who owns each click's delay. */
 #include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "ui/notices/notices.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/stage.h"
 #include "ui/screen/draw/text.h"
@@ -194,12 +195,13 @@ static void draw_stage(const app *ui, scene *frame, box area, int64_t frame_ns)
 
 static void draw_verdict(scene *frame, box area, const clocks_view *view, int64_t frame_ns)
 {
-    const thock_warnings *warnings = clocks_warnings(view->session);
+    const thock_notices *notices = clocks_warnings(view->session);
     size_t turn = (size_t)fmax(0, ms_from_ns(frame_ns - view->started_ns) / WARNING_MS);
-    const char *words =
-        turn < warnings->count ? warnings->items[turn].message : view->plot.split.verdict;
+    bool warns = turn < notices_shown(notices);
+    notice_text warning = notice_shown(notices, turn, NOTICE_FOR_WINDOW);
+    const char *words = warns ? warning.text : view->plot.split.verdict;
     words = *words ? words : "Listening for the first clicks…";
-    text_style style = inked(TEXT_SMALL, turn < warnings->count ? COLOUR_AMBER : COLOUR_TEXT);
+    text_style style = inked(TEXT_SMALL, warns ? COLOUR_AMBER : COLOUR_TEXT);
     area = box_inset(widget_panel(frame, area), 0, -SPACE_SMALL);
     double height = fmin(area.height, text_paragraph_height(frame, area.width, style, words));
     area = box_around(box_middle(area), area.width, height);

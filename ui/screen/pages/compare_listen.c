@@ -34,10 +34,10 @@ static void start(app *ui)
         view->test = NULL;
 }
 
-static thock_status finish(listen_view *view, loopback_result *result, thock_warnings *warnings)
+static thock_status finish(listen_view *view, loopback_result *result, thock_notices *notices)
 {
     loopback_cancel(view->test);
-    thock_status status = loopback_finish(view->test, result, warnings, &view->trouble);
+    thock_status status = loopback_finish(view->test, result, notices, &view->trouble);
     view->test = NULL;
     return status;
 }
@@ -46,22 +46,22 @@ static void stop(app *ui)
 {
     listen_view *view = ui->state;
     loopback_result result;
-    thock_warnings warnings = {0};
+    thock_notices notices = {0};
     if (view->test)
-        (void)finish(view, &result, &warnings);
+        (void)finish(view, &result, &notices);
     view->trouble.status = THOCK_OK;
 }
 
 /* A loopback's own reasons speak of probes, cables and flags. NULL keeps a device's. */
 static const char *plain_reason(const listen_view *view, thock_status status,
-                                const thock_warnings *warnings)
+                                const thock_notices *notices)
 {
     if (status == THOCK_AMBIGUOUS)
         return "The hiss was heard, but its delay kept jumping. Close other programs, hold the "
                "earbud still, and try again.";
     if (status != THOCK_NO_SIGNAL && status != THOCK_CANCELLED)
         return NULL;
-    if (thock_has_warning(warnings, "faded"))
+    if (thock_has_notice(notices, NOTICE_PROBE_REMOVED))
         return "The hiss was heard at first, and then something removed it. Turn off noise "
                "suppression and echo cancellation for the microphone.";
     if (view->loudest_db < SILENCE_DB)
@@ -79,13 +79,13 @@ static void conclude(app *ui)
     listen_view *view = ui->state;
     comparison_way *way = &ui->guide.comparison;
     loopback_result result = {0};
-    thock_warnings warnings = {0};
-    thock_status status = finish(view, &result, &warnings);
-    const char *words = plain_reason(view, status, &warnings);
+    thock_notices notices = {0};
+    thock_status status = finish(view, &result, &notices);
+    const char *words = plain_reason(view, status, &notices);
     if (words)
         thock_set_error(&view->trouble, status, "%s", words);
     if (status != THOCK_OK ||
-        comparison_add(&way->found, way->side, &result, &warnings, &view->trouble) != THOCK_OK)
+        comparison_add(&way->found, way->side, &result, &notices, &view->trouble) != THOCK_OK)
         return;
     way->side = COMPARED_USUAL;
     app_go(ui, comparison_is_complete(&way->found) ? &compare_result_page : &compare_output_page);

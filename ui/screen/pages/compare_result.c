@@ -1,6 +1,6 @@
 /* What the comparison without taps found, and the two profiles that it goes into. */
-#include "calib/export/difference.h"
-#include "calib/export/switch.h"
+#include "calib/games/difference.h"
+#include "calib/games/switch.h"
 #include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "ui/screen/chrome.h"
@@ -56,7 +56,7 @@ static void save(app *ui)
     result_view *view = ui->state;
     comparison_way *way = &ui->guide.comparison;
     const char *to = way->names[COMPARED_NEW], *from = way->names[COMPARED_USUAL];
-    if (comparison_save(&way->found, to, from, &ui->outcome->warnings, &view->trouble) != THOCK_OK)
+    if (comparison_save(&way->found, to, from, &ui->outcome->notices, &view->trouble) != THOCK_OK)
         return;
     (void)thock_profile_load(to, &ui->outcome->saved, NULL);
     way->found = (output_comparison){0};

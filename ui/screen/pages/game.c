@@ -19,7 +19,7 @@ static void gather_details(game_view *view)
         details_add(details, "%s", view->refusal.message);
     if (view->trouble.status != THOCK_OK)
         details_add(details, "%s", view->trouble.message);
-    details_add_all(details, &plan->warnings);
+    details_add_all(details, &plan->notices);
     if (plan->path[0])
         details_add(details, "The settings are in %s", plan->path);
     for (size_t i = 0; i < plan->change_count; i++)

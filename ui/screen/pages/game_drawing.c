@@ -134,7 +134,8 @@ static void draw_notice(scene *frame, box area, const game_view *view)
 {
     char words[DETAIL_BYTES] = "";
     thock_status failure = view->refusal.status ? view->refusal.status : view->trouble.status;
-    const char *warning = game_warning_words(&view->plan.warnings);
+    notice_text weightiest = game_warning_words(&view->plan.notices);
+    const char *warning = weightiest.text[0] ? weightiest.text : NULL;
     colour tint = COLOUR_AMBER;
     if (failure == THOCK_OUT_OF_RANGE) {
         thock_copy_text(words, sizeof words, view->trouble.message);
@@ -146,7 +147,7 @@ static void draw_notice(scene *frame, box area, const game_view *view)
         thock_copy_text(words, sizeof words, view->outcome);
         tint = COLOUR_TEAL;
     } else if (view->plan.by_hand) {
-        if (thock_has_warning(&view->plan.warnings, "replaces_own_value"))
+        if (thock_has_notice(&view->plan.notices, NOTICE_REPLACES_OWN_VALUE))
             thock_copy_text(words, sizeof words, "If your own value feels right, keep it. ");
         advise_by_hand(view, words, sizeof words);
         tint = COLOUR_BLUE;

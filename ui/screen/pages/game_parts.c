@@ -50,27 +50,21 @@ const char *game_problem_words(thock_status status)
     }
 }
 
-const char *game_warning_words(const thock_warnings *warnings)
+notice_text game_warning_words(const thock_notices *notices)
 {
-    /* NULL: the warning's own words are plain. */
-    static const char *const BY_WEIGHT[][2] = {
-        {"running", NULL},
-        {"replaces_own_value", NULL},
-        {"game_gone", NULL},
-        {"clamped", NULL},
-        {"differences_disagree", NULL},
-        {"old_reported_latency", "An older thock made one of these profiles, so the new values "
-                                 "may be off. Calibrate that set-up again to be sure."},
-        {"calibrate_in_game", NULL},
-        {"microphone_unknown", NULL},
-        {"within_uncertainty", NULL},
-    };
+    static const notice_id BY_WEIGHT[] = {
+        NOTICE_GAME_RUNNING,      NOTICE_REPLACES_OWN_VALUE,   NOTICE_GAME_GONE,
+        NOTICE_CLAMPED,           NOTICE_DIFFERENCES_DISAGREE, NOTICE_OLD_REPORTED_LATENCY,
+        NOTICE_CALIBRATE_IN_GAME, NOTICE_MICROPHONE_UNKNOWN,   NOTICE_WITHIN_UNCERTAINTY};
     for (size_t row = 0; row < THOCK_COUNT(BY_WEIGHT); row++)
-        for (size_t i = 0; i < warnings->count; i++)
-            if (strcmp(warnings->items[i].code, BY_WEIGHT[row][0]) == 0)
-                return BY_WEIGHT[row][1] ? BY_WEIGHT[row][1] : warnings->items[i].message;
-    return warnings->count > 0 ? "There is something that you should know first. See Details."
-                               : NULL;
+        for (size_t i = 0; i < notices->count; i++)
+            if (notices->items[i].id == BY_WEIGHT[row])
+                return notice_words(BY_WEIGHT[row], thock_notice_facts(notices, i),
+                                    NOTICE_FOR_WINDOW);
+    return notices_shown(notices) > 0
+               ? (notice_text){.text =
+                                   "There is something that you should know first. See Details."}
+               : (notice_text){0};
 }
 
 void game_draw_buttons(scene *frame, box *area, const hint *buttons)
@@ -103,10 +97,10 @@ void details_add(game_details *details, const char *format, ...)
     va_end(values);
 }
 
-void details_add_all(game_details *details, const thock_warnings *remarks)
+void details_add_all(game_details *details, const thock_notices *remarks)
 {
-    for (size_t i = 0; i < remarks->count; i++)
-        details_add(details, "%s", remarks->items[i].message);
+    for (size_t i = 0; i < notices_shown(remarks); i++)
+        details_add(details, "%s", notice_shown(remarks, i, NOTICE_FOR_WINDOW).text);
 }
 
 bool details_act(game_details *details, const input_event *event)

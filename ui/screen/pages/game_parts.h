@@ -2,7 +2,8 @@
 #ifndef UI_SCREEN_PAGES_GAME_PARTS_H
 #define UI_SCREEN_PAGES_GAME_PARTS_H
 
-#include "calib/export/export.h"
+#include "calib/games/export.h"
+#include "ui/notices/notices.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/text.h"
 
@@ -19,7 +20,7 @@ figure_text game_step(double step_ms);
 const char *game_problem_words(thock_status status);
 
 /* The warning that matters most, in plain words; NULL if there is none. */
-const char *game_warning_words(const thock_warnings *warnings);
+notice_text game_warning_words(const thock_notices *notices);
 
 /* Cut off the bottom of *area. The first is the main one; the list ends with {0}, and a button with
  * no label is left out. */
@@ -36,7 +37,7 @@ typedef struct {
 } game_details;
 
 void details_add(game_details *details, const char *format, ...) THOCK_PRINTF(2, 3);
-void details_add_all(game_details *details, const thock_warnings *remarks);
+void details_add_all(game_details *details, const thock_notices *remarks);
 
 /* Opens, scrolls and closes them. True if the event was theirs. */
 bool details_act(game_details *details, const input_event *event);

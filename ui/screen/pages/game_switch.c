@@ -42,7 +42,7 @@ static void show_result(switch_view *view)
         if (view->result.games[i].problem.status != THOCK_OK)
             details_add(details, "%s was not switched. %s", view->result.games[i].plan.game->name,
                         view->result.games[i].problem.message);
-    details_add_all(details, &view->result.warnings);
+    details_add_all(details, &view->result.notices);
     for (size_t i = 0; i < view->result.game_count; i++) {
         const thock_export_plan *plan = &view->result.games[i].plan;
         for (size_t at = 0; !view->result.games[i].problem.status && at < plan->change_count; at++)

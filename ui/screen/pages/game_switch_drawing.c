@@ -180,9 +180,9 @@ static void draw_heading(scene *frame, box *area, const switch_view *view)
                         "%sNo game was found; you can choose a game's folder under Games.",
                         lead.text[0] ? " " : "");
     widget_title(frame, area, ALIGN_LEFT, title, lead.text);
-    const char *warning = game_warning_words(&result->warnings);
-    if (warning)
-        widget_notice(frame, area, COLOUR_AMBER, warning);
+    notice_text warning = game_warning_words(&result->notices);
+    if (warning.text[0])
+        widget_notice(frame, area, COLOUR_AMBER, warning.text);
 }
 
 void switch_draw(app *ui, scene *frame, int64_t frame_ns)

@@ -3,7 +3,7 @@
 #ifndef UI_SCREEN_PAGES_GAME_SWITCH_VIEW_H
 #define UI_SCREEN_PAGES_GAME_SWITCH_VIEW_H
 
-#include "calib/export/switch.h"
+#include "calib/games/switch.h"
 #include "ui/screen/draw/menu.h"
 #include "ui/screen/pages/game_parts.h"
 

@@ -1,5 +1,5 @@
 /* Every game: those found on this machine, those that are typed into, and the rest. */
-#include "calib/export/switch.h"
+#include "calib/games/switch.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/menu.h"
 #include "ui/screen/draw/widgets.h"

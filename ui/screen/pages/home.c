@@ -1,5 +1,5 @@
 /* The first page. It offers to switch the games when the output has changed. */
-#include "calib/export/switch.h"
+#include "calib/games/switch.h"
 #include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"

@@ -2,11 +2,11 @@
 #include "measure/loopback/loopback.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "ui/notices/notices.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"
-#include "ui/screen/window_words.h"
 
 enum { REDRAW_MS = 33, METER_HEIGHT = 28, LEVEL_HEIGHT = 96, FIGURES_HEIGHT = 148 };
 static const double SILENCE_DB = -90;
@@ -18,7 +18,7 @@ typedef struct {
     int64_t drawn_ns;
     bool measured;
     loopback_result result;
-    thock_warnings warnings;
+    thock_notices notices;
     thock_error trouble;
 } loopback_view;
 
@@ -34,7 +34,7 @@ static void start(app *ui)
 static void finish(loopback_view *view)
 {
     view->measured =
-        loopback_finish(view->test, &view->result, &view->warnings, &view->trouble) == THOCK_OK;
+        loopback_finish(view->test, &view->result, &view->notices, &view->trouble) == THOCK_OK;
     if (view->measured)
         view->trouble.status = THOCK_OK;
     view->test = NULL;
@@ -77,7 +77,7 @@ static void act(app *ui, const input_event *event)
     } else if (event->does == ACTION_CONFIRM && !view->test) {
         start(ui);
     } else if (event->does == ACTION_SKIP && can_save(ui)) {
-        if (loopback_save(&view->result, ui->guide.profile.name, &view->warnings, &view->trouble) ==
+        if (loopback_save(&view->result, ui->guide.profile.name, &view->notices, &view->trouble) ==
             THOCK_OK)
             app_toast(ui, "Saved in “%s”", ui->guide.profile.name);
     }
@@ -145,11 +145,10 @@ static void draw_outcome(scene *frame, box area, const loopback_view *view)
         draw_level(frame, &area, "The loudest that was heard", view->loudest_db);
     if (view->trouble.status != THOCK_OK)
         chrome_message(frame, &area, view->trouble.message);
-    for (size_t index = 0; index < view->warnings.count; index++)
-        chrome_message(frame, &area, view->warnings.items[index].message);
+    chrome_warnings(frame, &area, &view->notices);
     box_cut_top(&area, SPACE_SMALL);
     if (view->measured)
-        text_paragraph(frame, &area, TEXT_BODY, without_commands(view->result.verdict).text);
+        text_paragraph(frame, &area, TEXT_BODY, view->result.verdict);
 }
 
 static void draw_intro(scene *frame, box area)

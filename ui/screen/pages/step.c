@@ -45,7 +45,7 @@ static void end_single_step(app *ui, const calibration_flow *flow)
 {
     screen_outcome *outcome = ui->outcome;
     outcome->step = *flow_result(flow);
-    thock_add_warnings(&outcome->warnings, calibrator_warnings(ui->sound));
+    thock_add_notices(&outcome->notices, calibrator_warnings(ui->sound));
     outcome->stream = calibrator_stream(ui->sound);
     app_end(ui);
     if (!ui->options->profile || outcome->step.error.status != THOCK_OK ||
@@ -55,7 +55,7 @@ static void end_single_step(app *ui, const calibration_flow *flow)
     if (playback_save(ui, ui->options->profile, &error) == THOCK_OK)
         return;
     if (error.status == THOCK_SIMULATED || error.status == THOCK_NOT_MEASURED)
-        thock_warn(&outcome->warnings, "not_saved", "%s", error.message);
+        THOCK_NOTIFY_WITH(&outcome->notices, NOTICE_NOT_SAVED, .text = {error.message});
     else
         thock_set_error(&ui->failure, error.status, "%s, but that was not saved. %s",
                         describe_step(&outcome->step).headline, error.message);

@@ -1,10 +1,10 @@
 /* What the step page shows in each phase, with the keys that work in it. */
 #include "calib/support/text.h"
+#include "ui/notices/notices.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/pages/step_choices.h"
 #include "ui/screen/pages/step_page.h"
 #include "ui/screen/pages/step_views.h"
-#include "ui/screen/window_words.h"
 
 /* Draws the header and the keys, and returns the room between them. */
 static box draw_chrome(const app *ui, scene *frame, const hint *hints)
@@ -112,7 +112,7 @@ static void draw_without_sound(app *ui, scene *frame)
                           {0}};
     char message[sizeof ui->sound_trouble.message + sizeof ui->toast];
     thock_print_to(message, sizeof message, "%s Nothing so far is lost.",
-                   without_commands(ui->sound_trouble.message).text);
+                   ui->sound_trouble.message);
     chrome_card(frame, draw_chrome(ui, frame, hints), "The sound has stopped", message);
 }
 

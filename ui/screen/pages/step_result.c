@@ -64,14 +64,14 @@ static void draw_headline(scene *frame, box area, bool is_good, const char *head
 }
 
 void step_draw_result(scene *frame, box area, const step_result *result,
-                      const thock_warnings *sound_warnings)
+                      const thock_notices *sound_warnings)
 {
     step_words words = describe_step(result);
     draw_headline(frame, box_cut_top(&area, 3 * MARK_RADIUS), words.is_good, words.headline);
     text_paragraph(frame, &area, TEXT_BODY, words.verdict);
     box_cut_top(&area, SPACE_SMALL);
     widget_notice(frame, &area, words.is_good ? COLOUR_TEAL : COLOUR_AMBER, words.advice);
-    chrome_warnings(frame, &area, &result->warnings);
+    chrome_warnings(frame, &area, &result->notices);
     if (result->step != STEP_SIGHT)
         chrome_warnings(frame, &area, sound_warnings);
     if (result->tap_count > 0 && area.height >= TAPS_LEAST_HEIGHT)

@@ -31,7 +31,7 @@ static void draw_bar_of_beats(scene *frame, box area, const char *beat_name)
     }
 }
 
-void step_draw_intro(scene *frame, box area, calibration_step step, const thock_warnings *warnings)
+void step_draw_intro(scene *frame, box area, calibration_step step, const thock_notices *notices)
 {
     static const struct {
         const char *lead, *beat_name, *advice;
@@ -57,7 +57,7 @@ void step_draw_intro(scene *frame, box area, calibration_step step, const thock_
     widget_title(frame, &area, ALIGN_CENTRE, TITLES[step], INTROS[step].lead);
     box start = box_cut_bottom(&area, BUTTON_ROW_HEIGHT);
     text_line(frame, box_cut_bottom(&area, HINT_HEIGHT), centred(TEXT_BODY), INTROS[step].advice);
-    chrome_warnings(frame, &area, warnings);
+    chrome_warnings(frame, &area, notices);
     if (area.height >= 4 * RADIUS_OF_BEAT)
         draw_bar_of_beats(frame, area, INTROS[step].beat_name);
     widget_button(frame, start, "Start", ACTION_CONFIRM);

@@ -6,13 +6,13 @@
 #include "ui/screen/draw/scene.h"
 #include "ui/screen/pages/step_frame.h"
 
-void step_draw_intro(scene *frame, box area, calibration_step step, const thock_warnings *warnings);
+void step_draw_intro(scene *frame, box area, calibration_step step, const thock_notices *notices);
 
 void step_draw_sound(scene *frame, box area, const step_frame *view);
 void step_draw_sight(scene *frame, box area, const step_frame *view);
 void step_draw_check(scene *frame, box area, const step_frame *view);
 
 void step_draw_result(scene *frame, box area, const step_result *result,
-                      const thock_warnings *sound_warnings);
+                      const thock_notices *sound_warnings);
 
 #endif

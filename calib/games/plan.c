@@ -1,0 +1,287 @@
+#include "calib/games/planner.h"
+
+#include "calib/games/engine_file.h"
+#include "calib/games/running.h"
+#include "calib/games/traps.h"
+#include "calib/support/text.h"
+
+#include <math.h>
+#include <string.h>
+
+const thock_export_change *thock_change_of(const thock_export_plan *plan, size_t index)
+{
+    for (size_t i = 0; i < plan->change_count; i++)
+        if (plan->changes[i].index == index)
+            return &plan->changes[i];
+    return NULL;
+}
+
+bool thock_is_step(const thock_export_plan *plan)
+{
+    return plan->change_count > 0 && plan->changes[0].relative;
+}
+
+thock_status thock_begin_plan(const thock_export_request *request, thock_planner *work,
+                              thock_export_plan *plan, thock_error *error)
+{
+    const thock_game *game = request->game;
+    const char *given = request->settings_path;
+    *plan = (thock_export_plan){.game = game, .given = thock_make_path("%s", given ? given : "")};
+    *work = (thock_planner){.game = game, .plan = plan};
+    thock_status status =
+        request->by_hand || game->kind == THOCK_GAME_TYPE_IN
+            ? thock_open_by_hand(game, &work->file, error)
+            : thock_open_game_file(game, given, &work->file, &plan->notices, error);
+    plan->by_hand = work->file.by_hand;
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        plan->present_ms[i] =
+            status == THOCK_OK ? thock_present_ms(game, &work->file, &game->keys[i]) : NAN;
+    plan->after = thock_read_values(game, &work->file.settings);
+    if (!plan->by_hand) {
+        thock_copy_text(plan->path, sizeof plan->path, work->file.path.text);
+        THOCK_NOTIFY_WITH(&plan->notes, NOTICE_CLOSE_GAME, .text = {game->name});
+    }
+    return status;
+}
+
+bool thock_removes_reported(const thock_planner *work)
+{
+    const thock_game_traps *traps = work->game->traps;
+    return work->game->removes_reported &&
+           !(traps && traps->keeps_reported && traps->keeps_reported(&work->file, work->plan));
+}
+
+thock_status thock_want_step(thock_planner *work, size_t index, double step_ms, thock_error *error)
+{
+    thock_want *want = &work->wants[index];
+    double present_ms = work->plan->present_ms[index];
+    if (isnan(present_ms) && work->file.by_hand) {
+        *want = (thock_want){THOCK_WANT_STEP, step_ms, .why = "added to its present value"};
+        return THOCK_OK;
+    }
+    if (isnan(present_ms))
+        return THOCK_FAIL(error, THOCK_BAD_FILE,
+                          "%s in %s is not a number, so there is nothing to start from. Set it in "
+                          "the game, and try again.",
+                          work->game->keys[index].name, work->file.path.text);
+    *want = (thock_want){.kind = THOCK_WANT_NUMBER, .ms = present_ms + step_ms};
+    thock_print_to(want->why, sizeof want->why, "%s %c %s = %s ms",
+                   thock_short_number(present_ms).text, step_ms < 0 ? '-' : '+',
+                   thock_short_number(fabs(step_ms)).text, thock_short_number(want->ms).text);
+    return THOCK_OK;
+}
+
+static const char *key_name(const thock_planner *work, size_t index)
+{
+    const thock_game_key *key = &work->game->keys[index];
+    return work->file.by_hand ? key->label : key->name;
+}
+
+static void keep_key(const thock_planner *work, size_t index, bool already_right,
+                     const char *detail)
+{
+    thock_kept_key *kept = &work->plan->kept[work->plan->kept_count++];
+    *kept = (thock_kept_key){.key = key_name(work, index), .already_right = already_right};
+    thock_print_to(kept->reason, sizeof kept->reason,
+                   already_right ? "It is %s already." : "The profile lacks %s.", detail);
+}
+
+static void warn_about_entry(const thock_planner *work, const char *key)
+{
+    const thock_entry *entry = thock_settings_find(&work->file.settings, work->game->section, key);
+    if (entry && entry->comment.end > entry->comment.start)
+        THOCK_NOTIFY_WITH(&work->plan->notices, NOTICE_COMMENT_AFTER_VALUE, .text = {key});
+    if (!entry && !work->file.by_hand && !work->game->omits_defaults && !work->file.beneath.text)
+        THOCK_NOTIFY_WITH(&work->plan->notices, NOTICE_KEY_ADDED, .text = {key, work->game->name});
+}
+
+/* A former value goes back as it was spelt, unless that could break the file. */
+static void spell_former(const thock_planner *work, const thock_game_key *key,
+                         const thock_value *former, thock_export_change *change)
+{
+    change->new_ms = thock_used_ms(work->game, &work->file, key, *former);
+    bool plain = former->text[0] && !isnan(change->new_ms) &&
+                 !former->text[strspn(former->text, "+-.0123456789")];
+    thock_number_text used =
+        thock_value_text(isnan(change->new_ms) ? key->default_ms : change->new_ms, key->form);
+    thock_copy_text(change->new_text, sizeof change->new_text, plain ? former->text : used.text);
+}
+
+static void spell_number(const thock_game_key *key, const thock_want *want,
+                         thock_export_change *change)
+{
+    thock_number_text number = thock_value_text(want->ms, key->form);
+    change->new_ms = thock_value_ms(number.text, key->form);
+    change->relative = want->kind == THOCK_WANT_STEP;
+    thock_print_to(change->new_text, sizeof change->new_text, "%s%s",
+                   change->relative && change->new_ms > 0 ? "+" : "", number.text);
+    if (key->sign != 0)
+        thock_append_to(change->meaning, sizeof change->meaning, "; in %s, late is %s",
+                        key->form == THOCK_FORM_SECONDS ? "seconds" : "ms",
+                        key->sign > 0 ? "positive" : "negative");
+}
+
+static void list_change(const thock_planner *work, size_t index)
+{
+    thock_export_plan *plan = work->plan;
+    const thock_game_key *key = &work->game->keys[index];
+    const thock_want *want = &work->wants[index];
+    thock_value old = thock_read_value(work->game, &work->file.settings, key);
+    thock_export_change change = {.index = index,
+                                  .key = key_name(work, index),
+                                  .old_ms = plan->present_ms[index],
+                                  .has_old = old.present};
+    thock_copy_text(change.old_text, sizeof change.old_text, old.text);
+    thock_copy_text(change.meaning, sizeof change.meaning, want->why);
+    if (want->kind == THOCK_WANT_FORMER) {
+        spell_former(work, key, &want->former, &change);
+        if (!thock_same_value(&old, &want->former))
+            plan->changes[plan->change_count++] = change;
+        return;
+    }
+    spell_number(key, want, &change);
+    warn_about_entry(work, key->name);
+    if (old.text[0] && thock_value_ms(old.text, key->form) == change.new_ms &&
+        thock_used_ms(work->game, &work->file, key, old) == change.new_ms) {
+        keep_key(work, index, true, old.text);
+        plan->after.of[index] = old;
+    } else if (!change.relative || change.new_ms != 0) {
+        plan->changes[plan->change_count++] = change;
+    }
+}
+
+static void set_values_after(const thock_planner *work)
+{
+    for (size_t i = 0; i < thock_game_key_count(work->game); i++) {
+        const thock_want *want = &work->wants[i];
+        thock_value *after = &work->plan->after.of[i];
+        if (want->kind == THOCK_WANT_FORMER)
+            *after = want->former;
+        if (want->kind == THOCK_WANT_NUMBER) {
+            after->present = true;
+            thock_copy_text(after->text, sizeof after->text,
+                            thock_value_text(want->ms, work->game->keys[i].form).text);
+        }
+    }
+}
+
+static void warn_of_replacing(const thock_planner *work)
+{
+    thock_export_plan *plan = work->plan;
+    for (size_t i = 0; i < plan->change_count; i++) {
+        const thock_export_change *change = &plan->changes[i];
+        const thock_game_key *key = &work->game->keys[change->index];
+        if (fabs(change->old_ms - key->default_ms) > 0)
+            THOCK_NOTIFY_WITH(&plan->notices, NOTICE_REPLACES_OWN_VALUE, .number = {change->old_ms},
+                              .text = {key->label});
+    }
+}
+
+static void add_notes(const thock_planner *work)
+{
+    const thock_game *game = work->game;
+    thock_export_plan *plan = work->plan;
+    bool guessed = plan->basis == THOCK_BASIS_FIRST_GUESS;
+    if (guessed)
+        warn_of_replacing(work);
+    if (game->doubt && (guessed || plan->basis == THOCK_BASIS_SHIFTED || plan->by_hand))
+        THOCK_NOTIFY_WITH(&plan->notes, NOTICE_GAME_DOUBT, .text = {game->doubt});
+    if (game->advice)
+        THOCK_NOTIFY_WITH(&plan->notes, NOTICE_GAME_ADVICE, .text = {game->advice});
+    if (work->file.settings.encoding != THOCK_UTF8)
+        THOCK_NOTIFY(&plan->notices, NOTICE_UTF16);
+    if (game->traps && game->traps->review)
+        game->traps->review(&work->file, plan);
+}
+
+thock_status thock_finish_plan(thock_planner *work, thock_error *error)
+{
+    thock_export_plan *plan = work->plan;
+    size_t key_count = thock_game_key_count(work->game);
+    set_values_after(work);
+    for (size_t i = 0; i < key_count; i++) {
+        thock_want *want = &work->wants[i];
+        if (want->kind != THOCK_WANT_NUMBER)
+            continue;
+        thock_status status =
+            thock_fit_to_range(work->game, &work->game->keys[i], &want->ms, &plan->notices, error);
+        if (status != THOCK_OK)
+            return status;
+    }
+    set_values_after(work);
+    for (size_t i = 0; i < key_count; i++) {
+        if (work->wants[i].kind == THOCK_WANT_MISSING)
+            keep_key(work, i, false, work->wants[i].why);
+        else if (work->wants[i].kind != THOCK_WANT_NOTHING)
+            list_change(work, i);
+    }
+    if (!plan->takes_back)
+        add_notes(work);
+    if (!plan->by_hand && plan->change_count > 0 && thock_game_is_running(work->game))
+        THOCK_NOTIFY_WITH(&plan->notices, NOTICE_GAME_RUNNING, .text = {work->game->name});
+    return THOCK_OK;
+}
+
+static thock_status want_from_play(thock_planner *work, const thock_export_request *request,
+                                   thock_error *error)
+{
+    thock_export_plan *plan = work->plan;
+    size_t judging = thock_game_judging_key(work->game);
+    if (request->current.given && plan->by_hand)
+        plan->present_ms[judging] = request->current.ms;
+    else if (request->played_late_ms == 0)
+        return THOCK_OK;
+    if (!thock_game_has_sign(work->game))
+        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
+                          "thock does not know which way %s's offsets count, so it names no "
+                          "value. Move the setting one way, play, and see whether the error "
+                          "shrinks.",
+                          work->game->name);
+    return thock_want_step(work, judging, work->game->keys[judging].sign * request->played_late_ms,
+                           error);
+}
+
+static thock_status want_switch(thock_planner *work, const char *to, thock_error *error)
+{
+    thock_memory memory;
+    thock_status status = thock_open_memory(&memory, false, error);
+    if (status == THOCK_OK) {
+        thock_copy_text(work->plan->from, sizeof work->plan->from,
+                        thock_standing_of(&memory, work->game, &work->file).profile);
+        status = thock_want_move(work, &memory, to, false, error);
+    }
+    thock_close_memory(&memory);
+    return status;
+}
+
+static thock_status want(thock_planner *work, const thock_export_request *request,
+                         thock_error *error)
+{
+    thock_status status = !request->profile ? want_from_play(work, request, error)
+                          : request->switches
+                              ? want_switch(work, request->profile->name, error)
+                              : thock_want_first_guess(work, request->profile, error);
+    for (size_t i = 0; i < THOCK_MAX_GAME_KEYS; i++)
+        if (request->typed[i].given)
+            work->wants[i] =
+                (thock_want){THOCK_WANT_NUMBER, request->typed[i].ms, .why = "as you typed it"};
+    return status;
+}
+
+thock_status thock_plan_export(const thock_export_request *request, thock_export_plan *plan,
+                               thock_error *error)
+{
+    if (request->game->kind == THOCK_GAME_ENGINE) {
+        *plan = (thock_export_plan){
+            .game = request->game, .basis = THOCK_BASIS_FIRST_GUESS, .force = request->force};
+        return thock_plan_engine_file(request, plan, error);
+    }
+    thock_planner work;
+    thock_status status = thock_begin_plan(request, &work, plan, error);
+    if (status == THOCK_OK)
+        status = want(&work, request, error);
+    if (status == THOCK_OK)
+        status = thock_finish_plan(&work, error);
+    thock_close_game_file(&work.file);
+    return status;
+}

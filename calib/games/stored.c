@@ -1,0 +1,132 @@
+#include "calib/games/stored.h"
+
+#include "calib/file/encoding.h"
+#include "calib/profile/location.h"
+#include "calib/support/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ESCAPE_BYTES = 3, HEX = 16 };
+
+thock_path thock_stored_path(const char *name)
+{
+    thock_profile_path folder;
+    if (thock_profile_folder(&folder, NULL) != THOCK_OK)
+        return (thock_path){""};
+    return thock_make_path("%s/games/%s", folder.text, name);
+}
+
+thock_status thock_make_stored_folder(thock_error *error)
+{
+    thock_profile_path profiles;
+    thock_status status = thock_profile_folder(&profiles, error);
+    if (status != THOCK_OK)
+        return status;
+    thock_path folder = thock_make_path("%s/games", profiles.text);
+    int failure = thock_os_make_folders(folder.text);
+    return failure ? thock_file_error(error, "create", folder.text, failure) : THOCK_OK;
+}
+
+thock_status thock_newer_version(const char *path, thock_error *error)
+{
+    return THOCK_FAIL(error, THOCK_NEWER_VERSION,
+                      "%s was written by a later version of thock, and was left as it is. Update "
+                      "thock.",
+                      path);
+}
+
+thock_status thock_read_stored(const char *path, const thock_stored_format *format, json_t **root,
+                               thock_error *error)
+{
+    *root = NULL;
+    if (thock_os_path_kind(path) == THOCK_PATH_ABSENT) {
+        *root = json_pack("{s:s, s:i}", "format", format->name, "version", format->version);
+        return *root ? THOCK_OK : THOCK_OUT_OF_MEMORY(error);
+    }
+    thock_bytes text;
+    thock_status status = thock_read_text_file(path, THOCK_MAX_STORED_BYTES, &text, error);
+    if (status != THOCK_OK)
+        return status;
+    json_t *read = json_loadb(text.data, text.size, 0, NULL);
+    free(text.data);
+    json_int_t version = json_integer_value(json_object_get(read, "version"));
+    bool named = strcmp(thock_stored_text(read, "format"), format->name) == 0;
+    if (named && version == format->version) {
+        *root = read;
+        return THOCK_OK;
+    }
+    json_decref(read);
+    if (named && version > format->version)
+        return thock_newer_version(path, error);
+    return THOCK_FAIL(error, THOCK_BAD_FILE,
+                      "%s is damaged, so nothing was changed. Mend that file, or delete it. %s",
+                      path, format->if_damaged);
+}
+
+thock_status thock_write_stored(const char *path, const thock_stored_format *format, json_t *root,
+                                const char *like_path, thock_error *error)
+{
+    char *text = json_dumps(root, JSON_INDENT(1));
+    if (!text)
+        return THOCK_OUT_OF_MEMORY(error);
+    size_t size = strlen(text);
+    text[size++] = '\n';
+    int failure =
+        size > THOCK_MAX_STORED_BYTES ? 0 : thock_os_replace_file(path, text, size, like_path);
+    free(text);
+    if (size > THOCK_MAX_STORED_BYTES)
+        return THOCK_FAIL(error, THOCK_TOO_LARGE,
+                          "%s would grow past %d MiB, so nothing was changed. Delete that file. %s",
+                          path, THOCK_MAX_STORED_BYTES >> 20, format->if_damaged);
+    return failure ? thock_file_error(error, "write", path, failure) : THOCK_OK;
+}
+
+const char *thock_stored_text(const json_t *object, const char *name)
+{
+    const char *text = json_string_value(json_object_get(object, name));
+    return text ? text : "";
+}
+
+json_t *thock_stored_member(json_t *object, const char *name, json_type type)
+{
+    json_t *member = json_object_get(object, name);
+    if (member && json_typeof(member) == type)
+        return member;
+    member = type == JSON_ARRAY ? json_array() : json_object();
+    return json_object_set_new(object, name, member) == 0 ? member : NULL;
+}
+
+char *thock_escape_bytes(const char *bytes, size_t size)
+{
+    char *text = malloc(ESCAPE_BYTES * size + 1), *end = text;
+    if (!text)
+        return NULL;
+    for (size_t at = 0; at < size;) {
+        uint32_t letter;
+        size_t length = thock_utf8_decode(bytes + at, size - at, &letter);
+        if (length == 0 || letter == 0 || letter == '%') {
+            thock_print_to(end, ESCAPE_BYTES + 1, "%%%02X", (unsigned char)bytes[at++]);
+            end += ESCAPE_BYTES;
+        } else {
+            memcpy(end, bytes + at, length);
+            end += length;
+            at += length;
+        }
+    }
+    *end = '\0';
+    return text;
+}
+
+char *thock_unescape_bytes(const char *text, size_t *size)
+{
+    char *bytes = calloc(strlen(text) + 1, 1);
+    for (*size = 0; bytes && *text; ++*size) {
+        bool escaped =
+            text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
+        bytes[*size] = escaped ? (char)strtol((char[]){text[1], text[2], 0}, NULL, HEX) : text[0];
+        text += escaped ? ESCAPE_BYTES : 1;
+    }
+    return bytes;
+}

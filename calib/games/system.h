@@ -1,0 +1,14 @@
+/* What only the operating system knows about the games. */
+#ifndef CALIB_GAMES_SYSTEM_H
+#define CALIB_GAMES_SYSTEM_H
+
+#include "calib/games/paths.h"
+
+/* Calls `visit` with the path, or else the name, of each program that this user is running.
+ * Not supported on macOS, where it finds none. */
+void thock_visit_running_programs(void (*visit)(const char *program, void *user), void *user);
+
+/* Where the system says that Steam is installed. Empty if it keeps no such record. */
+thock_path thock_registered_steam_folder(void);
+
+#endif

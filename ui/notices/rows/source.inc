@@ -1,0 +1,17 @@
+[NOTICE_SEVERAL_TRACKS] = {"several_tracks",
+    .words = "{A} has several sound tracks, and thock used the first. To use the second, save it "
+             "on its own: `ffmpeg -i FILE -map 0:a:1 track.wav`."},
+[NOTICE_UNFINISHED_HEADER] = {"unfinished_header",
+    .words = "The header of {A} does not give its true length, as happens when a recorder stops "
+             "before it has finished the file. All of the sound in it was read."},
+[NOTICE_CODEC_DELAY] = {"codec_delay",
+    .words = "{A} does not say how much its encoder delayed the sound, so the codec's delay is in "
+             "every time that thock reads from it: usually 20 to 50 ms. For an exact figure, "
+             "record to WAV or FLAC."},
+[NOTICE_TRUNCATED] = {"truncated", .voids_gate = true,
+    .words = "{A} is cut short. What there is of it was used."},
+[NOTICE_DAMAGED] = {"damaged", .voids_gate = true,
+    .words = "Part of the sound in {A} could not be decoded, so what follows it may come too "
+             "early. Copy the file again if you can."},
+[NOTICE_NOT_A_NUMBER] = {"not_a_number", .voids_gate = true,
+    .words = "{A} holds samples that are NaN or infinite. They were read as silence."},

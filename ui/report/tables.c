@@ -1,0 +1,79 @@
+#include "ui/report/tables.h"
+
+#include "ui/report/parts.h"
+
+enum { MOST_COLUMNS = 16 };
+
+static bool is_headline(const field *row)
+{
+    return row->is_main && row->kind != FIELD_TEXT && row->kind != FIELD_FLAG;
+}
+
+static void write_terms(html *page, const json_t *object, const field *table, bool headlines)
+{
+    for (const field *row = table; row->key; row++) {
+        field_words words = field_in_words(object, row);
+        if (row->inner && (row->kind == FIELD_PART || (row->kind == FIELD_OBJECT && row->label)))
+            write_terms(page, field_value(object, row), row->inner, headlines);
+        else if (!row->label || !words.value[0] || is_headline(row) != headlines)
+            continue;
+        else if (headlines)
+            html_write(page, "<div><dt>%s</dt><dd><b>%s</b> %s<small>%s</small></dd></div>\n",
+                       row->label, words.value, words.unit, words.spread);
+        else
+            html_write(page, "<dt>%s</dt><dd>%s %s%s%s</dd>\n", row->label, words.value, words.unit,
+                       *words.spread ? "; " : "", words.spread);
+    }
+}
+
+void write_main_fields(html *page, const json_t *object, const field *table)
+{
+    html_write(page, "<dl class='headlines'>");
+    write_terms(page, object, table, true);
+    html_write(page, "</dl>\n");
+}
+
+void write_other_fields(html *page, const json_t *object, const field *table)
+{
+    write_terms(page, object, table, false);
+}
+
+static bool has_values(field_list items, const field *column)
+{
+    for (size_t i = 0; column->label && i < items.count; i++)
+        if (field_in_words(item_at(items, i), column).value[0])
+            return true;
+    return false;
+}
+
+static const char *class_of(const field *column)
+{
+    return column->kind == FIELD_TEXT || column->kind == FIELD_FLAG ? "text" : "number";
+}
+
+void write_table(html *page, field_list items, const field *table)
+{
+    const field *columns[MOST_COLUMNS];
+    size_t count = 0;
+    for (const field *column = table; column->key && count < MOST_COLUMNS; column++)
+        if (has_values(items, column))
+            columns[count++] = column;
+    if (count == 0)
+        return;
+    html_write(page, "<div class='table'><table><thead><tr>");
+    for (size_t i = 0; i < count; i++)
+        html_write(page, "<th class='%s'>%s%s%s</th>", class_of(columns[i]), columns[i]->label,
+                   columns[i]->unit == UNIT_NONE ? "" : ", ", unit_name(columns[i]->unit));
+    html_write(page, "</tr></thead><tbody>\n");
+    for (size_t row = 0; row < items.count; row++) {
+        html_write(page, "<tr>");
+        for (size_t i = 0; i < count; i++) {
+            field_words words = field_in_words(item_at(items, row), columns[i]);
+            html_write(page, "<td class='%s'>%s</td>", class_of(columns[i]),
+                       words.value[0] ? words.value : "–");
+        }
+        html_write(page, "</tr>\n");
+    }
+    close_table(page);
+    write_left_out(page, items.left_out, "rows");
+}

@@ -1,0 +1,108 @@
+#include "ui/results/gate.h"
+
+#include "calib/support/number.h"
+#include "calib/support/text.h"
+#include "measure/figure/rounding.h"
+#include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
+#include "ui/notices/notices.h"
+
+#include <math.h>
+
+static const char *const KINDS[] = {
+    [CHECKED_SECONDS] = "seconds", [CHECKED_STARTS] = "starts", [CHECKED_CLICKS] = "clicks",
+    [CHECKED_PRESSES] = "presses", [CHECKED_HITS] = "hits",     [CHECKED_SOUNDS] = "sounds",
+    [CHECKED_STAMPS] = "stamps",
+};
+
+static const char *const OUTCOMES[] = {[GATE_UNCHECKED] = "unchecked",
+                                       [GATE_TOO_CLOSE] = "too_close",
+                                       [GATE_BEYOND] = "beyond",
+                                       [GATE_PASSED] = "passed"};
+
+static json_t *part_json(const checked_part *part);
+static json_t *evidence_json(const gate_evidence *evidence, const char *outcome);
+DEFINE_FIELDS(CHECKED, CHECKED_ROWS, part_json(const checked_part *part))
+DEFINE_FIELDS(EVIDENCE, EVIDENCE_ROWS,
+              evidence_json(const gate_evidence *evidence, const char *outcome))
+
+checked_text checked_in_words(const json_t *result)
+{
+    checked_text said = {""};
+    field_list parts = field_items(result, &EVIDENCE.checked, GATE_MAX_PARTS);
+    for (size_t i = 0; i < parts.count; i++) {
+        const json_t *part = item_at(parts, i);
+        const json_t *gap = json_array_get(field_value(part, &CHECKED.gaps_s), 0);
+        thock_append_to(said.text, sizeof said.text, "%s%s of %s %.16s", i ? ", and " : "",
+                        thock_short_number(field_number(part, &CHECKED.checked)).text,
+                        thock_short_number(field_number(part, &CHECKED.asked)).text,
+                        field_text(part, &CHECKED.what, ""));
+        if (gap)
+            thock_append_to(said.text, sizeof said.text, " (the first gap is at %s s)",
+                            thock_short_number(number_of(json_array_get(gap, 0))).text);
+    }
+    return said;
+}
+
+static checked_text figure_in_words(const cli_gate *gate, const gate_evidence *evidence)
+{
+    checked_text said;
+    thock_print_to(said.text, sizeof said.text, "%s is %s%s%s", gate->figure,
+                   evidence->uncertainty > 0
+                       ? figure_with_uncertainty(evidence->figure, evidence->uncertainty).text
+                       : thock_short_number(evidence->figure).text,
+                   gate->unit == UNIT_NONE ? "" : " ", unit_name(gate->unit));
+    return said;
+}
+
+static thock_error why_not(const cli_call *call, gate_outcome outcome, const char *figure,
+                           const char *flag, const gate_evidence *evidence, const char *checked)
+{
+    bool whole = evidence->part_count > 0 && !isnan(evidence->figure);
+    for (size_t i = 0; i < evidence->part_count; i++)
+        whole &= checked_whole(&evidence->parts[i]);
+    bool stopped = thock_has_notice(&call->notices, NOTICE_INTERRUPTED);
+    thock_error error = {.status = stopped ? THOCK_CANCELLED : THOCK_NOT_MEASURED};
+    thock_print_to(error.message, sizeof error.message, "This does not show that --%s %s holds. ",
+                   flag, thock_short_number(cli_number(call, flag, NAN)).text);
+    if (outcome == GATE_TOO_CLOSE)
+        thock_append_to(error.message, sizeof error.message,
+                        "%s, and that ± reaches past the limit. Measure for longer or on a cleaner "
+                        "path, or raise the limit.",
+                        figure);
+    else if (!whole)
+        thock_append_to(error.message, sizeof error.message, "Only %s could be checked.", checked);
+    if (outcome == GATE_UNCHECKED && notices_shown(&call->notices) > 0)
+        thock_append_to(error.message, sizeof error.message, "%sFollow the warning, and try again.",
+                        whole ? "" : " ");
+    return error;
+}
+
+cli_exit finish_checked(cli_call *call, json_t *result, const cli_gate *gate,
+                        const gate_evidence *evidence)
+{
+    bool is_gate = cli_has(call, gate->flag);
+    double limit = cli_number(call, gate->flag, INFINITY);
+    gate_outcome outcome = gate_judge(evidence, limit, notices_void_gate(&call->notices));
+    result = result ? result : json_object();
+    (void)json_object_update_new(result,
+                                 evidence_json(evidence, is_gate ? OUTCOMES[outcome] : NULL));
+    checked_text checked = checked_in_words(result), figure = figure_in_words(gate, evidence);
+
+    if (!is_gate || outcome == GATE_PASSED) {
+        if (!call->json && is_gate)
+            cli_paragraph(0, "Within --%s %s, over %s.", gate->flag, thock_short_number(limit).text,
+                          checked.text);
+        else if (!call->json && cli_has(call, "details"))
+            cli_paragraph(0, "Checked: %s.", checked.text);
+        return cli_finish(call, result);
+    }
+    if (outcome == GATE_BEYOND) {
+        THOCK_NOTIFY_WITH(&call->notices, NOTICE_BEYOND_LIMIT, .number = {limit},
+                          .text = {figure.text, gate->flag});
+        cli_exit code = cli_finish(call, result);
+        return code == CLI_EXIT_RESULT ? CLI_EXIT_BEYOND_LIMIT : code;
+    }
+    thock_error error = why_not(call, outcome, figure.text, gate->flag, evidence, checked.text);
+    return cli_fail_beside(call, &error, result);
+}
