@@ -1,5 +1,7 @@
 #include "measure/delay/probe.h"
 
+#include "measure/dsp/sinc.h"
+
 static const double LOWEST_HZ = 100;
 static const double HIGHEST_SHARE_OF_RATE = 0.42;
 /* Where the noise, of RMS near 0.9, is cut between filters, and at the end. */
@@ -17,11 +19,8 @@ void probe_start(probe_generator *probe, double sample_rate, uint64_t seed)
         .random = {seed},
         .bass_rate = 1 - exp(-2 * THOCK_PI * LOWEST_HZ / sample_rate),
     };
-    for (int tap = 0; tap < PROBE_TAPS; tap++) {
-        double angle = THOCK_PI * (tap - (PROBE_TAPS - 1) / 2.0);
-        double window = 0.5 + 0.5 * cos(2 * angle / PROBE_TAPS);
-        probe->taps[tap] = (float)(window * sin(2 * HIGHEST_SHARE_OF_RATE * angle) / angle);
-    }
+    thock_sinc_taps((thock_sinc){2 * HIGHEST_SHARE_OF_RATE, PROBE_TAPS / 2.0, THOCK_WINDOW_HANN},
+                    -(PROBE_TAPS - 1) / 2.0, probe->taps, PROBE_TAPS);
     for (int frame = 0; frame < PROBE_STAGES * PROBE_TAPS; frame++)
         probe_next(probe); /* fills the filters */
 }

@@ -1,33 +1,27 @@
 #include "measure/dsp/interpolate.h"
 
 #include "calib/support/units.h"
+#include "measure/dsp/sinc.h"
 
 #include <stdlib.h>
 
 enum { REACH = THOCK_INTERPOLATION_REACH, TAPS = 2 * REACH, PHASES = 1024, NEWTON_STEPS = 6 };
 
-/* The weights of frames 1 - REACH to REACH for a place `fraction` past frame 0: a sinc under a
- * polynomial window that is close to Kaiser's. */
-static void fill_kernel(double fraction, double kernel[TAPS])
+/* The weights of frames 1 - REACH to REACH for a place `fraction` past frame 0. */
+static void fill_kernel(double fraction, float kernel[TAPS])
 {
-    double sine = sin(THOCK_PI * fraction) / THOCK_PI;
-    for (int tap = 0; tap < TAPS; tap++) {
-        int frame = tap + 1 - REACH;
-        double distance = fraction - frame;
-        double arch = 1 - distance * distance / (REACH * REACH);
-        double sinc = fabs(distance) < 1e-9 ? 1 : (frame % 2 ? -sine : sine) / distance;
-        kernel[tap] = sinc * arch * arch * arch * arch;
-    }
+    thock_sinc_taps((thock_sinc){1, REACH, THOCK_WINDOW_KAISER}, 1 - REACH - fraction, kernel,
+                    TAPS);
 }
 
 double thock_interpolate(thock_signal signal, double frame)
 {
     double whole = floor(frame);
-    double kernel[TAPS];
+    float kernel[TAPS];
     fill_kernel(frame - whole, kernel);
     double sum = 0;
     for (int tap = 0; tap < TAPS; tap++)
-        sum += kernel[tap] * thock_signal_at(signal, (int64_t)whole + tap + 1 - REACH);
+        sum += (double)kernel[tap] * thock_signal_at(signal, (int64_t)whole + tap + 1 - REACH);
     return sum;
 }
 
@@ -59,12 +53,8 @@ struct thock_interpolator {
 thock_interpolator *thock_interpolator_create(void)
 {
     thock_interpolator *interpolator = malloc(sizeof *interpolator);
-    for (size_t phase = 0; interpolator && phase <= PHASES; phase++) {
-        double kernel[TAPS];
-        fill_kernel((double)phase / PHASES, kernel);
-        for (size_t tap = 0; tap < TAPS; tap++)
-            interpolator->kernels[phase][tap] = (float)kernel[tap];
-    }
+    for (size_t phase = 0; interpolator && phase <= PHASES; phase++)
+        fill_kernel((double)phase / PHASES, interpolator->kernels[phase]);
     return interpolator;
 }
 

@@ -1,6 +1,7 @@
 #include "measure/dsp/resample.h"
 
 #include "calib/support/units.h"
+#include "measure/dsp/sinc.h"
 
 #include <samplerate.h>
 
@@ -35,11 +36,8 @@ static thock_signal new_low_pass(int factor)
     const double cutoff = 0.9; /* of the new half rate */
     int64_t reach = (int64_t)DECIMATION_REACH * factor;
     thock_signal taps = thock_signal_new((thock_span){-reach, reach});
-    for (size_t i = 0; i < taps.count; i++) {
-        double angle = THOCK_PI * (double)(taps.first + (int64_t)i) / factor;
-        double sinc = angle == 0 ? cutoff : sin(cutoff * angle) / angle;
-        taps.samples[i] = (float)(sinc * (0.5 + 0.5 * cos(angle / DECIMATION_REACH)) / factor);
-    }
+    thock_sinc_taps((thock_sinc){cutoff / factor, (double)reach, THOCK_WINDOW_HANN}, (double)-reach,
+                    taps.samples, taps.count);
     return taps;
 }
 

@@ -2,6 +2,7 @@
 #include "calib/support/random.h"
 #include "measure/dsp/correlate.h"
 #include "measure/dsp/interpolate.h"
+#include "measure/dsp/rank.h"
 #include "measure/dsp/resample.h"
 #include "measure/dsp/spectrum.h"
 #include "tests/support/test.h"
@@ -129,6 +130,33 @@ static void a_failed_signal_fails_every_later_step(void **state)
     assert_null(thock_resample(failed, 2).samples);
 }
 
+static void the_noise_floor_ignores_peaks(void **state)
+{
+    (void)state;
+    thock_random random = {5};
+    thock_signal noise = new_noise(&random, 0, 20000);
+    double sd = sqrt(thock_signal_energy(noise) / (double)noise.count);
+    thock_signal_replace(&noise, thock_envelope(noise));
+    for (size_t i = 0; i < noise.count; i += 101)
+        noise.samples[i] = 1000;
+    assert_near(thock_noise_floor(noise, thock_signal_span(noise), 0.5), sd, 0.1 * sd);
+    assert_near(thock_noise_floor(noise, thock_signal_span(noise), 0.25), sd, 0.15 * sd);
+    thock_signal_free(&noise);
+}
+
+static void the_best_are_kept_in_order(void **state)
+{
+    (void)state;
+    struct {
+        int name;
+        double score;
+    } offered[] = {{0, 2}, {1, 5}, {2, 1}, {3, 5}, {4, 0}, {5, 3}}, best[3];
+    size_t count = 0;
+    for (size_t i = 0; i < 6; i++)
+        count = THOCK_KEEP_BEST(best, count, 3, offered[i], score);
+    assert_true(count == 3 && best[0].name == 1 && best[1].name == 3 && best[2].name == 5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +165,8 @@ int main(void)
         cmocka_unit_test(a_peak_is_found_between_frames),
         cmocka_unit_test(changing_the_rate_moves_nothing_in_time),
         cmocka_unit_test(a_filter_scales_its_band_and_the_envelope_shows_it),
+        cmocka_unit_test(the_noise_floor_ignores_peaks),
+        cmocka_unit_test(the_best_are_kept_in_order),
         cmocka_unit_test(a_failed_signal_fails_every_later_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
