@@ -14,7 +14,8 @@ typedef struct {
     size_t frames;
     int64_t began_ns;
     bool xrun;
-    double claimed_ms; /* how far the driver says these samples are from the socket; NaN: nothing */
+    double reported_ms;  /* from these samples to the socket, by the driver; NaN: not known */
+    double queued_ms;    /* the part of that in the stream's own buffer; NaN: not known */
     double last_took_ms; /* how long this stream's previous callback ran; 0: not known */
 } audio_callback;
 
@@ -29,7 +30,8 @@ typedef struct {
 typedef struct audio_backend audio_backend;
 
 struct audio_backend {
-    /* Its claims are those made at the opening, and its queue is the most that the buffer holds. */
+    /* Its latencies are those reported at the opening, and its queue is the most that the buffer
+     * holds. */
     audio_stream_info info;
     size_t channels[2]; /* in the callbacks' samples, by audio_direction */
     double input_rate;  /* of a second stream; 0 if there is only one */

@@ -4,6 +4,7 @@
 #include "calib/support/units.h"
 #include "measure/device/capture.h"
 #include "measure/device/pace.h"
+#include "measure/device/steady_figure.h"
 #include "measure/figure/course.h"
 #include "measure/os/scheduling.h"
 
@@ -18,11 +19,12 @@ static const int64_t LEAST_HOLD_NS = 450 * NS_PER_MS, LONGEST_HOLD_NS = 1500 * N
 
 enum { NOT_YET = -1, PLAYED_CHANNELS = 2 };
 
-/* The output, or the input. With one stream, the input keeps only its claim here. */
+/* The output, or the input. With one stream, the input keeps only its reported latency here. */
 typedef struct {
     audio_pace pace;
     _Atomic int64_t first_frame; /* at which the sound began, on the pace's count */
-    _Atomic double claimed_ms, callback_ms;
+    steady_figure reported_ms, queued_ms;
+    _Atomic double callback_ms; /* how long one takes, as a running mean */
     atomic_bool is_busy;
 } stream_end;
 
@@ -51,15 +53,12 @@ struct audio_opening {
     float mono[AUDIO_MAX_BLOCK_FRAMES];
 };
 
-/* Running means, since a claim saws up and down with the server's block. */
 static void note_callback(stream_end *end, const audio_callback *callback)
 {
     double block_ms = ms_from_frames((double)callback->frames, end->pace.sample_rate);
-    double weight = block_ms / (block_ms + MEAN_MEMORY_MS), former_ms = end->claimed_ms;
-    if (isnan(former_ms) || callback->xrun)
-        end->claimed_ms = callback->claimed_ms;
-    else if (!isnan(callback->claimed_ms))
-        end->claimed_ms = former_ms + (callback->claimed_ms - former_ms) * weight;
+    steady_figure_add(&end->reported_ms, callback->reported_ms, block_ms, callback->xrun);
+    steady_figure_add(&end->queued_ms, callback->queued_ms, block_ms, callback->xrun);
+    double weight = block_ms / (block_ms + MEAN_MEMORY_MS);
     end->callback_ms = end->callback_ms + (callback->last_took_ms - end->callback_ms) * weight;
 }
 
@@ -151,7 +150,6 @@ static void init_end(stream_end *end, double sample_rate, bool in_lockstep)
 {
     audio_pace_init(&end->pace, sample_rate, in_lockstep);
     end->first_frame = NOT_YET;
-    end->claimed_ms = NAN;
 }
 
 thock_status opening_start(audio_backend *backend, opening_sound sound, audio_opening **opening,
@@ -249,13 +247,19 @@ audio_stream_info opening_info(const audio_opening *opening)
 {
     audio_stream_info info = opening->backend->info;
     info.buffer_frames = opening->output.pace.usual_block_frames;
-    double output_ms = opening->output.claimed_ms, input_ms = opening->input.claimed_ms;
+    double scatter_ms, output_ms = steady_figure_read(&opening->output.reported_ms, &scatter_ms);
+    double input_ms = steady_figure_read(&opening->input.reported_ms, NULL);
     if (!isnan(output_ms))
         info.reported_output_ms = output_ms;
     if (!isnan(input_ms))
         info.reported_input_ms = input_ms;
+    /* Outside lockstep, the callbacks may fall anywhere in a block at the next start. */
+    double phase_ms =
+        info.in_lockstep ? 0 : ms_from_frames((double)info.buffer_frames, info.sample_rate) / 2;
+    info.reported_output_uncertainty_ms = fmax(scatter_ms, 0) + phase_ms;
     /* A stream that its input paces does not keep its buffer full. */
-    info.queue_ms = fmin(info.queue_ms, info.reported_output_ms);
+    info.queue_ms = fmin(fmin(info.queue_ms, info.reported_output_ms),
+                         steady_figure_read(&opening->output.queued_ms, NULL));
     info.alignment_ms = opening->alignment_ms;
     if (!info.in_lockstep)
         info.unevenness_ms = opening->output.pace.jitter_ns / (double)NS_PER_MS;

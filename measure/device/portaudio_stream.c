@@ -49,11 +49,12 @@ static int on_callback(const void *input, void *output, unsigned long frames,
         .frames = frames,
         .began_ns = thock_now_ns(),
         .xrun = flags & (paInputUnderflow | paInputOverflow | paOutputUnderflow | paOutputOverflow),
-        .claimed_ms = plausible_ms(times->currentTime - times->inputBufferAdcTime),
+        .reported_ms = plausible_ms(times->currentTime - times->inputBufferAdcTime),
+        .queued_ms = NAN,
         .last_took_ms = *took_ms};
     if (self->chosen[AUDIO_INPUT] && (!output || !self->streams[AUDIO_INPUT]))
         self->client.hear(self->client.user, input, &callback);
-    callback.claimed_ms = plausible_ms(times->outputBufferDacTime - times->currentTime);
+    callback.reported_ms = plausible_ms(times->outputBufferDacTime - times->currentTime);
     if (output)
         self->client.play(self->client.user, output, &callback);
     *took_ms = ms_from_ns(thock_now_ns() - callback.began_ns);

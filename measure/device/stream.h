@@ -34,7 +34,10 @@ typedef struct {
     /* What a game would be told, the server's share included; NaN when it cannot be true, or there
      * is no input. */
     double reported_output_ms, reported_input_ms;
-    double queue_ms; /* the first part of that: sound that waits in the stream's own buffer */
+    double reported_output_uncertainty_ms;
+    /* The first part of the output's: sound that waits in the stream's own buffer. thock chooses
+     * it, so it says nothing about the output. */
+    double queue_ms;
     /* How far the round trip may be off because input and output are two streams, which are lined
      * up by the times of their callbacks; 0 for one stream. */
     double alignment_ms;

@@ -65,7 +65,7 @@ static void run(void *user)
         thock_os_sleep_until(start_ns + ns_from_s((double)block * block_s));
         capture(self);
         int64_t began_ns = thock_now_ns();
-        audio_callback callback = {self->block_frames, began_ns, xrun, NAN, 0};
+        audio_callback callback = {self->block_frames, began_ns, xrun, NAN, NAN, 0};
         if (self->backend.info.input_channels)
             self->client.hear(self->client.user, self->input, &callback);
         self->client.play(self->client.user, self->output, &callback);

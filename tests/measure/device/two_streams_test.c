@@ -47,7 +47,7 @@ static audio_callback callback_at(const card *setup, double at_s, size_t frames,
                                   thock_random *random)
 {
     double late_s = thock_random_between(random, 0, setup->scatter_s);
-    return (audio_callback){frames, ns_from_s(100 + at_s + late_s), false, NAN, 0};
+    return (audio_callback){frames, ns_from_s(100 + at_s + late_s), false, NAN, NAN, 0};
 }
 
 static void play(const card *setup, double at_s, thock_random *random)

@@ -1,0 +1,48 @@
+#include "calib/support/random.h"
+#include "measure/device/steady_figure.h"
+#include "tests/support/test.h"
+
+/* A server's block saws the readings up and down, and a stall makes a stretch of them wrong. */
+static void bad_readings_do_not_move_the_figure(void **state)
+{
+    (void)state;
+    thock_random random = {1};
+    for (int trial = 0; trial < 200; trial++) {
+        static steady_figure figure;
+        memset(&figure, 0, sizeof figure);
+        double truth_ms = thock_random_between(&random, 10, 300), block_ms = 16.0 / 3;
+        int blocks = (int)thock_random_between(&random, 200, 5000);
+        int first_bad = trial % 2 ? blocks - 30 : (int)thock_random_between(&random, 0, blocks);
+        for (int block = 0; block < blocks; block++) {
+            bool is_bad = block >= first_bad && block < first_bad + 30;
+            double saw_ms = (block % 4 - 1.5) * block_ms + thock_random_between(&random, -1, 1);
+            steady_figure_add(&figure, truth_ms + saw_ms + 50 * is_bad, block_ms,
+                              block == first_bad && trial % 3 == 0);
+        }
+        double scatter_ms, figure_ms = steady_figure_read(&figure, &scatter_ms);
+        assert_near(figure_ms, truth_ms, scatter_ms);
+        assert_true(scatter_ms < 2);
+    }
+}
+
+static void a_figure_that_wanders_has_a_wide_scatter(void **state)
+{
+    (void)state;
+    static steady_figure figure;
+    double scatter_ms;
+    steady_figure_add(&figure, NAN, 100, false);
+    assert_true(isnan(steady_figure_read(&figure, NULL)));
+    for (int block = 0; block <= 40; block++)
+        steady_figure_add(&figure, 100 + block, 100, false);
+    assert_near(steady_figure_read(&figure, &scatter_ms), 120, 1e-9);
+    assert_true(scatter_ms >= 20);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bad_readings_do_not_move_the_figure),
+        cmocka_unit_test(a_figure_that_wanders_has_a_wide_scatter),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
