@@ -5,7 +5,8 @@
 # It is run again when its text, its source's version or the compiler changes.
 
 # Linked into thock's programs.
-linked_libraries=(jansson kissfft portaudio19 libsamplerate freetype libsdl2 libsdl2-ttf)
+linked_libraries=(jansson kissfft portaudio19 libsamplerate freetype libsdl2 libsdl2-ttf libmd
+    xz-utils rtmidi)
 # libsndfile and mpg123 are DLLs, so that a user can replace them. The rest are inside libsndfile.
 dll_libraries=(libogg libvorbis flac opus mpg123 lame libsndfile)
 # shellcheck disable=SC2034 # read by scripts/windows-libraries
@@ -30,6 +31,9 @@ build_portaudio19() {
             echo "#include <$header.h>"
         done
         echo "#include \"$wasapi\""
+        # Handles for measure/device/endpoint_windows.c.
+        echo 'void *PaWasapi_OutputClient(PaStream *s) { return ((PaWasapiStream *)s)->out.clientParent; }'
+        echo 'void *PaWasapi_Endpoint(int i) { return _GetHostApi(NULL)->devInfo[i].device; }'
     } >wasapi.c
     # One faulty device fails WASAPI's start, which would take DirectSound and MME with it.
     sed -i 's/^ *result = paHostApiInitializers\[i\].*/& if (result) { result = 0; continue; }/' \
@@ -72,6 +76,32 @@ build_libsdl2-ttf() {
     compile SDL2_ttf -I"$prefix/include/SDL2" -I"$prefix/include/freetype2" -- SDL_ttf.c
     install -D -t "$prefix/include/SDL2" SDL_ttf.h
     describe SDL2_ttf "" "-lSDL2_ttf -lfreetype" sdl2
+}
+
+# MD5 alone, by which a replay names its chart.
+build_libmd() {
+    touch config.h
+    compile md -I. -Iinclude -- src/md5.c
+    install -D -t "$prefix/include" include/md5.h
+    describe libmd "" -lmd
+}
+
+# LZMA's "alone" form, whose encoder is for the tests, and CRC-64.
+build_xz-utils() {
+    cd src/liblzma || return
+    compile lzma -DHAVE_{STDBOOL,STDINT,INTTYPES}_H -DHAVE_{EN,DE}CODER_LZMA1 -DHAVE_MF_{HC4,BT4} \
+        -DHAVE_CHECK_CRC64 -DLZMA_API_STATIC -I{api,check,common,lz,lzma,rangecoder,../common} \
+        -- common/{common,alone_decoder,alone_encoder}.c check/crc{32,64}_{fast,table}.c lz/*.c \
+        lzma/{lzma_decoder,lzma_encoder*,fastpos_table}.c rangecoder/price_table.c
+    cp -r api/lzma api/lzma.h "$prefix/include"
+    describe liblzma -DLZMA_API_STATIC -llzma
+    cd ../..
+}
+
+build_rtmidi() {
+    compile rtmidi -D__WINDOWS_MM__ -- RtMidi.cpp rtmidi_c.cpp
+    install -D -t "$prefix/include/rtmidi" rtmidi_c.h
+    describe rtmidi "-I\${prefix}/include/rtmidi" "-lrtmidi -lstdc++ -lwinmm"
 }
 
 build_libogg() {

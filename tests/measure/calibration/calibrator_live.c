@@ -88,13 +88,13 @@ static void a_headset_or_a_missing_input_is_not_opened_and_the_output_stays_awak
 {
     (void)state;
     start_cable(false);
-    jack_client_t *headset = jack_client_open("USB Headset", JackNoStartServer, NULL);
+    jack_client_t *headset = jack_client_open("bluez_input", JackNoStartServer, NULL);
     require(
         headset &&
             jack_port_register(headset, "capture", JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0) &&
             jack_activate(headset) == 0,
         "no headset");
-    static const char *const inputs[] = {"USB Headset", "no such input"};
+    static const char *const inputs[] = {"bluez_input", "no such input"};
     for (size_t i = 0; i < 2; i++) {
         robot player = start_robot(&(audio_route){.output = "cable", .input = inputs[i]}, true);
         while (flow_phase(player.flow) == PHASE_PREPARING) {
