@@ -2,16 +2,25 @@
 #ifndef MEASURE_OS_PROCESS_H
 #define MEASURE_OS_PROCESS_H
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
-/* Runs the program `arguments[0]`, found in PATH or on Windows beside thock, and waits for it.
- * `arguments` ends with NULL. What it prints is copied to `output`, and its errors go to `errors`;
- * both are files from thock_os_nameless_file.
- *
- * Returns 0 and sets `exit_code`, or ENOENT if there is no such program, EFBIG if it printed over
- * `max_bytes`, or another errno value. */
-int thock_os_run_program(const char *const *arguments, FILE *output, long long max_bytes,
-                         FILE *errors, int *exit_code);
+typedef struct {
+    intptr_t process, output, job;
+} thock_program;
+
+/* Starts `arguments[0]`, found in PATH or on Windows beside thock. `arguments` ends with NULL.
+ * `errors` is a file from thock_os_nameless_file, and so is `input` unless it is NULL. Returns 0 or
+ * an errno value. A missing program is ENOENT, here or at its end. */
+int thock_os_start_program(const char *const *arguments, FILE *input, FILE *errors,
+                           thock_program *program);
+
+/* Waits for what it prints. Fewer than `size` bytes means that it has finished. */
+size_t thock_os_read_program(thock_program *program, void *to, size_t size);
+
+/* Waits for its end, or with `at_once` kills it. Returns 0 or ENOENT. */
+int thock_os_end_program(thock_program *program, bool at_once, int *exit_code);
 
 /* A temporary file to write and read, which is gone once it is closed or thock has ended in any
  * way. NULL, with errno set, on failure. */

@@ -10,59 +10,62 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { COPY_BYTES = 1 << 16, EXIT_NO_PROGRAM = 127, EXIT_BY_SIGNAL = 128 };
+enum { EXIT_NO_PROGRAM = 127, EXIT_BY_SIGNAL = 128 };
 
-static void become_program(const char *const *arguments, int output, int errors, pid_t parent)
+static void become_program(const char *const *arguments, int input, int output, int errors,
+                           pid_t parent)
 {
     thock_os_end_with_parent(parent);
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (dup2(nothing, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+    if (input < 0)
+        input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         dup2(errors, STDERR_FILENO) >= 0)
         execvp(arguments[0], (char *const *)arguments);
     _exit(EXIT_NO_PROGRAM);
 }
 
-static int copy_all(int from, FILE *to, long long max_bytes)
+int thock_os_start_program(const char *const *arguments, FILE *input, FILE *errors,
+                           thock_program *program)
 {
-    char bytes[COPY_BYTES];
-    for (ssize_t count; (count = read(from, bytes, sizeof bytes)) != 0;) {
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count < 0 || fwrite(bytes, 1, (size_t)count, to) != (size_t)count)
-            return errno;
-        max_bytes -= count;
-        if (max_bytes < 0)
-            return EFBIG;
-    }
-    return fflush(to) == 0 ? 0 : errno;
-}
-
-int thock_os_run_program(const char *const *arguments, FILE *output, long long max_bytes,
-                         FILE *errors, int *exit_code)
-{
-    int ends[2], error_descriptor = fileno(errors);
+    int ends[2], input_descriptor = input ? fileno(input) : -1, error_descriptor = fileno(errors);
     if (pipe(ends) != 0)
         return errno;
     (void)fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     (void)fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     pid_t parent = getpid(), child = fork();
     if (child == 0)
-        become_program(arguments, ends[1], error_descriptor, parent);
+        become_program(arguments, input_descriptor, ends[1], error_descriptor, parent);
     int failure = child < 0 ? errno : 0;
     (void)close(ends[1]);
-    if (!failure)
-        failure = copy_all(ends[0], output, max_bytes);
-    (void)close(ends[0]);
-    if (child < 0)
-        return failure;
-
     if (failure)
-        (void)kill(child, SIGKILL);
+        (void)close(ends[0]);
+    *program = (thock_program){.process = child, .output = ends[0]};
+    return failure;
+}
+
+size_t thock_os_read_program(thock_program *program, void *to, size_t size)
+{
+    size_t done = 0;
+    while (done < size) {
+        ssize_t count = read((int)program->output, (char *)to + done, size - done);
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0 || errno != EINTR)
+            break;
+    }
+    return done;
+}
+
+int thock_os_end_program(thock_program *program, bool at_once, int *exit_code)
+{
+    if (at_once)
+        (void)kill((pid_t)program->process, SIGKILL);
+    (void)close((int)program->output);
     int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+    while (waitpid((pid_t)program->process, &status, 0) < 0 && errno == EINTR)
         continue;
     *exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BY_SIGNAL + WTERMSIG(status);
-    return !failure && *exit_code == EXIT_NO_PROGRAM ? ENOENT : failure;
+    return *exit_code == EXIT_NO_PROGRAM ? ENOENT : 0;
 }
 
 static int open_nameless(const char *folder)

@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <io.h>
 
-enum { COPY_BYTES = 1 << 16, MAX_LINE_CHARACTERS = 32767 };
+enum { PIPE_BYTES = 1 << 16, MAX_LINE_CHARACTERS = 32767 };
 
 typedef struct {
     wchar_t text[MAX_LINE_CHARACTERS];
@@ -73,8 +73,8 @@ static int write_line(const char *const *arguments, long_text *line)
 }
 
 /* The program is killed when the last handle of `job` closes, as it does when thock ends. */
-static int start(const char *const *arguments, HANDLE output, HANDLE errors, HANDLE job,
-                 HANDLE *process)
+static int start(const char *const *arguments, HANDLE input, HANDLE output, HANDLE errors,
+                 HANDLE job, HANDLE *process)
 {
     thock_wide program;
     long_text line;
@@ -87,10 +87,13 @@ static int start(const char *const *arguments, HANDLE output, HANDLE errors, HAN
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
                                                        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    if (input)
+        SetHandleInformation(input, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     SetHandleInformation(output, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     SetHandleInformation(errors, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     STARTUPINFOW startup = {.cb = sizeof startup,
                             .dwFlags = STARTF_USESTDHANDLES,
+                            .hStdInput = input,
                             .hStdOutput = output,
                             .hStdError = errors};
     PROCESS_INFORMATION started;
@@ -104,49 +107,59 @@ static int start(const char *const *arguments, HANDLE output, HANDLE errors, HAN
     return 0;
 }
 
-static int copy_all(HANDLE from, FILE *to, long long max_bytes)
+static HANDLE handle_of(FILE *file)
 {
-    char bytes[COPY_BYTES];
-    for (DWORD count; ReadFile(from, bytes, sizeof bytes, &count, NULL);) {
-        if (fwrite(bytes, 1, count, to) != count)
-            return errno;
-        max_bytes -= count;
-        if (max_bytes < 0)
-            return EFBIG;
-    }
-    return fflush(to) == 0 ? 0 : errno;
+    return file ? (HANDLE)_get_osfhandle(_fileno(file)) : NULL;
 }
 
-static int finish(HANDLE process, bool must_be_killed)
+int thock_os_start_program(const char *const *arguments, FILE *input, FILE *errors,
+                           thock_program *program)
 {
+    HANDLE read_end, write_end, process = NULL;
+    if (!CreatePipe(&read_end, &write_end, NULL, PIPE_BYTES))
+        return thock_os_last_error();
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+    /* A handle that can only append, since reading the file moves the place that the two share. */
+    HANDLE self = GetCurrentProcess(), log = NULL;
+    int failure = job && DuplicateHandle(self, handle_of(errors), self, &log,
+                                         FILE_APPEND_DATA | SYNCHRONIZE, FALSE, 0)
+                      ? start(arguments, handle_of(input), write_end, log, job, &process)
+                      : thock_os_last_error();
+    CloseHandle(write_end);
+    if (log)
+        CloseHandle(log);
+    if (failure)
+        CloseHandle(read_end);
+    if (failure && job)
+        CloseHandle(job);
+    *program = (thock_program){(intptr_t)process, (intptr_t)read_end, (intptr_t)job};
+    return failure;
+}
+
+size_t thock_os_read_program(thock_program *program, void *to, size_t size)
+{
+    size_t done = 0;
+    for (DWORD count; done < size; done += count) {
+        DWORD wanted = size - done < PIPE_BYTES ? (DWORD)(size - done) : PIPE_BYTES;
+        if (!ReadFile((HANDLE)program->output, (char *)to + done, wanted, &count, NULL))
+            break;
+    }
+    return done;
+}
+
+int thock_os_end_program(thock_program *program, bool at_once, int *exit_code)
+{
+    HANDLE process = (HANDLE)program->process;
     DWORD code = 1;
-    if (must_be_killed)
+    if (at_once)
         TerminateProcess(process, code);
+    CloseHandle((HANDLE)program->output);
     WaitForSingleObject(process, INFINITE);
     GetExitCodeProcess(process, &code);
     CloseHandle(process);
-    return (int)code;
-}
-
-int thock_os_run_program(const char *const *arguments, FILE *output, long long max_bytes,
-                         FILE *errors, int *exit_code)
-{
-    HANDLE read_end, write_end, process = NULL;
-    if (!CreatePipe(&read_end, &write_end, NULL, COPY_BYTES))
-        return thock_os_last_error();
-    HANDLE job = CreateJobObjectW(NULL, NULL);
-    int failure =
-        job ? start(arguments, write_end, (HANDLE)_get_osfhandle(_fileno(errors)), job, &process)
-            : thock_os_last_error();
-    CloseHandle(write_end);
-    if (!failure) {
-        failure = copy_all(read_end, output, max_bytes);
-        *exit_code = finish(process, failure != 0);
-    }
-    CloseHandle(read_end);
-    if (job)
-        CloseHandle(job);
-    return failure;
+    CloseHandle((HANDLE)program->job);
+    *exit_code = (int)code;
+    return 0;
 }
 
 FILE *thock_os_nameless_file(void)

@@ -2,6 +2,8 @@
 #ifndef MEASURE_SOURCE_BYTE_RANGE_H
 #define MEASURE_SOURCE_BYTE_RANGE_H
 
+#include "calib/support/error.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,8 +14,9 @@ typedef struct {
     int64_t at; /* of the next read, from `first` */
 } byte_range;
 
-/* False if the stream is a pipe. */
-bool range_of_file(FILE *stream, byte_range *range);
+/* Refuses a pipe or an empty file. On success the caller closes the stream. */
+thock_status open_whole_file(const char *path, FILE **stream, byte_range *range,
+                             thock_error *error);
 
 byte_range range_part(byte_range range, int64_t first, int64_t end);
 

@@ -8,31 +8,31 @@
 enum { HEAD_BYTES = 400, ID3_HEADER_BYTES = 10, TS_PACKET_BYTES = 188, TS_SYNC = 0x47 };
 enum { WAV_CODEC_AT = 20, WAV_CODEC_MP3 = 0x55 };
 
-static const sound_container UNKNOWN = {"a file", READER_SNDFILE, NULL};
-static const sound_container MP3 = {"an MP3 file", READER_MPG123, NULL};
-static const sound_container AAC = {"an AAC file", READER_FFMPEG, "aac"};
-static const sound_container TS = {"an MPEG-TS file", READER_FFMPEG, "mpegts"};
+static const sound_container UNKNOWN = {"a file", READER_SNDFILE, NULL, false};
+static const sound_container MP3 = {"an MP3 file", READER_MPG123, NULL, false};
+static const sound_container AAC = {"an AAC file", READER_FFMPEG, "aac", false};
+static const sound_container TS = {"an MPEG-TS file", READER_FFMPEG, "mpegts", true};
 
 static const struct {
     size_t at;
     const char *mark;
     sound_container container;
 } MARKED[] = {
-    {4, "ftyp", {"an MP4, M4A or MOV file", READER_FFMPEG, "mov"}},
-    {4, "moov", {"a MOV file", READER_FFMPEG, "mov"}},
-    {4, "mdat", {"a MOV file", READER_FFMPEG, "mov"}},
-    {4, "wide", {"a MOV file", READER_FFMPEG, "mov"}},
-    {0, "\x1a\x45\xdf\xa3", {"a Matroska (MKV) or WebM file", READER_FFMPEG, "matroska"}},
-    {8, "AVI ", {"an AVI file", READER_FFMPEG, "avi"}},
-    {0, "FLV\x01", {"an FLV file", READER_FFMPEG, "flv"}},
-    {0, "\x30\x26\xb2\x75", {"a Windows Media file", READER_FFMPEG, "asf"}},
-    {0, "#!AMR", {"an AMR file", READER_FFMPEG, "amr"}},
-    {0, "wvpk", {"a WavPack file", READER_FFMPEG, "wv"}},
-    {0, "OggS", {"an Ogg file", READER_SNDFILE, "ogg"}},
-    {0, "caff", {"a CAF file", READER_SNDFILE, "caf"}},
-    {0, "fLaC", {"a FLAC file", READER_SNDFILE, NULL}},
-    {8, "WAVE", {"a WAV file", READER_SNDFILE, NULL}},
-    {0, "FORM", {"an AIFF file", READER_SNDFILE, NULL}},
+    {4, "ftyp", {"an MP4, M4A or MOV file", READER_FFMPEG, "mov", true}},
+    {4, "moov", {"a MOV file", READER_FFMPEG, "mov", true}},
+    {4, "mdat", {"a MOV file", READER_FFMPEG, "mov", true}},
+    {4, "wide", {"a MOV file", READER_FFMPEG, "mov", true}},
+    {0, "\x1a\x45\xdf\xa3", {"a Matroska (MKV) or WebM file", READER_FFMPEG, "matroska", true}},
+    {8, "AVI ", {"an AVI file", READER_FFMPEG, "avi", false}},
+    {0, "FLV\x01", {"an FLV file", READER_FFMPEG, "flv", true}},
+    {0, "\x30\x26\xb2\x75", {"a Windows Media file", READER_FFMPEG, "asf", true}},
+    {0, "#!AMR", {"an AMR file", READER_FFMPEG, "amr", false}},
+    {0, "wvpk", {"a WavPack file", READER_FFMPEG, "wv", false}},
+    {0, "OggS", {"an Ogg file", READER_SNDFILE, "ogg", false}},
+    {0, "caff", {"a CAF file", READER_SNDFILE, "caf", false}},
+    {0, "fLaC", {"a FLAC file", READER_SNDFILE, NULL, false}},
+    {8, "WAVE", {"a WAV file", READER_SNDFILE, NULL, false}},
+    {0, "FORM", {"an AIFF file", READER_SNDFILE, NULL, false}},
 };
 
 /* The tag's size is written seven bits to a byte. */

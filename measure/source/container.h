@@ -12,6 +12,7 @@ typedef struct {
     /* ffmpeg's name for it, or NULL if ffmpeg is never given such a file. None of these can refer
      * to another file or to an address, as a playlist can. */
     const char *demuxer;
+    bool has_timestamps; /* so a stretch that is lost leaves a hole */
 } sound_container;
 
 /* Never NULL: what is unknown is left to libsndfile. */

@@ -3,6 +3,7 @@
 /* Where off_t is 32 bits wide unless asked, it counts only twelve hours of samples. */
 #define _FILE_OFFSET_BITS 64 /* NOLINT: the name is the system's */
 
+#include "calib/support/units.h"
 #include "measure/source/decoder.h"
 
 #include <mpg123.h>
@@ -29,9 +30,10 @@ static off_t seek_in_range(void *range, off_t offset, int whence)
     return (off_t)range_seek(range, offset, whence);
 }
 
-static size_t read_frames(void *user, int64_t first_frame, size_t frames, float *samples)
+static size_t read_frames(sound_decoder *decoder, int64_t first_frame, size_t frames,
+                          float *samples)
 {
-    mpg123_state *state = user;
+    mpg123_state *state = decoder->state;
     if (first_frame != state->next_frame &&
         mpg123_seek(state->handle, (off_t)(first_frame + state->lead_frames), SEEK_SET) < 0)
         return 0;
@@ -87,6 +89,19 @@ static long state_of(mpg123_handle *handle, enum mpg123_state key)
     return value;
 }
 
+/* Whether junk lies between two frames. Tags there, as in joined files, are no junk. */
+static bool loses_sync(mpg123_state *state, int64_t found)
+{
+    (void)mpg123_param(state->handle, MPG123_ADD_FLAGS, MPG123_NO_RESYNC, 0);
+    int64_t unbroken = 0;
+    if (open_stream(state))
+        for (int status; (status = mpg123_framebyframe_next(state->handle)) == MPG123_OK ||
+                         status == MPG123_NEW_FORMAT;)
+            unbroken += mpg123_spf(state->handle);
+    (void)mpg123_param(state->handle, MPG123_REMOVE_FLAGS, MPG123_NO_RESYNC, 0);
+    return unbroken < found;
+}
+
 static bool measure_length(mpg123_state *state, sound_decoder *decoder)
 {
     long delay = state_of(state->handle, MPG123_ENC_DELAY);
@@ -96,14 +111,20 @@ static bool measure_length(mpg123_state *state, sound_decoder *decoder)
         return false;
     int64_t found = mpg123_length(state->handle);
 
-    decoder->has_codec_delay = delay <= 0;
-    decoder->truncated = delay > 0 && found < stated;
+    if (delay <= 0)
+        decoder->faults.lead_ms =
+            ms_from_frames(SOUND_LONGEST_LEAD_FRAMES, decoder->format.sample_rate);
+    decoder->faults.is_cut = delay > 0 && found < stated;
     if (delay > 0)
         state->lead_frames = delay + state_of(state->handle, MPG123_DEC_DELAY);
     decoder->format.frames = found - state->lead_frames;
     if (delay > 0 && found == stated && delay + padding > state->lead_frames)
         decoder->format.frames = found - delay - padding;
-    return true;
+    /* A tag that agrees with the length vouches for the frames. */
+    if (delay > 0 && found == stated)
+        return true;
+    decoder->faults.has_lost_time = loses_sync(state, found);
+    return open_stream(state) && mpg123_scan(state->handle) == MPG123_OK;
 }
 
 thock_status decode_with_mpg123(byte_range bytes, sound_decoder *decoder, thock_error *error)

@@ -1,22 +1,19 @@
-/* Decodes with libsndfile. What it cannot seek in exactly is first decoded into a temporary file:
- * in version 1.2.0, a third of all seeks in Ogg Vorbis land on the wrong sample. */
-#include "calib/os/files.h"
-#include "measure/os/process.h"
+/* Decodes with libsndfile. Ogg is only read onwards: in version 1.2.0, a third of all seeks in
+ * Vorbis land on the wrong sample. */
 #include "measure/source/decoder.h"
 #include "measure/source/extent.h"
 
-#include <errno.h>
 #include <sndfile.h>
 #include <stdlib.h>
-
-enum { STEP_SAMPLES = 8192 };
 
 typedef struct {
     byte_range bytes;
     SNDFILE *sound;
     SF_INFO info;
-    int64_t next_frame; /* -1 if unknown */
-    FILE *decoded;      /* bare floats; if it is there, it is read in place of `sound` */
+    int64_t next_frame; /* in the open stream; -1 if unknown */
+    byte_range file;    /* an Ogg file may be several streams in a row */
+    int64_t stream_end;
+    bool stream_is_cut, changes_kind;
 } sndfile_state;
 
 static sf_count_t size_of_range(void *range)
@@ -52,14 +49,10 @@ static bool open_bytes(sndfile_state *state, byte_range bytes, SF_INFO encoding)
     return state->sound != NULL;
 }
 
-static size_t read_frames(void *user, int64_t first_frame, size_t frames, float *samples)
+static size_t read_frames(sound_decoder *decoder, int64_t first_frame, size_t frames,
+                          float *samples)
 {
-    sndfile_state *state = user;
-    size_t frame_bytes = (size_t)state->info.channels * sizeof *samples;
-    if (state->decoded)
-        return thock_os_read_at(state->decoded, first_frame * (int64_t)frame_bytes, samples,
-                                frames * frame_bytes) /
-               frame_bytes;
+    sndfile_state *state = decoder->state;
     bool is_there =
         first_frame == state->next_frame || sf_seek(state->sound, first_frame, SEEK_SET) >= 0;
     sf_count_t got = is_there ? sf_readf_float(state->sound, samples, (sf_count_t)frames) : 0;
@@ -72,8 +65,6 @@ static void close_state(void *user)
     sndfile_state *state = user;
     if (state->sound)
         (void)sf_close(state->sound);
-    if (state->decoded)
-        (void)fclose(state->decoded);
     free(state);
 }
 
@@ -121,7 +112,7 @@ static thock_status open_bare_samples(sndfile_state *state, byte_range bytes, sa
     SF_INFO bare = {.samplerate = state->info.samplerate,
                     .channels = state->info.channels,
                     .format = SF_FORMAT_RAW | (format & SF_FORMAT_SUBMASK) | order};
-    THOCK_NOTIFY_WITH(&decoder->notices, NOTICE_UNFINISHED_HEADER, .text = {decoder->format.path});
+    decoder->faults.has_unfinished_header = true;
     if (open_bytes(state, range_part(bytes, extent.first, extent.end), bare) ||
         (extent.is_overstated && open_bytes(state, bytes, (SF_INFO){0})))
         return THOCK_OK;
@@ -131,61 +122,74 @@ static thock_status open_bare_samples(sndfile_state *state, byte_range bytes, sa
                       decoder->format.path);
 }
 
-/* Adds the open stream to the temporary file. Returns 0 or an errno value. */
-static int append_decoded(sndfile_state *state, sound_decoder *decoder)
+static bool open_stream_at(sndfile_state *state, int64_t first)
 {
-    sound_format *format = &decoder->format;
-    int64_t first_frame = format->frames;
-    float samples[STEP_SAMPLES];
-    size_t frame_bytes = format->channels * sizeof *samples;
-    sf_count_t step = STEP_SAMPLES / state->info.channels;
-    for (sf_count_t got; (got = sf_readf_float(state->sound, samples, step)) > 0;) {
-        format->frames += got;
-        if (format->frames * (int64_t)frame_bytes > MAX_DECODED_BYTES)
-            return EFBIG;
-        if (fwrite(samples, frame_bytes, (size_t)got, state->decoded) != (size_t)got)
-            return errno;
-    }
-    decoder->is_damaged |=
-        state->info.frames != SF_COUNT_MAX && format->frames - first_frame < state->info.frames;
-    return fflush(state->decoded) == 0 ? 0 : errno;
+    state->next_frame = 0;
+    state->stream_is_cut = false;
+    state->stream_end = find_stream_end(state->file, first, &state->stream_is_cut);
+    return open_bytes(state, range_part(state->file, first, state->stream_end), (SF_INFO){0});
 }
 
-/* The first stream is open, and the others follow it in `bytes` from `end` on. */
-static thock_status decode_streams(sndfile_state *state, byte_range bytes, int64_t end,
-                                   sound_decoder *decoder, thock_error *error)
+static bool go_to_next_stream(sndfile_state *state, sound_decoder *decoder)
 {
-    sound_format *format = &decoder->format;
-    format->frames = 0;
-    state->decoded = thock_os_nameless_file();
-    int failure = state->decoded ? append_decoded(state, decoder) : errno;
-    for (int64_t first = end; first < bytes.size && !failure; first = end) {
-        end = find_stream_end(bytes, first, &decoder->truncated);
-        if (!open_bytes(state, range_part(bytes, first, end), (SF_INFO){0}))
-            decoder->truncated = true;
-        else if (state->info.samplerate == (int)format->sample_rate &&
-                 (size_t)state->info.channels == format->channels)
-            failure = append_decoded(state, decoder);
-        else
-            return THOCK_FAIL(error, THOCK_BAD_FILE,
-                              "%s joins recordings of different kinds: after %.1f s its sample "
-                              "rate or its number of channels changes. Give thock one recording "
-                              "at a time.",
-                              format->path, (double)format->frames / format->sample_rate);
+    bool is_last = state->stream_end >= state->file.size;
+    bool is_short = state->info.frames != SF_COUNT_MAX && state->next_frame < state->info.frames;
+    decoder->faults.is_cut |= state->stream_is_cut;
+    decoder->faults.has_lost_time |= is_short || (state->stream_is_cut && !is_last);
+    if (is_last)
+        return false;
+    if (!open_stream_at(state, state->stream_end)) {
+        decoder->faults.is_cut = true;
+        return false;
     }
-    return failure ? temporary_file_error(format->path, failure, error) : THOCK_OK;
+    state->changes_kind = state->info.samplerate != (int)decoder->format.sample_rate ||
+                          (size_t)state->info.channels != decoder->format.channels;
+    return !state->changes_kind;
+}
+
+static size_t read_onwards(sound_decoder *decoder, int64_t first_frame, size_t frames,
+                           float *samples)
+{
+    (void)first_frame;
+    sndfile_state *state = decoder->state;
+    size_t done = 0;
+    while (done < frames && state->sound && !state->changes_kind) {
+        sf_count_t got = sf_readf_float(state->sound, samples + done * decoder->format.channels,
+                                        (sf_count_t)(frames - done));
+        state->next_frame += got;
+        done += (size_t)got;
+        if (got == 0 && !go_to_next_stream(state, decoder))
+            break;
+    }
+    return done;
+}
+
+static thock_status rewind_streams(sound_decoder *decoder, thock_error *error)
+{
+    return open_stream_at(decoder->state, 0) ? THOCK_OK : not_sound(decoder, error);
+}
+
+static thock_status finish_streams(sound_decoder *decoder, thock_error *error)
+{
+    if (!((sndfile_state *)decoder->state)->changes_kind)
+        return THOCK_OK;
+    return THOCK_FAIL(error, THOCK_BAD_FILE,
+                      "%s joins recordings of different kinds: after %.1f s its sample rate or its "
+                      "number of channels changes. Give thock one recording at a time.",
+                      decoder->format.path,
+                      (double)decoder->format.frames / decoder->format.sample_rate);
 }
 
 static thock_status start(sndfile_state *state, byte_range bytes, sound_decoder *decoder,
                           thock_error *error)
 {
     sample_extent extent = find_sample_extent(bytes);
-    decoder->truncated = extent.kind == EXTENT_CUT;
-    int64_t end = find_stream_end(bytes, 0, &decoder->truncated);
+    decoder->faults.is_cut = extent.kind == EXTENT_CUT;
+    state->file = bytes;
     thock_status status = THOCK_OK;
     if (extent.kind == EXTENT_UNSTATED)
         status = open_bare_samples(state, bytes, extent, decoder, error);
-    else if (!open_bytes(state, range_part(bytes, 0, end), (SF_INFO){0}))
+    else if (!open_stream_at(state, 0))
         status = not_sound(decoder, error);
     if (status != THOCK_OK)
         return status;
@@ -194,9 +198,12 @@ static thock_status start(sndfile_state *state, byte_range bytes, sound_decoder 
     decoder->format = (sound_format){decoder->format.path, info->samplerate, (size_t)info->channels,
                                      info->frames, sample_bytes_of(info->format)};
     /* A FLAC that was written to a pipe does not know its length. */
-    bool is_ready = info->seekable && info->frames != SF_COUNT_MAX &&
+    bool can_seek = info->seekable && info->frames != SF_COUNT_MAX &&
                     (info->format & SF_FORMAT_TYPEMASK) != SF_FORMAT_OGG;
-    return is_ready ? THOCK_OK : decode_streams(state, bytes, end, decoder, error);
+    decoder->read = can_seek ? read_frames : read_onwards;
+    decoder->rewind = can_seek ? NULL : rewind_streams;
+    decoder->finish = finish_streams;
+    return THOCK_OK;
 }
 
 thock_status decode_with_sndfile(byte_range bytes, sound_decoder *decoder, thock_error *error)
@@ -210,7 +217,6 @@ thock_status decode_with_sndfile(byte_range bytes, sound_decoder *decoder, thock
         return status;
     }
     decoder->state = state;
-    decoder->read = read_frames;
     decoder->close = close_state;
     return THOCK_OK;
 }

@@ -1,9 +1,10 @@
 #include "measure/source/sound_file.h"
 
-#include "calib/file/file.h"
 #include "calib/support/units.h"
 #include "measure/source/decoder.h"
 #include "measure/source/extent.h"
+#include "measure/source/media.h"
+#include "measure/source/spool.h"
 
 #include <sndfile.h>
 #include <stdlib.h>
@@ -17,31 +18,60 @@ enum { CACHE_SAMPLES = 1 << 22, MAX_PAGES = 128, MAX_PAGE_FRAMES = 8192 };
 struct sound_file {
     FILE *stream;
     sound_decoder decoder;
-    bool holds_non_numbers;
+    sound_spool spool; /* for a decoder that cannot seek */
+    bool has_more_tracks;
     /* Page n of the file can only be in slot n modulo page_count. */
     int64_t page_frames, page_count, pages[MAX_PAGES];
     float *cache;
 };
 
-/* The converted file takes the place of the original, and only its samples count. */
-static thock_status decode_with_ffmpeg(sound_file *file, const sound_container *container,
-                                       thock_error *error)
+typedef struct {
+    media_file media;
+    media_sound sound;
+} first_track;
+
+static size_t read_track(sound_decoder *decoder, int64_t first_frame, size_t frames, float *samples)
 {
-    sound_decoder original = {.format.path = file->decoder.format.path};
-    FILE *converted;
-    thock_status status = convert_with_ffmpeg(container, &original, &converted, error);
-    if (status != THOCK_OK)
-        return status;
-    (void)fclose(file->stream);
-    file->stream = converted;
-    byte_range bytes;
-    (void)range_of_file(converted, &bytes);
-    status = decode_with_sndfile(bytes, &file->decoder, error);
-    file->decoder.format.sample_bytes = original.format.sample_bytes;
-    file->decoder.truncated = original.truncated;
-    file->decoder.is_damaged = original.is_damaged;
-    file->decoder.has_codec_delay = original.has_codec_delay;
-    file->decoder.notices = original.notices;
+    (void)first_frame;
+    return media_sound_read(&((first_track *)decoder->state)->sound, samples, frames);
+}
+
+static thock_status rewind_track(sound_decoder *decoder, thock_error *error)
+{
+    first_track *track = decoder->state;
+    media_sound_close(&track->sound);
+    return media_sound_start(&track->media, 0, &track->sound, error);
+}
+
+static thock_status finish_track(sound_decoder *decoder, thock_error *error)
+{
+    first_track *track = decoder->state;
+    thock_status status = media_sound_finish(&track->sound, error);
+    decoder->faults = track->sound.faults;
+    return status;
+}
+
+static void close_track(void *track)
+{
+    media_sound_close(&((first_track *)track)->sound);
+    free(track);
+}
+
+static thock_status decode_with_ffmpeg(sound_file *file, const char *path, thock_error *error)
+{
+    first_track *track = calloc(1, sizeof *track);
+    if (!track)
+        return THOCK_OUT_OF_MEMORY(error);
+    file->decoder = (sound_decoder){.state = track,
+                                    .read = read_track,
+                                    .rewind = rewind_track,
+                                    .finish = finish_track,
+                                    .close = close_track};
+    thock_status status = media_survey(path, &track->media, error);
+    if (status == THOCK_OK)
+        status = rewind_track(&file->decoder, error);
+    file->decoder.format = track->sound.format;
+    file->has_more_tracks = track->media.track_count > 1;
     return status;
 }
 
@@ -51,28 +81,26 @@ static thock_status decode_mp3(byte_range bytes, sound_decoder *decoder, thock_e
     sample_extent extent = find_sample_extent(bytes);
     thock_status status = decode_with_mpg123(
         extent.end ? range_part(bytes, extent.first, extent.end) : bytes, decoder, error);
-    decoder->truncated |= extent.kind == EXTENT_CUT;
+    decoder->faults.is_cut |= extent.kind == EXTENT_CUT;
     return status;
 }
 
 static thock_status start_decoding(sound_file *file, const char *path, thock_error *error)
 {
     byte_range bytes;
-    if (!range_of_file(file->stream, &bytes))
-        return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is a pipe. Save the sound to a file first.",
-                          path);
-    if (bytes.size == 0)
-        return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is empty. Record or copy it again.", path);
+    thock_status status = open_whole_file(path, &file->stream, &bytes, error);
+    if (status != THOCK_OK)
+        return status;
 
     const sound_container *container = container_of(bytes, path);
     file->decoder.format.path = path;
     if (container->reader == READER_MPG123)
         return decode_mp3(bytes, &file->decoder, error);
     if (container->reader == READER_FFMPEG)
-        return decode_with_ffmpeg(file, container, error);
-    thock_status status = decode_with_sndfile(bytes, &file->decoder, error);
+        return decode_with_ffmpeg(file, path, error);
+    status = decode_with_sndfile(bytes, &file->decoder, error);
     if (file->decoder.is_foreign && container->demuxer)
-        return decode_with_ffmpeg(file, container, error);
+        return decode_with_ffmpeg(file, path, error);
     return status;
 }
 
@@ -107,9 +135,9 @@ thock_status sound_open(const char *path, sound_file **file, sound_format *forma
     sound_file *opened = calloc(1, sizeof *opened);
     if (!opened)
         return THOCK_OUT_OF_MEMORY(error);
-    thock_status status = thock_open_to_read(path, &opened->stream, error);
-    if (status == THOCK_OK)
-        status = start_decoding(opened, path, error);
+    thock_status status = start_decoding(opened, path, error);
+    if (status == THOCK_OK && opened->decoder.rewind)
+        status = spool_open(&opened->spool, &opened->decoder, error);
     if (status == THOCK_OK)
         status = check_format(&opened->decoder.format, error);
     if (status == THOCK_OK)
@@ -131,14 +159,17 @@ void sound_close(sound_file *file)
         file->decoder.close(file->decoder.state);
     if (file->stream)
         (void)fclose(file->stream);
+    spool_close(&file->spool);
     free(file->cache);
     free(file);
 }
 
 static size_t decode(sound_file *file, int64_t first_frame, size_t frames, float *samples)
 {
-    size_t got = file->decoder.read(file->decoder.state, first_frame, frames, samples);
-    file->decoder.truncated |= got < frames;
+    sound_decoder *decoder = &file->decoder;
+    size_t got = decoder->rewind ? spool_read(&file->spool, decoder, first_frame, frames, samples)
+                                 : decoder->read(decoder, first_frame, frames, samples);
+    decoder->faults.is_cut |= got < frames;
 
     int damaged = 0;
     for (size_t i = 0; i < got * file->decoder.format.channels; i++) {
@@ -146,7 +177,7 @@ static size_t decode(sound_file *file, int64_t first_frame, size_t frames, float
         samples[i] = sound ? samples[i] : 0;
         damaged |= !sound;
     }
-    file->holds_non_numbers |= damaged;
+    decoder->faults.has_non_numbers |= damaged;
     return got;
 }
 
@@ -194,15 +225,14 @@ void sound_read_channel(sound_file *file, size_t channel, thock_signal to)
 
 void sound_warn_of_damage(const sound_file *file, thock_notices *notices)
 {
-    thock_add_notices(notices, &file->decoder.notices);
-    if (file->decoder.has_codec_delay)
-        THOCK_NOTIFY_WITH(notices, NOTICE_CODEC_DELAY, .text = {file->decoder.format.path});
-    if (file->decoder.truncated)
-        THOCK_NOTIFY_WITH(notices, NOTICE_TRUNCATED, .text = {file->decoder.format.path});
-    else if (file->decoder.is_damaged)
-        THOCK_NOTIFY_WITH(notices, NOTICE_DAMAGED, .text = {file->decoder.format.path});
-    if (file->holds_non_numbers)
-        THOCK_NOTIFY_WITH(notices, NOTICE_NOT_A_NUMBER, .text = {file->decoder.format.path});
+    if (file->has_more_tracks)
+        THOCK_NOTIFY_WITH(notices, NOTICE_SEVERAL_TRACKS, .text = {file->decoder.format.path});
+    sound_notify_of(&file->decoder.faults, file->decoder.format.path, notices);
+}
+
+thock_status sound_file_doubt(const sound_file *file, double *doubt_ms, thock_error *error)
+{
+    return sound_time_doubt(&file->decoder.faults, file->decoder.format.path, doubt_ms, error);
 }
 
 const char *sound_library_version(void)

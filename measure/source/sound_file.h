@@ -1,5 +1,5 @@
-/* Sound files of every kind, read to their true end. Samples are floats, interleaved, full scale
- * at ±1. */
+/* Sound files of every kind, read to their true end and on their own timeline (see media.h).
+ * Samples are floats, interleaved, full scale at ±1. */
 #ifndef MEASURE_SOURCE_SOUND_FILE_H
 #define MEASURE_SOURCE_SOUND_FILE_H
 
@@ -9,9 +9,7 @@
 
 typedef struct sound_file sound_file;
 
-/* An empty, foreign or unseekable file is an error that names it. Keeps `path`. An Ogg file,
- * or one that needs ffmpeg, is decoded here, into a temporary one that is gone when it is closed.
- */
+/* An empty, foreign or unseekable file is an error that names it. Keeps `path`. */
 thock_status sound_open(const char *path, sound_file **file, sound_format *format,
                         thock_error *error);
 void sound_close(sound_file *file);
@@ -24,9 +22,11 @@ void sound_read(sound_file *file, int64_t first_frame, size_t frames, float *sam
  * reading each channel in turn, or stepping back a little, decodes nothing twice. */
 void sound_read_channel(sound_file *file, size_t channel, thock_signal to);
 
-/* Warns of what was found so far: `truncated`, `not_a_number`, `unfinished_header`, `damaged`,
- * `codec_delay`, `several_tracks`. */
+/* Tells of the faults that were found so far. */
 void sound_warn_of_damage(const sound_file *file, thock_notices *notices);
+
+/* sound_time_doubt of those. Ask once the reading is done. */
+thock_status sound_file_doubt(const sound_file *file, double *doubt_ms, thock_error *error);
 
 /* The kind is chosen by the name's ending: .flac, .aiff, .ogg or .mp3, and otherwise 16-bit WAV.
  * The file is replaced whole or not at all. */

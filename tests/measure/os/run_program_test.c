@@ -13,15 +13,19 @@ typedef struct {
     char output[TEXT_BYTES], errors[TEXT_BYTES];
 } run_result;
 
-static run_result run(const char *const *arguments, long long max_bytes)
+static run_result run(const char *const *arguments)
 {
     run_result result = {0};
-    FILE *output = thock_os_nameless_file(), *errors = thock_os_nameless_file();
-    require(output && errors, "no temporary file");
-    result.failure = thock_os_run_program(arguments, output, max_bytes, errors, &result.exit_code);
-    (void)thock_os_read_at(output, 0, result.output, TEXT_BYTES - 1);
+    FILE *errors = thock_os_nameless_file();
+    require(errors, "no temporary file");
+    thock_program program;
+    result.failure = thock_os_start_program(arguments, NULL, errors, &program);
+    if (!result.failure) {
+        (void)thock_os_read_program(&program, result.output, TEXT_BYTES - 1);
+        result.failure = thock_os_end_program(&program, false, &result.exit_code);
+    }
     (void)thock_os_read_at(errors, 0, result.errors, TEXT_BYTES - 1);
-    assert_int_equal(fclose(output) | fclose(errors), 0);
+    assert_int_equal(fclose(errors), 0);
     return result;
 }
 
@@ -30,7 +34,7 @@ static void arguments_arrive_as_they_are(void **state)
     (void)state;
     const char *const arguments[] = {
         own_path, "a b", "", "C:\\my take\\", "\\\"q\" \\\\x", "*", "&|>", "%PATH% $(x)", NULL};
-    run_result result = run(arguments, TEXT_BYTES);
+    run_result result = run(arguments);
     assert_int_equal(result.failure, 0);
     assert_int_equal(result.exit_code, ECHO_EXIT_CODE);
     assert_string_equal(result.output,
@@ -38,11 +42,10 @@ static void arguments_arrive_as_they_are(void **state)
     assert_string_equal(result.errors, "done");
 }
 
-static void an_absent_program_and_too_much_output_are_told_apart(void **state)
+static void an_absent_program_is_told_apart(void **state)
 {
     (void)state;
-    assert_int_equal(run((const char *const[]){"no-such-program", NULL}, 1).failure, ENOENT);
-    assert_int_equal(run((const char *const[]){own_path, "long", NULL}, 5).failure, EFBIG);
+    assert_int_equal(run((const char *const[]){"no-such-program", NULL}).failure, ENOENT);
 }
 
 int main(int argc, char **argv)
@@ -55,7 +58,7 @@ int main(int argc, char **argv)
     own_path = argv[0];
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arguments_arrive_as_they_are),
-        cmocka_unit_test(an_absent_program_and_too_much_output_are_told_apart),
+        cmocka_unit_test(an_absent_program_is_told_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

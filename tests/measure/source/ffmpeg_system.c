@@ -3,6 +3,7 @@
 #include "calib/os/files.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
+#include "measure/source/sound_file.h"
 #include "tests/support/notices.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -24,27 +25,104 @@ static const char *probe(void)
     return path;
 }
 
-static void each_container_gives_the_delay_or_warns_of_its_codec(void **state)
+/* Where the loudest sample lies, and how far from that the file lets the truth be. */
+typedef struct {
+    double at_ms, doubt_ms;
+    thock_status status;
+    thock_notices notices;
+} placed_click;
+
+static placed_click place_click(const char *path)
+{
+    sound_file *file;
+    sound_format format;
+    thock_error error;
+    require(sound_open(path, &file, &format, &error) == THOCK_OK, "%s", error.message);
+    thock_signal sound = thock_signal_new((thock_span){0, format.frames});
+    sound_read_channel(file, 0, sound);
+    placed_click found = {.at_ms =
+                              1000 * (double)thock_signal_peak_frame(sound) / format.sample_rate};
+    found.status = sound_file_doubt(file, &found.doubt_ms, NULL);
+    sound_warn_of_damage(file, &found.notices);
+    sound_close(file);
+    thock_signal_free(&sound);
+    return found;
+}
+
+#define CLICK_AT_3_S \
+    "-f", "lavfi", "-i", "aevalsrc=0.02*(random(0)-0.5)+0.9*eq(n\\,144000):s=48000:d=4"
+
+static void sound_is_placed_by_its_timestamps_from_the_first_picture(void **state)
 {
     (void)state;
     static const struct {
-        const char *name, *codec;
-        bool hides_its_delay;
-    } cases[] = {{"memo.m4a", "aac", false},     {"it's -i $(OBS) 10:30 %d.mkv", "flac", false},
-                 {"web.webm", "libopus", false}, {"film.ogv", "flac", false},
-                 {"stream.ts", "aac", true},     {"obs.mkv", "aac", true}};
-    const char *reference = probe();
+        const char *name, *codec, *late_s, *filter;
+        double truth_ms, widest_ms;
+        const char *warning;
+    } cases[] = {
+        {"phone.mp4", "aac", "0", "anull", 3000, 2, NULL},
+        {"obs.mkv", "aac", "0", "anull", 3000, 2, NULL},
+        {"stream.ts", "aac", "0", "anull", 3000, 2, NULL},
+        {"film.ogv", "flac", "0", "anull", 3000, 0, NULL},
+        {"it's -i $(OBS) 10:30 %d.mkv", "flac", "0.5", "anull", 3500, 2, NULL},
+        {"late.mov", "aac", "0.5", "anull", 3500, 50, "codec_delay"},
+        {"old.avi", "mp3", "0", "anull", 3000, 50, "codec_delay"},
+        {"hole.mkv", "flac", "0", "asetpts=PTS+gte(T\\,1)*0.2/TB", 3200, 5, "timestamps_jump"},
+    };
+    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
+        const char *path = scratch_path(cases[i].name), *warning = cases[i].warning;
+        FFMPEG(PICTURE, "-itsoffset", cases[i].late_s, CLICK_AT_3_S, "-af", cases[i].filter, "-c:a",
+               cases[i].codec, path);
+        placed_click found = place_click(path);
+        require(found.status == THOCK_OK && found.doubt_ms <= cases[i].widest_ms &&
+                    fabs(found.at_ms - cases[i].truth_ms) <= found.doubt_ms &&
+                    found.notices.count == (warning != NULL) &&
+                    (!warning || noticed(&found.notices, warning)),
+                "%s: %g ± %g ms; %s", path, found.at_ms, found.doubt_ms,
+                notice_said(&found.notices, 0));
+    }
+}
+
+static void damage_leaves_a_hole_or_no_time_at_all(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        bool keeps_time;
+    } cases[] = {
+        {"a.m4a", true}, {"a.webm", true}, {"a.aac", false}, {"a.ogg", false}, {"a.mp3", false}};
     for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
         const char *path = scratch_path(cases[i].name);
-        FFMPEG("-i", reference, PICTURE, "-af", "adelay=250", "-c:a", cases[i].codec, path);
-        json_t *answer = ASK_THOCK(0, "analyze", reference, path);
-        double codec_ms = cases[i].hides_its_delay ? 1024 / 16.0 : 0;
-        assert_near(number_at(answer, "delay_ms"), 250 + codec_ms, 0.1);
-        require(has_warning(answer, "codec_delay") == cases[i].hides_its_delay &&
-                    !has_warning(answer, "truncated") && !has_warning(answer, "damaged") &&
-                    !has_warning(answer, "unfinished_header"),
-                "%s: %s", path, text_at(answer, "warnings.0.message"));
+        FFMPEG(CLICK_AT_3_S, "-b:a", "128k", "-cluster_time_limit", "500", path);
+        file_piece whole = piece_of_file(path);
+        memset((char *)whole.content + whole.size * 2 / 5, 0xee, 3000);
+        placed_click found = place_click(scratch_write(cases[i].name, whole.content, whole.size));
+        require(noticed(&found.notices, "damaged") && notices_void_gate(&found.notices) &&
+                    (cases[i].keeps_time
+                         ? found.status == THOCK_OK && fabs(found.at_ms - 3000) <= found.doubt_ms
+                         : found.status == THOCK_AMBIGUOUS),
+                "%s: status %d, %g ± %g ms", path, found.status, found.at_ms, found.doubt_ms);
     }
+}
+
+/* Too long to be kept, until its reader has gone back often. */
+static void a_long_sound_reads_the_same_in_any_order(void **state)
+{
+    (void)state;
+    const char *path = scratch_path("long.mka");
+    FFMPEG("-f", "lavfi", "-i", "sine=r=192000:d=30", "-ac", "8", "-c:a", "pcm_s16le", path);
+    sound_file *file;
+    sound_format format;
+    assert_int_equal(sound_open(path, &file, &format, NULL), THOCK_OK);
+    assert_int_equal(format.frames, 30 * 192000);
+    float first[8 * 100], again[THOCK_COUNT(first)];
+    sound_read(file, 1234567, 100, first);
+    assert_true(thock_dot(first, first, THOCK_COUNT(first)) > 0);
+    for (int turn = 0; turn < 7; turn++) {
+        sound_read(file, 1234567, 100, again);
+        assert_memory_equal(first, again, sizeof first);
+    }
+    sound_close(file);
 }
 
 static void a_lossless_track_is_exact_and_others_are_named(void **state)
@@ -124,7 +202,9 @@ static void a_killed_thock_leaves_no_child_and_no_file(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_container_gives_the_delay_or_warns_of_its_codec),
+        cmocka_unit_test(sound_is_placed_by_its_timestamps_from_the_first_picture),
+        cmocka_unit_test(damage_leaves_a_hole_or_no_time_at_all),
+        cmocka_unit_test(a_long_sound_reads_the_same_in_any_order),
         cmocka_unit_test(a_lossless_track_is_exact_and_others_are_named),
         cmocka_unit_test(what_cannot_be_read_says_why),
         cmocka_unit_test(a_killed_thock_leaves_no_child_and_no_file),

@@ -197,7 +197,7 @@ static void a_chained_ogg_is_read_through_every_stream(void **state)
     read = read_whole_sound(scratch_join("restarted.ogg", cut, vorbis));
     assert_in_range(read.format.frames, FRAMES + RATE, 2 * FRAMES - 1);
     assert_near(error_share(read, (size_t)read.format.frames - FRAMES), 0, 0.2);
-    assert_only_warning(&read, "truncated", "restarted");
+    assert_only_warning(&read, "damaged", "restarted");
 
     char *spoilt = (char *)piece_of_file(scratch_path("one.ogg")).content;
     spoilt[vorbis.size * 2 / 3] ^= 1;

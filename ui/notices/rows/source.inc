@@ -5,13 +5,15 @@
     .words = "The header of {A} does not give its true length, as happens when a recorder stops "
              "before it has finished the file. All of the sound in it was read."},
 [NOTICE_CODEC_DELAY] = {"codec_delay",
-    .words = "{A} does not say how much its encoder delayed the sound, so the codec's delay is in "
-             "every time that thock reads from it: usually 20 to 50 ms. For an exact figure, "
-             "record to WAV or FLAC."},
+    .words = "{A} does not say how much its encoder delayed the sound, so every time in it may be "
+             "up to {0} ms late. For an exact figure, record to WAV or FLAC."},
 [NOTICE_TRUNCATED] = {"truncated", .voids_gate = true,
-    .words = "{A} is cut short. What there is of it was used."},
+    .words = "{A} is cut short, or cannot be read past some point. What comes before was used."},
 [NOTICE_DAMAGED] = {"damaged", .voids_gate = true,
-    .words = "Part of the sound in {A} could not be decoded, so what follows it may come too "
-             "early. Copy the file again if you can."},
+    .words = "Part of the sound in {A} could not be decoded{0?, and what follows it comes too "
+             "early|}. Copy the file again if you can."},
+[NOTICE_TIMESTAMPS_JUMP] = {"timestamps_jump", .voids_gate = true,
+    .words = "The timestamps in {A} jump {0} time{0||s}: its recorder lost sound or fell behind. "
+             "thock followed them, with silence in each hole. Record again on an idle machine."},
 [NOTICE_NOT_A_NUMBER] = {"not_a_number", .voids_gate = true,
     .words = "{A} holds samples that are NaN or infinite. They were read as silence."},
