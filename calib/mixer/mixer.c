@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <thock/mixer.h>
+#include <thock/song_clock.h>
 
 enum {
     DEFAULT_RATE = 48000,
@@ -22,7 +23,8 @@ static const double GLIDE_MS = 5;
 typedef struct {
     enum { PLAY, SET_GAIN, STOP } action;
     uint64_t id;
-    thock_sound sound; /* SET_GAIN uses its gain */
+    thock_sound sound;
+    float gain;
     int64_t frame;
 } voice_request;
 
@@ -46,6 +48,7 @@ struct thock_mixer {
     /* Blocks write to these by turns, so that a reader never waits for the audio thread. */
     shared_position positions[2];
     _Atomic uint64_t block_count;
+    _Atomic int64_t first_frame_ns; /* where the line through the latest blocks meets frame 0 */
     pooled_voice *pool;
     size_t pool_size;
 
@@ -57,6 +60,7 @@ struct thock_mixer {
     int64_t frame, block_ns; /* of the block being rendered */
     size_t free_place;       /* no place in the pool before it is free */
     thock_limiter limiter;
+    thock_song_clock *clock;
 };
 
 thock_status thock_mixer_create(const thock_mixer_config *config, thock_mixer **mixer)
@@ -82,7 +86,8 @@ thock_status thock_mixer_create(const thock_mixer_config *config, thock_mixer **
     made->pool = calloc(voices, sizeof *made->pool);
     size_t lookahead_frames = (size_t)lround(frames_from_ms(config->lookahead_ms, rate));
     size_t queue_items = voices + SPARE_QUEUE_ITEMS;
-    if (!made->pool || !thock_ring_init(&made->requests, queue_items, sizeof(voice_request)) ||
+    if (!made->pool || thock_song_clock_create(&made->clock) != THOCK_OK ||
+        !thock_ring_init(&made->requests, queue_items, sizeof(voice_request)) ||
         !thock_ring_init(&made->receipts, 2 * queue_items, sizeof(thock_receipt)) ||
         !thock_limiter_init(&made->limiter, lookahead_frames,
                             config->ceiling > 0 ? config->ceiling : 1, rate)) {
@@ -100,16 +105,19 @@ void thock_mixer_destroy(thock_mixer *mixer)
     thock_limiter_free(&mixer->limiter);
     thock_ring_free(&mixer->requests);
     thock_ring_free(&mixer->receipts);
+    thock_song_clock_destroy(mixer->clock);
     free(mixer->pool);
     free(mixer);
 }
 
-static thock_status request_play(thock_mixer *mixer, thock_sound sound, int64_t frame,
-                                 uint64_t *voice)
+thock_status thock_mixer_play_at(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
+                                 float gain, uint64_t *voice)
 {
+    if (!isfinite(gain))
+        return THOCK_BAD_ARGUMENT;
     if (mixer->paused)
         return THOCK_NOT_READY;
-    voice_request request = {PLAY, mixer->last_id + 1, sound, frame};
+    voice_request request = {PLAY, mixer->last_id + 1, *sound, gain, frame};
     if (!thock_ring_write(&mixer->requests, &request, 1)) {
         mixer->outcomes[THOCK_VOICE_POOL_FULL]++;
         return THOCK_FULL;
@@ -124,22 +132,14 @@ thock_status thock_mixer_play(thock_mixer *mixer, const thock_sound *sound, int6
                               uint64_t *voice)
 {
     float gain = sound->gain != 0 ? sound->gain : 1;
-    return request_play(mixer, (thock_sound){sound->samples, sound->frames, gain}, frame, voice);
-}
-
-thock_status thock_mixer_play_at_gain(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
-                                      float gain, uint64_t *voice)
-{
-    if (!isfinite(gain))
-        return THOCK_BAD_ARGUMENT;
-    return request_play(mixer, (thock_sound){sound->samples, sound->frames, gain}, frame, voice);
+    return thock_mixer_play_at(mixer, sound, frame, gain, voice);
 }
 
 thock_status thock_mixer_set_gain(thock_mixer *mixer, uint64_t voice, float gain)
 {
     if (!isfinite(gain))
         return THOCK_BAD_ARGUMENT;
-    voice_request request = {.action = SET_GAIN, .id = voice, .sound.gain = gain};
+    voice_request request = {.action = SET_GAIN, .id = voice, .gain = gain};
     return thock_ring_write(&mixer->requests, &request, 1) ? THOCK_OK : THOCK_FULL;
 }
 
@@ -203,7 +203,7 @@ static void admit(thock_mixer *mixer, const voice_request *request)
         send_receipt(mixer, request->id, THOCK_VOICE_POOL_FULL, 0);
     } else {
         pooled_voice *voice = &mixer->pool[mixer->free_place];
-        voice->playing = (thock_voice){.sound = request->sound};
+        voice->playing = (thock_voice){.sound = request->sound, .gain = request->gain};
         voice->frame = request->frame;
         voice->started = false;
         voice->id = request->id;
@@ -219,8 +219,7 @@ static void change_voices(thock_mixer *mixer, const voice_request *request)
         if (!holds(voice, request->id))
             continue;
         if (request->action == SET_GAIN)
-            thock_voice_glide(&voice->playing, request->sound.gain,
-                              voice->started ? glide_frames : 0);
+            thock_voice_glide(&voice->playing, request->gain, voice->started ? glide_frames : 0);
         else if (voice->started)
             thock_voice_fade_out(&voice->playing, glide_frames);
         else
@@ -267,6 +266,10 @@ static void share_position(thock_mixer *mixer, size_t frames)
     position->frame = mixer->frame;
     position->next_frame = mixer->frame + (int64_t)frames;
     position->block_ns = mixer->block_ns;
+    double smooth_ms = thock_song_clock_update_stamped(
+        mixer->clock, ms_from_frames((double)mixer->frame, mixer->sample_rate), mixer->block_ns,
+        mixer->block_ns);
+    mixer->first_frame_ns = mixer->block_ns - ns_from_ms(smooth_ms);
     mixer->block_count++;
 }
 
@@ -295,6 +298,14 @@ thock_mixer_position thock_mixer_get_position(const thock_mixer *mixer)
         if (mixer->block_count == block_count)
             return position;
     }
+}
+
+thock_status thock_mixer_frame_at(const thock_mixer *mixer, int64_t at_ns, int64_t *frame)
+{
+    if (mixer->block_count == 0)
+        return THOCK_NOT_READY;
+    *frame = llround(frames_from_ms(ms_from_ns(at_ns - mixer->first_frame_ns), mixer->sample_rate));
+    return THOCK_OK;
 }
 
 thock_mixer_counts thock_mixer_get_counts(const thock_mixer *mixer)

@@ -4,7 +4,7 @@
 
 static float present_gain(const thock_voice *voice)
 {
-    return voice->sound.gain - voice->glide_step * (float)voice->glide_frames;
+    return voice->gain - voice->glide_step * (float)voice->glide_frames;
 }
 
 void thock_voice_glide(thock_voice *voice, float gain, size_t frames)
@@ -13,7 +13,7 @@ void thock_voice_glide(thock_voice *voice, float gain, size_t frames)
         return;
     voice->glide_step = frames > 0 ? (gain - present_gain(voice)) / (float)frames : 0;
     voice->glide_frames = frames;
-    voice->sound.gain = gain;
+    voice->gain = gain;
 }
 
 void thock_voice_fade_out(thock_voice *voice, size_t frames)
@@ -31,7 +31,7 @@ bool thock_voice_add_to(thock_voice *voice, float *output, size_t frames)
         voice->glide_frames--;
         output[i] += present_gain(voice) * voice->sound.samples[first + i];
     }
-    for (float gain = voice->sound.gain; i < count; i++)
+    for (float gain = voice->gain; i < count; i++)
         output[i] += gain * voice->sound.samples[first + i];
     voice->played_frames += count;
     return voice->played_frames < voice->sound.frames;

@@ -4,9 +4,10 @@
 
 #include <thock/mixer.h>
 
-/* Set `sound`, and leave the rest zero. */
+/* Set `sound` and `gain`, and leave the rest zero. */
 typedef struct {
-    thock_sound sound; /* its gain is the one that a glide ends at */
+    thock_sound sound;
+    float gain; /* the one that a glide ends at */
     size_t played_frames;
     size_t glide_frames; /* still to go */
     float glide_step;    /* of the gain, per frame */

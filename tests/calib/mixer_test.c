@@ -6,7 +6,7 @@
 enum { RATE = 48000, BLOCK = 256, TAKE_FRAMES = 8192, GLIDE_FRAMES = 240 };
 
 static const float STEPS[] = {0.5F, 0.25F, 0.125F};
-static const thock_sound SHORT_SOUND = {STEPS, 3, 0};
+static const thock_sound SHORT_SOUND = {.samples = STEPS, .frames = 3};
 
 static thock_mixer *mixer_with(thock_mixer_config config)
 {
@@ -30,7 +30,8 @@ static void a_sound_starts_on_its_sample_whatever_the_blocks(void **state)
         thock_mixer *mixer = mixer_with((thock_mixer_config){0});
         size_t truth = thock_random_below(&random, TAKE_FRAMES - 3);
         uint64_t voice;
-        assert_int_equal(thock_mixer_play(mixer, &SHORT_SOUND, (int64_t)truth, &voice), THOCK_OK);
+        assert_int_equal(thock_mixer_play_at(mixer, &SHORT_SOUND, (int64_t)truth, 1, &voice),
+                         THOCK_OK);
 
         static float take[TAKE_FRAMES];
         for (size_t done = 0, frames; done < TAKE_FRAMES; done += frames) {
@@ -54,8 +55,8 @@ static void play_waits_for_the_next_block_and_a_missed_frame_is_late(void **stat
     thock_mixer *mixer = mixer_with((thock_mixer_config){0});
     float block[BLOCK];
     thock_mixer_render(mixer, block, BLOCK, 0);
-    thock_mixer_play(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, NULL);
-    thock_mixer_play(mixer, &SHORT_SOUND, 10, NULL);
+    thock_mixer_play_at(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, 1, NULL);
+    thock_mixer_play_at(mixer, &SHORT_SOUND, 10, 1, NULL);
     thock_mixer_render(mixer, block, BLOCK, 5000);
 
     assert_near(block[0], 2 * STEPS[0], 0);
@@ -73,7 +74,7 @@ static void a_full_pool_is_counted_and_reported(void **state)
     (void)state;
     thock_mixer *mixer = mixer_with((thock_mixer_config){.voices = 2});
     for (int i = 0; i < 3; i++)
-        thock_mixer_play(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, NULL);
+        thock_mixer_play_at(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, 1, NULL);
     float block[BLOCK];
     thock_mixer_render(mixer, block, BLOCK, 0);
 
@@ -90,11 +91,11 @@ static void a_pause_cancels_what_waits_and_lets_a_tail_finish(void **state)
     (void)state;
     thock_mixer *mixer = mixer_with((thock_mixer_config){0});
     float block[BLOCK];
-    thock_mixer_play(mixer, &SHORT_SOUND, BLOCK - 1, NULL);
-    thock_mixer_play(mixer, &SHORT_SOUND, BLOCK + 100, NULL);
+    thock_mixer_play_at(mixer, &SHORT_SOUND, BLOCK - 1, 1, NULL);
+    thock_mixer_play_at(mixer, &SHORT_SOUND, BLOCK + 100, 1, NULL);
     thock_mixer_render(mixer, block, BLOCK, 0);
     thock_mixer_set_paused(mixer, true);
-    assert_int_equal(thock_mixer_play(mixer, &SHORT_SOUND, 0, NULL), THOCK_NOT_READY);
+    assert_int_equal(thock_mixer_play_at(mixer, &SHORT_SOUND, 0, 1, NULL), THOCK_NOT_READY);
     thock_mixer_render(mixer, block, BLOCK, 0);
 
     assert_near(block[1], STEPS[2], 0);
@@ -103,7 +104,7 @@ static void a_pause_cancels_what_waits_and_lets_a_tail_finish(void **state)
     assert_int_equal(next_receipt(mixer).outcome, THOCK_VOICE_CANCELLED);
 
     thock_mixer_set_paused(mixer, false);
-    thock_mixer_play(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, NULL);
+    thock_mixer_play_at(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, 1, NULL);
     thock_mixer_render(mixer, block, BLOCK, 0);
     assert_near(block[0], STEPS[0], 0);
     thock_mixer_destroy(mixer);
@@ -117,7 +118,8 @@ static void the_limiter_delays_by_its_lookahead_and_turns_down_without_clipping(
     assert_int_equal(thock_mixer_delay_frames(mixer), LOOKAHEAD_FRAMES);
     float click[SOUND_FRAMES], block[BLOCK];
     thock_make_click(click, SOUND_FRAMES, RATE, 1000, 1);
-    thock_mixer_play(mixer, &(thock_sound){click, SOUND_FRAMES, 2}, 0, NULL);
+    thock_mixer_play_at(mixer, &(thock_sound){.samples = click, .frames = SOUND_FRAMES}, 0, 2,
+                        NULL);
     thock_mixer_render(mixer, block, BLOCK, 0);
 
     assert_near(block[LOOKAHEAD_FRAMES - 1], 0, 0);
@@ -132,13 +134,13 @@ static thock_sound steady_sound(size_t frames)
     static float ones[TAKE_FRAMES];
     for (size_t i = 0; i < frames; i++)
         ones[i] = 1;
-    return (thock_sound){ones, frames, 0};
+    return (thock_sound){.samples = ones, .frames = frames};
 }
 
 static uint64_t play(thock_mixer *mixer, thock_sound sound, int64_t frame)
 {
     uint64_t voice;
-    assert_int_equal(thock_mixer_play(mixer, &sound, frame, &voice), THOCK_OK);
+    assert_int_equal(thock_mixer_play_at(mixer, &sound, frame, 1, &voice), THOCK_OK);
     return voice;
 }
 
@@ -162,7 +164,7 @@ static void a_gain_of_0_is_silence_and_the_sound_goes_on_beneath_it(void **state
     thock_mixer *mixer = mixer_with((thock_mixer_config){0});
     thock_sound sound = steady_sound(3 * BLOCK + 1);
     uint64_t voice;
-    assert_int_equal(thock_mixer_play_at_gain(mixer, &sound, 0, 0, &voice), THOCK_OK);
+    assert_int_equal(thock_mixer_play_at(mixer, &sound, 0, 0, &voice), THOCK_OK);
     assert_glides(render(mixer, BLOCK), 0, 0);
     assert_int_equal(thock_mixer_set_gain(mixer, voice, 0.5F), THOCK_OK);
     assert_glides(render(mixer, BLOCK), 0, 0.5);
@@ -176,8 +178,7 @@ static void a_gain_of_0_is_silence_and_the_sound_goes_on_beneath_it(void **state
     thock_mixer_set_gain(mixer, play(mixer, sound, THOCK_NEXT_BLOCK), 0.25F);
     assert_glides(render(mixer, BLOCK), 0.25, 0.25);
     assert_int_equal(thock_mixer_set_gain(mixer, voice, NAN), THOCK_BAD_ARGUMENT);
-    assert_int_equal(thock_mixer_play_at_gain(mixer, &sound, 0, INFINITY, NULL),
-                     THOCK_BAD_ARGUMENT);
+    assert_int_equal(thock_mixer_play_at(mixer, &sound, 0, INFINITY, NULL), THOCK_BAD_ARGUMENT);
     thock_mixer_destroy(mixer);
 }
 
@@ -233,7 +234,7 @@ static void calls_and_receipts_that_find_no_room_are_told(void **state)
     thock_mixer *mixer = mixer_with((thock_mixer_config){0});
     uint64_t played = 0, taken = 0;
     for (int round = 0; round < 3; round++) {
-        while (thock_mixer_play(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, NULL) == THOCK_OK)
+        while (thock_mixer_play_at(mixer, &SHORT_SOUND, THOCK_NEXT_BLOCK, 1, NULL) == THOCK_OK)
             played++;
         assert_int_equal(thock_mixer_stop(mixer, 1), THOCK_FULL);
         assert_int_equal(thock_mixer_set_gain(mixer, 1, 1), THOCK_FULL);
@@ -264,6 +265,33 @@ static void the_position_is_that_of_the_latest_block(void **state)
     assert_int_equal(position.next_frame, 130);
     assert_int_equal(position.block_ns, 9000);
     thock_mixer_destroy(mixer);
+}
+
+static void a_moment_finds_its_frame_through_jitter_drift_and_an_underrun(void **state)
+{
+    (void)state;
+    enum { BLOCKS = 3000, UNDERRUN_BLOCK = 1500, SETTLING_BLOCKS = 400, AHEAD_FRAMES = RATE / 5 };
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        thock_random random = {seed};
+        thock_mixer *mixer = mixer_with((thock_mixer_config){0});
+        double frame_ns = 1e9 / RATE * (1 + thock_random_between(&random, -100e-6, 100e-6));
+        double start_ns = thock_random_between(&random, 0, 1e15);
+        int64_t frame;
+        assert_int_equal(thock_mixer_frame_at(mixer, 0, &frame), THOCK_NOT_READY);
+        for (int64_t index = 0; index < BLOCKS; index++) {
+            start_ns += index == UNDERRUN_BLOCK ? 80e6 : 0;
+            double due_ns = start_ns + (double)(index * BLOCK) * frame_ns;
+            float block[BLOCK];
+            thock_mixer_render(mixer, block, BLOCK,
+                               llround(due_ns + thock_random_between(&random, 0, 4e6)));
+            assert_int_equal(
+                thock_mixer_frame_at(mixer, llround(due_ns + AHEAD_FRAMES * frame_ns), &frame),
+                THOCK_OK);
+            if (index % UNDERRUN_BLOCK > SETTLING_BLOCKS)
+                assert_near((double)frame, (double)(index * BLOCK + AHEAD_FRAMES), RATE / 4000.0);
+        }
+        thock_mixer_destroy(mixer);
+    }
 }
 
 static void impossible_settings_are_refused(void **state)
@@ -298,9 +326,9 @@ static void the_limiter_is_down_in_time_for_a_peak_and_recovers_in_50_ms(void **
     enum { PEAK_FRAME = 500, LOOKAHEAD_FRAMES = 144, FRAMES_IN_10_MS = 480 };
     thock_mixer *mixer = mixer_with((thock_mixer_config){.lookahead_ms = 3});
     thock_sound bed = steady_sound(TAKE_FRAMES);
-    bed.gain = 0.5F;
-    play(mixer, bed, 0);
-    play(mixer, (thock_sound){STEPS, 1, 3}, PEAK_FRAME); /* with the bed, twice the ceiling */
+    thock_mixer_play_at(mixer, &bed, 0, 0.5F, NULL);
+    /* With the bed, twice the ceiling. */
+    thock_mixer_play_at(mixer, &(thock_sound){.samples = STEPS, .frames = 1}, PEAK_FRAME, 3, NULL);
     const float *peak = render(mixer, TAKE_FRAMES) + PEAK_FRAME + LOOKAHEAD_FRAMES;
     assert_near(peak[-LOOKAHEAD_FRAMES - 1], 0.5, 0);
     assert_near(peak[-1], 0.25, 0.002);
@@ -342,6 +370,7 @@ int main(void)
         cmocka_unit_test(a_stop_cancels_a_voice_that_waits_and_frees_its_place),
         cmocka_unit_test(calls_and_receipts_that_find_no_room_are_told),
         cmocka_unit_test(the_position_is_that_of_the_latest_block),
+        cmocka_unit_test(a_moment_finds_its_frame_through_jitter_drift_and_an_underrun),
         cmocka_unit_test(impossible_settings_are_refused),
         cmocka_unit_test(a_pause_cancels_a_sound_that_no_render_has_seen),
         cmocka_unit_test(the_limiter_is_down_in_time_for_a_peak_and_recovers_in_50_ms),

@@ -36,7 +36,8 @@ static void every_voice_sounds_once_and_has_one_receipt(void **state)
     size_t repeats = 0;
     for (size_t played = 0, receipts = 0; receipts < VOICES; thock_os_sleep_ms(0.01)) {
         for (; played < VOICES && played - receipts < IN_FLIGHT; played++)
-            thock_mixer_play(audio.mixer, &(thock_sound){&one, 1, 0}, THOCK_NEXT_BLOCK, NULL);
+            thock_mixer_play_at(audio.mixer, &(thock_sound){.samples = &one, .frames = 1},
+                                THOCK_NEXT_BLOCK, 1, NULL);
         for (thock_receipt receipt; thock_mixer_take_receipt(audio.mixer, &receipt); receipts++) {
             repeats += seen[receipt.voice];
             seen[receipt.voice] = true;
@@ -62,7 +63,8 @@ static void samples_may_be_freed_once_their_voice_has_ended(void **state)
     for (size_t sound = 0; sound < SOUNDS; sound++) {
         float *samples = calloc(FRAMES, sizeof *samples);
         uint64_t voice = 0;
-        thock_mixer_play(audio.mixer, &(thock_sound){samples, FRAMES, 0}, THOCK_NEXT_BLOCK, &voice);
+        thock_mixer_play_at(audio.mixer, &(thock_sound){.samples = samples, .frames = FRAMES},
+                            THOCK_NEXT_BLOCK, 1, &voice);
         for (size_t look = 0; !thock_mixer_has_ended(audio.mixer, voice); look++) {
             if (look == sound % 8)
                 thock_mixer_stop(audio.mixer, voice);

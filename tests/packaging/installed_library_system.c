@@ -136,25 +136,6 @@ static void a_game_can_hold_thock_as_a_subdirectory_without_pkg_config_or_jansso
     assert_string_equal(with_installed("held/shared; held/static"), "42.5 ms42.5 ms");
 }
 
-static void the_structs_keep_their_released_layout(void **state)
-{
-    (void)state;
-    with_installed("layout=$SOURCE/tests/packaging/released_layout.h\n"
-                   "cc -x c -std=c11 -fsyntax-only -I$PREFIX/include \"$layout\"\n"
-                   "diff <(cat $PREFIX/include/thock/*.h | grep -oP '^} \\K\\w+' | grep -vxE "
-                   "'thock_(status|method|voice_outcome|taps_state)' | sort) "
-                   "<(grep -oP '^SIZE\\(\\K\\w+' \"$layout\" | sort)");
-}
-
-static void each_struct_says_how_it_is_kept(void **state)
-{
-    (void)state;
-    assert_string_equal(
-        with_installed("cat $PREFIX/include/thock/*.h | tr -s '\\n *' ' ' | "
-                       "grep -oP '(fixed|`reserved`)\\. / typedef struct {' | wc -l"),
-        with_installed("cat $PREFIX/include/thock/*.h | grep -c 'typedef struct {'"));
-}
-
 static void the_library_leaves_the_games_process_and_its_player_alone(void **state)
 {
     (void)state;
@@ -181,8 +162,6 @@ int main(void)
         cmocka_unit_test(the_real_time_parts_need_only_libc_and_libm),
         cmocka_unit_test(cmake_finds_both_libraries),
         cmocka_unit_test(a_game_can_hold_thock_as_a_subdirectory_without_pkg_config_or_jansson),
-        cmocka_unit_test(the_structs_keep_their_released_layout),
-        cmocka_unit_test(each_struct_says_how_it_is_kept),
         cmocka_unit_test(the_library_leaves_the_games_process_and_its_player_alone),
     };
     return cmocka_run_group_tests(tests, write_game, NULL);

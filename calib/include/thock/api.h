@@ -1,13 +1,4 @@
-/* What every public header needs: linkage from C++, and export from the shared library.
- *
- * No release changes a struct's size or moves a field, so a game runs with any later libthock.
- * Each struct says which of two ways it is kept:
- *
- * - "Its layout is fixed." It never gains a field; what is new comes as a new function.
- * - "It grows into `reserved`." New fields take the place of reserved words, and zero in them
- *   means what the library did before. So start such a struct from {0}.
- *
- * Enums gain values only at their end; be ready for one that you do not know. */
+/* What every public header needs: linkage from C++, and export from the shared library. */
 #ifndef THOCK_API_H
 #define THOCK_API_H
 

@@ -11,8 +11,7 @@
 
 typedef struct thock_frame_clock thock_frame_clock;
 
-/* Of the latest 512 presents. Later refreshes fall at last_refresh_ns plus whole periods.
- * Its layout is fixed. */
+/* Of the latest 512 presents. Later refreshes fall at last_refresh_ns plus whole periods. */
 typedef struct {
     double period_ms;
     double uncertainty_ms;   /* the true period lies within ± this */

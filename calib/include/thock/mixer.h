@@ -13,7 +13,7 @@
 
 typedef struct thock_mixer thock_mixer;
 
-/* {0} is valid. Its layout is fixed. */
+/* {0} is valid. */
 typedef struct {
     double sample_rate;  /* 0: 48000 */
     size_t voices;       /* sounds that can wait or play at once; 0: 32 */
@@ -22,11 +22,11 @@ typedef struct {
 } thock_mixer_config;
 
 /* Mono, at the mixer's rate. The samples stay the caller's, who may free them once
- * thock_mixer_has_ended says so. Its layout is fixed. */
+ * thock_mixer_has_ended says so. */
 typedef struct {
     const float *samples;
     size_t frames;
-    float gain; /* 0: 1. To start in silence, use thock_mixer_play_at_gain. */
+    float gain; /* for thock_mixer_play alone */
 } thock_sound;
 
 typedef enum {
@@ -36,7 +36,7 @@ typedef enum {
     THOCK_VOICE_CANCELLED     /* by a pause or a stop, before it started */
 } thock_voice_outcome;
 
-/* What the audio callback did with a voice. There is one for each voice. Its layout is fixed. */
+/* What the audio callback did with a voice. There is one for each voice. */
 typedef struct {
     uint64_t voice;
     thock_voice_outcome outcome;
@@ -44,24 +44,23 @@ typedef struct {
     int64_t handed_ns; /* that block's `block_ns`, plus the sample's place in it */
 } thock_receipt;
 
-/* Voices so far; `started` includes the late ones. Its layout is fixed. */
+/* Voices so far; `started` includes the late ones. */
 typedef struct {
     uint64_t started, late, pool_full, cancelled;
     uint64_t lost_receipts; /* because they were not taken */
 } thock_mixer_counts;
 
-/* The latest block that was rendered; all zero before the first. It grows into `reserved`. */
+/* The latest block that was rendered; all zero before the first. */
 typedef struct {
     int64_t frame;      /* of its first sample */
     int64_t next_frame; /* of the next block's: a sound played for an earlier frame is late */
     int64_t block_ns;   /* as given to thock_mixer_render */
-    uint64_t reserved[3];
 } thock_mixer_position;
 
 /* In place of a voice's id: every voice that has been played so far. */
 #define THOCK_ALL_VOICES UINT64_MAX
 
-/* For thock_mixer_play: as play() does in an engine. */
+/* For thock_mixer_play_at: as play() does in an engine. */
 #define THOCK_NEXT_BLOCK INT64_MIN
 
 /* `config` may be NULL. The caller destroys *mixer. THOCK_BAD_ARGUMENT for a rate outside 1 to
@@ -72,28 +71,33 @@ THOCK_API thock_status thock_mixer_create(const thock_mixer_config *config, thoc
 THOCK_API void thock_mixer_destroy(thock_mixer *mixer);
 
 /* Control thread. Starts `sound` at `frame`, or THOCK_NEXT_BLOCK, and gives its id (from 1) in
- * *voice, which may be NULL. THOCK_NOT_READY while paused; THOCK_FULL, counted as pool_full, if
- * far more were played than rendered. */
+ * *voice, which may be NULL. A gain of 1 leaves it as it is, and 0 is silence. THOCK_BAD_ARGUMENT
+ * unless the gain is finite; THOCK_NOT_READY while paused; THOCK_FULL, counted as pool_full, if far
+ * more were played than rendered. */
+THOCK_API thock_status thock_mixer_play_at(thock_mixer *mixer, const thock_sound *sound,
+                                           int64_t frame, float gain, uint64_t *voice);
+
 THOCK_API thock_status thock_mixer_play(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
                                         uint64_t *voice);
 
-/* As thock_mixer_play, with `gain` in place of the sound's own. Here 0 is silence.
- * THOCK_BAD_ARGUMENT unless it is finite. Since 0.2. */
-THOCK_API thock_status thock_mixer_play_at_gain(thock_mixer *mixer, const thock_sound *sound,
-                                                int64_t frame, float gain, uint64_t *voice);
+/* Any thread. The frame that is handed to the driver at `at_ns`, on the clock of `block_ns`: the
+ * one at which to play a sound that is due then. A song clock takes out the callbacks' jitter.
+ * THOCK_NOT_READY before the first render. */
+THOCK_API thock_status thock_mixer_frame_at(const thock_mixer *mixer, int64_t at_ns,
+                                            int64_t *frame);
 
 /* Control thread. From the next block, the voice glides to `gain` within 5 ms, so that it does not
  * click. At 0 it plays on in silence. A voice that has ended or been stopped is left alone.
  * THOCK_BAD_ARGUMENT unless the gain is finite; THOCK_FULL if some hundreds of calls already wait
- * for the next render. Since 0.2. */
+ * for the next render. */
 THOCK_API thock_status thock_mixer_set_gain(thock_mixer *mixer, uint64_t voice, float gain);
 
 /* Control thread. From the next block, the voice fades out within 5 ms and ends. One that still
- * waits is cancelled. THOCK_FULL as above. Since 0.2. */
+ * waits is cancelled. THOCK_FULL as above. */
 THOCK_API thock_status thock_mixer_stop(thock_mixer *mixer, uint64_t voice);
 
 /* Control thread. True once the mixer will never read the voice's samples again: it has played
- * out, or was stopped, cancelled or refused. Only a render ends a voice. Since 0.2. */
+ * out, or was stopped, cancelled or refused. Only a render ends a voice. */
 THOCK_API bool thock_mixer_has_ended(const thock_mixer *mixer, uint64_t voice);
 
 /* Control thread. A pause cancels the voices that wait, and lets those that sound finish. */
@@ -110,7 +114,7 @@ THOCK_API void thock_mixer_render(thock_mixer *mixer, float *output, size_t fram
 /* Any thread. */
 THOCK_API thock_mixer_counts thock_mixer_get_counts(const thock_mixer *mixer);
 
-/* Any thread. Since 0.2. */
+/* Any thread. */
 THOCK_API thock_mixer_position thock_mixer_get_position(const thock_mixer *mixer);
 
 /* Any thread. The limiter's delay. */

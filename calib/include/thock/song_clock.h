@@ -10,7 +10,7 @@
 
 typedef struct thock_song_clock thock_song_clock;
 
-/* How the game's clock (the one behind now_ns) runs against the song. Its layout is fixed. */
+/* How the game's clock (the one behind now_ns) runs against the song. */
 typedef struct {
     double drift_ppm;       /* positive when the game's clock is the faster */
     double uncertainty_ppm; /* the truth lies within ± this */
@@ -42,7 +42,7 @@ THOCK_API double thock_song_clock_update(thock_song_clock *clock, double positio
 /* As thock_song_clock_update, for an engine that also tells when its position last stepped:
  * `stepped_ns` is when that block's callback began, on the clock of now_ns. Prefer this one.
  * Without that time, frames that keep time with the blocks can leave the clock up to a frame
- * behind. Since 0.2. */
+ * behind. */
 THOCK_API double thock_song_clock_update_stamped(thock_song_clock *clock, double position_ms,
                                                  int64_t stepped_ns, int64_t now_ns);
 

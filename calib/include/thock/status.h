@@ -29,7 +29,7 @@ typedef enum {
     THOCK_CANCELLED
 } thock_status;
 
-/* A failure in words: its cause and the next step. Its layout is fixed. */
+/* A failure in words: its cause and the next step. */
 typedef struct {
     thock_status status;
     char message[1024];

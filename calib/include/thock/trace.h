@@ -23,7 +23,7 @@
 
 typedef struct thock_trace thock_trace;
 
-/* {0} is valid. It grows into `reserved`. */
+/* {0} is valid. */
 typedef struct {
     const char *const *args; /* the game's command line, for the header */
     size_t arg_count;
@@ -31,10 +31,9 @@ typedef struct {
     size_t capacity_stamps; /* 0: 16,384, which take 3 MB. At most 16,777,216. */
     bool skip_cpu_time;     /* saves the system call that each end of a stage makes for it */
     bool simulated;         /* the run's times are not a real device's, and are reported so */
-    uint64_t reserved[4];   /* leave zero */
 } thock_trace_config;
 
-/* A stage that is over. Its layout is fixed. */
+/* A stage that is over. */
 typedef struct {
     int64_t job;
     const char *name;
@@ -45,8 +44,7 @@ typedef struct {
     bool has_cpu_time;
 } thock_trace_stage;
 
-/* A stage that is under way. It may be copied. Its names must last until it ends.
- * Its layout is fixed. */
+/* A stage that is under way. It may be copied. Its names must last until it ends. */
 typedef struct {
     thock_trace_stage stage;
     int64_t cpu_start_ns;

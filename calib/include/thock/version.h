@@ -1,5 +1,4 @@
-/* Which libthock a game was compiled with, and which it runs with. A later one keeps every
- * function and struct of an earlier one. */
+/* Which libthock a game was compiled with, and which it runs with. */
 #ifndef THOCK_VERSION_H
 #define THOCK_VERSION_H
 
@@ -14,8 +13,7 @@
 #define THOCK_VERSION \
     THOCK_VERSION_OF(THOCK_VERSION_MAJOR, THOCK_VERSION_MINOR, THOCK_VERSION_PATCH)
 
-/* The THOCK_VERSION of the library that is loaded. If it is lower than the game's, the library
- * may ignore newer fields. Since 0.2. Any thread. */
+/* The THOCK_VERSION of the library that is loaded. Any thread. */
 THOCK_API int thock_version(void);
 
 #endif
