@@ -5,21 +5,23 @@
 #include "tests/support/test.h"
 #include "ui/screen/draw/theme.h"
 #include "ui/screen/run/app_loop.h"
+#include "ui/screen/run/drivers.h"
 
 static const screen_options VIRTUAL = {.route = {"virtual", "virtual"}};
 static screen_outcome outcome;
 
 static bool has_work(const app *ui)
 {
-    return SDL_HasEvents(SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1) || ui->next || ui->needs_frame;
+    return SDL_HasEvents(SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1) || ui->page.next ||
+           ui->window.needs_frame;
 }
 
 /* The page is polled at least once before the last frame is composed. */
 void window_settle(app *ui)
 {
     if (!ui->ended)
-        frame_loop_idle(&ui->loop, 0);
-    for (ui->needs_frame = true; !ui->ended && has_work(ui);)
+        frame_loop_idle(&ui->window.loop, 0);
+    for (ui->window.needs_frame = true; !ui->ended && has_work(ui);)
         app_advance(ui);
 }
 
@@ -32,9 +34,10 @@ static app *start(const screen_options *options)
     app *ui = NULL;
     thock_error error = {0};
     require(SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER) == 0, "%s", SDL_GetError());
-    require(app_create(options, &outcome, &ui, &error) == THOCK_OK, "%s", error.message);
-    SDL_SetWindowSize(ui->screen.window, DESIGN_WIDTH, DESIGN_HEIGHT);
-    require(display_refit(&ui->screen), "%s", SDL_GetError());
+    require(app_create(options, driver_for(options), &outcome, &ui, &error) == THOCK_OK, "%s",
+            error.message);
+    SDL_SetWindowSize(ui->window.screen.window, DESIGN_WIDTH, DESIGN_HEIGHT);
+    require(display_refit(&ui->window.screen), "%s", SDL_GetError());
     app_start(ui);
     window_settle(ui);
     return ui;
@@ -109,10 +112,10 @@ void window_type(app *ui, const char *text)
 
 SDL_Point window_place_of(const app *ui, const char *label)
 {
-    const scene_item *item = ui->frame.items, *end = item + ui->frame.item_count;
+    const scene_item *item = ui->window.frame.items, *end = item + ui->window.frame.item_count;
     while (item < end && !(item->text && strstr(item->text, label)))
         item++;
-    require(item < end, "%s has no line with \"%s\"", ui->current->name, label);
+    require(item < end, "%s has no line with \"%s\"", ui->page.current->name, label);
     point at = box_middle(item->form.area);
     return (SDL_Point){(int)at.x, (int)at.y};
 }
@@ -120,9 +123,9 @@ SDL_Point window_place_of(const app *ui, const char *label)
 void window_click(app *ui, const char *label)
 {
     SDL_Point at = window_place_of(ui, label);
-    SDL_Event raw = {.button = {SDL_MOUSEBUTTONDOWN, .windowID = SDL_GetWindowID(ui->screen.window),
-                                .button = SDL_BUTTON_LEFT, .state = SDL_PRESSED, .x = at.x,
-                                .y = at.y}};
+    SDL_Event raw = {
+        .button = {SDL_MOUSEBUTTONDOWN, .windowID = SDL_GetWindowID(ui->window.screen.window),
+                   .button = SDL_BUTTON_LEFT, .state = SDL_PRESSED, .x = at.x, .y = at.y}};
     SDL_PushEvent(&raw);
     raw.button.type = SDL_MOUSEBUTTONUP;
     raw.button.state = SDL_RELEASED;
@@ -143,9 +146,9 @@ void window_touch(app *ui, const char *label)
 bool window_shows(const app *ui, const char *words)
 {
     char all[SCENE_TEXT_BYTES] = "";
-    for (size_t item = 0; item < ui->frame.item_count; item++)
-        if (ui->frame.items[item].text)
-            thock_append_to(all, sizeof all, "%s ", ui->frame.items[item].text);
+    for (size_t item = 0; item < ui->window.frame.item_count; item++)
+        if (ui->window.frame.items[item].text)
+            thock_append_to(all, sizeof all, "%s ", ui->window.frame.items[item].text);
     return strstr(all, words) != NULL;
 }
 
@@ -155,10 +158,10 @@ void window_inspect(const app *ui, const char *name)
     if (folder) {
         char path[1024];
         thock_print_to(path, sizeof path, "%s/%s.bmp", folder, name);
-        require(SDL_SaveBMP(ui->screen.sheet.picture, path) == 0, "%s", SDL_GetError());
+        require(SDL_SaveBMP(ui->window.screen.sheet.picture, path) == 0, "%s", SDL_GetError());
     }
-    for (size_t index = 0; index < ui->frame.item_count; index++) {
-        const scene_item *item = &ui->frame.items[index];
+    for (size_t index = 0; index < ui->window.frame.item_count; index++) {
+        const scene_item *item = &ui->window.frame.items[index];
         box place = item->form.area;
         if (item->text)
             require(!strstr(item->text, "…") && place.x >= 0 && place.y >= 0 &&

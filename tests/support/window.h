@@ -46,7 +46,7 @@ SDL_Point window_place_of(const app *ui, const char *label);
 /* Whether the page shows these words, on one line or wrapped over several. */
 bool window_shows(const app *ui, const char *words);
 #define assert_shows(ui, words) \
-    require(window_shows(ui, words), "%s does not show \"%s\"", (ui)->current->name, words)
+    require(window_shows(ui, words), "%s does not show \"%s\"", (ui)->page.current->name, words)
 
 /* Fails if a text has an ellipsis, as one that is cut short has, or leaves the window. With
  * THOCK_PICTURES set to a folder, it also saves the page there as NAME.bmp. */

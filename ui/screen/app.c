@@ -2,7 +2,6 @@
 
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "measure/os/console.h"
 #include "ui/screen/playback.h"
 
 #include <stdarg.h>
@@ -31,26 +30,27 @@ static thock_status prepare(app *ui, thock_error *error)
     if (status != THOCK_OK)
         return status;
     ui->guide.step = options->step;
-    flow_reset(calibrator_flow(ui->sound), &ui->guide.profile);
-    flow_allow_microphone(calibrator_flow(ui->sound), options->listen);
+    flow_reset(app_flow(ui), &ui->guide.profile);
+    flow_allow_microphone(app_flow(ui), options->listen);
 
-    ui->type = fonts_open();
-    if (!ui->type || !display_open(&ui->screen, ui->chosen.fullscreen))
+    ui->window.type = fonts_open();
+    if (!ui->window.type || !display_open(&ui->window.screen, ui->chosen.fullscreen))
         return THOCK_FAIL(error, THOCK_IO_ERROR,
                           "Cannot open a window (%s). Try again with SDL_RENDER_DRIVER=software.",
                           SDL_GetError());
     return THOCK_OK;
 }
 
-thock_status app_create(const screen_options *options, screen_outcome *outcome, app **created,
-                        thock_error *error)
+thock_status app_create(const screen_options *options, const driver *way, screen_outcome *outcome,
+                        app **created, thock_error *error)
 {
     app *ui = calloc(1, sizeof *ui);
     if (!ui)
         return THOCK_OUT_OF_MEMORY(error);
     ui->options = options;
     ui->outcome = outcome;
-    ui->home_row = NO_ROW;
+    ui->driver = way;
+    ui->picked.home_row = NO_ROW;
     thock_status status = prepare(ui, error);
     if (status == THOCK_OK)
         *created = ui;
@@ -61,15 +61,15 @@ thock_status app_create(const screen_options *options, screen_outcome *outcome, 
 
 void app_destroy(app *ui)
 {
-    display_close(&ui->screen);
-    fonts_close(ui->type);
+    display_close(&ui->window.screen);
+    fonts_close(ui->window.type);
     calibrator_destroy(ui->sound);
     free(ui);
 }
 
 void app_go(app *ui, const page *to)
 {
-    ui->next = to;
+    ui->page.next = to;
 }
 
 void app_end(app *ui)
@@ -77,21 +77,36 @@ void app_end(app *ui)
     ui->ended = true;
 }
 
-void app_ask(app *ui, app_question question)
+void app_ask(app *ui, const page *question)
 {
-    ui->asking = question;
-    ui->answers = (menu){0};
-    ui->frame.target_count = 0;
+    ui->page.question = question;
+    ui->page.answer = (button_focus){0};
+    ui->window.frame.target_count = 0;
 }
 
-bool app_is_single_step(const app *ui)
+void app_dismiss(app *ui)
 {
-    return ui->options->mode != SCREEN_GUIDED;
+    app_ask(ui, NULL);
+}
+
+calibration_flow *app_flow(const app *ui)
+{
+    return calibrator_flow(ui->sound);
+}
+
+bool app_on_pad(const app *ui)
+{
+    return ui->window.input.latest == SOURCE_PAD;
+}
+
+int app_item(const app *ui)
+{
+    return ui->page.item;
 }
 
 bool app_has_new_offsets(const app *ui)
 {
-    return findings_change(flow_findings(calibrator_flow(ui->sound)), &ui->guide.profile);
+    return findings_change(flow_findings(app_flow(ui)), &ui->guide.profile);
 }
 
 bool app_has_unsaved_results(const app *ui)
@@ -99,63 +114,58 @@ bool app_has_unsaved_results(const app *ui)
     return app_has_new_offsets(ui) || ui->guide.comparison.found.measured[COMPARED_NEW];
 }
 
-void app_quit(app *ui)
+void app_cancel(app *ui)
 {
-    ui->failure.status = THOCK_OK;
-    if (app_is_single_step(ui) || thock_os_interrupted())
-        thock_set_error(&ui->failure, THOCK_CANCELLED, "Left before the end. Nothing was saved.");
+    thock_set_error(&ui->failure, THOCK_CANCELLED, "Left before the end. Nothing was saved.");
     app_end(ui);
 }
 
-void app_back_out(app *ui)
+void app_go_on(app *ui)
 {
-    if (app_is_single_step(ui))
-        app_quit(ui);
-    else if (app_has_unsaved_results(ui))
-        app_ask(ui, ASK_TO_LEAVE);
-    else
-        app_go(ui, ui->home);
+    ui->driver->go_on(ui);
+}
+
+void app_leave(app *ui)
+{
+    ui->driver->leave(ui);
 }
 
 void app_fail(app *ui, const thock_error *error, const page *retry)
 {
     ui->failure = *error;
-    ui->retry_page = retry;
-    if (app_is_single_step(ui))
-        app_end(ui);
-    else
-        app_go(ui, ui->trouble);
+    ui->page.retry = retry;
+    ui->driver->fail(ui);
 }
 
 void app_show_wait(app *ui, const char *message)
 {
-    ui->waiting_for = message;
-    while (!frame_loop_step(&ui->loop, NO_MOMENT))
+    ui->window.waiting_for = message;
+    while (!frame_loop_step(&ui->window.loop, NO_MOMENT))
         continue;
-    ui->waiting_for = NULL;
-    ui->needs_frame = true;
+    ui->window.waiting_for = NULL;
+    ui->window.needs_frame = true;
 }
 
 void app_toast(app *ui, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    vsnprintf(ui->toast, sizeof ui->toast, format, values);
+    vsnprintf(ui->window.toast, sizeof ui->window.toast, format, values);
     va_end(values);
-    ui->toast_until_ns = thock_now_ns() + ns_from_ms(TOAST_MS);
-    ui->needs_frame = true;
+    ui->window.toast_until_ns = thock_now_ns() + ns_from_ms(TOAST_MS);
+    ui->window.needs_frame = true;
 }
 
 void app_set_title(app *ui, const char *name)
 {
-    char title[sizeof ui->toast];
+    char title[sizeof ui->window.toast];
     thock_print_to(title, sizeof title, "thock - %s", name);
-    SDL_SetWindowTitle(ui->screen.window, title);
+    SDL_SetWindowTitle(ui->window.screen.window, title);
 }
 
 void app_set_typing(app *ui, bool typing)
 {
-    ui->typing = typing;
+    ui->page.typing = typing;
     if (typing)
         SDL_StartTextInput();
     else
@@ -164,7 +174,7 @@ void app_set_typing(app *ui, bool typing)
 
 bool app_frame_shows(const app *ui, int64_t frame_ns, int64_t moment_ns)
 {
-    return frame_ns >= pacer_nearest_ns(&ui->loop.pace, moment_ns);
+    return frame_ns >= pacer_nearest_ns(&ui->window.loop.pace, moment_ns);
 }
 
 static void keep_preferences(app *ui)
@@ -187,8 +197,8 @@ void app_step_volume(app *ui, int steps)
 void app_toggle_fullscreen(app *ui)
 {
     ui->stored.fullscreen = ui->chosen.fullscreen = !ui->chosen.fullscreen;
-    display_set_fullscreen(&ui->screen, ui->chosen.fullscreen);
-    ui->needs_pace = true; /* the driver may now queue frames, or no longer */
+    display_set_fullscreen(&ui->window.screen, ui->chosen.fullscreen);
+    ui->window.needs_pace = true; /* the driver may now queue frames, or no longer */
     keep_preferences(ui);
 }
 

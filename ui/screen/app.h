@@ -3,7 +3,7 @@
 #define UI_SCREEN_APP_H
 
 #include "measure/calibration/calibrator.h"
-#include "ui/screen/draw/menu.h"
+#include "ui/screen/buttons.h"
 #include "ui/screen/guide.h"
 #include "ui/screen/options.h"
 #include "ui/screen/preferences.h"
@@ -12,97 +12,133 @@
 #include "ui/screen/window/frame_loop.h"
 #include "ui/screen/window/input.h"
 
-typedef struct app app;
-
-/* Only `name`, `act` and `draw` are needed. */
-typedef struct {
+/* Only `name`, `buttons` and `draw` are needed. */
+struct page {
     const char *name;
     size_t state_bytes; /* app->state is this many zeroes from `enter` to `leave` */
     void (*enter)(app *ui);
     void (*leave)(app *ui);
     void (*poll)(app *ui, int64_t now_ns);
+    /* Lists them as they are just now, for each event and each frame. */
+    void (*buttons)(const app *ui, button_list *list);
+    /* Input that is no button: taps, typing, a drag. It comes first; true if it used the event. */
+    bool (*take)(app *ui, const input_event *event);
     void (*act)(app *ui, const input_event *event);
     void (*draw)(app *ui, scene *frame, int64_t frame_ns);
     /* The next time that must have a frame of its own, or NO_MOMENT; and the news of when the
      * frame that was drawn last really appeared. */
     int64_t (*moment_ns)(app *ui);
     void (*presented)(app *ui, int64_t presented_ns);
-} page;
+};
 
-typedef enum { ASK_NOTHING, ASK_TO_LEAVE, ASK_TO_QUIT } app_question;
+/* Decides what follows a page: the guided window has one, and a single step another. */
+typedef struct {
+    /* A step opens with its instructions and has one button to tap with, and the dial two marks. */
+    bool guides;
+    void (*start)(app *ui);
+    void (*go_on)(app *ui); /* a page has put its answer into ui->guide */
+    void (*leave)(app *ui);
+    void (*close)(app *ui); /* the window's own close button */
+    void (*fail)(app *ui);  /* ui->failure says why */
+    /* Each may be NULL: the page then shows its result, or the trouble, and waits. */
+    void (*step_finished)(app *ui);
+    void (*sound_lost)(app *ui);
+    void (*finish_clocks)(app *ui, clocks_session *session, double dial_ms);
+} driver;
 
-struct app {
-    const screen_options *options;
-    screen_outcome *outcome;
-    preferences chosen, stored; /* they differ where a flag overrides the file */
-    guide guide;
-    size_t game_index; /* of the one that was picked on the games page */
-    bool game_picked;
-    int64_t game_shown_ns; /* when a page last showed a change that Enter would write */
-    char games_tuned_for[THOCK_PROFILE_TEXT_BYTES]; /* a hint for the switch page; or "" */
-    int home_row;                                   /* where the home menu was left, or NO_ROW */
-
-    calibrator *sound;
-    thock_error sound_trouble;
-    audio_device output;
-    audio_route route;
-    char output_name[2 * AUDIO_MAX_NAME_BYTES]; /* what `route` points to after a choice */
-    char games_output[AUDIO_MAX_NAME_BYTES];    /* the system's own choice, where games play */
-    bool games_output_changed;                  /* since thock last looked */
-    int64_t looked_ns;
-
+typedef struct {
     const page *current, *next;
-    const page *home, *trouble;
-    app_question asking; /* while it is asked, the page gets no input and is not drawn */
-    menu answers;
-    void *state;
+    const page *question; /* shown in its place, with its state; or NULL */
+    const page *retry;    /* where the trouble page leads back to */
+    button_list buttons;
+    button_focus focus, answer; /* on the page, and on the question */
+    int item;                   /* of the button whose action is running */
+    int64_t shown_ns;           /* when the buttons last took on a new meaning */
     /* Set by a page that is drawn every frame and has its input read every millisecond.
      * Any other is drawn after input, or when it sets `needs_frame`. */
     bool timed;
-    bool ended;
-    thock_error failure;    /* why it ended, or what the trouble page shows */
-    const page *retry_page; /* where the trouble page leads back to */
+    bool typing;  /* keys are text, not shortcuts */
+    bool tapping; /* keys are taps, not shortcuts */
+} page_state;
 
+typedef struct {
     display screen;
     fonts *type;
     scene frame;
     frame_loop loop;
     input_state input;
     flash_gate flash;
-    bool needs_frame, needs_refit, needs_pace;
-    bool out_of_focus;
-    bool on_pad;  /* a controller was used last */
-    bool typing;  /* keys are text, not shortcuts */
-    bool tapping; /* keys are taps, not shortcuts */
+    bool needs_frame, needs_refit, needs_pace, out_of_focus;
     const char *waiting_for;
     char toast[128];
     int64_t toast_until_ns;
+} window_state;
+
+/* Where thock itself plays. */
+typedef struct {
+    audio_device device;
+    audio_route route;
+    char route_name[2 * AUDIO_MAX_NAME_BYTES]; /* what `route` points to after a choice */
+    thock_error trouble;
+    char games_output[AUDIO_MAX_NAME_BYTES]; /* the system's own choice, where games play */
+    bool games_output_changed;               /* since thock last looked */
+    int64_t looked_ns;
+} output_state;
+
+/* What one page has picked for the next. */
+typedef struct {
+    size_t game_index;
+    bool game_picked;
+    char games_tuned_for[THOCK_PROFILE_TEXT_BYTES];
+    int home_row;
+} picked_state;
+
+struct app {
+    const screen_options *options;
+    const driver *driver;
+    screen_outcome *outcome;
+    preferences chosen, stored; /* they differ where a flag overrides the file */
+    window_state window;
+    page_state page;
+    void *state;
+    calibrator *sound;
+    output_state output;
+    guide guide;
+    picked_state picked;
+    bool ended;
+    thock_error failure; /* why it ended, or what the trouble page shows */
 };
 
 /* Opens the window, once SDL is started. Keeps `options` and `outcome`. */
-thock_status app_create(const screen_options *options, screen_outcome *outcome, app **created,
-                        thock_error *error);
+thock_status app_create(const screen_options *options, const driver *way, screen_outcome *outcome,
+                        app **created, thock_error *error);
 void app_destroy(app *ui);
 
 /* Each of these takes effect once the page has returned. */
 void app_go(app *ui, const page *to);
 void app_end(app *ui);
-/* Ends, and counts a single step as cancelled. */
-void app_quit(app *ui);
-/* Goes home, but asks first if results would be lost. A single step ends with no result. */
-void app_back_out(app *ui);
-/* Shows the trouble and offers `retry`; a single step ends with the error. */
+void app_cancel(app *ui);
+
+/* The driver decides where these lead. */
+void app_go_on(app *ui);
+void app_leave(app *ui);
 void app_fail(app *ui, const thock_error *error, const page *retry);
 
-void app_ask(app *ui, app_question question);
+/* Any button of a question dismisses it, before its action runs. */
+void app_ask(app *ui, const page *question);
+void app_dismiss(app *ui);
 
-bool app_is_single_step(const app *ui);
+calibration_flow *app_flow(const app *ui);
+bool app_on_pad(const app *ui);
+
+/* In an action: the `item` of its button. */
+int app_item(const app *ui);
 
 /* Whether the steps have changed an offset; and whether that or anything else is not saved yet. */
 bool app_has_new_offsets(const app *ui);
 bool app_has_unsaved_results(const app *ui);
 
-/* Shows a message at once, before a call that blocks. Not from `act`, `poll` or `draw`. */
+/* Shows a message at once, before a call that blocks. Only from `enter`. */
 void app_show_wait(app *ui, const char *message);
 
 /* A few words over the page, for a moment. */

@@ -7,63 +7,61 @@
 enum { HEADER_HEIGHT = 64, FOOTER_HEIGHT = 64, MARKER_PX = 48, SMALLEST_HINT_SIZE = 12 };
 enum { LOGO_WIDTH = 24, ICON_PX = 128, CARD_WIDTH = 600, TOAST_HEIGHT = 44, STAGES_WIDTH = 480 };
 
-static action partner_of(action does)
+static control partner_of(control key)
 {
-    return does == ACTION_LEFT ? ACTION_RIGHT : does == ACTION_UP ? ACTION_DOWN : ACTION_NONE;
+    return key == CONTROL_LEFT ? CONTROL_RIGHT : key == CONTROL_UP ? CONTROL_DOWN : CONTROL_NONE;
 }
 
-static const char *key_of(const app *ui, const hint *entry)
+static const char *key_of(const app *ui, const button *entry)
 {
-    if (entry->label && entry->does == ACTION_TAP && ui->guide.button.id != NO_TAP_BUTTON)
-        return ui->guide.button.name;
-    return entry->label ? input_key_name(entry->does, ui->on_pad) : NULL;
+    return entry->key_name ? entry->key_name : input_key_name(&ui->window.input, entry->key);
 }
 
-static double hint_width(const app *ui, const scene *frame, text_style style, const hint *entry)
+static double hint_width(const app *ui, const scene *frame, text_style style, const button *entry)
 {
     if (!key_of(ui, entry))
         return 0;
     double key_width = widget_key_width(frame, style, key_of(ui, entry));
-    double keys_width = partner_of(entry->does) ? 2 * key_width + SPACE_TINY : key_width;
+    double keys_width = partner_of(entry->key) ? 2 * key_width + SPACE_TINY : key_width;
     return keys_width + SPACE_SMALL + scene_string_width(frame, style, entry->label);
 }
 
-static void draw_hint(const app *ui, scene *frame, box area, text_style style, const hint *entry)
+static void draw_hint(const app *ui, scene *frame, box area, text_style style, const button *entry)
 {
-    action partner = partner_of(entry->does);
+    control partner = partner_of(entry->key);
     text_style key_style = {style.size, WEIGHT_BOLD, COLOUR_TEXT, ALIGN_CENTRE};
-    scene_add_target(frame, area, entry->does, NO_ROW);
+    scene_add_target(frame, area, entry->key, NO_ROW);
     widget_key(frame, &area, key_style, key_of(ui, entry));
     if (partner) {
         box_cut_left(&area, SPACE_TINY);
         scene_add_target(frame, area, partner, NO_ROW);
-        widget_key(frame, &area, key_style, input_key_name(partner, ui->on_pad));
+        widget_key(frame, &area, key_style, input_key_name(&ui->window.input, partner));
     }
     scene_string(frame, (point){area.x + SPACE_SMALL, box_middle(area).y}, style, entry->label);
 }
 
-static double hints_width(const app *ui, const scene *frame, text_style style, const hint *hints)
+static double hints_width(const app *ui, const scene *frame, text_style style, const button *hints)
 {
     double width = 0;
-    for (const hint *entry = hints; entry->does; entry++)
+    for (const button *entry = hints; entry->label; entry++)
         if (key_of(ui, entry))
             width += hint_width(ui, frame, style, entry) + style.size;
     return width - style.size;
 }
 
 /* The way out is at the right, and the rest at the left. */
-static void draw_hints(const app *ui, scene *frame, box area, const hint *hints)
+static void draw_hints(const app *ui, scene *frame, box area, const button *hints)
 {
     text_style style = TEXT_SMALL;
     while (style.size > SMALLEST_HINT_SIZE && hints_width(ui, frame, style, hints) > area.width)
         style.size--;
     double spare = area.width - hints_width(ui, frame, style, hints);
     double gap = style.size + fmin(SPACE_SMALL, spare / SPACE_SMALL);
-    for (const hint *entry = hints; entry->does; entry++) {
+    for (const button *entry = hints; entry->label; entry++) {
         double width = hint_width(ui, frame, style, entry);
         if (width == 0)
             continue;
-        bool at_right = entry->does == ACTION_BACK;
+        bool at_right = entry->key == CONTROL_BACK;
         draw_hint(ui, frame, at_right ? box_cut_right(&area, width) : box_cut_left(&area, width),
                   style, entry);
         box_cut_left(&area, gap);
@@ -84,12 +82,13 @@ void chrome_set_icon(app *ui)
     canvas icon = {0};
     if (!canvas_resize(&icon, ICON_PX, ICON_PX))
         return;
-    scene_begin(&ui->frame, ui->type, ICON_PX, ICON_PX);
-    draw_logo(&ui->frame, box_middle(ui->frame.area), 0.7 * ui->frame.area.width);
-    canvas_compare(&icon, &ui->frame);
-    for (SDL_Rect strip; canvas_paint_strip(&icon, &ui->frame, &strip);)
+    scene_begin(&ui->window.frame, ui->window.type, ICON_PX, ICON_PX);
+    draw_logo(&ui->window.frame, box_middle(ui->window.frame.area),
+              0.7 * ui->window.frame.area.width);
+    canvas_compare(&icon, &ui->window.frame);
+    for (SDL_Rect strip; canvas_paint_strip(&icon, &ui->window.frame, &strip);)
         continue;
-    SDL_SetWindowIcon(ui->screen.window, icon.picture);
+    SDL_SetWindowIcon(ui->window.screen.window, icon.picture);
     canvas_free(&icon);
 }
 
@@ -100,7 +99,7 @@ static void draw_name(scene *frame, box *header)
     box_cut_left(header, text_line(frame, *header, TEXT_HEADING, "thock") + SPACE_LARGE);
 }
 
-page_layout chrome_page(const app *ui, scene *frame, const hint *hints)
+static page_layout draw_frame(const app *ui, scene *frame, const button *hints)
 {
     double width = fmin(CONTENT_MAX_WIDTH, frame->area.width - 2 * SPACE_EDGE);
     box area = box_around(box_middle(frame->area), width, DESIGN_HEIGHT);
@@ -112,6 +111,31 @@ page_layout chrome_page(const app *ui, scene *frame, const hint *hints)
     box_cut_top(&area, SPACE_SMALL);
     layout.body = area;
     return layout;
+}
+
+page_layout chrome_page_with(const app *ui, scene *frame, const hint *hints)
+{
+    button named[MAX_HINTS + 1] = {0};
+    for (int count = 0; hints->control; hints++)
+        if (hints->label)
+            named[count++] = (button){hints->label, .key = hints->control};
+    return draw_frame(ui, frame, named);
+}
+
+page_layout chrome_page(const app *ui, scene *frame)
+{
+    const button_focus *focus = ui->page.question ? &ui->page.answer : &ui->page.focus;
+    button hints[MAX_HINTS + 1];
+    buttons_hints(&ui->page.buttons, focus, hints);
+    page_layout layout = draw_frame(ui, frame, hints);
+    buttons_draw_choices(frame, &layout.body, &ui->page.buttons, focus);
+    return layout;
+}
+
+void chrome_rows(app *ui, scene *frame, box *area)
+{
+    buttons_draw_rows(frame, area, &ui->page.buttons,
+                      ui->page.question ? &ui->page.answer : &ui->page.focus);
 }
 
 void chrome_simulated(scene *frame, page_layout *layout, bool simulated)
@@ -143,14 +167,14 @@ static void draw_stages(scene *frame, page_layout *layout, const stage *stages, 
 /* A step that was skipped or failed is not done. */
 void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current)
 {
-    const calibration_findings *found = flow_findings(calibrator_flow(ui->sound));
+    const calibration_findings *found = flow_findings(app_flow(ui));
     const stage stages[] = {{"Output", true},
                             {"Sound", found->audio.method},
                             {"Sight", found->tapped_video.method || found->dial.method},
                             {"Check", found->residual.method && !found->check_failed},
                             {"Save", false}};
-    chrome_simulated(frame, layout, ui->output.simulated);
-    if (!app_is_single_step(ui))
+    chrome_simulated(frame, layout, ui->output.device.simulated);
+    if (ui->driver->guides)
         draw_stages(frame, layout, stages, SDL_arraysize(stages), current);
 }
 
@@ -190,23 +214,23 @@ void chrome_card(scene *frame, box area, const char *title, const char *message)
 
 void chrome_wait(const app *ui, scene *frame, const char *message)
 {
-    page_layout layout = chrome_page(ui, frame, (const hint[]){{0}});
+    page_layout layout = draw_frame(ui, frame, &(button){0});
     text_line(frame, layout.body, centred(inked(TEXT_HEADING, COLOUR_MUTED)), message);
 }
 
 void chrome_overlays(const app *ui, scene *frame, int64_t frame_ns)
 {
-    if (ui->toast[0]) {
+    if (ui->window.toast[0]) {
         point middle = box_middle(frame->area); /* over the header, where it hides no button */
         middle.y -= (DESIGN_HEIGHT - HEADER_HEIGHT) / 2.0;
-        double width = scene_string_width(frame, TEXT_LABEL, ui->toast) + 2 * SPACE_LARGE;
+        double width = scene_string_width(frame, TEXT_LABEL, ui->window.toast) + 2 * SPACE_LARGE;
         box toast = box_around(middle, width, TOAST_HEIGHT);
         scene_fill(frame, toast, TOAST_HEIGHT, COLOUR_LINE);
-        text_line(frame, toast, centred(TEXT_LABEL), ui->toast);
+        text_line(frame, toast, centred(TEXT_LABEL), ui->window.toast);
     }
     if (ui->options->marker) {
         double side = MARKER_PX / frame->scale;
         scene_fill(frame, (box){0, 0, side, side}, 0,
-                   flash_is_lit(&ui->flash, frame_ns) ? COLOUR_WHITE : COLOUR_BLACK);
+                   flash_is_lit(&ui->window.flash, frame_ns) ? COLOUR_WHITE : COLOUR_BLACK);
     }
 }

@@ -4,10 +4,10 @@
 
 #include "ui/screen/app.h"
 
-/* A key and what it does; it can also be clicked. ACTION_LEFT stands for ← and →, and ACTION_UP
+/* A key and what it does; it can also be clicked. CONTROL_LEFT stands for ← and →, and CONTROL_UP
  * for ↑ and ↓. A list ends with {0}; a hint with no label is left out. */
 typedef struct {
-    action does;
+    control control;
     const char *label;
 } hint;
 
@@ -16,7 +16,12 @@ typedef struct {
     box body;
 } page_layout;
 
-page_layout chrome_page(const app *ui, scene *frame, const hint *hints);
+/* Draws the header, the page's choices and its keys. */
+page_layout chrome_page(const app *ui, scene *frame);
+page_layout chrome_page_with(const app *ui, scene *frame, const hint *hints);
+
+/* Draws the page's rows, from the top of *area. They scroll if it is too short. */
+void chrome_rows(app *ui, scene *frame, box *area);
 
 /* The stages of the calibration, in the header. The dial counts as a part of the sight's. */
 enum { STAGE_OUTPUT, STAGE_SOUND, STAGE_SIGHT, STAGE_CHECK, STAGE_SAVE };
@@ -36,7 +41,7 @@ void chrome_card(scene *frame, box area, const char *title, const char *message)
 void chrome_message(scene *frame, box *area, const char *message);
 void chrome_warnings(scene *frame, box *area, const thock_notices *notices);
 
-/* Uses ui->frame to draw it. */
+/* Uses ui->window.frame to draw it. */
 void chrome_set_icon(app *ui);
 
 void chrome_wait(const app *ui, scene *frame, const char *message);

@@ -1,18 +1,5 @@
 #include "ui/screen/guide.h"
 
-guide_stop guide_next_stop(const guide *way)
-{
-    if (!way->output_known)
-        return ASK_OUTPUT;
-    if (!way->set_up_known)
-        return ASK_SET_UP;
-    if (way->steps_done)
-        return SHOW_RESULT;
-    if (way->step == STEP_SOUND && !way->microphone_asked)
-        return ASK_MICROPHONE;
-    return way->step != STEP_DIAL && way->button.id == NO_TAP_BUTTON ? ASK_BUTTON : RUN_STEP;
-}
-
 void guide_pass_step(guide *way)
 {
     if (way->step == STEP_CHECK || way->step == STEP_DIAL)

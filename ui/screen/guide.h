@@ -8,15 +8,6 @@
 
 #include <thock/profile.h>
 
-typedef enum {
-    ASK_OUTPUT,
-    ASK_SET_UP,
-    ASK_MICROPHONE,
-    ASK_BUTTON,
-    RUN_STEP,
-    SHOW_RESULT
-} guide_stop;
-
 /* A device, and the name by which a route finds it again. */
 typedef struct {
     audio_device device;
@@ -41,8 +32,6 @@ typedef struct {
 
     comparison_way comparison;
 } guide;
-
-guide_stop guide_next_stop(const guide *way);
 
 /* After a step, whether it was done or skipped. The dial is no part of the usual order. */
 void guide_pass_step(guide *way);

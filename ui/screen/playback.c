@@ -20,24 +20,24 @@ picked_device playback_pick(const audio_devices *devices, const audio_device *de
 
 static void turn_to(app *ui, const audio_devices *devices, const audio_device *device)
 {
-    thock_copy_text(ui->output_name, sizeof ui->output_name,
+    thock_copy_text(ui->output.route_name, sizeof ui->output.route_name,
                     playback_pick(devices, device).route_name);
     /* A real device and the virtual one cannot share a stream. */
-    if (device->simulated != ui->output.simulated)
-        ui->route.input = NULL;
-    ui->route.output = ui->output_name;
-    ui->output = *device;
+    if (device->simulated != ui->output.device.simulated)
+        ui->output.route.input = NULL;
+    ui->output.route.output = ui->output.route_name;
+    ui->output.device = *device;
 }
 
 static void note_games_output(app *ui)
 {
     char *last = ui->stored.games_output;
-    if (strcmp(last, ui->games_output) == 0)
+    if (strcmp(last, ui->output.games_output) == 0)
         return;
-    ui->games_output_changed = last[0] != '\0';
-    if (ui->games_output_changed)
+    ui->output.games_output_changed = last[0] != '\0';
+    if (ui->output.games_output_changed)
         ui->stored.output[0] = '\0';
-    thock_copy_text(last, sizeof ui->stored.games_output, ui->games_output);
+    thock_copy_text(last, sizeof ui->stored.games_output, ui->output.games_output);
     (void)preferences_save(&ui->stored, NULL); /* a file that does not load was reported then */
 }
 
@@ -59,12 +59,12 @@ thock_status playback_find_output_in(app *ui, const audio_devices *devices, thoc
                                                          &device, &ui->outcome->notices, error);
     if (status != THOCK_OK)
         return status;
-    ui->route = ui->options->route;
-    ui->output = *device;
-    if (device->simulated && !ui->route.output)
-        ui->route.output = ui->route.input = AUDIO_VIRTUAL_DEVICE;
-    thock_copy_text(ui->games_output, sizeof ui->games_output, device->name);
-    if (!ui->options->route.output && !device->simulated && !app_is_single_step(ui)) {
+    ui->output.route = ui->options->route;
+    ui->output.device = *device;
+    if (device->simulated && !ui->output.route.output)
+        ui->output.route.output = ui->output.route.input = AUDIO_VIRTUAL_DEVICE;
+    thock_copy_text(ui->output.games_output, sizeof ui->output.games_output, device->name);
+    if (!ui->options->route.output && !device->simulated && ui->driver->guides) {
         note_games_output(ui);
         return_to_the_choice(ui, devices);
     }
@@ -75,7 +75,7 @@ thock_status playback_find_output(app *ui, thock_error *error)
 {
     audio_devices devices;
     thock_status status = audio_list_devices(&devices, error);
-    ui->looked_ns = thock_now_ns();
+    ui->output.looked_ns = thock_now_ns();
     return status == THOCK_OK ? playback_find_output_in(ui, &devices, error) : status;
 }
 
@@ -84,14 +84,14 @@ void playback_choose_output(app *ui, const audio_devices *devices, const audio_d
     calibrator_close(ui->sound);
     turn_to(ui, devices, device);
     if (!device->simulated)
-        app_keep_output(ui, ui->output_name);
+        app_keep_output(ui, ui->output.route_name);
 }
 
 bool playback_open(app *ui)
 {
-    ui->sound_trouble.status = THOCK_OK;
+    ui->output.trouble.status = THOCK_OK;
     return calibrator_is_open(ui->sound) ||
-           calibrator_open(ui->sound, &ui->route, &ui->sound_trouble) == THOCK_OK;
+           calibrator_open(ui->sound, &ui->output.route, &ui->output.trouble) == THOCK_OK;
 }
 
 void playback_poll(app *ui, int64_t now_ns)
@@ -100,9 +100,9 @@ void playback_poll(app *ui, int64_t now_ns)
         return;
     size_t notices = calibrator_warnings(ui->sound)->count;
     calibrator_set_volume(ui->sound, app_volume(ui));
-    thock_status status = calibrator_poll(ui->sound, now_ns, &ui->sound_trouble);
+    thock_status status = calibrator_poll(ui->sound, now_ns, &ui->output.trouble);
     if (status != THOCK_OK || calibrator_warnings(ui->sound)->count != notices)
-        ui->needs_frame = true;
+        ui->window.needs_frame = true;
 }
 
 void playback_test_click(app *ui)
@@ -116,7 +116,7 @@ void playback_test_click(app *ui)
 thock_status playback_save(app *ui, const char *name, thock_error *error)
 {
     char shown_on[THOCK_PROFILE_TEXT_BYTES];
-    thock_copy_printable(shown_on, sizeof shown_on, display_name(&ui->screen));
+    thock_copy_printable(shown_on, sizeof shown_on, display_name(&ui->window.screen));
     thock_status status = calibrator_save(ui->sound, name, shown_on, ui->guide.tapped_on, error);
     return status == THOCK_OK ? thock_profile_load(name, &ui->outcome->saved, error) : status;
 }

@@ -16,11 +16,11 @@ picked_device playback_pick(const audio_devices *devices, const audio_device *de
 /* It is opened by the next playback_open, and a real one is kept for the next start. */
 void playback_choose_output(app *ui, const audio_devices *devices, const audio_device *device);
 
-/* Both open the output if need be. On failure, ui->sound_trouble says why. */
+/* Both open the output if need be. On failure, ui->output.trouble says why. */
 bool playback_open(app *ui);
 void playback_test_click(app *ui);
 
-/* Keeps an open output going. If it is lost, ui->sound_trouble says so. */
+/* Keeps an open output going. If it is lost, ui->output.trouble says so. */
 void playback_poll(app *ui, int64_t now_ns);
 
 /* Saves what the steps found, with the display and the keys that they used. */

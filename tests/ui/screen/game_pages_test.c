@@ -10,12 +10,12 @@
 /* The guard against a double press, without the wait. */
 static void just_shown(app *ui)
 {
-    ui->game_shown_ns = INT64_MAX;
+    ui->page.shown_ns = INT64_MAX;
 }
 
 static void wait_to_read(app *ui)
 {
-    ui->game_shown_ns = 0;
+    ui->page.shown_ns = 0;
 }
 
 static void inspect(const app *ui, const char *name)
@@ -37,7 +37,7 @@ static app *at_home_on(void **state, const char *profile)
 
 static void open_game(app *ui, const char *id)
 {
-    ui->game_index = (size_t)(thock_game_with_id(id) - thock_game_at(0));
+    ui->picked.game_index = (size_t)(thock_game_with_id(id) - thock_game_at(0));
     window_go(ui, &game_page);
 }
 

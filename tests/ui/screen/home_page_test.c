@@ -30,7 +30,7 @@ static app *start_with(void **state, const audio_devices *devices)
 {
     app *ui = window_restart(state, &NO_FLAGS);
     assert_int_equal(playback_find_output_in(ui, devices, NULL), THOCK_OK);
-    ui->looked_ns = INT64_MAX;
+    ui->output.looked_ns = INT64_MAX;
     window_go(ui, &home_page);
     return ui;
 }
@@ -55,14 +55,14 @@ static void it_offers_the_switch_only_when_the_output_has_changed(void **state)
     assert_shows(ui, "Switch to “Earbuds”");
     window_inspect(ui, "home-offer");
     PRESS_KEYS(ui, SDLK_RETURN);
-    assert_ptr_equal(ui->current, &switch_page);
+    assert_ptr_equal(ui->page.current, &switch_page);
     assert_string_equal(ui->guide.profile.name, "Earbuds");
 
     ui = start_with(state, outputs(TV, NULL));
     assert_shows(ui, "It has no profile yet");
     window_inspect(ui, "home-unknown");
     PRESS(ui, PAD_A);
-    assert_ptr_equal(ui->current, &compare_microphone_page);
+    assert_ptr_equal(ui->page.current, &compare_microphone_page);
 }
 
 static void a_chosen_output_is_kept_until_the_system_turns_to_another(void **state)
@@ -70,15 +70,15 @@ static void a_chosen_output_is_kept_until_the_system_turns_to_another(void **sta
     const audio_devices *devices = outputs(SPEAKERS, BUDS);
     playback_choose_output(start_with(state, devices), devices, &devices->items[1]);
     app *ui = start_with(state, devices);
-    assert_string_equal(ui->route.output, BUDS);
+    assert_string_equal(ui->output.route.output, BUDS);
 
     assert_int_equal(playback_find_output_in(ui, outputs(SPEAKERS, "Galaxy Buds 2"), NULL),
                      THOCK_OK);
-    assert_null(ui->route.output);
+    assert_null(ui->output.route.output);
     assert_int_equal(playback_find_output_in(ui, outputs(SPEAKERS, BUDS), NULL), THOCK_OK);
-    assert_string_equal(ui->output.name, BUDS);
+    assert_string_equal(ui->output.device.name, BUDS);
     assert_int_equal(playback_find_output_in(ui, outputs(TV, BUDS), NULL), THOCK_OK);
-    assert_string_equal(ui->output.name, TV);
+    assert_string_equal(ui->output.device.name, TV);
 }
 
 static void an_output_that_comes_later_takes_over_from_the_virtual_one(void **state)
@@ -87,7 +87,8 @@ static void an_output_that_comes_later_takes_over_from_the_virtual_one(void **st
     assert_shows(ui, "No sound card was found");
     window_inspect(ui, "home-virtual");
     assert_int_equal(playback_find_output_in(ui, outputs(BUDS, NULL), NULL), THOCK_OK);
-    assert_true(!ui->output.simulated && !ui->route.output && !ui->route.input);
+    assert_true(!ui->output.device.simulated && !ui->output.route.output &&
+                !ui->output.route.input);
 }
 
 static void the_comparison_refuses_a_monitor_and_can_be_stopped(void **state)
@@ -135,7 +136,7 @@ static void the_comparison_saves_two_profiles_and_leads_to_the_switch(void **sta
     window_inspect(ui, "compare-name");
     window_click(ui, "Earbuds");
     window_click(ui, "Save both");
-    assert_true(ui->current == &switch_page && !app_has_unsaved_results(ui));
+    assert_true(ui->page.current == &switch_page && !app_has_unsaved_results(ui));
     thock_profile saved;
     assert_int_equal(thock_profile_load("Earbuds", &saved, NULL), THOCK_OK);
     assert_near(saved.round_trip.ms, 231, 0);

@@ -32,7 +32,7 @@ static void a_held_key_is_one_tap_but_keeps_turning_the_dial(void **state)
     (void)state;
     assert_int_equal(key(SDLK_SPACE, SDL_SCANCODE_SPACE, 0, false).tap, TAP_DOWN);
     input_event again = key(SDLK_SPACE, SDL_SCANCODE_SPACE, 0, true);
-    assert_true(again.tap == TAP_NONE && again.does == ACTION_NONE);
+    assert_true(again.tap == TAP_NONE && again.control == CONTROL_NONE);
     input_event arrow = key(SDLK_LEFT, SDL_SCANCODE_LEFT, KMOD_RSHIFT, true);
     assert_true(arrow.tap == TAP_NONE && input_dial_step_ms(&arrow) == -10);
 }
@@ -42,12 +42,12 @@ static void keys_mean_what_the_screen_says(void **state)
     (void)state;
     assert_int_equal(key(SDLK_j, SDL_SCANCODE_J, 0, false).tap, TAP_DOWN);
     assert_int_equal(key(SDLK_LSHIFT, SDL_SCANCODE_LSHIFT, KMOD_LSHIFT, false).tap, TAP_NONE);
-    assert_int_equal(key(SDLK_TAB, SDL_SCANCODE_TAB, 0, false).does, ACTION_SKIP);
-    assert_int_equal(key(SDLK_TAB, SDL_SCANCODE_TAB, KMOD_LALT, false).does, ACTION_NONE);
-    assert_int_equal(key(SDLK_RETURN, SDL_SCANCODE_RETURN, KMOD_LALT, false).does,
-                     ACTION_FULLSCREEN);
+    assert_int_equal(key(SDLK_TAB, SDL_SCANCODE_TAB, 0, false).control, CONTROL_TAB);
+    assert_int_equal(key(SDLK_TAB, SDL_SCANCODE_TAB, KMOD_LALT, false).control, CONTROL_NONE);
+    assert_int_equal(key(SDLK_RETURN, SDL_SCANCODE_RETURN, KMOD_LALT, false).control,
+                     CONTROL_FULLSCREEN);
     input_event french_three = key(SDLK_QUOTEDBL, SDL_SCANCODE_3, 0, false);
-    assert_true(french_three.does == ACTION_PICK && french_three.row == 2);
+    assert_true(french_three.control == CONTROL_NUMBER && french_three.row == 2);
 }
 
 static void a_trembling_stick_moves_once_and_a_held_one_repeats(void **state)
@@ -55,11 +55,11 @@ static void a_trembling_stick_moves_once_and_a_held_one_repeats(void **state)
     (void)state;
     input_state input = {0};
     input_event event;
-    assert_int_equal(lean(&input, SDL_CONTROLLER_AXIS_LEFTY, 21000).does, ACTION_DOWN);
-    assert_int_equal(lean(&input, SDL_CONTROLLER_AXIS_LEFTY, 19000).does, ACTION_NONE);
-    assert_int_equal(lean(&input, SDL_CONTROLLER_AXIS_LEFTY, 21000).does, ACTION_NONE);
+    assert_int_equal(lean(&input, SDL_CONTROLLER_AXIS_LEFTY, 21000).control, CONTROL_DOWN);
+    assert_int_equal(lean(&input, SDL_CONTROLLER_AXIS_LEFTY, 19000).control, CONTROL_NONE);
+    assert_int_equal(lean(&input, SDL_CONTROLLER_AXIS_LEFTY, 21000).control, CONTROL_NONE);
     assert_false(input_repeat(&input, NS_PER_S + 100 * NS_PER_MS, &event));
-    assert_true(input_repeat(&input, 2 * NS_PER_S, &event) && event.does == ACTION_DOWN);
+    assert_true(input_repeat(&input, 2 * NS_PER_S, &event) && event.control == CONTROL_DOWN);
     lean(&input, SDL_CONTROLLER_AXIS_LEFTY, 0);
     assert_false(input_repeat(&input, 3 * NS_PER_S, &event));
 }
@@ -111,7 +111,7 @@ static void a_controller_plugged_in_later_works(void **state)
 
     SDL_JoystickSetVirtualButton(SDL_JoystickFromInstanceID(id), SDL_CONTROLLER_BUTTON_A, 1);
     input_event press = first_tap_in_the_queue(&input);
-    assert_true(press.does == ACTION_CONFIRM && press.source == SOURCE_PAD);
+    assert_true(press.control == CONTROL_CONFIRM && press.source == SOURCE_PAD);
 
     SDL_JoystickDetachVirtual(index);
     first_tap_in_the_queue(&input);
@@ -123,15 +123,15 @@ static void a_menu_wraps_and_follows_the_pointer(void **state)
 {
     (void)state;
     menu list = {0};
-    assert_false(menu_act(&list, 3, &(input_event){.does = ACTION_UP}));
+    assert_false(menu_act(&list, 3, &(input_event){.control = CONTROL_UP}));
     assert_int_equal(list.focus, 2);
-    menu_act(&list, 3, &(input_event){.does = ACTION_DOWN});
+    menu_act(&list, 3, &(input_event){.control = CONTROL_DOWN});
     assert_int_equal(list.focus, 0);
-    menu_act(&list, 3, &(input_event){.does = ACTION_POINT, .placed = true, .row = 1});
-    menu_act(&list, 3, &(input_event){.does = ACTION_POINT, .placed = true, .row = NO_ROW});
-    assert_true(menu_act(&list, 3, &(input_event){.does = ACTION_CONFIRM}));
+    menu_act(&list, 3, &(input_event){.control = CONTROL_POINT, .placed = true, .row = 1});
+    menu_act(&list, 3, &(input_event){.control = CONTROL_POINT, .placed = true, .row = NO_ROW});
+    assert_true(menu_act(&list, 3, &(input_event){.control = CONTROL_CONFIRM}));
     assert_int_equal(list.focus, 1);
-    assert_false(menu_act(&list, 0, &(input_event){.does = ACTION_CONFIRM}));
+    assert_false(menu_act(&list, 0, &(input_event){.control = CONTROL_CONFIRM}));
 }
 
 int main(void)

@@ -18,7 +18,7 @@ static void every_step_can_be_skipped_and_nothing_simulated_is_saved(void **stat
     PRESS(ui, PAD_A);
     window_inspect(ui, "output");
     PRESS(ui, PAD_A);
-    assert_ptr_equal(ui->current, &microphone_page);
+    assert_ptr_equal(ui->page.current, &microphone_page);
     window_inspect(ui, "microphone");
     PRESS(ui, PAD_A, PAD_A, PAD_A, PAD_Y, PAD_Y);
     assert_shows(ui, "Play a few notes");
@@ -27,7 +27,7 @@ static void every_step_can_be_skipped_and_nothing_simulated_is_saved(void **stat
     PRESS(ui, PAD_RIGHT, PAD_A);
     assert_shows(ui, "Tap to the clicks");
     PRESS(ui, PAD_B, PAD_B, PAD_B);
-    assert_true(ui->current == &home_page && !ui->ended);
+    assert_true(ui->page.current == &home_page && !ui->ended);
     PRESS(ui, PAD_B, PAD_RIGHT, PAD_A);
     assert_true(ui->ended && ui->failure.status == THOCK_OK);
 }
@@ -69,7 +69,7 @@ static void settings_are_changed_by_touch_and_kept(void **state)
     PRESS(ui, PAD_LEFT);
     window_touch(ui, "Flashes");
     window_touch(ui, "Home");
-    assert_ptr_equal(ui->current, &home_page);
+    assert_ptr_equal(ui->page.current, &home_page);
     window_click(ui, "Profiles");
     window_click(ui, "TV");
     window_click(ui, "Fine-tune");
@@ -91,7 +91,7 @@ static void the_developers_pages_open_and_close(void **state)
     PRESS(ui, PAD_B, PAD_A, PAD_DOWN, PAD_A, PAD_A);
     assert_shows(ui, "Played");
     PRESS(ui, PAD_B);
-    assert_ptr_equal(ui->current, &home_page);
+    assert_ptr_equal(ui->page.current, &home_page);
 }
 
 int main(void)

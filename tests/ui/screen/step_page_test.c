@@ -17,17 +17,12 @@ static const simulated_player HEARD = {
     .sd_ms = 9,
     .microphone = {48000, .click_level = 0.2, .press_level = 0.1}};
 
-static calibration_flow *flow_of(const app *ui)
-{
-    return calibrator_flow(ui->sound);
-}
-
 /* On the page before the step, with Space chosen, and as if the output were real. */
 static void go_to_step(app *ui, calibration_step step)
 {
     ui->guide.output_known = ui->guide.microphone_asked = true;
     ui->guide.button = (tap_button){SDL_SCANCODE_SPACE, "Space"};
-    ui->output.simulated = false;
+    ui->output.device.simulated = false;
     guide_start_at(&ui->guide, step);
     window_go(ui, &step_page);
 }
@@ -36,15 +31,15 @@ static void start_from(app *ui, double audio_ms, double video_ms)
 {
     ui->guide.profile = (thock_profile){.audio = {THOCK_METHOD_TAPS, audio_ms, 20},
                                         .video = {THOCK_METHOD_TAPS, video_ms, 20}};
-    flow_reset(flow_of(ui), &ui->guide.profile);
+    flow_reset(app_flow(ui), &ui->guide.profile);
 }
 
 /* Without waiting for the output to wake, or for the first beat. */
 static void begin(app *ui)
 {
-    flow_begin(flow_of(ui), thock_now_ns() - NS_PER_S);
+    flow_begin(app_flow(ui), thock_now_ns() - NS_PER_S);
     window_settle(ui);
-    assert_int_equal(flow_phase(flow_of(ui)), PHASE_RUNNING);
+    assert_int_equal(flow_phase(app_flow(ui)), PHASE_RUNNING);
 }
 
 static void set_result_age(app *ui, int64_t age_s)
@@ -54,7 +49,7 @@ static void set_result_age(app *ui, int64_t age_s)
 
 static void play(app *ui, simulated_player player)
 {
-    play_step(flow_of(ui), ui->guide.step, &player);
+    play_step(app_flow(ui), ui->guide.step, &player);
     window_settle(ui);
     set_result_age(ui, 2);
 }
@@ -92,12 +87,12 @@ static void only_the_strum_counts_when_every_fret_comes_before_it(app *ui, SDL_J
 {
     for (int which = 0; which < FRETS; which++)
         fret(ui, guitar, which);
-    assert_true(ui->current == &step_page && !ui->asking && !ui->ended);
-    assert_int_equal(flow_phase(flow_of(ui)), PHASE_RUNNING);
-    assert_false(flow_status_of(flow_of(ui)).tapped);
+    assert_true(ui->page.current == &step_page && !ui->page.question && !ui->ended);
+    assert_int_equal(flow_phase(app_flow(ui)), PHASE_RUNNING);
+    assert_false(flow_status_of(app_flow(ui)).tapped);
     assert_shows(ui, "Only Strum");
     strum(ui, guitar, SDL_HAT_UP);
-    assert_true(flow_status_of(flow_of(ui)).tapped);
+    assert_true(flow_status_of(app_flow(ui)).tapped);
 }
 
 static void a_guitar_taps_with_its_strum_bar_alone(void **state)
@@ -105,14 +100,14 @@ static void a_guitar_taps_with_its_strum_bar_alone(void **state)
     app *ui = *state;
     SDL_Joystick *guitar = plug_guitar(ui);
     ui->guide.output_known = ui->guide.set_up_known = ui->guide.microphone_asked = true;
-    follow_guide(ui);
+    app_go_on(ui);
     window_settle(ui);
     window_inspect(ui, "button");
     fret(ui, guitar, RED_FRET);
     strum(ui, guitar, SDL_HAT_DOWN);
     window_inspect(ui, "button-strum");
     fret(ui, guitar, RED_FRET);
-    assert_ptr_equal(ui->current, &button_page);
+    assert_ptr_equal(ui->page.current, &button_page);
     strum(ui, guitar, SDL_HAT_DOWN);
     window_inspect(ui, "sound-ready");
     strum(ui, guitar, SDL_HAT_DOWN);
@@ -122,7 +117,7 @@ static void a_guitar_taps_with_its_strum_bar_alone(void **state)
     only_the_strum_counts_when_every_fret_comes_before_it(ui, guitar);
     window_inspect(ui, "sound-running");
     PRESS_KEYS(ui, SDLK_ESCAPE);
-    assert_ptr_equal(ui->current, &home_page);
+    assert_ptr_equal(ui->page.current, &home_page);
 }
 
 static void a_single_step_takes_any_free_key_and_learns_a_controllers_button(void **state)
@@ -132,7 +127,7 @@ static void a_single_step_takes_any_free_key_and_learns_a_controllers_button(voi
     app *ui = window_restart(state, &SOUND);
     begin(ui);
     PRESS_KEYS(ui, SDLK_j);
-    assert_true(flow_status_of(flow_of(ui)).tapped);
+    assert_true(flow_status_of(app_flow(ui)).tapped);
     SDL_Joystick *guitar = plug_guitar(ui);
     strum(ui, guitar, SDL_HAT_DOWN);
     strum(ui, guitar, SDL_HAT_DOWN);
@@ -160,13 +155,13 @@ static void no_run_of_red_frets_loses_a_result(void **state)
     window_send(ui, (SDL_Event){.type = SDL_QUIT});
     assert_shows(ui, "Quit without saving?");
     window_click(ui, "Save first");
-    assert_true(ui->current == &result_page && app_has_new_offsets(ui) && !ui->ended);
+    assert_true(ui->page.current == &result_page && app_has_new_offsets(ui) && !ui->ended);
     assert_shows(ui, "hit sounds");
     window_inspect(ui, "result");
     PRESS(ui, PAD_A);
     window_inspect(ui, "name");
     PRESS(ui, PAD_B, PAD_B, PAD_RIGHT, PAD_A);
-    assert_true(ui->current == &home_page && !app_has_unsaved_results(ui));
+    assert_true(ui->page.current == &home_page && !app_has_unsaved_results(ui));
 }
 
 static void a_wired_output_is_called_fine_and_a_failure_gets_no_tick(void **state)
@@ -188,7 +183,7 @@ static void a_wired_output_is_called_fine_and_a_failure_gets_no_tick(void **stat
     assert_int_equal(ui->guide.step, STEP_CHECK);
     window_inspect(ui, "check-ready");
     PRESS_KEYS(ui, SDLK_c);
-    assert_true(flow_status_of(flow_of(ui)).comparing);
+    assert_true(flow_status_of(app_flow(ui)).comparing);
 }
 
 static void a_failed_check_offers_what_is_left_or_the_sound_step(void **state)
@@ -205,8 +200,8 @@ static void a_failed_check_offers_what_is_left_or_the_sound_step(void **state)
     assert_int_equal(ui->guide.step, STEP_CHECK);
     play(ui, (simulated_player){.sound_ms = 130});
     PRESS(ui, PAD_A);
-    assert_ptr_equal(ui->current, &result_page);
-    assert_near(flow_profile(flow_of(ui)).audio.ms, 130, 0.01);
+    assert_ptr_equal(ui->page.current, &result_page);
+    assert_near(flow_profile(app_flow(ui)).audio.ms, 130, 0.01);
 }
 
 static void the_player_chooses_between_the_true_delay_and_their_feel(void **state)
@@ -216,25 +211,25 @@ static void the_player_chooses_between_the_true_delay_and_their_feel(void **stat
     play(ui, HEARD);
     window_inspect(ui, "sound-heard");
     window_click(ui, "Keep the true delay");
-    assert_near(flow_profile(flow_of(ui)).audio.ms, 130, 2);
+    assert_near(flow_profile(app_flow(ui)).audio.ms, 130, 2);
     PRESS_KEYS(ui, SDLK_TAB);
     play(ui, HEARD);
     window_inspect(ui, "check-habit");
     window_click(ui, "Use my own feel");
-    assert_near(flow_profile(flow_of(ui)).audio.ms, 70, 6);
+    assert_near(flow_profile(app_flow(ui)).audio.ms, 70, 6);
 }
 
 static void move_mouse(app *ui, SDL_Point to, Uint32 buttons)
 {
-    window_send(
-        ui, (SDL_Event){.motion = {SDL_MOUSEMOTION, .windowID = SDL_GetWindowID(ui->screen.window),
-                                   .state = buttons, .x = to.x, .y = to.y}});
+    window_send(ui, (SDL_Event){.motion = {SDL_MOUSEMOTION,
+                                           .windowID = SDL_GetWindowID(ui->window.screen.window),
+                                           .state = buttons, .x = to.x, .y = to.y}});
 }
 
 static void set_mouse(app *ui, SDL_Point at, bool down)
 {
     window_send(ui, (SDL_Event){.button = {down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
-                                           .windowID = SDL_GetWindowID(ui->screen.window),
+                                           .windowID = SDL_GetWindowID(ui->window.screen.window),
                                            .button = SDL_BUTTON_LEFT, .state = down, .x = at.x,
                                            .y = at.y}});
 }
@@ -259,17 +254,17 @@ static void the_wheel_a_drag_and_a_held_button_turn_the_dial(void **state)
     window_click(ui, "It is early");
     SDL_Point arrow = window_place_of(ui, "makes the click later");
     set_mouse(ui, arrow, true);
-    while (flow_status_of(flow_of(ui)).dial_ms > 125 && ui->input.held) {
-        ui->input.repeat_ns = 0;
+    while (flow_status_of(app_flow(ui)).dial_ms > 125 && ui->window.input.held) {
+        ui->window.input.repeat_ns = 0;
         window_settle(ui);
     }
     set_mouse(ui, arrow, false);
-    assert_true(flow_status_of(flow_of(ui)).dial_ms <= 125 && !ui->input.held);
+    assert_true(flow_status_of(app_flow(ui)).dial_ms <= 125 && !ui->window.input.held);
     window_click(ui, "It is late");
-    assert_int_equal(flow_profile(flow_of(ui)).video.method, THOCK_METHOD_DIAL);
+    assert_int_equal(flow_profile(app_flow(ui)).video.method, THOCK_METHOD_DIAL);
     window_inspect(ui, "dial-result");
     window_click(ui, "Keep what I had");
-    assert_true(ui->current == &result_page && !app_has_new_offsets(ui));
+    assert_true(ui->page.current == &result_page && !app_has_new_offsets(ui));
 }
 
 static void a_lost_output_can_be_opened_again_or_changed(void **state)
@@ -279,7 +274,7 @@ static void a_lost_output_can_be_opened_again_or_changed(void **state)
     PRESS_KEYS(ui, SDLK_SPACE);
     begin(ui);
     calibrator_close(ui->sound);
-    thock_set_error(&ui->sound_trouble, THOCK_DEVICE_LOST, "The earbuds have gone.");
+    thock_set_error(&ui->output.trouble, THOCK_DEVICE_LOST, "The earbuds have gone.");
     window_settle(ui);
     window_inspect(ui, "sound-stopped");
     PRESS(ui, PAD_A);
@@ -287,7 +282,7 @@ static void a_lost_output_can_be_opened_again_or_changed(void **state)
     window_inspect(ui, "check-running");
     calibrator_close(ui->sound);
     PRESS(ui, PAD_X);
-    assert_ptr_equal(ui->current, &output_page);
+    assert_ptr_equal(ui->page.current, &output_page);
 }
 
 static void the_streams_warnings_reach_the_steps(void **state)

@@ -1,4 +1,4 @@
-/* What the player can ask of what is drawn, on whichever device. */
+/* What the player or the desktop did, on whichever device. */
 #ifndef UI_SCREEN_DRAW_EVENT_H
 #define UI_SCREEN_DRAW_EVENT_H
 
@@ -6,33 +6,35 @@
 
 #include <SDL.h>
 
+/* A control means nothing by itself: a page's buttons give it an action. A shortcut is named for
+ * its key, and window/input.c has its button on a controller. */
 typedef enum {
-    ACTION_NONE,
-    ACTION_UP,
-    ACTION_DOWN,
-    ACTION_LEFT,
-    ACTION_RIGHT,
-    ACTION_CONFIRM,
-    ACTION_BACK,
-    ACTION_TAP,
-    ACTION_AGAIN,
-    ACTION_SKIP,
-    ACTION_PAUSE,
-    ACTION_COMPARE,
-    ACTION_SLOW,
-    ACTION_PICK, /* a numbered choice, in `row` */
-    ACTION_TYPE,
-    ACTION_ERASE,
-    ACTION_POINT, /* the pointer moved */
-    ACTION_QUIETER,
-    ACTION_LOUDER,
-    ACTION_FULLSCREEN,
-    ACTION_FOCUS_LOST,
-    ACTION_FOCUS_GAINED,
-    ACTION_REPAINT,
-    ACTION_NEW_DISPLAY,
-    ACTION_QUIT,
-} action;
+    CONTROL_NONE,
+    CONTROL_UP,
+    CONTROL_DOWN,
+    CONTROL_LEFT,
+    CONTROL_RIGHT,
+    CONTROL_CONFIRM,
+    CONTROL_BACK,
+    CONTROL_SPACE,
+    CONTROL_R,
+    CONTROL_TAB,
+    CONTROL_P,
+    CONTROL_C,
+    CONTROL_S,
+    CONTROL_NUMBER, /* a numbered choice, in `row` */
+    CONTROL_TYPE,
+    CONTROL_ERASE,
+    CONTROL_POINT, /* the pointer moved */
+    CONTROL_QUIETER,
+    CONTROL_LOUDER,
+    CONTROL_FULLSCREEN,
+    CONTROL_FOCUS_LOST,
+    CONTROL_FOCUS_GAINED,
+    CONTROL_REPAINT,
+    CONTROL_NEW_DISPLAY,
+    CONTROL_QUIT,
+} control;
 
 enum { NO_ROW = -1 };
 
@@ -48,7 +50,7 @@ typedef enum {
 typedef enum { TAP_NONE, TAP_DOWN, TAP_UP } tap_edge;
 
 typedef struct {
-    action does;
+    control control;
     input_source source;
     tap_edge tap;
     int key;       /* tells one tapping key from another */

@@ -13,11 +13,11 @@ bool menu_act(menu *list, int count, const input_event *event)
     if (event->placed && event->row != NO_ROW)
         list->focus = event->row;
     list->focus = SDL_clamp(list->focus, 0, count - 1);
-    if (event->does == ACTION_UP)
+    if (event->control == CONTROL_UP)
         list->focus = (list->focus + count - 1) % count;
-    if (event->does == ACTION_DOWN)
+    if (event->control == CONTROL_DOWN)
         list->focus = (list->focus + 1) % count;
-    return event->does == ACTION_CONFIRM || event->does == ACTION_TAP;
+    return event->control == CONTROL_CONFIRM || event->control == CONTROL_SPACE;
 }
 
 static double row_pitch(const menu_row *row)
@@ -44,8 +44,8 @@ static void draw_value(scene *frame, box *area, const menu_row *row, int index, 
     box less = box_cut_right(area, ARROW_WIDTH);
     widget_chevron(frame, box_middle(less), (point){-SPACE_TINY, 0}, ink);
     widget_chevron(frame, box_middle(more), (point){SPACE_TINY, 0}, ink);
-    scene_add_target(frame, less, ACTION_LEFT, index);
-    scene_add_target(frame, more, ACTION_RIGHT, index);
+    scene_add_target(frame, less, CONTROL_LEFT, index);
+    scene_add_target(frame, more, CONTROL_RIGHT, index);
 }
 
 static void draw_field(scene *frame, box area, const menu_row *row, bool in_focus)
@@ -65,7 +65,7 @@ static void draw_row(scene *frame, box area, const menu_row *row, int index, boo
     colour ink = in_focus ? COLOUR_BACKGROUND : COLOUR_TEXT;
     colour soft_ink = in_focus ? faded(ink, 0.8) : COLOUR_MUTED;
     scene_fill(frame, area, RADIUS, in_focus ? COLOUR_AMBER : COLOUR_PANEL);
-    scene_add_target(frame, area, ACTION_CONFIRM, index);
+    scene_add_target(frame, area, CONTROL_CONFIRM, index);
     area = box_inset(area, SPACE + SPACE_TINY, SPACE_SMALL);
     if (row->value)
         draw_value(frame, &area, row, index, in_focus ? ink : soft_ink);
@@ -86,34 +86,48 @@ static void draw_scroll_bar(scene *frame, box area, const menu *list, int shown,
     track.y += track.height * list->first / count;
     track.height *= (double)shown / count;
     scene_fill(frame, track, STROKE, COLOUR_MUTED);
-    scene_add_target(frame, box_cut_top(&area, area.height / 2), ACTION_UP, NO_ROW);
-    scene_add_target(frame, area, ACTION_DOWN, NO_ROW);
+    scene_add_target(frame, box_cut_top(&area, area.height / 2), CONTROL_UP, NO_ROW);
+    scene_add_target(frame, area, CONTROL_DOWN, NO_ROW);
+}
+
+void menu_draw_from(scene *frame, menu *list, box *area, const menu_source *source)
+{
+    int count = source->count;
+    if (count == 0)
+        return;
+    menu_row top = source->row_at(source->context, 0);
+    double pitch = row_pitch(&top);
+    int shown = SDL_clamp((int)((area->height + SPACE_SMALL + 1) / pitch), 1, count);
+    list->focus = SDL_clamp(list->focus, 0, count - 1);
+    list->first = SDL_clamp(list->first, list->focus - shown + 1, list->focus);
+    list->first = SDL_min(list->first, count - shown);
+    box rows = box_cut_top(area, shown * pitch - SPACE_SMALL);
+    box_cut_top(area, SPACE_SMALL);
+    if (shown < count)
+        draw_scroll_bar(frame, box_cut_right(&rows, SPACE_LARGE), list, shown, count);
+    for (int index = list->first; index < list->first + shown; index++) {
+        box place = box_cut_top(&rows, pitch);
+        place.height -= SPACE_SMALL;
+        menu_row row = source->row_at(source->context, index);
+        draw_row(frame, place, &row, index, source->has_focus && index == list->focus);
+    }
+}
+
+static menu_row row_in_array(const void *context, int index)
+{
+    return ((const menu_row *)context)[index];
 }
 
 void menu_draw(scene *frame, menu *list, box area, const menu_row *rows, int count)
 {
-    if (count == 0)
-        return;
-    double pitch = row_pitch(&rows[0]);
-    int shown = SDL_clamp((int)((area.height + SPACE_SMALL + 1) / pitch), 1, count);
-    list->focus = SDL_clamp(list->focus, 0, count - 1);
-    list->first = SDL_clamp(list->first, list->focus - shown + 1, list->focus);
-    list->first = SDL_min(list->first, count - shown);
-    area.height = menu_height(&rows[0], shown);
-    if (shown < count)
-        draw_scroll_bar(frame, box_cut_right(&area, SPACE_LARGE), list, shown, count);
-    for (int index = list->first; index < list->first + shown; index++) {
-        box place = box_cut_top(&area, pitch);
-        place.height -= SPACE_SMALL;
-        draw_row(frame, place, &rows[index], index, index == list->focus);
-    }
+    menu_draw_from(frame, list, &area, &(menu_source){row_in_array, rows, count, true});
 }
 
 bool choices_act(menu *list, int count, const input_event *event)
 {
     input_event turned = *event;
-    if (event->does == ACTION_LEFT || event->does == ACTION_RIGHT)
-        turned.does = event->does == ACTION_LEFT ? ACTION_UP : ACTION_DOWN;
+    if (event->control == CONTROL_LEFT || event->control == CONTROL_RIGHT)
+        turned.control = event->control == CONTROL_LEFT ? CONTROL_UP : CONTROL_DOWN;
     return menu_act(list, count, &turned);
 }
 
@@ -132,6 +146,6 @@ void choices_draw(scene *frame, const menu *list, box *area, const char *const *
         scene_fill(frame, button, RADIUS, in_focus ? COLOUR_AMBER : COLOUR_RAISED);
         text_line(frame, button, inked(style, in_focus ? COLOUR_BACKGROUND : COLOUR_TEXT),
                   labels[index]);
-        scene_add_target(frame, button, ACTION_CONFIRM, index);
+        scene_add_target(frame, button, CONTROL_CONFIRM, index);
     }
 }

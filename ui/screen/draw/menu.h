@@ -10,6 +10,7 @@ typedef struct {
     const char *value;  /* at the right, or NULL */
     bool adjustable;    /* the value has arrows beside it */
     const char *prompt; /* makes the title a text field, and shows while that is empty */
+    colour tint;        /* of the value; 0 is the usual */
 } menu_row;
 
 /* {0} starts at the top. */
@@ -17,6 +18,16 @@ typedef struct {
     int focus;
     int first; /* the top row shown */
 } menu;
+
+typedef struct {
+    menu_row (*row_at)(const void *context, int index);
+    const void *context;
+    int count;
+    bool has_focus;
+} menu_source;
+
+/* From the top of *area, and cuts off what it uses. */
+void menu_draw_from(scene *frame, menu *list, box *area, const menu_source *source);
 
 /* Moves the focus. True when the event chooses the row in focus. */
 bool menu_act(menu *list, int count, const input_event *event);

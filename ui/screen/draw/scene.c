@@ -153,10 +153,10 @@ double scene_string_width(const scene *frame, text_style style, const char *text
     return fonts_width_px(frame->type, face_of(frame, style), text) / frame->scale;
 }
 
-void scene_add_target(scene *frame, box area, action does, int row)
+void scene_add_target(scene *frame, box area, control key, int row)
 {
     if (frame->target_count < SCENE_MAX_TARGETS)
-        frame->targets[frame->target_count++] = (scene_target){area, does, row};
+        frame->targets[frame->target_count++] = (scene_target){area, key, row};
 }
 
 const scene_target *scene_target_at(const scene *frame, point at_px)

@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     box area;
-    action does;
+    control control;
     int row; /* the menu row that it selects, or NO_ROW */
 } scene_target;
 
@@ -67,7 +67,7 @@ void scene_line(scene *frame, point from, point to, double stroke, colour paint)
 void scene_string(scene *frame, point start, text_style style, const char *text);
 double scene_string_width(const scene *frame, text_style style, const char *text);
 
-void scene_add_target(scene *frame, box area, action does, int row);
+void scene_add_target(scene *frame, box area, control key, int row);
 
 /* The topmost target under a pixel, or NULL. */
 const scene_target *scene_target_at(const scene *frame, point at_px);

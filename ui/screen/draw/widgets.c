@@ -63,14 +63,14 @@ void widget_badge(scene *frame, box *area, colour tint, const char *text)
     box_cut_right(area, SPACE_SMALL);
 }
 
-void widget_button(scene *frame, box area, const char *label, action does)
+void widget_button(scene *frame, box area, const char *label, control key)
 {
     text_style style = centred(inked(TEXT_HEADING, COLOUR_BACKGROUND));
     box button = box_around(
         box_middle(area), scene_string_width(frame, style, label) + 4 * SPACE_EDGE, BUTTON_HEIGHT);
     scene_fill(frame, button, RADIUS, COLOUR_AMBER);
     text_line(frame, button, style, label);
-    scene_add_target(frame, button, does, NO_ROW);
+    scene_add_target(frame, button, key, NO_ROW);
 }
 
 double widget_key_width(const scene *frame, text_style style, const char *name)

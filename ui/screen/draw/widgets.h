@@ -22,7 +22,7 @@ void widget_badge(scene *frame, box *area, colour tint, const char *text);
 
 /* The page's one main button, in the middle of `area`. */
 enum { BUTTON_ROW_HEIGHT = 76 };
-void widget_button(scene *frame, box area, const char *label, action does);
+void widget_button(scene *frame, box area, const char *label, control key);
 
 /* A key cap, from the left. Returns where it is. */
 box widget_key(scene *frame, box *area, text_style style, const char *name);

@@ -8,27 +8,33 @@ enum { CAP_WIDTH = 400, CAP_HEIGHT = 120 };
 
 static void enter(app *ui)
 {
-    ui->tapping = true;
+    ui->page.tapping = true;
 }
 
 /* Any button may be the answer, so only Escape and a click on Leave go back. */
-static void act(app *ui, const input_event *event)
+static bool take(app *ui, const input_event *event)
 {
     tap_choice *choice = ui->state;
-    if (event->does == ACTION_BACK && event->source != SOURCE_PAD) {
-        app_back_out(ui);
-    } else if (input_choose_button(choice, event)) {
+    if (event->control == CONTROL_BACK && event->source != SOURCE_PAD)
+        return false;
+    if (input_choose_button(choice, event)) {
         ui->guide.button = choice->latest;
-        follow_guide(ui);
+        app_go_on(ui);
     }
+    return true;
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    if (!app_on_pad(ui))
+        ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     const tap_choice *choice = ui->state;
-    const hint hints[] = {{ACTION_BACK, ui->on_pad ? NULL : "Leave"}, {0}};
-    page_layout layout = chrome_page(ui, frame, hints);
+    page_layout layout = chrome_page(ui, frame);
     chrome_stages(ui, frame, &layout, ui->guide.step == STEP_CHECK ? STAGE_CHECK : STAGE_SOUND);
     box area = layout.body;
     box_cut_top(&area, SPACE_EDGE);
@@ -49,4 +55,10 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 }
 
 const page button_page = {
-    .name = "Button", .state_bytes = sizeof(tap_choice), .enter = enter, .act = act, .draw = draw};
+    .name = "Button",
+    .state_bytes = sizeof(tap_choice),
+    .enter = enter,
+    .buttons = buttons,
+    .take = take,
+    .draw = draw,
+};

@@ -30,14 +30,14 @@ typedef struct {
 static void enter(app *ui)
 {
     clocks_view *view = ui->state;
-    ui->timed = true;
+    ui->page.timed = true;
     calibrator_close(ui->sound);
     app_show_wait(ui, "Starting the game loop…");
     view->config = ui->options->clocks;
-    view->config.route = ui->route;
+    view->config.route = ui->output.route;
     view->config.on_screen = true;
     if (view->config.settings.fps == 0)
-        view->config.settings.fps = 1 / s_from_ns(ui->loop.pace.period_ns);
+        view->config.settings.fps = 1 / s_from_ns(ui->window.loop.pace.period_ns);
     view->slow = view->config.settings.time_scale > 0 && view->config.settings.time_scale < 1;
     thock_error error;
     if (clocks_start(&view->config, &view->session, &error) != THOCK_OK) {
@@ -60,16 +60,7 @@ static void leave(app *ui)
 static void finish(app *ui)
 {
     clocks_view *view = ui->state;
-    if (!app_is_single_step(ui)) {
-        app_back_out(ui);
-        return;
-    }
-    ui->outcome->dial_ms = view->dial_ms;
-    thock_error error;
-    if (clocks_finish(view->session, &ui->outcome->clocks, &error) == THOCK_OK)
-        app_end(ui);
-    else
-        app_fail(ui, &error, &clocks_page);
+    ui->driver->finish_clocks(ui, view->session, view->dial_ms);
 }
 
 static void refresh_plot(clocks_view *view, int64_t now_ns)
@@ -121,42 +112,53 @@ static double time_scale(const clocks_view *view)
     return given > 0 && given < 1 ? given : SLOW_MOTION;
 }
 
-static void act(app *ui, const input_event *event)
+static void turn_dial(app *ui, int by_ms)
 {
     clocks_view *view = ui->state;
-    int clock = (int)view->config.clock;
-    switch (event->does) {
-    case ACTION_LEFT:
-    case ACTION_RIGHT:
-        view->dial_ms = clamp(view->dial_ms + input_dial_step_ms(event), -CLOCKS_MAX_DIAL_MS,
-                              CLOCKS_MAX_DIAL_MS);
-        clocks_set_dial(view->session, view->dial_ms);
-        break;
-    case ACTION_UP:
-    case ACTION_DOWN:
-        pick_clock(view, event->does == ACTION_UP ? clock - 1 : clock + 1, event->stamp_ns);
-        break;
-    case ACTION_PICK:
-        pick_clock(view, event->row == NO_ROW ? clock + 1 : event->row, event->stamp_ns);
-        break;
-    case ACTION_SLOW:
-        view->slow = !view->slow;
-        view->changed_ns = event->stamp_ns;
-        clocks_set_time_scale(view->session, time_scale(view));
-        break;
-    case ACTION_PAUSE:
-        view->paused = !view->paused;
-        clocks_set_paused(view->session, view->paused);
-        break;
-    case ACTION_CONFIRM:
-        finish(ui);
-        break;
-    case ACTION_BACK:
-        app_back_out(ui);
-        break;
-    default:
-        break;
-    }
+    view->dial_ms = clamp(view->dial_ms + by_ms, -CLOCKS_MAX_DIAL_MS, CLOCKS_MAX_DIAL_MS);
+    clocks_set_dial(view->session, view->dial_ms);
+}
+
+static void turn_clock(app *ui, int by)
+{
+    clocks_view *view = ui->state;
+    pick_clock(view, (int)view->config.clock + by, thock_now_ns());
+}
+
+static void toggle_slow_motion(app *ui)
+{
+    clocks_view *view = ui->state;
+    view->slow = !view->slow;
+    view->changed_ns = thock_now_ns();
+    clocks_set_time_scale(view->session, time_scale(view));
+}
+
+static void toggle_pause(app *ui)
+{
+    clocks_view *view = ui->state;
+    view->paused = !view->paused;
+    clocks_set_paused(view->session, view->paused);
+}
+
+/* A tab, or its number. */
+static bool take(app *ui, const input_event *event)
+{
+    bool picks = event->control == CONTROL_NUMBER && event->row != NO_ROW;
+    if (picks)
+        pick_clock(ui->state, event->row, event->stamp_ns);
+    return picks;
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const clocks_view *view = ui->state;
+    ADD_KEY(list, CONTROL_UP, "Clock", .turn = turn_clock);
+    ADD_KEY(list, CONTROL_LEFT, "Dial", .turn = turn_dial);
+    ADD_KEY(list, CONTROL_S, view->slow ? "Full speed" : "Slow motion", toggle_slow_motion);
+    ADD_KEY(list, CONTROL_P, view->paused ? "Resume" : "Pause", toggle_pause);
+    if (ui->driver->finish_clocks)
+        ADD_KEY(list, CONTROL_CONFIRM, "Finish", finish);
+    ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
 }
 
 static void draw_tabs(scene *frame, box area, game_clock chosen)
@@ -170,7 +172,7 @@ static void draw_tabs(scene *frame, box area, game_clock chosen)
         text_format(frame, tab,
                     centred(inked(TEXT_LABEL, is_chosen ? COLOUR_BACKGROUND : COLOUR_TEXT)),
                     "%d   %s", clock + 1, NAMES[clock]);
-        scene_add_target(frame, tab, ACTION_PICK, clock);
+        scene_add_target(frame, tab, CONTROL_NUMBER, clock);
     }
 }
 
@@ -190,7 +192,7 @@ static void draw_stage(const app *ui, scene *frame, box area, int64_t frame_ns)
     if (ui->chosen.no_flash)
         stage_ball(frame, area, view->drawn.shows_hit ? 0 : stage_arc(view->drawn.hit_phase), 1);
     else
-        stage_lamp(frame, area, flash_brightness(&ui->flash, frame_ns));
+        stage_lamp(frame, area, flash_brightness(&ui->window.flash, frame_ns));
 }
 
 static void draw_verdict(scene *frame, box area, const clocks_view *view, int64_t frame_ns)
@@ -217,7 +219,7 @@ static void draw_header(const app *ui, scene *frame, page_layout *layout)
     if (view->slow)
         widget_badge(frame, &layout->header, COLOUR_TEAL, "Slow motion");
     text_format(frame, layout->header, TEXT_SMALL, "Its own game loop · %.0f fps%s · %s → %s",
-                view->config.settings.fps, ui->loop.pace.vsync ? ", vsync" : "",
+                view->config.settings.fps, ui->window.loop.pace.vsync ? ", vsync" : "",
                 view->stream.output,
                 view->stream.input_channels > 0 ? view->stream.input : "no input");
 }
@@ -230,16 +232,9 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     if (view->drawn_is_new)
         view->drawn = next;
     if (view->drawn_is_new && next.shows_hit)
-        (void)flash_start(&ui->flash, frame_ns);
+        (void)flash_start(&ui->window.flash, frame_ns);
 
-    const hint hints[] = {{ACTION_PICK, "Clock"},
-                          {ACTION_LEFT, "Dial"},
-                          {ACTION_SLOW, view->slow ? "Full speed" : "Slow motion"},
-                          {ACTION_PAUSE, view->paused ? "Resume" : "Pause"},
-                          {ACTION_CONFIRM, app_is_single_step(ui) ? "Finish" : NULL},
-                          {ACTION_BACK, "Leave"},
-                          {0}};
-    page_layout layout = chrome_page(ui, frame, hints);
+    page_layout layout = chrome_page(ui, frame);
     draw_header(ui, frame, &layout);
     box area = layout.body;
     draw_tabs(frame, box_cut_top(&area, TABS_HEIGHT), view->config.clock);
@@ -263,8 +258,8 @@ static void presented(app *ui, int64_t presented_ns)
     clocks_view *view = ui->state;
     if (view->drawn_is_new)
         clocks_frame_presented(view->session, &view->drawn, presented_ns);
-    if (ui->loop.pace.vsync)
-        clocks_set_refresh(view->session, presented_ns, (double)ui->loop.pace.period_ns);
+    if (ui->window.loop.pace.vsync)
+        clocks_set_refresh(view->session, presented_ns, (double)ui->window.loop.pace.period_ns);
 }
 
 const page clocks_page = {.name = "Clocks",
@@ -272,7 +267,8 @@ const page clocks_page = {.name = "Clocks",
                           .enter = enter,
                           .leave = leave,
                           .poll = poll,
-                          .act = act,
+                          .buttons = buttons,
+                          .take = take,
                           .draw = draw,
                           .moment_ns = moment_ns,
                           .presented = presented};

@@ -12,20 +12,20 @@ typedef struct {
     thock_error refusal;
 } devices_view;
 
-static const hint HINTS[] = {{ACTION_UP, "Choose"},
-                             {ACTION_CONFIRM, "Continue"},
-                             {ACTION_SKIP, "Look again"},
-                             {ACTION_BACK, "Home"},
+static const hint HINTS[] = {{CONTROL_UP, "Choose"},
+                             {CONTROL_CONFIRM, "Continue"},
+                             {CONTROL_TAB, "Look again"},
+                             {CONTROL_BACK, "Home"},
                              {0}};
 
 /* True when the event picks the device in focus. */
 static bool picks(app *ui, const input_event *event)
 {
     devices_view *view = ui->state;
-    if (event->does == ACTION_SKIP)
-        app_go(ui, ui->current);
-    else if (event->does == ACTION_BACK)
-        app_back_out(ui);
+    if (event->control == CONTROL_TAB)
+        app_go(ui, ui->page.current);
+    else if (event->control == CONTROL_BACK)
+        app_leave(ui);
     return menu_act(&view->found.list, view->found.count, event);
 }
 
@@ -39,8 +39,8 @@ static void enter_microphone(app *ui)
             !found->shown[row]->simulated)
             found->list.focus = row;
     const audio_device *usual = NULL;
-    if (audio_choose_device(&found->devices, ui->route.input, AUDIO_INPUT, &ui->output, &usual,
-                            NULL) == THOCK_OK &&
+    if (audio_choose_device(&found->devices, ui->output.route.input, AUDIO_INPUT,
+                            &ui->output.device, &usual, NULL) == THOCK_OK &&
         comparison_check_microphone(usual, NULL) == THOCK_OK)
         device_list_focus(found, usual->name);
 }
@@ -62,7 +62,7 @@ static void draw_microphone(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     devices_view *view = ui->state;
-    page_layout layout = chrome_page(ui, frame, HINTS);
+    page_layout layout = chrome_page_with(ui, frame, HINTS);
     chrome_comparison_stages(ui, frame, &layout, COMPARISON_MICROPHONE);
     box area = layout.body;
     widget_title(frame, &area, ALIGN_LEFT, "Which microphone may listen?",
@@ -96,7 +96,7 @@ static void enter_output(app *ui)
     if (!device_list_look(ui, found, AUDIO_OUTPUT))
         return;
     keep_what_can_be_heard(found, &way->microphone.device);
-    device_list_focus(found, ui->games_output);
+    device_list_focus(found, ui->output.games_output);
     const char *first = way->found.results[COMPARED_NEW].stream.output;
     if (way->side == COMPARED_USUAL && found->count > 0 &&
         strcmp(device_list_in_focus(found)->name, first) == 0)
@@ -124,7 +124,7 @@ static void draw_output(app *ui, scene *frame, int64_t frame_ns)
                             "on. If they share a socket with the first, swap the plugs now."}};
     devices_view *view = ui->state;
     compared_side side = ui->guide.comparison.side;
-    page_layout layout = chrome_page(ui, frame, HINTS);
+    page_layout layout = chrome_page_with(ui, frame, HINTS);
     chrome_comparison_stages(ui, frame, &layout, COMPARISON_FIRST_SIDE + (int)side);
     box area = layout.body;
     widget_title(frame, &area, ALIGN_LEFT, WORDS[side][0], WORDS[side][1]);

@@ -94,10 +94,10 @@ static void conclude(app *ui)
 static void poll(app *ui, int64_t now_ns)
 {
     listen_view *view = ui->state;
-    if (!view->test || ui->asking || now_ns - view->drawn_ns < ns_from_ms(REDRAW_MS))
+    if (!view->test || ui->page.question || now_ns - view->drawn_ns < ns_from_ms(REDRAW_MS))
         return;
     view->drawn_ns = now_ns;
-    ui->needs_frame = true;
+    ui->window.needs_frame = true;
     view->progress = loopback_poll(view->test);
     view->loudest_db = fmax(view->loudest_db, view->progress.input_db);
     double time_used = s_from_ns(now_ns - view->started_ns) / COMPARISON_SECONDS;
@@ -116,10 +116,10 @@ static void act(app *ui, const input_event *event)
 {
     listen_view *view = ui->state;
     if (view->test) {
-        if (event->does == ACTION_BACK)
+        if (event->control == CONTROL_BACK)
             stop(ui);
-    } else if (event->does == ACTION_BACK) {
-        app_back_out(ui);
+    } else if (event->control == CONTROL_BACK) {
+        app_leave(ui);
     } else if (choices_act(&view->choices, choice_count(ui), event)) {
         if (view->choices.focus == START)
             start(ui);
@@ -168,11 +168,11 @@ static void draw_ready(const app *ui, scene *frame, box area)
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint running_hints[] = {{ACTION_BACK, "Stop"}, {0}};
+    static const hint running_hints[] = {{CONTROL_BACK, "Stop"}, {0}};
     static const hint hints[] = {
-        {ACTION_LEFT, "Choose"}, {ACTION_CONFIRM, "OK"}, {ACTION_BACK, "Home"}, {0}};
+        {CONTROL_LEFT, "Choose"}, {CONTROL_CONFIRM, "OK"}, {CONTROL_BACK, "Home"}, {0}};
     const listen_view *view = ui->state;
-    page_layout layout = chrome_page(ui, frame, view->test ? running_hints : hints);
+    page_layout layout = chrome_page_with(ui, frame, view->test ? running_hints : hints);
     chrome_comparison_stages(ui, frame, &layout,
                              COMPARISON_FIRST_SIDE + (int)ui->guide.comparison.side);
     if (view->test)

@@ -73,8 +73,8 @@ static int choice_count(const app *ui)
 static void act(app *ui, const input_event *event)
 {
     result_view *view = ui->state;
-    if (event->does == ACTION_BACK)
-        app_back_out(ui);
+    if (event->control == CONTROL_BACK)
+        app_leave(ui);
     if (!choices_act(&view->choices, choice_count(ui), event))
         return;
     if (view->choices.focus != FINISH) {
@@ -92,7 +92,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     static const hint hints[] = {
-        {ACTION_LEFT, "Choose"}, {ACTION_CONFIRM, "OK"}, {ACTION_BACK, "Leave"}, {0}};
+        {CONTROL_LEFT, "Choose"}, {CONTROL_CONFIRM, "OK"}, {CONTROL_BACK, "Leave"}, {0}};
     const result_view *view = ui->state;
     const comparison_way *way = &ui->guide.comparison;
     bool simulated = comparison_is_simulated(&way->found);
@@ -103,7 +103,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
                    way->names[COMPARED_USUAL]);
     figure_words words = describe_difference(view->difference);
 
-    page_layout layout = chrome_page(ui, frame, hints);
+    page_layout layout = chrome_page_with(ui, frame, hints);
     chrome_comparison_stages(ui, frame, &layout, COMPARISON_SAVE);
     box area = layout.body;
     choices_draw(frame, &view->choices, &area, labels, choice_count(ui));

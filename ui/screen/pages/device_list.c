@@ -11,7 +11,7 @@ bool device_list_look(app *ui, device_list *found, audio_direction direction)
     calibrator_close(ui->sound);
     thock_error error;
     if (audio_list_devices(&found->devices, &error) != THOCK_OK) {
-        app_fail(ui, &error, ui->current);
+        app_fail(ui, &error, ui->page.current);
         return false;
     }
     for (size_t index = 0; index < found->devices.count; index++) {
@@ -42,7 +42,7 @@ static const char *remark_on(const app *ui, const device_list *found, const audi
         return "Not a microphone";
     if (device->is_headset && device->outputs == 0)
         return "A headset's own";
-    if (device->outputs > 0 && strcmp(device->name, ui->games_output) == 0)
+    if (device->outputs > 0 && strcmp(device->name, ui->output.games_output) == 0)
         return "Games play here";
     /* Only its sound system tells it from a namesake. */
     bool has_namesake =

@@ -89,14 +89,14 @@ static game_start survey(app *ui)
 static void enter(app *ui)
 {
     game_view *view = ui->state;
-    const thock_game *game = thock_game_at(ui->game_index);
+    const thock_game *game = thock_game_at(ui->picked.game_index);
     thock_path path;
     view->request = (thock_export_request){.game = game,
                                            .by_hand = !thock_game_find_settings(game, NULL, &path)};
     (void)plan_from(ui, survey(ui));
     view->rows.focus = FIRST_KEY_ROW + (int)thock_game_judging_key(game);
-    app_set_typing(ui, !ui->on_pad);
-    ui->game_shown_ns = thock_now_ns();
+    app_set_typing(ui, !app_on_pad(ui));
+    ui->page.shown_ns = thock_now_ns();
 }
 
 /* Writes view->plan, and then shows the game as it has become. */
@@ -111,7 +111,7 @@ static void carry_out(app *ui, const char *outcome)
         start = START_PRESENT;
     }
     (void)plan_from(ui, start);
-    ui->game_shown_ns = thock_now_ns();
+    ui->page.shown_ns = thock_now_ns();
 }
 
 static void undo(app *ui)
@@ -181,9 +181,9 @@ static void type(app *ui, const input_event *event)
 {
     game_view *view = ui->state;
     size_t length = strlen(view->typed);
-    if (event->does == ACTION_ERASE && length > 0)
+    if (event->control == CONTROL_ERASE && length > 0)
         view->typed[--length] = '\0';
-    for (const char *letter = event->text; event->does == ACTION_TYPE && *letter; letter++) {
+    for (const char *letter = event->text; event->control == CONTROL_TYPE && *letter; letter++) {
         bool fits = (*letter >= '0' && *letter <= '9') || (length == 0 && *letter == '-') ||
                     (strchr(".,", *letter) && !strpbrk(view->typed, ".,"));
         if (fits && length + 1 < sizeof view->typed) {
@@ -194,7 +194,7 @@ static void type(app *ui, const input_event *event)
     double value_ms;
     if (thock_parse_number(view->typed, length, &value_ms)) {
         set_row(ui, value_ms);
-    } else if (length > 0 || event->does == ACTION_ERASE) { /* no number is left in the row */
+    } else if (length > 0 || event->control == CONTROL_ERASE) { /* no number is left in the row */
         if (view->rows.focus == hits_row(view))
             view->request.played_late_ms = 0;
         else
@@ -210,28 +210,28 @@ static void act(app *ui, const input_event *event)
         return;
     int focus = view->rows.focus;
     /* A pointer that merely passes must not take a half-typed number away. */
-    if (event->does != ACTION_POINT || !view->typed[0])
+    if (event->control != CONTROL_POINT || !view->typed[0])
         (void)menu_act(&view->rows, hits_row(view) + thock_game_has_sign(view->request.game),
                        event);
     if (view->rows.focus != focus)
         view->typed[0] = '\0';
-    if (event->source != SOURCE_WINDOW && ui->typing == ui->on_pad)
-        app_set_typing(ui, !ui->on_pad);
+    if (event->source != SOURCE_WINDOW && ui->page.typing == app_on_pad(ui))
+        app_set_typing(ui, !app_on_pad(ui));
 
-    if (event->does == ACTION_LEFT || event->does == ACTION_RIGHT)
+    if (event->control == CONTROL_LEFT || event->control == CONTROL_RIGHT)
         nudge(ui, input_dial_step_ms(event));
-    else if ((event->does == ACTION_TYPE || event->does == ACTION_ERASE) &&
+    else if ((event->control == CONTROL_TYPE || event->control == CONTROL_ERASE) &&
              view->rows.focus != START_ROW)
         type(ui, event);
-    else if (event->does == ACTION_CONFIRM)
+    else if (event->control == CONTROL_CONFIRM)
         confirm(ui, event);
-    else if (event->does == ACTION_AGAIN && view->undo_label[0])
+    else if (event->control == CONTROL_R && view->undo_label[0])
         undo(ui);
-    else if (event->does == ACTION_COMPARE && view->request.game->kind == THOCK_GAME_FILE)
+    else if (event->control == CONTROL_C && view->request.game->kind == THOCK_GAME_FILE)
         app_go(ui, &game_folder_page);
-    else if (event->does == ACTION_BACK)
+    else if (event->control == CONTROL_BACK)
         app_go(ui, &games_page);
-    else if (event->does == ACTION_FOCUS_GAINED) /* the player may have closed the game */
+    else if (event->control == CONTROL_FOCUS_GAINED) /* the player may have closed the game */
         (void)plan_from(ui, view->start);
 }
 

@@ -38,7 +38,7 @@ static box draw_row(scene *frame, box *area, const game_view *view, int row, con
     scene_fill(frame, place, RADIUS, in_focus ? COLOUR_RAISED : COLOUR_PANEL);
     if (in_focus)
         scene_outline(frame, place, RADIUS, STROKE, COLOUR_AMBER);
-    scene_add_target(frame, place, ACTION_PICK, row);
+    scene_add_target(frame, place, CONTROL_NUMBER, row);
     box_cut_left(&place, SPACE + SPACE_TINY);
     box more = box_cut_right(&place, ARROW_WIDTH + SPACE_SMALL);
     box field = box_cut_right(&place, row == START_ROW ? START_WIDTH : NUMBER_WIDTH);
@@ -54,8 +54,8 @@ static box draw_row(scene *frame, box *area, const game_view *view, int row, con
         colour ink = in_focus ? COLOUR_TEXT : COLOUR_MUTED;
         widget_chevron(frame, box_middle(less), (point){-SPACE_TINY, 0}, ink);
         widget_chevron(frame, box_middle(more), (point){SPACE_TINY, 0}, ink);
-        scene_add_target(frame, less, ACTION_LEFT, row);
-        scene_add_target(frame, more, ACTION_RIGHT, row);
+        scene_add_target(frame, less, CONTROL_LEFT, row);
+        scene_add_target(frame, more, CONTROL_RIGHT, row);
     }
     box_cut_left(&place, text_line(frame, place, inked(TEXT_BODY, COLOUR_TEXT), label));
     return place;
@@ -178,19 +178,19 @@ void game_draw(app *ui, scene *frame, int64_t frame_ns)
     bool can_undo = view->undo_label[0] != '\0';
     bool picks_folder = is_lost(view) && !game_can_apply(view);
     const hint hints[] = {
-        {ACTION_LEFT, "Change"},
-        {ACTION_CONFIRM, picks_folder ? "Folder" : main_label(view)},
-        {ACTION_AGAIN, can_undo ? "Undo" : NULL},
-        {ACTION_COMPARE, game->kind == THOCK_GAME_FILE && !picks_folder ? "Folder" : NULL},
-        {ACTION_SKIP, view->details.count > 0 ? "Details" : NULL},
-        {ACTION_BACK, "Back"},
+        {CONTROL_LEFT, "Change"},
+        {CONTROL_CONFIRM, picks_folder ? "Folder" : main_label(view)},
+        {CONTROL_R, can_undo ? "Undo" : NULL},
+        {CONTROL_C, game->kind == THOCK_GAME_FILE && !picks_folder ? "Folder" : NULL},
+        {CONTROL_TAB, view->details.count > 0 ? "Details" : NULL},
+        {CONTROL_BACK, "Back"},
         {0}};
     const hint buttons[] = {
-        {ACTION_CONFIRM, main_label(view)},
-        {ACTION_AGAIN, can_undo ? view->undo_label : NULL},
-        {ACTION_COMPARE, is_lost(view) && game_can_apply(view) ? "Choose its folder" : NULL},
+        {CONTROL_CONFIRM, main_label(view)},
+        {CONTROL_R, can_undo ? view->undo_label : NULL},
+        {CONTROL_C, is_lost(view) && game_can_apply(view) ? "Choose its folder" : NULL},
         {0}};
-    box area = chrome_page(ui, frame, hints).body;
+    box area = chrome_page_with(ui, frame, hints).body;
     text_line(frame, box_cut_top(&area, line_height(TEXT_TITLE)), TEXT_TITLE, game->name);
     box_cut_top(&area, SPACE_SMALL);
     game_draw_buttons(frame, &area, buttons);

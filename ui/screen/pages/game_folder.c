@@ -96,7 +96,7 @@ static void go_up(folder_view *view)
 static void enter(app *ui)
 {
     folder_view *view = ui->state;
-    view->game = thock_game_at(ui->game_index);
+    view->game = thock_game_at(ui->picked.game_index);
     thock_path home = thock_expanded_path("~");
     show(view, thock_real_path(home.text[0] ? home.text : "."));
 }
@@ -131,17 +131,17 @@ static void jump(folder_view *view, const char *letter)
 static void act(app *ui, const input_event *event)
 {
     folder_view *view = ui->state;
-    if (event->source == SOURCE_KEYBOARD && !ui->typing)
+    if (event->source == SOURCE_KEYBOARD && !ui->page.typing)
         app_set_typing(ui, true);
     bool chosen = menu_act(&view->list, FIRST_FOLDER_ROW + view->count, event);
-    if (event->does == ACTION_LEFT || event->does == ACTION_ERASE ||
+    if (event->control == CONTROL_LEFT || event->control == CONTROL_ERASE ||
         (chosen && view->list.focus == UP_ROW))
         go_up(view);
-    else if (chosen || (event->does == ACTION_RIGHT && view->list.focus != UP_ROW))
+    else if (chosen || (event->control == CONTROL_RIGHT && view->list.focus != UP_ROW))
         open_folder(ui, &view->folders[view->list.focus - FIRST_FOLDER_ROW]);
-    else if (event->does == ACTION_TYPE)
+    else if (event->control == CONTROL_TYPE)
         jump(view, event->text);
-    else if (event->does == ACTION_BACK)
+    else if (event->control == CONTROL_BACK)
         app_go(ui, &game_page);
 }
 
@@ -149,11 +149,11 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Open"}, {ACTION_BACK, "Cancel"}, {0}};
+        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "Open"}, {CONTROL_BACK, "Cancel"}, {0}};
     folder_view *view = ui->state;
     char title[NAME_BYTES];
     thock_print_to(title, sizeof title, "Where is %s?", view->game->name);
-    box area = chrome_page(ui, frame, hints).body;
+    box area = chrome_page_with(ui, frame, hints).body;
     widget_title(frame, &area, ALIGN_LEFT, title,
                  "Open folders until one has a tick. A new game has no settings "
                  "until you have started and closed it once.");

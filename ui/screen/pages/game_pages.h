@@ -4,7 +4,7 @@
 
 #include "ui/screen/app.h"
 
-/* Finds the folder of the game at ui->game_index. */
+/* Finds the folder of the game at ui->picked.game_index. */
 extern const page game_folder_page;
 
 /* Switches all games to ui->guide.profile, and asks which if that has no name. */

@@ -12,7 +12,7 @@ enum { READING_TIME_MS = 400, BUTTON_HEIGHT = 48 };
 
 bool game_page_was_read(const app *ui, const input_event *event)
 {
-    return event->stamp_ns - ui->game_shown_ns > ns_from_ms(READING_TIME_MS);
+    return event->stamp_ns - ui->page.shown_ns > ns_from_ms(READING_TIME_MS);
 }
 
 figure_text game_ms(double value_ms)
@@ -72,9 +72,9 @@ void game_draw_buttons(scene *frame, box *area, const hint *buttons)
     box row = box_cut_bottom(area, BUTTON_HEIGHT);
     box_cut_bottom(area, SPACE_SMALL);
     int count = 0, column = 0;
-    for (const hint *button = buttons; button->does; button++)
+    for (const hint *button = buttons; button->control; button++)
         count += button->label != NULL;
-    for (const hint *button = buttons; button->does; button++) {
+    for (const hint *button = buttons; button->control; button++) {
         if (!button->label)
             continue;
         box place = box_column(row, column++, count, SPACE_SMALL);
@@ -83,7 +83,7 @@ void game_draw_buttons(scene *frame, box *area, const hint *buttons)
         text_line(frame, place,
                   centred(is_main ? inked(TEXT_HEADING, COLOUR_BACKGROUND) : TEXT_LABEL),
                   button->label);
-        scene_add_target(frame, place, button->does, NO_ROW);
+        scene_add_target(frame, place, button->control, NO_ROW);
     }
 }
 
@@ -106,21 +106,21 @@ void details_add_all(game_details *details, const thock_notices *remarks)
 bool details_act(game_details *details, const input_event *event)
 {
     if (!details->open) {
-        details->open = event->does == ACTION_SKIP && details->count > 0;
+        details->open = event->control == CONTROL_TAB && details->count > 0;
         details->first = 0;
         return details->open;
     }
-    details->first += event->does == ACTION_DOWN && details->more_below;
-    details->first -= event->does == ACTION_UP && details->first > 0;
-    details->open =
-        event->does != ACTION_BACK && event->does != ACTION_SKIP && event->does != ACTION_CONFIRM;
+    details->first += event->control == CONTROL_DOWN && details->more_below;
+    details->first -= event->control == CONTROL_UP && details->first > 0;
+    details->open = event->control != CONTROL_BACK && event->control != CONTROL_TAB &&
+                    event->control != CONTROL_CONFIRM;
     return true;
 }
 
 void details_draw(const app *ui, scene *frame, game_details *details)
 {
-    static const hint hints[] = {{ACTION_UP, "Scroll"}, {ACTION_BACK, "Back"}, {0}};
-    box area = chrome_page(ui, frame, hints).body;
+    static const hint hints[] = {{CONTROL_UP, "Scroll"}, {CONTROL_BACK, "Back"}, {0}};
+    box area = chrome_page_with(ui, frame, hints).body;
     text_line(frame, box_cut_top(&area, line_height(TEXT_TITLE)), TEXT_TITLE, "Details");
     box foot = box_cut_bottom(&area, line_height(TEXT_LABEL));
     text_style style = inked(TEXT_SMALL, COLOUR_TEXT);
@@ -135,6 +135,6 @@ void details_draw(const app *ui, scene *frame, game_details *details)
     details->more_below = next < details->count;
     if (details->more_below) {
         text_line(frame, foot, inked(TEXT_LABEL, COLOUR_AMBER), "↓ More");
-        scene_add_target(frame, foot, ACTION_DOWN, NO_ROW);
+        scene_add_target(frame, foot, CONTROL_DOWN, NO_ROW);
     }
 }

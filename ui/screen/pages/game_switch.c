@@ -11,7 +11,8 @@ void switch_page_open(app *ui, const char *to, const char *from)
 {
     char name[THOCK_PROFILE_TEXT_BYTES]; /* `to` may point into the profile that is replaced */
     thock_copy_text(name, sizeof name, to ? to : "");
-    thock_copy_text(ui->games_tuned_for, sizeof ui->games_tuned_for, from ? from : "");
+    thock_copy_text(ui->picked.games_tuned_for, sizeof ui->picked.games_tuned_for,
+                    from ? from : "");
     if (thock_profile_load(name, &ui->guide.profile, NULL) != THOCK_OK)
         ui->guide.profile = (thock_profile){0};
     app_go(ui, &switch_page);
@@ -92,10 +93,10 @@ static void enter(app *ui)
     (void)thock_profile_list(add_name, view, NULL);
     (void)thock_games_profile(view->last);
     thock_copy_text(view->to, sizeof view->to, ui->guide.profile.name);
-    thock_copy_text(view->from, sizeof view->from, ui->games_tuned_for);
-    ui->games_tuned_for[0] = '\0';
+    thock_copy_text(view->from, sizeof view->from, ui->picked.games_tuned_for);
+    ui->picked.games_tuned_for[0] = '\0';
     proceed(view);
-    ui->game_shown_ns = thock_now_ns();
+    ui->page.shown_ns = thock_now_ns();
 }
 
 static void leave(app *ui)
@@ -122,19 +123,19 @@ static void shift_afresh(switch_view *view)
 
 static void act_on_games(app *ui, switch_view *view, const input_event *event)
 {
-    view->first_row += event->does == ACTION_DOWN && view->more_below;
-    view->first_row -= event->does == ACTION_UP && view->first_row > 0;
-    if (event->does == ACTION_CONFIRM && game_page_was_read(ui, event)) {
+    view->first_row += event->control == CONTROL_DOWN && view->more_below;
+    view->first_row -= event->control == CONTROL_UP && view->first_row > 0;
+    if (event->control == CONTROL_CONFIRM && game_page_was_read(ui, event)) {
         if (switch_can_go_on(view) && view->result.undone)
             undo(view);
         else if (switch_can_go_on(view))
             run(view, true);
         else
-            app_back_out(ui);
-        ui->game_shown_ns = thock_now_ns();
-    } else if (event->does == ACTION_AGAIN && view->can_undo) {
+            app_leave(ui);
+        ui->page.shown_ns = thock_now_ns();
+    } else if (event->control == CONTROL_R && view->can_undo) {
         undo(view);
-    } else if (event->does == ACTION_COMPARE && switch_can_shift_afresh(view)) {
+    } else if (event->control == CONTROL_C && switch_can_shift_afresh(view)) {
         shift_afresh(view);
     }
 }
@@ -144,15 +145,15 @@ static void act(app *ui, const input_event *event)
     switch_view *view = ui->state;
     if (view->stage == SHOW_GAMES && details_act(&view->details, event))
         return;
-    if (event->does == ACTION_BACK) {
-        app_back_out(ui);
+    if (event->control == CONTROL_BACK) {
+        app_leave(ui);
     } else if (view->stage == SHOW_GAMES) {
         act_on_games(ui, view, event);
     } else if (menu_act(&view->list, view->name_count, event) && game_page_was_read(ui, event)) {
         thock_copy_text(view->stage == ASK_TO ? view->to : view->from, THOCK_PROFILE_TEXT_BYTES,
                         view->names[view->list.focus]);
         proceed(view);
-        ui->game_shown_ns = thock_now_ns();
+        ui->page.shown_ns = thock_now_ns();
     }
 }
 

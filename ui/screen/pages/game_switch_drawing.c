@@ -67,13 +67,13 @@ static void draw_from_question(scene *frame, box *area, const thock_switch *resu
 static void draw_question(app *ui, scene *frame, switch_view *view)
 {
     static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "This one"}, {ACTION_BACK, "Cancel"}, {0}};
+        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "This one"}, {CONTROL_BACK, "Cancel"}, {0}};
     menu_row rows[MAX_PROFILES];
     for (int row = 0; row < view->name_count; row++)
         rows[row] = (menu_row){
             .title = view->names[row],
             .value = strcmp(view->names[row], view->last) == 0 ? "Last switched to" : NULL};
-    box area = chrome_page(ui, frame, hints).body;
+    box area = chrome_page_with(ui, frame, hints).body;
     if (view->stage == ASK_FROM)
         draw_from_question(frame, &area, &view->result);
     else
@@ -148,7 +148,7 @@ static void draw_games(scene *frame, box area, switch_view *view)
     }
     if (view->more_below) {
         text_format(frame, area, centred(TEXT_SMALL), "↓ %zu more", left - shown);
-        scene_add_target(frame, area, ACTION_DOWN, NO_ROW);
+        scene_add_target(frame, area, CONTROL_DOWN, NO_ROW);
     }
 }
 
@@ -200,13 +200,13 @@ void switch_draw(app *ui, scene *frame, int64_t frame_ns)
     const char *go = !switch_can_go_on(view) ? "Done"
                      : view->result.written  ? "Try again"
                                              : "Switch";
-    const hint hints[] = {{ACTION_CONFIRM, go},
-                          {ACTION_AGAIN, view->can_undo ? "Undo" : NULL},
-                          {ACTION_COMPARE, switch_can_shift_afresh(view) ? "Work out anew" : NULL},
-                          {ACTION_SKIP, view->details.count > 0 ? "Details" : NULL},
-                          {ACTION_BACK, view->result.written ? "Home" : "Cancel"},
+    const hint hints[] = {{CONTROL_CONFIRM, go},
+                          {CONTROL_R, view->can_undo ? "Undo" : NULL},
+                          {CONTROL_C, switch_can_shift_afresh(view) ? "Work out anew" : NULL},
+                          {CONTROL_TAB, view->details.count > 0 ? "Details" : NULL},
+                          {CONTROL_BACK, view->result.written ? "Home" : "Cancel"},
                           {0}};
-    box area = chrome_page(ui, frame, hints).body;
+    box area = chrome_page_with(ui, frame, hints).body;
     game_draw_buttons(frame, &area, (const hint[]){hints[0], hints[1], {0}});
     draw_heading(frame, &area, view);
     draw_games(frame, area, view);

@@ -31,7 +31,7 @@ static void add_games(const app *ui, games_view *view, group wanted)
     for (size_t index = 0; index < thock_game_count() && view->count < MAX_GAMES; index++) {
         if (group_of(thock_game_at(index)) != wanted)
             continue;
-        if (ui->game_picked && index == ui->game_index)
+        if (ui->picked.game_picked && index == ui->picked.game_index)
             view->list.focus = view->count;
         view->game_indices[view->count] = index;
         view->rows[view->count++] =
@@ -56,11 +56,11 @@ static void act(app *ui, const input_event *event)
 {
     games_view *view = ui->state;
     if (menu_act(&view->list, view->count, event)) {
-        ui->game_index = view->game_indices[view->list.focus];
-        ui->game_picked = true;
+        ui->picked.game_index = view->game_indices[view->list.focus];
+        ui->picked.game_picked = true;
         app_go(ui, &game_page);
-    } else if (event->does == ACTION_BACK) {
-        app_back_out(ui);
+    } else if (event->control == CONTROL_BACK) {
+        app_leave(ui);
     }
 }
 
@@ -68,9 +68,9 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Open"}, {ACTION_BACK, "Done"}, {0}};
+        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "Open"}, {CONTROL_BACK, "Done"}, {0}};
     games_view *view = ui->state;
-    box area = chrome_page(ui, frame, hints).body;
+    box area = chrome_page_with(ui, frame, hints).body;
     widget_title(frame, &area, ALIGN_LEFT, "Your games",
                  view->found_count > 0
                      ? "Pick one to set its offset. Nothing changes until you apply it."

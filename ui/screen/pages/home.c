@@ -47,18 +47,18 @@ static bool games_are_elsewhere(const app *ui, const home_view *view)
     thock_profile present;
     if (strcmp(view->games_are_on, view->match.name) == 0)
         return false;
-    return ui->games_output_changed ||
+    return ui->output.games_output_changed ||
            (view->games_are_on[0] &&
             thock_profile_load(view->games_are_on, &present, NULL) == THOCK_OK &&
             present.output[0] && !thock_output_is_generic(present.output) &&
-            strcmp(present.output, ui->games_output) != 0);
+            strcmp(present.output, ui->output.games_output) != 0);
 }
 
 static int first_row(const app *ui, const home_view *view)
 {
     if (view->offers_switch)
         return SWITCH;
-    if (ui->games_output_changed && !view->match.name[0])
+    if (ui->output.games_output_changed && !view->match.name[0])
         return COMPARE;
     return view->profile_count > 1 ? SWITCH : CALIBRATE;
 }
@@ -68,19 +68,20 @@ static void enter(app *ui)
     home_view *view = ui->state;
     calibrator_close(ui->sound);
     if (!ui->options->route.output &&
-        thock_now_ns() - ui->looked_ns > ns_from_ms(LOOK_AGAIN_AFTER_MS))
+        thock_now_ns() - ui->output.looked_ns > ns_from_ms(LOOK_AGAIN_AFTER_MS))
         (void)playback_find_output(ui, NULL);
     ui->guide = (guide){.microphone_asked = ui->options->listen};
     if (ui->options->profile)
         (void)thock_profile_load_or_new(ui->options->profile, &ui->guide.profile, NULL);
-    flow_reset(calibrator_flow(ui->sound), &ui->guide.profile);
+    flow_reset(app_flow(ui), &ui->guide.profile);
 
     (void)thock_profile_list(count_profile, &view->profile_count, NULL);
     (void)thock_games_profile(view->games_are_on);
-    view->offers_switch = thock_profile_match(ui->games_output, &view->match, NULL) == THOCK_OK &&
-                          games_are_elsewhere(ui, view);
-    bool resumes = ui->home_row != NO_ROW && !view->offers_switch;
-    view->list.focus = resumes ? ui->home_row : first_row(ui, view);
+    view->offers_switch =
+        thock_profile_match(ui->output.games_output, &view->match, NULL) == THOCK_OK &&
+        games_are_elsewhere(ui, view);
+    bool resumes = ui->picked.home_row != NO_ROW && !view->offers_switch;
+    view->list.focus = resumes ? ui->picked.home_row : first_row(ui, view);
 }
 
 static void open_entry(app *ui, int row)
@@ -91,9 +92,9 @@ static void open_entry(app *ui, int row)
                                                    [GAMES] = &games_page,
                                                    [MORE] = &more_page};
     const home_view *view = ui->state;
-    ui->home_row = row;
+    ui->picked.home_row = row;
     if (row == SWITCH && view->offers_switch) {
-        ui->games_output_changed = false;
+        ui->output.games_output_changed = false;
         switch_page_open(ui, view->match.name, NULL);
     } else if (row == SWITCH) {
         app_go(ui, &switch_page);
@@ -101,7 +102,7 @@ static void open_entry(app *ui, int row)
         if (row == CALIBRATE)
             ui->guide.set_up_known = ui->guide.profile.name[0] != '\0';
         if ((row == GAMES || row == MORE) && !ui->guide.profile.name[0])
-            (void)thock_profile_match(ui->output.name, &ui->guide.profile, NULL);
+            (void)thock_profile_match(ui->output.device.name, &ui->guide.profile, NULL);
         app_go(ui, PAGES[row]);
     }
 }
@@ -113,14 +114,14 @@ static void act(app *ui, const input_event *event)
     home_view *view = ui->state;
     if (menu_act(&view->list, ENTRY_COUNT, event))
         open_entry(ui, view->list.focus);
-    else if (event->does == ACTION_BACK && event->source == SOURCE_PAD)
-        app_ask(ui, ASK_TO_QUIT);
-    else if (event->does == ACTION_BACK)
+    else if (event->control == CONTROL_BACK && event->source == SOURCE_PAD)
+        app_ask(ui, &quit_question);
+    else if (event->control == CONTROL_BACK)
         app_end(ui);
-    else if (event->does == ACTION_SKIP || event->does == ACTION_FOCUS_GAINED)
+    else if (event->control == CONTROL_TAB || event->control == CONTROL_FOCUS_GAINED)
         app_go(ui, &home_page);
-    if (event->does == ACTION_UP || event->does == ACTION_DOWN)
-        ui->home_row = view->list.focus;
+    if (event->control == CONTROL_UP || event->control == CONTROL_DOWN)
+        ui->picked.home_row = view->list.focus;
 }
 
 /* A ball's last bounce, and the sound that spreads from where it lands. */
@@ -158,7 +159,7 @@ static void draw_status(const app *ui, scene *frame, box area)
     area = widget_panel(frame, area);
     box top = box_cut_top(&area, (area.height - SPACE) / 2);
     box_cut_top(&area, SPACE);
-    if (ui->output.simulated) {
+    if (ui->output.device.simulated) {
         draw_fact(frame, top, COLOUR_VIOLET,
                   ui->options->route.output ? "Your output" : "No sound card was found",
                   "The virtual device");
@@ -166,9 +167,9 @@ static void draw_status(const app *ui, scene *frame, box area)
         return;
     }
     draw_fact(frame, top, COLOUR_TEXT,
-              ui->games_output_changed ? "Your output has changed to" : "Your output",
-              ui->games_output);
-    if (ui->games_output_changed && !view->match.name[0])
+              ui->output.games_output_changed ? "Your output has changed to" : "Your output",
+              ui->output.games_output);
+    if (ui->output.games_output_changed && !view->match.name[0])
         text_paragraph(frame, &area, inked(TEXT_SMALL, COLOUR_AMBER),
                        "It has no profile yet. Add it, and your games can follow.");
     else if (view->games_are_on[0])
@@ -183,10 +184,10 @@ static void draw_status(const app *ui, scene *frame, box area)
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    const hint hints[] = {{ACTION_UP, "Choose"},
-                          {ACTION_CONFIRM, "Open"},
-                          {ACTION_SKIP, ui->options->route.output ? NULL : "Look for new outputs"},
-                          {ACTION_BACK, "Quit"},
+    const hint hints[] = {{CONTROL_UP, "Choose"},
+                          {CONTROL_CONFIRM, "Open"},
+                          {CONTROL_TAB, ui->options->route.output ? NULL : "Look for new outputs"},
+                          {CONTROL_BACK, "Quit"},
                           {0}};
     home_view *view = ui->state;
     menu_row rows[ENTRY_COUNT];
@@ -195,8 +196,8 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     thock_print_to(offer, sizeof offer, "Switch to “%s”", view->match.name);
     if (view->offers_switch)
         rows[SWITCH] = (menu_row){.title = offer, .detail = "Move all my games to this output"};
-    page_layout layout = chrome_page(ui, frame, hints);
-    chrome_simulated(frame, &layout, ui->output.simulated);
+    page_layout layout = chrome_page_with(ui, frame, hints);
+    chrome_simulated(frame, &layout, ui->output.device.simulated);
     box area =
         box_around(box_middle(layout.body), layout.body.width, menu_height(ENTRIES, ENTRY_COUNT));
     menu_draw(frame, &view->list, box_cut_right(&area, MENU_WIDTH), rows, ENTRY_COUNT);

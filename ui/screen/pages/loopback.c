@@ -26,8 +26,8 @@ static void start(app *ui)
 {
     loopback_view *view = ui->state;
     *view = (loopback_view){.progress.input_db = -INFINITY, .loudest_db = -INFINITY};
-    if (loopback_start(&(loopback_config){.route = ui->route}, &view->test, &view->trouble) !=
-        THOCK_OK)
+    if (loopback_start(&(loopback_config){.route = ui->output.route}, &view->test,
+                       &view->trouble) != THOCK_OK)
         view->test = NULL;
 }
 
@@ -55,7 +55,7 @@ static void poll(app *ui, int64_t now_ns)
     if (!view->test || now_ns - view->drawn_ns < ns_from_ms(REDRAW_MS))
         return;
     view->drawn_ns = now_ns;
-    ui->needs_frame = true;
+    ui->window.needs_frame = true;
     view->progress = loopback_poll(view->test);
     view->loudest_db = fmax(view->loudest_db, view->progress.input_db);
     if (view->progress.phase == LOOPBACK_ENDED)
@@ -72,11 +72,11 @@ static bool can_save(const app *ui)
 static void act(app *ui, const input_event *event)
 {
     loopback_view *view = ui->state;
-    if (event->does == ACTION_BACK) {
-        app_back_out(ui);
-    } else if (event->does == ACTION_CONFIRM && !view->test) {
+    if (event->control == CONTROL_BACK) {
+        app_leave(ui);
+    } else if (event->control == CONTROL_CONFIRM && !view->test) {
         start(ui);
-    } else if (event->does == ACTION_SKIP && can_save(ui)) {
+    } else if (event->control == CONTROL_TAB && can_save(ui)) {
         if (loopback_save(&view->result, ui->guide.profile.name, &view->notices, &view->trouble) ==
             THOCK_OK)
             app_toast(ui, "Saved in “%s”", ui->guide.profile.name);
@@ -160,7 +160,7 @@ static void draw_intro(scene *frame, box area)
     widget_notice(frame, &area, COLOUR_AMBER,
                   "Take your headphones off: the hiss starts softly, and gets loud if it is not "
                   "heard. The input is open only during the test, and nothing is stored.");
-    widget_button(frame, area, "Start", ACTION_CONFIRM);
+    widget_button(frame, area, "Start", CONTROL_CONFIRM);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
@@ -169,13 +169,13 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     const loopback_view *view = ui->state;
     bool has_run = view->measured || view->trouble.status != THOCK_OK;
     const char *start_label = has_run ? "Measure again" : "Start";
-    const hint hints[] = {{ACTION_CONFIRM, view->test ? NULL : start_label},
-                          {ACTION_SKIP, can_save(ui) ? "Save in this output's profile" : NULL},
-                          {ACTION_BACK, view->test ? "Stop" : "Home"},
+    const hint hints[] = {{CONTROL_CONFIRM, view->test ? NULL : start_label},
+                          {CONTROL_TAB, can_save(ui) ? "Save in this output's profile" : NULL},
+                          {CONTROL_BACK, view->test ? "Stop" : "Home"},
                           {0}};
-    page_layout layout = chrome_page(ui, frame, hints);
-    chrome_simulated(frame, &layout, ui->output.simulated);
-    text_line(frame, layout.header, TEXT_SMALL, ui->output.name);
+    page_layout layout = chrome_page_with(ui, frame, hints);
+    chrome_simulated(frame, &layout, ui->output.device.simulated);
+    text_line(frame, layout.header, TEXT_SMALL, ui->output.device.name);
     if (view->test)
         draw_running(frame, layout.body, &view->progress);
     else if (has_run)

@@ -16,11 +16,11 @@ static void act(app *ui, const input_event *event)
 {
     menu *list = ui->state;
     if (menu_act(list, ANSWER_COUNT, event)) {
-        flow_allow_microphone(calibrator_flow(ui->sound), list->focus == ALLOW);
+        flow_allow_microphone(app_flow(ui), list->focus == ALLOW);
         ui->guide.microphone_asked = true;
-        follow_guide(ui);
-    } else if (event->does == ACTION_BACK) {
-        app_back_out(ui);
+        app_go_on(ui);
+    } else if (event->control == CONTROL_BACK) {
+        app_leave(ui);
     }
 }
 
@@ -28,8 +28,8 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Continue"}, {ACTION_BACK, "Home"}, {0}};
-    page_layout layout = chrome_page(ui, frame, hints);
+        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "Continue"}, {CONTROL_BACK, "Home"}, {0}};
+    page_layout layout = chrome_page_with(ui, frame, hints);
     chrome_stages(ui, frame, &layout, STAGE_SOUND);
     box area = layout.body;
     widget_title(frame, &area, ALIGN_LEFT, "May thock use a microphone?",

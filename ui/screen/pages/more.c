@@ -19,16 +19,16 @@ static void act(app *ui, const input_event *event)
     menu *list = ui->state;
     if (menu_act(list, ENTRY_COUNT, event))
         app_go(ui, PAGES[list->focus]);
-    else if (event->does == ACTION_BACK)
-        app_back_out(ui);
+    else if (event->control == CONTROL_BACK)
+        app_leave(ui);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Open"}, {ACTION_BACK, "Home"}, {0}};
-    box area = chrome_page(ui, frame, hints).body;
+        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "Open"}, {CONTROL_BACK, "Home"}, {0}};
+    box area = chrome_page_with(ui, frame, hints).body;
     widget_title(frame, &area, ALIGN_LEFT, "More", "");
     menu_draw(frame, ui->state, area, ENTRIES, ENTRY_COUNT);
 }

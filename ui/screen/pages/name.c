@@ -10,19 +10,19 @@
 
 #include <string.h>
 
-enum { TYPED_ROW, MAX_ROWS = 64 };
+enum { TYPED_ROW, MAX_NAMES = 64 };
 
 typedef struct {
     menu list;
-    char names[MAX_ROWS][THOCK_PROFILE_TEXT_BYTES];
-    bool taken[MAX_ROWS];
+    char names[MAX_NAMES][THOCK_PROFILE_TEXT_BYTES];
+    bool taken[MAX_NAMES];
     int count;
     thock_error trouble;
 } name_view;
 
 static bool is_for_comparison(const app *ui)
 {
-    return ui->current == &compare_name_page;
+    return ui->page.current == &compare_name_page;
 }
 
 static void copy_name(const name_view *view, int row, char name[THOCK_PROFILE_TEXT_BYTES])
@@ -46,7 +46,7 @@ static void offer(name_view *view, const char *name)
     for (int row = TYPED_ROW + 1; row < view->count; row++)
         if (strcmp(view->names[row], name) == 0)
             return;
-    if (view->count == MAX_ROWS)
+    if (view->count == MAX_NAMES)
         return;
     thock_copy_text(view->names[view->count], sizeof *view->names, name);
     check_taken(view, view->count++);
@@ -67,7 +67,7 @@ static void enter(app *ui)
     for (size_t index = 0; index < SDL_arraysize(READY_NAMES); index++)
         offer(view, READY_NAMES[index]);
     (void)thock_profile_list(offer_saved, view, NULL);
-    if (ui->on_pad && !view->names[TYPED_ROW][0])
+    if (app_on_pad(ui) && !view->names[TYPED_ROW][0])
         view->list.focus = TYPED_ROW + 1;
     app_set_typing(ui, true);
 }
@@ -80,7 +80,7 @@ static void save(app *ui, const char *name)
     if (playback_save(ui, name, &view->trouble) != THOCK_OK)
         return;
     ui->guide.profile = *saved;
-    flow_reset(calibrator_flow(ui->sound), saved);
+    flow_reset(app_flow(ui), saved);
     app_toast(ui, "Your profile is saved");
     bool is_fine =
         grade_offset(saved->audio) == GRADE_FINE && grade_offset(saved->video) == GRADE_FINE;
@@ -107,7 +107,7 @@ static void edit(name_view *view, const input_event *event)
 {
     char *typed = view->names[TYPED_ROW];
     size_t length = strlen(typed);
-    if (event->does == ACTION_TYPE)
+    if (event->control == CONTROL_TYPE)
         thock_copy_text(typed + length, sizeof *view->names - length, event->text);
     else if (length > 0)
         typed[text_character_start(typed, length - 1)] = '\0';
@@ -118,11 +118,11 @@ static void edit(name_view *view, const input_event *event)
 static void act(app *ui, const input_event *event)
 {
     name_view *view = ui->state;
-    if (menu_act(&view->list, view->count, event) && event->does == ACTION_CONFIRM)
+    if (menu_act(&view->list, view->count, event) && event->control == CONTROL_CONFIRM)
         take_name(ui);
-    else if (event->does == ACTION_TYPE || event->does == ACTION_ERASE)
+    else if (event->control == CONTROL_TYPE || event->control == CONTROL_ERASE)
         edit(view, event);
-    else if (event->does == ACTION_BACK)
+    else if (event->control == CONTROL_BACK)
         app_go(ui, is_for_comparison(ui) ? &compare_result_page : &result_page);
 }
 
@@ -130,20 +130,20 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     bool compares = is_for_comparison(ui);
-    const hint hints[] = {{ACTION_UP, "Choose"},
-                          {ACTION_CONFIRM, compares ? "OK" : "Save"},
-                          {ACTION_BACK, "Back"},
+    const hint hints[] = {{CONTROL_UP, "Choose"},
+                          {CONTROL_CONFIRM, compares ? "OK" : "Save"},
+                          {CONTROL_BACK, "Back"},
                           {0}};
     name_view *view = ui->state;
 
-    menu_row rows[MAX_ROWS] = {0};
+    menu_row rows[MAX_NAMES] = {0};
     const char *if_taken = compares ? "Keeps its offsets" : "Replaces its offsets";
     for (int row = 0; row < view->count; row++)
         rows[row] =
             (menu_row){.title = view->names[row], .value = view->taken[row] ? if_taken : NULL};
     rows[TYPED_ROW].prompt = "Type a name, or pick one below";
 
-    page_layout layout = chrome_page(ui, frame, hints);
+    page_layout layout = chrome_page_with(ui, frame, hints);
     if (compares)
         chrome_comparison_stages(ui, frame, &layout, COMPARISON_SAVE);
     else

@@ -12,8 +12,8 @@ enum { VOLUME_HEIGHT = 48, VOLUME_LABEL_WIDTH = 132 };
 
 static bool is_playing(const app *ui, const audio_device *device)
 {
-    return calibrator_is_open(ui->sound) && strcmp(device->name, ui->output.name) == 0 &&
-           strcmp(device->host_api, ui->output.host_api) == 0;
+    return calibrator_is_open(ui->sound) && strcmp(device->name, ui->output.device.name) == 0 &&
+           strcmp(device->host_api, ui->output.device.host_api) == 0;
 }
 
 /* The output in use may have gone, and one that was missing may be back. */
@@ -38,7 +38,7 @@ static void choose(app *ui, const audio_device *device, bool may_continue)
         playback_choose_output(ui, &found->devices, device);
     } else if (may_continue) {
         ui->guide.output_known = true;
-        follow_guide(ui);
+        app_go_on(ui);
         return;
     }
     playback_test_click(ui);
@@ -47,15 +47,15 @@ static void choose(app *ui, const audio_device *device, bool may_continue)
 static void act(app *ui, const input_event *event)
 {
     device_list *found = ui->state;
-    if (menu_act(&found->list, found->count, event) || event->does == ACTION_AGAIN) {
-        choose(ui, device_list_in_focus(found), event->does == ACTION_CONFIRM);
-    } else if (event->does == ACTION_LEFT || event->does == ACTION_RIGHT) {
-        app_step_volume(ui, event->does == ACTION_RIGHT ? 1 : -1);
+    if (menu_act(&found->list, found->count, event) || event->control == CONTROL_R) {
+        choose(ui, device_list_in_focus(found), event->control == CONTROL_CONFIRM);
+    } else if (event->control == CONTROL_LEFT || event->control == CONTROL_RIGHT) {
+        app_step_volume(ui, event->control == CONTROL_RIGHT ? 1 : -1);
         playback_test_click(ui);
-    } else if (event->does == ACTION_SKIP) {
+    } else if (event->control == CONTROL_TAB) {
         app_go(ui, &output_page);
-    } else if (event->does == ACTION_BACK) {
-        app_back_out(ui);
+    } else if (event->control == CONTROL_BACK) {
+        app_leave(ui);
     }
 }
 
@@ -65,8 +65,8 @@ static void draw_volume(const app *ui, scene *frame, box area)
                 ui->chosen.volume_percent);
     widget_bar(frame, box_around(box_middle(area), area.width, SPACE_SMALL), app_volume(ui),
                COLOUR_TEAL);
-    scene_add_target(frame, box_cut_left(&area, area.width * app_volume(ui)), ACTION_LEFT, NO_ROW);
-    scene_add_target(frame, area, ACTION_RIGHT, NO_ROW);
+    scene_add_target(frame, box_cut_left(&area, area.width * app_volume(ui)), CONTROL_LEFT, NO_ROW);
+    scene_add_target(frame, area, CONTROL_RIGHT, NO_ROW);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
@@ -78,21 +78,21 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
         if (is_playing(ui, found->shown[row]))
             playing = found->shown[row];
     bool heard = playing == device_list_in_focus(found);
-    const hint hints[] = {{ACTION_CONFIRM, heard ? "Continue" : "Try it"},
-                          {ACTION_AGAIN, "Test click"},
-                          {ACTION_LEFT, "Volume"},
-                          {ACTION_SKIP, "Look again"},
-                          {ACTION_BACK, "Home"},
+    const hint hints[] = {{CONTROL_CONFIRM, heard ? "Continue" : "Try it"},
+                          {CONTROL_R, "Test click"},
+                          {CONTROL_LEFT, "Volume"},
+                          {CONTROL_TAB, "Look again"},
+                          {CONTROL_BACK, "Home"},
                           {0}};
-    page_layout layout = chrome_page(ui, frame, hints);
+    page_layout layout = chrome_page_with(ui, frame, hints);
     chrome_stages(ui, frame, &layout, STAGE_OUTPUT);
     box area = layout.body;
     widget_title(frame, &area, ALIGN_LEFT, "Where do you listen?",
                  "Pick what you play your games on, and make sure that you hear the click.");
     draw_volume(ui, frame, box_cut_bottom(&area, VOLUME_HEIGHT));
     chrome_warnings(frame, &area, calibrator_warnings(ui->sound));
-    if (ui->sound_trouble.status != THOCK_OK)
-        chrome_message(frame, &area, ui->sound_trouble.message);
+    if (ui->output.trouble.status != THOCK_OK)
+        chrome_message(frame, &area, ui->output.trouble.message);
     device_list_draw(ui, frame, area, found, playing);
 }
 

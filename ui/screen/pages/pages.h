@@ -7,8 +7,7 @@
 extern const page home_page;
 extern const page more_page;
 
-/* The calibration by taps, in order. follow_guide goes to the one that is due. */
-void follow_guide(app *ui);
+/* The calibration by taps, in order. */
 extern const page output_page;
 extern const page profiles_page;
 extern const page profile_page;
@@ -31,5 +30,9 @@ extern const page clocks_page;
 extern const page loopback_page;
 extern const page settings_page;
 extern const page trouble_page;
+
+/* Asked over another page. */
+extern const page leave_question;
+extern const page quit_question;
 
 #endif

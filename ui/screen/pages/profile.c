@@ -40,9 +40,9 @@ static void choose(app *ui, int choice)
     if (choice == USE_IN_GAME) {
         app_go(ui, &games_page);
     } else {
-        flow_reset(calibrator_flow(ui->sound), &ui->guide.profile);
+        flow_reset(app_flow(ui), &ui->guide.profile);
         guide_start_at(&ui->guide, FIRST_STEPS[choice]);
-        follow_guide(ui);
+        app_go_on(ui);
     }
 }
 
@@ -51,14 +51,14 @@ static void act(app *ui, const input_event *event)
 {
     profile_view *view = ui->state;
     if (view->confirming_removal) {
-        if (event->does == ACTION_CONFIRM)
+        if (event->control == CONTROL_CONFIRM)
             remove_profile(ui);
-        view->confirming_removal = event->does != ACTION_BACK;
+        view->confirming_removal = event->control != CONTROL_BACK;
     } else if (menu_act(&view->list, CHOICE_COUNT, event)) {
         choose(ui, view->list.focus);
-    } else if (event->does == ACTION_AGAIN) {
+    } else if (event->control == CONTROL_R) {
         view->confirming_removal = true;
-    } else if (event->does == ACTION_BACK) {
+    } else if (event->control == CONTROL_BACK) {
         app_go(ui, &profiles_page);
     }
 }
@@ -93,20 +93,21 @@ static void draw_facts(scene *frame, box area, const thock_profile *profile)
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {{ACTION_UP, "Choose"},
-                                 {ACTION_CONFIRM, "Go"},
-                                 {ACTION_AGAIN, "Remove"},
-                                 {ACTION_BACK, "Back"},
+    static const hint hints[] = {{CONTROL_UP, "Choose"},
+                                 {CONTROL_CONFIRM, "Go"},
+                                 {CONTROL_R, "Remove"},
+                                 {CONTROL_BACK, "Back"},
                                  {0}};
-    static const hint removal_hints[] = {{ACTION_CONFIRM, "Remove"}, {ACTION_BACK, "Keep it"}, {0}};
+    static const hint removal_hints[] = {
+        {CONTROL_CONFIRM, "Remove"}, {CONTROL_BACK, "Keep it"}, {0}};
     profile_view *view = ui->state;
     const thock_profile *profile = &ui->guide.profile;
     if (view->confirming_removal) {
-        chrome_card(frame, chrome_page(ui, frame, removal_hints).body, "Remove this profile?",
+        chrome_card(frame, chrome_page_with(ui, frame, removal_hints).body, "Remove this profile?",
                     profile->name);
         return;
     }
-    box area = chrome_page(ui, frame, hints).body;
+    box area = chrome_page_with(ui, frame, hints).body;
     widget_title(frame, &area, ALIGN_LEFT, profile->name, "");
     profile_draw_offsets(frame, &area, profile);
     area.y -= SPACE_SMALL;

@@ -40,9 +40,9 @@ static int by_name(const void *one, const void *other)
 static void start_new(app *ui)
 {
     ui->guide.profile = (thock_profile){0};
-    flow_reset(calibrator_flow(ui->sound), NULL);
+    flow_reset(app_flow(ui), NULL);
     guide_start_at(&ui->guide, STEP_SOUND);
-    follow_guide(ui);
+    app_go_on(ui);
 }
 
 static void enter(app *ui)
@@ -57,7 +57,7 @@ static void enter(app *ui)
     qsort(view->entries, (size_t)view->count, sizeof *view->entries, by_name);
 
     thock_profile match = {0};
-    (void)thock_profile_match(ui->output.name, &match, NULL);
+    (void)thock_profile_match(ui->output.device.name, &match, NULL);
     view->match = NO_ROW;
     for (int row = 0; row < view->count; row++)
         if (strcmp(view->entries[row].profile.name, match.name) == 0)
@@ -70,8 +70,8 @@ static void enter(app *ui)
 static void act(app *ui, const input_event *event)
 {
     profiles_view *view = ui->state;
-    if (event->does == ACTION_BACK)
-        app_back_out(ui);
+    if (event->control == CONTROL_BACK)
+        app_leave(ui);
     if (!menu_act(&view->list, view->count + 1, event))
         return;
     if (view->list.focus == view->count) {
@@ -91,7 +91,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_CONFIRM, "Open"}, {ACTION_BACK, "Home"}, {0}};
+        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "Open"}, {CONTROL_BACK, "Home"}, {0}};
     profiles_view *view = ui->state;
     menu_row rows[MAX_PROFILES + 1];
     for (int row = 0; row < view->count; row++) {
@@ -103,7 +103,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     }
     rows[view->count] = (menu_row){.title = "A new set-up", .detail = "Calibrate from the start"};
 
-    page_layout layout = chrome_page(ui, frame, hints);
+    page_layout layout = chrome_page_with(ui, frame, hints);
     box area = layout.body;
     if (ui->guide.output_known) {
         chrome_stages(ui, frame, &layout, STAGE_OUTPUT);

@@ -9,28 +9,28 @@ enum { FINISH, START_AGAIN, FINE_TUNE, CHOICE_COUNT };
 
 static bool can_save(const app *ui)
 {
-    return app_has_new_offsets(ui) && !ui->output.simulated;
+    return app_has_new_offsets(ui) && !ui->output.device.simulated;
 }
 
 /* The dial needs one offset to find the other from. */
 static int choice_count(const app *ui)
 {
-    thock_profile profile = flow_profile(calibrator_flow(ui->sound));
+    thock_profile profile = flow_profile(app_flow(ui));
     return profile.audio.method || profile.video.method ? CHOICE_COUNT : FINE_TUNE;
 }
 
 static void act(app *ui, const input_event *event)
 {
     menu *choices = ui->state;
-    if (event->does == ACTION_BACK)
-        app_back_out(ui);
+    if (event->control == CONTROL_BACK)
+        app_leave(ui);
     if (!choices_act(choices, choice_count(ui), event))
         return;
     if (choices->focus == FINISH) {
         app_go(ui, can_save(ui) ? &name_page : &home_page);
     } else {
         guide_start_at(&ui->guide, choices->focus == FINE_TUNE ? STEP_DIAL : STEP_SOUND);
-        follow_guide(ui);
+        app_go_on(ui);
     }
 }
 
@@ -44,18 +44,18 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     static const hint hints[] = {
-        {ACTION_LEFT, "Choose"}, {ACTION_CONFIRM, "OK"}, {ACTION_BACK, "Leave"}, {0}};
+        {CONTROL_LEFT, "Choose"}, {CONTROL_CONFIRM, "OK"}, {CONTROL_BACK, "Leave"}, {0}};
     const char *const labels[CHOICE_COUNT] = {can_save(ui) ? "Save" : "Home", "Start again",
                                               "Fine-tune by eye"};
-    const calibration_flow *flow = calibrator_flow(ui->sound);
+    const calibration_flow *flow = app_flow(ui);
     thock_profile profile = flow_profile(flow);
-    page_layout layout = chrome_page(ui, frame, hints);
+    page_layout layout = chrome_page_with(ui, frame, hints);
     chrome_stages(ui, frame, &layout, STAGE_SAVE);
     box area = layout.body;
     choices_draw(frame, ui->state, &area, labels, choice_count(ui));
     widget_title(frame, &area, ALIGN_LEFT, "Your result", "");
     profile_draw_offsets(frame, &area, &profile);
-    if (ui->output.simulated) {
+    if (ui->output.device.simulated) {
         widget_notice(frame, &area, COLOUR_VIOLET,
                       "Simulated: the virtual device makes no sound, so this is not saved.");
         return;

@@ -12,9 +12,9 @@ static void act(app *ui, const input_event *event)
 {
     menu *list = ui->state;
     bool chosen = menu_act(list, SETTING_COUNT, event);
-    int turn = (event->does == ACTION_RIGHT) - (event->does == ACTION_LEFT);
-    if (event->does == ACTION_BACK)
-        app_back_out(ui);
+    int turn = (event->control == CONTROL_RIGHT) - (event->control == CONTROL_LEFT);
+    if (event->control == CONTROL_BACK)
+        app_leave(ui);
     if (!chosen && turn == 0)
         return;
     if (list->focus == FLASHES) {
@@ -31,7 +31,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     static const hint hints[] = {
-        {ACTION_UP, "Choose"}, {ACTION_LEFT, "Change"}, {ACTION_BACK, "Home"}, {0}};
+        {CONTROL_UP, "Choose"}, {CONTROL_LEFT, "Change"}, {CONTROL_BACK, "Home"}, {0}};
     char volume[16];
     thock_print_to(volume, sizeof volume, "%d%%", ui->chosen.volume_percent);
     const menu_row rows[SETTING_COUNT] = {
@@ -48,13 +48,13 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
                         ui->chosen.fullscreen ? "On" : "Off",
                         true},
     };
-    box area = chrome_page(ui, frame, hints).body;
+    box area = chrome_page_with(ui, frame, hints).body;
     widget_title(frame, &area, ALIGN_LEFT, "Settings", "They are kept for next time.");
     menu_draw(frame, ui->state, box_cut_top(&area, menu_height(rows, SETTING_COUNT)), rows,
               SETTING_COUNT);
     box_cut_top(&area, SPACE);
-    if (ui->sound_trouble.status != THOCK_OK)
-        chrome_message(frame, &area, ui->sound_trouble.message);
+    if (ui->output.trouble.status != THOCK_OK)
+        chrome_message(frame, &area, ui->output.trouble.message);
 }
 
 const page settings_page = {

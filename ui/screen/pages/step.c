@@ -1,11 +1,13 @@
 /* One step of the calibration: what to do, the doing, and what it found. */
 #include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "measure/calibration/grade.h"
 #include "ui/results/calibration_words.h"
 #include "ui/screen/pages/pages.h"
-#include "ui/screen/pages/step_choices.h"
 #include "ui/screen/pages/step_page.h"
 #include "ui/screen/playback.h"
+
+#include <thock/time.h>
 
 /* A player who is still tapping when the step ends must not tap its result away. */
 enum { RESULT_GUARD_MS = 1200 };
@@ -27,44 +29,24 @@ static void show_title(app *ui)
 static void enter(app *ui)
 {
     step_view *view = ui->state;
-    view->flow = calibrator_flow(ui->sound);
+    view->flow = app_flow(ui);
     if (!calibrator_is_open(ui->sound))
         app_show_wait(ui, "Opening the output…");
     (void)playback_open(ui);
     show_title(ui);
-    if (app_is_single_step(ui))
+    if (!ui->driver->guides)
         flow_start(view->flow, ui->guide.step);
 }
 
 static void leave(app *ui)
 {
-    flow_leave(calibrator_flow(ui->sound));
-}
-
-static void end_single_step(app *ui, const calibration_flow *flow)
-{
-    screen_outcome *outcome = ui->outcome;
-    outcome->step = *flow_result(flow);
-    thock_add_notices(&outcome->notices, calibrator_warnings(ui->sound));
-    outcome->stream = calibrator_stream(ui->sound);
-    app_end(ui);
-    if (!ui->options->profile || outcome->step.error.status != THOCK_OK ||
-        !findings_change(flow_findings(flow), &ui->guide.profile))
-        return;
-    thock_error error;
-    if (playback_save(ui, ui->options->profile, &error) == THOCK_OK)
-        return;
-    if (error.status == THOCK_SIMULATED || error.status == THOCK_NOT_MEASURED)
-        THOCK_NOTIFY_WITH(&outcome->notices, NOTICE_NOT_SAVED, .text = {error.message});
-    else
-        thock_set_error(&ui->failure, error.status, "%s, but that was not saved. %s",
-                        describe_step(&outcome->step).headline, error.message);
+    flow_leave(app_flow(ui));
 }
 
 static void follow_focus(app *ui, int64_t now_ns)
 {
     step_view *view = ui->state;
-    bool is_away = ui->out_of_focus || ui->asking;
+    bool is_away = ui->window.out_of_focus || ui->page.question;
     if (is_away && flow_phase(view->flow) == PHASE_RUNNING) {
         flow_pause(view->flow, now_ns);
         view->paused_by_focus = true;
@@ -78,25 +60,25 @@ static void follow_focus(app *ui, int64_t now_ns)
 static void poll(app *ui, int64_t now_ns)
 {
     step_view *view = ui->state;
-    if (step_needs_device(ui) && app_is_single_step(ui)) {
-        app_fail(ui, &ui->sound_trouble, &step_page);
+    if (step_needs_device(ui) && ui->driver->sound_lost) {
+        ui->driver->sound_lost(ui);
         return;
     }
     follow_focus(ui, now_ns);
     calibration_phase phase = flow_phase(view->flow);
-    ui->timed = step_is_under_way(phase) && !step_needs_device(ui);
-    ui->tapping = ui->timed && ui->guide.step != STEP_DIAL && !app_is_single_step(ui);
+    ui->page.timed = step_is_under_way(phase) && !step_needs_device(ui);
+    ui->page.tapping = ui->page.timed && ui->guide.step != STEP_DIAL && ui->driver->guides;
     if (phase == view->phase)
         return;
     view->phase = phase;
     show_title(ui);
-    ui->needs_frame = true;
+    ui->window.needs_frame = true;
     if (phase != PHASE_FINISHED)
         return;
     view->finished_ns = now_ns;
-    view->choices = (menu){0};
-    if (app_is_single_step(ui))
-        end_single_step(ui, view->flow);
+    ui->page.focus = (button_focus){0};
+    if (ui->driver->step_finished)
+        ui->driver->step_finished(ui);
 }
 
 static void tap(app *ui, const input_event *event)
@@ -110,7 +92,7 @@ static void tap(app *ui, const input_event *event)
 /* What is left to do while the chosen button alone counts: Escape, or a click on a hint. */
 static bool is_deliberate(const input_event *event)
 {
-    return (event->does == ACTION_BACK && event->source == SOURCE_KEYBOARD) ||
+    return (event->control == CONTROL_BACK && event->source == SOURCE_KEYBOARD) ||
            (event->placed && event->tap == TAP_NONE);
 }
 
@@ -119,12 +101,12 @@ static bool is_deliberate(const input_event *event)
 static bool take_as_tap(app *ui, const input_event *event)
 {
     step_view *view = ui->state;
-    tap_button *button = &ui->guide.button;
-    if (app_is_single_step(ui) && event->source != SOURCE_PAD)
+    tap_button *chosen = &ui->guide.button;
+    if (!ui->driver->guides && event->source != SOURCE_PAD)
         return false;
-    if (button->id == NO_TAP_BUTTON && input_choose_button(&view->pad_choice, event))
-        *button = view->pad_choice.latest;
-    if (input_is_button(event, button)) {
+    if (chosen->id == NO_TAP_BUTTON && input_choose_button(&view->pad_choice, event))
+        *chosen = view->pad_choice.latest;
+    if (input_is_button(event, chosen)) {
         tap(ui, event);
         return true;
     }
@@ -132,87 +114,216 @@ static bool take_as_tap(app *ui, const input_event *event)
     return !is_deliberate(event);
 }
 
-static void act_while_running(app *ui, const input_event *event)
+static void start(app *ui)
 {
-    step_view *view = ui->state;
-    calibration_step step = ui->guide.step;
-    if (event->does == ACTION_PAUSE) {
-        flow_pause(view->flow, event->stamp_ns);
-    } else if (step == STEP_DIAL && event->does == ACTION_CONFIRM) {
-        if (app_is_single_step(ui))
-            flow_confirm_dial(view->flow);
-        else
-            flow_mark_dial(view->flow);
-    } else if (step == STEP_DIAL) {
-        flow_turn_dial(view->flow, dial_turn_of(ui, &view->grip, event));
-    } else if (step == STEP_CHECK && event->does == ACTION_COMPARE) {
-        flow_compare(view->flow, !flow_status_of(view->flow).comparing);
-    } else if (event->tap != TAP_NONE) {
-        tap(ui, event);
-    }
+    flow_start(app_flow(ui), ui->guide.step);
 }
 
-static void act_on_result(app *ui, const input_event *event)
+static void pause_step(app *ui)
 {
-    step_view *view = ui->state;
-    step_choices choices = step_choices_for(flow_result(view->flow));
-    if (ui->guide.step != STEP_DIAL && !is_deliberate(event) &&
-        event->stamp_ns - view->finished_ns < ns_from_ms(RESULT_GUARD_MS))
-        return;
-    if (choices_act(&view->choices, choices.count, event) && event->does == ACTION_CONFIRM)
-        step_choose(ui, choices.does[view->choices.focus]);
-    else if (event->does == ACTION_AGAIN)
-        step_choose(ui, CHOICE_AGAIN);
-    else if (event->does == ACTION_BACK)
-        app_back_out(ui);
+    flow_pause(app_flow(ui), thock_now_ns());
 }
 
-static void act_without_sound(app *ui, const input_event *event)
+static void carry_on(app *ui)
 {
-    const step_view *view = ui->state;
-    if (event->does == ACTION_AGAIN)
-        app_go(ui, &output_page);
-    else if (event->does == ACTION_CONFIRM && playback_open(ui))
-        flow_resume(view->flow);
+    ui->window.out_of_focus = false;
+    if (playback_open(ui))
+        flow_resume(app_flow(ui));
 }
 
-static void act(app *ui, const input_event *event)
+/* The chosen button, or a click anywhere, starts a step that waits. */
+static bool take_while_waiting(app *ui, const input_event *event, calibration_phase phase)
+{
+    bool goes_on =
+        event->control == CONTROL_CONFIRM || event->control == CONTROL_P ||
+        (event->tap == TAP_DOWN && (event->placed || input_is_button(event, &ui->guide.button)));
+    if (goes_on && phase == PHASE_PAUSED)
+        carry_on(ui);
+    else if (goes_on)
+        start(ui);
+    return goes_on;
+}
+
+static bool has_button_for(const app *ui, const input_event *event)
+{
+    const button *keyed = buttons_with_key(&ui->page.buttons, event->control);
+    return keyed && keyed->action;
+}
+
+static bool take(app *ui, const input_event *event)
 {
     step_view *view = ui->state;
     calibration_phase phase = flow_phase(view->flow);
-    bool is_tap = event->tap == TAP_DOWN && input_is_button(event, &ui->guide.button);
-    bool go_on = is_tap || event->does == ACTION_CONFIRM || event->does == ACTION_TAP ||
-                 event->does == ACTION_PAUSE || (event->placed && event->tap == TAP_DOWN);
-    if (step_is_under_way(phase) && ui->guide.step != STEP_DIAL && take_as_tap(ui, event))
-        return;
-    if (phase == PHASE_FINISHED) {
-        if (view->phase == PHASE_FINISHED)
-            act_on_result(ui, event);
-    } else if (event->does == ACTION_BACK && !is_tap) {
-        app_back_out(ui);
-    } else if (event->does == ACTION_SKIP && !is_tap && !app_is_single_step(ui)) {
-        step_choose(ui, CHOICE_GO_ON);
-    } else if (step_needs_device(ui)) {
-        act_without_sound(ui, event);
-    } else if (phase == PHASE_PAUSED && go_on) {
-        ui->out_of_focus = false;
-        flow_resume(view->flow);
-    } else if (event->does == ACTION_AGAIN || (phase == PHASE_IDLE && go_on)) {
-        flow_start(view->flow, ui->guide.step);
-    } else if (phase == PHASE_IDLE && ui->guide.step == STEP_CHECK &&
-               event->does == ACTION_COMPARE) {
-        flow_start(view->flow, STEP_CHECK);
-        flow_compare(view->flow, true);
-    } else if (step_is_under_way(phase)) {
-        act_while_running(ui, event);
+    bool is_dial = ui->guide.step == STEP_DIAL;
+    if (phase == PHASE_FINISHED)
+        return view->phase != PHASE_FINISHED || event->control == CONTROL_SPACE ||
+               (!is_dial && !is_deliberate(event) &&
+                event->stamp_ns - view->finished_ns < ns_from_ms(RESULT_GUARD_MS));
+    if (step_needs_device(ui))
+        return false;
+    if (!step_is_under_way(phase))
+        return take_while_waiting(ui, event, phase);
+    if (!is_dial && take_as_tap(ui, event))
+        return true;
+    if (has_button_for(ui, event))
+        return false;
+    if (is_dial)
+        flow_turn_dial(view->flow, dial_turn_of(ui, &view->grip, event));
+    else if (event->tap != TAP_NONE)
+        tap(ui, event);
+    return true;
+}
+
+static void pass(app *ui)
+{
+    guide_pass_step(&ui->guide);
+    app_go_on(ui);
+}
+
+static void repeat(app *ui)
+{
+    flow_take_back_step(app_flow(ui));
+    app_go_on(ui);
+}
+
+static void drop_result(app *ui)
+{
+    flow_take_back_step(app_flow(ui));
+    pass(ui);
+}
+
+static void use_own_feel(app *ui)
+{
+    flow_use_own_feel(app_flow(ui));
+    pass(ui);
+}
+
+static void apply_residual(app *ui)
+{
+    flow_apply_residual(app_flow(ui));
+    pass(ui);
+}
+
+static void redo_sound(app *ui)
+{
+    guide_start_at(&ui->guide, STEP_SOUND);
+    ui->guide.check_comes_next = true;
+    app_go_on(ui);
+}
+
+/* The best comes first. */
+static void list_result_choices(const step_result *result, button_list *list)
+{
+    if (result->error.status != THOCK_OK) {
+        ADD_CHOICE(list, "Try again", repeat);
+        ADD_CHOICE(list, "Skip this step", pass);
+    } else if (result->step == STEP_DIAL && !result->dial_unmoved) {
+        ADD_CHOICE(list, "Use it", pass);
+        ADD_CHOICE(list, "Keep what I had", drop_result);
+    } else if (result->step == STEP_CHECK && grade_check(result) == CHECK_FAILED) {
+        ADD_CHOICE(list, "Correct the offset", apply_residual);
+        ADD_CHOICE(list, "Redo the sound step", redo_sound);
+        ADD_CHOICE(list, "Leave it", pass);
+    } else if (result->step != STEP_CHECK && grade_offset(result->figure) == GRADE_TOO_EARLY) {
+        ADD_CHOICE(list, "Try again", repeat);
+        ADD_CHOICE(list, "Skip this step", drop_result);
+    } else if (result->step == STEP_CHECK ? grade_check(result) == CHECK_HABIT_ONLY
+                                          : result->step == STEP_SOUND && result->bias.method) {
+        ADD_CHOICE(list, "Keep the true delay", pass);
+        ADD_CHOICE(list, "Use my own feel", use_own_feel);
+    } else {
+        ADD_CHOICE(list, "Continue", pass);
     }
+    ADD_KEY(list, CONTROL_R, "Do this step again", repeat);
+}
+
+static void toggle_offsets(app *ui)
+{
+    flow_compare(app_flow(ui), !flow_status_of(app_flow(ui)).comparing);
+}
+
+static void start_without_offsets(app *ui)
+{
+    start(ui);
+    flow_compare(app_flow(ui), true);
+}
+
+static void confirm_dial(app *ui)
+{
+    flow_confirm_dial(app_flow(ui));
+}
+
+static void mark_dial(app *ui)
+{
+    flow_mark_dial(app_flow(ui));
+}
+
+static const char *tap_name(const app *ui)
+{
+    return ui->guide.button.id != NO_TAP_BUTTON ? ui->guide.button.name : NULL;
+}
+
+static void list_dial_keys(const app *ui, button_list *list)
+{
+    dial_task task = step_dial_task(ui);
+    ADD_KEY(list, CONTROL_LEFT, app_on_pad(ui) ? "Turn" : "Turn, faster with Shift");
+    if (task == DIAL_LINE_UP)
+        ADD_KEY(list, CONTROL_CONFIRM, "Confirm", confirm_dial);
+    else
+        ADD_KEY(list, CONTROL_CONFIRM, task == DIAL_FIND_EARLY ? "It is early" : "It is late",
+                mark_dial);
+    ADD_KEY(list, CONTROL_P, "Pause", pause_step, .unnamed = true);
+    ADD_KEY(list, CONTROL_R, "Again", start);
+}
+
+/* Where one button alone counts, the only other key is Escape. */
+static void list_tapping_keys(const app *ui, button_list *list)
+{
+    ADD_KEY(list, CONTROL_SPACE, "Tap", .key_name = tap_name(ui));
+    if (app_on_pad(ui))
+        return;
+    ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
+    if (ui->driver->guides)
+        return;
+    if (ui->guide.step == STEP_CHECK)
+        ADD_KEY(list, CONTROL_C,
+                flow_status_of(app_flow(ui)).comparing ? "With offsets" : "Without offsets",
+                toggle_offsets);
+    ADD_KEY(list, CONTROL_P, "Pause", pause_step);
+    ADD_KEY(list, CONTROL_R, "Again", start);
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    calibration_phase phase = flow_phase(app_flow(ui));
+    if (step_needs_device(ui)) {
+        ADD_CHOICE(list, "Try again", carry_on);
+        ADD_KEY(list, CONTROL_R, "Choose an output", .opens = &output_page);
+    } else if (phase == PHASE_FINISHED) {
+        list_result_choices(flow_result(app_flow(ui)), list);
+    } else if (phase == PHASE_PAUSED) {
+        ADD_KEY(list, CONTROL_SPACE, "Carry on", carry_on, .key_name = tap_name(ui));
+        ADD_KEY(list, CONTROL_R, "Again", start);
+    } else if (phase == PHASE_IDLE) {
+        ADD_CHOICE(list, "Start", start, .key = CONTROL_SPACE, .key_name = tap_name(ui));
+        if (ui->guide.step == STEP_CHECK)
+            ADD_KEY(list, CONTROL_C, "Try without offsets first", start_without_offsets);
+    } else if (ui->guide.step == STEP_DIAL) {
+        list_dial_keys(ui, list);
+    } else {
+        list_tapping_keys(ui, list);
+        return;
+    }
+    if (ui->driver->guides && phase != PHASE_FINISHED)
+        ADD_KEY(list, CONTROL_TAB, "Skip", pass);
+    ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
 }
 
 static int64_t moment_ns(app *ui)
 {
     const step_view *view = ui->state;
     int64_t cue_ns = 0;
-    return ui->timed && flow_next_cue(view->flow, &cue_ns) ? cue_ns : NO_MOMENT;
+    return ui->page.timed && flow_next_cue(view->flow, &cue_ns) ? cue_ns : NO_MOMENT;
 }
 
 static void presented(app *ui, int64_t presented_ns)
@@ -227,7 +338,8 @@ const page step_page = {.name = "Step",
                         .enter = enter,
                         .leave = leave,
                         .poll = poll,
-                        .act = act,
+                        .buttons = buttons,
+                        .take = take,
                         .draw = step_page_draw,
                         .moment_ns = moment_ns,
                         .presented = presented};

@@ -9,7 +9,7 @@ enum { RULER_PITCH = 9, RULER_HEIGHT = 36, READING_WIDTH = 300, DRAG_PER_MS = 3 
 /* A drag to the right turns it up, as → does. */
 static int dragged_ms(const app *ui, dial_grip *grip, const input_event *event)
 {
-    double at_ms = event->at.x * ui->frame.area.width / DRAG_PER_MS;
+    double at_ms = event->at.x * ui->window.frame.area.width / DRAG_PER_MS;
     if (event->tap == TAP_DOWN)
         *grip = (dial_grip){true, at_ms};
     if (!grip->held || !event->dragging)
@@ -23,12 +23,12 @@ int dial_turn_of(app *ui, dial_grip *grip, const input_event *event)
 {
     if (event->tap == TAP_UP)
         grip->held = false;
-    if (event->does == ACTION_UP || event->does == ACTION_DOWN)
-        return (event->does == ACTION_UP ? 1 : -1) * input_dial_step_ms(event);
-    if (event->does != ACTION_LEFT && event->does != ACTION_RIGHT)
+    if (event->control == CONTROL_UP || event->control == CONTROL_DOWN)
+        return (event->control == CONTROL_UP ? 1 : -1) * input_dial_step_ms(event);
+    if (event->control != CONTROL_LEFT && event->control != CONTROL_RIGHT)
         return event->placed ? dragged_ms(ui, grip, event) : 0;
     if (event->placed)
-        input_hold(&ui->input, event);
+        input_hold(&ui->window.input, event);
     return input_dial_step_ms(event);
 }
 
@@ -48,10 +48,10 @@ static void draw_ruler(scene *frame, box area, double value_ms)
     scene_fill(frame, box_around(box_middle(area), SPACE_TINY, area.height), STROKE, COLOUR_AMBER);
 }
 
-static void draw_dial_end(scene *frame, box area, action does, const char *symptom)
+static void draw_dial_end(scene *frame, box area, control key, const char *symptom)
 {
-    double direction = does == ACTION_LEFT ? -1 : 1;
-    scene_add_target(frame, area, does, NO_ROW);
+    double direction = key == CONTROL_LEFT ? -1 : 1;
+    scene_add_target(frame, area, key, NO_ROW);
     text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(TEXT_SMALL), symptom);
     scene_disc(frame, box_middle(area), SPACE_LARGE, COLOUR_RAISED);
     widget_chevron(frame, box_middle(area), (point){direction * SPACE_TINY, 0}, COLOUR_TEXT);
@@ -84,8 +84,8 @@ void step_draw_dial(scene *frame, box area, const step_frame *view, dial_task ta
     draw_ruler(frame, box_cut_bottom(&reading, RULER_HEIGHT), view->dial_ms);
     text_line(frame, reading, centred(TEXT_FIGURE), text_ms(view->dial_ms, 0, true).text);
     double end_width = (control.width - READING_WIDTH) / 2;
-    draw_dial_end(frame, box_cut_left(&control, end_width), ACTION_LEFT, "makes the click later");
-    draw_dial_end(frame, box_cut_right(&control, end_width), ACTION_RIGHT,
+    draw_dial_end(frame, box_cut_left(&control, end_width), CONTROL_LEFT, "makes the click later");
+    draw_dial_end(frame, box_cut_right(&control, end_width), CONTROL_RIGHT,
                   "makes the click earlier");
     box_cut_bottom(&area, SPACE_SMALL);
     if (no_flash)

@@ -13,7 +13,6 @@ typedef struct {
     tap_choice pad_choice; /* a single step starts at once, so it learns the button as it runs */
     bool pressed_another;
     dial_grip grip;
-    menu choices;
 } step_view;
 
 static inline bool step_is_under_way(calibration_phase phase)
@@ -25,6 +24,13 @@ static inline bool step_needs_device(const app *ui)
 {
     const step_view *view = ui->state;
     return !calibrator_is_open(ui->sound) && view->phase != PHASE_FINISHED;
+}
+
+static inline dial_task step_dial_task(const app *ui)
+{
+    if (!ui->driver->guides)
+        return DIAL_LINE_UP;
+    return flow_status_of(app_flow(ui)).has_early_mark ? DIAL_FIND_LATE : DIAL_FIND_EARLY;
 }
 
 void step_page_draw(app *ui, scene *frame, int64_t frame_ns);

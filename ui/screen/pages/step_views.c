@@ -55,12 +55,10 @@ void step_draw_intro(scene *frame, box area, calibration_step step, const thock_
     box_cut_top(&area, SPACE_EDGE);
     area = box_around(box_middle(area), fmin(area.width, DESIGN_HEIGHT + SPACE_EDGE), area.height);
     widget_title(frame, &area, ALIGN_CENTRE, TITLES[step], INTROS[step].lead);
-    box start = box_cut_bottom(&area, BUTTON_ROW_HEIGHT);
     text_line(frame, box_cut_bottom(&area, HINT_HEIGHT), centred(TEXT_BODY), INTROS[step].advice);
     chrome_warnings(frame, &area, notices);
     if (area.height >= 4 * RADIUS_OF_BEAT)
         draw_bar_of_beats(frame, area, INTROS[step].beat_name);
-    widget_button(frame, start, "Start", ACTION_CONFIRM);
 }
 
 /* Returns the room between the instruction and the hint. */

@@ -6,68 +6,100 @@
 #include "ui/screen/chrome.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/playback.h"
-#include "ui/screen/run/question.h"
 
 #include <stdlib.h>
 
-enum { MENU_NAP_MS = 10 };
+enum { MENU_NAP_MS = 10, READING_TIME_MS = 400 };
 
 /* A press on a button or a row is that button's action, and no tap. */
 static void aim(const app *ui, input_event *event)
 {
-    const scene *frame = &ui->frame;
+    const scene *frame = &ui->window.frame;
     point at_px = {event->at.x * frame->area.width * frame->scale,
                    event->at.y * frame->area.height * frame->scale};
     const scene_target *target = scene_target_at(frame, at_px);
     if (!target)
         return;
     event->row = target->row;
-    if (event->tap == TAP_DOWN && target->does != ACTION_TAP) {
-        event->does = target->does;
+    if (event->tap == TAP_DOWN && target->control != CONTROL_SPACE) {
+        event->control = target->control;
         event->tap = TAP_NONE;
     }
 }
 
 static bool page_is_live(const app *ui)
 {
-    return ui->current && !ui->next && !ui->ended && !ui->waiting_for;
+    return ui->page.current && !ui->page.next && !ui->ended && !ui->window.waiting_for;
 }
 
-/* Closing it a second time needs no answer. */
-static void close_window(app *ui)
+static const page *list_buttons(app *ui)
 {
-    if (!app_is_single_step(ui) && app_has_unsaved_results(ui) && ui->asking != ASK_TO_QUIT)
-        app_ask(ui, ASK_TO_QUIT);
+    const page *shown = ui->page.question ? ui->page.question : ui->page.current;
+    buttons_clear(&ui->page.buttons);
+    if (shown->buttons)
+        shown->buttons(ui, &ui->page.buttons);
+    return shown;
+}
+
+static void press(app *ui, const button *pressed, int64_t stamp_ns)
+{
+    if (pressed->writes && stamp_ns - ui->page.shown_ns < ns_from_ms(READING_TIME_MS))
+        return;
+    if (ui->page.question)
+        app_dismiss(ui);
+    if (pressed->action)
+        pressed->action(ui);
+    if (pressed->opens)
+        app_go(ui, pressed->opens);
+    if (pressed->writes)
+        ui->page.shown_ns = thock_now_ns();
+}
+
+static void hand_to_page(app *ui, const input_event *event)
+{
+    const page *shown = list_buttons(ui);
+    if (shown->act) {
+        shown->act(ui, event);
+        return;
+    }
+    bool types_a_blank = ui->page.typing && event->control == CONTROL_SPACE;
+    if (types_a_blank || (shown->take && shown->take(ui, event)))
+        return;
+    button_focus *focus = ui->page.question ? &ui->page.answer : &ui->page.focus;
+    const button *aimed = buttons_find(&ui->page.buttons, focus, event);
+    if (!aimed)
+        return;
+    ui->page.item = aimed->item;
+    if (event->control == CONTROL_LEFT || event->control == CONTROL_RIGHT)
+        aimed->turn(ui, input_dial_step_ms(event));
+    else if (event->control == CONTROL_UP || event->control == CONTROL_DOWN)
+        aimed->turn(ui, event->control == CONTROL_UP ? -1 : 1);
     else
-        app_quit(ui);
+        press(ui, aimed, event->stamp_ns);
 }
 
 static void handle(app *ui, input_event *event)
 {
     if (event->placed)
         aim(ui, event);
-    if (event->source != SOURCE_WINDOW && event->does != ACTION_POINT)
-        ui->on_pad = event->source == SOURCE_PAD;
-    if (event->does == ACTION_CONFIRM || event->does == ACTION_BACK)
-        ui->toast[0] = '\0';
-    ui->needs_frame = true;
-    ui->needs_refit |= event->does == ACTION_REPAINT;
-    ui->needs_pace |= event->does == ACTION_NEW_DISPLAY;
-    if (event->does == ACTION_FOCUS_LOST || event->does == ACTION_FOCUS_GAINED)
-        ui->out_of_focus = event->does == ACTION_FOCUS_LOST;
+    if (event->control == CONTROL_CONFIRM || event->control == CONTROL_BACK)
+        ui->window.toast[0] = '\0';
+    ui->window.needs_frame = true;
+    ui->window.needs_refit |= event->control == CONTROL_REPAINT;
+    ui->window.needs_pace |= event->control == CONTROL_NEW_DISPLAY;
+    if (event->control == CONTROL_FOCUS_LOST || event->control == CONTROL_FOCUS_GAINED)
+        ui->window.out_of_focus = event->control == CONTROL_FOCUS_LOST;
 
-    bool is_volume = event->does == ACTION_QUIETER || event->does == ACTION_LOUDER;
-    if (event->does == ACTION_QUIT) {
-        close_window(ui);
-    } else if (ui->asking) {
-        question_act(ui, event);
-    } else if (event->does == ACTION_FULLSCREEN && !ui->tapping) {
+    bool is_volume = event->control == CONTROL_QUIETER || event->control == CONTROL_LOUDER;
+    if (event->control == CONTROL_QUIT) {
+        ui->driver->close(ui);
+    } else if (event->control == CONTROL_FULLSCREEN && !ui->page.tapping) {
         app_toggle_fullscreen(ui);
-    } else if (is_volume && !ui->typing && !ui->tapping) {
-        app_step_volume(ui, event->does == ACTION_LOUDER ? 1 : -1);
+    } else if (is_volume && !ui->page.typing && !ui->page.tapping) {
+        app_step_volume(ui, event->control == CONTROL_LOUDER ? 1 : -1);
         app_toast(ui, "Volume %d%%", ui->chosen.volume_percent);
     } else {
-        ui->current->act(ui, event);
+        hand_to_page(ui, event);
     }
 }
 
@@ -90,48 +122,46 @@ static void host_serve(void *context, int64_t stamp_ns)
     input_event event;
     /* What follows a change of page is left in the queue for the next one. */
     while (page_is_live(ui) && SDL_PollEvent(&raw))
-        if (input_translate(&ui->input, &raw, stamp_ns, &event))
+        if (input_translate(&ui->window.input, &raw, stamp_ns, &event))
             handle(ui, &event);
     int64_t now_ns = thock_now_ns();
-    if (page_is_live(ui) && input_repeat(&ui->input, now_ns, &event))
+    if (page_is_live(ui) && input_repeat(&ui->window.input, now_ns, &event))
         handle(ui, &event);
     if (thock_os_interrupted() && !ui->ended)
-        app_quit(ui);
+        app_cancel(ui);
     playback_poll(ui, now_ns);
-    if (page_is_live(ui) && ui->current->poll)
-        ui->current->poll(ui, now_ns);
-    if (ui->toast[0] && now_ns > ui->toast_until_ns) {
-        ui->toast[0] = '\0';
-        ui->needs_frame = true;
+    if (page_is_live(ui) && ui->page.current->poll)
+        ui->page.current->poll(ui, now_ns);
+    if (ui->window.toast[0] && now_ns > ui->window.toast_until_ns) {
+        ui->window.toast[0] = '\0';
+        ui->window.needs_frame = true;
     }
 }
 
 static void host_compose(void *context, int64_t frame_ns)
 {
     app *ui = context;
-    const SDL_Surface *picture = ui->screen.sheet.picture;
-    ui->needs_frame = false;
-    scene_begin(&ui->frame, ui->type, picture->w, picture->h);
-    if (ui->waiting_for)
-        chrome_wait(ui, &ui->frame, ui->waiting_for);
-    else if (ui->asking)
-        question_draw(ui, &ui->frame);
+    const SDL_Surface *picture = ui->window.screen.sheet.picture;
+    ui->window.needs_frame = false;
+    scene_begin(&ui->window.frame, ui->window.type, picture->w, picture->h);
+    if (ui->window.waiting_for)
+        chrome_wait(ui, &ui->window.frame, ui->window.waiting_for);
     else
-        ui->current->draw(ui, &ui->frame, frame_ns);
-    chrome_overlays(ui, &ui->frame, frame_ns);
-    canvas_compare(&ui->screen.sheet, &ui->frame);
+        list_buttons(ui)->draw(ui, &ui->window.frame, frame_ns);
+    chrome_overlays(ui, &ui->window.frame, frame_ns);
+    canvas_compare(&ui->window.screen.sheet, &ui->window.frame);
 }
 
 static bool host_paint(void *context)
 {
     app *ui = context;
-    return display_paint(&ui->screen, &ui->frame);
+    return display_paint(&ui->window.screen, &ui->window.frame);
 }
 
 static void host_present(void *context)
 {
     app *ui = context;
-    display_present(&ui->screen);
+    display_present(&ui->window.screen);
 }
 
 static const frame_host HOST = {host_now_ns,  host_sleep_until, host_serve,
@@ -139,20 +169,21 @@ static const frame_host HOST = {host_now_ns,  host_sleep_until, host_serve,
 
 static void leave_page(app *ui)
 {
-    if (ui->current && ui->current->leave)
-        ui->current->leave(ui);
+    if (ui->page.current && ui->page.current->leave)
+        ui->page.current->leave(ui);
     free(ui->state);
     ui->state = NULL;
-    ui->current = NULL;
-    ui->timed = ui->tapping = false;
+    ui->page.current = ui->page.question = NULL;
+    ui->page.focus = (button_focus){0};
+    ui->page.timed = ui->page.tapping = false;
     app_set_typing(ui, false);
 }
 
 static void enter_next_page(app *ui)
 {
-    const page *to = ui->next;
+    const page *to = ui->page.next;
     leave_page(ui);
-    ui->next = NULL;
+    ui->page.next = NULL;
     ui->state = calloc(1, to->state_bytes + 1);
     if (!ui->state) {
         (void)THOCK_OUT_OF_MEMORY(&ui->failure);
@@ -161,19 +192,20 @@ static void enter_next_page(app *ui)
     }
     if (to != &trouble_page)
         ui->failure.status = THOCK_OK;
-    ui->current = to;
-    ui->needs_frame = true;
-    ui->frame.target_count = 0;
+    ui->page.current = to;
+    ui->window.needs_frame = true;
+    ui->window.frame.target_count = 0;
     app_set_title(ui, to->name);
     if (to->enter)
         to->enter(ui);
+    ui->page.shown_ns = thock_now_ns();
 }
 
 static void refit(app *ui)
 {
-    ui->needs_refit = false;
-    ui->needs_frame = true;
-    if (display_refit(&ui->screen))
+    ui->window.needs_refit = false;
+    ui->window.needs_frame = true;
+    if (display_refit(&ui->window.screen))
         return;
     thock_set_error(&ui->failure, THOCK_NO_DISPLAY,
                     "The window can no longer be drawn (%s). Start thock again.", SDL_GetError());
@@ -182,28 +214,23 @@ static void refit(app *ui)
 
 static void run_page(app *ui)
 {
-    const page *shown = ui->current;
-    if (!ui->timed && !ui->needs_frame) {
-        frame_loop_idle(&ui->loop, ns_from_ms(MENU_NAP_MS));
+    const page *shown = ui->page.current;
+    if (!ui->page.timed && !ui->window.needs_frame) {
+        frame_loop_idle(&ui->window.loop, ns_from_ms(MENU_NAP_MS));
         return;
     }
     int64_t moment_ns = shown->moment_ns ? shown->moment_ns(ui) : NO_MOMENT;
-    if (frame_loop_step(&ui->loop, moment_ns) && shown->presented && page_is_live(ui))
-        shown->presented(ui, ui->loop.pace.last_ns);
+    if (frame_loop_step(&ui->window.loop, moment_ns) && shown->presented && page_is_live(ui))
+        shown->presented(ui, ui->window.loop.pace.last_ns);
 }
 
 void app_start(app *ui)
 {
-    static const page *const FIRST_PAGES[] = {[SCREEN_GUIDED] = &home_page,
-                                              [SCREEN_CLOCKS] = &clocks_page,
-                                              [SCREEN_ONE_STEP] = &step_page};
-    ui->home = &home_page;
-    ui->trouble = &trouble_page;
     chrome_set_icon(ui);
-    frame_loop_start(&ui->loop, &HOST, ui, (pacer){0});
+    frame_loop_start(&ui->window.loop, &HOST, ui, (pacer){0});
     app_show_wait(ui, ""); /* so that there is a picture while the pace is timed */
-    ui->needs_pace = true;
-    app_go(ui, FIRST_PAGES[ui->options->mode]);
+    ui->window.needs_pace = true;
+    ui->driver->start(ui);
 }
 
 bool app_advance(app *ui)
@@ -212,12 +239,12 @@ bool app_advance(app *ui)
         leave_page(ui);
         return false;
     }
-    if (ui->needs_pace) {
-        ui->needs_pace = false;
-        ui->loop.pace = display_find_pace(&ui->screen);
-    } else if (ui->needs_refit) {
+    if (ui->window.needs_pace) {
+        ui->window.needs_pace = false;
+        ui->window.loop.pace = display_find_pace(&ui->window.screen);
+    } else if (ui->window.needs_refit) {
         refit(ui);
-    } else if (ui->next) {
+    } else if (ui->page.next) {
         enter_next_page(ui);
     } else {
         run_page(ui);

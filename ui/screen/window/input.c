@@ -18,38 +18,38 @@ enum {
 };
 
 typedef struct {
-    action does;
+    control control;
     SDL_Keycode key;
     int button;
     bool repeats;
     const char *key_name, *button_name;
 } binding;
 
-/* An action's first row names it. */
+/* A control's first row names it. */
 static const binding BINDINGS[] = {
-    {ACTION_UP, SDLK_UP, SDL_CONTROLLER_BUTTON_DPAD_UP, true, "↑", "↑"},
-    {ACTION_DOWN, SDLK_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN, true, "↓", "↓"},
-    {ACTION_LEFT, SDLK_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT, true, "←", "←"},
-    {ACTION_RIGHT, SDLK_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, true, "→", "→"},
-    {ACTION_CONFIRM, SDLK_RETURN, SDL_CONTROLLER_BUTTON_A, false, "Enter", "A"},
-    {ACTION_CONFIRM, SDLK_KP_ENTER, NO_BUTTON, false, NULL, NULL},
-    {ACTION_BACK, SDLK_ESCAPE, SDL_CONTROLLER_BUTTON_B, false, "Esc", "B"},
-    {ACTION_TAP, SDLK_SPACE, NO_BUTTON, false, "Space", "A"},
-    {ACTION_AGAIN, SDLK_r, SDL_CONTROLLER_BUTTON_X, false, "R", "X"},
-    {ACTION_SKIP, SDLK_TAB, SDL_CONTROLLER_BUTTON_Y, false, "Tab", "Y"},
-    {ACTION_PAUSE, SDLK_p, SDL_CONTROLLER_BUTTON_START, false, "P", "Start"},
-    {ACTION_COMPARE, SDLK_c, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, false, "C", "LB"},
-    {ACTION_SLOW, SDLK_s, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, false, "S", "RB"},
-    {ACTION_PICK, SDLK_1, NO_BUTTON, false, "1–4", "↑ ↓"},
-    {ACTION_ERASE, SDLK_BACKSPACE, NO_BUTTON, true, "Backspace", NULL},
-    {ACTION_QUIETER, SDLK_MINUS, NO_BUTTON, true, "−", NULL},
-    {ACTION_QUIETER, SDLK_KP_MINUS, NO_BUTTON, true, NULL, NULL},
-    {ACTION_LOUDER, SDLK_PLUS, NO_BUTTON, true, "+", NULL},
-    {ACTION_LOUDER, SDLK_EQUALS, NO_BUTTON, true, NULL, NULL},
-    {ACTION_LOUDER, SDLK_KP_PLUS, NO_BUTTON, true, NULL, NULL},
-    {ACTION_FULLSCREEN, SDLK_F11, NO_BUTTON, false, "F11", NULL},
+    {CONTROL_UP, SDLK_UP, SDL_CONTROLLER_BUTTON_DPAD_UP, true, "↑", "↑"},
+    {CONTROL_DOWN, SDLK_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN, true, "↓", "↓"},
+    {CONTROL_LEFT, SDLK_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT, true, "←", "←"},
+    {CONTROL_RIGHT, SDLK_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, true, "→", "→"},
+    {CONTROL_CONFIRM, SDLK_RETURN, SDL_CONTROLLER_BUTTON_A, false, "Enter", "A"},
+    {CONTROL_CONFIRM, SDLK_KP_ENTER, NO_BUTTON, false, NULL, NULL},
+    {CONTROL_BACK, SDLK_ESCAPE, SDL_CONTROLLER_BUTTON_B, false, "Esc", "B"},
+    {CONTROL_SPACE, SDLK_SPACE, NO_BUTTON, false, "Space", "A"},
+    {CONTROL_R, SDLK_r, SDL_CONTROLLER_BUTTON_X, false, "R", "X"},
+    {CONTROL_TAB, SDLK_TAB, SDL_CONTROLLER_BUTTON_Y, false, "Tab", "Y"},
+    {CONTROL_P, SDLK_p, SDL_CONTROLLER_BUTTON_START, false, "P", "Start"},
+    {CONTROL_C, SDLK_c, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, false, "C", "LB"},
+    {CONTROL_S, SDLK_s, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, false, "S", "RB"},
+    {CONTROL_NUMBER, SDLK_1, NO_BUTTON, false, "1–4", "↑ ↓"},
+    {CONTROL_ERASE, SDLK_BACKSPACE, NO_BUTTON, true, "Backspace", NULL},
+    {CONTROL_QUIETER, SDLK_MINUS, NO_BUTTON, true, "−", NULL},
+    {CONTROL_QUIETER, SDLK_KP_MINUS, NO_BUTTON, true, NULL, NULL},
+    {CONTROL_LOUDER, SDLK_PLUS, NO_BUTTON, true, "+", NULL},
+    {CONTROL_LOUDER, SDLK_EQUALS, NO_BUTTON, true, NULL, NULL},
+    {CONTROL_LOUDER, SDLK_KP_PLUS, NO_BUTTON, true, NULL, NULL},
+    {CONTROL_FULLSCREEN, SDLK_F11, NO_BUTTON, false, "F11", NULL},
 };
-static const binding UNBOUND = {ACTION_NONE, SDLK_UNKNOWN, NO_BUTTON, false, NULL, NULL};
+static const binding UNBOUND = {CONTROL_NONE, SDLK_UNKNOWN, NO_BUTTON, false, NULL, NULL};
 
 static const binding *binding_of_key(SDL_Keycode key)
 {
@@ -86,17 +86,17 @@ static void read_key(const SDL_KeyboardEvent *raw, input_event *event)
         return;
     if (key.mod & (KMOD_LALT | KMOD_CTRL | KMOD_GUI)) {
         /* These belong to the desktop: Alt+Tab must not skip a step. */
-        if (down && bound->does == ACTION_CONFIRM && key.mod & KMOD_LALT)
-            event->does = ACTION_FULLSCREEN;
+        if (down && bound->control == CONTROL_CONFIRM && key.mod & KMOD_LALT)
+            event->control = CONTROL_FULLSCREEN;
         return;
     }
     if (!raw->repeat && !is_modifier)
         set_tap(event, (int)key.scancode, down);
     if (down)
-        event->does = bound->does;
+        event->control = bound->control;
     /* By position, since some layouts need Shift for a digit. */
     if (down && !raw->repeat && key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_4) {
-        event->does = ACTION_PICK;
+        event->control = CONTROL_NUMBER;
         event->row = (int)key.scancode - SDL_SCANCODE_1;
     }
 }
@@ -117,12 +117,12 @@ static void read_pointer(input_state *state, const SDL_Event *raw, input_event *
 {
     if (raw->type == SDL_MOUSEMOTION) {
         place_mouse(event, raw->motion.windowID, raw->motion.x, raw->motion.y);
-        event->does = ACTION_POINT;
+        event->control = CONTROL_POINT;
         event->dragging = (raw->motion.state & SDL_BUTTON_LMASK) != 0;
     } else if (raw->type == SDL_FINGERMOTION) {
         event->source = SOURCE_TOUCH;
         event->at = (point){raw->tfinger.x, raw->tfinger.y};
-        event->does = ACTION_POINT;
+        event->control = CONTROL_POINT;
         event->dragging = true;
     } else if (raw->type == SDL_FINGERDOWN || raw->type == SDL_FINGERUP) {
         event->source = SOURCE_TOUCH;
@@ -136,12 +136,12 @@ static void read_pointer(input_state *state, const SDL_Event *raw, input_event *
     }
     event->placed = event->tap != TAP_UP;
     if (event->tap == TAP_UP)
-        state->held = ACTION_NONE;
+        state->held = CONTROL_NONE;
 }
 
-static void hold(input_state *state, action direction, input_event *event)
+static void hold(input_state *state, control direction, input_event *event)
 {
-    event->does = state->held = direction;
+    event->control = state->held = direction;
     state->repeat_ns = event->stamp_ns + REPEAT_AFTER_NS;
 }
 
@@ -164,19 +164,19 @@ static void read_button(input_state *state, int button, bool down, input_event *
     const binding *bound = binding_of_button(button);
     set_tap(event, key_of_button(button), down);
     if (bound->repeats)
-        hold(state, down ? bound->does : ACTION_NONE, event);
+        hold(state, down ? bound->control : CONTROL_NONE, event);
     else if (down)
-        event->does = bound->does;
+        event->control = bound->control;
 }
 
 static void read_axis(input_state *state, const SDL_ControllerAxisEvent *raw, input_event *event)
 {
-    static const action LEANS[2][2] = {{ACTION_LEFT, ACTION_RIGHT}, {ACTION_UP, ACTION_DOWN}};
+    static const control LEANS[2][2] = {{CONTROL_LEFT, CONTROL_RIGHT}, {CONTROL_UP, CONTROL_DOWN}};
     int lean = SDL_abs(raw->value);
     if (raw->axis == SDL_CONTROLLER_AXIS_LEFTX || raw->axis == SDL_CONTROLLER_AXIS_LEFTY) {
-        action *was = &state->stick[raw->axis];
-        action now =
-            lean > (*was ? LEAN_OFF : LEAN_ON) ? LEANS[raw->axis][raw->value > 0] : ACTION_NONE;
+        control *was = &state->stick[raw->axis];
+        control now =
+            lean > (*was ? LEAN_OFF : LEAN_ON) ? LEANS[raw->axis][raw->value > 0] : CONTROL_NONE;
         if (now != *was)
             hold(state, now, event);
         *was = now;
@@ -237,20 +237,20 @@ static void plug(input_state *state, const SDL_Event *raw)
         SDL_JoystickClose(SDL_JoystickFromInstanceID(which));
 }
 
-static action window_action(const SDL_WindowEvent *raw)
+static control window_control(const SDL_WindowEvent *raw)
 {
     switch (raw->event) {
     case SDL_WINDOWEVENT_FOCUS_LOST:
-        return ACTION_FOCUS_LOST;
+        return CONTROL_FOCUS_LOST;
     case SDL_WINDOWEVENT_FOCUS_GAINED:
-        return ACTION_FOCUS_GAINED;
+        return CONTROL_FOCUS_GAINED;
     case SDL_WINDOWEVENT_EXPOSED:
     case SDL_WINDOWEVENT_SIZE_CHANGED:
-        return ACTION_REPAINT;
+        return CONTROL_REPAINT;
     case SDL_WINDOWEVENT_DISPLAY_CHANGED:
-        return ACTION_NEW_DISPLAY;
+        return CONTROL_NEW_DISPLAY;
     default:
-        return ACTION_NONE;
+        return CONTROL_NONE;
     }
 }
 
@@ -263,7 +263,7 @@ bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns,
         read_key(&raw->key, event);
         break;
     case SDL_TEXTINPUT:
-        event->does = ACTION_TYPE;
+        event->control = CONTROL_TYPE;
         SDL_strlcpy(event->text, raw->text.text, sizeof event->text);
         break;
     case SDL_MOUSEMOTION:
@@ -276,7 +276,7 @@ bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns,
         break;
     case SDL_MOUSEWHEEL:
         if (raw->wheel.y != 0)
-            event->does = raw->wheel.y > 0 ? ACTION_UP : ACTION_DOWN;
+            event->control = raw->wheel.y > 0 ? CONTROL_UP : CONTROL_DOWN;
         break;
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
@@ -297,34 +297,37 @@ bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns,
         plug(state, raw);
         break;
     case SDL_WINDOWEVENT:
-        event->does = window_action(&raw->window);
-        if (event->does == ACTION_FOCUS_LOST)
-            state->held = ACTION_NONE; /* its release will go to another window */
+        event->control = window_control(&raw->window);
+        if (event->control == CONTROL_FOCUS_LOST)
+            state->held = CONTROL_NONE; /* its release will go to another window */
         break;
     case SDL_RENDER_DEVICE_RESET:
-        event->does = ACTION_REPAINT;
+        event->control = CONTROL_REPAINT;
         break;
     case SDL_QUIT:
-        event->does = ACTION_QUIT;
+        event->control = CONTROL_QUIT;
         break;
     default:
         break;
     }
-    return event->does != ACTION_NONE || event->tap != TAP_NONE;
+    bool means_something = event->control != CONTROL_NONE || event->tap != TAP_NONE;
+    if (means_something && event->source != SOURCE_WINDOW && event->control != CONTROL_POINT)
+        state->latest = event->source;
+    return means_something;
 }
 
 bool input_repeat(input_state *state, int64_t now_ns, input_event *event)
 {
-    if (state->held == ACTION_NONE || now_ns < state->repeat_ns)
+    if (state->held == CONTROL_NONE || now_ns < state->repeat_ns)
         return false;
     state->repeat_ns = now_ns + REPEAT_EVERY_NS;
-    *event = (input_event){.does = state->held, .row = NO_ROW, .stamp_ns = now_ns};
+    *event = (input_event){.control = state->held, .row = NO_ROW, .stamp_ns = now_ns};
     return true;
 }
 
 void input_hold(input_state *state, const input_event *press)
 {
-    state->held = press->does;
+    state->held = press->control;
     state->repeat_ns = press->stamp_ns + REPEAT_AFTER_NS;
 }
 
@@ -381,13 +384,14 @@ bool input_is_button(const input_event *event, const tap_button *button)
 int input_dial_step_ms(const input_event *event)
 {
     int step_ms = event->big ? BIG_DIAL_STEP_MS : 1;
-    return event->does == ACTION_LEFT ? -step_ms : step_ms;
+    return event->control == CONTROL_LEFT ? -step_ms : step_ms;
 }
 
-const char *input_key_name(action does, bool on_pad)
+const char *input_key_name(const input_state *state, control key)
 {
+    bool on_pad = state->latest == SOURCE_PAD;
     for (size_t row = 0; row < SDL_arraysize(BINDINGS); row++)
-        if (BINDINGS[row].does == does)
+        if (BINDINGS[row].control == key)
             return on_pad ? BINDINGS[row].button_name : BINDINGS[row].key_name;
     return NULL;
 }

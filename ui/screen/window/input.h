@@ -14,11 +14,12 @@ typedef struct {
 
 /* {0} is ready. A controller's held direction repeats here, as a key's does in the system. */
 typedef struct {
-    action stick[2]; /* where each axis of the left stick leans */
+    control stick[2]; /* where each axis of the left stick leans */
     bool trigger_down[2];
     int hat_button; /* the arrow that a hat is pressing, or 0 */
-    action held;
+    control held;
     int64_t repeat_ns;
+    input_source latest; /* the device that was pressed last, whose buttons the hints name */
 } input_state;
 
 /* False if `raw` means nothing to us. Opens and closes controllers as they come and go. */
@@ -46,7 +47,7 @@ bool input_is_button(const input_event *event, const tap_button *button);
 /* How far ← or → turns a dial: 1 ms, or 10 with Shift. */
 int input_dial_step_ms(const input_event *event);
 
-/* What to print on the key cap, or NULL if that device has no button for it. */
-const char *input_key_name(action does, bool on_pad);
+/* What to print on the key cap, or NULL if the latest device has no button for it. */
+const char *input_key_name(const input_state *state, control key);
 
 #endif
