@@ -281,7 +281,7 @@ thock_status media_sound_finish(media_sound *sound, thock_error *error)
         else if (is_error) /* it also complains of pictures, which say nothing of the sound */
             faults->is_damaged |= comes_from(line, sound->track->codec) ||
                                   comes_from(line, container->demuxer) || strstr(line, "decoding");
-        faults->jumps += comes_from(line, "SWR") && strstr(line, " audio samples");
+        faults->jumps += strstr(line, "[SWR @") && strstr(line, " audio samples");
         restarted |= strstr(line, "frame changed from") || strstr(line, "Reconfiguring filter");
     }
     if (faults->jumps > 0 || faults->is_damaged)
