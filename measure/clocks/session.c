@@ -61,11 +61,11 @@ static uint64_t play_hit(void *user, size_t hit, const int64_t *at_ns)
 {
     clocks_session *session = user;
     thock_signal click = session->bank.sounds[hit % CLICK_GRAINS];
-    thock_sound sound = {click.samples, session->gain > 0 ? click.count : 0, session->gain};
+    thock_sound sound = {.samples = click.samples, .frames = click.count};
     int64_t frame = at_ns ? llround(live_frame_at(session->stream, *at_ns)) : THOCK_NEXT_BLOCK;
     session->game.hits[hit].disturbances_at_play = disturbances(session);
     uint64_t voice = 0;
-    (void)thock_mixer_play(session->mixer, &sound, frame, &voice);
+    (void)thock_mixer_play_at(session->mixer, &sound, frame, session->gain, &voice);
     return voice;
 }
 

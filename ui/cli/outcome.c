@@ -1,8 +1,10 @@
 #include "ui/cli/outcome.h"
 
 #include "calib/os/clock.h"
+#include "calib/os/files.h"
 #include "calib/os/thread.h"
 #include "calib/support/text.h"
+#include "ui/cli/anonymous.h"
 #include "ui/cli/interrupt.h"
 #include "ui/cli/terminal.h"
 #include "ui/fields/fields.h"
@@ -43,8 +45,11 @@ static json_t *describe_run(const cli_call *call)
     thock_os_date(date, sizeof date);
     json_t *run = json_pack("{s:s, s:s}", "version", THOCK_PROGRAM_VERSION, "date", date);
     json_t *arguments = json_array();
-    for (int i = 0; i < call->argument_count; i++)
-        json_array_append_new(arguments, json_text(call->arguments[i]));
+    for (int i = 0; i < call->argument_count; i++) {
+        char argument[THOCK_MAX_PATH_BYTES];
+        copy_anonymous(argument, sizeof argument, call->arguments[i]);
+        json_array_append_new(arguments, json_text(argument));
+    }
     json_object_set_new(run, "args", arguments);
     json_object_set_new(run, "cores", json_integer(thock_os_core_count()));
     json_object_set_new(run, "load_before", json_number(call->load_before, 2));

@@ -103,6 +103,8 @@ void print_table(field_list items, const field *table)
             bool is_text = columns[i]->kind == FIELD_TEXT;
             cli_print("%*s%s%*s", (i ? GAP : 0) + (is_text ? 0 : blanks), "", text,
                       is_text && i + 1 < count ? blanks : 0, "");
+            if (i + 1 == count && columns[i]->with_spread && words.spread[0])
+                cli_print("  (%s)", words.spread);
         }
         cli_print("\n");
     }

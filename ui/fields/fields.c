@@ -142,10 +142,22 @@ json_t *item_at(field_list list, size_t index)
 
 #define SAY(into, ...) thock_print_to(into, sizeof(into), __VA_ARGS__)
 
+static void join_items(const json_t *list, field_words *words)
+{
+    for (size_t i = 0; i < json_array_size(list) && !words->value[sizeof words->value - 8]; i++) {
+        const json_t *item = json_array_get(list, i);
+        thock_append_to(words->value, sizeof words->value, "%s%s", i ? ", " : "",
+                        json_is_string(item) ? json_string_value(item)
+                                             : thock_short_number(number_of(item)).text);
+    }
+    thock_copy_printable(words->value, sizeof words->value, words->value);
+}
+
 field_words field_in_words(const json_t *object, const field *row)
 {
     field_words words = {.unit = UNITS[row->unit].name};
     int decimals = row->kind == FIELD_COUNT ? 0 : UNITS[row->unit].shown_decimals;
+    decimals = row->decimals ? row->decimals : decimals;
     double number = field_number(object, row);
     double margin = row->margin ? field_number(object, row->margin) : NAN;
     double lowest = field_lowest(object, row), highest = field_highest(object, row);
@@ -154,6 +166,8 @@ field_words field_in_words(const json_t *object, const field *row)
         thock_copy_printable(words.value, sizeof words.value, field_text(object, row, ""));
     else if (row->kind == FIELD_FLAG && json_is_boolean(field_value(object, row)))
         SAY(words.value, "%s", field_flag(object, row) ? "yes" : "no");
+    else if (row->kind == FIELD_LIST && !row->inner)
+        join_items(field_value(object, row), &words);
     else if (row->kind == FIELD_RANGE && lowest < highest)
         SAY(words.value, "%s", figure_bounds(lowest, highest, decimals).text);
     else if (!isnan(number) && margin > 0)

@@ -38,6 +38,8 @@ typedef struct field {
     field_unit unit;
     const struct field *margin; /* its ±, in the same object; that sets the decimals shown */
     const struct field *inner;  /* the table of an object, a part, or a list's items */
+    int decimals;               /* shown where there is no ±; 0: the unit's */
+    bool with_spread;           /* of a summary, as a table's last column */
     bool is_main;               /* shown without --details, and as a headline in the report */
     bool is_optional;           /* left out of the JSON, rather than null */
 } field;

@@ -69,8 +69,9 @@ void write_table(html *page, field_list items, const field *table)
         html_write(page, "<tr>");
         for (size_t i = 0; i < count; i++) {
             field_words words = field_in_words(item_at(items, row), columns[i]);
-            html_write(page, "<td class='%s'>%s</td>", class_of(columns[i]),
-                       words.value[0] ? words.value : "–");
+            html_write(page, "<td class='%s'>%s <small>%s</small></td>", class_of(columns[i]),
+                       words.value[0] ? words.value : "–",
+                       columns[i]->with_spread ? words.spread : "");
         }
         html_write(page, "</tr>\n");
     }
