@@ -1,7 +1,6 @@
 #include "measure/watch/block.h"
 
-#include "measure/watch/common/agreement.h"
-#include "measure/watch/common/capture.h"
+#include "measure/figure/agreement.h"
 
 #include <math.h>
 
@@ -35,7 +34,7 @@ static block_fit fit_block(const double *gaps_ms, size_t count, double block_ms,
     if ((double)fitting < LEAST_SHARE * (double)count)
         return (block_fit){NAN, 0};
     return (block_fit){sum_ms / blocks,
-                       log(tries) + watch_log_choices(count, fitting) +
+                       log(tries) + log_choices(count, fitting) +
                            (double)(fitting - 1) * log(2 * TOLERANCE_MS / block_ms)};
 }
 
@@ -57,7 +56,7 @@ static double block_behind_slips(const double *gaps_ms, size_t count, double uni
         size_t fitting = count_fitting(gaps_ms, count, units * unit_ms);
         if (2 * fitting < on_unit)
             continue;
-        double log_chance = watch_log_choices(on_unit, fitting) - (double)fitting * log(units);
+        double log_chance = log_choices(on_unit, fitting) - (double)fitting * log(units);
         if (log_chance < best.log_chance)
             best = (block_fit){log_chance < log(MOST_CHANCE) ? units * unit_ms : NAN, log_chance};
     }
@@ -66,8 +65,8 @@ static double block_behind_slips(const double *gaps_ms, size_t count, double uni
 
 double watch_find_block_ms(const double *starts_ms, size_t count)
 {
-    double gaps_ms[WATCH_MAX_PRESSES];
-    size_t known = watch_keep_known(starts_ms, count, gaps_ms), gaps = known ? known - 1 : 0;
+    double gaps_ms[MAX_CUES];
+    size_t known = keep_known(starts_ms, count, gaps_ms), gaps = known ? known - 1 : 0;
     for (size_t i = 0; i < gaps; i++)
         gaps_ms[i] = gaps_ms[i + 1] - gaps_ms[i];
     /* Half the true block fits as many gaps, and twice it may fit most; both are likelier luck. */

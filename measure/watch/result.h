@@ -2,9 +2,11 @@
 #ifndef MEASURE_WATCH_RESULT_H
 #define MEASURE_WATCH_RESULT_H
 
-#include "measure/watch/change.h"
+#include "measure/capture/capture.h"
+#include "measure/effect/search.h"
+#include "measure/figure/change.h"
+#include "measure/figure/gate.h"
 #include "measure/watch/shares.h"
-#include "measure/watch/sound/search.h"
 
 typedef struct {
     double at_s;
@@ -13,7 +15,7 @@ typedef struct {
 } watch_answer;
 
 typedef struct {
-    watch_answer presses[WATCH_MAX_PRESSES];
+    watch_answer presses[MAX_CUES];
     size_t press_count;
     thock_summary key_to_sound, key_to_picture, sound_after_picture;
 
@@ -26,16 +28,22 @@ typedef struct {
 
     /* How far the game's own medians may lie from these: each uncertainty, and the chance in
      * which presses were drawn. */
-    double margin_ms, after_picture_margin_ms;
-    watch_method method;
+    double margin_ms, picture_margin_ms, after_picture_margin_ms;
+    size_t outliers; /* sounds that come much later than the rest */
+    double second_latest_ms;
+    bool has_music; /* the game plays other sounds with no key pressed */
+    effect_method method;
     double block_ms, frame_ms; /* NaN where unknown */
     watch_shares shares;
 } watch_result;
 
 /* `asset` may be NULL. THOCK_NO_SIGNAL and THOCK_AMBIGUOUS say why there is no answer. */
-thock_status watch_analyze(const watch_capture *capture, const watch_asset *asset,
+thock_status watch_analyze(const game_capture *capture, const effect_asset *asset,
                            watch_result *result, thock_notices *notices, thock_error *error);
 
-watch_sample watch_sample_of(const watch_result *result);
+figure_sample watch_sample_of(const watch_result *result);
+
+/* The figure is the median, or the second latest sound if that is an outlier too. */
+gate_evidence watch_evidence(const watch_result *result, size_t presses_asked);
 
 #endif

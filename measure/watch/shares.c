@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* About what a frame at 60 Hz and a block of 256 frames cost; few games can do better. */
-static const double WORTH_CHANGING_MS = 12;
+static const double WORTH_CHANGING_MS = 12, USUAL_FRAME_MS = 1000 / 60.0;
 
 static double or_zero(double value)
 {
@@ -32,23 +32,24 @@ watch_shares watch_split(const watch_facts *facts)
     double queue_ms = facts->queued_ms - or_zero(facts->block_ms) / 2;
 
     double left_ms = facts->sound.median;
-    watch_shares shares = {.first_ms = WORTH_CHANGING_MS};
+    watch_shares shares = {0};
     shares.silence_ms = take(&left_ms, facts->silence_ms);
     shares.wait_ms = take(&left_ms, wait_ms);
     shares.queue_ms = take(&left_ms, queue_ms);
     shares.rest_ms = left_ms;
 
-    double frame_wait_ms = fmin(or_zero(facts->frame_ms) / 2, shares.wait_ms);
-    const double sizes_ms[] = {[WATCH_SHARE_FRAME] = frame_wait_ms,
-                               [WATCH_SHARE_BUFFER] =
-                                   shares.wait_ms - frame_wait_ms + or_zero(shares.queue_ms),
-                               [WATCH_SHARE_SILENCE] = shares.silence_ms,
-                               [WATCH_SHARE_REST] = shares.rest_ms};
-    for (watch_share share = WATCH_SHARE_FRAME; share <= WATCH_SHARE_REST; share++)
-        if (sizes_ms[share] > shares.first_ms) {
+    double *cures_ms = shares.by_cure_ms, waiting_ms = shares.wait_ms;
+    cures_ms[WATCH_SHARE_NONE] = WORTH_CHANGING_MS;
+    cures_ms[WATCH_SHARE_FRAME] = take(&waiting_ms, facts->frame_ms / 2);
+    cures_ms[WATCH_SHARE_BUFFER] = waiting_ms + or_zero(shares.queue_ms);
+    cures_ms[WATCH_SHARE_SILENCE] = shares.silence_ms;
+    /* A prompt picture waits half a frame for the key to be read, and a frame to be drawn. */
+    double frame_ms = isnan(facts->frame_ms) ? USUAL_FRAME_MS : facts->frame_ms;
+    cures_ms[WATCH_SHARE_LOGIC] = take(&left_ms, facts->picture_ms - 1.5 * frame_ms);
+    cures_ms[WATCH_SHARE_UNEXPLAINED] = left_ms;
+    for (watch_share share = WATCH_SHARE_FRAME; share < WATCH_SHARES; share++)
+        if (cures_ms[share] > cures_ms[shares.first_to_change])
             shares.first_to_change = share;
-            shares.first_ms = sizes_ms[share];
-        }
     return shares;
 }
 
@@ -64,10 +65,10 @@ thock_status watch_hardware_share(const thock_profile *profile, bool has_counted
         double audio_ms = profile->audio.ms;
         *share = (audio_output_share){audio_ms, 0, audio_ms + profile->audio.margin_ms};
     } else {
-        return THOCK_FAIL(error, THOCK_NOT_MEASURED,
-                          "The profile \"%s\" holds no figure for sound. Measure one with thock "
-                          "measure --profile NAME, or leave out --profile.",
-                          profile->name);
+        return THOCK_FAIL(
+            error, THOCK_NOT_MEASURED,
+            "The profile \"%s\" holds no figure for sound. Calibrate it, or leave it out.",
+            profile->name);
     }
     /* The profile's figure includes the buffer of the stream that measured it, in whose place the
      * game has its own. How much of the reported latency that was is not saved. */

@@ -12,7 +12,9 @@ typedef enum {
     WATCH_SHARE_FRAME,
     WATCH_SHARE_BUFFER, /* the wait for a block and the queue, which one setting governs */
     WATCH_SHARE_SILENCE,
-    WATCH_SHARE_REST
+    WATCH_SHARE_LOGIC, /* the game holds up its picture as well */
+    WATCH_SHARE_UNEXPLAINED,
+    WATCH_SHARES
 } watch_share;
 
 typedef struct {
@@ -20,14 +22,15 @@ typedef struct {
     double frame_ms, block_ms;
     double queued_ms; /* the mean of what the server says is waiting */
     double silence_ms;
+    double picture_ms; /* the median from key to picture */
 } watch_facts;
 
-/* Those that are known add up to the median. */
+/* Two splits of the median: by stage, and by what a developer would change. */
 typedef struct {
     double wait_ms; /* for the next frame, and then for the mixer's next block */
     double queue_ms, silence_ms, rest_ms;
-    watch_share first_to_change;
-    double first_ms;
+    double by_cure_ms[WATCH_SHARES];
+    watch_share first_to_change; /* the largest of those */
 } watch_shares;
 
 watch_shares watch_split(const watch_facts *facts);

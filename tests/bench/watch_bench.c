@@ -56,7 +56,7 @@ static double rms_of(thock_signal signal, int64_t frames)
 
 static void try_game(watched_game game, bool gives_file, tally *sums)
 {
-    static watch_capture capture;
+    static game_capture capture;
     static watched_truth truth;
     static watch_result result;
     thock_random random = {~game.seed};
@@ -68,13 +68,13 @@ static void try_game(watched_game game, bool gives_file, tally *sums)
     capture_watched_game(&game, &capture, &truth);
 
     int64_t began_ns = thock_os_thread_cpu_ns();
-    watch_asset asset = {game.sounds[0], RATE};
+    effect_asset asset = {game.sounds[0], RATE};
     thock_status status = watch_analyze(&capture, gives_file ? &asset : NULL, &result, NULL, NULL);
     sums->worst_cpu_s = fmax(sums->worst_cpu_s, s_from_ns(thock_os_thread_cpu_ns() - began_ns));
-    watch_capture_free(&capture);
+    capture_free(&capture);
     if (status != THOCK_OK)
         return;
-    double errors_ms[WATCH_MAX_PRESSES];
+    double errors_ms[MAX_CUES];
     size_t count = 0;
     for (size_t i = 0; i < result.press_count; i++)
         if (!isnan(result.presses[i].sound_ms))

@@ -3,15 +3,18 @@
 #include "calib/os/clock.h"
 #include "calib/support/random.h"
 #include "calib/support/summary.h"
+#include "calib/support/text.h"
 #include "tests/support/desktop.h"
 #include "tests/support/lab.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
+#include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <pulse/pulseaudio.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     RATE = 44100,
@@ -79,7 +82,7 @@ static pa_stream *start_sound(pa_mainloop *loop, mixer *game)
     return stream;
 }
 
-/* Any key clicks, and the window is white while it is down. */
+/* Any key or button clicks, and the window is white while it is down. */
 static int play_game(void)
 {
     static mixer game = {.click_at = -CLICK_FRAMES, .has_told = true};
@@ -89,13 +92,20 @@ static int play_game(void)
     Window window =
         XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, SIZE_PX, SIZE_PX, 0, 0, 0);
     XStoreName(display, window, TITLE);
-    XSelectInput(display, window, KeyPressMask | KeyReleaseMask);
+    XChangeProperty(display, window, XInternAtom(display, "_NET_WM_PID", False), XA_CARDINAL, 32,
+                    PropModeReplace, (unsigned char *)&(long){getpid()}, 1);
+    XSelectInput(display, window,
+                 KeyPressMask | KeyReleaseMask | ButtonPressMask | ButtonReleaseMask);
     XMapWindow(display, window);
+    XSync(display, False);
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
+    printf("window %lu\n", window);
     for (long turn = 0; pa_mainloop_iterate(loop, 0, NULL) >= 0; turn++) {
         while (XPending(display)) {
             XEvent event;
             XNextEvent(display, &event);
+            if (event.type == ButtonPress || event.type == ButtonRelease)
+                event.type = event.type == ButtonPress ? KeyPress : KeyRelease;
             if (event.type != KeyPress && event.type != KeyRelease)
                 continue;
             game.wants_click |= event.type == KeyPress;
@@ -179,8 +189,8 @@ static void times_agree_with_the_games_own(void **state)
     (void)state;
     start_game(true);
     desktop_set_focus(false);
-    json_t *answer = ASK_THOCK(4, "watch", "--key", "space", "--window", "little", "--presses", "8",
-                               "--gap-ms", "400", "--max-ms", "20");
+    json_t *answer = ASK_THOCK(4, "watch", "--key", "space,click", "--window", "little",
+                               "--presses", "8", "--gap-ms", "400", "--max-ms", "20");
     check_times(answer);
     assert_string_equal(text_at(answer, "method"), "silence");
     assert_true(number_at(answer, "shares.queue_ms") > 50);
@@ -199,7 +209,7 @@ static void presses_by_hand_are_timed_and_no_other_key_is_noted(void **state)
     thock_os_sleep_ms(1600);
     desktop_press("b");
     for (int press = 0; press < PRESSES + 3 && process_is_running(&thock); press++) {
-        thock_os_sleep_ms(thock_random_between(&random, 300, 400));
+        thock_os_sleep_ms(thock_random_between(&random, 300, 550));
         desktop_press("a");
     }
     json_t *answer = answer_of(process_wait(&thock, 10), 0);
@@ -232,8 +242,38 @@ static void no_key_goes_astray_or_stays_down(void **state)
     wait_for_presses(times_told("picture") + 1);
     desktop_set_focus(false);
     json_t *answer = answer_of(process_wait(&thock, 10), 3);
-    assert_contains(text_at(answer, "error.message"), "lost the focus");
+    assert_contains(text_at(answer, "warnings.0.message"), "lost the focus");
     assert_contains(text_at(ASK_THOCK(1, "watch", "--key", "space"), "error.message"), TITLE);
+}
+
+static void the_terminal_gets_no_key(void **state)
+{
+    (void)state;
+    start_game(false);
+    char id[32];
+    double window = 0;
+    assert_int_equal(told("window", &window, 1), 1);
+    thock_print_to(id, sizeof id, "%.0f", window);
+    setenv("WINDOWID", id, 1);
+    json_t *answer = ASK_THOCK(1, "watch", "--key", "space");
+    unsetenv("WINDOWID");
+    assert_contains(text_at(answer, "error.message"), "no key was pressed");
+    assert_int_equal(times_told("picture"), 0);
+}
+
+static void the_displays_death_is_an_error_like_any_other(void **state)
+{
+    (void)state;
+    lab_start_pulseaudio();
+    process *display = lab_start_display(640, 480);
+    game = START("/proc/self/exe", "game");
+    for (int tries = 0; times_told("window") == 0 && tries < 1000; tries++)
+        thock_os_sleep_ms(10);
+    process thock = START_THOCK("watch", "--key", "space", "--window", TITLE, "--json");
+    wait_for_presses(1);
+    process_stop(display);
+    assert_contains(text_at(answer_of(process_wait(&thock, 10), 1), "error.message"),
+                    "display closed");
 }
 
 int main(int argument_count, char **arguments)
@@ -244,6 +284,8 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test_teardown(times_agree_with_the_games_own, stop_game),
         cmocka_unit_test_teardown(presses_by_hand_are_timed_and_no_other_key_is_noted, stop_game),
         cmocka_unit_test_teardown(no_key_goes_astray_or_stays_down, stop_game),
+        cmocka_unit_test_teardown(the_terminal_gets_no_key, stop_game),
+        cmocka_unit_test_teardown(the_displays_death_is_an_error_like_any_other, stop_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,16 +104,16 @@ static int64_t play(thock_signal mix, thock_signal sound, int64_t first, double 
 static void paint(uint32_t *pixels, int left, int top, int width, int height, uint32_t shade)
 {
     for (int y = top; y < top + height; y++)
-        for (int x = left; x < left + width && x < WATCH_COLUMNS; x++)
-            pixels[y * WATCH_COLUMNS + x] = shade * 0x010101;
+        for (int x = left; x < left + width && x < PICTURE_COLUMNS; x++)
+            pixels[y * PICTURE_COLUMNS + x] = shade * 0x010101;
 }
 
 /* `age` counts the frames since the latest answer began, and `answers` all so far. */
 static void draw(scene_kind scene, long frame, long age, size_t answers, uint8_t *cells)
 {
-    uint32_t pixels[WATCH_CELLS] = {0};
+    uint32_t pixels[PICTURE_CELLS] = {0};
     if (scene == SCENE_BAR || scene == SCENE_BAR_AND_LAMP)
-        paint(pixels, (int)(frame * 3 / 5 % WATCH_COLUMNS), 0, 5, WATCH_ROWS, 110);
+        paint(pixels, (int)(frame * 3 / 5 % PICTURE_COLUMNS), 0, 5, PICTURE_ROWS, 110);
     if ((scene == SCENE_BAR_AND_LAMP || scene == SCENE_GRAIN) && age < 8)
         paint(pixels, 40, 30, 8, 8, 220);
     if (scene == SCENE_TOOLTIP && answers % 2 && age > 30)
@@ -123,33 +123,37 @@ static void draw(scene_kind scene, long frame, long age, size_t answers, uint8_t
     if (scene == SCENE_JUMP)
         paint(pixels, 30, 40 - (age < 16 ? (int)fmin((double)age + 1, 16 - (double)age) : 0), 3, 4,
               200);
+    if (scene == SCENE_LEAP) {
+        double flight = age < 30 ? (double)(age + 1) / 30 : 0;
+        paint(pixels, 40, 38 - (int)(120 * flight * (1 - flight)), 8, 8, 220);
+    }
     thock_random grain = {(uint64_t)frame};
-    for (size_t cell = 0; cell < WATCH_CELLS; cell++)
+    for (size_t cell = 0; cell < PICTURE_CELLS; cell++)
         cells[cell] =
             (uint8_t)(pixels[cell] + (scene == SCENE_GRAIN ? thock_random_bits(&grain) & 7 : 0));
 }
 
 static void add_pictures(const watched_game *game, double frame_s, double end_s,
-                         const long *answer_frames, watch_capture *capture)
+                         const long *answer_frames, game_capture *capture)
 {
     size_t answers = 0, frames = (size_t)(end_s / frame_s);
-    watch_picture *pictures = capture->pictures = calloc(frames, sizeof *pictures);
+    picture_grid *pictures = capture->pictures = calloc(frames, sizeof *pictures);
     require(pictures, "out of memory");
     for (long frame = 0; frame < (long)frames; frame++) {
         if (answers < capture->press_count && answer_frames[answers] == frame)
             answers++;
-        watch_picture *picture = &pictures[capture->picture_count];
+        picture_grid *picture = &pictures[capture->picture_count];
         picture->at_s = BEGAN_S + (double)frame * frame_s;
         draw(game->scene, frame, answers ? frame - answer_frames[answers - 1] : 1000, answers,
              picture->cells);
-        if (frame == 0 || memcmp(picture->cells, picture[-1].cells, WATCH_CELLS) != 0)
+        if (frame == 0 || memcmp(picture->cells, picture[-1].cells, PICTURE_CELLS) != 0)
             capture->picture_count++;
-        watch_add_to_series(capture, &capture->presents_s, picture->at_s);
+        capture_add_to_series(capture, &capture->presents_s, picture->at_s);
     }
 }
 
 static void add_stamps(const watched_game *game, double end_s, double frames_per_s,
-                       thock_random *random, watch_capture *capture)
+                       thock_random *random, game_capture *capture)
 {
     double block = frames_from_ms(game->server_block_ms, game->sample_rate), at_s = 0;
     while ((at_s += thock_random_between(random, 0.01, 0.04)) < end_s) {
@@ -160,46 +164,54 @@ static void add_stamps(const watched_game *game, double end_s, double frames_per
             frame -= round(frames_from_ms(game->lost_ms, game->sample_rate));
         if (thock_random_below(random, 50) == 0)
             late_s = 0.008;
-        watch_add_stamp(capture, (watch_stamp){frame, BEGAN_S + at_s + late_s});
+        capture_add_stamp(capture, (capture_stamp){frame, BEGAN_S + at_s + late_s});
     }
-    capture->stamp_kind = block > 0 ? WATCH_STAMPS_BY_BLOCK : WATCH_STAMPS_CENTRED;
+    capture->stamp_kind = block > 0 ? STAMPS_BY_BLOCK : STAMPS_CENTRED;
 }
 
-void capture_watched_game(const watched_game *game, watch_capture *capture, watched_truth *truth)
+void capture_watched_game(const watched_game *game, game_capture *capture, watched_truth *truth)
 {
     thock_random random = {game->seed};
     double rate = game->sample_rate, frames_per_s = rate * (1 + game->drift_ppm / 1e6);
     double frame_s = game->frame_ms > 0 ? game->frame_ms / 1000 : 1 / 60.0;
     double block_ms = game->block_ms > 0 ? game->block_ms : 10,
            block = frames_from_ms(block_ms, rate);
-    *capture = (watch_capture){.output = "Speakers",
-                               .server = "PulseAudio",
-                               .window = "A game",
-                               .reach_ms = 1000 * GAP_S,
-                               .sample_rate = rate,
-                               .press_count = game->presses ? game->presses : 24};
+    *capture = (game_capture){.output = "Speakers",
+                              .server = "PulseAudio",
+                              .window = "A game",
+                              .reach_ms = 1000 * GAP_S,
+                              .sample_rate = rate,
+                              .press_count = game->presses ? game->presses : 24};
     double end_s = LEAD_S;
     for (size_t i = 0; i < capture->press_count; i++) {
         end_s += i ? GAP_S * thock_random_between(&random, 1, 1.5)
                    : thock_random_between(&random, 0, 0.1);
-        capture->presses[i] = (watch_press){BEGAN_S + end_s, thock_random_between(&random, 55, 135),
-                                            game->keys ? i % game->keys : 0};
+        capture->presses[i] =
+            (capture_press){BEGAN_S + end_s, thock_random_between(&random, 55, 135),
+                            game->keys ? i % game->keys : 0};
+        if (game->beat_s > 0) {
+            end_s = game->beat_s * (double)(i + 2) - 0.05 + 0.015 * thock_random_normal(&random);
+            capture->presses[i] = (capture_press){BEGAN_S + end_s, NAN, 0};
+        }
     }
     end_s += GAP_S + 0.5;
 
     thock_signal mix = silence_of(end_s, rate);
-    size_t music_from = game->music.count ? thock_random_below(&random, game->music.count) : 0;
+    size_t music_from =
+        game->music.count && game->beat_s == 0 ? thock_random_below(&random, game->music.count) : 0;
     for (size_t i = 0; i < mix.count && game->music.count; i++)
         mix.samples[i] =
             (float)game->music_gain * game->music.samples[(music_from + i) % game->music.count];
-    long answer_frames[WATCH_MAX_PRESSES] = {0};
+    long answer_frames[MAX_CUES] = {0};
     for (size_t i = 0; i < capture->press_count; i++) {
-        const watch_press *press = &capture->presses[i];
+        const capture_press *press = &capture->presses[i];
         double at_s = press->at_s - BEGAN_S;
         double seen_frame =
             ceil((at_s + (game->sounds_on_release ? press->held_ms / 1000 : 0)) / frame_s);
-        int64_t first = llround(ceil(seen_frame * frame_s * frames_per_s / block) * block) +
-                        llround(frames_from_ms(game->queue_ms + game->hidden_ms, rate));
+        int64_t first =
+            llround(ceil(seen_frame * frame_s * frames_per_s / block) * block) +
+            llround(frames_from_ms(
+                game->queue_ms + game->hidden_ms + (i % 4 == 3 ? game->spike_ms : 0), rate));
         first += play(mix, game->sounds[press->key], first,
                       1 + game->pitch_spread * thock_random_between(&random, -1, 1));
         answer_frames[i] = (long)seen_frame + game->picture_frames;
@@ -208,13 +220,13 @@ void capture_watched_game(const watched_game *game, watch_capture *capture, watc
     }
     size_t kept = (size_t)(game->lost_at_s * frames_per_s);
     size_t resumed = kept + (size_t)round(frames_from_ms(game->lost_ms, rate));
-    watch_add_sound(capture, mix.samples, kept);
-    watch_add_sound(capture, mix.samples + resumed, mix.count - resumed);
+    capture_add_sound(capture, mix.samples, kept);
+    capture_add_sound(capture, mix.samples + resumed, mix.count - resumed);
     thock_signal_free(&mix);
 
     add_stamps(game, end_s, frames_per_s, &random, capture);
     if (game->queue_ms > 0)
-        watch_add_to_series(capture, &capture->queues_ms, game->queue_ms + block_ms / 2);
+        capture_add_to_series(capture, &capture->queues_ms, game->queue_ms + block_ms / 2);
     if (game->scene != SCENE_NONE)
         add_pictures(game, frame_s, end_s, answer_frames, capture);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_WATCHED_GAME_H
 #define TESTS_SUPPORT_WATCHED_GAME_H
 
-#include "measure/watch/common/capture.h"
+#include "measure/capture/capture.h"
 
 typedef enum {
     EFFECT_HIT,         /* noise that dies away */
@@ -28,7 +28,8 @@ typedef enum {
     SCENE_GRAIN,        /* that square, where every cell flickers a little */
     SCENE_MENU,         /* the key moves a mark on to the next of three rows */
     SCENE_TOOLTIP,      /* that menu, where a box comes up after half a second, every other time */
-    SCENE_JUMP          /* the key starts a slow movement */
+    SCENE_JUMP,         /* the key starts a slow movement */
+    SCENE_LEAP /* a square leaps for half a second, and so lands just before the next press */
 } scene_kind;
 
 typedef struct {
@@ -45,6 +46,9 @@ typedef struct {
     double block_ms;  /* 0: 10 */
     double queue_ms;  /* which the server tells */
     double hidden_ms; /* a delay which it does not */
+    double spike_ms;  /* every fourth sound is this much later */
+    double beat_s;    /* not 0: the presses are by hand, about this far apart in step with the
+                         recording */
     double drift_ppm;
     double server_block_ms;    /* not 0: the stamps come by block */
     double lost_at_s, lost_ms; /* the recording lacks a piece */
@@ -53,9 +57,9 @@ typedef struct {
 } watched_game;
 
 typedef struct {
-    double sound_ms[WATCH_MAX_PRESSES], picture_ms[WATCH_MAX_PRESSES];
+    double sound_ms[MAX_CUES], picture_ms[MAX_CUES];
 } watched_truth;
 
-void capture_watched_game(const watched_game *game, watch_capture *capture, watched_truth *truth);
+void capture_watched_game(const watched_game *game, game_capture *capture, watched_truth *truth);
 
 #endif

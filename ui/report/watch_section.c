@@ -1,99 +1,87 @@
 #include "ui/report/sections.h"
 
 #include "calib/support/array.h"
-#include "measure/watch/common/capture.h"
-#include "ui/report/keys.h"
 #include "ui/report/lanes.h"
 #include "ui/report/plot.h"
-
-static void write_figures(html *page, const json_t *result)
-{
-    field_list ends = key_items(result, "change_ci95_ms", 2);
-    bounds_text interval =
-        format_bounds("95% interval:", number_of(item_at(ends, 0)), number_of(item_at(ends, 1)));
-    const headline figures[] = {
-        {"Key to sound", key_number_in(result, "key_to_sound_ms", "median"), 1, "ms",
-         key_number(result, "margin_ms"), "typical: the median"},
-        {"Key to picture", key_number_in(result, "key_to_picture_ms", "median"), 1, "ms", 0, NULL},
-        {"Sound after picture", key_number_in(result, "sound_after_picture_ms", "median"), 1, "ms",
-         key_number(result, "after_picture_margin_ms"), NULL},
-        {"Change from the baseline", key_number(result, "change_ms"), 1, "ms", 0, interval.text},
-        {"Mixer block", key_number(result, "block_ms"), 1, "ms", 0, NULL},
-        {"Frame", key_number(result, "frame_ms"), 1, "ms", 0, NULL},
-    };
-    write_headlines(page, figures, THOCK_COUNT(figures));
-}
+#include "ui/report/tables.h"
+#include "ui/results/watch.h"
 
 static void write_shares(html *page, const json_t *result)
 {
-    const json_t *shares = json_object_get(result, "shares");
+    const json_t *shares = field_value(result, &WATCH.shares);
+    /* A result that was saved before the split by cure has only the split by stage. */
+    bool is_by_stage = !field_value(shares, &SHARES.buffer_ms);
     const struct {
         legend_entry entry;
         double ms;
     } parts[] = {
-        {{INK_AMBER, "waiting for frame and mixer"}, key_number(shares, "wait_ms")},
-        {{INK_VIOLET, "the game's queue"}, key_number(shares, "queue_ms")},
-        {{INK_ROSE, "silence in the file"}, key_number(shares, "silence_ms")},
-        {{INK_GREY, "the rest"}, key_number(shares, "rest_ms")},
-        {{INK_GREEN, "the output, from a profile"},
-         key_number_in(result, "hardware_ms", "estimate")},
+        {{INK_AMBER, is_by_stage ? "Waiting for frame and mixer" : SHARES.frame_ms.label},
+         field_number(shares, is_by_stage ? &SHARES.wait_ms : &SHARES.frame_ms)},
+        {{INK_VIOLET, SHARES.buffer_ms.label},
+         field_number(shares, is_by_stage ? &SHARES.queue_ms : &SHARES.buffer_ms)},
+        {{INK_ROSE, SHARES.silence_ms.label}, field_number(shares, &SHARES.silence_ms)},
+        {{INK_TEAL, SHARES.logic_ms.label}, field_number(shares, &SHARES.logic_ms)},
+        {{INK_GREY, SHARES.unexplained_ms.label},
+         field_number(shares, is_by_stage ? &SHARES.rest_ms : &SHARES.unexplained_ms)},
+        {{INK_GREEN, "The output, by its profile"},
+         field_number(field_value(result, &WATCH.hardware_ms), &OUTPUT_SHARE.estimate)},
     };
     legend_entry legend[THOCK_COUNT(parts) + 1];
     size_t known = 0;
     span range = {0, 0};
     for (size_t i = 0; i < THOCK_COUNT(parts); i++)
-        if (!isnan(parts[i].ms)) {
+        if (parts[i].ms > 0) {
             legend[known++] = parts[i].entry;
             range.high += parts[i].ms;
         }
     if (known == 0)
         return;
-    double picture_ms = key_number_in(result, "key_to_picture_ms", "median");
+    double picture_ms = field_number(result, &WATCH.key_to_picture_ms);
     span_include(&range, picture_ms);
     if (!isnan(picture_ms))
-        legend[known++] = (legend_entry){INK_BLUE, "key to picture"};
+        legend[known++] = (legend_entry){INK_BLUE, WATCH.key_to_picture_ms.label};
 
     open_figure(page, "Where the time goes");
     write_legend(page, legend, known);
     lanes chart = open_lanes(page, range);
     open_lane(&chart, "Sound", NULL);
     for (size_t i = 0; i < THOCK_COUNT(parts); i++)
-        if (!isnan(parts[i].ms))
+        if (parts[i].ms > 0)
             lane_stack(&chart, parts[i].ms, parts[i].entry.colour, parts[i].entry.name);
     close_lane(&chart);
     if (!isnan(picture_ms)) {
         open_lane(&chart, "Picture", NULL);
-        lane_stack(&chart, picture_ms, INK_BLUE, "key to picture");
+        lane_stack(&chart, picture_ms, INK_BLUE, WATCH.key_to_picture_ms.label);
         close_lane(&chart);
     }
     close_lanes(&chart, "ms after the key");
-    close_figure(page, "The shares are estimates that add up to the median. One that thock could "
-                       "not tell apart is in the rest. The output's share, if a profile gave it, "
-                       "comes on top and was not measured in this run.");
+    close_figure(page, "The shares are estimates that add up to the median.");
 }
 
 static void write_presses(html *page, const json_t *result)
 {
     static const char title[] = "Each press";
     static const legend_entry legend[] = {{INK_TEAL, "sound"}, {INK_BLUE, "picture"}};
-    field_list presses = key_items(result, "presses", WATCH_MAX_PRESSES);
+    field_list presses = field_items(result, &WATCH.presses, MAX_CUES);
     if (presses.count == 0)
         return;
     span delays_ms = {0, 0};
     for (size_t i = 0; i < presses.count; i++) {
-        span_include(&delays_ms, key_number(item_at(presses, i), "sound_ms"));
-        span_include(&delays_ms, key_number(item_at(presses, i), "picture_ms"));
+        span_include(&delays_ms, field_number(item_at(presses, i), &PRESS.sound_ms));
+        span_include(&delays_ms, field_number(item_at(presses, i), &PRESS.picture_ms));
     }
-    double picture_ms = key_number_in(result, "key_to_picture_ms", "median");
+    double picture_ms = field_number(result, &WATCH.key_to_picture_ms);
     open_figure(page, title);
     write_legend(page, legend, isnan(picture_ms) ? 1 : 2);
     plot chart = open_plot(page, &(plot_setup){title, "press", "ms after the key",
                                                counted(presses.count), delays_ms, false});
-    plot_level(&chart, key_number_in(result, "key_to_sound_ms", "median"), INK_TEAL);
+    plot_level(&chart, field_number(result, &WATCH.key_to_sound_ms), INK_TEAL);
     plot_level(&chart, picture_ms, INK_BLUE);
     for (size_t i = 0; i < presses.count; i++) {
-        plot_dot(&chart, (double)(i + 1), key_number(item_at(presses, i), "sound_ms"), INK_TEAL);
-        plot_ring(&chart, (double)(i + 1), key_number(item_at(presses, i), "picture_ms"), INK_BLUE);
+        plot_dot(&chart, (double)(i + 1), field_number(item_at(presses, i), &PRESS.sound_ms),
+                 INK_TEAL);
+        plot_ring(&chart, (double)(i + 1), field_number(item_at(presses, i), &PRESS.picture_ms),
+                  INK_BLUE);
     }
     close_plot(&chart);
     close_figure(page, "Dashed lines are medians. The scatter is the game's own: each press waits "
@@ -101,24 +89,25 @@ static void write_presses(html *page, const json_t *result)
 }
 
 /* A run's presses: entries of `list` itself, or their field `key`. */
-static double sound_ms_at(field_list list, size_t index, const char *key)
+static double sound_ms_at(field_list list, size_t index, const field *key)
 {
-    return key ? key_number(item_at(list, index), key) : number_of(item_at(list, index));
+    return key ? field_number(item_at(list, index), key) : number_of(item_at(list, index));
 }
 
 static void write_comparison(html *page, const json_t *result)
 {
-    const json_t *baseline = json_object_get(result, "baseline");
+    const json_t *baseline = field_value(result, &WATCH.baseline);
     const struct {
-        const char *label, *key;
+        const char *label;
+        const field *key;
         field_list sounds;
         double mean_ms;
         ink colour;
     } runs[] = {
-        {"Before", NULL, key_items(baseline, "sounds_ms", WATCH_MAX_PRESSES),
-         key_number(baseline, "mean_ms"), INK_GREY},
-        {"After", "sound_ms", key_items(result, "presses", WATCH_MAX_PRESSES),
-         key_number(result, "mean_ms"), INK_TEAL},
+        {"Before", NULL, field_items(baseline, &EARLIER_RUN.sounds_ms, MAX_CUES),
+         field_number(baseline, &EARLIER_RUN.mean_ms), INK_GREY},
+        {"After", &PRESS.sound_ms, field_items(result, &WATCH.presses, MAX_CUES),
+         field_number(result, &CHANGE.mean_ms), INK_TEAL},
     };
     if (runs[0].sounds.count == 0)
         return;
@@ -143,7 +132,7 @@ static void write_comparison(html *page, const json_t *result)
 
 void write_watch_section(html *page, const json_t *result)
 {
-    write_figures(page, result);
+    write_main_fields(page, result, WATCH.rows);
     write_comparison(page, result);
     write_shares(page, result);
     write_presses(page, result);

@@ -5,6 +5,7 @@
 #include "tests/support/notices.h"
 #include "tests/support/test.h"
 #include "tests/support/watched_game.h"
+#include "ui/notices/notices.h"
 
 enum { RATE = 12000, PRESSES = 12 }; /* low, for speed */
 
@@ -14,22 +15,22 @@ static watch_result result;
 static thock_notices notices;
 static thock_error error;
 
-static thock_status watch(watched_game game, const watch_asset *asset)
+static thock_status watch(watched_game game, const effect_asset *asset)
 {
-    static watch_capture capture;
+    static game_capture capture;
     game.sample_rate = RATE;
     game.presses = game.presses ? game.presses : PRESSES;
     capture_watched_game(&game, &capture, &truth);
     notices = (thock_notices){0};
     thock_status status = watch_analyze(&capture, asset, &result, &notices, &error);
-    watch_capture_free(&capture);
+    capture_free(&capture);
     return status;
 }
 
 /* The promise: every press within the uncertainty, and little scatter of thock's own. */
 static void check_truth(const char *name, size_t least_found)
 {
-    double errors_ms[WATCH_MAX_PRESSES];
+    double errors_ms[MAX_CUES];
     size_t found = 0;
     for (size_t i = 0; i < result.press_count; i++)
         if (!isnan(result.presses[i].sound_ms))
@@ -42,7 +43,7 @@ static void check_truth(const char *name, size_t least_found)
             result.uncertainty_ms);
 }
 
-static void expect(const char *name, watched_game game, watch_method method, size_t least_found)
+static void expect(const char *name, watched_game game, effect_method method, size_t least_found)
 {
     require(watch(game, NULL) == THOCK_OK, "%s: %s", name, error.message);
     require(result.method == method, "%s: method %d", name, result.method);
@@ -61,7 +62,7 @@ static void a_sound_out_of_silence_is_timed_whatever_its_pitch(void **state)
                               .sounds = {effects[kind]},
                               .pitch_spread = 0.2,
                               .hidden_ms = 80.0 * kind},
-               WATCH_BY_SILENCE, PRESSES);
+               EFFECT_BY_SILENCE, PRESSES);
 }
 
 static void the_recordings_clock_may_drift_jump_or_move_by_blocks(void **state)
@@ -69,9 +70,9 @@ static void the_recordings_clock_may_drift_jump_or_move_by_blocks(void **state)
     (void)state;
     watched_game game = {
         .seed = 1, .sounds = {effects[EFFECT_HIT]}, .hidden_ms = 400, .drift_ppm = 900};
-    expect("drift", game, WATCH_BY_SILENCE, PRESSES);
+    expect("drift", game, EFFECT_BY_SILENCE, PRESSES);
     game.server_block_ms = 21.33;
-    expect("stamps by block", game, WATCH_BY_SILENCE, PRESSES);
+    expect("stamps by block", game, EFFECT_BY_SILENCE, PRESSES);
     for (int row = 0; row < 8; row++) {
         game = (watched_game){.seed = 2,
                               .sounds = {effects[EFFECT_HIT]},
@@ -79,7 +80,7 @@ static void the_recordings_clock_may_drift_jump_or_move_by_blocks(void **state)
                               .lost_at_s = 4 + 0.1 * row,
                               .lost_ms = 5.33,
                               .server_block_ms = row % 2 ? 5.33 : 0};
-        expect("a lost block", game, WATCH_BY_SILENCE, PRESSES - 3);
+        expect("a lost block", game, EFFECT_BY_SILENCE, PRESSES - 3);
     }
 }
 
@@ -92,11 +93,11 @@ static void a_sound_is_learned_under_music(void **state)
                          .music_gain = 0.05,
                          .hidden_ms = 310,
                          .block_ms = 23.22};
-    expect("a band", game, WATCH_BY_LEARNING, PRESSES);
+    expect("a band", game, EFFECT_BY_LEARNING, PRESSES);
     assert_near(result.block_ms, 23.22, 0.01);
     game = (watched_game){
         .seed = 4, .sounds = {effects[EFFECT_WHISPER_HIT]}, .music = ticks, .music_gain = 0.05};
-    expect("ticks, with silence between", game, WATCH_BY_LEARNING, PRESSES - 1);
+    expect("ticks, with silence between", game, EFFECT_BY_LEARNING, PRESSES - 1);
 }
 
 static void a_key_that_does_nothing_gets_no_number(void **state)
@@ -104,15 +105,16 @@ static void a_key_that_does_nothing_gets_no_number(void **state)
     (void)state;
     assert_int_equal(watch((watched_game){.seed = 5, .scene = SCENE_MENU}, NULL), THOCK_NO_SIGNAL);
     assert_contains(error.message, "Nothing at all was played");
-    assert_contains(error.message, "the game received it");
+    assert_contains(notices_advice(&notices).text, "the game received the key");
+    assert_false(thock_has_notice(&notices, NOTICE_ADVISE_MUSIC_OFF));
     for (uint64_t seed = 6; seed < 10; seed++) {
         watched_game game = {.seed = seed,
                              .music = seed % 2 ? band : ticks,
                              .music_gain = 0.05,
                              .scene = SCENE_STILL};
-        assert_int_equal(watch(game, seed < 8 ? NULL : &(watch_asset){effects[EFFECT_HIT], RATE}),
+        assert_int_equal(watch(game, seed < 8 ? NULL : &(effect_asset){effects[EFFECT_HIT], RATE}),
                          THOCK_NO_SIGNAL);
-        assert_contains(error.message, "did not answer the key either");
+        assert_contains(notices_advice(&notices).text, "did not answer the key either");
     }
 }
 
@@ -142,7 +144,7 @@ static void a_hard_sound_is_right_or_refused(void **state)
         if (status == THOCK_OK)
             check_truth(rows[row].name, 10);
         else
-            assert_contains(error.message, "he music off");
+            assert_contains(notices_advice(&notices).text, "he music off");
     }
 }
 
@@ -162,7 +164,7 @@ static void the_uncertainty_spans_a_beginning_that_music_hides(void **state)
 
     game.sounds[0] = effects[EFFECT_HIT];
     game.music_gain = 0.004;
-    expect("music too faint to hide anything", game, WATCH_BY_LEARNING, PRESSES);
+    expect("music too faint to hide anything", game, EFFECT_BY_LEARNING, PRESSES);
     assert_int_equal(watch(game, NULL), THOCK_OK);
     assert_true(result.hidden_start_ms == 0);
 }
@@ -173,7 +175,7 @@ static void a_file_finds_a_fainter_sound_and_shows_its_silence(void **state)
     enum { SILENT_FRAMES = 540 };
     thock_signal swell = thock_signal_shifted(effects[EFFECT_SWELL], SILENT_FRAMES);
     thock_signal padded = thock_signal_copy(swell, (thock_span){0, thock_signal_span(swell).end});
-    watch_asset asset = {thock_resample(padded, 2), 2 * RATE};
+    effect_asset asset = {thock_resample(padded, 2), 2 * RATE};
     watched_game game = {
         .seed = 20, .sounds = {padded}, .music = band, .music_gain = 0.3, .queue_ms = 20};
     assert_int_equal(watch(game, &asset), THOCK_OK);
@@ -199,9 +201,9 @@ static void each_key_may_have_its_own_sound_or_none(void **state)
                          .music = band,
                          .music_gain = 0.02,
                          .sounds = {effects[EFFECT_HIT], effects[EFFECT_WHISPER_HIT]}};
-    expect("two sounds", game, WATCH_BY_LEARNING, 15);
+    expect("two sounds", game, EFFECT_BY_LEARNING, 15);
     game = (watched_game){.seed = 23, .presses = 16, .keys = 2, .sounds = {effects[EFFECT_HIT]}};
-    expect("one silent key", game, WATCH_BY_SILENCE, 8);
+    expect("one silent key", game, EFFECT_BY_SILENCE, 8);
     assert_true(isnan(result.presses[1].sound_ms) && noticed(&notices, "missing_sounds"));
 }
 
@@ -216,8 +218,39 @@ static void a_sound_with_another_cause_is_refused(void **state)
     for (int late_ms = 650; late_ms < 1100; late_ms += 140) {
         game.hidden_ms = late_ms;
         assert_int_not_equal(watch(game, NULL), THOCK_OK);
-        assert_contains(error.message, "--gap-ms");
+        assert_contains(notices_advice(&notices).text, "--gap-ms");
     }
+}
+
+static void presses_in_time_with_the_music_are_refused(void **state)
+{
+    (void)state;
+    thock_signal bar = thock_signal_copy(effects[EFFECT_HIT], (thock_span){0, RATE * 3 / 4});
+    assert_int_equal(
+        watch((watched_game){.seed = 25, .music = bar, .music_gain = 1, .beat_s = 0.75}, NULL),
+        THOCK_AMBIGUOUS);
+    assert_contains(error.message, "keep time");
+    thock_signal_free(&bar);
+}
+
+static void a_gate_passes_only_on_whole_and_narrow_evidence(void **state)
+{
+    (void)state;
+    watched_game game = {.seed = 26, .sounds = {effects[EFFECT_HIT]}};
+    assert_int_equal(watch(game, NULL), THOCK_OK);
+    gate_evidence evidence = watch_evidence(&result, PRESSES);
+    assert_int_equal(gate_judge(&evidence, 100, notices_void_gate(&notices)), GATE_PASSED);
+    assert_int_equal(gate_judge(&evidence, evidence.figure + 0.5, false), GATE_TOO_CLOSE);
+    evidence = watch_evidence(&result, PRESSES + 1);
+    assert_int_equal(gate_judge(&evidence, 100, false), GATE_UNCHECKED);
+    assert_int_equal(watch(game, &(effect_asset){effects[EFFECT_COIN], RATE}), THOCK_OK);
+    assert_true(notices_void_gate(&notices));
+
+    game.spike_ms = 150;
+    assert_int_equal(watch(game, NULL), THOCK_OK);
+    evidence = watch_evidence(&result, PRESSES);
+    assert_true(result.outliers == PRESSES / 4 && noticed(&notices, "outliers"));
+    assert_int_equal(gate_judge(&evidence, 100, false), GATE_BEYOND);
 }
 
 int main(void)
@@ -236,6 +269,8 @@ int main(void)
         cmocka_unit_test(a_file_finds_a_fainter_sound_and_shows_its_silence),
         cmocka_unit_test(each_key_may_have_its_own_sound_or_none),
         cmocka_unit_test(a_sound_with_another_cause_is_refused),
+        cmocka_unit_test(presses_in_time_with_the_music_are_refused),
+        cmocka_unit_test(a_gate_passes_only_on_whole_and_narrow_evidence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

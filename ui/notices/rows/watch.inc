@@ -1,29 +1,46 @@
 [NOTICE_PICTURE_UNREADABLE] = {"no_picture",
-    .words = "The picture was not timed, because thock could not read the window's pixels. Run "
-             "the game in a window that is wholly on this machine's screen."},
+    .words = "The picture was not timed: the window could not be read. Run the game in a window "
+             "that is wholly on the screen."},
 [NOTICE_PICTURE_STILL] = {"no_picture",
-    .words = "The picture was not timed, because the window did not change. Choose a key that "
-             "also shows something, and if the game is in full screen, try a window."},
+    .words = "The picture was not timed: the window never changed. Choose a key that shows "
+             "something, and leave full screen."},
 [NOTICE_PICTURE_UNRELATED] = {"no_picture",
-    .words = "The picture was not timed, because no change in the window could be tied to the "
-             "key. Choose a calmer scene.",
-    .terminal = "Or raise --gap-ms, so that it comes to rest between presses."},
-[NOTICE_PRESSES_CUT_SHORT] = {"interrupted", .voids_gate = true,
-    .words = "{A} after {0} of {1} presses. The figures are of those."},
+    .words = "The picture was not timed: no first frame could be tied to the key. Choose a calmer "
+             "scene.",
+    .terminal = "Or raise --gap-ms."},
+[NOTICE_PRESSES_STOPPED] = {"interrupted", .voids_gate = true,
+    .words = "Stopped after {0} of {1} presses."},
+[NOTICE_PRESSES_LOST_FOCUS] = {"interrupted", .voids_gate = true,
+    .words = "The game's window closed, was covered or lost the focus after {0} of {1} presses."},
+[NOTICE_PRESSES_TIMED_OUT] = {"interrupted", .voids_gate = true,
+    .words = "The time ran out after {0} of {1} presses."},
 [NOTICE_MISSING_SOUNDS] = {"missing_sounds", .voids_gate = true,
-    .words = "The sound was found after only {0} of the {1} presses, and the figures are of "
-             "those.",
+    .words = "The sound was found after only {0} of {1} presses.",
     .terminal = "If the game ignores a press that comes too soon, raise --gap-ms."},
+[NOTICE_LATE_SOUNDS] = {"outliers",
+    .words = "{0} of {1} sounds came much later than the rest, up to {2} ms after the key."},
+[NOTICE_START_UNDER_MUSIC] = {"hidden_start",
+    .words = "The music could hide a soft beginning up to {0} ms sooner.",
+    .terminal = "Turn it off, or give --sound FILE."},
+[NOTICE_START_UNDER_TAIL] = {"hidden_start",
+    .words = "The last sound's tail could hide a soft beginning up to {0} ms sooner.",
+    .terminal = "Raise --gap-ms, or give --sound FILE."},
 [NOTICE_OTHER_SOUND] = {"other_sound", .voids_gate = true,
-    .words = "The sound's file does not match what the game played, so its silence is not "
-             "counted. It may be another sound, or the game may change its pitch."},
+    .words = "The game did not play the sound's file, or changed its pitch. The figures are of "
+             "what it did play."},
 [NOTICE_LEADING_SILENCE] = {"leading_silence",
-    .words = "The sound's file begins with {0} ms of silence. Trim it, and the sound comes that "
-             "much sooner."},
+    .words = "The sound's file begins with {0} ms of silence."},
 [NOTICE_BASELINE_OTHER_KEY] = {"other_setup",
-    .words = "The baseline timed the key {A} and this run did not, so the two may be of different "
-             "sounds.",
-    .terminal = "Use the same --key in both."},
+    .words = "The baseline timed the key {A}, so it may be of another sound."},
 [NOTICE_BASELINE_OTHER_OUTPUT] = {"other_setup",
-    .words = "The baseline was recorded on another output, \"{A}\" ({B}), so the change may not "
-             "be the game's. Make both runs on the same output."},
+    .words = "The baseline is of another output, \"{A}\" ({B}), so the change may not be the "
+             "game's."},
+[NOTICE_ADVISE_ON_KEY] = {"advice", .is_advice = true,
+    .words = "{0?The window did answer, so the game received the key|The window did not answer "
+             "the key either: check that it does something here}."},
+[NOTICE_ADVISE_MUSIC_OFF] = {"advice", .is_advice = true,
+    .words = "Turn the music off.",
+    .terminal = "The sound's own file, given with --sound, is found under louder music."},
+[NOTICE_ADVISE_LONGER_GAP] = {"advice", .is_advice = true,
+    .words = "The sound may come, or last, more than {0} ms after the key.",
+    .terminal = "If so, raise --gap-ms."},

@@ -1,0 +1,96 @@
+/* What was seen of a running game: its sound, its pictures and the key presses. It stays in
+ * memory. Times are on the system's monotonic clock. */
+#ifndef MEASURE_CAPTURE_CAPTURE_H
+#define MEASURE_CAPTURE_CAPTURE_H
+
+#include "measure/dsp/signal.h"
+#include "measure/figure/agreement.h"
+#include "measure/picture/grid.h"
+
+enum {
+    CAPTURE_MIN_PRESSES = 8,
+    CAPTURE_MAX_KEYS = 8,
+    CAPTURE_MAX_SECONDS = 300,
+    CAPTURE_NAME_BYTES = 256
+};
+
+typedef struct {
+    double at_s;
+    double held_ms; /* NaN when it is not known */
+    size_t key;     /* its place among the keys that were named */
+} capture_press;
+
+/* The sound server's word on when a frame of the recording left its mixer. */
+typedef struct {
+    double frame, at_s;
+} capture_stamp;
+
+typedef enum {
+    STAMPS_CENTRED, /* they scatter about the truth */
+    STAMPS_BY_BLOCK /* each is dated when asked for, and names the end of the block then
+                             playing */
+} capture_stamp_kind;
+
+typedef struct {
+    double *items;
+    size_t count, capacity;
+} capture_series;
+
+/* {0} is empty. */
+typedef struct {
+    char window[CAPTURE_NAME_BYTES], output[CAPTURE_NAME_BYTES], server[CAPTURE_NAME_BYTES];
+    double reach_ms; /* how long after a press its answer is sought; the next comes later */
+    capture_press presses[MAX_CUES];
+    size_t press_count;
+
+    double sample_rate;
+    thock_signal sound; /* mono, from frame 0 */
+    size_t sound_capacity;
+    capture_stamp *stamps;
+    size_t stamp_count, stamp_capacity;
+    capture_stamp_kind stamp_kind;
+    double stamp_doubt_ms;            /* what this system's stamps may all be out by */
+    bool stamps_count_output_latency; /* the part that the output admits to */
+    capture_series queues_ms; /* readings of how much of the game's sound waits to be played */
+
+    picture_grid *pictures; /* each differs from the one before */
+    size_t picture_count, picture_capacity;
+    capture_series presents_s; /* every frame that the game presented, changed or not */
+    double picture_gap_ms;     /* the least time between two looks at the window */
+    double picture_doubt_ms;   /* how long before its date a picture may have been presented */
+
+    bool out_of_memory; /* something could not be added */
+} game_capture;
+
+/* `samples` may be NULL for silence. */
+void capture_add_sound(game_capture *capture, const float *samples, size_t frames);
+void capture_add_stamp(game_capture *capture, capture_stamp stamp);
+void capture_add_image(game_capture *capture, double at_s, picture_image image);
+void capture_add_to_series(game_capture *capture, capture_series *series, double value);
+
+/* A press that someone else made. It is left out if it comes too soon after `previous_s`, the
+ * press before it, for their answers to be told apart. */
+void capture_add_press_by_hand(game_capture *capture, size_t key, double at_s, double previous_s);
+
+/* Looks at a screen that a compositor draws, from which the pictures' doubt follows. */
+typedef struct {
+    double refresh_hz; /* 1 or less: not known */
+    double presents, refreshes;
+    double copies, copying_s, first_copy_s;
+} capture_looks;
+
+/* A picture that bears its present's date, and stands for so many of the screen's presents. */
+void capture_note_present(game_capture *capture, capture_looks *looks, size_t presents);
+
+/* A picture that was copied at some time within a span, and bears the date of its end. */
+void capture_note_copy(game_capture *capture, capture_looks *looks, double began_s, double ended_s);
+
+/* The time between the game's frames. NaN unless it draws at a steady rate. */
+double capture_frame_ms(const game_capture *capture);
+
+/* What the pictures' dates may all be out by, in a game with such frames. */
+double capture_picture_doubt_ms(const game_capture *capture, double frame_ms);
+
+void capture_free(game_capture *capture);
+
+#endif

@@ -1,0 +1,85 @@
+#include "measure/effect/search.h"
+
+#include "measure/effect/learn.h"
+#include "measure/effect/silence.h"
+#include "measure/figure/agreement.h"
+
+/* With fewer cues found than this, the keys may have sounds of their own. */
+static const double NEARLY_ALL = 0.85;
+enum { LEAST_CUES_OF_KEY = 5 };
+
+const char *effect_method_name(effect_method method)
+{
+    static const char *const names[] = {[EFFECT_BY_FILE] = "file",
+                                        [EFFECT_BY_SILENCE] = "silence",
+                                        [EFFECT_BY_LEARNING] = "learned"};
+    return names[method];
+}
+
+static size_t found_in(const effect_take *take, const effect_search *sounds)
+{
+    double known[MAX_CUES];
+    return sounds->finding.outcome == EFFECT_FOUND
+               ? keep_known(sounds->finding.delays, take->count, known)
+               : 0;
+}
+
+static effect_search find_one_sound(const effect_take *take, const effect_flattened *flat,
+                                    const effect_asset *asset)
+{
+    effect_search by_file = {.method = EFFECT_BY_FILE};
+    if (asset)
+        by_file.finding = effect_find_asset(take, flat, asset);
+    if (by_file.finding.outcome >= EFFECT_FOUND)
+        return by_file;
+    effect_search sounds = {effect_find_in_silence(take), EFFECT_BY_SILENCE};
+    if (sounds.finding.outcome < EFFECT_FOUND)
+        sounds = (effect_search){effect_learn(take, flat), EFFECT_BY_LEARNING};
+    return by_file.finding.outcome > sounds.finding.outcome ? by_file : sounds;
+}
+
+static effect_search find_by_key(const effect_take *take, const size_t *keys,
+                                 const effect_flattened *flat, const effect_asset *asset)
+{
+    effect_search all = {.finding.outcome = EFFECT_NOTHING};
+    for (size_t cue = 0; cue < take->count; cue++)
+        all.finding.delays[cue] = NAN;
+    for (size_t key = 0; key < take->count; key++) {
+        effect_take own = *take;
+        own.count = 0;
+        for (size_t cue = 0; cue < take->count; cue++)
+            if (keys[cue] == key)
+                own.cues[own.count++] = take->cues[cue];
+        if (own.count < LEAST_CUES_OF_KEY || own.count == take->count)
+            continue;
+        effect_search sounds = find_one_sound(&own, flat, asset);
+        if (sounds.finding.outcome > all.finding.outcome)
+            all.finding.outcome = sounds.finding.outcome;
+        if (sounds.finding.outcome != EFFECT_FOUND)
+            continue;
+        all.method = sounds.method > all.method ? sounds.method : all.method;
+        all.finding.doubt_ms = fmax(all.finding.doubt_ms, sounds.finding.doubt_ms);
+        all.finding.hidden_ms = fmax(all.finding.hidden_ms, sounds.finding.hidden_ms);
+        for (size_t cue = 0, place = 0; cue < take->count; cue++)
+            if (keys[cue] == key)
+                all.finding.delays[cue] = sounds.finding.delays[place++];
+    }
+    return all;
+}
+
+effect_search effect_find(const effect_take *take, const size_t *keys, const effect_asset *asset)
+{
+    effect_flattened flat;
+    effect_search sounds = {.finding.outcome = EFFECT_NO_MEMORY};
+    if (effect_flatten(take, &flat))
+        sounds = find_one_sound(take, &flat, asset);
+    if (keys && sounds.finding.outcome != EFFECT_NO_MEMORY &&
+        (double)found_in(take, &sounds) < NEARLY_ALL * (double)take->count) {
+        effect_search by_key = find_by_key(take, keys, &flat, asset);
+        if (by_key.finding.outcome > sounds.finding.outcome ||
+            found_in(take, &by_key) > found_in(take, &sounds))
+            sounds = by_key;
+    }
+    effect_flattened_free(&flat);
+    return sounds;
+}
