@@ -33,7 +33,7 @@ typedef struct {
 
 bool click_finder_init(click_finder *finder, const click_bank *bank, size_t channels)
 {
-    *finder = (click_finder){.bank = bank, .missed_frame = -1};
+    *finder = (click_finder){.bank = bank, .missed_frame = -1, .last_frame = INT32_MIN};
     return history_init(&finder->input, channels, (size_t)(KEPT_S * bank->sample_rate)) &&
            click_path_init(&finder->path, bank->sample_rate);
 }
@@ -184,7 +184,8 @@ static click_search follow_path(click_finder *finder, size_t grain, int64_t fram
     finder->delay_frames = llround(search.delay_frames);
     search.revised_clicks = path->clicks < CLICK_PATH_MAX_CLICKS ? path->clicks : 0;
     click_path_add(path, finder->bank->filters[grain], finder->input.heard[finder->channel],
-                   (double)frame + search.delay_frames);
+                   (double)frame + search.delay_frames,
+                   frame - finder->last_frame - (int64_t)finder->bank->filters[grain].count);
     search.delay_frames -= path->lead_frames;
     search.uncertainty_frames = path->uncertainty_frames;
     search.revision_frames = old_lead_frames - path->lead_frames;
@@ -204,5 +205,9 @@ click_search click_finder_search(click_finder *finder, size_t grain, int64_t fra
         if (search.outcome == SEARCH_FOUND)
             click_path_forget(&finder->path);
     }
-    return search.outcome == SEARCH_FOUND ? follow_path(finder, grain, frame, search) : search;
+    if (search.outcome == SEARCH_FOUND)
+        search = follow_path(finder, grain, frame, search);
+    if (search.outcome != SEARCH_WAITING)
+        finder->last_frame = frame;
+    return search;
 }

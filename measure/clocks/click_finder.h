@@ -15,6 +15,7 @@ typedef struct {
     click_path path;
     size_t channel;
     int64_t delay_frames;
+    int64_t last_frame;   /* at which the click before was handed over */
     int64_t missed_frame; /* of the last click that was not there */
 } click_finder;
 

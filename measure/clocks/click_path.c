@@ -42,12 +42,18 @@ static int64_t reach_of(const delay_response *response, int64_t peak)
 
 static void find_direct_sound(click_path *path)
 {
-    delay_response response = {path->sum, thock_envelope(path->sum), path->sample_rate, 0};
+    /* What this click's filter makes of the one before is no early arrival. Where that lies within
+     * a path's length it stays, and widens the ±. */
+    int64_t length = whole_frames(DELAY_PATH_MS, path->sample_rate);
+    thock_signal own = thock_signal_view(
+        path->sum,
+        (thock_span){path->clear_frames > length ? -path->clear_frames : -length, length});
+    delay_response response = {own, thock_envelope(own), path->sample_rate, 0};
     path->lead_frames = 0;
     path->uncertainty_frames = frames_from_ms(DELAY_PATH_MS, path->sample_rate);
     if (!response.envelope.samples)
         return;
-    thock_span near = thock_span_around(0, whole_frames(DELAY_PATH_MS, path->sample_rate));
+    thock_span near = thock_span_around(0, length);
     delay_onset onset =
         delay_find_onset(&response, delay_strongest_in(&response, near), 0, DELAY_NO_EDGE);
     int64_t first = onset.earliest;
@@ -60,8 +66,10 @@ static void find_direct_sound(click_path *path)
 }
 
 void click_path_add(click_path *path, thock_signal filter, thock_signal heard,
-                    double landmark_frame)
+                    double landmark_frame, int64_t clear_frames)
 {
+    if (path->clicks == 0 || clear_frames < path->clear_frames)
+        path->clear_frames = clear_frames;
     if (path->clicks++ >= CLICK_PATH_MAX_CLICKS)
         return;
     thock_span span = thock_signal_span(path->sum);

@@ -10,7 +10,8 @@ enum { CLICK_PATH_MAX_CLICKS = 32 };
 
 typedef struct {
     double sample_rate;
-    thock_signal sum; /* of the responses, with the landmark at 0 */
+    thock_signal sum;     /* of the responses, with the landmark at 0 */
+    int64_t clear_frames; /* ahead of the landmark, in which no earlier click sounds */
     size_t clicks;
     double lead_frames; /* of the direct sound */
     double uncertainty_frames;
@@ -21,8 +22,9 @@ bool click_path_init(click_path *path, double sample_rate);
 void click_path_free(click_path *path);
 void click_path_forget(click_path *path);
 
-/* Adds the click that `filter` finds in `heard` with its landmark at `landmark_frame`. */
+/* Adds the click that `filter` finds in `heard` with its landmark at `landmark_frame`. The click
+ * before it ended `clear_frames` earlier. */
 void click_path_add(click_path *path, thock_signal filter, thock_signal heard,
-                    double landmark_frame);
+                    double landmark_frame, int64_t clear_frames);
 
 #endif

@@ -1,7 +1,6 @@
 #include "measure/clocks/result.h"
 
 #include "calib/support/units.h"
-#include "measure/clocks/verdict.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -101,7 +100,6 @@ bool clocks_split(const clocks_click *clicks, size_t count, game_clock clock, cl
                                                split->hardware_ms.median - split->hardware_ms.min));
     split->mix_ms = summarize(&chosen, mix_ms_of).median;
     free(chosen.values);
-    judge_clock(split);
     return true;
 }
 
@@ -121,6 +119,70 @@ static bool find_course(clocks_result *result)
     return found;
 }
 
+const clock_split *clocks_best_heard(const clocks_result *result)
+{
+    const clock_split *best = &result->splits[0];
+    for (size_t i = 0; i < result->split_count; i++)
+        best = result->splits[i].heard > best->heard ? &result->splits[i] : best;
+    return best;
+}
+
+static void judge_round_trip(clocks_result *result)
+{
+    const clock_split *best = clocks_best_heard(result);
+    result->output_ms = (audio_output_share){NAN, NAN, NAN};
+    if (best->heard == 0 && best->missing > 0)
+        THOCK_NOTIFY(&result->notices, NOTICE_NO_LOOPBACK);
+    if (best->heard == 0)
+        return;
+    double round_trip_ms = best->hardware_ms.median, doubt_ms = best->hardware_uncertainty_ms;
+    audio_drop_impossible_claims(&result->stream, round_trip_ms + doubt_ms, NULL);
+    result->output_ms = audio_estimate_output_ms(&result->stream, round_trip_ms, doubt_ms);
+
+    const delay_course *course = &result->course;
+    if (course->steps_in_all > 0)
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_CLICKS_STEPPED,
+                          .number = {course->steps[0].before_ms, course->steps[0].after_ms,
+                                     course->steps[0].at_s});
+    else if (course->wanders)
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_CLICKS_WANDERED,
+                          .text = {figure_bounds(course->min_ms, course->max_ms, 2).text});
+    else if (!delay_is_constant(course))
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_CLICKS_DRIFT,
+                          .number = {fabs(delay_ms_per_minute(course->drift))});
+}
+
+static void warn_of_clicks(clocks_result *result)
+{
+    size_t scheduled = 0, heard = 0, missing = 0, dropped = 0, near_xrun = 0;
+    bool rides_frames = false;
+    for (size_t i = 0; i < result->split_count; i++) {
+        const clock_split *split = &result->splits[i];
+        scheduled += split->scheduled;
+        heard += split->heard;
+        missing += split->missing;
+        dropped += split->dropped;
+        near_xrun += split->near_xrun;
+        rides_frames |= split->clock == GAME_CLOCK_RENDER || split->clock == GAME_CLOCK_TIMER;
+    }
+    thock_notices *notices = &result->notices;
+    if (dropped > 0)
+        THOCK_NOTIFY_WITH(notices, NOTICE_POOL_FULL,
+                          .number = {(double)dropped, (double)scheduled});
+    if (heard > 0 && missing > 0)
+        THOCK_NOTIFY_WITH(notices, NOTICE_MISSING_CLICKS,
+                          .number = {(double)missing, (double)scheduled});
+    if (near_xrun > 0)
+        THOCK_NOTIFY_WITH(notices, NOTICE_CLICKS_NEAR_XRUN,
+                          .number = {(double)near_xrun, (double)scheduled});
+
+    const game_settings *settings = &result->settings;
+    double frames = settings->interval_ms * settings->fps / 1000;
+    if (rides_frames && settings->frame_jitter_ms == 0 && fabs(frames - round(frames)) < 1e-6)
+        THOCK_NOTIFY_WITH(notices, NOTICE_LOCKED_PHASE,
+                          .number = {1000 / settings->fps / settings->time_scale});
+}
+
 bool clocks_conclude(clocks_result *result)
 {
     result->split_count = 0;
@@ -133,8 +195,41 @@ bool clocks_conclude(clocks_result *result)
     }
     if (!find_course(result))
         return false;
-    judge_clocks(result);
+    judge_round_trip(result);
+    warn_of_clicks(result);
     return true;
+}
+
+/* The upper end of the 95% interval of an SD, over that SD: the chi-squared quantile by Wilson and
+ * Hilferty. Waits for a frame or a block are spread evenly, for which this errs on the safe side.
+ */
+static double sd_upper_factor(size_t count)
+{
+    double variance = 2 / (9 * (double)(count - 1));
+    return pow(1 - variance - 1.96 * sqrt(variance), -1.5);
+}
+
+gate_evidence clocks_jitter(const clocks_result *result, thock_notices *notices)
+{
+    enum { LEAST_CLICKS = 5 };
+    size_t asked = 0, timed = 0;
+    double sd_ms = NAN, upper_ms = NAN;
+    for (size_t i = 0; i < result->split_count; i++) {
+        const clock_split *split = &result->splits[i];
+        asked += split->scheduled;
+        /* With a loopback, a click that it did not hear may never have been played. */
+        timed += clocks_best_heard(result)->heard > 0 ? split->heard : split->game_ms.n;
+        if (split->game_ms.n > 1)
+            sd_ms = fmax(sd_ms, split->game_ms.sd);
+        if (split->game_ms.n >= LEAST_CLICKS)
+            upper_ms = fmax(upper_ms, split->game_ms.sd * sd_upper_factor(split->game_ms.n));
+        else
+            THOCK_NOTIFY_WITH(notices, NOTICE_FEW_CLICKS, .number = {LEAST_CLICKS});
+    }
+    return (gate_evidence){{checked_count(CHECKED_CLICKS, asked, timed)},
+                           .part_count = 1,
+                           .figure = sd_ms,
+                           .uncertainty = upper_ms - sd_ms};
 }
 
 void clocks_free_result(clocks_result *result)

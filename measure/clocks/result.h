@@ -5,6 +5,7 @@
 #include "calib/support/summary.h"
 #include "measure/device/output_share.h"
 #include "measure/figure/course.h"
+#include "measure/figure/gate.h"
 
 typedef enum {
     GAME_CLOCK_PHYSICS,
@@ -55,7 +56,7 @@ typedef struct {
     double steady_sd_ms;             /* of game_ms, between xruns */
     double hardware_uncertainty_ms;  /* of the median; it covers every click */
     double mix_ms;
-    char verdict[640];
+    char verdict[1];
 } clock_split;
 
 typedef struct {
@@ -67,7 +68,6 @@ typedef struct {
     size_t click_count;
     delay_course course;          /* of the round trip, over all clicks */
     audio_output_share output_ms; /* NaN when no click was heard, or through a monitor */
-    char verdict[1536];
     thock_notices notices;
 } clocks_result;
 
@@ -78,9 +78,15 @@ clocks_click clocks_planned_click(game_clock clock, int64_t due_ns);
 /* Splits those of `clicks` that rode `clock`. False when memory runs out. */
 bool clocks_split(const clocks_click *clicks, size_t count, game_clock clock, clock_split *split);
 
-/* Fills in the splits, verdicts and warnings of a result that has its stream, settings and clicks.
+/* Fills in the splits and notices of a result that has its stream, settings and clicks.
  * False when memory runs out. */
 bool clocks_conclude(clocks_result *result);
+
+/* The clock of which most clicks were heard. */
+const clock_split *clocks_best_heard(const clocks_result *result);
+
+/* The largest SD of the game's share. Tells `notices` if there are too few clicks to bound it. */
+gate_evidence clocks_jitter(const clocks_result *result, thock_notices *notices);
 
 void clocks_free_result(clocks_result *result);
 

@@ -2,9 +2,9 @@
 
 #include "calib/support/units.h"
 #include "measure/trace/blame.h"
+#include "measure/trace/cause.h"
 #include "measure/trace/kinds.h"
 #include "measure/trace/order.h"
-#include "measure/trace/verdict.h"
 
 static int worst_first(const void *left, const void *right)
 {
@@ -60,7 +60,7 @@ thock_status thock_analyze_trace(const thock_log *log, const thock_trace_questio
         !(pick_slowest(result, question->top) && explain_slowest(result, &tally)))
         status = THOCK_OUT_OF_MEMORY(error);
     if (status == THOCK_OK)
-        thock_word_trace_result(result, &tally);
+        thock_find_causes(result, &tally);
     else
         thock_free_trace_result(result);
     thock_tally_free(&tally);

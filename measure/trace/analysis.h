@@ -12,8 +12,7 @@ enum {
     THOCK_TRACE_MAX_STAGE_ROWS = 20000, /* over all kinds */
     THOCK_TRACE_MAX_TIMELINE_STAGES = 64,
     THOCK_TRACE_DETAILED_BLOCKERS = 8,
-    THOCK_TRACE_MAX_BLOCKERS = 200000, /* over all slow sounds; past it, each keeps its largest */
-    THOCK_TRACE_VERDICT_BYTES = 1536
+    THOCK_TRACE_MAX_BLOCKERS = 200000 /* over all slow sounds; past it, each keeps its largest */
 };
 
 typedef struct {
@@ -105,7 +104,15 @@ typedef struct {
     size_t detail_count;
     thock_blocking_kind blocking_kind;
 
-    char verdict[THOCK_TRACE_VERDICT_BYTES];
+    enum {
+        CAUSE_ONE_JOB,     /* the first blocker */
+        CAUSE_KIND_OF_JOB, /* blocking_kind */
+        CAUSE_OWN_STAGE,
+        CAUSE_OWN_QUEUE,    /* a wait that no traced job explains */
+        CAUSE_ORPHAN_WAITS, /* own_stage has their time, and no name */
+        CAUSE_NOT_STAMPED
+    } cause;
+    thock_named_time own_stage, own_wait;
 } thock_slow_sound;
 
 typedef struct {
@@ -116,7 +123,6 @@ typedef struct {
     size_t kind_count;
     thock_slow_sound *slowest; /* worst first */
     size_t slow_count;
-    char verdict[3 * THOCK_TRACE_VERDICT_BYTES];
     thock_notices notices;
 } thock_trace_result;
 

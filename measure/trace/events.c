@@ -27,10 +27,10 @@ void thock_reject_line(thock_event_reader *reader, thock_status status, const ch
         THOCK_FAIL(reader->error, status, "%s, line %zu: %s", reader->path, reader->line, reason);
 }
 
-static void reject_field(thock_event_reader *reader, thock_key key, const char *wanted)
+static void reject_field(thock_event_reader *reader, const char *key, const char *wanted)
 {
-    thock_reject_line(reader, THOCK_BAD_FILE, "\"%s\" must be %s. Mend or remove the line.",
-                      thock_key_name(key), wanted);
+    thock_reject_line(reader, THOCK_BAD_FILE, "\"%s\" must be %s. Mend or remove the line.", key,
+                      wanted);
 }
 
 /* Passes an allocation on, and notes its failure. */
@@ -42,32 +42,31 @@ static void *checked(thock_event_reader *reader, void *memory)
 }
 
 /* NULL for a field that is absent or null. */
-static const thock_field *field(thock_event_reader *reader, thock_key key, need presence)
+static const json_t *field(thock_event_reader *reader, const char *key, need presence)
 {
-    if (reader->fields.of[key].type != JSON_NULL)
-        return &reader->fields.of[key];
+    const json_t *value = json_object_get(reader->event, key);
+    if (value && !json_is_null(value))
+        return value;
     if (presence == NEEDED)
         thock_reject_line(reader, THOCK_BAD_FILE, "\"%s\" is missing. Mend or remove the line.",
-                          thock_key_name(key));
+                          key);
     return NULL;
 }
 
 /* NaN for anything but a number. */
-static double number_of(const thock_field *value)
+static double number_of(const json_t *value)
 {
-    if (value && value->type == JSON_INTEGER)
-        return (double)value->integer;
-    return value && value->type == JSON_REAL ? value->real : NAN;
+    return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
 /* Takes 17.0 too, since some languages have no other kind of number. */
-static int64_t integer_field(thock_event_reader *reader, thock_key key, need presence)
+static int64_t integer_field(thock_event_reader *reader, const char *key, need presence)
 {
-    const thock_field *value = field(reader, key, presence);
+    const json_t *value = field(reader, key, presence);
     if (!value)
         return 0;
-    if (value->type == JSON_INTEGER)
-        return value->integer;
+    if (json_is_integer(value))
+        return json_integer_value(value);
     double real = number_of(value);
     if (fabs(real) < MAX_EXACT_INTEGER && real == floor(real))
         return (int64_t)real;
@@ -75,7 +74,7 @@ static int64_t integer_field(thock_event_reader *reader, thock_key key, need pre
     return 0;
 }
 
-static double time_field(thock_event_reader *reader, thock_key key)
+static double time_field(thock_event_reader *reader, const char *key)
 {
     double time_ms = number_of(field(reader, key, NEEDED));
     if (!(fabs(time_ms) <= MAX_TIME_MS))
@@ -84,37 +83,33 @@ static double time_field(thock_event_reader *reader, thock_key key)
 }
 
 /* NaN if it is absent. */
-static double amount_field(thock_event_reader *reader, thock_key key, need presence)
+static double amount_field(thock_event_reader *reader, const char *key, need presence)
 {
-    const thock_field *value = field(reader, key, presence);
+    const json_t *value = field(reader, key, presence);
     double amount = number_of(value);
     if (value && !(amount >= 0 && amount <= MAX_TIME_MS))
         reject_field(reader, key, "a number from 0 to 1e13, with no quotes");
     return amount;
 }
 
-static bool flag_field(thock_event_reader *reader, thock_key key)
+static bool flag_field(thock_event_reader *reader, const char *key)
 {
-    json_type type = reader->fields.of[key].type;
-    if (type != JSON_NULL && type != JSON_TRUE && type != JSON_FALSE)
+    const json_t *value = field(reader, key, MAYBE);
+    if (value && !json_is_boolean(value))
         reject_field(reader, key, "true or false");
-    return type == JSON_TRUE;
+    return json_is_true(value);
 }
 
-/* NULL if it is absent or empty. The text lasts until the next call. */
-static const char *text_field(thock_event_reader *reader, thock_key key, need presence)
+/* NULL if it is absent or empty. */
+static const char *text_field(thock_event_reader *reader, const char *key, need presence)
 {
-    const thock_field *value = field(reader, key, presence);
+    const json_t *value = field(reader, key, presence);
     if (!value)
         return NULL;
-    if (value->type == JSON_STRING && value->length < sizeof reader->text) {
-        memcpy(reader->text, value->text, value->length);
-        reader->text[value->length] = '\0';
-        if (*reader->text)
-            return reader->text;
-        if (presence == MAYBE)
-            return NULL;
-    }
+    const char *text = json_string_value(value);
+    if (text && json_string_length(value) <= THOCK_LOG_MAX_NAME_BYTES &&
+        (*text || presence == MAYBE))
+        return *text ? text : NULL;
     reject_field(reader, key, "a name in quotes, of 1 to 255 bytes");
     return NULL;
 }
@@ -149,7 +144,7 @@ static const thock_log_name *add_name(thock_event_reader *reader, const char *te
     return name;
 }
 
-static const thock_log_name *name_field(thock_event_reader *reader, thock_key key, need presence)
+static const thock_log_name *name_field(thock_event_reader *reader, const char *key, need presence)
 {
     const char *text = text_field(reader, key, presence);
     if (!text)
@@ -160,10 +155,10 @@ static const thock_log_name *name_field(thock_event_reader *reader, thock_key ke
 
 static void add_args(thock_event_reader *reader, thock_log_session *session)
 {
-    const thock_field *value = field(reader, THOCK_KEY_ARGS, MAYBE);
-    const json_t *args = value && value->type == JSON_ARRAY ? value->array : NULL;
+    const json_t *value = field(reader, "args", MAYBE);
+    const json_t *args = json_is_array(value) ? value : NULL;
     if (value && !args)
-        reject_field(reader, THOCK_KEY_ARGS, "a list of strings");
+        reject_field(reader, "args", "a list of strings");
     session->args = checked(reader, calloc(json_array_size(args) + 1, sizeof *session->args));
     for (size_t i = 0; i < json_array_size(args) && reader->status == THOCK_OK; i++) {
         const char *text = json_string_value(json_array_get(args, i));
@@ -171,7 +166,7 @@ static void add_args(thock_event_reader *reader, thock_log_session *session)
             session->args[session->arg_count++] =
                 checked(reader, thock_duplicate_text(text, strlen(text)));
         else
-            reject_field(reader, THOCK_KEY_ARGS, "a list of strings");
+            reject_field(reader, "args", "a list of strings");
     }
 }
 
@@ -180,9 +175,9 @@ static void add_buffers(thock_event_reader *reader)
 {
     thock_log_session *session = &reader->log->session;
     session->mix_block_ms =
-        fmax(session->mix_block_ms, amount_field(reader, THOCK_KEY_MIX_BLOCK_MS, MAYBE));
+        fmax(session->mix_block_ms, amount_field(reader, "mix_block_ms", MAYBE));
     session->output_latency_ms =
-        fmax(session->output_latency_ms, amount_field(reader, THOCK_KEY_OUTPUT_LATENCY_MS, MAYBE));
+        fmax(session->output_latency_ms, amount_field(reader, "output_latency_ms", MAYBE));
 }
 
 static void add_session(thock_event_reader *reader)
@@ -195,20 +190,20 @@ static void add_session(thock_event_reader *reader)
         return;
     }
     reader->session_line = reader->line;
-    int64_t format = integer_field(reader, THOCK_KEY_FORMAT, NEEDED);
+    int64_t format = integer_field(reader, "format", NEEDED);
     if (format > THOCK_TRACE_FORMAT)
         thock_reject_line(reader, THOCK_NEWER_VERSION,
                           "the trace is in a later format than %d, which this thock reads. "
                           "Update thock.",
                           THOCK_TRACE_FORMAT);
     if (format < 1)
-        reject_field(reader, THOCK_KEY_FORMAT, "1");
+        reject_field(reader, "format", "1");
 
     thock_log_session *session = &reader->log->session;
-    session->cores = amount_field(reader, THOCK_KEY_CORES, MAYBE);
-    session->load_before = amount_field(reader, THOCK_KEY_LOAD, MAYBE);
-    session->simulated = flag_field(reader, THOCK_KEY_SIMULATED);
-    const char *driver = text_field(reader, THOCK_KEY_DRIVER, MAYBE);
+    session->cores = amount_field(reader, "cores", MAYBE);
+    session->load_before = amount_field(reader, "load", MAYBE);
+    session->simulated = flag_field(reader, "simulated");
+    const char *driver = text_field(reader, "driver", MAYBE);
     if (driver)
         session->driver = checked(reader, thock_duplicate_text(driver, strlen(driver)));
     add_args(reader, session);
@@ -218,11 +213,11 @@ static void add_session(thock_event_reader *reader)
 static void add_plan(thock_event_reader *reader)
 {
     thock_log_job job = {.started_ms = NAN, .line = (uint32_t)reader->line};
-    job.id = integer_field(reader, THOCK_KEY_JOB, NEEDED);
-    job.kind = name_field(reader, THOCK_KEY_KIND, NEEDED);
-    job.is_sound = field(reader, THOCK_KEY_VOICE, MAYBE) != NULL;
-    job.voice = integer_field(reader, THOCK_KEY_VOICE, MAYBE);
-    job.planned_ms = time_field(reader, THOCK_KEY_AT_MS);
+    job.id = integer_field(reader, "job", NEEDED);
+    job.kind = name_field(reader, "kind", NEEDED);
+    job.is_sound = field(reader, "voice", MAYBE) != NULL;
+    job.voice = integer_field(reader, "voice", MAYBE);
+    job.planned_ms = time_field(reader, "at_ms");
 
     thock_log *log = reader->log;
     thock_log_job *jobs =
@@ -236,13 +231,13 @@ static void add_plan(thock_event_reader *reader)
 static void add_stage(thock_event_reader *reader)
 {
     thock_log_stage stage = {0};
-    stage.job = integer_field(reader, THOCK_KEY_JOB, NEEDED);
-    stage.name = name_field(reader, THOCK_KEY_NAME, NEEDED);
-    stage.thread = name_field(reader, THOCK_KEY_THREAD, MAYBE);
-    stage.within = name_field(reader, THOCK_KEY_WITHIN, MAYBE);
-    stage.start_ms = time_field(reader, THOCK_KEY_START_MS);
-    stage.end_ms = time_field(reader, THOCK_KEY_END_MS);
-    stage.cpu_ms = amount_field(reader, THOCK_KEY_CPU_MS, MAYBE);
+    stage.job = integer_field(reader, "job", NEEDED);
+    stage.name = name_field(reader, "name", NEEDED);
+    stage.thread = name_field(reader, "thread", MAYBE);
+    stage.within = name_field(reader, "within", MAYBE);
+    stage.start_ms = time_field(reader, "start_ms");
+    stage.end_ms = time_field(reader, "end_ms");
+    stage.cpu_ms = amount_field(reader, "cpu_ms", MAYBE);
     if (stage.end_ms < stage.start_ms)
         thock_reject_line(reader, THOCK_BAD_FILE,
                           "the stage ends before it starts. Take all times from one monotonic "
@@ -260,9 +255,9 @@ static void add_stage(thock_event_reader *reader)
 static void add_callback(thock_event_reader *reader)
 {
     thock_log_callback callback = {0};
-    callback.voice = integer_field(reader, THOCK_KEY_VOICE, NEEDED);
-    callback.at_ms = time_field(reader, THOCK_KEY_AT_MS);
-    callback.estimated = flag_field(reader, THOCK_KEY_ESTIMATED);
+    callback.voice = integer_field(reader, "voice", NEEDED);
+    callback.at_ms = time_field(reader, "at_ms");
+    callback.estimated = flag_field(reader, "estimated");
 
     thock_log *log = reader->log;
     thock_log_callback *callbacks = thock_grow(log->callbacks, &reader->callback_capacity,
@@ -275,14 +270,14 @@ static void add_callback(thock_event_reader *reader)
 
 static void add_drops(thock_event_reader *reader)
 {
-    reader->log->session.dropped_stamps += amount_field(reader, THOCK_KEY_COUNT, NEEDED);
+    reader->log->session.dropped_stamps += amount_field(reader, "count", NEEDED);
 }
 
 static void add_end(thock_event_reader *reader)
 {
     thock_log_session *session = &reader->log->session;
     session->ended = true;
-    session->load_after = fmax(session->load_after, amount_field(reader, THOCK_KEY_LOAD, MAYBE));
+    session->load_after = fmax(session->load_after, amount_field(reader, "load", MAYBE));
     add_buffers(reader);
 }
 
@@ -294,7 +289,7 @@ void thock_add_event(thock_event_reader *reader)
     } types[] = {{"stage", add_stage},     {"planned", add_plan},  {"audio_start", add_callback},
                  {"session", add_session}, {"dropped", add_drops}, {"end", add_end}};
 
-    const char *type = text_field(reader, THOCK_KEY_TYPE, NEEDED);
+    const char *type = text_field(reader, "type", NEEDED);
     if (!type)
         return;
     for (size_t i = 0; i < THOCK_COUNT(types); i++) {

@@ -2,8 +2,9 @@
 #ifndef MEASURE_TRACE_EVENTS_H
 #define MEASURE_TRACE_EVENTS_H
 
-#include "measure/trace/fields.h"
 #include "measure/trace/log.h"
+
+#include <jansson.h>
 
 typedef struct {
     thock_log *log;
@@ -12,14 +13,13 @@ typedef struct {
     json_t *name_indices; /* an object, from a name's text to its index */
 
     size_t line;
-    thock_fields fields;
-    char text[THOCK_LOG_MAX_NAME_BYTES + 1]; /* the text field that was read last */
-    thock_status status;                     /* the first fault; later ones are not reported */
-    size_t session_line;                     /* 0 until there is one */
+    const json_t *event;
+    thock_status status; /* the first fault; later ones are not reported */
+    size_t session_line; /* 0 until there is one */
     size_t job_capacity, stage_capacity, callback_capacity, name_capacity;
 } thock_event_reader;
 
-/* Takes reader->fields, found on reader->line. A fault sets reader->status. */
+/* Takes reader->event, found on reader->line. A fault sets reader->status. */
 void thock_add_event(thock_event_reader *reader);
 
 /* Sets reader->status, and an error that names the file and the line. */

@@ -25,7 +25,7 @@ static bool is_cut_short(const char *text, size_t length)
     return depth > 0;
 }
 
-static void read_with_jansson(thock_event_reader *reader, const char *text, size_t length)
+static void read_event(thock_event_reader *reader, const char *text, size_t length)
 {
     json_error_t fault;
     json_t *event = json_loadb(text, length, JSON_ALLOW_NUL, &fault);
@@ -34,7 +34,7 @@ static void read_with_jansson(thock_event_reader *reader, const char *text, size
         event = json_loadb(text, length, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
 
     if (json_is_object(event)) {
-        thock_take_fields(event, &reader->fields);
+        reader->event = event;
         thock_add_event(reader);
     } else if (!event && json_error_code(&fault) == json_error_stack_overflow) {
         thock_reject_line(reader, THOCK_TOO_LARGE,
@@ -70,12 +70,8 @@ static void read_line(thock_event_reader *reader, const thock_lines *lines)
                           "the object does not close on its line. A trace has one whole event a "
                           "line, and only the last may be cut short. Mend or remove the line.");
     }
-    if (reader->status != THOCK_OK)
-        return;
-    if (thock_scan_plain_line(text, length, &reader->fields))
-        thock_add_event(reader);
-    else
-        read_with_jansson(reader, text, length);
+    if (reader->status == THOCK_OK)
+        read_event(reader, text, length);
 }
 
 static thock_status read_lines(FILE *file, thock_event_reader *reader)

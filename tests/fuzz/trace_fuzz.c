@@ -1,5 +1,4 @@
 /* Any bytes are refused, or analysed into figures that add up and output that is JSON. */
-#include "measure/trace/fields.h"
 #include "ui/results/trace.h"
 
 #include <stdlib.h>
@@ -9,29 +8,6 @@ static void check(bool holds)
 {
     if (!holds)
         abort();
-}
-
-/* Whatever the quick scanner takes, Jansson must take too, and read the same. */
-static void check_scanner(const char *text, size_t length)
-{
-    thock_fields quick, full;
-    if (!thock_scan_plain_line(text, length, &quick))
-        return;
-    json_error_t fault;
-    json_t *object = json_loadb(text, length, 0, &fault);
-    if (!object && json_error_code(&fault) == json_error_invalid_utf8)
-        return; /* the reader decodes a line first */
-    check(json_is_object(object));
-    thock_take_fields(object, &full);
-    for (size_t key = 0; key < THOCK_KEYS; key++) {
-        const thock_field *a = &quick.of[key], *b = &full.of[key];
-        check(a->type == b->type);
-        check(a->type != JSON_INTEGER || a->integer == b->integer);
-        check(a->type != JSON_REAL || a->real == b->real);
-        check(a->type != JSON_STRING ||
-              (a->length == b->length && memcmp(a->text, b->text, a->length) == 0));
-    }
-    json_decref(object);
 }
 
 static void check_figures(const thock_trace_result *result)
@@ -61,7 +37,7 @@ static void check_output(const thock_trace_result *result)
     free(text);
 
     json_decref(trace_json(result, "fuzz"));
-    print_trace(result, true);
+    print_slow_sounds(result);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
@@ -73,12 +49,6 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    for (size_t first = 0, end = 0; first < size; first = ++end) {
-        while (end < size && data[end] != '\n')
-            end++;
-        check_scanner((const char *)data + first, end - first);
-    }
-
     FILE *file = size ? fmemopen((void *)data, size, "rb") : NULL;
     if (!file)
         return 0;

@@ -86,7 +86,18 @@ static void a_step_of_under_a_millisecond_is_not_called_constant(void **state)
     json_t *answer = ASK_THOCK(0, "clocks", "--device", "cable", "--clock", "audio", "--clicks",
                                "10", "--interval-ms", "100");
     assert_true(has_warning(answer, "unstable"));
-    assert_null(strstr(text_at(answer, "verdict"), "constant round trip"));
+    assert_null(strstr(text_at(answer, "verdict"), "constant"));
+}
+
+static void the_gate_passes_only_on_enough_clicks_of_a_device_that_was_asked_for(void **state)
+{
+    (void)state;
+#define GATE \
+    "clocks", "--clock", "audio", "--interval-ms", "60", "--max-jitter-ms", "50", "--clicks"
+    assert_string_equal(text_at(ASK_THOCK(1, GATE, "5"), "error.code"), "no_device");
+    assert_true(has_warning(ASK_THOCK(3, GATE, "1", "--device", "virtual"), "few_clicks"));
+    assert_near(number_at(ASK_THOCK(0, GATE, "8", "--device", "virtual"), "checked.0.checked"), 8,
+                0);
 }
 
 static void a_channel_can_be_named(void **state)
@@ -106,7 +117,6 @@ static void the_streams_queue_is_shown_apart_and_a_shorter_one_advised(void **st
                                "1", "--buffer-ms", "99");
     assert_near(number_at(answer, "clocks.0.queue_ms"), 99, 0.001);
     assert_contains(text_at(answer, "verdict"), "shorten the buffer");
-    assert_contains(text_at(answer, "verdict"), "about 37 ms for the system");
 }
 
 static void a_rate_that_the_server_refuses_gives_way_to_its_own(void **state)
@@ -127,6 +137,7 @@ int main(void)
         LIVE_TEST(with_no_cable_the_hardware_is_unknown),
         LIVE_TEST(with_no_sound_card_it_says_so_and_simulates),
         LIVE_TEST(a_step_of_under_a_millisecond_is_not_called_constant),
+        LIVE_TEST(the_gate_passes_only_on_enough_clicks_of_a_device_that_was_asked_for),
         LIVE_TEST(a_channel_can_be_named),
         LIVE_TEST(the_streams_queue_is_shown_apart_and_a_shorter_one_advised),
         LIVE_TEST(a_rate_that_the_server_refuses_gives_way_to_its_own),

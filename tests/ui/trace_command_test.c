@@ -6,9 +6,9 @@
 static void the_text_names_the_blocker_and_its_wait(void **state)
 {
     (void)state;
-    process_result run = RUN_THOCK("trace", save_trace(TRACE_OF_A_BLOCKED_STEP));
+    process_result run = RUN_THOCK("trace", save_trace(TRACE_OF_A_BLOCKED_STEP), "--details");
     assert_int_equal(run.exit_code, 0);
-    assert_contains(run.out, "step: 1 of 1 started, 1 late");
+    assert_contains(run.out, "1 of 1 sound started more than 50 ms late");
     assert_contains(run.out, "The main wait is path_wait in 1 of 2.");
     assert_contains(run.out,
                     "hearing job 22              1118.80         |#######################");
@@ -22,15 +22,14 @@ static void a_sound_on_time_at_the_mixer_is_not_cleared(void **state)
 #define SOUNDS \
     TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 5) TRACE_SOUND(2, 2, 0) TRACE_START(2, 20)
     json_t *answer = ASK_THOCK(0, "trace", save_trace(SOUNDS TRACE_END));
-    assert_contains(text_at(answer, "verdict"), "leaves out");
+    assert_contains(text_at(answer, "verdict"), "ends at the mixer");
     assert_contains(text_at(answer, "verdict"), "thock watch");
     assert_false(has_warning(answer, "output_latency"));
 
     answer =
         ASK_THOCK(0, "trace",
                   save_trace(SOUNDS "{'type':'end','mix_block_ms':23.2,'output_latency_ms':36}\n"));
-    assert_contains(text_at(answer, "verdict"),
-                    "36.0 ms of output latency on top, which takes 1 of them past 50 ms");
+    assert_contains(text_at(answer, "warnings.0.message"), "1 sound that counts as on time");
     assert_true(has_warning(answer, "output_latency"));
     assert_near(number_at(answer, "session.mix_block_ms"), 23.2, 0);
 }
@@ -70,7 +69,15 @@ static void the_gate_counts_late_and_missing_sounds(void **state)
     assert_near(number_at(ASK_THOCK(4, "trace", path, "--max-late", "1"), "kinds.0.late"), 1, 0);
     ASK_THOCK(0, "trace", path, "--max-late", "1", "--late-ms", "60,5");
     ASK_THOCK(4, "trace", path, "--max-late", "0", "--late-ms", "60,5");
-    ASK_THOCK(3, "trace", save_trace(TRACE_SESSION TRACE_END), "--max-late", "0");
+    static const char *const unchecked[] = {
+        TRACE_SESSION TRACE_END, TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 5),
+        TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 5) TRACE_END "{\"type\":\"pla",
+        TRACE_SESSION TRACE_SOUND(1, 1, 0)
+            TRACE_START(1, 5) "{\"type\":\"dropped\",\"count\":5}\n" TRACE_END};
+    for (size_t i = 0; i < sizeof unchecked / sizeof *unchecked; i++)
+        assert_string_equal(
+            text_at(ASK_THOCK(3, "trace", save_trace(unchecked[i]), "--max-late", "0"), "gate"),
+            "unchecked");
 }
 
 /* The first event of this phase, and of this name if one is given. */

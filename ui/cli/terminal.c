@@ -1,6 +1,8 @@
 #include "ui/cli/terminal.h"
 
+#include "calib/support/array.h"
 #include "calib/support/text.h"
+#include "calib/support/units.h"
 #include "measure/os/console.h"
 
 #include <stdarg.h>
@@ -56,11 +58,22 @@ THOCK_PRINTF(2, 0) static void compose(char *text, const char *format, va_list a
         va_end(arguments);                \
     } while (0)
 
+/* Accents take no column of their own, and East Asian scripts and emoji take two. */
 static int columns_of(const char *text, size_t length)
 {
+    static const struct {
+        uint32_t first, last;
+        int columns;
+    } ranges[] = {{0x300, 0x36f, 0},   {0x1100, 0x115f, 2}, {0x2e80, 0xa4cf, 2},
+                  {0xac00, 0xd7a3, 2}, {0xff01, 0xff60, 2}, {0x1f300, 0x1faff, 2}};
     int columns = 0;
-    for (size_t i = 0; i < length; i++)
-        columns += (text[i] & 0xc0) != 0x80;
+    for (size_t at = 0; at < length; columns++) {
+        uint32_t code_point = 0;
+        at += max_size(thock_utf8_decode(text + at, length - at, &code_point), 1);
+        for (size_t i = 0; i < THOCK_COUNT(ranges); i++)
+            if (code_point >= ranges[i].first && code_point <= ranges[i].last)
+                columns += ranges[i].columns - 1;
+    }
     return columns;
 }
 

@@ -2,6 +2,7 @@
 #include "calib/file/file.h"
 #include "calib/os/files.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/print_fields.h"
 #include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/gate.h"
@@ -26,6 +27,38 @@ static thock_status save_perfetto(const char *path, const thock_trace_result *re
     return thock_close_written(file, path, error);
 }
 
+static void print_kind(const json_t *kind)
+{
+    cli_print("\n");
+    print_fields(kind, JOB_KIND.rows, true);
+    json_t *stages = stages_of_kind(kind);
+    print_table((field_list){.array = stages, .count = json_array_size(stages)}, STAGE_TIMES.rows);
+    json_decref(stages);
+    field_list waits = field_items(kind, &JOB_KIND.dominant_waits, SIZE_MAX);
+    for (size_t i = 0; i < waits.count; i++)
+        cli_paragraph(0, "The main wait is %s in %.0f of %.0f.",
+                      field_text(item_at(waits, i), &MAIN_WAIT.name, ""),
+                      field_number(item_at(waits, i), &MAIN_WAIT.jobs),
+                      field_number(kind, &JOB_KIND.silent));
+}
+
+static void print_trace(const json_t *json, const thock_trace_result *result, bool details)
+{
+    enum { KINDS_IN_BRIEF = 8 };
+    field_list kinds = field_items(json, &TRACE.kinds, details ? SIZE_MAX : KINDS_IN_BRIEF);
+    cli_paragraph(0, "%s", field_text(json, &TRACE.verdict, ""));
+    if (!details) {
+        cli_print("\n");
+        print_table(kinds, JOB_KIND.rows);
+        return;
+    }
+    for (size_t i = 0; i < kinds.count; i++)
+        print_kind(item_at(kinds, i));
+    print_slow_sounds(result);
+    cli_print("\n");
+    print_fields(json, TRACE.rows, true);
+}
+
 static cli_exit show(cli_call *call, const thock_trace_result *result)
 {
     const char *path = call->operands[0], *perfetto_path = cli_text(call, "perfetto", NULL);
@@ -34,9 +67,9 @@ static cli_exit show(cli_call *call, const thock_trace_result *result)
     if (perfetto_path && save_perfetto(perfetto_path, result, &error) != THOCK_OK)
         return cli_fail(call, &error);
 
-    json_t *json = call->json ? trace_json(result, path) : NULL;
+    json_t *json = trace_json(result, path);
     if (!call->json)
-        print_trace(result, cli_has(call, "details"));
+        print_trace(json, result, cli_has(call, "details"));
     if (!call->json && perfetto_path)
         cli_print("Wrote %s; open it at ui.perfetto.dev.\n", perfetto_path);
 

@@ -176,7 +176,7 @@ field_words field_in_words(const json_t *object, const field *row)
         SAY(words.value, "%s", thock_format_number(number, decimals).text);
 
     thock_summary summary = field_summary(object, row);
-    if (row->kind == FIELD_SUMMARY && summary.n > 1 && summary.min < summary.max && summary.sd > 0)
+    if (row->kind == FIELD_SUMMARY && summary.max - summary.min > pow(10, -decimals) / 2)
         SAY(words.spread, "SD %s, from %s", thock_format_number(summary.sd, decimals + 1).text,
             figure_bounds(summary.min, summary.max, decimals).text);
     return words;

@@ -66,6 +66,9 @@ typedef struct field {
         ROWS(FIELD_PUT)                                           \
         return fields_object;                                     \
     }
+#define DEFINE_PRIVATE_FIELDS(NAME, ROWS, signature)                   \
+    static json_t *signature; /* NOLINT(bugprone-macro-parentheses) */ \
+    DEFINE_FIELDS(NAME, ROWS, signature)
 
 #define FIELD_BOTH(first, second) first, second
 #define FIELD_FIRST(first, second) (first)

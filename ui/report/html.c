@@ -3,6 +3,7 @@
 #include "calib/support/array.h"
 #include "calib/support/number.h"
 #include "calib/support/text.h"
+#include "ui/cli/anonymous.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -65,8 +66,10 @@ static const char *escape_for(uint32_t code_point)
     }
 }
 
-static void add_text(html *page, const char *text)
+static void add_text(html *page, const char *given)
 {
+    char text[2 * HTML_MAX_TEXT_BYTES];
+    copy_anonymous(text, sizeof text, given);
     size_t at = 0;
     while (text[at] && at < HTML_MAX_TEXT_BYTES) {
         uint32_t code_point = 0;

@@ -14,7 +14,8 @@ typedef struct {
 /* Longer text is cut, and ends in an ellipsis. */
 enum { HTML_MAX_TEXT_BYTES = 2000 };
 
-/* `markup` goes in as it is, and each value is escaped. Knows %s (NULL is empty), %zu, %.Nf and
+/* `markup` goes in as it is, and each value is escaped and made anonymous. Knows %s (NULL is
+ * empty), %zu, %.Nf and
  * %.*f (with a point in every locale; NaN is a dash), and %%. */
 void html_write(html *page, const char *markup, ...) THOCK_PRINTF(2, 3);
 

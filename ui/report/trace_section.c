@@ -1,87 +1,142 @@
 #include "ui/report/sections.h"
 
-#include "calib/support/array.h"
-#include "ui/report/keys.h"
-#include "ui/report/parts.h"
-#include "ui/report/timeline.h"
+#include "calib/support/number.h"
+#include "calib/support/text.h"
+#include "ui/report/lanes.h"
+#include "ui/report/tables.h"
+#include "ui/results/trace.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-enum { MOST_KINDS = 50, MOST_STAGES = 30, MOST_SOUNDS = 20, UNFOLDED_SOUNDS = 2 };
+enum { MOST_KINDS = 50, MOST_SOUNDS = 20, UNFOLDED_SOUNDS = 2 };
+enum { TIMELINE_INKS = 6, MOST_BLOCKERS = 8, MOST_STAGES = 64, LABEL_BYTES = 200 };
+/* A blocker may have begun long before; show it from this share of the sound's wait before. */
+#define MOST_LEAD_IN 0.5
 
-static void write_spread_cells(html *page, const json_t *summary)
+/* The stage names that have a colour, so that each keeps it from one timeline to the next. */
+typedef struct {
+    const char *names[TIMELINE_INKS];
+    size_t count;
+} stage_palette;
+
+typedef struct {
+    lanes chart;
+    stage_palette *palette;
+    double planned_ms;
+    bool used[TIMELINE_INKS];
+    char grey_names[LABEL_BYTES]; /* the waits, and stages that came too late for a colour */
+} timeline;
+
+static ink grey_for(timeline *line, const char *name, bool is_waiting)
 {
-    static const char *const keys[] = {"median", "p95", "max"};
-    for (size_t key = 0; key < THOCK_COUNT(keys); key++)
-        write_number_cell(page, key_number(summary, keys[key]), 1);
+    char entry[LABEL_BYTES / 4];
+    thock_copy_text(entry, sizeof entry - sizeof " (waiting)", name);
+    thock_append_to(entry, sizeof entry, "%s", is_waiting ? " (waiting)" : "");
+    if (!strstr(line->grey_names, entry) && strlen(line->grey_names) + sizeof entry < LABEL_BYTES)
+        thock_append_to(line->grey_names, LABEL_BYTES, "%s%s", *line->grey_names ? ", " : "",
+                        entry);
+    return INK_GREY;
 }
 
-static void write_kind_cell(html *page, const json_t *kind, bool is_silent)
+static ink ink_for(timeline *line, const json_t *stage)
 {
-    html_write(page, "<td>%s <small>", key_text(kind, "kind", ""));
-    if (is_silent)
-        html_write(page, "Makes no sound. ");
-    if (key_number(kind, "estimated") > 0)
-        html_write(page, "Estimated starts: %.0f. ", key_number(kind, "estimated"));
-    const json_t *wait = item_at(key_items(kind, "dominant_waits", 1), 0);
-    if (wait)
-        html_write(page, "Main wait: %s, in %.0f of them.", key_text(wait, "name", ""),
-                   key_number(wait, "jobs"));
-    html_write(page, "</small></td>");
+    stage_palette *palette = line->palette;
+    const char *name = field_text(stage, &STAGE.name, "");
+    bool is_waiting =
+        !field_text(stage, &STAGE.thread, NULL) && !field_text(stage, &STAGE.within, NULL);
+    size_t place = 0;
+    while (place < palette->count && strcmp(palette->names[place], name) != 0)
+        place++;
+    if (is_waiting || place == TIMELINE_INKS)
+        return grey_for(line, name, is_waiting);
+    if (place == palette->count)
+        palette->names[palette->count++] = name;
+    line->used[place] = true;
+    return (ink)place;
 }
 
-static void write_kinds(html *page, field_list kinds)
+static span extent_of(const timeline *line, const json_t *item)
 {
-    open_table(page, "Kind of job|#Planned|#Started|#Late|#Delay, ms: median|#p95|#most");
-    for (size_t i = 0; i < kinds.count; i++) {
-        const json_t *kind = item_at(kinds, i);
-        bool is_silent = key_number(kind, "silent") == key_number(kind, "planned");
-        html_write(page, "<tr>");
-        write_kind_cell(page, kind, is_silent);
-        write_number_cell(page, key_number(kind, "planned"), 0);
-        write_number_cell(page, is_silent ? NAN : key_number(kind, "started"), 0);
-        write_number_cell(page, is_silent ? NAN : key_number(kind, "late"), 0);
-        write_spread_cells(page, json_object_get(kind, "callback_delay_ms"));
-        html_write(page, "</tr>\n");
+    return (span){field_number(item, &STAGE.start_ms) - line->planned_ms,
+                  field_number(item, &STAGE.end_ms) - line->planned_ms};
+}
+
+static void draw_stages(timeline *line, const json_t *job, bool inner)
+{
+    field_list stages = field_items(job, &JOB.stages, MOST_STAGES);
+    for (size_t i = 0; i < stages.count; i++) {
+        const json_t *stage = item_at(stages, i);
+        span extent = extent_of(line, stage);
+        bool is_inner = field_text(stage, &STAGE.within, NULL) != NULL;
+        if (is_inner == inner && extent.high > line->chart.scale.low)
+            (inner ? lane_inner_bar : lane_bar)(&line->chart, extent, ink_for(line, stage),
+                                                field_text(stage, &STAGE.name, ""));
     }
-    close_table(page);
-    write_left_out(page, kinds.left_out, "kinds");
 }
 
-static void write_stage_rows(html *page, const json_t *kind)
+static void open_job_lane(timeline *line, const json_t *job, const char *role, double role_ms)
 {
-    const char *name;
-    json_t *stage;
+    char label[LABEL_BYTES], detail[LABEL_BYTES];
+    thock_print_to(label, sizeof label, "%s job %s", field_text(job, &JOB.kind, "unplanned"),
+                   thock_format_number(field_number(job, &JOB.job), 0).text);
+    thock_print_to(detail, sizeof detail, "%s %s ms", role, thock_format_number(role_ms, 1).text);
+    open_lane(&line->chart, label, detail);
+    draw_stages(line, job, false);
+    draw_stages(line, job, true);
+}
+
+static void write_stage_legend(html *page, const timeline *line)
+{
+    legend_entry entries[TIMELINE_INKS + 2];
     size_t count = 0;
-    json_object_foreach(json_object_get(kind, "stages"), name, stage)
-    {
-        if (count++ == MOST_STAGES)
-            break;
-        const char *within = key_text(stage, "within", NULL);
-        html_write(page, "<tr><td>%s</td><td>%s <small>%s %s</small></td>",
-                   count == 1 ? key_text(kind, "kind", "") : "", name, within ? "within" : "",
-                   within);
-        write_number_cell(page, key_number(stage, "n"), 0);
-        write_spread_cells(page, stage);
-        write_number_cell(page, key_number_in(stage, "cpu_ms", "max"), 1);
-        html_write(page, "</tr>\n");
-    }
+    if (*line->grey_names)
+        entries[count++] = (legend_entry){INK_GREY, line->grey_names};
+    for (size_t i = 0; i < line->palette->count; i++)
+        if (line->used[i])
+            entries[count++] = (legend_entry){(ink)i, line->palette->names[i]};
+    entries[count++] = (legend_entry){INK_RED, "the sound starts"};
+    write_legend(page, entries, count);
 }
 
-static void write_stages(html *page, field_list kinds)
+static void write_timeline(html *page, const json_t *sound, stage_palette *palette)
 {
-    html rows = {0};
-    for (size_t i = 0; i < kinds.count; i++)
-        write_stage_rows(&rows, item_at(kinds, i));
-    if (rows.size > 0) {
-        html_write(page, "<h3>How long each stage takes</h3>");
-        open_table(page, "Kind|Stage|#Times|#Wall, ms: median|#p95|#most|#CPU, ms: most");
-        html_add_piece(page, &rows);
-        close_table(page);
+    timeline line = {.palette = palette, .planned_ms = field_number(sound, &SLOW_SOUND.planned_ms)};
+    field_list blockers = field_items(sound, &SLOW_SOUND.blockers, MOST_BLOCKERS);
+    double delay_ms = field_number(sound, &SLOW_SOUND.callback_delay_ms);
+    span range = {0, delay_ms};
+    for (size_t i = 0; i < blockers.count; i++)
+        range.low = fmin(range.low, extent_of(&line, item_at(blockers, i)).low);
+    range.low = fmax(range.low, -MOST_LEAD_IN * delay_ms);
+
+    line.chart = open_lanes(page, range);
+    open_job_lane(&line, sound,
+                  field_flag(sound, &SLOW_SOUND.estimated) ? "started after about"
+                                                           : "started after",
+                  delay_ms);
+    lane_mark(&line.chart, delay_ms, INK_RED, "the sound starts");
+    close_lane(&line.chart);
+    for (size_t i = 0; i < blockers.count; i++) {
+        const json_t *blocker = item_at(blockers, i);
+        open_job_lane(&line, blocker, "blocked it for", field_number(blocker, &BLOCKER.overlap_ms));
+        close_lane(&line.chart);
     }
-    page->out_of_memory |= rows.out_of_memory;
-    free(rows.text);
+    close_lanes(&line.chart, "ms after the sound was planned");
+    write_stage_legend(page, &line);
+    write_left_out(page, blockers.left_out, "blockers");
+}
+
+static void write_stages(html *page, const json_t *kind)
+{
+    json_t *stages = stages_of_kind(kind);
+    size_t count = json_array_size(stages), shown = count < MOST_STAGES ? count : MOST_STAGES;
+    if (count > 0)
+        html_write(page, "<h3>The stages of %s</h3>", field_text(kind, &JOB_KIND.kind, ""));
+    write_table(page, (field_list){stages, shown, count - shown}, STAGE_TIMES.rows);
+    json_decref(stages);
+    const json_t *wait = item_at(field_items(kind, &JOB_KIND.dominant_waits, 1), 0);
+    if (wait)
+        html_write(page, "<p class='aside'>Main wait: %s, in %.0f of them.</p>\n",
+                   field_text(wait, &MAIN_WAIT.name, ""), field_number(wait, &MAIN_WAIT.jobs));
 }
 
 static void write_slowest(html *page, field_list sounds)
@@ -95,7 +150,7 @@ static void write_slowest(html *page, field_list sounds)
         html_write(
             page, i == 0 ? "<figure><h3>The slowest sound</h3>" : "<figure><h3>Slow sound %zu</h3>",
             i + 1);
-        html_write(page, "<p>%s</p>\n", key_text(sound, "verdict", ""));
+        html_write(page, "<p>%s</p>\n", field_text(sound, &SLOW_SOUND.verdict, ""));
         write_timeline(page, sound, &palette);
         close_figure(page, NULL);
     }
@@ -106,9 +161,9 @@ static void write_slowest(html *page, field_list sounds)
 
 void write_trace_section(html *page, const json_t *result)
 {
-    field_list kinds = key_items(result, "kinds", MOST_KINDS);
-    if (kinds.count > 0)
-        write_kinds(page, kinds);
-    write_slowest(page, key_items(result, "slowest", MOST_SOUNDS));
-    write_stages(page, kinds);
+    field_list kinds = field_items(result, &TRACE.kinds, MOST_KINDS);
+    write_table(page, kinds, JOB_KIND.rows);
+    write_slowest(page, field_items(result, &TRACE.slowest, MOST_SOUNDS));
+    for (size_t i = 0; i < kinds.count; i++)
+        write_stages(page, item_at(kinds, i));
 }

@@ -20,11 +20,9 @@ static const char *const OUTCOMES[] = {[GATE_UNCHECKED] = "unchecked",
                                        [GATE_BEYOND] = "beyond",
                                        [GATE_PASSED] = "passed"};
 
-static json_t *part_json(const checked_part *part);
-static json_t *evidence_json(const gate_evidence *evidence, const char *outcome);
-DEFINE_FIELDS(CHECKED, CHECKED_ROWS, part_json(const checked_part *part))
-DEFINE_FIELDS(EVIDENCE, EVIDENCE_ROWS,
-              evidence_json(const gate_evidence *evidence, const char *outcome))
+DEFINE_PRIVATE_FIELDS(CHECKED, CHECKED_ROWS, part_json(const checked_part *part))
+DEFINE_PRIVATE_FIELDS(EVIDENCE, EVIDENCE_ROWS,
+                      evidence_json(const gate_evidence *evidence, const char *outcome))
 
 checked_text checked_in_words(const json_t *result)
 {

@@ -5,11 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-static json_t *stream_json(const audio_stream_info *stream);
-static json_t *known_share_json(audio_output_share share_ms);
-DEFINE_FIELDS(STREAM, STREAM_ROWS, stream_json(const audio_stream_info *stream))
+DEFINE_PRIVATE_FIELDS(STREAM, STREAM_ROWS, stream_json(const audio_stream_info *stream))
 DEFINE_FIELDS(LIVE, LIVE_ROWS, live_json(const audio_stream_info *stream))
-DEFINE_FIELDS(OUTPUT_SHARE, OUTPUT_SHARE_ROWS, known_share_json(audio_output_share share_ms))
+DEFINE_PRIVATE_FIELDS(OUTPUT_SHARE, OUTPUT_SHARE_ROWS,
+                      known_share_json(audio_output_share share_ms))
 
 json_t *output_share_json(audio_output_share share_ms)
 {

@@ -2,23 +2,15 @@
 #include "ui/results/trace.h"
 
 #include "calib/support/number.h"
+#include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/cli/terminal.h"
-#include "ui/results/trace_columns.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
 
-enum {
-    LABEL_COLUMNS = 30,
-    WALL_COLUMNS = 9,
-    CPU_COLUMNS = 8,
-    BAR_COLUMNS = 30,
-    JOB_COLUMNS = 25,
-    BLOCKER_COLUMNS = 20,
-    DRAWN_SOUNDS = 3,
-    DRAWN_BLOCKERS = 4
-};
+enum { LABEL_COLUMNS = 30, WALL_COLUMNS = 9, CPU_COLUMNS = 8, BAR_COLUMNS = 30 };
 
 static const char QUEUED = '.', ON_THREAD = '#', NESTED_WAIT = '~';
 
@@ -26,6 +18,24 @@ typedef struct {
     char cells[BAR_COLUMNS + 1];
     const thock_log_job *sound; /* whose delay the bar spans */
 } bar;
+
+/* After a longer label the row goes on below it. */
+THOCK_PRINTF(2, 3) static void print_row_label(int indent, const char *format, ...)
+{
+    char label[3 * THOCK_LOG_MAX_NAME_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(label, sizeof label, format, arguments);
+    va_end(arguments);
+    int blanks = LABEL_COLUMNS - indent - cli_columns(label);
+    cli_print("%*s%s%s%*s", indent, "", label, blanks < 0 ? "\n" : "",
+              blanks < 0 ? LABEL_COLUMNS : blanks, "");
+}
+
+static void print_ms_cell(int columns, double value_ms)
+{
+    cli_print(" %*s", columns - 1, thock_format_number(value_ms, 2).text);
+}
 
 static bar empty_bar(const thock_log_job *sound)
 {
@@ -75,14 +85,14 @@ static void print_own_stages(const thock_slow_sound *slow)
         bool names_thread = stage->thread && !stage->within;
         bar row = empty_bar(slow->job);
         draw_stage(&row, stage);
-        print_row_label(LABEL_COLUMNS, 4 + 2 * stage->depth, "%s%s%s", stage->name->label,
+        print_row_label(4 + 2 * stage->depth, "%s%s%s", stage->name->label,
                         names_thread ? " on " : "", names_thread ? stage->thread->label : "");
         end_row(thock_log_wall_ms(stage), stage->cpu_ms, &row);
     }
     if (slow->timeline.count < slow->job->stage_count)
         cli_print("    and %zu more, which --perfetto shows\n",
                   slow->job->stage_count - slow->timeline.count);
-    print_row_label(LABEL_COLUMNS, 4, "unaccounted");
+    print_row_label(4, "unaccounted");
     end_row(slow->unaccounted_ms, NAN, NULL);
 }
 
@@ -106,33 +116,32 @@ static void print_blocker(const thock_slow_sound *slow, size_t index)
     const thock_log_name *wait = blocker->waiting_on.name;
     bool drawn = index < slow->detail_count, elsewhere = blocker->thread != slow->thread;
     bar held = drawn ? draw_blocker(slow, index, NULL) : empty_bar(slow->job);
-    print_row_label(LABEL_COLUMNS, 4, "%s job %" PRId64 "%s%s", thock_log_kind_label(blocker->job),
+    print_row_label(4, "%s job %" PRId64 "%s%s", thock_log_kind_label(blocker->job),
                     blocker->job->id, elsewhere ? " on " : "",
                     elsewhere ? blocker->thread->label : "");
     end_row(blocker->overlap_ms, NAN, drawn ? &held : NULL);
     if (wait) {
         bar waited = drawn ? draw_blocker(slow, index, wait) : held;
-        print_row_label(LABEL_COLUMNS, 6, "waiting on %s", wait->label);
+        print_row_label(6, "waiting on %s", wait->label);
         end_row(blocker->waiting_on.ms, NAN, drawn ? &waited : NULL);
     }
     if (index == 0) {
-        print_row_label(LABEL_COLUMNS, 6, "all its time there");
+        print_row_label(6, "all its time there");
         end_row(slow->details[0].hold.wall_ms, slow->details[0].hold.cpu_ms, NULL);
     }
 }
 
-static void print_queue(const thock_slow_sound *slow, bool details)
+static void print_queue(const thock_slow_sound *slow)
 {
     if (!slow->thread)
         return;
-    size_t shown =
-        details ? slow->listed_blockers : min_size(slow->listed_blockers, DRAWN_BLOCKERS);
+    size_t shown = slow->listed_blockers;
     if (shown)
         cli_print("  Held %s while it waited\n", slow->thread->label);
     for (size_t i = 0; i < shown; i++)
         print_blocker(slow, i);
     if (shown < slow->blocker_count) {
-        print_row_label(LABEL_COLUMNS, 4, "with %zu more, in all", slow->blocker_count - shown);
+        print_row_label(4, "with %zu more, in all", slow->blocker_count - shown);
         end_row(slow->blocked_ms, NAN, NULL);
     }
 
@@ -148,39 +157,17 @@ static void print_queue(const thock_slow_sound *slow, bool details)
                       slow->thread->label);
 }
 
-static void print_in_brief(const thock_slow_sound *slow)
+void print_slow_sounds(const thock_trace_result *result)
 {
-    print_row_label(JOB_COLUMNS, 2, "%s job %" PRId64, slow->job->kind->label, slow->job->id);
-    print_ms_cell(WALL_COLUMNS, slow->callback_delay_ms);
-    if (slow->listed_blockers == 0) {
-        cli_print("  none\n");
-        return;
-    }
-    const thock_blocker *blocker = slow->blockers;
-    print_row_label(2 + BLOCKER_COLUMNS, 2, "%s job %" PRId64, thock_log_kind_label(blocker->job),
-                    blocker->job->id);
-    print_ms_cell(WALL_COLUMNS, blocker->overlap_ms);
-    cli_print("  %s\n", blocker->waiting_on.name ? blocker->waiting_on.name->label : "-");
-}
-
-void print_slow_sounds(const thock_trace_result *result, bool details)
-{
-    size_t drawn = details ? result->slow_count : min_size(result->slow_count, DRAWN_SOUNDS);
-    for (size_t i = 0; i < drawn; i++) {
+    for (size_t i = 0; i < result->slow_count; i++) {
         cli_print("\n");
-        cli_paragraph(0, "%s", result->slowest[i].verdict);
+        cli_paragraph(0, "%s", slow_sound_in_words(&result->slowest[i]).text);
         print_own_stages(&result->slowest[i]);
-        print_queue(&result->slowest[i], details);
+        print_queue(&result->slowest[i]);
     }
-    if (drawn)
+    if (result->slow_count)
         cli_print("\nBars: %c on a thread, %c waiting inside a stage, %c on no thread.\n",
                   ON_THREAD, NESTED_WAIT, QUEUED);
-    if (drawn < result->slow_count)
-        cli_print("\n%-*s%*s  %-*s%*s  %s\n", JOB_COLUMNS, "Also late (see --details)",
-                  WALL_COLUMNS, "delay ms", BLOCKER_COLUMNS, "largest blocker", WALL_COLUMNS,
-                  "held ms", "waiting on");
-    for (size_t i = drawn; i < result->slow_count; i++)
-        print_in_brief(&result->slowest[i]);
     if (result->slow_count < result->late)
         cli_print("%zu more late, beyond --top %zu.\n", result->late - result->slow_count,
                   result->slow_count);

@@ -113,9 +113,25 @@ static void silence_noise_and_a_keys_clacks_are_no_clicks(void **state)
             (path){.noise_rms = 0.01, .clacks = seed > 0, .lost_clicks = ~0U, .seed = seed});
 }
 
+static void on_a_quiet_path_the_click_before_is_no_early_arrival(void **state)
+{
+    (void)state;
+    static const double NOISES[] = {0, 3e-6, 3e-5, 3e-4};
+    for (size_t row = 0; row < sizeof NOISES / sizeof *NOISES; row++) {
+        click_search found[CLICKS];
+        search_all((path){.delay_frames = 3008, .gain = 0.25, .noise_rms = NOISES[row]}, found);
+        for (size_t click = 0; click < CLICKS; click++)
+            require(found[click].outcome == SEARCH_FOUND &&
+                        found[click].uncertainty_frames < 0.002 * RATE,
+                    "noise %g, click %zu: ± %g frames", NOISES[row], click,
+                    found[click].uncertainty_frames);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(on_a_quiet_path_the_click_before_is_no_early_arrival),
         cmocka_unit_test(each_click_is_found_with_others_on_their_way_and_a_lost_one_is_not),
         cmocka_unit_test(the_direct_sound_wins_over_a_louder_echo_even_in_reverberation),
         cmocka_unit_test(silence_noise_and_a_keys_clacks_are_no_clicks),

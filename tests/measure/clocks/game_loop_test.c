@@ -1,6 +1,7 @@
 /* The loop on a perfect machine, in simulated time, where each wait is known by arithmetic. */
 #include "measure/clocks/game.h"
 #include "tests/support/test.h"
+#include "ui/results/clocks.h"
 
 enum { MAX_HITS = 256 };
 static const int64_t START_NS = 1000 * NS_PER_S, BLOCK_NS = 5 * NS_PER_MS + 1234;
@@ -79,12 +80,12 @@ static void each_clock_waits_for_what_it_rides(void **state)
     clock_split render = split_of(GAME_CLOCK_RENDER, settings);
     assert_near(render.clock_ms.median, 3.5, 0.7);
     assert_true(render.clock_ms.max < 1000.0 / 144);
-    assert_contains(render.verdict, "audio clock");
+    assert_contains(clock_in_words(&render).text, "audio clock");
 
     clock_split audio = split_of(GAME_CLOCK_AUDIO, settings);
     assert_near(audio.game_ms.max, 0, 1e-6);
     assert_near(audio.ahead_ms.min, 1000.0 / 60, 1e-3);
-    assert_contains(audio.verdict, "17 ms ahead");
+    assert_contains(clock_in_words(&audio).text, "17 ms ahead");
 }
 
 static void slow_motion_stretches_the_wait_for_a_frame_but_not_for_a_block(void **state)

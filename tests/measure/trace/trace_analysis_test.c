@@ -1,6 +1,7 @@
 #include "tests/support/notices.h"
 #include "tests/support/test.h"
 #include "tests/support/traces.h"
+#include "ui/results/trace.h"
 
 static const thock_trace_result *analyze(const char *text)
 {
@@ -39,7 +40,7 @@ static void the_job_just_before_is_not_the_blocker(void **state)
     expect_blocker(slow, 1, 23, 0.5);
     assert_near(slow->details[0].hold.wall_ms, 1165.3, 1e-6); /* its nested wait is not added */
     assert_near(slow->details[0].hold.cpu_ms, 0.4, 0);
-    assert_contains(result->verdict, "hearing job 22 held thread planner for 1118.8 ms, and spent "
+    assert_contains(trace_in_words(result).text, "hearing job 22 held thread planner for 1118.8 ms, and spent "
                                      "1118.5 ms of that waiting on path_wait");
     assert_int_equal(result->notices.count, 0);
 }
@@ -63,7 +64,7 @@ static void a_reused_voice_joins_its_latest_plan(void **state)
     assert_int_equal(result->log->stray_callbacks, 3);
     assert_true(noticed(&result->notices, "missing_callback"));
     assert_true(noticed(&result->notices, "stray_callback"));
-    assert_contains(result->verdict, "2 never started");
+    assert_contains(trace_in_words(result).text, "2 never started");
 }
 
 static void time_in_no_stage_is_blamed_on_no_one(void **state)
@@ -79,7 +80,7 @@ static void time_in_no_stage_is_blamed_on_no_one(void **state)
         TRACE_START(2, 105));
     assert_near(slow->unaccounted_ms, 83, 0);
     expect_blocker(slow, 0, 1, 10);
-    assert_contains(slow->verdict, "no stage covers 83.0 ms");
+    assert_contains(slow_sound_in_words(slow).text, "no stage covers 83.0 ms");
 }
 
 static void only_the_queue_is_blamed_on_the_thread(void **state)
@@ -97,7 +98,7 @@ static void only_the_queue_is_blamed_on_the_thread(void **state)
         TRACE_START(2, 306));
     assert_int_equal(slow->blocker_count, 1);
     expect_blocker(slow, 0, 1, 5);
-    assert_contains(slow->verdict, "its own stage geometry took 300.0 ms, and spent 280.0 ms of "
+    assert_contains(slow_sound_in_words(slow).text, "its own stage geometry took 300.0 ms, and spent 280.0 ms of "
                                    "that waiting on disk");
 }
 
@@ -130,12 +131,12 @@ static void an_idle_thread_has_no_blocker(void **state)
         TRACE_STAGE(1, "queue", 0, 99, "") TRACE_STAGE(1, "acoustic", 99, 100, ON_PLANNER)
         TRACE_START(1, 100));
     assert_true(slow->blocker_count == 0 && slow->queue_depth == 0 && !slow->preceding.job);
-    assert_contains(slow->verdict, "held thread planner for only 0.0 ms");
+    assert_contains(slow_sound_in_words(slow).text, "held thread planner for only 0.0 ms");
 
     slow = worst_of(TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_STAGE(1, "queue", 0, 99, "")
                     TRACE_START(1, 100));
     assert_null(slow->thread);
-    assert_contains(slow->verdict, "Name the thread");
+    assert_contains(slow_sound_in_words(slow).text, "Name the thread");
 }
 
 static void many_small_blockers_are_named_by_kind(void **state)
@@ -149,8 +150,8 @@ static void many_small_blockers_are_named_by_kind(void **state)
         TRACE_SOUND(4, 4, 0)
         TRACE_STAGE(4, "queue", 0, 100, "") TRACE_STAGE(4, "acoustic", 100, 101, ON_PLANNER)
         TRACE_START(4, 101));
-    assert_contains(slow->verdict, "3 hearing jobs held its thread for 100.0 ms");
-    assert_contains(slow->verdict, "hearing job 2, with 40.0 ms");
+    assert_contains(slow_sound_in_words(slow).text, "3 hearing jobs held its thread for 100.0 ms");
+    assert_contains(slow_sound_in_words(slow).text, "hearing job 2, with 40.0 ms");
 }
 
 static void silent_jobs_count_their_dominant_wait(void **state)

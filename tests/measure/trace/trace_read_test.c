@@ -1,7 +1,6 @@
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"
-#include "measure/trace/fields.h"
 #include "measure/trace/lines.h"
 #include "measure/trace/log.h"
 #include "tests/support/scratch.h"
@@ -95,25 +94,6 @@ static void unknown_fields_nulls_and_whole_reals_are_fine(void **state)
     thock_log_free(&log);
 }
 
-static void the_quick_scanner_reads_numbers_as_jansson_does(void **state)
-{
-    (void)state;
-    thock_random random = {1};
-    for (int i = 0; i < 20000; i++) {
-        char line[100];
-        double value =
-            thock_random_normal(&random) * pow(10, thock_random_between(&random, -3, 13));
-        thock_print_to(line, sizeof line, "{\"at_ms\": %.*f}", 1 + i % 20, value);
-        thock_fields fields;
-        json_t *object = json_loads(line, 0, NULL);
-        require(thock_scan_plain_line(line, strlen(line), &fields) &&
-                    fields.of[THOCK_KEY_AT_MS].real ==
-                        json_real_value(json_object_get(object, "at_ms")),
-                "%s", line);
-        json_decref(object);
-    }
-}
-
 static void a_last_line_may_be_cut_anywhere(void **state)
 {
     (void)state;
@@ -192,7 +172,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_read_alike_however_they_were_saved),
         cmocka_unit_test(unknown_fields_nulls_and_whole_reals_are_fine),
-        cmocka_unit_test(the_quick_scanner_reads_numbers_as_jansson_does),
         cmocka_unit_test(a_last_line_may_be_cut_anywhere),
         cmocka_unit_test(a_bad_line_is_named),
         cmocka_unit_test(limits_are_kept),

@@ -28,7 +28,7 @@ static void real_results_are_drawn(void **state)
     page = page_of_run(RUN_THOCK("trace", SEED("trace/blocked.jsonl"), "--json"));
     assert_contains(page.words, "hearing job 1 blocked it for 50.0 ms");
     assert_contains(page.words, "lock: 30.00 ms");
-    assert_contains(page.words, "hearing Makes no sound. Main wait: lock");
+    assert_contains(page.words, "Main wait: lock");
     assert_contains(page.words, "step Estimated starts: 1.");
 }
 

@@ -8,9 +8,8 @@
     .words = "The round trip drifts by {0.2} ms a minute: the output and the input do not share a "
              "clock."},
 [NOTICE_NO_LOOPBACK] = {"no_loopback",
-    .words = "No click came back. To measure the hardware too, connect the output to the input "
-             "with a cable, or put a microphone by the speaker in a quiet room. If one is there, "
-             "check that the system's privacy settings let thock use it."},
+    .words = "No click came back, so the hardware's share is unknown. Join the output to the "
+             "input with a cable, or put a microphone by the speaker and let thock use it."},
 [NOTICE_POOL_FULL] = {"pool_full", .voids_gate = true,
     .words = "{0} of {1} clicks found the voice pool full."},
 [NOTICE_MISSING_CLICKS] = {"missing_clicks", .voids_gate = true,
@@ -24,3 +23,6 @@
     .words = "Hits are a whole number of frames apart, so each waited equally for its frame. In "
              "your game that wait may be anything up to {0.1} ms.",
     .terminal = "--frame-jitter-ms 1 shows the range."},
+[NOTICE_FEW_CLICKS] = {"few_clicks", .voids_gate = true,
+    .words = "Fewer than {0} clicks on a clock say too little about its SD.",
+    .terminal = "Raise --clicks."},

@@ -1,5 +1,5 @@
 [NOTICE_OUTPUT_LATENCY] = {"output_latency",
-    .words = "With the engine's output latency, {0} sound{0||s} that count{0|s|} as on time would "
+    .words = "With the engine's output latency of {1.1} ms, {0} sound{0||s} that count{0|s|} as on time would "
              "be late. Lower the output latency or buffer size in the engine's settings."},
 [NOTICE_BUSY_MACHINE] = {"busy_machine",
     .words = "The machine was busy: load {0.2}, cores {1}. The trace shows who waited for whom, "
