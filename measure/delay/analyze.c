@@ -58,31 +58,6 @@ static void warn_of_recording(const delay_location *location, const delay_source
         THOCK_NOTIFY(notices, NOTICE_PARTIAL);
 }
 
-static void warn_of_course(const delay_course *course, thock_notices *notices)
-{
-    delay_warn_of_wandering(course, notices);
-    if (!course->step_count)
-        return;
-    const delay_step *first = &course->steps[0];
-    THOCK_NOTIFY_WITH(
-        notices, NOTICE_DELAY_STEPPED,
-        .number = {first->before_ms, first->after_ms, first->at_s, course->steps_in_all > 1});
-}
-
-static void write_verdict(delay_analysis *analysis)
-{
-    const delay_reading *reading = &analysis->reading;
-    const delay_course *course = &analysis->course;
-    thock_print_to(analysis->verdict, sizeof analysis->verdict,
-                   "The reference starts %s ms into the recording%s.",
-                   figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
-                   reading->delay_ms < -reading->uncertainty_ms ? ", which began after it" : "");
-    if (!delay_is_constant(course))
-        thock_append_to(analysis->verdict, sizeof analysis->verdict,
-                        " The delay does not stay there: it ranges from %s ms.",
-                        figure_bounds(course->min_ms, course->max_ms, 2).text);
-}
-
 /* The line through one part says nothing of a start that is off that line. */
 static void start_from_course(const delay_location *location, delay_analysis *analysis)
 {
@@ -220,13 +195,13 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
          fmin((double)reference->span.end / reference->sample_rate,
               (double)recording->span.end / rate - reading->delay_ms / 1000),
          analysis);
-    warn_of_course(&analysis->course, notices);
+    delay_warn_of_course(&analysis->course, notices);
+    analysis->constant = delay_is_constant(&analysis->course);
     delay_reading unexplained = *reading;
     if (placed.speed || analysis->course.wanders)
         unexplained.drift = (delay_drift){NAN, NAN};
     if (placed.speed)
         warn_of_speed(placed.speed, reading, notices);
     delay_warn_of(&unexplained, notices);
-    write_verdict(analysis);
     return THOCK_OK;
 }

@@ -7,7 +7,7 @@
 typedef struct {
     delay_reading reading; /* at the reference's first sample, and the recording's rate */
     delay_course course;   /* through the recording; its range includes reading.delay_ms */
-    char verdict[384];
+    bool constant;         /* all of it was matched, at one delay */
 } delay_analysis;
 
 /* Either may be of any length, rate and number of channels. Fails with THOCK_NO_SIGNAL or

@@ -36,11 +36,11 @@ thock_status delay_analyze_files(const char *reference_path, const char *recordi
     thock_status status = open_source(reference_path, &reference, error);
     if (status == THOCK_OK)
         status = open_source(recording_path, &recording, error);
-    if (status == THOCK_OK && channel > recording.channels)
-        status = THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
-                            "There is no channel %zu: %s has %zu. Leave --channel out, and thock "
-                            "searches them all.",
+    if (status == THOCK_OK && channel > recording.channels) {
+        THOCK_NOTIFY(notices, NOTICE_SEARCH_ALL_CHANNELS);
+        status = THOCK_FAIL(error, THOCK_BAD_ARGUMENT, "There is no channel %zu: %s has %zu.",
                             channel, recording_path, recording.channels);
+    }
     if (status == THOCK_OK) {
         if (channel)
             recording = delay_one_channel(&recording, channel - 1);

@@ -129,7 +129,8 @@ bool delay_follow(const delay_source *reference, const delay_source *recording,
     bool ok = estimate.timing == DELAY_BY_OUTLINE || follow_all(&job, &estimate, shared);
     delay_tracker_free(&job.tracker);
     double doubt_ms = fmin(COLOUR_DOUBT_MS, ms_from_frames(estimate.blur_frames, rate));
-    if (!ok || !delay_find_course_beyond(doubt_ms, job.samples, job.count, rate, course))
+    delay_sampling sampling = {doubt_ms, (double)job.tracker.window_frames / rate};
+    if (!ok || !delay_find_sampled_course(sampling, job.samples, job.count, rate, course))
         return false;
     if (!delay_keeps_to_a_line(course) || !location->parts.count)
         return true;
@@ -137,5 +138,5 @@ bool delay_follow(const delay_source *reference, const delay_source *recording,
     delay_part_samples parts = location->parts;
     for (size_t i = 0; i < parts.count; i++)
         parts.items[i].delay_ms -= ms_from_frames(location->offset, rate);
-    return delay_find_course_beyond(doubt_ms, parts.items, parts.count, rate, course);
+    return delay_find_sampled_course(sampling, parts.items, parts.count, rate, course);
 }

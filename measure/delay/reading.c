@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-static const double RIVAL_ARRIVAL_DB = -20;
 static const double SAME_TIME_MS = 1; /* on two channels, as from a pair of microphones */
 static const double NOTABLY_OPEN_MS = 10;
 static const double FAINT_DB = -40, FAINT_ENVELOPE_DB = -60;
@@ -35,13 +34,22 @@ delay_reading delay_reading_at(const delay_match *match, double frame, double sa
     return reading;
 }
 
+double delay_latest_ms(const delay_reading *reading, double least_db)
+{
+    double latest = 0;
+    for (size_t i = 1; i < reading->arrival_count; i++)
+        if (reading->arrivals[i].level_db >= least_db)
+            latest = fmax(latest, reading->arrivals[i].after_frames);
+    return delay_ms_after(reading, latest);
+}
+
 /* The strongest arrival that would give another delay; NULL if there is none. */
 static const delay_arrival *rival_arrival(const delay_reading *reading)
 {
     for (size_t i = 1; i < reading->arrival_count; i++) {
         const delay_arrival *arrival = &reading->arrivals[i];
         double apart_ms = fabs(ms_from_frames(arrival->after_frames, reading->sample_rate));
-        if (arrival->level_db >= RIVAL_ARRIVAL_DB &&
+        if (arrival->level_db >= DELAY_NOTABLE_PATH_DB &&
             (arrival->channel == reading->channel ||
              apart_ms > SAME_TIME_MS + reading->uncertainty_ms))
             return arrival;
@@ -64,11 +72,15 @@ static void warn_of_rival(const delay_reading *reading, thock_notices *notices)
                           .number = {reading->delay_ms, ceil(fabs(rival->level_db)), rival_ms});
 }
 
-void delay_warn_of_wandering(const delay_course *course, thock_notices *notices)
+void delay_warn_of_course(const delay_course *course, thock_notices *notices)
 {
+    const delay_step *first = &course->steps[0];
     if (course->wanders)
-        THOCK_NOTIFY_WITH(notices, NOTICE_DELAY_WANDERS,
-                          .text = {figure_bounds(course->min_ms, course->max_ms, 2).text});
+        THOCK_NOTIFY(notices, NOTICE_DELAY_WANDERS);
+    if (course->step_count)
+        THOCK_NOTIFY_WITH(notices, NOTICE_DELAY_STEPPED,
+                          .number = {first->before_ms, first->after_ms, course->steps_in_all > 1},
+                          .text = {figure_to_decimals(first->at_s, first->margin_s, 1).text});
 }
 
 void delay_warn_of(const delay_reading *reading, thock_notices *notices)

@@ -6,6 +6,9 @@
 #include "measure/delay/search.h"
 #include "measure/figure/course.h"
 
+/* A path within this of the strongest may be the one that is meant. */
+#define DELAY_NOTABLE_PATH_DB (-20.0)
+
 typedef struct {
     double delay_ms;
     double uncertainty_ms; /* the truth lies within ± this, 999 times in 1,000 */
@@ -31,10 +34,13 @@ static inline double delay_ms_after(const delay_reading *reading, double after_f
     return reading->delay_ms + ms_from_frames(after_frames, reading->sample_rate);
 }
 
+/* The delay of the latest path that is at `least_db` or above. */
+double delay_latest_ms(const delay_reading *reading, double least_db);
+
 /* Warns `drift`, `several_arrivals`, `unclear_start` and `faint`. */
 void delay_warn_of(const delay_reading *reading, thock_notices *notices);
 
-/* Warns `unstable` of a drift that changes. Each command tells of steps in its own words. */
-void delay_warn_of_wandering(const delay_course *course, thock_notices *notices);
+/* Warns `unstable` of steps, and of a drift that changes. */
+void delay_warn_of_course(const delay_course *course, thock_notices *notices);
 
 #endif

@@ -160,8 +160,10 @@ bool delay_tracker_follow(delay_tracker *tracker, const delay_pair *pair, double
         fit = far;
         *heard = has_stepped(far);
     }
-    if (*heard)
+    if (*heard) {
         tracker->latest = fit.lag;
+        tracker->gain = fit.gain;
+    }
     return true;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     thock_signal taps; /* the path's response, for a reference of unit energy */
     double taps_delay; /* the delay that they stand for */
     thock_lag latest;
+    double gain;     /* in the latest window, against the path as it was found */
     thock_span lags; /* where the path may move to */
     int64_t window_frames;
 } delay_tracker;

@@ -132,7 +132,7 @@ static double level_at(const series *all, size_t first, size_t end, double at_s)
     return thock_median(levels, end - first);
 }
 
-static void list_steps(const series *all, delay_course *course)
+static void list_steps(const series *all, double window_s, delay_course *course)
 {
     for (size_t first = 0, edge;
          first < all->count && (edge = plateau_end(all, first)) < all->count; first = edge) {
@@ -142,28 +142,29 @@ static void list_steps(const series *all, delay_course *course)
         size_t end = min_size(plateau_end(all, edge), edge + LEVEL_SAMPLES);
         course->steps[course->step_count++] = (delay_step){
             at_s, level_at(all, edge - min_size(edge - first, LEVEL_SAMPLES), edge, at_s),
-            level_at(all, edge, end, at_s)};
+            level_at(all, edge, end, at_s), all->samples[edge].at_s - at_s + window_s / 2};
     }
 }
 
 bool delay_find_course(delay_sample *samples, size_t count, double sample_rate,
                        delay_course *course)
 {
-    return delay_find_course_beyond(0, samples, count, sample_rate, course);
+    return delay_find_sampled_course((delay_sampling){0}, samples, count, sample_rate, course);
 }
 
-bool delay_find_course_beyond(double doubt_ms, delay_sample *samples, size_t count,
-                              double sample_rate, delay_course *course)
+bool delay_find_sampled_course(delay_sampling sampling, delay_sample *samples, size_t count,
+                               double sample_rate, delay_course *course)
 {
     *course = (delay_course){.drift = {NAN, NAN}, .min_ms = NAN, .max_ms = NAN};
     series all = {.samples = samples, .count = count};
     if (count >= MIN_SAMPLES / 2) {
-        double least_jump_ms = fmax(doubt_ms, ms_from_frames(LEAST_JUMP_FRAMES, sample_rate));
+        double least_jump_ms =
+            fmax(sampling.error_ms, ms_from_frames(LEAST_JUMP_FRAMES, sample_rate));
         if (!gauge_roughly(&all, least_jump_ms) || !remove_strays(&all))
             return false;
         course->resolution_ms = all.jump_ms;
         fit_drift(&all, course);
-        list_steps(&all, course);
+        list_steps(&all, sampling.window_s, course);
     }
     for (size_t i = 0; i < all.count; i++) {
         course->min_ms = fmin(course->min_ms, samples[i].delay_ms);

@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     double at_s;
     double before_ms, after_ms;
+    double margin_s; /* the step lies within ± this of at_s */
 } delay_step;
 
 typedef struct {
@@ -56,9 +57,14 @@ typedef struct {
 bool delay_find_course(delay_sample *samples, size_t count, double sample_rate,
                        delay_course *course);
 
-/* The same for samples that can each be off by `doubt_ms`, however well they agree. */
-bool delay_find_course_beyond(double doubt_ms, delay_sample *samples, size_t count,
-                              double sample_rate, delay_course *course);
+typedef struct {
+    double error_ms; /* by which each sample can be off, however well they agree */
+    double window_s; /* that each one stands for */
+} delay_sampling;
+
+/* The same for samples that are not exact, or not of one instant. */
+bool delay_find_sampled_course(delay_sampling sampling, delay_sample *samples, size_t count,
+                               double sample_rate, delay_course *course);
 
 /* It neither steps nor wanders, though it may drift. */
 bool delay_keeps_to_a_line(const delay_course *course);

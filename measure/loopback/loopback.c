@@ -121,7 +121,9 @@ static thock_status prepare(one_start *run)
     if (test->config.runs == 0 && test->config.seconds == 0 && !test->stream.in_lockstep)
         test->planned_runs = LOOPBACK_USUAL_RUNS;
     meter_config config = {test->stream.sample_rate, test->stream.input_channels,
-                           test->config.input_channel, test->config.seconds};
+                           test->config.input_channel, test->config.seconds,
+                           test->take_count ? delay_latest_ms(&test->takes[0].reading, -INFINITY)
+                                            : 0};
     run->meter = meter_create(&config);
     size_t ring_frames = (size_t)(4 * AUDIO_CAPTURE_SECONDS * config.sample_rate);
     if (!run->meter || !thock_ring_init(&run->played, ring_frames, sizeof(float)))
@@ -250,6 +252,8 @@ thock_status loopback_finish(loopback_test *test, loopback_result *result, thock
                                    notices, error);
     else if (error)
         *error = test->error;
+    if (status == THOCK_OK && test->config.runs)
+        result->evidence.parts[0].asked = (double)test->planned_runs;
     release(test);
     return status;
 }

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 
 static const double METER_WINDOW_SECONDS = 0.1; /* of the level meters */
-static const double NOTABLE_SILENCE_SECONDS = 1;
+/* A window counts as checked if its level leaves room for no longer a hole than this. Only the
+ * long windows of a noisy path can be heard with one. */
+static const double LONGEST_HOLE_SECONDS = 0.4;
 static const double FLOOR_DB = -120;
 
 struct loopback_meter {
@@ -18,8 +20,9 @@ struct loopback_meter {
 
     bool following;
     delay_tracker tracker;
-    int64_t followed_to; /* where the tracker's next window starts */
-    int64_t unheard_frames;
+    int64_t followed_from, followed_to; /* the tracker's next window starts at the second */
+    checked_span *heard;                /* in seconds of the stream */
+    size_t heard_count, heard_capacity;
     delay_sample *samples;
     size_t sample_count, sample_capacity;
 };
@@ -30,9 +33,11 @@ loopback_meter *meter_create(const meter_config *config)
     if (!meter)
         return NULL;
     meter->config = *config;
-    meter->seeker = config->input_channel
-                        ? seeker_start(config->sample_rate, config->input_channel - 1, 1)
-                        : seeker_start(config->sample_rate, 0, config->channels);
+    double longest_s =
+        config->longest_ms > 0 ? config->longest_ms / 1000 : SEEKER_MAX_DELAY_SECONDS;
+    size_t channel = config->input_channel;
+    meter->seeker = seeker_start(config->sample_rate, channel ? channel - 1 : 0,
+                                 channel ? 1 : config->channels, longest_s);
     if (history_init(&meter->history, config->channels,
                      (size_t)frames_in(SEEKER_MAX_SECONDS, config->sample_rate)))
         return meter;
@@ -47,6 +52,7 @@ void meter_destroy(loopback_meter *meter)
     history_free(&meter->history);
     delay_tracker_free(&meter->tracker);
     free(meter->samples);
+    free(meter->heard);
     free(meter);
 }
 
@@ -73,8 +79,24 @@ static bool start_following(loopback_meter *meter)
     const delay_estimate *estimate = &meter->seeker.match.estimate;
     delay_pair window = seeker_window(&meter->seeker, &meter->history);
     meter->following = true;
-    meter->followed_to = estimate->heard.first + llround(estimate->line.lag.frames);
+    meter->followed_from = meter->followed_to =
+        estimate->heard.first + llround(estimate->line.lag.frames);
     return delay_tracker_start(&meter->tracker, &window, estimate, seeker_lags(&meter->seeker));
+}
+
+static bool note_heard(loopback_meter *meter, thock_span window)
+{
+    checked_span span = {seconds_at(meter, (double)window.first),
+                         seconds_at(meter, (double)window.end)};
+    if ((1 - meter->tracker.gain) * (span.to_s - span.from_s) > LONGEST_HOLE_SECONDS)
+        return true;
+    checked_span *heard =
+        thock_grow(meter->heard, &meter->heard_capacity, meter->heard_count + 1, sizeof *heard);
+    if (!heard)
+        return false;
+    meter->heard = heard;
+    heard[meter->heard_count++] = span;
+    return true;
 }
 
 static bool follow_one_window(loopback_meter *meter, thock_span window)
@@ -90,10 +112,8 @@ static bool follow_one_window(loopback_meter *meter, thock_span window)
     double pivot = middle - thock_lag_at(meter->tracker.latest, middle);
     if (pair.recording.count && !delay_tracker_follow(&meter->tracker, &pair, pivot, &heard))
         return false;
-    if (!heard) {
-        meter->unheard_frames += meter->tracker.window_frames;
+    if (!heard)
         return true;
-    }
     delay_sample *samples = thock_grow(meter->samples, &meter->sample_capacity,
                                        meter->sample_count + 1, sizeof *samples);
     if (!samples)
@@ -102,7 +122,7 @@ static bool follow_one_window(loopback_meter *meter, thock_span window)
     meter->samples = samples;
     samples[meter->sample_count++] = (delay_sample){seconds_at(meter, lag.pivot + lag.frames),
                                                     ms_from_frames(lag.frames, pair.sample_rate)};
-    return true;
+    return note_heard(meter, window);
 }
 
 /* Takes one window at a time, so that the caller stays responsive while it catches up. */
@@ -117,12 +137,17 @@ static bool follow(loopback_meter *meter)
     return follow_one_window(meter, window);
 }
 
+static double followed_seconds(const loopback_meter *meter)
+{
+    return seconds_at(meter, (double)(meter->followed_to - meter->followed_from));
+}
+
 static loopback_phase phase_of(const loopback_meter *meter)
 {
     const loopback_seeker *seeker = &meter->seeker;
     if (seeker->state == SEEKER_LISTENING)
         return seeker->match.estimate.outcome == DELAY_FOUND ? LOOPBACK_REFINING : LOOPBACK_SEEKING;
-    bool more_to_follow = seconds_at(meter, (double)meter->followed_to) < meter->config.seconds;
+    bool more_to_follow = followed_seconds(meter) < meter->config.seconds;
     return seeker->state == SEEKER_CERTAIN && more_to_follow ? LOOPBACK_FOLLOWING : LOOPBACK_ENDED;
 }
 
@@ -160,7 +185,7 @@ loopback_progress meter_progress(const loopback_meter *meter)
     double longest_s =
         fmax(meter->config.seconds, seconds_at(meter, (double)meter->seeker.deadline));
     if (meter->following)
-        longest_s = meter->config.seconds;
+        longest_s = seconds_at(meter, (double)meter->followed_from) + meter->config.seconds;
     loopback_progress progress = {
         .phase = phase_of(meter),
         .share_done = fmin(1, seconds_at(meter, (double)history_now(&meter->history)) / longest_s),
@@ -191,9 +216,19 @@ static void warn_of_trouble(const loopback_meter *meter, thock_notices *notices)
         THOCK_NOTIFY_WITH(notices, NOTICE_XRUN_WHILE_FOLLOWED, .number = {(double)meter->xruns});
     else if (seeker->last_xrun >= 0 || seeker->losses)
         THOCK_NOTIFY(notices, NOTICE_XRUN_AT_START);
-    double unheard_s = seconds_at(meter, (double)meter->unheard_frames);
-    if (unheard_s >= NOTABLE_SILENCE_SECONDS)
-        THOCK_NOTIFY_WITH(notices, NOTICE_PROBE_UNHEARD, .number = {unheard_s});
+}
+
+/* The time that was asked for counts from the first sound, since an output may have to wake. */
+static checked_part judge_following(const loopback_meter *meter, thock_notices *notices)
+{
+    double from_s = seconds_at(meter, (double)meter->followed_from);
+    checked_part so_far = checked_spans((checked_span){from_s, from_s + followed_seconds(meter)},
+                                        meter->heard, meter->heard_count);
+    if (so_far.gap_count)
+        THOCK_NOTIFY_WITH(notices, NOTICE_PROBE_UNHEARD,
+                          .number = {so_far.asked - so_far.checked, so_far.gaps[0].from_s});
+    return checked_spans((checked_span){from_s, from_s + meter->config.seconds}, meter->heard,
+                         meter->heard_count);
 }
 
 thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_notices *notices,
@@ -204,11 +239,12 @@ thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_noti
         return status;
     warn_of_trouble(meter, notices);
     take->reading = reading_of(meter);
-    take->followed_seconds = meter->following ? seconds_at(meter, (double)meter->followed_to) : 0;
-    if (!delay_find_course(meter->samples, meter->sample_count, meter->config.sample_rate,
-                           &take->course))
+    take->followed_seconds = followed_seconds(meter);
+    take->followed = judge_following(meter, notices);
+    delay_sampling sampling = {.window_s = seconds_at(meter, (double)meter->tracker.window_frames)};
+    if (!delay_find_sampled_course(sampling, meter->samples, meter->sample_count,
+                                   meter->config.sample_rate, &take->course))
         return THOCK_OUT_OF_MEMORY(error);
-    delay_warn_of_wandering(&take->course, notices);
     if (!isnan(take->course.drift.ppm))
         take->reading.drift = take->course.drift;
     return THOCK_OK;

@@ -10,6 +10,7 @@ typedef struct {
     size_t channels;
     size_t input_channel; /* from 1; 0: find it */
     double seconds;       /* to follow the stream for; 0: stop when certain */
+    double longest_ms;    /* of the paths that an earlier start found; 0: this is the first */
 } meter_config;
 
 typedef struct loopback_meter loopback_meter;
@@ -34,7 +35,7 @@ double meter_output_peak(const loopback_meter *meter);
 loopback_progress meter_progress(const loopback_meter *meter);
 
 /* The outcome, once the phase is LOOPBACK_ENDED or LOOPBACK_FOLLOWING; THOCK_CANCELLED before.
- * Warns `clipping`, `xrun`, `faded`, and `unstable` of a drift that changes. */
+ * Warns `clipping`, `xrun` and `faded`. */
 thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_notices *notices,
                           thock_error *error);
 

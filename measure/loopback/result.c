@@ -1,6 +1,5 @@
 #include "measure/loopback/result.h"
 
-#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 
 #include <string.h>
@@ -93,48 +92,20 @@ static bool runs_differ(const loopback_result *result, thock_notices *notices)
     return true;
 }
 
-static bool steps_in(const delay_course *course, thock_notices *notices)
-{
-    if (!course->step_count)
-        return false;
-    const delay_step *first = &course->steps[0];
-    THOCK_NOTIFY_WITH(
-        notices, NOTICE_ROUND_TRIP_STEPPED,
-        .number = {first->before_ms, first->after_ms, first->at_s, course->steps_in_all > 1});
-    return true;
-}
-
-#define SAY(...) thock_append_to(result->verdict, sizeof result->verdict, __VA_ARGS__)
-
-static void write_verdict(loopback_result *result, bool by_run, bool by_step)
+/* Which of two paths is meant is not known, so the ± of the longest reaches the later one. */
+static gate_evidence evidence_of(const loopback_take *takes, const loopback_result *result)
 {
     const delay_reading *reading = &result->reading;
-    bool changes = !delay_keeps_to_a_line(&result->course);
-    SAY("%sThe round trip, output plus input, %s %s ms.",
-        result->stream.simulated ? "Simulated. " : "", changes ? "began at" : "is",
-        figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text);
-    if (by_step)
-        SAY(" One offset cannot hold: it steps while the stream runs, from %s ms.",
-            figure_bounds(result->min_ms, result->max_ms, 2).text);
-    else if (result->course.wanders)
-        SAY(" One offset cannot hold: it wanders while the stream runs, from %s ms.",
-            figure_bounds(result->min_ms, result->max_ms, 2).text);
-    else if (by_run)
-        SAY(" It changes each time the stream starts, and the ± covers that.");
-    else if (!result->stream.in_lockstep)
-        SAY(" On this sound system it can change each time the stream starts, and the ± allows "
-            "for that.");
-    if (!spread_is_known(result) && result->stream.alignment_ms > 0)
-        SAY(" With %d starts the ± may be narrower.", LOOPBACK_USUAL_RUNS);
-    if (delay_drifts(reading->drift))
-        SAY(" One offset cannot hold between these two devices: their clocks drift apart by %.2f "
-            "ms a minute.",
-            fabs(delay_ms_per_minute(reading->drift)));
-    else if (result->stream.input_is_monitor)
-        SAY(" The sound never left the computer, so this says nothing about an offset.");
-    else if (!changes)
-        SAY(" A player hears only the output's share, which is %s.",
-            audio_share_words(result->output_ms).text);
+    gate_evidence evidence = {
+        {checked_count(CHECKED_STARTS, result->run_count, result->run_count), takes[0].followed},
+        .part_count = takes[0].followed.asked > 0 ? 2 : 1,
+        .figure = result->max_ms,
+        .uncertainty = reading->uncertainty_ms + delay_latest_ms(reading, DELAY_NOTABLE_PATH_DB) -
+                       reading->delay_ms};
+    for (size_t i = 1; i < result->run_count; i++)
+        if (takes[i].followed.checked < evidence.parts[1].checked)
+            evidence.parts[1] = takes[i].followed;
+    return evidence;
 }
 
 thock_status loopback_conclude(const loopback_take *takes, size_t count, double distance_m,
@@ -149,7 +120,8 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
     /* One run with steps says more than several without. */
     const loopback_take *followed = chosen;
     for (size_t i = 0; i < count; i++)
-        if (takes[i].course.steps_in_all > followed->course.steps_in_all)
+        if (takes[i].course.steps_in_all > followed->course.steps_in_all ||
+            (takes[i].course.wanders && delay_keeps_to_a_line(&followed->course)))
             followed = &takes[i];
     *result = (loopback_result){
         .stream = *stream,
@@ -172,9 +144,10 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
         result->reading.uncertainty_ms +=
             ms_from_frames((double)stream->buffer_frames, stream->sample_rate);
 
-    bool by_run = runs_differ(result, notices), by_step = steps_in(&result->course, notices);
-    result->constant =
-        !by_run && delay_is_constant(&result->course) && !delay_drifts(result->reading.drift);
+    result->starts_differ = runs_differ(result, notices);
+    delay_warn_of_course(&result->course, notices);
+    result->constant = !result->starts_differ && delay_is_constant(&result->course) &&
+                       !delay_drifts(result->reading.drift);
     delay_warn_of(&result->reading, notices);
     audio_drop_impossible_claims(
         &result->stream,
@@ -183,6 +156,6 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
         result->stream.reported_output_ms + result->stream.reported_input_ms;
     result->output_ms = audio_estimate_output_ms(&result->stream, result->reading.delay_ms,
                                                  result->reading.uncertainty_ms);
-    write_verdict(result, by_run, by_step);
+    result->evidence = evidence_of(takes, result);
     return THOCK_OK;
 }

@@ -5,6 +5,7 @@
 #include "measure/delay/reading.h"
 #include "measure/device/output_share.h"
 #include "measure/figure/course.h"
+#include "measure/figure/gate.h"
 
 enum { LOOPBACK_USUAL_RUNS = 3, LOOPBACK_MAX_RUNS = 100 };
 
@@ -29,7 +30,9 @@ typedef struct {
     double followed_seconds; /* 0 if it was not followed; `course` is then empty */
     delay_course course;
     bool constant; /* as far as was seen, one offset holds */
-    char verdict[768];
+    bool starts_differ;
+    gate_evidence evidence; /* for the longest round trip */
+    char verdict[1];
 } loopback_result;
 
 /* One opening of a stream. */
@@ -37,6 +40,7 @@ typedef struct {
     audio_stream_info stream;
     delay_reading reading;
     double followed_seconds;
+    checked_part followed; /* of the time that was asked for */
     delay_course course;
 } loopback_take;
 

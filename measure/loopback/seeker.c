@@ -16,8 +16,8 @@ static const double CALM_SECONDS = 0.3; /* after an xrun has come round */
 /* At this clarity a direct sound shows even when it is far below its echoes. */
 static const double ENOUGH_CLARITY = 45;
 static const double ENOUGH_PRECISION_FRAMES = 0.05;
-/* A fainter path may be a leak, with the real one still on its way. */
-static const double SURELY_REAL_GAIN = 0.05, WAIT_FOR_REAL_SECONDS = 2.9;
+/* A path more than 10 dB down may be a leak, with the real one still on its way. */
+static const double SURELY_REAL_GAIN = 0.316;
 
 static const double FADED_GAIN_SHARE = 0.1, GAIN_KNOWN_SECONDS = 0.02;
 static const double FADED_FOR_GOOD_SECONDS = 2;
@@ -31,12 +31,14 @@ static int64_t frames_of(const loopback_seeker *seeker, double seconds)
     return frames_in(seconds, seeker->sample_rate);
 }
 
-loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t channels)
+loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t channels,
+                             double longest_s)
 {
     return (loopback_seeker){
         .sample_rate = sample_rate,
         .first_channel = first_channel,
         .channels = channels,
+        .all_arrived = frames_in(longest_s + CABLE_HEARD_SECONDS, sample_rate),
         .level = level_at_start(),
         .next_look = frames_in(SHORTEST_PAUSE_SECONDS, sample_rate),
         .deadline = frames_in(USUAL_DEADLINE_SECONDS, sample_rate),
@@ -176,7 +178,7 @@ static int64_t trusted_from(const loopback_seeker *seeker)
         overtaken |= estimate->arrivals[i].channel == seeker->match.channel &&
                      estimate->arrivals[i].level_db > 0;
     if (estimate->gain < SURELY_REAL_GAIN || overtaken)
-        frame = fmax(frame, (double)frames_of(seeker, WAIT_FOR_REAL_SECONDS));
+        frame = fmax(frame, (double)(seeker->played_from + seeker->all_arrived));
     return llround(frame);
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     delay_match match; /* of the last look */
 
     int64_t played_from, heard_from; /* where the window starts, on each side */
+    int64_t all_arrived;             /* frames after played_from by which every path has shown */
     int64_t next_look, deadline, last_xrun;
     int64_t clipped_lag; /* of the path that clipped, until the cut in level has gone through it */
     double loudest_gain;
@@ -40,7 +41,9 @@ typedef struct {
     bool input_alive;       /* it has given a sample other than zero */
 } loopback_seeker;
 
-loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t channels);
+/* A path that may be a leak is not believed until one of `longest_s` would have been heard. */
+loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t channels,
+                             double longest_s);
 
 /* The history has grown by its last `frames`. */
 void seeker_advance(loopback_seeker *seeker, const stream_history *history, size_t frames);

@@ -64,7 +64,7 @@ static void two_streams_find_the_round_trip_of_one(void **state)
 static void the_virtual_device_is_marked_and_never_saved(void **state)
 {
     (void)state;
-    assert_contains(RUN_THOCK("measure", "--device", "virtual").out, "Simulated. The round trip");
+    assert_contains(RUN_THOCK("measure", "--device", "virtual").out, "Simulated");
     json_t *answer = ASK_THOCK(3, "measure", "--device", "virtual", "--profile", "pretend");
     assert_string_equal(text_at(answer, "error.code"), "simulated");
     ASK_THOCK(2, "measure", "--device", "virtual", "--channel", "8");

@@ -60,8 +60,10 @@ static void the_text_gives_the_delay_with_its_uncertainty(void **state)
 {
     (void)state;
     process_result run = RUN_THOCK("analyze", reference(), recording("take.wav", RATE, false));
-    assert_contains(run.out, "Delay           100.000 ± 0.00");
-    assert_contains(run.out, "channel 3, gain -6 dB, polarity inverted");
+    assert_contains(run.out, "Delay  100.000 ± 0.00");
+    assert_null(strstr(run.out, "inverted"));
+    assert_contains(RUN_THOCK("analyze", reference(), scratch_path("take.wav"), "--details").out,
+                    "inverted");
     assert_string_equal(run.err, "");
 }
 
@@ -87,7 +89,7 @@ static void both_channels_are_named_and_one_can_be_picked(void **state)
     assert_near(number_at(answer, "arrivals.0.channel"), 1, 0);
     assert_near(number_at(answer, "arrivals.1.channel"), 2, 0);
     assert_true(has_warning(answer, "several_arrivals"));
-    assert_contains(RUN_THOCK("analyze", probe, take).out, "at 45.0 ms on channel 2, 6 dB quieter");
+    assert_contains(RUN_THOCK("analyze", probe, take).err, "45.0 ms on channel 2");
 
     answer = ASK_THOCK(0, "analyze", probe, take, "--channel", "2");
     assert_near(number_at(answer, "delay_ms"), 45, 0.01);

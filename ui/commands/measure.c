@@ -4,8 +4,8 @@
 #include "measure/loopback/loopback.h"
 #include "ui/cli/device_options.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/print_fields.h"
 #include "ui/cli/terminal.h"
-#include "ui/fields/fields.h"
 #include "ui/results/gate.h"
 #include "ui/results/loopback.h"
 
@@ -80,25 +80,18 @@ static cli_exit run(cli_call *call)
         return cli_fail(call, &error);
 
     if (profile && loopback_save(&result, profile, &call->notices, &error) != THOCK_OK) {
-        thock_append_to(error.message, sizeof error.message, " Not saved: %s", result.verdict);
+        thock_append_to(error.message, sizeof error.message, " Not saved: %s",
+                        loopback_verdict(&result).text);
         return cli_fail(call, &error);
     }
-    if (!call->json)
-        print_loopback(&result);
-    if (profile && !call->json)
-        cli_print("Saved in the profile \"%s\".\n", profile);
-
-    json_t *json = call->json ? loopback_json(&result) : NULL;
-    if (json)
-        json_object_set_new(json, "profile", json_text(profile));
+    json_t *json = loopback_json(&result, profile);
+    if (!call->json) {
+        print_stream(&result.stream);
+        print_fields(json, LOOPBACK.rows, cli_has(call, "details"));
+        cli_paragraph(0, "%s", loopback_meaning(&result).text);
+    }
     static const cli_gate gate = {"max-ms", "The longest round trip", UNIT_MS};
-    gate_evidence evidence = {
-        {checked_count(CHECKED_STARTS, config.runs ? config.runs : result.run_count,
-                       result.run_count)},
-        .part_count = 1,
-        .figure = result.max_ms,
-        .uncertainty = result.reading.uncertainty_ms};
-    return finish_checked(call, json, &gate, &evidence);
+    return finish_checked(call, json, &gate, &result.evidence);
 }
 
 static const cli_option options[] = {

@@ -53,7 +53,6 @@ static void a_delay_that_changes_gives_its_start_its_range_and_a_warning(void **
         assert_int_equal(course->step_count, cases[row].steps);
         assert_true(noticed(&outcome.notices, "unstable"));
         assert_false(noticed(&outcome.notices, "faded"));
-        assert_contains(outcome.analysis.verdict, "does not stay there");
     }
 }
 
@@ -110,8 +109,7 @@ static void a_copy_at_another_speed_is_measured_and_named(void **state)
     static const struct {
         double ppm;
         const char *cause;
-    } cases[] = {{1000, "0.10% longer, as film does on NTSC"},
-                 {-40000, "4.00% less time, as film does on PAL"}};
+    } cases[] = {{1000, "0.10% longer"}, {-40000, "4.00% less time"}};
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         simulated_path path = {.delay_ms = 300, .drift_ppm = cases[row].ppm, .noise_rms = 1e-3};
         offline_outcome outcome = analyze_through(&path, kept(new_probe(5, RATE, row)));

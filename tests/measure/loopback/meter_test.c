@@ -178,7 +178,7 @@ static void a_leak_is_listed_and_not_taken_for_the_path(void **state)
     (void)state;
     static const struct {
         double delay_ms, leak_db;
-    } cases[] = {{180, -30}, {180, -3}, {1900, -30}};
+    } cases[] = {{180, -30}, {180, -3}, {1900, -30}, {459, -14}};
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         double delay_ms = cases[row].delay_ms, leak_db = cases[row].leak_db;
         live_outcome outcome =
@@ -271,7 +271,7 @@ static void a_step_is_reported_with_both_values(void **state)
         const delay_course *course = &outcome.take.course;
         require_delay("step", &outcome, 20, 0.1 * FRAME_MS);
         assert_int_equal(course->step_count, 1);
-        assert_near(course->steps[0].at_s, 10, 0.3);
+        assert_near(course->steps[0].at_s, 10, fmin(0.3, course->steps[0].margin_s));
         assert_near(course->steps[0].before_ms, 20, 0.05 * FRAME_MS);
         assert_near(course->steps[0].after_ms, 20 + path.jump_ms, 0.05 * FRAME_MS);
         assert_near(outcome.take.reading.drift.ppm, 0, 0.5);
@@ -297,7 +297,7 @@ static void a_hop_or_a_late_drift_gives_its_range(void **state)
         require_delay("changing", &outcome, 25, 0.1 * FRAME_MS);
         assert_false(delay_is_constant(course));
         assert_int_equal(course->step_count, cases[row].steps);
-        assert_int_equal(noticed(&outcome.notices, "unstable"), !cases[row].steps);
+        assert_int_equal(course->wanders, !cases[row].steps);
         assert_near(course->min_ms, 25, 0.01);
         assert_near(course->max_ms, cases[row].most_ms, 0.1);
     }
@@ -313,6 +313,41 @@ static void a_probe_that_vanishes_while_followed_is_warned_of(void **state)
     assert_int_equal(outcome.take.course.step_count, 0);
 }
 
+static void a_cable_that_is_out_for_a_while_leaves_that_time_unchecked(void **state)
+{
+    (void)state;
+    static const struct {
+        double out_s, noise_rms;
+    } cases[] = {{0, 1e-3}, {0.6, 1e-3}, {1, 1e-3}, {0, 0.3}, {1, 0.3}};
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        /* For that time the sound comes later than any path that is sought. */
+        simulated_path path = {.delay_ms = 20,
+                               .wake_s = 1,
+                               .noise_rms = cases[row].noise_rms,
+                               .jump_at_s = 5,
+                               .jump_ms = cases[row].out_s > 0 ? 4500 : 0,
+                               .jump_back_at_s = 5 + cases[row].out_s};
+        live_outcome outcome = measure_through(&path, (meter_config){.seconds = 7}, false);
+        require(outcome.status == THOCK_OK &&
+                    checked_whole(&outcome.take.followed) == (cases[row].out_s == 0),
+                "row %zu: %g s checked", row, outcome.take.followed.checked);
+        assert_near(outcome.take.followed.asked, 7, 1e-9);
+        assert_true(outcome.seconds >= 8);
+    }
+}
+
+static void a_later_start_waits_only_for_the_paths_that_the_first_one_found(void **state)
+{
+    (void)state;
+    simulated_path path = {
+        .delay_ms = 459, .gain = 0.2, .noise_rms = 1e-4, .echoes = {{-450, 0.3}}};
+    live_outcome first = measure(path);
+    live_outcome later = measure_through(&path, (meter_config){.longest_ms = 459}, false);
+    require_delay("first", &first, 459, 0.01);
+    require_delay("later", &later, 459, 0.01);
+    assert_true(first.seconds > 2.5 && later.seconds < 1.3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -326,6 +361,8 @@ int main(void)
         cmocka_unit_test(voice_processing_is_named_and_gives_no_number),
         cmocka_unit_test(an_input_that_always_clips_says_to_turn_down),
         cmocka_unit_test(a_leak_is_listed_and_not_taken_for_the_path),
+        cmocka_unit_test(a_cable_that_is_out_for_a_while_leaves_that_time_unchecked),
+        cmocka_unit_test(a_later_start_waits_only_for_the_paths_that_the_first_one_found),
         cmocka_unit_test(a_room_gives_its_direct_sound_without_shouting),
         cmocka_unit_test(only_what_follows_an_early_xrun_counts),
         cmocka_unit_test(a_delay_that_keeps_jumping_gives_no_number),
