@@ -318,11 +318,12 @@ static void a_cable_that_is_out_for_a_while_leaves_that_time_unchecked(void **st
     (void)state;
     static const struct {
         double out_s, noise_rms;
-    } cases[] = {{0, 1e-3}, {0.6, 1e-3}, {1, 1e-3}, {0, 0.3}, {1, 0.3}};
+    } cases[] = {{0, 1e-3}, {0.6, 1e-3}, {1, 1e-3}, {0, 0.1}, {1, 0.1}};
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         /* For that time the sound comes later than any path that is sought. */
         simulated_path path = {.delay_ms = 20,
                                .wake_s = 1,
+                               .gain = 0.2,
                                .noise_rms = cases[row].noise_rms,
                                .jump_at_s = 5,
                                .jump_ms = cases[row].out_s > 0 ? 4500 : 0,
