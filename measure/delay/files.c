@@ -28,6 +28,16 @@ static void close_source(const delay_source *source, thock_notices *notices)
     }
 }
 
+/* What a file leaves open about its own times goes into the ±, or there is no figure. */
+static thock_status add_file_doubt(const delay_source *source, delay_analysis *analysis,
+                                   thock_error *error)
+{
+    double doubt_ms = 0;
+    thock_status status = sound_file_doubt(source->user, &doubt_ms, error);
+    analysis->reading.uncertainty_ms += doubt_ms;
+    return status;
+}
+
 thock_status delay_analyze_files(const char *reference_path, const char *recording_path,
                                  size_t channel, delay_analysis *analysis, thock_notices *notices,
                                  thock_error *error)
@@ -46,6 +56,10 @@ thock_status delay_analyze_files(const char *reference_path, const char *recordi
             recording = delay_one_channel(&recording, channel - 1);
         status = delay_analyze(&reference, &recording, analysis, notices, error);
     }
+    if (status == THOCK_OK)
+        status = add_file_doubt(&reference, analysis, error);
+    if (status == THOCK_OK)
+        status = add_file_doubt(&recording, analysis, error);
     close_source(&reference, notices);
     close_source(&recording, notices);
     return status;

@@ -19,6 +19,7 @@ static cli_exit run(cli_call *call)
     json_t *result = analysis_json(&analysis, reference, recording);
     if (!call->json) {
         print_fields(result, ANALYSIS.rows, cli_has(call, "details"));
+        cli_print("\n");
         cli_paragraph(0, "%s", analysis_meaning(&analysis).text);
     }
     return cli_finish(call, result);

@@ -88,6 +88,7 @@ static cli_exit run(cli_call *call)
     if (!call->json) {
         print_stream(&result.stream);
         print_fields(json, LOOPBACK.rows, cli_has(call, "details"));
+        cli_print("\n");
         cli_paragraph(0, "%s", loopback_meaning(&result).text);
     }
     static const cli_gate gate = {"max-ms", "The longest round trip", UNIT_MS};
