@@ -34,63 +34,52 @@ static cli_exit exit_for(thock_status status)
     }
 }
 
-static json_t *coded_message(const char *code, const char *message)
+DEFINE_PRIVATE_FIELDS(MESSAGE, MESSAGE_ROWS, message_json(const char *code, const char *message))
+
+static json_t *warning_json(const cli_call *call, size_t index)
 {
-    return json_pack("{s:s, s:o}", "code", code, "message", json_text(message));
+    notice_text warning = notice_shown(&call->notices, index, NOTICE_FOR_TERMINAL);
+    return message_json(warning.code, warning.text);
 }
 
-static json_t *describe_run(const cli_call *call)
+static json_t *argument_json(const char *argument)
 {
+    char anonymous[THOCK_MAX_PATH_BYTES];
+    copy_anonymous(anonymous, sizeof anonymous, argument);
+    return json_text(anonymous);
+}
+
+DEFINE_PRIVATE_FIELDS(RUN_FACTS, RUN_FACTS_ROWS, run_json(const cli_call *call, const char *date))
+DEFINE_PRIVATE_FIELDS(OUTCOME, OUTCOME_ROWS,
+                      outcome_json(const cli_call *call, json_t *result, json_t *error,
+                                   const char *date))
+
+/* Takes `result` and `error`. False when memory runs out. */
+static bool print_outcome(cli_call *call, json_t *result, json_t *error)
+{
+    cli_begin_ending();
     char date[32];
     thock_os_date(date, sizeof date);
-    json_t *run = json_pack("{s:s, s:s}", "version", THOCK_PROGRAM_VERSION, "date", date);
-    json_t *arguments = json_array();
-    for (int i = 0; i < call->argument_count; i++) {
-        char argument[THOCK_MAX_PATH_BYTES];
-        copy_anonymous(argument, sizeof argument, call->arguments[i]);
-        json_array_append_new(arguments, json_text(argument));
-    }
-    json_object_set_new(run, "args", arguments);
-    json_object_set_new(run, "cores", json_integer(thock_os_core_count()));
-    json_object_set_new(run, "load_before", json_number(call->load_before, 2));
-    json_object_set_new(run, "load_after", json_number(thock_os_load(), 2));
-    return run;
-}
-
-static bool print_json(const cli_call *call, json_t *fields)
-{
-    json_t *object = json_pack("{s:s?, s:i}", "command", call->command ? call->command->name : NULL,
-                               "format", CLI_RESULT_FORMAT);
-    json_t *list = json_array();
-    for (size_t i = 0; i < notices_shown(&call->notices); i++) {
-        notice_text warning = notice_shown(&call->notices, i, NOTICE_FOR_TERMINAL);
-        json_array_append_new(list, coded_message(warning.code, warning.text));
-    }
-    bool whole = json_object_update(object, fields) == 0;
-    whole &= json_object_set_new(object, "warnings", list) == 0;
-    whole &= json_object_set_new(object, "run", describe_run(call)) == 0;
-    if (whole) {
+    json_t *outcome = outcome_json(call, result, error, date);
+    bool is_whole = !call->json || (result && field_value(outcome, &OUTCOME.run));
+    if (!call->json) {
+        for (size_t i = 0; i < notices_shown(&call->notices); i++)
+            cli_tell("Warning: %s", notice_shown(&call->notices, i, NOTICE_FOR_TERMINAL).text);
+    } else if (is_whole) {
         cli_print("%s", ""); /* clears the progress line */
-        (void)json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
+        (void)json_dumpf(outcome, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
         cli_print("\n");
+    } else {
+        cli_tell("thock: Out of memory while writing the result.");
     }
-    json_decref(object);
-    return whole;
+    json_decref(outcome);
+    json_decref(result);
+    return is_whole;
 }
 
 cli_exit cli_finish(cli_call *call, json_t *result)
 {
-    cli_begin_ending();
-    cli_exit code = CLI_EXIT_RESULT;
-    if (!call->json) {
-        for (size_t i = 0; i < notices_shown(&call->notices); i++)
-            cli_tell("Warning: %s", notice_shown(&call->notices, i, NOTICE_FOR_TERMINAL).text);
-    } else if (!print_json(call, result)) {
-        cli_tell("thock: Out of memory while writing the result.");
-        code = CLI_EXIT_FAILED;
-    }
-    json_decref(result);
-    return code;
+    return print_outcome(call, result, NULL) ? CLI_EXIT_RESULT : CLI_EXIT_FAILED;
 }
 
 cli_exit cli_fail_beside(cli_call *call, const thock_error *error, json_t *result)
@@ -100,8 +89,7 @@ cli_exit cli_fail_beside(cli_call *call, const thock_error *error, json_t *resul
     char message[sizeof error->message + sizeof(notice_text)];
     thock_print_to(message, sizeof message, "%s%s", error->message,
                    notices_advice(&call->notices).text);
-    json_object_set_new(result, "error", coded_message(thock_status_code(error->status), message));
-    (void)cli_finish(call, result);
+    (void)print_outcome(call, result, message_json(thock_status_code(error->status), message));
     if (!call->json)
         cli_tell("thock: %s", message);
     return exit_for(error->status);

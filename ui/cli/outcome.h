@@ -3,15 +3,39 @@
 #define UI_CLI_OUTCOME_H
 
 #include "ui/cli/command.h"
-
-#include <jansson.h>
+#include "ui/fields/fields.h"
 
 /* The version of the JSON that commands print. */
 enum { CLI_RESULT_FORMAT = 1 };
 
-/* With --json, prints the fields of `result` with `command`, `format`, `run` and `warnings`.
- * Without, the command has printed its text, `result` may be NULL, and the warnings follow on
- * stderr. Releases `result`. A command with a gate ends in ui/results/gate.h instead. */
+#define MESSAGE_ROWS(X)       \
+    X(code, TEXT, code, NULL) \
+    X(message, TEXT, message, NULL)
+DECLARE_FIELDS(MESSAGE, MESSAGE_ROWS);
+
+#define RUN_FACTS_ROWS(X)                                                                  \
+    X(version, TEXT, THOCK_PROGRAM_VERSION, "thock")                                       \
+    X(date, TEXT, date, "Made")                                                            \
+    X(args, LIST, ((size_t)call->argument_count, argument_json(call->arguments[i])), NULL) \
+    X(cores, COUNT, thock_os_core_count(), "Cores")                                        \
+    X(load_before, NUMBER, call->load_before, "Load before")                               \
+    X(load_after, NUMBER, thock_os_load(), "Load after")
+DECLARE_FIELDS(RUN_FACTS, RUN_FACTS_ROWS);
+
+/* What every command prints. A result's own fields may give the verdict. */
+#define OUTCOME_ROWS(X)                                                             \
+    X(command, TEXT, call->command ? call->command->name : NULL, NULL)              \
+    X(format, COUNT, CLI_RESULT_FORMAT, NULL)                                       \
+    X(verdict, TEXT, NULL, NULL, .is_optional = true)                               \
+    X(result, PART, json_incref(result), NULL)                                      \
+    X(error, OBJECT, error, NULL, .is_optional = true)                              \
+    X(warnings, LIST, (notices_shown(&call->notices), warning_json(call, i)), NULL) \
+    X(run, OBJECT, run_json(call, date), NULL)
+DECLARE_FIELDS(OUTCOME, OUTCOME_ROWS);
+
+/* With --json, prints the fields of `result` among those. Without, the command has printed its
+ * text, `result` may be NULL, and the warnings follow on stderr. Releases `result`. A command with
+ * a gate ends in ui/results/gate.h instead. */
 cli_exit cli_finish(cli_call *call, json_t *result);
 
 /* Prints the error, its advice and the warnings, and picks the exit code from the status. */
@@ -19,7 +43,6 @@ cli_exit cli_fail(cli_call *call, const thock_error *error);
 
 /* Likewise, and the JSON keeps the fields of `result`, which this releases. */
 cli_exit cli_fail_beside(cli_call *call, const thock_error *error, json_t *result);
-
 cli_exit cli_fail_usage(cli_call *call, const char *format, ...) THOCK_PRINTF(2, 3);
 
 #endif

@@ -6,12 +6,25 @@
 
 #include <jansson.h>
 
+enum { REPORT_MOST_COMPARED = 256 };
+
+typedef struct section_kind section_kind;
+
+/* What is kept of a result, to draw the runs of one kind in one chart. */
+typedef struct {
+    const section_kind *kind;
+    double value, margin;
+    char name[96], figure[64];
+} compared_run;
+
 /* Set `result_count`, and leave the rest zero. Results are drawn as they are added, so that only
  * one need be in memory. */
 typedef struct {
     size_t result_count, added;
     bool has_simulated;
     html verdicts, sections;
+    compared_run runs[REPORT_MOST_COMPARED];
+    size_t run_count;
 } report;
 
 /* `path` is where the result was saved; only its last part is shown. */

@@ -2,7 +2,7 @@
 
 #include "calib/support/array.h"
 #include "calib/support/text.h"
-#include "ui/report/keys.h"
+#include "ui/cli/outcome.h"
 #include "ui/report/parts.h"
 
 #include <math.h>
@@ -107,9 +107,10 @@ void write_plain_section(html *page, const json_t *result)
     {
         if (json_is_object(json_array_get(value, 0)) && !is_shown_elsewhere(key) &&
             count++ < MOST_FIELDS)
-            write_list(page, key, key_items(result, key, MOST_ROWS));
+            write_list(page, key, field_items(result, &(field){.key = key}, MOST_ROWS));
     }
-    field_list notes = key_items(result, "notes", MOST_FIELDS);
+    field_list notes = field_items(result, &(field){.key = "notes"}, MOST_FIELDS);
     for (size_t i = 0; i < notes.count; i++)
-        html_write(page, "<p class='aside'>%s</p>\n", key_text(item_at(notes, i), "message", ""));
+        html_write(page, "<p class='aside'>%s</p>\n",
+                   field_text(item_at(notes, i), &MESSAGE.message, ""));
 }

@@ -3,7 +3,6 @@
 #include "calib/file/encoding.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
-#include "ui/report/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,15 +21,16 @@ static size_t most_values_in(const char *text, size_t size)
 static thock_status check_kind(const json_t *first, bool has_more, const char *name,
                                thock_error *error)
 {
-    if (key_text(first, "type", NULL) && !json_object_get(first, "warnings"))
+    if (json_object_get(first, "type") && !field_value(first, &OUTCOME.warnings))
         return THOCK_FAIL(error, THOCK_BAD_FILE,
                           "%s looks like a trace, not a result. Analyse it first, with: "
                           "thock trace FILE --json > result.json",
                           name);
-    if (!json_object_get(first, "command") || !json_is_array(json_object_get(first, "warnings")))
+    if (!field_value(first, &OUTCOME.command) ||
+        !json_is_array(field_value(first, &OUTCOME.warnings)))
         return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is JSON, but not a thock result. " HOW_TO_SAVE,
                           name);
-    if (key_number(first, "format") > CLI_RESULT_FORMAT)
+    if (field_number(first, &OUTCOME.format) > CLI_RESULT_FORMAT)
         return THOCK_FAIL(error, THOCK_NEWER_VERSION,
                           "%s was written by a later thock. Update thock to draw it.", name);
     if (has_more)

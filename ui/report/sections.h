@@ -16,7 +16,4 @@ void write_glitch_section(html *page, const json_t *result); /* glitch, soak */
 /* Any other result, as a list of its fields. */
 void write_plain_section(html *page, const json_t *result);
 
-/* The arguments, devices and load that a result was made with. */
-void write_run_facts(html *page, const json_t *result);
-
 #endif

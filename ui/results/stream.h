@@ -11,7 +11,10 @@
     X(host_api, TEXT, stream->host_api, "Through")                                            \
     X(sample_rate, NUMBER, stream->sample_rate, "Sample rate", UNIT_HZ)                       \
     X(buffer_frames, COUNT, stream->buffer_frames, "Block", UNIT_FRAMES)                      \
-    X(reported_output_ms, NUMBER, stream->reported_output_ms, "Output, as reported", UNIT_MS) \
+    X(reported_output_ms, NUMBER, stream->reported_output_ms, "Output, as reported", UNIT_MS, \
+      .margin = &STREAM.reported_output_uncertainty_ms)                                       \
+    X(reported_output_uncertainty_ms, NUMBER, stream->reported_output_uncertainty_ms, NULL,   \
+      UNIT_MS)                                                                                \
     X(reported_input_ms, NUMBER, stream->reported_input_ms, "Input, as reported", UNIT_MS)    \
     X(queue_ms, NUMBER, stream->queue_ms, "thock's own queue", UNIT_MS)                       \
     X(input_is_monitor, FLAG, stream->input_is_monitor, NULL)                                 \

@@ -39,7 +39,7 @@ DECLARE_FIELDS(MAIN_WAIT, MAIN_WAIT_ROWS);
     X(planned, COUNT, kind->planned, "Planned", .is_main = true)                                  \
     X(started, COUNT, kind->started, "Started", .is_main = true)                                  \
     X(late, COUNT, kind->late, "Late", .is_main = true)                                           \
-    X(estimated, COUNT, kind->estimated, NULL)                                                    \
+    X(estimated, COUNT, kind->estimated, "Estimated")                                             \
     X(silent, COUNT, kind->silent, "With no sound")                                               \
     X(missing_voices, LIST, (kind->missing, json_integer(kind->missing_voices[i])),               \
       "Voices with no callback")                                                                  \

@@ -29,7 +29,7 @@ static void real_results_are_drawn(void **state)
     assert_contains(page.words, "hearing job 1 blocked it for 50.0 ms");
     assert_contains(page.words, "lock: 30.00 ms");
     assert_contains(page.words, "Main wait: lock");
-    assert_contains(page.words, "step Estimated starts: 1.");
+    assert_contains(page.words, "started after about");
 }
 
 static void all_verdicts_come_before_any_chart(void **state)
@@ -46,6 +46,23 @@ static void all_verdicts_come_before_any_chart(void **state)
     assert_contains(markup, "href='#result-3'");
     assert_contains(markup, "id='result-3'");
     assert_null(strstr(markup, SOURCE_FOLDER));
+}
+
+static void runs_of_one_kind_share_a_chart_and_name_no_user(void **state)
+{
+    (void)state;
+    json_t *result = json_load_file(SEED("results/watch.json"), 0, NULL);
+    json_object_set_new(result, "verdict", json_string("See /home/kim/take.wav."));
+    json_object_set_new(json_object_get(result, "key_to_sound_ms"), "median", json_real(123));
+    assert_int_equal(json_dump_file(result, scratch_path("after.json"), 0), 0);
+    json_decref(result);
+    ASK_THOCK(0, "report", SEED("results/watch.json"), scratch_path("after.json"), "--out",
+              scratch_path("both.html"));
+    const char *words = read_page(read_whole_file(scratch_path("both.html"), NULL)).words;
+    assert_contains(words, "Key to sound, in 2 runs");
+    assert_contains(words, "after.json 123");
+    assert_contains(words, "See ~/take.wav.");
+    assert_null(strstr(words, "kim"));
 }
 
 /* What `>` writes in Windows PowerShell. */
@@ -136,6 +153,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_results_are_drawn),
         cmocka_unit_test(all_verdicts_come_before_any_chart),
+        cmocka_unit_test(runs_of_one_kind_share_a_chart_and_name_no_user),
         cmocka_unit_test(utf16_with_crlf_reads_like_utf8),
         cmocka_unit_test(a_bad_file_is_named_and_the_old_page_kept),
         cmocka_unit_test(the_page_never_replaces_a_result),

@@ -73,8 +73,8 @@ static void the_verdict_comes_first_and_the_run_last(void **state)
                                            "Where the delay goes",
                                            "thock measure --output 'Ann'\\''s speakers'",
                                            "Microphone",
-                                           "ALSA, 48000 Hz, blocks of 256 frames",
-                                           "8 cores; load 0.50 before and 1.25 after"};
+                                           "48000 Hz",
+                                           "Load after1.25"};
     const char *words = page_of_result(seed("measure")).words;
     for (size_t i = 0; i < THOCK_COUNT(in_order); i++) {
         assert_contains(words, in_order[i]);
