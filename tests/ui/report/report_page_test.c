@@ -58,9 +58,9 @@ static void a_watched_game_shows_its_shares_and_its_change(void **state)
     assert_true(page.chart_count >= 3);
     assert_contains(page.words, "-20.0 ms");
     assert_contains(page.words, "<b>Rocks</b>");
-    assert_bar(page, "silence in the file: 40.00 ms", 30, 40);
-    assert_bar(page, "the output, from a profile: 20.00 ms", 80, 20);
-    assert_bar(page, "key to picture: 25.00 ms", 0, 25);
+    assert_bar(page, "file: 40.00 ms", 30, 40);
+    assert_bar(page, "by its profile: 20.00 ms", 80, 20);
+    assert_bar(page, "to picture: 25.00 ms", 0, 25);
 }
 
 static void the_verdict_comes_first_and_the_run_last(void **state)
