@@ -4,6 +4,7 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "tests/support/scratch.h"
+#include "tests/support/stalls.h"
 #include "tests/support/test.h"
 
 #include <fcntl.h>
@@ -117,6 +118,7 @@ process_result process_wait(process *child, double limit_s)
     result.json = json_loads(result.out, 0, NULL);
     if (result.json)
         keep_until_exit(result.json, release_json);
+    tell_of_stalls_in_json(result.json);
     return result;
 }
 
