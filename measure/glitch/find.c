@@ -121,7 +121,7 @@ thock_status glitch_find(const glitch_audio *recording, const glitch_config *con
     if (status == THOCK_OK && reference && !result->reference_plays)
         status = THOCK_FAIL(error, THOCK_NO_SIGNAL,
                             "%s was not found in %s. The recording must hold that sound alone, at "
-                            "its own pitch, and not through a room. Or leave out --reference.",
+                            "its own pitch, and not through a room.",
                             reference->name, recording->name);
     result->log = search.log;
     if (status == THOCK_OK) {

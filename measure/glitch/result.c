@@ -7,18 +7,6 @@
 
 enum { MIN_SERIES = 3, MAX_INTERVALS = 2048, ANY_KIND = GLITCH_KIND_COUNT };
 
-const char *glitch_mode_name(glitch_mode mode)
-{
-    static const char *const names[] = {"music", "tone", "reference"};
-    return names[mode];
-}
-
-const char *glitch_recurrence_name(glitch_recurrence recurrence)
-{
-    static const char *const names[] = {"none", "few", "regular", "intermittent"};
-    return names[recurrence];
-}
-
 /* Clipping follows the content's own rhythm, and so does a fault in the source. */
 static bool is_in_series(const glitch *found, int kind)
 {
@@ -88,31 +76,6 @@ static void find_recurrence(glitch_result *result)
                                                : GLITCHES_NONE;
 }
 
-static void append_counts(glitch_result *result)
-{
-    static const char *const names[GLITCH_KIND_COUNT][2] = {
-        {"dropout", "dropouts"},
-        {"stutter", "stutters"},
-        {"skip", "skips"},
-        {"pop", "pops"},
-        {"clipped passage", "clipped passages"},
-        {"zipper", "zippers"},
-        {"double trigger", "double triggers"},
-        {"unnamed fault", "unnamed faults"},
-        {"lost channel", "lost channels"},
-        {"swap of channels", "swaps of channels"}};
-    size_t left = result->log.count;
-    for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++) {
-        size_t count = result->log.kind_counts[kind];
-        if (!count)
-            continue;
-        const char *joint = left == result->log.count ? "" : left == count ? " and " : ", ";
-        thock_append_to(result->verdict, sizeof result->verdict, "%s%zu %s", joint, count,
-                        names[kind][count != 1]);
-        left -= count;
-    }
-}
-
 bool glitch_has_unmatched(const glitch_result *result)
 {
     const double min_unmatched_s = 0.02;
@@ -127,41 +90,6 @@ gate_evidence glitch_evidence(const glitch_result *result)
     if (glitch_has_unmatched(result))
         part.checked = fmax(0, part.checked - result->unmatched_s);
     return (gate_evidence){{part}, .part_count = 1, .figure = (double)result->log.count};
-}
-
-static void write_verdict(glitch_result *result)
-{
-    char *text = result->verdict;
-    const size_t size = sizeof result->verdict;
-    const glitch_log *log = &result->log;
-    thock_print_to(text, size, "%s", log->count ? "" : "No glitch");
-    append_counts(result);
-    thock_append_to(text, size, " in %s s", thock_format_number(result->duration_s, 1).text);
-    if (!log->count && result->mode == GLITCH_IN_MUSIC)
-        thock_append_to(text, size, " that the recording alone can prove");
-    thock_append_to(text, size, ".");
-    if (!isnan(result->started_s))
-        thock_append_to(text, size, " The sound is missing until %s s.",
-                        thock_format_number(result->started_s, 3).text);
-    if (!isnan(result->stopped_s))
-        thock_append_to(text, size, " %s ends too soon, at %s s.",
-                        result->one_plays_on ? "A channel" : "The sound",
-                        thock_format_number(result->stopped_s, 3).text);
-    if (glitch_has_unmatched(result))
-        thock_append_to(text, size, " For %s s it could not be checked.",
-                        thock_format_number(result->unmatched_s, 2).text);
-    if (log->in_source_count && log->in_source_count == log->count)
-        thock_append_to(text, size, " %s in the reference too: mend the content, not the engine.",
-                        log->count == 1 ? "It is" : "All are");
-    else if (log->in_source_count)
-        thock_append_to(text, size, " The reference has %zu of them too.", log->in_source_count);
-    if (result->recurrence == GLITCHES_REGULAR)
-        thock_append_to(text, size,
-                        " They recur every %s s: look for constant contention, such as a timer or "
-                        "a periodic task, or for a loop of that length.",
-                        thock_format_number(result->period_s, 3).text);
-    else if (result->recurrence == GLITCHES_INTERMITTENT)
-        thock_append_to(text, size, " They are intermittent: look for load spikes at those times.");
 }
 
 glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mode)
@@ -184,7 +112,6 @@ void glitch_conclude(glitch_result *result)
     glitch_log_sort(&result->log);
     result->log.audio = NULL;
     find_recurrence(result);
-    write_verdict(result);
 }
 
 void glitch_result_free(glitch_result *result)

@@ -32,8 +32,8 @@ typedef struct {
     double started_s;  /* where it came in, after silence in place of its opening; else NaN */
 
     glitch_recurrence recurrence;
-    double period_s; /* NaN unless regular */
-    char verdict[512];
+    double period_s;   /* NaN unless regular */
+    uint32_t unsought; /* a bit for each kind that cannot be told in this recording */
 } glitch_result;
 
 glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mode);
@@ -46,17 +46,5 @@ void glitch_result_free(glitch_result *result);
 bool glitch_has_unmatched(const glitch_result *result);
 
 gate_evidence glitch_evidence(const glitch_result *result);
-
-const char *glitch_mode_name(glitch_mode mode);
-const char *glitch_recurrence_name(glitch_recurrence recurrence);
-
-enum { GLITCH_MAX_CAUSES = 5 };
-
-typedef struct {
-    char sentences[GLITCH_MAX_CAUSES][320];
-    size_t count;
-} glitch_causes;
-
-glitch_causes glitch_causes_of(const glitch_result *result, const glitch *found);
 
 #endif

@@ -208,31 +208,6 @@ static void warn(const soak_analysis *analysis, const soak_result *result, thock
     glitch_warn_of_overflow(&result->glitches.log, notices);
 }
 
-static void add_blame_to_verdict(soak_result *result)
-{
-    static const char *const findings[] = {
-        "our callback ran long", "our callback ran long", "we were not scheduled",
-        "the driver flagged an xrun though we kept time", "our callbacks kept time"};
-    glitch_result *glitches = &result->glitches;
-    size_t counts[SOAK_ELSEWHERE + 1] = {0};
-    soak_blame commonest = SOAK_CALLBACK_BUSY;
-    for (size_t i = 0; i < glitches->log.listed; i++) {
-        const glitch *found = &glitches->log.items[i];
-        soak_blame blame = result->contexts[found->order].blame;
-        if (soak_may_be_timing(found) && ++counts[blame] > counts[commonest])
-            commonest = blame;
-    }
-    if (!counts[commonest])
-        return;
-    char which[32];
-    thock_print_to(which, sizeof which, "%zu of them", counts[commonest]);
-    thock_append_to(glitches->verdict, sizeof glitches->verdict, " At %s, %s.",
-                    glitches->log.count == 1                   ? "that moment"
-                    : counts[commonest] == glitches->log.count ? "each"
-                                                               : which,
-                    findings[commonest]);
-}
-
 thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_notices *notices,
                            thock_error *error)
 {
@@ -254,7 +229,6 @@ thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_n
     analysis->log = (glitch_log){0};
     analysis->contexts = NULL;
     glitch_conclude(&result->glitches);
-    add_blame_to_verdict(result);
     warn(analysis, result, notices);
     return THOCK_OK;
 }

@@ -62,18 +62,4 @@ thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_n
                            thock_error *error);
 void soak_result_free(soak_result *result);
 
-/* No timing causes a change of level, so nobody is blamed for one. */
-static inline bool soak_may_be_timing(const glitch *found)
-{
-    return found->kind != GLITCH_CLIPPING && found->kind != GLITCH_ZIPPER;
-}
-
-const char *soak_blame_name(soak_blame blame);
-
-typedef struct {
-    char text[320];
-} soak_sentence;
-
-soak_sentence soak_explain(const soak_result *result, const soak_context *context);
-
 #endif

@@ -73,38 +73,3 @@ soak_context timeline_context(const soak_timeline *timeline, thock_span span)
     context.blame = blame_for(timeline, &context.strain);
     return context;
 }
-
-const char *soak_blame_name(soak_blame blame)
-{
-    static const char *const names[] = {"callback_busy", "callback_blocked", "not_scheduled",
-                                        "driver", "elsewhere"};
-    return names[blame];
-}
-
-soak_sentence soak_explain(const soak_result *result, const soak_context *context)
-{
-    soak_sentence sentence;
-    char *text = sentence.text;
-    const size_t size = sizeof sentence.text;
-    thock_number_text block_ms = thock_format_number(result->block_ms, 1);
-    if (context->blame == SOAK_CALLBACK_BUSY || context->blame == SOAK_CALLBACK_BLOCKED)
-        thock_print_to(text, size, "Our callback ran long: %s ms for a block of %s ms, %s.",
-                       thock_format_number(context->strain.wall_ms, 1).text, block_ms.text,
-                       context->blame == SOAK_CALLBACK_BUSY
-                           ? "most of it computing"
-                           : "most of it off the CPU, so it was blocked or pre-empted");
-    else if (context->blame == SOAK_NOT_SCHEDULED)
-        thock_print_to(text, size,
-                       "We were not scheduled: a callback began %s ms late, with blocks of %s ms. "
-                       "Try --realtime, --cpu or a larger buffer.",
-                       thock_format_number(context->strain.late_ms, 1).text, block_ms.text);
-    else if (context->blame == SOAK_DRIVER)
-        thock_print_to(text, size,
-                       "The driver flagged an xrun though our callbacks kept time: "
-                       "look at the sound server and its other clients.");
-    else
-        thock_print_to(text, size,
-                       "Our callbacks kept time and the driver flagged nothing (some never do): "
-                       "look past them, at the system's mixer, the device or the link.");
-    return sentence;
-}

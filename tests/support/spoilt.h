@@ -4,6 +4,7 @@
 
 #include "calib/support/random.h"
 #include "measure/glitch/find.h"
+#include "ui/results/glitch_words.h"
 
 enum { SPOILT_RATE = 48000, SPOILT_LEAD_FRAMES = 7001 };
 

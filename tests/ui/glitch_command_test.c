@@ -49,7 +49,7 @@ static void text_lists_it_and_the_gate_counts_it(void **state)
     const char *path = save_tone_with_a_dropout();
     process_result run = RUN_THOCK("glitch", path, "--max-glitches", "0");
     assert_int_equal(run.exit_code, 4);
-    assert_contains(run.out, "dropout             600     12.50      1200  1");
+    assert_contains(run.out, "dropout     600");
     ASK_THOCK(0, "glitch", path, "--max-glitches", "1");
 }
 

@@ -2,7 +2,6 @@
 #include "ui/cli/device_options.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
-#include "ui/results/glitch.h"
 
 enum { DEFAULT_SECONDS = 30, MAX_SECONDS = 30 * 24 * 3600 };
 
@@ -33,10 +32,12 @@ static cli_exit run(cli_call *call)
         return cli_fail(call, &error);
     glitch_result *glitches = &outcome.result.glitches;
     glitches->own_block_frames = (int64_t)cli_number(call, "frame-size", 0);
-    if (!call->json)
-        print_soak(&config, &outcome);
-    cli_exit code =
-        finish_with_glitches(call, glitches, call->json ? soak_json(&config, &outcome) : NULL);
+    json_t *json = soak_json(&config, &outcome);
+    if (!call->json) {
+        cli_paragraph(0, "%s", field_text(json, &GLITCHES.verdict, ""));
+        print_stream(&outcome.stream);
+    }
+    cli_exit code = finish_with_glitches(call, glitches, json, SOAK.rows);
     soak_result_free(&outcome.result);
     return code;
 }
@@ -59,10 +60,8 @@ const cli_command soak_command = {
     .audience = CLI_FOR_DEVELOPERS,
     .summary = "play through a loopback, and find each glitch and its cause",
     .description =
-        "Plays a chord on every output and checks all of it as it comes back, for "
-        "seconds or hours. Each glitch is set beside the driver's xrun flags, the "
-        "callback's lateness, its wall and CPU time, and the machine's load, which tells "
-        "a callback that ran long from one that was not scheduled.\n"
+        "Plays a chord on every output and checks it as it comes back, for seconds or hours. Each "
+        "glitch is set beside how the audio callback fared at that moment.\n"
         "Wire the output to the input first: the chord peaks at -12 dBFS.",
     .examples = "thock soak --seconds 600 --max-glitches 0\n"
                 "thock soak --device virtual --seconds 4 --stall-ms 50",

@@ -12,14 +12,6 @@ static const double same_moment_s = 0.0011;
 static const double same_fault_s = 0.05;
 static const double clipping_pause_s = 0.5;
 
-const char *glitch_kind_name(glitch_kind kind)
-{
-    static const char *const names[GLITCH_KIND_COUNT] = {
-        "dropout", "stutter",        "skip",  "pop",          "clipping",
-        "zipper",  "double_trigger", "fault", "lost_channel", "swap"};
-    return names[kind];
-}
-
 bool glitch_log_init(glitch_log *log, const glitch_audio *audio)
 {
     *log = (glitch_log){.audio = audio,

@@ -15,6 +15,9 @@ typedef enum {
     GLITCH_FAULT, /* the sound broke, or was replaced, in a way that has no name here */
     GLITCH_LOST_CHANNEL,
     GLITCH_SWAP,
+    GLITCH_INVERTED_CHANNEL,
+    GLITCH_LATE_CHANNEL,
+    GLITCH_MONO,
     GLITCH_KIND_COUNT
 } glitch_kind;
 
@@ -54,8 +57,6 @@ typedef struct {
     size_t count, kind_counts[GLITCH_KIND_COUNT], in_source_count;
     glitch_waveform *waveforms;
 } glitch_log;
-
-const char *glitch_kind_name(glitch_kind kind);
 
 /* False when memory runs out. Nothing else allocates. */
 bool glitch_log_init(glitch_log *log, const glitch_audio *audio);

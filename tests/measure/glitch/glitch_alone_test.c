@@ -170,15 +170,16 @@ static void lengths_are_matched_against_engines(void **state)
     };
     for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
         glitch_result result = {.sample_rate = cases[i].sample_rate, .own_block_frames = 300};
-        glitch_causes causes = glitch_causes_of(&result, &(glitch){.frames = cases[i].frames});
-        assert_contains(causes.sentences[0], "starved");
-        assert_contains(causes.sentences[1], cases[i].named);
-        assert_null(strstr(causes.sentences[1], cases[i].not_named));
+        glitch found = {.frames = cases[i].frames};
+        glitch_words hint = glitch_block_hint(&result, &found),
+                     cause = glitch_cause(&result, &found);
+        assert_contains(cause.text, "starved");
+        assert_contains(hint.text, cases[i].named);
+        assert_null(strstr(hint.text, cases[i].not_named));
     }
-    glitch_causes causes =
-        glitch_causes_of(&(glitch_result){.sample_rate = 48000}, &(glitch){.frames = 700});
-    assert_int_equal(causes.count, 1);
-    assert_null(strstr(causes.sentences[0], "starved"));
+    glitch_words cause =
+        glitch_cause(&(glitch_result){.sample_rate = 48000}, &(glitch){.frames = 700});
+    assert_null(strstr(cause.text, "starved"));
 }
 
 static void the_list_is_bounded_and_the_count_is_not(void **state)

@@ -221,7 +221,6 @@ static void sound_that_dies_or_is_cut_off_is_not_whole(void **state)
     thock_notices notices = {0};
     glitch_result result = compare(played, sound, digital, &notices);
     assert_near(result.stopped_s * SPOILT_RATE, SPOILT_LEAD_FRAMES + AT, 1);
-    assert_contains(result.verdict, "ends too soon");
     assert_int_equal(gate(&result, &notices), THOCK_NOT_MEASURED);
     expect_none(result, "a sound that dies");
 
@@ -314,7 +313,7 @@ static void a_channel_that_comes_in_late_or_leaves_early_is_lost(void **state)
     glitch_result_free(&result);
 
     result = reroute(sounds, AT, 0, -1);
-    assert_contains(result.verdict, "A channel ends too soon");
+    assert_int_equal(result.log.kind_counts[GLITCH_LOST_CHANNEL], 1);
     glitch_result_free(&result);
     thock_signal_free(&heard[1]);
     thock_signal_free(&sounds[0]);

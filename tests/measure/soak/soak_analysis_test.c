@@ -119,13 +119,12 @@ static void the_callbacks_are_blamed_only_when_they_faltered(void **state)
     static const struct {
         mishap befalls;
         soak_blame blame;
-        const char *words;
     } cases[] = {
-        {{.wall_ms = 30, .cpu_ms = 29}, SOAK_CALLBACK_BUSY, "ran long"},
-        {{.wall_ms = 30, .cpu_ms = 0.1, .xrun = true}, SOAK_CALLBACK_BLOCKED, "ran long"},
-        {{.late_ms = 30}, SOAK_NOT_SCHEDULED, "not scheduled"},
-        {{.xrun = true}, SOAK_DRIVER, "flagged an xrun"},
-        {{.late_ms = 0}, SOAK_ELSEWHERE, "kept time"},
+        {{.wall_ms = 30, .cpu_ms = 29}, SOAK_CALLBACK_BUSY},
+        {{.wall_ms = 30, .cpu_ms = 0.1, .xrun = true}, SOAK_CALLBACK_BLOCKED},
+        {{.late_ms = 30}, SOAK_NOT_SCHEDULED},
+        {{.xrun = true}, SOAK_DRIVER},
+        {{.late_ms = 0}, SOAK_ELSEWHERE},
     };
     for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
         thock_signal played = chord(1.5);
@@ -135,7 +134,6 @@ static void the_callbacks_are_blamed_only_when_they_faltered(void **state)
         assert_int_equal(result.contexts[0].blame, cases[i].blame);
         assert_int_equal(result.contexts[0].strain.xrun, cases[i].befalls.xrun);
         assert_near(result.contexts[0].strain.load, 7, 0);
-        assert_contains(result.glitches.verdict, cases[i].words);
         soak_result_free(&result);
     }
 }
