@@ -15,15 +15,15 @@ static void write_shares(html *page, const json_t *result)
         legend_entry entry;
         double ms;
     } parts[] = {
-        {{INK_AMBER, is_by_stage ? "Waiting for frame and mixer" : SHARES.frame_ms.label},
+        {{INK_AMBER, is_by_stage ? "waiting for frame and mixer" : "waiting for a frame"},
          field_number(shares, is_by_stage ? &SHARES.wait_ms : &SHARES.frame_ms)},
-        {{INK_VIOLET, SHARES.buffer_ms.label},
+        {{INK_VIOLET, "the audio buffer"},
          field_number(shares, is_by_stage ? &SHARES.queue_ms : &SHARES.buffer_ms)},
-        {{INK_ROSE, SHARES.silence_ms.label}, field_number(shares, &SHARES.silence_ms)},
-        {{INK_TEAL, SHARES.logic_ms.label}, field_number(shares, &SHARES.logic_ms)},
-        {{INK_GREY, SHARES.unexplained_ms.label},
+        {{INK_ROSE, "silence in the file"}, field_number(shares, &SHARES.silence_ms)},
+        {{INK_TEAL, "the game's logic"}, field_number(shares, &SHARES.logic_ms)},
+        {{INK_GREY, "unexplained"},
          field_number(shares, is_by_stage ? &SHARES.rest_ms : &SHARES.unexplained_ms)},
-        {{INK_GREEN, "The output, by its profile"},
+        {{INK_GREEN, "the output, from a profile"},
          field_number(field_value(result, &WATCH.hardware_ms), &OUTPUT_SHARE.estimate)},
     };
     legend_entry legend[THOCK_COUNT(parts) + 1];
@@ -39,7 +39,7 @@ static void write_shares(html *page, const json_t *result)
     double picture_ms = field_number(result, &WATCH.key_to_picture_ms);
     span_include(&range, picture_ms);
     if (!isnan(picture_ms))
-        legend[known++] = (legend_entry){INK_BLUE, WATCH.key_to_picture_ms.label};
+        legend[known++] = (legend_entry){INK_BLUE, "key to picture"};
 
     open_figure(page, "Where the time goes");
     write_legend(page, legend, known);
@@ -51,7 +51,7 @@ static void write_shares(html *page, const json_t *result)
     close_lane(&chart);
     if (!isnan(picture_ms)) {
         open_lane(&chart, "Picture", NULL);
-        lane_stack(&chart, picture_ms, INK_BLUE, WATCH.key_to_picture_ms.label);
+        lane_stack(&chart, picture_ms, INK_BLUE, "key to picture");
         close_lane(&chart);
     }
     close_lanes(&chart, "ms after the key");

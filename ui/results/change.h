@@ -8,10 +8,10 @@
 
 #define CHANGE_ROWS(X)                                                                         \
     X(change_ms, NUMBER, change->ms, "Change from the baseline", UNIT_MS,                      \
-      .margin = &CHANGE.change_margin_ms, .is_main = true)                                     \
+      .margin = &CHANGE.change_margin_ms, .is_main = true, .decimals = 1)                      \
     X(change_margin_ms, NUMBER, change->margin_ms, NULL, UNIT_MS)                              \
     X(change_ci95_ms, RANGE, (change->ms - change->margin_ms, change->ms + change->margin_ms), \
-      NULL, UNIT_MS)                                                                           \
+      "Its 95% interval", UNIT_MS)                                                             \
     X(mean_ms, NUMBER, change->after_ms, "Mean", UNIT_MS)
 DECLARE_FIELDS(CHANGE, CHANGE_ROWS);
 json_t *change_json(const figure_change *change);
