@@ -14,7 +14,7 @@
 
 static const char DEFAULT_COMMAND[] = "screen";
 
-static bool command_returned;
+static cli_call *running; /* NULL once the command has returned */
 
 /* Looked for before parsing, so that even a usage error is given as JSON. */
 static bool was_typed(const cli_call *call, const char *flag)
@@ -39,8 +39,11 @@ static cli_exit fail_unknown_command(cli_call *call, const char *name)
 /* Xlib, for one, calls exit() when its server goes, and its reason is hidden with the chatter. */
 static void explain_early_exit(void)
 {
-    if (!command_returned)
-        cli_tell("thock: A library ended the program. Run again with --verbose for its reason.");
+    static const thock_error error = {THOCK_NO_DISPLAY,
+                                      "A library ended the program, as happens when the display's "
+                                      "server goes. Run again with --verbose for its reason."};
+    if (running)
+        (void)cli_fail(running, &error);
 }
 
 static cli_exit report_interruption(void *user)
@@ -89,8 +92,9 @@ static cli_exit dispatch(cli_call *call)
         as_parsed = *call;
         cli_end_when_interrupted(report_interruption, &as_parsed);
     }
+    running = call;
     cli_exit code = call->command->run(call);
-    command_returned = true;
+    running = NULL;
     return code;
 }
 
