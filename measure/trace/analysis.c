@@ -1,10 +1,143 @@
 #include "measure/trace/analysis.h"
 
+#include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/trace/blame.h"
-#include "measure/trace/cause.h"
 #include "measure/trace/kinds.h"
 #include "measure/trace/order.h"
+#include "measure/trace/tally.h"
+
+/* Hand-overs are stamped a little apart, so a small excess is not two jobs at once. */
+static const double OVERLAP_SHARE = 1.01, OVERLAP_SLACK_MS = 0.1;
+
+static double before_callback_ms(const thock_log_job *sound, const thock_log_stage *stage)
+{
+    return fmax(fmin(stage->end_ms, sound->started_ms) - fmax(stage->start_ms, sound->planned_ms),
+                0);
+}
+
+/* The sound's longest stage, once the time that others blocked it is taken from its queue. */
+static const thock_log_name *longest_own_stage(const thock_slow_sound *slow, thock_tally *tally)
+{
+    const thock_log_job *sound = slow->job;
+    for (size_t i = 0; i < sound->stage_count; i++) {
+        const thock_log_stage *stage = &sound->stages[i];
+        double own_ms = before_callback_ms(sound, stage);
+        if (!stage->thread && stage->name->is_queue && slow->waited_ms > 0)
+            own_ms *= 1 - fmin(slow->blocked_ms / slow->waited_ms, 1);
+        if (!stage->within)
+            thock_tally_add(tally, stage->name, own_ms);
+    }
+    return thock_tally_take_largest(tally).name;
+}
+
+static void blame_own_stage(thock_slow_sound *slow, const thock_log_name *name, thock_tally *tally)
+{
+    double stage_ms = 0;
+    bool in_stage = false, on_thread = false;
+    for (size_t i = 0; i < slow->job->stage_count; i++) {
+        const thock_log_stage *stage = &slow->job->stages[i];
+        if (!stage->within)
+            in_stage = stage->name == name;
+        if (in_stage && !stage->within) {
+            stage_ms += before_callback_ms(slow->job, stage);
+            on_thread |= stage->thread != NULL;
+        }
+        if (in_stage)
+            thock_tally_add_wait(tally, stage, before_callback_ms(slow->job, stage));
+    }
+    slow->own_stage = (thock_named_time){name, stage_ms};
+    slow->own_wait = thock_tally_take_largest(tally);
+    slow->cause = on_thread || !name->is_queue ? CAUSE_OWN_STAGE : CAUSE_OWN_QUEUE;
+}
+
+/* Whichever took the most: other jobs, the sound's own stages, or nothing stamped. */
+static void find_cause(thock_slow_sound *slow, thock_tally *tally)
+{
+    double blocked_ms = fmin(slow->blocked_ms, slow->waited_ms);
+    double own_ms = slow->callback_delay_ms - slow->unaccounted_ms - blocked_ms;
+    const thock_log_name *own_stage = longest_own_stage(slow, tally);
+    if (slow->listed_blockers > 0 && blocked_ms >= own_ms && blocked_ms >= slow->unaccounted_ms) {
+        double worst_ms = slow->blockers[0].overlap_ms;
+        bool is_shared = 2 * worst_ms < slow->blocked_ms && slow->blocking_kind.jobs > 1 &&
+                         slow->blocking_kind.overlap_ms > worst_ms;
+        slow->cause = is_shared ? CAUSE_KIND_OF_JOB : CAUSE_ONE_JOB;
+    } else if (own_stage && own_ms >= slow->unaccounted_ms) {
+        blame_own_stage(slow, own_stage, tally);
+    } else {
+        slow->own_stage.ms = own_ms;
+        slow->cause = own_ms > slow->unaccounted_ms ? CAUSE_ORPHAN_WAITS : CAUSE_NOT_STAMPED;
+    }
+}
+
+/* Sounds that the mixer took in time, and that the output's buffer then made late. */
+static size_t late_by_output(const thock_trace_result *result)
+{
+    const thock_log *log = result->log;
+    size_t count = 0;
+    for (size_t i = 0; i < log->job_count; i++) {
+        double delay_ms = thock_log_delay_ms(&log->jobs[i]);
+        count += delay_ms <= result->late_ms &&
+                 delay_ms + log->session.output_latency_ms > result->late_ms;
+    }
+    return count;
+}
+
+static void warn_of_the_run(const thock_log_session *session, thock_notices *notices)
+{
+    double load = fmax(session->load_before, session->load_after);
+    if (session->cores > 0 && load > session->cores)
+        THOCK_NOTIFY_WITH(notices, NOTICE_BUSY_MACHINE, .number = {load, session->cores});
+    if (session->driver && thock_same_ignoring_case(session->driver, "dummy"))
+        THOCK_NOTIFY(notices, NOTICE_DUMMY_DRIVER);
+    if (session->dropped_stamps > 0)
+        THOCK_NOTIFY_WITH(notices, NOTICE_DROPPED_STAMPS, .number = {session->dropped_stamps});
+    if (session->cut_line)
+        THOCK_NOTIFY_WITH(notices, NOTICE_TRACE_CUT, .number = {(double)session->cut_line});
+    else if (!session->ended)
+        THOCK_NOTIFY(notices, NOTICE_TRACE_UNFINISHED);
+}
+
+static void warn_of_the_joins(thock_trace_result *result)
+{
+    const thock_log *log = result->log;
+    if (result->missing)
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_MISSING_CALLBACK,
+                          .number = {(double)result->missing});
+    if (log->stray_callbacks)
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_STRAY_CALLBACK,
+                          .number = {(double)log->stray_callbacks});
+    if (log->unplanned_jobs)
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_UNPLANNED_JOB,
+                          .number = {(double)log->unplanned_jobs});
+    if (result->estimated)
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_ESTIMATED_START,
+                          .number = {(double)result->estimated, (double)result->started});
+}
+
+static void warn_of_the_blockers(const thock_slow_sound *slow, thock_notices *notices)
+{
+    if (slow->blocked_ms > OVERLAP_SHARE * slow->waited_ms + OVERLAP_SLACK_MS)
+        THOCK_NOTIFY(notices, NOTICE_SHARED_THREAD_NAME);
+    if (slow->listed_blockers < slow->blocker_count)
+        THOCK_NOTIFY_WITH(notices, NOTICE_BLOCKERS_CUT,
+                          .number = {(double)THOCK_TRACE_MAX_BLOCKERS});
+}
+
+/* Fills the causes and the notices of a result that is otherwise complete. */
+static void thock_find_causes(thock_trace_result *result, thock_tally *tally)
+{
+    warn_of_the_run(&result->log->session, &result->notices);
+    warn_of_the_joins(result);
+    for (size_t i = 0; i < result->slow_count; i++) {
+        find_cause(&result->slowest[i], tally);
+        warn_of_the_blockers(&result->slowest[i], &result->notices);
+    }
+    size_t also_late = late_by_output(result);
+    if (also_late > 0)
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_OUTPUT_LATENCY,
+                          .number = {(double)also_late, result->log->session.output_latency_ms});
+}
 
 static int worst_first(const void *left, const void *right)
 {
