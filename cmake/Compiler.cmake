@@ -14,6 +14,10 @@ if(MSVC)
 else()
     add_compile_options(-Wall -Wextra -Wconversion -fno-math-errno)
 endif()
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    # That is C++'s rule. In C an enum's constants are ints, and thock's limits are written so.
+    add_compile_options(-Wno-enum-float-conversion)
+endif()
 if(CMAKE_C_COMPILER_ID STREQUAL MSVC)
     if(MSVC_VERSION LESS 1935)
         message(FATAL_ERROR "libthock needs C11 atomics. Build it with Visual Studio 2022 17.5 or "

@@ -6,6 +6,9 @@ endif()
 add_compile_definitions(_GNU_SOURCE)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 link_libraries(PkgConfig::EXPAT)
+# The newest Expat deprecates the calls that tell a position, for ones that Debian 12 and 13 lack.
+set_source_files_properties(export/xml_scan_test.c support/web_page.c
+                            PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 
 # One program for each file that matches `pattern`. Sets `variable` to their names.
 function(thock_programs variable pattern)

@@ -27,6 +27,9 @@ typedef struct {
     void *user;
 } audio_client;
 
+/* How long the callbacks have stayed away. */
+typedef enum { SILENCE_NONE, SILENCE_PAUSE, SILENCE_STALL } audio_silence;
+
 typedef struct audio_backend audio_backend;
 
 struct audio_backend {
@@ -38,21 +41,18 @@ struct audio_backend {
     double buffer_ms;   /* that was asked of the driver; 0 where it has no say */
     thock_status (*start)(audio_backend *backend, audio_client client, thock_error *error);
     /* THOCK_DEVICE_LOST if a device or its server has gone, and THOCK_NOT_READY if the stream has
-     * stopped although both are still there. Only with `is_silent` may it take a moment. */
-    thock_status (*check)(audio_backend *backend, bool is_silent, thock_error *error);
+     * stopped although both are still there. Only in a silence may it take a moment. */
+    thock_status (*check)(audio_backend *backend, audio_silence silence, thock_error *error);
     /* False if the backend had to be abandoned, and so may still call its client. */
     bool (*close)(audio_backend *backend);
 };
 
-/* Warns `rate_changed` and `host_changed`. On failure, `tried_wasapi` says whether the output was
- * WASAPI's. */
+/* Warns `rate_changed`, `host_changed` and as audio_warn_of_default. On failure, `tried_wasapi`
+ * says whether the output was WASAPI's. */
 thock_status audio_open_portaudio(const audio_request *request, audio_backend **backend,
                                   bool *tried_wasapi, thock_notices *notices, thock_error *error);
 thock_status audio_open_virtual(const audio_request *request, audio_backend **backend,
                                 thock_error *error);
-
-/* Warns `host_changed`. */
-void audio_warn_of_host(thock_notices *notices, const char *host_api, const char *reason);
 
 audio_device audio_virtual_device(void);
 

@@ -14,13 +14,17 @@ enum {
     RANK_COUNT
 };
 
-/* Adds one of PortAudio's devices. Its rank, and whether it is a monitor or a headset, are taken
- * from its names. Past AUDIO_MAX_DEVICES - 1 it is left out. */
+/* Adds one of PortAudio's devices. Its rank, and whether it is a monitor, are taken from its names.
+ * Past AUDIO_MAX_DEVICES - 1, the device of the lowest rank is left out. */
 void catalogue_add(audio_devices *devices, audio_device device);
 
 /* Adds one of the sound server's outputs or inputs. An output and an input of one name become one
  * device, and two outputs of one name are told apart by a number. */
 void catalogue_add_from_server(audio_devices *devices, audio_device device);
+
+/* With no sound server: gives ALSA's "default" the name of the card that it leads to. */
+void catalogue_name_default(audio_devices *devices, audio_direction direction, const char *name,
+                            const char *hardware);
 
 /* Hides the second ways to a device, and adds the virtual one. */
 void catalogue_finish(audio_devices *devices);

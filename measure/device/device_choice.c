@@ -5,6 +5,9 @@
 
 enum { MAX_NAMES_LISTED = 8 };
 
+#define PLUG_IN_PACKAGE \
+    "libasound2-plugins (on Fedora alsa-plugins-pulseaudio, on Arch alsa-plugins)"
+
 typedef enum { MATCH_NONE, MATCH_PART, MATCH_WHOLE } name_match;
 
 typedef struct {
@@ -38,6 +41,9 @@ static name_match match_name(const char *name, const char *typed)
 static name_match match_without_host(const audio_device *device, const char *typed,
                                      audio_direction direction)
 {
+    if (device->is_plug_in && device->rank == RANK_DEFAULT_ROUTE &&
+        is_host_default(device, direction) && thock_same_ignoring_case(typed, "default"))
+        return MATCH_WHOLE;
     if (!audio_is_on_server(device))
         return match_name(device->name, typed);
     if (catalogue_is_server_alias(typed))
@@ -68,14 +74,15 @@ static int score(const audio_device *device, wish wanted)
     if (wanted.name) {
         int match = (int)match_device(device, wanted);
         bool is_real = wanted.direction == AUDIO_OUTPUT || !device->is_monitor;
-        int points = (match * 2 + shares_host(device, wanted.partner)) * RANK_COUNT + device->rank;
+        int points = (match * 2 + shares_host(device, wanted.partner)) * 2 + !device->is_hidden;
+        points = points * RANK_COUNT + device->rank;
         return match ? points * 2 + is_real : 0;
     }
     if (!shares_host(device, wanted.partner) || (!wanted.partner && device->rank == RANK_NEVER))
         return 0;
     /* On a server the user has chosen a microphone, which need not be the output's own. */
     bool is_partner = device == wanted.partner && !audio_is_on_server(device);
-    return 1 + (is_partner * RANK_COUNT + device->rank) * 2 +
+    return 1 + ((is_partner * 2 + !device->is_hidden) * RANK_COUNT + device->rank) * 2 +
            is_host_default(device, wanted.direction);
 }
 
@@ -93,16 +100,22 @@ static thock_status fail_unmatched(const audio_devices *devices, wish wanted, th
                       noun(wanted.direction), wanted.name, names);
 }
 
-static thock_status fail_without_default(wish wanted, thock_error *error)
+static thock_status fail_without_default(const audio_devices *devices, wish wanted,
+                                         thock_error *error)
 {
     if (wanted.partner)
         return THOCK_FAIL(error, THOCK_NO_DEVICE,
                           "There is no %s to go with \"%s\". Plug one in and try again.",
                           noun(wanted.direction), wanted.partner->name);
-    return THOCK_FAIL(
-        error, THOCK_NO_DEVICE,
-        "No sound card was found. Plug one in, or start the sound server; on Linux, thock reaches "
-        "that through ALSA's plug-in for it (libasound2-plugins).");
+    if (devices->server_is_unreachable)
+        return THOCK_FAIL(error, THOCK_NO_DEVICE,
+                          "The sound server cannot be reached without ALSA's plug-in for it. "
+                          "Install " PLUG_IN_PACKAGE ".");
+    if (devices->default_is_busy)
+        return THOCK_FAIL(error, THOCK_DEVICE_BUSY,
+                          "Another program holds the sound card. Close it, and try again.");
+    return THOCK_FAIL(error, THOCK_NO_DEVICE,
+                      "No sound card was found. Plug one in, or start the sound server.");
 }
 
 thock_status audio_choose_device(const audio_devices *devices, const char *name,
@@ -124,13 +137,32 @@ thock_status audio_choose_device(const audio_devices *devices, const char *name,
         }
     }
     if (!best)
-        return name ? fail_unmatched(devices, wanted, error) : fail_without_default(wanted, error);
+        return name ? fail_unmatched(devices, wanted, error)
+                    : fail_without_default(devices, wanted, error);
     if (name && tied && match_device(best, wanted) == MATCH_PART)
         return THOCK_FAIL(error, THOCK_NO_DEVICE,
                           "\"%s\" fits both \"%s\" and \"%s\". Type more of the name.", name,
                           best->name, tied->name);
+    if (direction == AUDIO_INPUT && best->lacks_plug_in)
+        return THOCK_FAIL(error, THOCK_NO_DEVICE,
+                          "\"%s\" is a monitor, which only ALSA's PulseAudio plug-in can record. "
+                          "Install " PLUG_IN_PACKAGE ", or plug in a microphone.",
+                          best->name);
     *device = best;
     return THOCK_OK;
+}
+
+void audio_warn_of_default(const audio_devices *devices, const audio_device *output,
+                           thock_notices *notices)
+{
+    if (output->rank == RANK_PRO_SERVER)
+        return;
+    if (devices->server_is_unreachable)
+        THOCK_NOTIFY(notices, NOTICE_NO_PLUG_IN);
+    else if (devices->default_is_busy && output->simulated)
+        THOCK_NOTIFY(notices, NOTICE_ONLY_CARD_BUSY);
+    else if (devices->default_is_busy)
+        THOCK_NOTIFY_WITH(notices, NOTICE_DEFAULT_BUSY, .text = {output->name});
 }
 
 thock_status audio_choose_output_or_virtual(const audio_devices *devices, const char *name,
@@ -139,9 +171,12 @@ thock_status audio_choose_output_or_virtual(const audio_devices *devices, const 
 {
     thock_status status =
         audio_choose_device(devices, name, AUDIO_OUTPUT, NULL, device, name ? error : NULL);
-    if (status == THOCK_OK || name)
+    if (name)
         return status;
-    *device = &devices->items[devices->count - 1];
-    THOCK_NOTIFY(notices, NOTICE_NO_SOUND_CARD);
+    if (status != THOCK_OK) {
+        *device = &devices->items[devices->count - 1];
+        THOCK_NOTIFY(notices, NOTICE_NO_SOUND_CARD);
+    }
+    audio_warn_of_default(devices, *device, notices);
     return THOCK_OK;
 }

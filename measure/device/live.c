@@ -61,8 +61,8 @@ static thock_status open_once(live_run *run, thock_error *error)
     return status;
 }
 
-/* `failure` is how WASAPI failed, and `error` its words. They stand if nothing else works. */
-static thock_status fall_back_from_wasapi(live_run *run, thock_status failure, thock_error *error)
+/* `failure` is how WASAPI failed. It stands if nothing else works. */
+static thock_status fall_back_from_wasapi(live_run *run, thock_status failure)
 {
     if (!run->on_wasapi || failure == THOCK_CANCELLED)
         return failure;
@@ -71,7 +71,7 @@ static thock_status fall_back_from_wasapi(live_run *run, thock_status failure, t
     if (open_once(run, NULL) != THOCK_OK)
         return failure;
     run->first_buffer_ms = opening_buffer_ms(run->opening);
-    audio_warn_of_host(run->notices, run->last_info.host_api, error ? error->message : "");
+    THOCK_NOTIFY_WITH(run->notices, NOTICE_HOST_CHANGED, .text = {run->last_info.host_api});
     return THOCK_OK;
 }
 
@@ -86,7 +86,7 @@ thock_status live_open(const live_config *config, live_run **run, thock_notices 
     audio_keep_route(&made->kept, &config->route);
     thock_status status = open_once(made, error);
     if (status != THOCK_OK)
-        status = fall_back_from_wasapi(made, status, error);
+        status = fall_back_from_wasapi(made, status);
     if (status == THOCK_OK) {
         made->first_buffer_ms = opening_buffer_ms(made->opening);
     } else {
@@ -114,14 +114,17 @@ static double larger_buffer_ms(const live_run *run)
 
 static thock_status fail_running_dry(const live_run *run, thock_error *error)
 {
-    char advice[64] = "give the sound server a larger block";
-    if (opening_buffer_ms(run->opening) > 0)
-        thock_print_to(advice, sizeof advice, "try a buffer longer than %.0f ms",
-                       opening_buffer_ms(run->opening));
+    double buffer_ms = opening_buffer_ms(run->opening);
+    if (buffer_ms == 0)
+        return THOCK_FAIL(error, THOCK_NOT_READY,
+                          "The sound on \"%s\" kept breaking up, so it cannot be timed. Close "
+                          "other programs, or give the sound server a larger block.",
+                          run->last_info.output);
     return THOCK_FAIL(error, THOCK_NOT_READY,
-                      "The sound on \"%s\" kept breaking up, so it cannot be timed. Close other "
-                      "programs, or %s.",
-                      run->last_info.output, advice);
+                      "The sound on \"%s\" kept breaking up, so it cannot be timed. The computer "
+                      "is too busy, or the sound system's block has grown past the buffer. Close "
+                      "other programs, or try a buffer longer than %.0f ms.",
+                      run->last_info.output, buffer_ms);
 }
 
 static void warn_once_settled(const live_run *run)
@@ -133,6 +136,8 @@ static void warn_once_settled(const live_run *run)
         THOCK_NOTIFY(run->notices, NOTICE_BUFFER_IGNORED);
     if (info->input_is_headset)
         THOCK_NOTIFY_WITH(run->notices, NOTICE_HEADSET_MICROPHONE, .text = {info->input});
+    if (info->input_may_be_headset)
+        THOCK_NOTIFY_WITH(run->notices, NOTICE_MAYBE_HEADSET, .text = {info->input});
     if (info->input_is_monitor)
         THOCK_NOTIFY_WITH(run->notices, NOTICE_MONITOR_INPUT, .text = {info->input});
 }
@@ -147,14 +152,17 @@ static thock_status settle(live_run *run, thock_status status, thock_error *erro
         return THOCK_OK;
     }
     double larger_ms = larger_buffer_ms(run);
+    bool has_stopped = status == THOCK_NOT_READY;
     bool is_overdue = thock_now_ns() - run->opened_ns > SETTLE_LIMIT_NS;
     if (status == THOCK_OK && (is_overdue || (state == STREAM_RUNNING_DRY && larger_ms > 0)))
         status = fail_running_dry(run, error);
+    /* Some cards stall in duplex. Each try takes seconds, so the next has both cures. */
+    run->kept.route.two_streams |= has_stopped;
     if (status == THOCK_NOT_READY && larger_ms > 0) {
         run->kept.route.buffer_ms = larger_ms;
         status = open_once(run, error);
     }
-    return status == THOCK_OK ? status : fall_back_from_wasapi(run, status, error);
+    return status == THOCK_OK ? status : fall_back_from_wasapi(run, status);
 }
 
 thock_status live_poll(live_run *run, thock_error *error)

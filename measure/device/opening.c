@@ -208,9 +208,12 @@ thock_status opening_check(audio_opening *opening, thock_error *error)
 {
     int64_t output_ns = silence_ns(opening, &opening->output);
     int64_t input_ns = opening->has_two_streams ? silence_ns(opening, &opening->input) : 0;
-    thock_status status = opening->backend->check(
-        opening->backend, output_ns > SILENT_NS || input_ns > SILENT_NS, error);
-    if (status != THOCK_OK || (output_ns <= STALL_NS && input_ns <= STALL_NS))
+    int64_t longest_ns = output_ns > input_ns ? output_ns : input_ns;
+    audio_silence silence = longest_ns > STALL_NS    ? SILENCE_STALL
+                            : longest_ns > SILENT_NS ? SILENCE_PAUSE
+                                                     : SILENCE_NONE;
+    thock_status status = opening->backend->check(opening->backend, silence, error);
+    if (status != THOCK_OK || silence != SILENCE_STALL)
         return status;
     const audio_stream_info *info = &opening->backend->info;
     return THOCK_FAIL(error, THOCK_DEVICE_LOST,

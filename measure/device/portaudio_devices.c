@@ -2,11 +2,13 @@
 
 #include "calib/support/text.h"
 #include "measure/device/catalogue.h"
+#include "measure/device/endpoint.h"
 #include "measure/device/portaudio_thread.h"
 #include "measure/device/sound_server.h"
 
 #include <portaudio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     audio_devices devices;
@@ -27,6 +29,7 @@ static audio_device describe(PaDeviceIndex index)
     thock_copy_printable(device.name, sizeof device.name, info->name);
     thock_copy_printable(device.host_api, sizeof device.host_api,
                          host->type == paJACK ? "JACK" : host->name);
+    endpoint_describe(&device);
     return device;
 }
 
@@ -37,7 +40,7 @@ thock_status portaudio_start_and_list(audio_devices *devices, thock_error *error
         return THOCK_FAIL(error, THOCK_NO_DEVICE,
                           "PortAudio could not start: %s. Check the sound server.",
                           Pa_GetErrorText(failure));
-    devices->count = 0;
+    memset(devices, 0, sizeof *devices);
     for (PaDeviceIndex i = 0; i < Pa_GetDeviceCount(); i++)
         catalogue_add(devices, describe(i));
     sound_server_add_devices(devices);

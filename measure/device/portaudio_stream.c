@@ -1,8 +1,8 @@
-#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/device/backend.h"
 #include "measure/device/catalogue.h"
+#include "measure/device/endpoint.h"
 #include "measure/device/format_choice.h"
 #include "measure/device/portaudio_devices.h"
 #include "measure/device/portaudio_thread.h"
@@ -26,8 +26,11 @@ typedef struct {
     PaStreamParameters ends[2];
     PaStream *streams[2];
     double last_took_ms[2]; /* each is its audio thread's */
+    endpoint_clock *clock;
+    uint64_t written_frames; /* the output's audio thread's */
     audio_client client;
-    bool started, active;
+    bool started, input_is_raw;
+    const audio_device *stopped; /* whose stream is no longer active; NULL if none */
 
     thock_status status;
     thock_error error;
@@ -37,6 +40,17 @@ typedef struct {
 static double plausible_ms(PaTime latency_s)
 {
     return latency_s > 0 && latency_s < MAX_PLAUSIBLE_LATENCY_S ? 1000 * latency_s : NAN;
+}
+
+/* On WASAPI, PortAudio's time is only the fill of the buffer, whatever the device adds. */
+static void add_device_latency(portaudio_stream *self, audio_callback *callback, double fill_s)
+{
+    double written_ms =
+        ms_from_frames((double)self->written_frames, self->backend.info.sample_rate);
+    self->written_frames += callback->frames;
+    callback->queued_ms = 1000 * fill_s;
+    callback->reported_ms = plausible_ms(
+        endpoint_output_latency_ms(self->clock, written_ms, callback->queued_ms) / 1000);
 }
 
 static int on_callback(const void *input, void *output, unsigned long frames,
@@ -55,6 +69,8 @@ static int on_callback(const void *input, void *output, unsigned long frames,
     if (self->chosen[AUDIO_INPUT] && (!output || !self->streams[AUDIO_INPUT]))
         self->client.hear(self->client.user, input, &callback);
     callback.reported_ms = plausible_ms(times->outputBufferDacTime - times->currentTime);
+    if (output && self->clock)
+        add_device_latency(self, &callback, times->outputBufferDacTime - times->currentTime);
     if (output)
         self->client.play(self->client.user, output, &callback);
     *took_ms = ms_from_ns(thock_now_ns() - callback.began_ns);
@@ -64,11 +80,6 @@ static int on_callback(const void *input, void *output, unsigned long frames,
 static bool is_on(const audio_device *device, const char *host_api)
 {
     return device && strstr(device->host_api, host_api);
-}
-
-static bool is_plug_in(const audio_device *device)
-{
-    return is_on(device, "ALSA") && thock_output_is_generic(device->name);
 }
 
 static void leave_out_wasapi(audio_devices *devices)
@@ -92,6 +103,8 @@ static thock_status choose_devices(portaudio_stream *self)
     if (status == THOCK_OK && (*output)->simulated)
         return THOCK_FAIL(&self->error, THOCK_NO_DEVICE,
                           "For the simulated device, write its whole name: virtual.");
+    if (status == THOCK_OK && !route->output)
+        audio_warn_of_default(&self->devices, *output, &self->notices);
     if (status != THOCK_OK || self->request.input == AUDIO_NO_INPUT)
         return status;
 
@@ -109,11 +122,11 @@ static PaStreamParameters parameters_for(const portaudio_stream *self, audio_dir
 {
     const audio_device *device = self->chosen[direction];
     /* An ALSA plug-in offers dozens of channels, whatever lies behind it. */
-    int most = is_plug_in(device) || direction == AUDIO_OUTPUT ? STEREO : AUDIO_MAX_INPUT_CHANNELS;
+    int most = device->is_plug_in || direction == AUDIO_OUTPUT ? STEREO : AUDIO_MAX_INPUT_CHANNELS;
     int channels = audio_channels(device, direction);
 
     double latency_s = self->kept.route.buffer_ms / 1000;
-    if (latency_s == 0 && (is_plug_in(device) || audio_is_on_server(device))) {
+    if (latency_s == 0 && (device->is_plug_in || audio_is_on_server(device))) {
         latency_s = SERVER_BUFFER_MS / 1000.0;
     } else if (latency_s == 0) {
         const PaDeviceInfo *info = Pa_GetDeviceInfo(device->portaudio_index);
@@ -194,6 +207,20 @@ static thock_status open_alone(portaudio_stream *self, audio_direction direction
     return THOCK_OK;
 }
 
+/* Noise suppression would take the probe's hiss for noise, and echo control for an echo. */
+static thock_status open_input(portaudio_stream *self, double *rate)
+{
+    PaStreamParameters *input = &self->ends[AUDIO_INPUT], usual = *input;
+    if (self->chosen[AUDIO_INPUT]->has_raw_mode) {
+        input->hostApiSpecificStreamInfo = endpoint_raw_mode();
+        self->input_is_raw = open_alone(self, AUDIO_INPUT, rate) == THOCK_OK;
+        if (self->input_is_raw)
+            return THOCK_OK;
+        *input = usual;
+    }
+    return open_alone(self, AUDIO_INPUT, rate);
+}
+
 /* On a sound server, WASAPI or two cards, PortAudio joins the two ends as they happen to start: the
  * round trip then differs by tens of ms from start to start, and the output queues less than a
  * game's would. Two streams have neither fault. */
@@ -203,7 +230,7 @@ static bool suits_one_stream(const portaudio_stream *self)
     if (!input || self->kept.route.two_streams)
         return false;
     return (is_on(output, "JACK") && is_on(input, "JACK")) ||
-           (output == input && !audio_is_on_server(output) && !is_plug_in(output));
+           (output == input && !audio_is_on_server(output) && !output->is_plug_in);
 }
 
 static thock_status open_streams(portaudio_stream *self)
@@ -216,7 +243,7 @@ static thock_status open_streams(portaudio_stream *self)
     thock_status status = open_alone(self, AUDIO_OUTPUT, &rate);
     if (status != THOCK_OK || !self->chosen[AUDIO_INPUT])
         return status;
-    status = open_alone(self, AUDIO_INPUT, &rate);
+    status = open_input(self, &rate);
     if (status == THOCK_OK || self->request.input != AUDIO_INPUT_IF_ANY || route->input)
         return status;
     self->chosen[AUDIO_INPUT] = NULL;
@@ -252,6 +279,8 @@ static void describe_streams(portaudio_stream *self)
     info->reported_input_ms = plausible_ms(opened->inputLatency);
     info->input_is_monitor = input->is_monitor;
     info->input_is_headset = input->is_headset;
+    info->input_may_be_headset = input->may_be_headset;
+    info->input_is_raw = self->input_is_raw;
 }
 
 static void close_on_thread(void *data)
@@ -260,13 +289,9 @@ static void close_on_thread(void *data)
     for (size_t end = 0; end < 2; end++)
         if (self->streams[end])
             (void)Pa_CloseStream(self->streams[end]); /* aborts it first */
+    endpoint_release_clock(self->clock);
     sound_server_release(self->server);
     (void)Pa_Terminate();
-}
-
-void audio_warn_of_host(thock_notices *notices, const char *host_api, const char *reason)
-{
-    THOCK_NOTIFY_WITH(notices, NOTICE_HOST_CHANGED, .text = {host_api, reason});
 }
 
 static void open_on_thread(void *data)
@@ -289,9 +314,10 @@ static void open_on_thread(void *data)
     }
     describe_streams(self);
     const audio_device *output = self->chosen[AUDIO_OUTPUT];
+    self->clock = endpoint_clock_of(self->streams[AUDIO_OUTPUT], output);
     if (is_on(output, "Windows") && !is_on(output, "WASAPI") && !self->kept.route.output &&
         !self->request.without_wasapi)
-        audio_warn_of_host(&self->notices, output->host_api, "It lists no output.");
+        THOCK_NOTIFY_WITH(&self->notices, NOTICE_HOST_CHANGED, .text = {output->host_api});
 }
 
 static void start_on_thread(void *data)
@@ -311,9 +337,10 @@ static void start_on_thread(void *data)
 static void ask_on_thread(void *data)
 {
     portaudio_stream *self = data;
-    self->active = true;
-    for (size_t end = 0; end < 2 && self->streams[end]; end++)
-        self->active &= Pa_IsStreamActive(self->streams[end]) == 1;
+    self->stopped = NULL;
+    for (size_t end = 0; end < 2 && self->streams[end] && !self->stopped; end++)
+        if (Pa_IsStreamActive(self->streams[end]) != 1)
+            self->stopped = self->chosen[end];
 }
 
 static thock_status outcome(const portaudio_stream *self, thock_error *error)
@@ -339,27 +366,50 @@ static bool uses_jack(const portaudio_stream *self)
     return is_on(self->chosen[AUDIO_OUTPUT], "JACK") || is_on(self->chosen[AUDIO_INPUT], "JACK");
 }
 
-static thock_status check(audio_backend *backend, bool is_silent, thock_error *error)
+static thock_status fail_unplugged(const audio_device *device, thock_error *error)
+{
+    return THOCK_FAIL(error, THOCK_DEVICE_LOST,
+                      "\"%s\" was unplugged or switched off. Connect it again, and try once more.",
+                      device->name);
+}
+
+static thock_status check(audio_backend *backend, audio_silence silence, thock_error *error)
 {
     portaudio_stream *self = (portaudio_stream *)backend;
     thock_status status = sound_server_check(self->server, error);
-    if (status != THOCK_OK || !is_silent)
+    if (status != THOCK_OK || silence == SILENCE_NONE)
         return status;
+    for (size_t end = 0; end < 2 && self->chosen[end]; end++)
+        if (endpoint_presence_of(self->chosen[end]) == ENDPOINT_GONE)
+            return fail_unplugged(self->chosen[end], error);
     status = portaudio_call(ask_on_thread, self, ASK_LIMIT_MS, error);
-    if (status != THOCK_OK || self->active)
+    if (status != THOCK_OK)
         return status;
+    /* No call tells the server's block. But this is what a longer one does to a stream. */
+    if (!self->stopped && silence == SILENCE_STALL && sound_server_answers(self->server))
+        return THOCK_FAIL(error, THOCK_NOT_READY,
+                          "The sound server stopped taking sound for \"%s\", which is still "
+                          "connected. It does so when it changes to a block that thock's buffer "
+                          "of %.0f ms cannot fill, as another program can make it. Try again.",
+                          backend->info.output, backend->buffer_ms);
+    const audio_device *output = self->chosen[AUDIO_OUTPUT];
+    if ((self->stopped || silence == SILENCE_STALL) &&
+        endpoint_presence_of(self->stopped ? self->stopped : output) == ENDPOINT_PRESENT)
+        return THOCK_FAIL(error, THOCK_NOT_READY,
+                          "\"%s\" is still connected, but its driver stalled with a buffer of "
+                          "%.0f ms. Try a longer one.",
+                          (self->stopped ? self->stopped : output)->name, backend->buffer_ms);
+    if (!self->stopped)
+        return THOCK_OK;
     if (uses_jack(self))
         return THOCK_FAIL(error, THOCK_DEVICE_LOST,
                           "The JACK server has stopped. Start it again, and then thock.");
     if (self->server)
         return THOCK_FAIL(error, THOCK_NOT_READY,
-                          "The stream to \"%s\" broke off, although the device and its sound "
+                          "The stream on \"%s\" broke off, although the device and its sound "
                           "server are still there. Try again.",
-                          backend->info.output);
-    return THOCK_FAIL(error, THOCK_DEVICE_LOST,
-                      "\"%s\" has stopped playing. It was unplugged or switched off, or another "
-                      "program has taken it. Connect it again, and try once more.",
-                      backend->info.output);
+                          self->stopped->name);
+    return fail_unplugged(self->stopped, error);
 }
 
 static bool close_stream(audio_backend *backend)
@@ -367,7 +417,7 @@ static bool close_stream(audio_backend *backend)
     portaudio_stream *self = (portaudio_stream *)backend;
     /* Once its JACK server has gone, closing a stream aborts the process. */
     if (self->started && uses_jack(self) &&
-        portaudio_call(ask_on_thread, self, ASK_LIMIT_MS, NULL) == THOCK_OK && !self->active)
+        portaudio_call(ask_on_thread, self, ASK_LIMIT_MS, NULL) == THOCK_OK && self->stopped)
         portaudio_abandon();
     if (portaudio_call(close_on_thread, self, ASK_LIMIT_MS, NULL) != THOCK_OK)
         return false;

@@ -7,7 +7,8 @@
 
 #include <portaudio.h>
 
-/* Adds the server's devices, if one answers and `devices` holds a plug-in that leads to it. */
+/* Adds the server's devices, if one answers and `devices` holds a plug-in that leads to it. With
+ * none, finds out where ALSA's default leads. */
 void sound_server_add_devices(audio_devices *devices);
 
 /* PortAudio's own figure for a server's buffer is a constant of its probe. This one is six blocks
@@ -24,6 +25,9 @@ typedef struct sound_server sound_server;
 sound_server *sound_server_aim(const audio_devices *devices, const audio_device *const chosen[2],
                                const char *plug_in, PaStreamParameters ends[2]);
 void sound_server_release(sound_server *server);
+
+/* Asks it a question, and waits a moment. False for NULL. */
+bool sound_server_answers(sound_server *server);
 
 /* Does not wait. THOCK_DEVICE_LOST once the server or a device has gone, or the server has moved a
  * stream to another device, which it does without telling the stream. Takes NULL. */

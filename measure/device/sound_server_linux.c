@@ -4,6 +4,7 @@
 #include "measure/device/catalogue.h"
 #include "measure/device/pulse_linux.h"
 
+#include <alsa/asoundlib.h>
 #include <pa_linux_alsa.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,22 +97,52 @@ static void on_source(pa_context *context, const pa_source_info *info, int is_la
     device.inputs = info->sample_spec.channels;
     device.host_default_input = strcmp(info->name, list->defaults[AUDIO_INPUT]) == 0;
     device.is_monitor = info->monitor_of_sink != PA_INVALID_INDEX;
+    device.lacks_plug_in = device.is_monitor && !has_plug_in(list->devices, "pulse");
     device.is_headset = !device.is_monitor && is_bluetooth(info);
     catalogue_add_from_server(list->devices, device);
 }
 
+/* PortAudio leaves a busy card out without a word, and takes the next for the default. */
+static void follow_alsa_default(audio_devices *devices, audio_direction direction)
+{
+    snd_pcm_t *pcm;
+    int failure =
+        snd_pcm_open(&pcm, "default",
+                     direction == AUDIO_OUTPUT ? SND_PCM_STREAM_PLAYBACK : SND_PCM_STREAM_CAPTURE,
+                     SND_PCM_NONBLOCK);
+    devices->default_is_busy |= direction == AUDIO_OUTPUT && failure == -EBUSY;
+    if (failure < 0)
+        return;
+    snd_pcm_info_t *info = NULL;
+    char *card = NULL;
+    if (snd_pcm_info_malloc(&info) == 0 && snd_pcm_info(pcm, info) == 0 &&
+        snd_pcm_info_get_card(info) >= 0 &&
+        snd_card_get_name(snd_pcm_info_get_card(info), &card) == 0) {
+        char name[AUDIO_MAX_NAME_BYTES], hardware[32];
+        thock_print_to(name, sizeof name, "%s: %s", card, snd_pcm_info_get_name(info));
+        thock_print_to(hardware, sizeof hardware, "hw:%d,%u", snd_pcm_info_get_card(info),
+                       snd_pcm_info_get_device(info));
+        catalogue_name_default(devices, direction, name, hardware);
+    }
+    free(card);
+    snd_pcm_info_free(info);
+    (void)snd_pcm_close(pcm);
+}
+
 void sound_server_add_devices(audio_devices *devices)
 {
-    if (!has_plug_in(devices, "pulse") && !has_plug_in(devices, "pipewire"))
-        return;
     listing list = {.devices = devices};
     pulse_link link;
-    (void)(pulse_connect(&link) &&
-           pulse_wait(&link, pa_context_get_server_info(link.context, on_server, &list)) &&
-           (list.is_pipewire || has_plug_in(devices, "pulse")) &&
-           pulse_wait(&link, pa_context_get_sink_info_list(link.context, on_sink, &list)) &&
-           pulse_wait(&link, pa_context_get_source_info_list(link.context, on_source, &list)));
+    bool answers = pulse_connect(&link) &&
+                   pulse_wait(&link, pa_context_get_server_info(link.context, on_server, &list));
+    devices->server_is_unreachable = answers && !has_plug_in(devices, "pulse") &&
+                                     !(list.is_pipewire && has_plug_in(devices, "pipewire"));
+    if (answers && !devices->server_is_unreachable &&
+        pulse_wait(&link, pa_context_get_sink_info_list(link.context, on_sink, &list)))
+        (void)pulse_wait(&link, pa_context_get_source_info_list(link.context, on_source, &list));
     pulse_disconnect(&link);
+    for (audio_direction end = AUDIO_OUTPUT; !answers && end <= AUDIO_INPUT; end++)
+        follow_alsa_default(devices, end);
 }
 
 static void note_sink(pa_context *context, const pa_sink_info *info, int is_last, void *user)
@@ -251,6 +282,12 @@ void sound_server_release(sound_server *server)
     if (server)
         pulse_disconnect(&server->link);
     free(server);
+}
+
+bool sound_server_answers(sound_server *server)
+{
+    return server && server->link.context &&
+           pulse_wait(&server->link, pa_context_get_server_info(server->link.context, NULL, NULL));
 }
 
 thock_status sound_server_check(sound_server *server, thock_error *error)

@@ -20,6 +20,12 @@ void sound_server_release(sound_server *server)
     (void)server;
 }
 
+bool sound_server_answers(sound_server *server)
+{
+    (void)server;
+    return false;
+}
+
 thock_status sound_server_check(sound_server *server, thock_error *error)
 {
     (void)server, (void)error;

@@ -47,7 +47,8 @@ typedef struct {
     /* Input and output run in the same cycle of one clock, as on JACK. Elsewhere they start at
      * slightly different moments, so the round trip differs from start to start. */
     bool in_lockstep;
-    bool input_is_monitor, input_is_headset; /* see audio_device */
+    bool input_is_monitor, input_is_headset, input_may_be_headset; /* see audio_device */
+    bool input_is_raw; /* opened past Windows' effects, which have a delay of their own */
     bool simulated;
 } audio_stream_info;
 

@@ -87,9 +87,9 @@ static thock_status start(audio_backend *backend, audio_client client, thock_err
     return self->thread ? THOCK_OK : THOCK_OUT_OF_MEMORY(error);
 }
 
-static thock_status check(audio_backend *backend, bool is_silent, thock_error *error)
+static thock_status check(audio_backend *backend, audio_silence silence, thock_error *error)
 {
-    (void)backend, (void)is_silent, (void)error;
+    (void)backend, (void)silence, (void)error;
     return THOCK_OK;
 }
 

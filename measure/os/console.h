@@ -15,4 +15,7 @@ bool thock_os_is_terminal(FILE *stream);
 /* Discards what libraries write to stderr from now on. Returns a stream to where stderr led. */
 FILE *thock_os_divert_stderr(void);
 
+/* What is then written there if a library aborts. Keeps the pointer. */
+void thock_os_say_on_abort(const char *words);
+
 #endif

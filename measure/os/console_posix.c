@@ -4,10 +4,12 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static atomic_bool interrupted;
 static atomic_int kept_stderr;
+static const char *_Atomic abort_words = "";
 
 static void on_interrupt(int signal_number)
 {
@@ -40,11 +42,14 @@ bool thock_os_is_terminal(FILE *stream)
 /* A library's failed assertion says why on the stderr that is being discarded. */
 static void on_abort(int signal_number)
 {
-    static const char message[] =
-        "thock: A library gave up. Run again with --verbose for its reason.\n";
     (void)signal_number;
-    (void)!write(kept_stderr, message, sizeof message - 1);
+    (void)!write(kept_stderr, abort_words, strlen(abort_words));
     _exit(EXIT_FAILURE);
+}
+
+void thock_os_say_on_abort(const char *words)
+{
+    abort_words = words;
 }
 
 FILE *thock_os_divert_stderr(void)

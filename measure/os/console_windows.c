@@ -75,6 +75,12 @@ bool thock_os_is_terminal(FILE *stream)
     return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
 }
 
+/* Windows shows a failed assertion in a box of its own. */
+void thock_os_say_on_abort(const char *words)
+{
+    (void)words;
+}
+
 FILE *thock_os_divert_stderr(void)
 {
     int kept = _dup(_fileno(stderr));

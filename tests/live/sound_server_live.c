@@ -103,6 +103,28 @@ static void a_stream_that_the_server_moves_is_not_measured_under_its_old_name(vo
     assert_lost(run, "moved thock from \"" LAB_SPEAKERS);
 }
 
+static void a_server_that_changes_its_block_is_named_and_not_the_plug(void **state)
+{
+    (void)state;
+    lab_start_pipewire(256);
+    live_config config = {.route = {.buffer_ms = 32}, .render = play_nothing};
+    live_run *run;
+    thock_error error;
+    require(live_open(&config, &run, NULL, &error) == THOCK_OK &&
+                live_wait_until_settled(run, &error) == THOCK_OK,
+            "%s", error.message);
+    assert_int_equal(
+        RUN("pw-metadata", "-n", "settings", "0", "clock.force-quantum", "8192").exit_code, 0);
+    thock_status status = THOCK_OK;
+    for (int poll = 0; poll < 800 && status == THOCK_OK; poll++, thock_os_sleep_ms(10))
+        status = live_poll(run, &error);
+    double next_ms = live_next_buffer_ms(run);
+    live_close(run);
+    assert_int_equal(status, THOCK_NOT_READY);
+    assert_contains(error.message, "block");
+    assert_true(next_ms > 32);
+}
+
 /* A null sink adds nothing, so what its monitor hears has only been through the stream's queue. */
 static void pulseaudio_at_48_khz_is_measured_and_its_monitor_is_named(void **state)
 {
@@ -123,6 +145,7 @@ int main(void)
         LIVE_TEST(a_buffer_that_the_servers_block_overruns_is_lengthened),
         LIVE_TEST(an_output_that_is_unplugged_is_named_and_can_come_back),
         LIVE_TEST(a_stream_that_the_server_moves_is_not_measured_under_its_old_name),
+        LIVE_TEST(a_server_that_changes_its_block_is_named_and_not_the_plug),
         LIVE_TEST(pulseaudio_at_48_khz_is_measured_and_its_monitor_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

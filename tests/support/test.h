@@ -33,10 +33,23 @@
                 truth_, within_);                                                              \
     } while (0)
 
-#define assert_contains(text, part)                                               \
-    do {                                                                          \
-        const char *text_ = (text), *part_ = (part);                              \
-        require(strstr(text_, part_) != NULL, "no \"%s\" in:\n%s", part_, text_); \
+/* A function, since its arguments may point into a temporary. */
+static inline bool is_part_of(const char *text, const char *part)
+{
+    if (!strstr(text, part))
+        print_error("no \"%s\" in:\n%s", part, text);
+    return strstr(text, part) != NULL;
+}
+
+#define assert_contains(text, part) require(is_part_of(text, part), "%s", "")
+
+/* cmocka 2 deprecates its own, for calls that 1.1 lacks. */
+#undef assert_in_range
+#define assert_in_range(value, least, most)                                      \
+    do {                                                                         \
+        long long value_ = (long long)(value);                                   \
+        require(value_ >= (long long)(least) && value_ <= (long long)(most),     \
+                "%s is %lld, not from %s to %s", #value, value_, #least, #most); \
     } while (0)
 
 #endif

@@ -2,6 +2,7 @@
 #include "calib/support/text.h"
 #include "measure/device/catalogue.h"
 #include "measure/device/format_choice.h"
+#include "measure/device/wasapi.h"
 #include "tests/support/test.h"
 
 static audio_devices machine;
@@ -158,17 +159,107 @@ static void a_servers_devices_go_by_their_real_names(void **state)
     assert_true(buds->is_headset && !machine.items[DESK].is_headset);
 }
 
-static void without_a_server_the_name_tells_a_headset_or_a_monitor(void **state)
+static void add_on_bus(const char *name, const char *enumerator)
+{
+    audio_device device = named("Windows WASAPI", name, 1, 0, false);
+    device.bus = wasapi_bus(enumerator);
+    catalogue_add(&machine, device);
+}
+
+static void the_bus_tells_a_headset_and_a_name_only_warns(void **state)
 {
     (void)state;
-    machine.count = 0;
-    add("Windows WASAPI", "Headset (WH-1000 Hands-Free AG Audio)", 1, 0, false);
-    add("Windows WASAPI", "Stereo Mix (Realtek)", 2, 0, false);
-    add("Windows WASAPI", "Microphone (Realtek)", 2, 0, false);
-    for (size_t i = 0; i < machine.count; i++) {
-        assert_int_equal(machine.items[i].is_headset, i == 0);
-        assert_int_equal(machine.items[i].is_monitor, i == 1);
+    static const struct {
+        const char *name, *enumerator;
+        bool is_headset, may_be_headset, is_monitor;
+    } cases[] = {
+        {"Casque (WH-1000XM4)", "BTHHFENUM", .is_headset = true},
+        {"Casque (WH-1000XM4)", "BthEnum", .is_headset = true},
+        {"Kopfhörer (LinkBuds S)", "BTHLEDEVICE", .is_headset = true},
+        {"Microphone (Logitech G432 Gaming Headset)", "USB", .is_headset = false},
+        {"Headset Microphone (Realtek)", "HDAUDIO", .is_headset = false},
+        {"Headset (WH-1000XM4)", "INTELAUDIO", .may_be_headset = true},
+        {"Microphone Array (Intel)", "INTELAUDIO", .is_headset = false},
+        {"Stereo Mix (Realtek)", "", .is_monitor = true},
+    };
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        machine.count = 0;
+        add_on_bus(cases[row].name, cases[row].enumerator);
+        const audio_device *device = machine.items;
+        require(device->is_headset == cases[row].is_headset &&
+                    device->may_be_headset == cases[row].may_be_headset &&
+                    device->is_monitor == cases[row].is_monitor,
+                "%s on %s", cases[row].name, cases[row].enumerator);
     }
+}
+
+static void a_long_list_loses_no_wasapi_device(void **state)
+{
+    (void)state;
+    enum { ENDPOINTS = 100 };
+    static const char *const hosts[] = {"MME", "Windows DirectSound", "Windows WASAPI"};
+    machine.count = 0;
+    char name[32];
+    for (size_t host = 0; host < THOCK_COUNT(hosts); host++)
+        for (int endpoint = 0; endpoint < ENDPOINTS; endpoint++) {
+            thock_print_to(name, sizeof name, "Line %d", endpoint);
+            add(hosts[host], name, 0, 2, endpoint == ENDPOINTS - 1);
+        }
+    catalogue_finish(&machine);
+    for (int endpoint = 0; endpoint < ENDPOINTS; endpoint++) {
+        thock_print_to(name, sizeof name, "Line %d", endpoint);
+        assert_string_equal(machine.items[chosen(name, AUDIO_OUTPUT, NULL)].host_api, hosts[2]);
+    }
+    assert_string_equal(machine.items[chosen(NULL, AUDIO_OUTPUT, NULL)].name, name);
+}
+
+static void be_bare_alsa(bool first_is_busy)
+{
+    static const char *const plug_ins[] = {"sysdefault", "front", "lavrate", "upmix", "dmix"};
+    machine = (audio_devices){.default_is_busy = first_is_busy};
+    add("ALSA", "Intel: Analog (hw:0,0)", 2, first_is_busy ? 0 : 6, false);
+    add("ALSA", "USB Audio: - (hw:1,0)", 0, 2, first_is_busy);
+    for (size_t i = 0; i < THOCK_COUNT(plug_ins); i++)
+        add("ALSA", plug_ins[i], 128, 128, false);
+    if (!first_is_busy)
+        add("ALSA", "default", 128, 128, true);
+    for (audio_direction end = AUDIO_OUTPUT; end <= AUDIO_INPUT; end++)
+        catalogue_name_default(&machine, end, "Intel: Analog", "hw:0,0");
+    catalogue_finish(&machine);
+}
+
+static void bare_alsa_shows_each_card_once_and_says_when_the_default_is_busy(void **state)
+{
+    (void)state;
+    be_bare_alsa(false);
+    assert_string_equal(shown_names(), "USB Audio: - (hw:1,0);Intel: Analog;virtual;");
+    const audio_device *usual = &machine.items[chosen(NULL, AUDIO_OUTPUT, NULL)];
+    assert_true(usual->is_plug_in && usual->outputs == 6 && usual->inputs == 2);
+    assert_ptr_equal(&machine.items[chosen("default", AUDIO_INPUT, NULL)], usual);
+    assert_ptr_equal(&machine.items[chosen("intel", AUDIO_OUTPUT, NULL)], usual);
+    assert_int_equal(chosen("hw:0,0", AUDIO_OUTPUT, NULL), 0);
+    assert_string_equal(machine.items[chosen("dmix", AUDIO_OUTPUT, NULL)].name, "dmix");
+
+    for (int is_busy = 0; is_busy < 2; is_busy++) {
+        be_bare_alsa(is_busy);
+        static thock_notices notices;
+        assert_int_equal(audio_choose_output_or_virtual(&machine, NULL, &usual, &notices, NULL),
+                         THOCK_OK);
+        assert_contains(usual->name, is_busy ? "USB" : "Intel");
+        assert_int_equal(thock_has_notice(&notices, NOTICE_DEFAULT_BUSY), is_busy);
+    }
+}
+
+static void a_missing_plug_in_is_named_by_its_package(void **state)
+{
+    (void)state;
+    machine = (audio_devices){.server_is_unreachable = true};
+    catalogue_finish(&machine);
+    assert_refused(NULL, AUDIO_OUTPUT, NULL, "libasound2-plugins");
+    machine.server_is_unreachable = false;
+    be_a_desktop();
+    machine.items[MONITOR].lacks_plug_in = true;
+    assert_refused("monitor", AUDIO_INPUT, NULL, "libasound2-plugins");
 }
 
 static bool is_the_only_format(void *user, audio_format format)
@@ -198,7 +289,10 @@ int main(void)
         cmocka_unit_test(a_name_may_be_a_unique_part_and_may_name_its_host),
         cmocka_unit_test(each_device_is_shown_once),
         cmocka_unit_test(a_servers_devices_go_by_their_real_names),
-        cmocka_unit_test(without_a_server_the_name_tells_a_headset_or_a_monitor),
+        cmocka_unit_test(the_bus_tells_a_headset_and_a_name_only_warns),
+        cmocka_unit_test(a_long_list_loses_no_wasapi_device),
+        cmocka_unit_test(bare_alsa_shows_each_card_once_and_says_when_the_default_is_busy),
+        cmocka_unit_test(a_missing_plug_in_is_named_by_its_package),
         cmocka_unit_test(a_device_that_takes_one_format_gets_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "calib/support/random.h"
 #include "measure/device/steady_figure.h"
+#include "measure/device/wasapi.h"
 #include "tests/support/test.h"
 
 /* A server's block saws the readings up and down, and a stall makes a stretch of them wrong. */
@@ -38,11 +39,30 @@ static void a_figure_that_wanders_has_a_wide_scatter(void **state)
     assert_true(scatter_ms >= 20);
 }
 
+/* A headset that is 180 ms behind a buffer of 20, whose position is up to a period old. */
+static void wasapis_latency_is_what_its_clock_has_not_reached(void **state)
+{
+    (void)state;
+    static const uint64_t frequencies[] = {48000, 384000, 10000000};
+    for (int row = 0; row < 9; row++) {
+        uint64_t frequency = frequencies[row % 3];
+        double age_ms = row, written_ms = 5000, stood_ms = written_ms - 200 - age_ms;
+        wasapi_position clock = {(uint64_t)(stood_ms * (double)frequency / 1000), frequency,
+                                 age_ms};
+        assert_near(wasapi_output_latency_ms(clock, written_ms, 20), 200, 0.03);
+    }
+    assert_true(isnan(wasapi_output_latency_ms((wasapi_position){0, 48000, 1}, 150, 20)));
+    /* A clock that ran on through an underrun is ahead of what was written. */
+    assert_true(isnan(wasapi_output_latency_ms((wasapi_position){48000, 48000, 0}, 990, 20)));
+    assert_near(wasapi_output_latency_ms((wasapi_position){48000, 48000, 0}, 1015, 20), 20, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_readings_do_not_move_the_figure),
         cmocka_unit_test(a_figure_that_wanders_has_a_wide_scatter),
+        cmocka_unit_test(wasapis_latency_is_what_its_clock_has_not_reached),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
