@@ -19,7 +19,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-# PortAudio reaches PulseAudio and PipeWire only through ALSA's plugins. ffmpeg opens videos.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libasound2-plugins | pipewire-alsa, ffmpeg")
+# PortAudio reaches PulseAudio and PipeWire only through ALSA's plugins. ffmpeg opens videos,
+# and gdbus shows notifications.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libasound2-plugins, ffmpeg, libglib2.0-bin")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libjansson-dev)
 include(CPack)

@@ -37,7 +37,9 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING)
     install(FILES ${PROJECT_BINARY_DIR}/thock.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
-if(UNIX AND NOT APPLE)
+if(APPLE)
+    configure_file(packaging/macos/Info.plist.in Info.plist @ONLY)
+elseif(UNIX)
     install(FILES packaging/thock.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
     install(FILES packaging/thock.svg
             DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)

@@ -1,5 +1,5 @@
-if(WIN32)
-    include(${PROJECT_SOURCE_DIR}/cmake/WindowsTests.cmake)
+if(WIN32 OR APPLE)
+    include(${PROJECT_SOURCE_DIR}/cmake/PortableTests.cmake)
     return()
 endif()
 

@@ -102,14 +102,21 @@ static void on_source(pa_context *context, const pa_source_info *info, int is_la
     catalogue_add_from_server(list->devices, device);
 }
 
+static int open_alsa(snd_pcm_t **pcm, const char *name, audio_direction direction)
+{
+    return snd_pcm_open(
+        pcm, name, direction == AUDIO_OUTPUT ? SND_PCM_STREAM_PLAYBACK : SND_PCM_STREAM_CAPTURE,
+        SND_PCM_NONBLOCK);
+}
+
 /* PortAudio leaves a busy card out without a word, and takes the next for the default. */
 static void follow_alsa_default(audio_devices *devices, audio_direction direction)
 {
     snd_pcm_t *pcm;
-    int failure =
-        snd_pcm_open(&pcm, "default",
-                     direction == AUDIO_OUTPUT ? SND_PCM_STREAM_PLAYBACK : SND_PCM_STREAM_CAPTURE,
-                     SND_PCM_NONBLOCK);
+    int failure = open_alsa(&pcm, "default", direction);
+    /* Where it leads to a server that is not running, the first card stands in. */
+    if (failure < 0 && failure != -EBUSY)
+        failure = open_alsa(&pcm, "sysdefault", direction);
     devices->default_is_busy |= direction == AUDIO_OUTPUT && failure == -EBUSY;
     if (failure < 0)
         return;

@@ -20,6 +20,7 @@ VIAddVersionKey LegalCopyright "The thock authors, under the MIT licence"
 !define WINDOW "$INSTDIR\Start thock.exe"
 !define UNINSTALLER "$INSTDIR\Uninstall.exe"
 !define APPS_ENTRY "Software\Microsoft\Windows\CurrentVersion\Uninstall\thock"
+!define AT_LOGIN "Software\Microsoft\Windows\CurrentVersion\Run"
 
 !include MUI2.nsh
 !define MUI_ICON "${ICON}"
@@ -57,9 +58,19 @@ VIAddVersionKey LegalCopyright "The thock authors, under the MIT licence"
     ${Loop}
 !macroend
 
-Section
+; The follower runs out of sight, so the user cannot be asked to close it.
+!macro CloseThock
+    ${If} ${FileExists} "$INSTDIR\thock.exe"
+        nsExec::Exec '"$INSTDIR\thock.exe" follow --stop'
+        Pop $0
+    ${EndIf}
     !insertmacro WaitUntilClosed "${WINDOW}"
     !insertmacro WaitUntilClosed "$INSTDIR\thock.exe"
+!macroend
+
+Section
+    !insertmacro CloseThock
+    ReadRegStr $1 HKCU "${AT_LOGIN}" thock ; which the earlier version's uninstaller removes
     ${If} ${FileExists} "${UNINSTALLER}"
         ExecWait '"${UNINSTALLER}" /S _?=$INSTDIR'
     ${EndIf}
@@ -78,12 +89,17 @@ Section
     WriteRegStr HKCU "${APPS_ENTRY}" QuietUninstallString '"${UNINSTALLER}" /S'
     WriteRegDWORD HKCU "${APPS_ENTRY}" NoModify 1
     WriteRegDWORD HKCU "${APPS_ENTRY}" NoRepair 1
+
+    ${If} $1 != ""
+        WriteRegStr HKCU "${AT_LOGIN}" thock '"${WINDOW}" follow'
+        Exec '"${WINDOW}" follow'
+    ${EndIf}
 SectionEnd
 
 ; A file that the user put among thock's stays, and so does its folder.
 Section Uninstall
-    !insertmacro WaitUntilClosed "${WINDOW}"
-    !insertmacro WaitUntilClosed "$INSTDIR\thock.exe"
+    !insertmacro CloseThock
+    DeleteRegValue HKCU "${AT_LOGIN}" thock
     !include "${REMOVALS}"
     Delete "${UNINSTALLER}"
     RMDir "$INSTDIR"

@@ -71,8 +71,8 @@ static process start_output(const char *id, const char *name, const char *delay_
     return output;
 }
 
-/* scripts/test unpacks PipeWire's own ALSA plug-in, which Debian will not install beside
- * PulseAudio. Without it, thock goes through PulseAudio's. */
+/* scripts/with-sound-servers finds PipeWire's own ALSA plug-in. Without it, thock goes through
+ * PulseAudio's. */
 static void use_pipewire_plug_in(void)
 {
     const char *plug_in = getenv("THOCK_TEST_PIPEWIRE_PLUG_IN");
@@ -106,13 +106,18 @@ process *lab_start_pipewire(int block_frames)
     pipewire = START("pipewire");
     wait_for(&pipewire, (const char *const[]){"pw-metadata", "-n", "settings", "0",
                                               "clock.force-quantum", block, NULL});
-    session_manager = START("wireplumber");
+    /* WirePlumber 0.5 passes over the Lua among them, and has a profile for this instead. */
+    session_manager = strstr(RUN("wireplumber", "--help").out, "--profile")
+                          ? START("wireplumber", "--profile", "policy")
+                          : START("wireplumber");
     pulse_face = START("pipewire-pulse");
     wait_for(&pulse_face,
              (const char *const[]){"pw-link", "air:monitor_FL", "microphone:input_FL", NULL});
     speakers = start_output("speakers", "\"" LAB_SPEAKERS "\"", "0.02");
     wait_for(&pulse_face, (const char *const[]){"pactl", "set-default-sink", "speakers", NULL});
     wait_for(&pulse_face, (const char *const[]){"pactl", "set-default-source", "microphone", NULL});
+    require(!*RUN("pactl", "list", "short", "cards").out,
+            "the test's server has opened a real card");
     return &pipewire;
 }
 

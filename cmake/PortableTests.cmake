@@ -1,0 +1,58 @@
+# The unit tests on Windows and macOS.
+#
+# Every NAME_test.c and NAME_threads.c runs, but for those that include a header which the system
+# lacks, or the header of a file in tests/support that does.
+set(absent_headers "sys/prctl|sys/xattr|linux/[a-z_]+|jack/[a-z]+|X11/[A-Za-z/]+|pulse/[a-z]+|expat")
+if(WIN32)
+    string(APPEND absent_headers "|unistd|sys/[a-z]+|pthread|signal|fcntl|poll|spawn|ftw|dirent")
+endif()
+set(needs_linux "^#include <(${absent_headers})\\.h>")
+
+thock_sources(support_sources support)
+if(WIN32)
+    list(TRANSFORM support_sources REPLACE "/support/scratch\\.c$" "/windows/scratch_windows.c")
+endif()
+set(checked_sources "")
+while(NOT checked_sources STREQUAL support_sources)
+    set(checked_sources "${support_sources}")
+    foreach(source IN LISTS checked_sources)
+        file(STRINGS ${source} reasons REGEX "${needs_linux}")
+        if(reasons)
+            get_filename_component(name ${source} NAME_WE)
+            string(APPEND needs_linux "|^#include \"tests/support/${name}\\.h\"")
+            list(REMOVE_ITEM support_sources ${source})
+        endif()
+    endforeach()
+endwhile()
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC thock_ui PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                           BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.c *_threads.c *_test_windows.c)
+if(WIN32)
+    target_link_options(test_support PUBLIC -Wl,--stack,8388608)
+    target_compile_options(test_support PUBLIC
+                           -include ${CMAKE_CURRENT_SOURCE_DIR}/windows/environment_windows.h)
+else()
+    list(FILTER test_sources EXCLUDE REGEX "_windows\\.c$")
+endif()
+
+add_custom_target(threads_programs) # they are among the test_programs here
+add_custom_target(test_programs)
+set(left_out "")
+foreach(source IN LISTS test_sources)
+    get_filename_component(name ${source} NAME_WE)
+    file(STRINGS ${source} reasons REGEX "${needs_linux}")
+    if(reasons)
+        string(APPEND left_out " ${name}")
+        continue()
+    endif()
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_dependencies(test_programs ${name})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS test TIMEOUT 600)
+endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/tests-left-out.txt "Left out, since they need Linux:${left_out}\n")
