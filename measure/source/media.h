@@ -40,8 +40,9 @@ typedef struct {
     int64_t silent_frames; /* still to come before the track's own */
 } media_sound;
 
-/* `track` counts from 0. Keeps `media`. Whether or not it fails, the caller closes `sound`. */
-thock_status media_sound_start(const media_file *media, size_t track, media_sound *sound,
+/* The track's `index` counts from 0. Keeps `media`. Whether or not it fails, the caller closes
+ * `sound`. */
+thock_status media_sound_start(const media_file *media, size_t index, media_sound *sound,
                                thock_error *error);
 
 /* Interleaved. Fewer than `frames` means the end; then call media_sound_finish. */

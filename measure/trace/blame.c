@@ -90,7 +90,7 @@ static int by_thread_then_time(const void *left, const void *right)
 /* The waits between a sound's plan and its callback. False when memory runs out. */
 static bool thock_find_waits(const thock_log_job *sound, thock_waits *waits)
 {
-    *waits = (thock_waits){.items = malloc((sound->stage_count + 1) * sizeof *waits->items)};
+    *waits = (thock_waits){.items = calloc(sound->stage_count + 1, sizeof *waits->items)};
     if (!waits->items)
         return false;
     gap open = {.from_ms = sound->planned_ms, .covered_until_ms = sound->planned_ms};

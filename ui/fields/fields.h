@@ -44,6 +44,7 @@ typedef struct field {
     bool is_optional;           /* left out of the JSON, rather than null */
 } field;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, signatures and pairs */
 #define FIELD_MEMBER(key, ...) field key;
 #define FIELD_SLOT(key, ...) char key;
 #define DECLARE_FIELDS(NAME, ROWS)                         \
@@ -66,14 +67,13 @@ typedef struct field {
         ROWS(FIELD_PUT)                                           \
         return fields_object;                                     \
     }
-#define DEFINE_PRIVATE_FIELDS(NAME, ROWS, signature)                   \
-    static json_t *signature; /* NOLINT(bugprone-macro-parentheses) */ \
+#define DEFINE_PRIVATE_FIELDS(NAME, ROWS, signature) \
+    static json_t *signature;                        \
     DEFINE_FIELDS(NAME, ROWS, signature)
 
 #define FIELD_BOTH(first, second) first, second
 #define FIELD_FIRST(first, second) (first)
 #define FIELD_SECOND(first, second) (second)
-/* NOLINTBEGIN(bugprone-macro-parentheses): `pair` brings its own */
 #define FIELD_PUT_NUMBER(to, row, value) field_put(to, row, json_in_unit(value, (row)->unit))
 #define FIELD_PUT_COUNT(to, row, value) field_put(to, row, json_integer((json_int_t)(value)))
 #define FIELD_PUT_TEXT(to, row, value) field_put(to, row, json_text(value))
