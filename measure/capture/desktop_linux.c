@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_LISTED = 1024, MOST_NESTING = 16 };
+enum { MOST_LISTED = 1024 };
 
 /* A window may close at any moment. The call that meets that fails, and is checked. */
 static int ignore_error(Display *display, XErrorEvent *event)
@@ -150,7 +150,8 @@ static size_t list_below(Display *display, Window top, int depth, capture_window
     Window root, parent, *ids = NULL;
     unsigned count = 0;
     size_t shown = 0;
-    if (depth == MOST_NESTING || !XQueryTree(display, top, &root, &parent, &ids, &count) || !ids)
+    if (depth == X11_MOST_NESTING || !XQueryTree(display, top, &root, &parent, &ids, &count) ||
+        !ids)
         return 0;
     for (size_t i = 0; i < count && shown < capacity; i++) {
         windows[shown] = describe(display, ids[i]);
@@ -178,40 +179,15 @@ size_t capture_desktop_list(capture_desktop *desktop, capture_window *windows, s
     return shown;
 }
 
-static Window parent_of(Display *display, Window window)
-{
-    Window root, parent = None, *children = NULL;
-    unsigned count;
-    if (XQueryTree(display, window, &root, &parent, &children, &count) && children)
-        XFree(children);
-    return parent;
-}
-
-static Window focus_of(Display *display)
-{
-    Window focus = None;
-    int revert;
-    XGetInputFocus(display, &focus, &revert);
-    return focus == PointerRoot ? None : focus;
-}
-
 capture_window capture_desktop_focused(capture_desktop *desktop)
 {
     capture_window window = {0};
-    Window id = focus_of(desktop->display);
-    for (int depth = 0; id && depth < MOST_NESTING; depth++) {
+    Window id = x11_focus_of(desktop->display);
+    for (int depth = 0; id && depth < X11_MOST_NESTING; depth++) {
         window = describe(desktop->display, id);
-        id = window.id ? None : parent_of(desktop->display, id);
+        id = window.id ? None : x11_parent_of(desktop->display, id);
     }
     return window;
-}
-
-bool x11_has_focus(capture_desktop *desktop)
-{
-    Window id = focus_of(desktop->display);
-    for (int depth = 0; id && id != desktop->window && depth < MOST_NESTING; depth++)
-        id = parent_of(desktop->display, id);
-    return id == desktop->window;
 }
 
 void capture_desktop_focus(capture_desktop *desktop, const capture_window *window)

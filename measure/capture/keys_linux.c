@@ -6,6 +6,31 @@
 #include <X11/extensions/XTest.h>
 #include <string.h>
 
+Window x11_parent_of(Display *display, Window window)
+{
+    Window root, parent = None, *children = NULL;
+    unsigned count;
+    if (XQueryTree(display, window, &root, &parent, &children, &count) && children)
+        XFree(children);
+    return parent;
+}
+
+Window x11_focus_of(Display *display)
+{
+    Window focus = None;
+    int revert;
+    XGetInputFocus(display, &focus, &revert);
+    return focus == PointerRoot ? None : focus;
+}
+
+static bool has_focus(capture_desktop *desktop)
+{
+    Window id = x11_focus_of(desktop->display);
+    for (int depth = 0; id && id != desktop->window && depth < X11_MOST_NESTING; depth++)
+        id = x11_parent_of(desktop->display, id);
+    return id == desktop->window;
+}
+
 thock_status x11_find_keys(capture_desktop *desktop, const capture_keys *keys, thock_error *error)
 {
     desktop->keys.named = *keys;
@@ -104,7 +129,7 @@ thock_status x11_prepare_keys(capture_desktop *desktop, bool by_hand, thock_erro
 
 bool capture_desktop_may_press(capture_desktop *desktop)
 {
-    return !desktop->keys.awaits_echo && x11_has_focus(desktop);
+    return !desktop->keys.awaits_echo && has_focus(desktop);
 }
 
 static void send_held(capture_desktop *desktop, bool is_down)
@@ -141,7 +166,7 @@ void x11_note_key(capture_desktop *desktop, XEvent *event, double now_s)
     while (key < keys->named.count && keys->codes[key] != code)
         key++;
     if (keys->is_by_hand && key < keys->named.count && !(raw->flags & XIKeyRepeat) &&
-        x11_has_focus(desktop)) {
+        has_focus(desktop)) {
         double at_s = time_of(raw->time, now_s);
         capture_add_press_by_hand(desktop->capture, key, at_s, keys->last_by_hand_s);
         keys->last_by_hand_s = at_s;
@@ -155,7 +180,7 @@ double capture_desktop_press(capture_desktop *desktop, size_t key)
     double at_s = NAN;
     /* While the server is held, the focus cannot move between the check and the key. */
     XGrabServer(display);
-    if (x11_has_focus(desktop) && (desktop->keys.codes[key] != X11_CLICK || aim(desktop))) {
+    if (has_focus(desktop) && (desktop->keys.codes[key] != X11_CLICK || aim(desktop))) {
         /* A signal that would end or stop thock waits until the key is up again. */
         sigset_t all;
         sigfillset(&all);

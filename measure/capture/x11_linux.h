@@ -37,8 +37,11 @@ struct capture_desktop {
     x11_pixels pixels;
 };
 
-/* Whether the focus is on the attached window, or on one inside it. */
-bool x11_has_focus(capture_desktop *desktop);
+enum { X11_MOST_NESTING = 16 };
+
+/* Each is None if there is none. */
+Window x11_parent_of(Display *display, Window window);
+Window x11_focus_of(Display *display);
 
 thock_status x11_find_keys(capture_desktop *desktop, const capture_keys *keys, thock_error *error);
 thock_status x11_prepare_keys(capture_desktop *desktop, bool by_hand, thock_error *error);

@@ -1,6 +1,7 @@
 #include "measure/effect/seed.h"
 
 #include "measure/dsp/correlate.h"
+#include "measure/dsp/rank.h"
 
 /* A game's delay varies little, so a snippet is sought only near its own delay. A drum in the
  * music would recur there too, and just as well CONTROL_EARLIER_MS before. */
@@ -72,13 +73,11 @@ bool effect_find_seeds(const effect_take *take, thock_signal level, effect_seed 
     seeker.correlator =
         thock_correlator_create((size_t)effect_frames(take, SNIPPET_MS), seeker.scores.count);
     bool had_memory = seeker.scores.samples && seeker.correlator;
+    size_t kept = 0;
     for (size_t i = 0; had_memory && i < EFFECT_SEEDS; i++) {
         effect_seed seed;
         seed_from(&seeker, (i * (take->count / EFFECT_SEEDS | 1)) % take->count, &seed);
-        size_t place = i;
-        for (; place > 0 && seeds[place - 1].score < seed.score; place--)
-            seeds[place] = seeds[place - 1];
-        seeds[place] = seed;
+        THOCK_KEEP_BEST(seeds, kept, EFFECT_SEEDS, seed, score);
     }
     thock_correlator_destroy(seeker.correlator);
     thock_signal_free(&seeker.scores);

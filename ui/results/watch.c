@@ -13,18 +13,18 @@ typedef struct {
 
 #define SAY(words, ...) thock_append_to((words)->text, sizeof(words)->text, __VA_ARGS__)
 
-static json_t *press_json(const watch_answer *press, const capture_keys *keys);
-static json_t *shares_json(const watch_shares *shares);
-static json_t *earlier_run_json(const watch_baseline *baseline, field_list presses);
-static json_t *all_json(const watch_view *view, const watch_result *result,
-                        const figure_change *change, const char *verdict);
-
 static json_t *hardware_json(const watch_view *view)
 {
     json_t *share = view->profile ? output_share_json(view->hardware) : NULL;
     (void)json_object_set_new(share, "profile", json_text(view->profile));
     return share;
 }
+
+DEFINE_PRIVATE_FIELDS(PRESS, PRESS_ROWS,
+                      press_json(const watch_answer *press, const capture_keys *keys))
+DEFINE_PRIVATE_FIELDS(SHARES, SHARES_ROWS, shares_json(const watch_shares *shares))
+DEFINE_PRIVATE_FIELDS(EARLIER_RUN, EARLIER_RUN_ROWS,
+                      earlier_run_json(const watch_baseline *baseline, field_list presses))
 
 static json_t *baseline_json(const watch_baseline *baseline)
 {
@@ -33,13 +33,9 @@ static json_t *baseline_json(const watch_baseline *baseline)
                : NULL;
 }
 
-DEFINE_FIELDS(PRESS, PRESS_ROWS, press_json(const watch_answer *press, const capture_keys *keys))
-DEFINE_FIELDS(SHARES, SHARES_ROWS, shares_json(const watch_shares *shares))
-DEFINE_FIELDS(EARLIER_RUN, EARLIER_RUN_ROWS,
-              earlier_run_json(const watch_baseline *baseline, field_list presses))
-DEFINE_FIELDS(WATCH, WATCH_ROWS,
-              all_json(const watch_view *view, const watch_result *result,
-                       const figure_change *change, const char *verdict))
+DEFINE_PRIVATE_FIELDS(WATCH, WATCH_ROWS,
+                      all_json(const watch_view *view, const watch_result *result,
+                               const figure_change *change, const char *verdict))
 
 /* A hidden beginning is one-sided, so it is told as a warning and left out of these ±. */
 static void say_delay(const watch_result *result, sentences *words)

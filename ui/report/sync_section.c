@@ -1,0 +1,86 @@
+#include "ui/report/sections.h"
+
+#include "ui/report/plot.h"
+#include "ui/report/tables.h"
+#include "ui/results/sync.h"
+
+#include <string.h>
+
+enum { MOST_DOTS = 1500, MOST_STEPS = 20 };
+
+static void write_hits(html *page, const json_t *result)
+{
+    static const char title[] = "Each hit";
+    field_list hits = field_items(result, &SYNC.hits, SIZE_MAX),
+               steps = field_items(result, &SYNC.steps, MOST_STEPS);
+    span times_s = {0, 0}, delays_ms = {0, 0};
+    for (size_t i = 0; i < hits.count; i++) {
+        span_include(&times_s, field_number(item_at(hits, i), &HIT.at_s));
+        span_include(&delays_ms, field_number(item_at(hits, i), &HIT.sound_after_picture_ms));
+    }
+    open_figure(page, title);
+    plot chart = open_plot(
+        page, &(plot_setup){title, "s", "ms after the picture", times_s, delays_ms, false});
+    plot_level(&chart, field_number(result, &SYNC.sound_after_picture_ms), INK_TEAL);
+    for (size_t i = 0; i < steps.count; i++)
+        plot_upright(&chart, field_number(item_at(steps, i), &HIT_STEP.at_s), INK_AMBER, NULL);
+    for (size_t i = 0; i < hits.count; i += hits.count / MOST_DOTS + 1)
+        plot_dot(&chart, field_number(item_at(hits, i), &HIT.at_s),
+                 field_number(item_at(hits, i), &HIT.sound_after_picture_ms), INK_TEAL);
+    close_plot(&chart);
+    close_figure(page, steps.count ? "The level line is the median, and each upright one a step."
+                                   : "The line is the median.");
+    if (steps.count)
+        write_table(page, steps, HIT_STEP.rows);
+}
+
+/* A rectangle for each run of cells of one brightness. */
+static void write_frame(html *page, field_list rows)
+{
+    for (size_t row = 0; row < rows.count; row++) {
+        const char *digits = json_string_value(item_at(rows, row));
+        size_t length = digits ? min_size(strspn(digits, "0123456789abcdef"), PICTURE_COLUMNS) : 0;
+        for (size_t column = 0, run; column < length; column += run) {
+            char digit[] = {digits[column], '\0'};
+            run = min_size(strspn(digits + column, digit), length - column);
+            html_write(page, "<rect x='%zu' y='%zu' width='%zu' height='1' fill='#%s%s%s'/>",
+                       column, row, run, digit, digit, digit);
+        }
+    }
+}
+
+static void write_place(html *page, const json_t *result)
+{
+    const json_t *place = field_value(result, &SYNC.place);
+    double left = field_number(place, &PLACE.left), top = field_number(place, &PLACE.top);
+    double width = field_number(place, &PLACE.width), height = field_number(place, &PLACE.height);
+    double aspect = field_number(result, &SYNC.aspect), tall_px = 200;
+    if (!(left >= 0 && top >= 0 && width > 0 && height > 0 && left + width < 1.01 &&
+          top + height < 1.01))
+        return;
+    field_list rows = field_items(result, &SYNC.frame, PICTURE_ROWS);
+    open_figure(page, "The place that was watched");
+    html_write(page,
+               "<svg role='img' aria-label='The place that was watched' viewBox='0 0 %zu %zu' "
+               "preserveAspectRatio='none' shape-rendering='crispEdges' "
+               "style='width:%.0fpx;max-width:100%%;height:%.0fpx'><rect width='100%%' "
+               "height='100%%' class='tint ink%zu'/>",
+               (size_t)PICTURE_COLUMNS, (size_t)PICTURE_ROWS,
+               tall_px * (isnan(aspect) ? 16 / 9.0 : clamp(aspect, 0.25, 4)), tall_px,
+               (size_t)INK_GREY);
+    write_frame(page, rows);
+    html_write(page,
+               "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' class='ink%zu' fill='none' "
+               "stroke='var(--ink)' stroke-width='3' vector-effect='non-scaling-stroke'/></svg>\n",
+               left * PICTURE_COLUMNS, top * PICTURE_ROWS, width * PICTURE_COLUMNS,
+               height * PICTURE_ROWS, (size_t)INK_AMBER);
+    close_figure(page, rows.count ? "The first frame of one flash."
+                                  : "No frame was stored; --keep-frame stores one.");
+}
+
+void write_sync_section(html *page, const json_t *result)
+{
+    write_main_fields(page, result, SYNC.rows);
+    write_hits(page, result);
+    write_place(page, result);
+}

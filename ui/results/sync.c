@@ -1,0 +1,119 @@
+#include "ui/results/sync.h"
+
+#include "calib/support/text.h"
+#include "measure/figure/rounding.h"
+#include "ui/cli/print_fields.h"
+#include "ui/cli/terminal.h"
+
+#define SAY(words, ...) thock_append_to((words).text, sizeof(words).text, __VA_ARGS__)
+
+typedef struct {
+    size_t left, top, right, bottom;
+} cell_box;
+
+/* About the cells that change by a third as much as the strongest, or more. */
+static cell_box box_of(const picture_place *place)
+{
+    cell_box box = {PICTURE_COLUMNS, PICTURE_ROWS, 0, 0};
+    float strongest = 0;
+    for (size_t i = 0; i < place->count; i++)
+        strongest = fmaxf(strongest, fabsf(place->weights[i]));
+    for (size_t i = 0; i < place->count; i++) {
+        size_t column = place->cells[i] % PICTURE_COLUMNS, row = place->cells[i] / PICTURE_COLUMNS;
+        if (3 * fabsf(place->weights[i]) >= strongest)
+            box = (cell_box){min_size(box.left, column), min_size(box.top, row),
+                             max_size(box.right, column + 1), max_size(box.bottom, row + 1)};
+    }
+    return box;
+}
+
+/* A text for each row, with a hexadecimal digit for each cell's brightness. */
+static json_t *frame_json(const picture_grid *frame)
+{
+    json_t *rows = json_array();
+    for (size_t row = 0; row < PICTURE_ROWS; row++) {
+        char digits[PICTURE_COLUMNS];
+        for (size_t column = 0; column < PICTURE_COLUMNS; column++)
+            digits[column] = "0123456789abcdef"[frame->cells[row * PICTURE_COLUMNS + column] >> 4];
+        (void)json_array_append_new(rows, json_stringn(digits, sizeof digits));
+    }
+    return rows;
+}
+
+DEFINE_PRIVATE_FIELDS(HIT, HIT_ROWS, hit_json(const delay_sample *hit))
+DEFINE_PRIVATE_FIELDS(HIT_STEP, HIT_STEP_ROWS, hit_step_json(const delay_step *step))
+DEFINE_PRIVATE_FIELDS(PLACE, PLACE_ROWS, place_json(cell_box box))
+DEFINE_PRIVATE_FIELDS(SYNC, SYNC_ROWS, all_json(const sync_view *view, const sync_result *result))
+
+json_t *sync_json(const sync_view *view)
+{
+    return all_json(view, view->result);
+}
+
+sync_words sync_verdict(const sync_result *result, const figure_change *change)
+{
+    const sync_trend *trend = &result->trend;
+    double median_ms = result->summary.median;
+    bool is_constant = !trend->step_count && !delay_drifts(trend->drift);
+    sync_words words = {""};
+    SAY(words, "The sound %scomes %s ms %s the picture, over %zu hits.",
+        is_constant ? "" : "typically ",
+        figure_to_decimals(fabs(median_ms), result->uncertainty_ms, 0).text,
+        median_ms < -0.5 ? "before" : "after", result->summary.n);
+    if (change && change->kind == FIGURE_NO_CHANGE_SHOWN)
+        SAY(words, " No change from the baseline shows: %s ms.",
+            figure_to_decimals(change->ms, change->margin_ms, 0).text);
+    else if (change)
+        SAY(words, " That is %s ms %s than the baseline.",
+            figure_to_decimals(fabs(change->ms), change->margin_ms, 0).text,
+            change->ms < 0 ? "sooner" : "later");
+    else if (is_constant && isnan(result->pairing.period_ms) &&
+             fabs(median_ms) > fmax(result->uncertainty_ms, result->pairing.frame_ms))
+        SAY(words, " An offset removes that.");
+    if (result->is_live)
+        SAY(words, " The speakers' and the screen's own delays are not in it.");
+    else if (!change)
+        SAY(words, " The recorder's own skew is in the figure.");
+    return words;
+}
+
+void print_sync(const json_t *result, bool details)
+{
+    enum { MOST_STEPS = 5 };
+    bool has_skew =
+        field_text(result, &SYNC.file, NULL) && isnan(field_number(result, &CHANGE.change_ms));
+    cli_paragraph(0, "%s%s", field_text(result, &SYNC.verdict, ""),
+                  has_skew ? " --baseline takes it out." : "");
+    field_list steps = field_items(result, &SYNC.steps, MOST_STEPS);
+    if (details) {
+        cli_print("\n");
+        print_fields(result, SYNC.rows, true);
+    } else if (steps.count) {
+        print_table(steps, HIT_STEP.rows);
+    }
+}
+
+thock_status read_sync_baseline(const json_t *saved, const char *path, figure_sample *sample,
+                                thock_error *error)
+{
+    thock_status status = baseline_sample(saved, path, "sync", &SYNC.hits,
+                                          &HIT.sound_after_picture_ms, sample, error);
+    if (status != THOCK_OK)
+        return status;
+    sample->uncertainty_ms =
+        clamp(field_number(saved, &SYNC.hit_uncertainty_ms), 0, sample->uncertainty_ms);
+    sample->hidden_start_ms =
+        clamp(field_number(saved, &SYNC.codec_lead_ms), 0, sample->uncertainty_ms);
+    return THOCK_OK;
+}
+
+void warn_of_sync_baseline(const json_t *saved, const sync_result *result, thock_notices *notices)
+{
+    const double same_ms = 2;
+    double period_ms = field_number(saved, &SYNC.period_ms),
+           frame_ms = field_number(saved, &SYNC.frame_ms);
+    if (!isnan(period_ms))
+        THOCK_NOTIFY_WITH(notices, NOTICE_BASELINE_ON_A_BEAT, .number = {period_ms});
+    if (result->is_live ? !isnan(frame_ms) : !(fabs(frame_ms - result->pairing.frame_ms) < same_ms))
+        THOCK_NOTIFY(notices, NOTICE_BASELINE_OTHER_RECORDER);
+}
