@@ -42,29 +42,64 @@ jobs:
             echo "The tag $GITHUB_REF_NAME is not the version in CMakeLists.txt."
             exit 1
           fi
+          ./run linux
+          ./run godot
           (cd build && cpack -G DEB)
           mv build/*.deb dist/
-          cd dist
-          sha256sum thock* >SHA256SUMS
       - if: github.ref_type == 'tag'
         uses: actions/upload-artifact@v4
         with:
-          name: downloads
+          name: downloads-debian
           path: dist/
 
+  newer-debians:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    container:
+      image: debian:12
+      # It mounts and enters other systems.
+      options: --init --privileged --ulimit rtprio=99 --ulimit memlock=-1
+    steps:
+      - name: Install git
+        run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Let git read the checkout
+        run: git config --system --add safe.directory "$GITHUB_WORKSPACE"
+      - run: scripts/check-debians
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: ./run test
+      - run: ./run macos
+      - uses: actions/upload-artifact@v4
+        with:
+          name: downloads-macos
+          path: dist/
+
+  # A failure on macOS holds back only its own download.
   publish:
-    if: github.ref_type == 'tag'
-    needs: check
+    if: ${{ !cancelled() && github.ref_type == 'tag' && needs.check.result == 'success' }}
+    needs: [check, macos]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
-          name: downloads
+          pattern: downloads-*
+          merge-multiple: true
           path: dist
       - name: Publish
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes --title "thock ${GITHUB_REF_NAME#v}" dist/*
+        run: |
+          (cd dist && sha256sum thock* >SHA256SUMS)
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes --title "thock ${GITHUB_REF_NAME#v}" dist/*

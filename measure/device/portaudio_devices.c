@@ -35,12 +35,16 @@ static audio_device describe(PaDeviceIndex index)
 
 thock_status portaudio_start_and_list(audio_devices *devices, thock_error *error)
 {
+    memset(devices, 0, sizeof *devices);
+    if (!sound_system_is_installed()) {
+        catalogue_finish(devices);
+        return THOCK_OK;
+    }
     PaError failure = Pa_Initialize();
     if (failure != paNoError)
         return THOCK_FAIL(error, THOCK_NO_DEVICE,
                           "PortAudio could not start: %s. Check the sound server.",
                           Pa_GetErrorText(failure));
-    memset(devices, 0, sizeof *devices);
     for (PaDeviceIndex i = 0; i < Pa_GetDeviceCount(); i++)
         catalogue_add(devices, describe(i));
     sound_server_add_devices(devices);

@@ -7,6 +7,9 @@
 
 #include <portaudio.h>
 
+/* False where ALSA has no settings, as on a machine without it. PortAudio would then abort. */
+bool sound_system_is_installed(void);
+
 /* Adds the server's devices, if one answers and `devices` holds a plug-in that leads to it. With
  * none, finds out where ALSA's default leads. */
 void sound_server_add_devices(audio_devices *devices);

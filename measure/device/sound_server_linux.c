@@ -102,6 +102,12 @@ static void on_source(pa_context *context, const pa_source_info *info, int is_la
     catalogue_add_from_server(list->devices, device);
 }
 
+bool sound_system_is_installed(void)
+{
+    snd_config_t *devices;
+    return snd_config_update() >= 0 && snd_config_search(snd_config, "pcm", &devices) == 0;
+}
+
 static int open_alsa(snd_pcm_t **pcm, const char *name, audio_direction direction)
 {
     return snd_pcm_open(

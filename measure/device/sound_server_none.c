@@ -3,6 +3,11 @@
 
 #ifndef __linux__
 
+bool sound_system_is_installed(void)
+{
+    return true;
+}
+
 void sound_server_add_devices(audio_devices *devices)
 {
     (void)devices;

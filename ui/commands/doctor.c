@@ -1,0 +1,350 @@
+#include "calib/games/locate.h"
+#include "calib/games/running.h"
+#include "calib/os/clock.h"
+#include "calib/os/thread.h"
+#include "calib/support/array.h"
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+#include "measure/device/live.h"
+#include "measure/loopback/loopback.h"
+#include "measure/os/console.h"
+#include "measure/os/system.h"
+#include "ui/cli/anonymous.h"
+#include "ui/cli/device_options.h"
+#include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
+#include "ui/notices/notices.h"
+#include "ui/results/devices.h"
+#include "ui/screen/window/display.h"
+
+#include <string.h>
+
+enum { POLL_MS = 10, STREAM_S = 2, LABEL_COLUMNS = 10, TEXT_BYTES = 4096 };
+/* Seconds after the start at which each is given up. A call that hangs takes up to 6 more. */
+enum { STREAM_DEADLINE_S = 10, LOOPBACK_DEADLINE_S = 22 };
+
+typedef enum { CHECK_OK, CHECK_SKIPPED, CHECK_PROBLEM } check_state;
+
+typedef struct {
+    check_state state;
+    char facts[TEXT_BYTES], advice[TEXT_BYTES]; /* lines */
+    thock_notices notices;
+} finding;
+
+typedef struct {
+    audio_route route;
+    int64_t started_ns;
+    device_listing listing;
+    const audio_device *input; /* NULL if there is none */
+    bool has_output, plays;
+} machine;
+
+#define SAY(lines, ...)                                              \
+    (thock_append_to(lines, TEXT_BYTES, "%s", *(lines) ? "\n" : ""), \
+     thock_append_to(lines, TEXT_BYTES, __VA_ARGS__))
+
+static void conclude(finding *found, check_state state, const char *advice)
+{
+    found->state = state > found->state ? state : found->state;
+    SAY(found->advice, "%s", advice);
+}
+
+static bool is_past(const machine *pc, int deadline_s)
+{
+    return thock_now_ns() - pc->started_ns > deadline_s * NS_PER_S;
+}
+
+static void check_system(machine *pc, finding *found)
+{
+    (void)pc;
+    char system[256];
+    thock_os_describe_system(system, sizeof system);
+    SDL_version sdl;
+    SDL_GetVersion(&sdl);
+    const char *portaudio = audio_library_version();
+    SAY(found->facts, "%s, %d cores", system, (int)thock_os_core_count());
+    SAY(found->facts, "thock %s, %.*s, SDL %d.%d.%d", THOCK_PROGRAM_VERSION,
+        (int)strcspn(portaudio, ","), portaudio, sdl.major, sdl.minor, sdl.patch);
+}
+
+static void check_devices(machine *pc, finding *found)
+{
+    thock_error error;
+    const audio_devices *all = &pc->listing.all;
+    if (list_devices(&pc->listing, true, &found->notices, &error) != THOCK_OK) {
+        conclude(found, CHECK_PROBLEM, error.message);
+        return;
+    }
+    if (found->notices.count)
+        found->state = CHECK_PROBLEM;
+    const audio_device *output = pc->listing.output;
+    if (pc->route.output &&
+        audio_choose_device(all, pc->route.output, AUDIO_OUTPUT, NULL, &output, &error) != THOCK_OK)
+        conclude(found, CHECK_PROBLEM, error.message);
+    pc->has_output = output != NULL;
+    if (output && audio_choose_device(all, pc->route.input, AUDIO_INPUT, output, &pc->input,
+                                      &error) != THOCK_OK)
+        conclude(found, pc->route.input ? CHECK_PROBLEM : CHECK_OK, error.message);
+    for (const audio_device *device = all->items; device < all->items + all->count; device++) {
+        bool is_used = device == output || device == pc->input;
+        if (is_used || !(device->is_hidden || device->simulated || device->is_monitor))
+            SAY(found->facts, "%s %s [%s, %.0f Hz, %d out, %d in%s]", is_used ? "*" : "-",
+                device->name, device->host_api, device->sample_rate, device->outputs,
+                device->inputs,
+                device->is_headset || device->bus == AUDIO_BUS_BLUETOOTH ? ", Bluetooth" : "");
+    }
+}
+
+static void play_silence(void *user, const audio_block *block, float *output)
+{
+    (void)user, (void)block, (void)output;
+}
+
+static thock_status hold_stream(const machine *pc, live_run *run, thock_error *error)
+{
+    thock_status status;
+    while ((status = live_poll(run, error)) == THOCK_OK && !live_has_settled(run)) {
+        if (is_past(pc, STREAM_DEADLINE_S))
+            return THOCK_FAIL(error, THOCK_NOT_READY,
+                              "The sound did not run steadily in %d s. Close other programs.",
+                              STREAM_DEADLINE_S);
+        thock_os_sleep_ms(POLL_MS);
+    }
+    if (status == THOCK_OK)
+        status = live_begin(run, error);
+    int64_t end_ns = thock_now_ns() + STREAM_S * NS_PER_S;
+    for (; status == THOCK_OK && thock_now_ns() < end_ns; thock_os_sleep_ms(POLL_MS))
+        status = live_poll(run, error);
+    return status;
+}
+
+static void check_stream(machine *pc, finding *found)
+{
+    if (!pc->has_output) {
+        conclude(found, CHECK_SKIPPED, "There is no output.");
+        return;
+    }
+    live_config config = {.route = pc->route, .render = play_silence};
+    live_run *run;
+    thock_error error;
+    thock_status status = live_open(&config, &run, &found->notices, &error);
+    if (status == THOCK_OK)
+        status = hold_stream(pc, run, &error);
+    pc->plays = status == THOCK_OK;
+    if (pc->plays) {
+        audio_stream_info info = live_info(run);
+        audio_progress progress = live_progress(run);
+        SAY(found->facts, "%.0f Hz, blocks of %zu, queue %.0f ms, reported %s ms%s",
+            info.sample_rate, info.buffer_frames, info.queue_ms,
+            figure_with_uncertainty(info.reported_output_ms, info.reported_output_uncertainty_ms)
+                .text,
+            info.simulated ? " (simulated)" : "");
+        SAY(found->facts, "%u underruns in %d s, jitter %.2f ms, %s priority", progress.xruns,
+            STREAM_S, progress.jitter_ms, live_has_realtime(run) ? "real-time" : "ordinary");
+        if (progress.xruns)
+            conclude(found, CHECK_PROBLEM,
+                     "The sound broke up. Close other programs; `thock soak` finds the cause.");
+    } else {
+        conclude(found, CHECK_PROBLEM, error.message);
+    }
+    live_close(run);
+}
+
+static void check_loopback(machine *pc, finding *found)
+{
+    if (!pc->plays || !pc->input || pc->input->is_headset) {
+        conclude(found, CHECK_SKIPPED,
+                 "It needs a working output, and a microphone or cable that is not Bluetooth.");
+        return;
+    }
+    loopback_test *test;
+    loopback_result result;
+    thock_error error;
+    thock_status status =
+        loopback_start(&(loopback_config){.route = pc->route, .runs = 1}, &test, &error);
+    if (status == THOCK_OK) {
+        while (loopback_poll(test).phase != LOOPBACK_ENDED && !is_past(pc, LOOPBACK_DEADLINE_S))
+            thock_os_sleep_ms(POLL_MS);
+        loopback_cancel(test);
+        status = loopback_finish(test, &result, &found->notices, &error);
+    }
+    if (status == THOCK_OK) {
+        SAY(found->facts, "round trip %s ms%s%s",
+            figure_with_uncertainty(result.reading.delay_ms, result.reading.uncertainty_ms).text,
+            result.stream.input_is_raw ? ", raw input" : "",
+            result.stream.simulated ? " (simulated)" : "");
+        found->state = result.stream.input_is_monitor ? CHECK_SKIPPED : CHECK_OK;
+    } else if (status == THOCK_CANCELLED) {
+        conclude(found, CHECK_SKIPPED, "Time ran out. `thock measure` listens for longer.");
+    } else {
+        /* With headphones, nothing is wrong when the microphone hears nothing. */
+        conclude(found, status == THOCK_NO_SIGNAL ? CHECK_SKIPPED : CHECK_PROBLEM, error.message);
+    }
+}
+
+static void check_display(machine *pc, finding *found)
+{
+    (void)pc;
+    if (!display_connect()) {
+        conclude(found, CHECK_SKIPPED, "There is no display, so the window cannot open.");
+        return;
+    }
+    display screen;
+    if (display_open(&screen, false)) {
+        pacer pace = display_find_pace(&screen);
+        SAY(found->facts, "%s, %s, ", SDL_GetCurrentVideoDriver(),
+            screen.renderer ? "drawn by the GPU" : "drawn by the CPU");
+        if (pace.vsync)
+            thock_append_to(found->facts, TEXT_BYTES, "vsync at %.0f Hz",
+                            (double)NS_PER_S / (double)pace.period_ns);
+        else
+            thock_append_to(found->facts, TEXT_BYTES, "no vsync");
+        if (!pace.vsync)
+            conclude(found, CHECK_OK,
+                     "Without vsync a picture is timed only to a frame. Turn it on in the "
+                     "graphics driver, if it can be.");
+    } else {
+        found->state = CHECK_PROBLEM;
+        SAY(found->advice, "The window did not open: %s. Update the graphics driver.",
+            SDL_GetError());
+    }
+    display_close(&screen);
+    display_disconnect();
+}
+
+static void check_games(machine *pc, finding *found)
+{
+    (void)pc;
+    for (size_t i = 0; i < thock_game_count(); i++) {
+        const thock_game *game = thock_game_at(i);
+        thock_path file;
+        if (thock_game_find_settings(game, NULL, &file))
+            SAY(found->facts, "%s%s: %s", game->name,
+                thock_game_is_running(game) ? " (running)" : "", file.text);
+    }
+    if (!found->facts[0])
+        conclude(found, CHECK_SKIPPED,
+                 "None was found. Start a game once, or show thock its folder in the window.");
+}
+
+static const struct {
+    const char *name;
+    void (*run)(machine *pc, finding *found);
+} CHECKS[] = {{"system", check_system},     {"devices", check_devices}, {"stream", check_stream},
+              {"loopback", check_loopback}, {"display", check_display}, {"games", check_games}};
+
+/* A device's name comes up in its own line and in any message about it. */
+static void hide_owner(char *lines, const char *name)
+{
+    char login[256] = "", hidden[AUDIO_MAX_NAME_BYTES * 2] = "", word[AUDIO_MAX_NAME_BYTES];
+    (void)(thock_os_environment("USERNAME", login, sizeof login) ||
+           thock_os_environment("USER", login, sizeof login));
+    /* Bluetooth devices are often named for their owner: "Sam's AirPods", "Casque (de Sam)". */
+    for (const char *at = name; *at;) {
+        size_t length = strcspn(at, " ()[]:,-_"), gap = strspn(at + length, " ()[]:,-_");
+        thock_print_to(word, sizeof word, "%.*s", (int)length, at);
+        bool is_owner = strstr(word, "'s") || strstr(word, "’s") ||
+                        (*word && thock_same_ignoring_case(word, login));
+        thock_append_to(hidden, sizeof hidden, "%s%.*s", is_owner ? "USER" : word, (int)gap,
+                        at + length);
+        at += length + gap;
+    }
+    if (strcmp(hidden, name) == 0)
+        return;
+    char whole[TEXT_BYTES] = "";
+    const char *rest = lines;
+    for (const char *next; (next = strstr(rest, name)); rest = next + strlen(name))
+        thock_append_to(whole, sizeof whole, "%.*s%s", (int)(next - rest), rest, hidden);
+    thock_append_to(whole, sizeof whole, "%s", rest);
+    memcpy(lines, whole, sizeof whole);
+}
+
+static json_t *public_lines_json(const char *lines, const audio_devices *devices)
+{
+    char text[TEXT_BYTES];
+    copy_anonymous(text, sizeof text, lines);
+    for (size_t i = 0; i < devices->count; i++)
+        hide_owner(text, devices->items[i].name);
+    json_t *list = json_array();
+    for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n"))
+        (void)json_array_append_new(list, json_text(line));
+    return list;
+}
+
+static const char *const STATES[] = {"ok", "skipped", "problem"};
+
+#define CHECK_ROWS(X)                                                \
+    X(name, TEXT, name, "Check")                                     \
+    X(state, TEXT, STATES[found->state], "State")                    \
+    X(facts, OBJECT, public_lines_json(found->facts, devices), NULL) \
+    X(advice, OBJECT, public_lines_json(found->advice, devices), NULL)
+DECLARE_FIELDS(DOCTOR_CHECK, CHECK_ROWS);
+DEFINE_PRIVATE_FIELDS(DOCTOR_CHECK, CHECK_ROWS,
+                      check_json(const char *name, const finding *found,
+                                 const audio_devices *devices))
+
+static void print_check(const json_t *check)
+{
+    const char *label = field_text(check, &DOCTOR_CHECK.name, "");
+    const char *state = field_text(check, &DOCTOR_CHECK.state, "");
+    field_list facts = field_items(check, &DOCTOR_CHECK.facts, TEXT_BYTES);
+    field_list advice = field_items(check, &DOCTOR_CHECK.advice, TEXT_BYTES);
+    for (size_t i = 0; i < facts.count; i++, label = "")
+        cli_print("%-*s%s\n", LABEL_COLUMNS, label, json_string_value(item_at(facts, i)));
+    const char *lead = strcmp(state, STATES[CHECK_PROBLEM]) == 0   ? "PROBLEM: "
+                       : strcmp(state, STATES[CHECK_SKIPPED]) == 0 ? "Not checked. "
+                                                                   : "";
+    for (size_t i = 0; i < advice.count; i++, label = lead = "")
+        cli_labelled(label, LABEL_COLUMNS, "%s%s", lead, json_string_value(item_at(advice, i)));
+}
+
+static cli_exit run(cli_call *call)
+{
+    machine pc = {.route = cli_route(call), .started_ns = thock_now_ns()};
+    json_t *checks = json_array();
+    thock_notices told = {0};
+    char troubled[128] = "";
+    if (!call->json)
+        cli_tell("A hiss will play for some seconds. Take headphones off, or turn them down.");
+    for (size_t i = 0; i < THOCK_COUNT(CHECKS); i++) {
+        cli_progress("Checking the %s", CHECKS[i].name);
+        finding found = {.state = CHECK_OK};
+        CHECKS[i].run(&pc, &found);
+        if (thock_os_interrupted()) {
+            json_decref(checks);
+            return cli_fail(call, &(thock_error){THOCK_CANCELLED, "Stopped before the end."});
+        }
+        /* The devices' warnings come again with each stream. */
+        size_t known = notices_shown(&told);
+        thock_add_notices(&told, &found.notices);
+        for (; known < notices_shown(&told); known++)
+            SAY(found.advice, "%s", notice_shown(&told, known, NOTICE_FOR_TERMINAL).text);
+        if (found.state == CHECK_PROBLEM)
+            thock_append_to(troubled, sizeof troubled, "%s%s", *troubled ? ", " : "",
+                            CHECKS[i].name);
+        (void)json_array_append_new(checks, check_json(CHECKS[i].name, &found, &pc.listing.all));
+    }
+    if (!call->json) {
+        cli_print("```\n");
+        for (size_t i = 0; i < json_array_size(checks); i++)
+            print_check(json_array_get(checks, i));
+        cli_print("```\n%s%s. For a bug report, paste the block above.\n",
+                  *troubled ? "See PROBLEM under: " : "No problem in what was checked", troubled);
+    }
+    cli_exit code = cli_finish(call, json_pack("{s:o}", "checks", checks));
+    return *troubled ? CLI_EXIT_FAILED : code;
+}
+
+const cli_command doctor_command = {
+    .name = "doctor",
+    .audience = CLI_FOR_PLAYERS,
+    .summary = "check this computer, and say how to mend what is wrong",
+    .description = "Goes through the sound devices, a stream, the loopback, the display and the "
+                   "games, in under 30 s. It plays a hiss, and changes nothing. What it prints "
+                   "can be pasted into a bug report. It exits with 1 if it found a problem.",
+    .examples = "thock doctor\n"
+                "thock doctor --output HDMI",
+    .options = {cli_device_options},
+    .opens_devices = true,
+    .run = run,
+};
