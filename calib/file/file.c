@@ -106,7 +106,7 @@ thock_status thock_read_file(const char *path, size_t max_bytes, thock_bytes *by
 
 thock_status thock_write_file(const char *path, const void *data, size_t size, thock_error *error)
 {
-    int error_number = thock_os_replace_file(path, data, size, NULL);
+    int error_number = thock_os_replace_file(path, data, size);
     return error_number ? thock_file_error(error, "write", path, error_number) : THOCK_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "calib/games/engine_file.h"
 
+#include "calib/games/stored.h"
 #include "calib/profile/figures.h"
 #include "calib/support/text.h"
 
@@ -35,19 +36,20 @@ thock_status thock_plan_engine_file(const thock_export_request *request, thock_e
     return THOCK_OK;
 }
 
-thock_status thock_read_engine_file(const char *path, bool force, thock_bytes *bytes,
+thock_status thock_read_engine_file(const char *path, bool force, char **escaped,
                                     thock_error *error)
 {
-    thock_status status = thock_read_file(path, THOCK_MAX_SETTINGS_BYTES, bytes, error);
-    if (status != THOCK_OK || force)
-        return status;
-    thock_bytes text;
-    if (!thock_decode_text(bytes->data, bytes->size, &text))
+    thock_bytes bytes, text = {0};
+    thock_status status = thock_read_file(path, THOCK_MAX_SETTINGS_BYTES, &bytes, error);
+    if (status == THOCK_OK && !thock_decode_text(bytes.data, bytes.size, &text))
         status = THOCK_OUT_OF_MEMORY(error);
-    else if (text.size > 0 && !thock_is_engine_content(text.data))
-        status = THOCK_FAIL(
-            error, THOCK_BAD_FILE,
-            "%s is not a file that thock exported, and was left as it is. Name a new file.", path);
+    if (status == THOCK_OK && !force && text.size > 0 && !thock_is_engine_content(text.data))
+        status = THOCK_FAIL(error, THOCK_BAD_FILE,
+                            "%s is not a file that thock exported, and was left as it is.", path);
+    *escaped = status == THOCK_OK ? thock_escape_bytes(bytes.data, bytes.size) : NULL;
+    free(bytes.data);
     free(text.data);
+    if (status == THOCK_OK && !*escaped)
+        return THOCK_OUT_OF_MEMORY(error);
     return status;
 }

@@ -12,8 +12,9 @@ thock_path thock_engine_path(const thock_game *game, const char *given);
 thock_status thock_plan_engine_file(const thock_export_request *request, thock_export_plan *plan,
                                     thock_error *error);
 
-/* THOCK_BAD_FILE for a file that is neither empty nor an export, unless `force`. */
-thock_status thock_read_engine_file(const char *path, bool force, thock_bytes *bytes,
+/* As thock_escape_bytes gives it. THOCK_BAD_FILE for a file that is neither empty nor an export,
+ * unless `force`. */
+thock_status thock_read_engine_file(const char *path, bool force, char **escaped,
                                     thock_error *error);
 
 #endif

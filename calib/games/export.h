@@ -2,6 +2,8 @@
 #ifndef CALIB_GAMES_EXPORT_H
 #define CALIB_GAMES_EXPORT_H
 
+#include "calib/games/difference.h"
+#include "calib/games/game_file.h"
 #include "calib/games/locate.h"
 #include "calib/games/values.h"
 
@@ -11,7 +13,7 @@
 typedef enum {
     THOCK_BASIS_PRESENT,     /* the game's own, with the player's corrections if there are any */
     THOCK_BASIS_FIRST_GUESS, /* one profile, which lacks the game's buffer and holds a habit */
-    THOCK_BASIS_REMEMBERED,  /* what the game had when it was last on that profile */
+    THOCK_BASIS_REMEMBERED,  /* what was tuned on that profile */
     THOCK_BASIS_SHIFTED,     /* the game's own, moved by the difference between two profiles */
     THOCK_BASIS_UNTUNED,     /* nothing is remembered and the sign is unknown, so nothing moves */
     THOCK_BASIS_UNDO
@@ -55,16 +57,18 @@ typedef struct {
 typedef struct {
     const thock_game *game;
     thock_basis basis;
-    bool by_hand;                      /* the player types the values into the game */
-    char path[THOCK_MAX_PATH_BYTES];   /* "" if by hand */
-    char backup[THOCK_MAX_PATH_BYTES]; /* "" until one is made */
+    bool by_hand;                    /* the player types the values into the game */
+    char path[THOCK_MAX_PATH_BYTES]; /* "" if by hand */
     thock_export_change changes[THOCK_MAX_GAME_KEYS];
     size_t change_count;
     thock_kept_key kept[THOCK_MAX_GAME_KEYS]; /* left alone */
     size_t kept_count;
-    double present_ms[THOCK_MAX_GAME_KEYS];    /* of each key; NaN where unknown */
-    char from[THOCK_PROFILE_TEXT_BYTES];       /* the profile that a switch finds it on */
-    char to[THOCK_PROFILE_TEXT_BYTES];         /* the one that it ends on; "" if unknown */
+    double present_ms[THOCK_MAX_GAME_KEYS]; /* of each key; NaN where unknown */
+    char from[THOCK_PROFILE_TEXT_BYTES];    /* the profile that it is on; "" if unknown */
+    char to[THOCK_PROFILE_TEXT_BYTES];      /* the one that it ends on; "" if it stays */
+    /* The part of a shift that the game makes by itself, from the latency that it is told. */
+    double allowed_ms, allowed_margin_ms;
+    thock_missing missing;                     /* after THOCK_NOT_MEASURED from a shift */
     thock_notices notes;                       /* true of the game; `close_game` comes first */
     thock_notices notices;                     /* about this file or profile */
     char content[THOCK_MAX_ENGINE_FILE_BYTES]; /* an engine's whole file */
@@ -73,10 +77,11 @@ typedef struct {
     /* For thock_export_apply. */
     thock_path given;   /* the request's settings_path, or "" */
     thock_values after; /* every key's value; after THOCK_OUT_OF_RANGE, the one that was wanted */
-    bool moves;         /* the game ends on `to` */
-    bool takes_back;    /* as an undo: what it replaces was never the player's own */
+    unsigned tuned, guessed, forgets; /* as in thock_event */
+    unsigned anchors;                 /* keys whose present values become tuned on `from` */
+    double late_ms;
+    int64_t undoes; /* a batch */
     bool force;
-    size_t writes_found, writes_left; /* in the file's history, before and after an undo */
 } thock_export_plan;
 
 /* Writes nothing. THOCK_OUT_OF_RANGE, THOCK_NOT_MEASURED, THOCK_AMBIGUOUS (the game's sign, or the
@@ -97,6 +102,12 @@ thock_status thock_export_apply(thock_export_plan *plan, thock_error *error);
 
 /* Whether the plan only has a step to add, for a typed-in game whose value thock does not know. */
 bool thock_is_step(const thock_export_plan *plan);
+
+/* Whether applying it would change neither the game nor what is known of it. */
+bool thock_is_idle(const thock_export_plan *plan);
+
+/* Yields THOCK_NOT_FOUND. */
+thock_status thock_nothing_to_undo(const char *subject, thock_error *error);
 
 /* The plan's change of the key with this index, or NULL. */
 const thock_export_change *thock_change_of(const thock_export_plan *plan, size_t index);

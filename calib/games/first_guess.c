@@ -1,6 +1,7 @@
 /* A game's values from one profile alone. */
 #include "calib/games/planner.h"
 
+#include "calib/games/shift.h"
 #include "calib/profile/figures.h"
 #include "calib/support/text.h"
 
@@ -49,7 +50,7 @@ static void add_buffer(const thock_planner *work, thock_want *want)
 static void leave_out_reported(const thock_planner *work, const thock_profile *profile,
                                thock_want *sound)
 {
-    if (sound->kind != THOCK_WANT_NUMBER || !thock_removes_reported(work))
+    if (sound->kind != THOCK_WANT_NUMBER || !thock_removes_reported(&work->file, work->plan))
         return;
     thock_profile_warn_of_old_reported(profile, &work->plan->notices);
     if (has(&profile->reported))
@@ -132,7 +133,9 @@ thock_status thock_want_first_guess(thock_planner *work, const thock_profile *pr
         return THOCK_OK;
     }
     add_notes(work, profile);
-    plan->moves = has(&profile->audio);
-    thock_copy_text(plan->to, sizeof plan->to, profile->name);
+    for (size_t i = 0; i < THOCK_MAX_GAME_KEYS; i++)
+        plan->guessed |= (unsigned)(work->wants[i].kind == THOCK_WANT_NUMBER) << i;
+    if (has(&profile->audio) || has(&profile->round_trip))
+        thock_copy_text(plan->to, sizeof plan->to, profile->name);
     return THOCK_OK;
 }

@@ -85,12 +85,19 @@ static thock_status read_checked(const thock_game *game, thock_game_file *file, 
     return thock_check_game_settings(game, &file->settings, file->path.text, error);
 }
 
+thock_path thock_by_hand_path(const thock_game *game)
+{
+    thock_path name = thock_make_path("%s.ini", game->id), folder = thock_stored_path("");
+    /* By its real path even while it is absent, since the journal knows it by that. */
+    return folder.text[0] ? thock_make_path("%s/%s", thock_real_path(folder.text).text, name.text)
+                          : folder;
+}
+
 thock_status thock_open_by_hand(const thock_game *game, thock_game_file *file, thock_error *error)
 {
     static const char EMPTY[] = "version=1\n";
     static const thock_settings_syntax SYNTAX = {.format = THOCK_SETTINGS_INI};
-    thock_path name = thock_make_path("%s.ini", game->id);
-    *file = (thock_game_file){.path = thock_stored_path(name.text), .by_hand = true};
+    *file = (thock_game_file){.path = thock_by_hand_path(game), .by_hand = true};
     if (!thock_is_file(file->path.text))
         return thock_settings_parse(EMPTY, strlen(EMPTY), SYNTAX, "", &file->settings, error);
     thock_status status = thock_settings_read(file->path.text, SYNTAX, &file->settings, error);
@@ -135,4 +142,13 @@ bool thock_folder_holds_game(const thock_game *game, const char *folder)
     }
     thock_close_game_file(&file);
     return holds;
+}
+
+thock_status thock_choose_place(const thock_game *game, const char *place, thock_error *error)
+{
+    thock_game_file file;
+    thock_status status = thock_open_game_file(game, place, &file, NULL, error);
+    thock_close_game_file(&file);
+    return status == THOCK_OK ? thock_store_place(game->id, thock_real_path(place).text, error)
+                              : status;
 }

@@ -19,6 +19,11 @@ thock_status thock_open_game_file(const thock_game *game, const char *given, tho
 thock_status thock_open_by_hand(const thock_game *game, thock_game_file *file, thock_error *error);
 void thock_close_game_file(thock_game_file *file);
 
+thock_path thock_by_hand_path(const thock_game *game);
+
+/* From now on the game's settings are sought in this file or folder first. */
+thock_status thock_choose_place(const thock_game *game, const char *place, thock_error *error);
+
 /* Whether the folder holds this game's settings, and not a like file that another game reads. */
 bool thock_folder_holds_game(const thock_game *game, const char *folder);
 

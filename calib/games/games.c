@@ -39,8 +39,7 @@ static const thock_game GAMES[] = {
      .removes_reported = true,
      .one_offset = true,
      .doubt =
-         "The game's sound library is closed, so thock does not know exactly how much delay it "
-         "allows for by itself.",
+         "The game takes out some of the delay by itself, and thock can only estimate how much.",
      .file_name = "game.ini",
      .places = {{.folder = "$APPDATA/osu"},
                 {.folder = MAC_SUPPORT "osu"},
@@ -62,7 +61,9 @@ static const thock_game GAMES[] = {
                 {"$SystemDrive/Games/StepMania*", "Portable.ini"},
                 {.folder = "$APPDATA/StepMania 5*"},
                 {.folder = "~/Library/Preferences/StepMania 5*"},
-                {.folder = "~/.stepmania-5*"}},
+                {.folder = "~/.stepmania-5*"},
+                {.folder = "~/.var/app/com.stepmania.StepMania/.stepmania-5*"},
+                {.folder = "~/.var/app/com.stepmania.StepMania"}},
      .traps = &thock_stepmania_traps},
 
     {.id = "itgmania",
@@ -86,7 +87,7 @@ static const thock_game GAMES[] = {
      STEPMANIA_FAMILY(0),
      .doubt = "thock assumes that the game allows for the delay that the system reports, as "
               "StepMania does.",
-     .places = {{.folder = "."},
+     .places = {{".", "Themes/Til Death"},
                 {.folder = "$SystemDrive/Games/Etterna"},
                 {.folder = "/Applications/Etterna"},
                 {.folder = "~/Etterna"}},
@@ -96,7 +97,7 @@ static const thock_game GAMES[] = {
      .name = "Project OutFox",
      .source = "closed; taken from StepMania, which it continues",
      STEPMANIA_FAMILY(-8),
-     .doubt = "The game is closed. thock assumes that its offsets work as StepMania's do; if your "
+     .doubt = "thock assumes that the game's offsets work as StepMania's do. If your "
               "hits get worse, undo the change.",
      .programs = {"OutFox"},
      .places = {{".", "Portable.ini"},
@@ -116,8 +117,7 @@ static const thock_game GAMES[] = {
                .judges = true},
               {"VisualOffset", "Visual offset", VIDEO, +1, MS, WITHIN(500)}},
      .removes_reported = true,
-     .doubt = "thock assumes that the game allows for the delay that the system reports. Its sound "
-              "library is closed, so that is a guess.",
+     .doubt = "thock assumes that the game allows for the delay that the system reports.",
      .file_name = "quaver.cfg",
      .places = {{.folder = "."}},
      .steam_folder = "Quaver",
@@ -135,8 +135,7 @@ static const thock_game GAMES[] = {
      .keys = {{"AudioCalibration", "Audio calibration", AUDIO, +1, MS, UNLIMITED, .judges = true},
               {"VideoCalibration", "Video calibration", VIDEO, +1, MS, UNLIMITED}},
      .removes_reported = true,
-     .doubt =
-         "The game's sound library is closed, and may allow for more delay than thock knows of.",
+     .doubt = "The game may take out more of the delay by itself than thock knows of.",
      .file_name = "settings.json",
      .places = {{.folder = "~/AppData/LocalLow/YARC/YARG/*"},
                 {.folder = MAC_SUPPORT "YARC/YARG/*"},
@@ -217,7 +216,9 @@ static const thock_game GAMES[] = {
                 {"$ProgramFiles(x86)/UltraStar Deluxe", "languages"},
                 {.folder = "$APPDATA/ultrastardx"},
                 {.folder = MAC_SUPPORT "UltraStarDeluxe*"},
-                {.folder = "~/.ultrastardx"}},
+                {.folder = "~/.ultrastardx"},
+                {.folder = "~/.var/app/eu.usdx.UltraStarDeluxe/.ultrastardx"},
+                {.folder = "~/.var/app/eu.usdx.UltraStarDeluxe"}},
      .syntax = {THOCK_SETTINGS_INI, .ignores_case = true},
      .section = "Game",
      .marks = {"Tabs", "Sorting", "SongMenu", "ShowScores"},
@@ -240,7 +241,6 @@ static const thock_game GAMES[] = {
      .syntax = {THOCK_SETTINGS_INI, .pads_equals = true},
      .section = "",
      .marks = {"BeatmapDirectory", "keyOsuLeft", "keyOsuRight", "LastPlayMode", "ScoreMeterScale"},
-     .holds_password = true,
      .traps = &thock_osu_stable_traps,
      .menu = "Options > Audio"},
 

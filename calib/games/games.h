@@ -7,7 +7,7 @@
 
 enum {
     THOCK_MAX_GAME_KEYS = 3,
-    THOCK_MAX_GAME_PLACES = 7,
+    THOCK_MAX_GAME_PLACES = 8,
     THOCK_MAX_GAME_MARKS = 10,
     THOCK_MAX_GAME_PROGRAMS = 2
 };
@@ -75,7 +75,6 @@ typedef struct {
     const char *marks[THOCK_MAX_GAME_MARKS]; /* other keys in `section`; two identify the file */
     bool omits_defaults;                     /* so a missing key is no sign of an old version */
     bool rejects_repeats;                    /* it does not read the last of two equal keys */
-    bool holds_password;                     /* so the file is never copied, even as a backup */
     const thock_game_traps *traps;
 
     const char *menu; /* where to type, if it has no file or that is not found; else NULL */

@@ -1,39 +1,35 @@
-/* FILE.thock-undo lists what each of thock's writes replaced, and FILE.thock-backup is the file as
- * it was before the last one. Both lie beside the real file, so that its folder guards them too and
- * any link to it leads to them. Hold the file's lock to change either. */
+/* When a game had the offset that it has now, so that its plays can be told apart. */
 #ifndef CALIB_GAMES_HISTORY_H
 #define CALIB_GAMES_HISTORY_H
 
-#include "calib/games/export.h"
+#include "calib/games/games.h"
+#include "calib/games/paths.h"
 
-enum { THOCK_MAX_WRITES = 200 };
+enum { THOCK_MAX_STAYS = 100 };
 
-/* `writes` is oldest first. Each has "before" (the keys that it set, with their values before) or
- * an engine's "content"; and "profile", the one that the game left, if it did. */
+/* Times are seconds since 1970, in UTC. */
 typedef struct {
-    json_t *root, *writes;
-} thock_history;
+    int64_t start_s, end_s; /* 0: since ever; INT64_MAX: until now */
+} thock_stay;
 
-/* Also reads what thock's first release left. Close it, whatever the outcome. */
-thock_status thock_open_history(const thock_game *game, const char *path, thock_history *history,
-                                thock_error *error);
-void thock_close_history(thock_history *history);
+typedef struct {
+    size_t count;
+    thock_stay items[THOCK_MAX_STAYS]; /* the latest first */
+} thock_stays;
 
-/* A write of an engine's file. */
-json_t *thock_content_json(const thock_bytes *content);
+typedef struct {
+    thock_path path;                        /* the settings file */
+    char profile[THOCK_PROFILE_TEXT_BYTES]; /* "" if unknown */
+    double offset_ms;                       /* the judging key, in the game's sign */
+    thock_stays stays;                      /* on this profile, since its value last changed */
+    /* If that change was a correction from play: the hit error that it took out; else 0. */
+    double corrected_late_ms;
+} thock_game_history;
 
-/* Replaces the file, adds `write` (which it releases) to its history, and sets the plan's `written`
- * and `backup`. A failure leaves the file and the history as they were. */
-thock_status thock_write_undoably(thock_export_plan *plan, const char *path, json_t *write,
-                                  const thock_bytes *before, const thock_bytes *after,
-                                  thock_error *error);
+/* `settings_path` is as in thock_export_request. Writes nothing. */
+thock_status thock_read_history(const thock_game *game, const char *settings_path,
+                                thock_game_history *history, thock_error *error);
 
-/* Replaces the file, cuts its history to the plan's `writes_left`, and removes the backup. */
-thock_status thock_write_undone(thock_export_plan *plan, const char *path,
-                                const thock_bytes *restored, thock_error *error);
-
-thock_path thock_backup_path(const char *path);
-
-bool thock_same_bytes(const thock_bytes *first, const thock_bytes *second);
+bool thock_stays_hold(const thock_stays *stays, int64_t at_s);
 
 #endif

@@ -1,7 +1,7 @@
 #include "calib/games/locate.h"
 
-#include "calib/games/memory.h"
 #include "calib/games/steam.h"
+#include "calib/games/stored.h"
 #include "calib/games/traps.h"
 #include "calib/support/text.h"
 
@@ -85,7 +85,7 @@ static void try_steam_library(const char *library, void *user)
 
 static bool find_in_chosen_place(const thock_game *game, thock_path *path)
 {
-    thock_path place = thock_chosen_place(game);
+    thock_path place = thock_stored_place(game->id);
     *path = place;
     return thock_is_file(place.text) ||
            (place.text[0] && find_in_folder(game, place.text, path) && thock_is_file(path->text));

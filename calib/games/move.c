@@ -1,107 +1,129 @@
-/* A game's values for another profile, from those that the player already trusts. */
+/* A game's values on a profile: those tuned on it, or else the latest tuned ones, moved by today's
+ * difference. A computed value is never the start of another. */
 #include "calib/games/planner.h"
 
-#include "calib/games/difference.h"
-#include "calib/profile/figures.h"
+#include "calib/games/shift.h"
+#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 
 #include <math.h>
 #include <string.h>
 
-/* How much more of the sound's delay the game takes out by itself on `to`. */
-static double reported_change_ms(const thock_planner *work, const thock_profile *from,
-                                 const thock_profile *to)
+static void want_own(thock_planner *work, size_t key, const thock_event *source, const char *why)
 {
-    thock_notices *notices = &work->plan->notices;
-    if (!thock_removes_reported(work))
-        return 0;
-    if (from->reported.method == THOCK_METHOD_NONE || to->reported.method == THOCK_METHOD_NONE) {
-        THOCK_NOTIFY_WITH(notices, NOTICE_REPORTED_ASSUMED_SAME,
-                          .text = {(from->reported.method == THOCK_METHOD_NONE ? from : to)->name});
-        return 0;
-    }
-    thock_profile_warn_of_old_reported(from, notices);
-    thock_profile_warn_of_old_reported(to, notices);
-    return to->reported.ms - from->reported.ms;
-}
-
-static double later_ms(const thock_planner *work, const thock_difference *difference,
-                       thock_quantity quantity, const thock_profile *from, const thock_profile *to)
-{
-    switch (quantity) {
-    case THOCK_QUANTITY_AUDIO:
-        return difference->sound.ms - reported_change_ms(work, from, to);
-    case THOCK_QUANTITY_AUDIO_MINUS_VIDEO:
-        return difference->sound.ms - difference->picture.ms;
-    case THOCK_QUANTITY_ROUND_TRIP:
-        return difference->sound.ms;
-    default: /* past the first key, which moves by sound less picture, the picture is left */
-        return difference->picture.ms;
+    if (thock_moved_keys(work->game, &work->file, &source->after, &work->plan->after) >> key & 1) {
+        work->wants[key] = (thock_want){THOCK_WANT_FORMER, .former = source->after.of[key]};
+        thock_copy_text(work->wants[key].why, sizeof work->wants[key].why, why);
     }
 }
 
-static thock_status load_former(const thock_planner *work, thock_profile *from, thock_error *error)
+static thock_status want_shifted(thock_planner *work, size_t key, const thock_event *source,
+                                 thock_error *error)
 {
-    thock_status status = thock_profile_load(work->plan->from, from, error);
+    thock_export_plan *plan = work->plan;
+    const thock_game_key *row = &work->game->keys[key];
+    double step_ms, start_ms = thock_used_ms(work->game, &work->file, row, source->after.of[key]);
+    thock_status status =
+        thock_shift_ms(&work->file, plan, key, source->to.text, plan->to, &step_ms, error);
+    if (status != THOCK_OK)
+        return status;
+    double rounded_ms =
+        thock_value_ms(thock_value_text(start_ms + step_ms, row->form).text, row->form);
+    if (step_ms == 0) {
+        want_own(work, key, source, "the same on both profiles");
+    } else if (!(fabs(rounded_ms - plan->present_ms[key]) < THOCK_SAME_WITHIN_MS)) {
+        plan->basis = THOCK_BASIS_SHIFTED;
+        thock_want_sum(&work->wants[key], start_ms, step_ms);
+        thock_append_to(work->wants[key].why, sizeof work->wants[key].why, ", from \"%s\"",
+                        source->to.text);
+    }
+    return THOCK_OK;
+}
+
+/* From the latest that can be compared. A first guess serves only where nothing was tuned.
+ * THOCK_NOT_FOUND if there is none. */
+static thock_status want_from_others(thock_planner *work, size_t key, thock_error *error)
+{
+    const thock_record *record = work->record;
+    thock_error first = {THOCK_NOT_FOUND, ""}, failure;
+    for (int guesses = 0; guesses < 2 && first.status == THOCK_NOT_FOUND; guesses++) {
+        for (size_t i = record->count; i-- > 0;) {
+            const thock_event *event = &record->events[i];
+            if (!((guesses ? event->guessed : event->tuned) >> key & 1) || !event->to.text[0] ||
+                thock_is_named(&event->to, work->plan->to) || !thock_event_counts(record, i, key))
+                continue;
+            if (want_shifted(work, key, event, &failure) == THOCK_OK)
+                return THOCK_OK;
+            if (first.status == THOCK_NOT_FOUND)
+                first = failure;
+        }
+    }
+    if (first.status != THOCK_NOT_FOUND)
+        *error = first;
+    return first.status;
+}
+
+static const thock_event *own_value(const thock_planner *work, size_t key)
+{
+    for (size_t i = work->record->count; i-- > 0;)
+        if (thock_is_named(&work->record->events[i].to, work->plan->to) &&
+            thock_event_counts(work->record, i, key))
+            return &work->record->events[i];
+    return NULL;
+}
+
+/* With nothing tuned on any profile that is left, the present value is all there is. */
+static thock_status want_from_present(thock_planner *work, size_t key, thock_error *error)
+{
+    thock_export_plan *plan = work->plan;
+    if (strcmp(plan->from, plan->to) == 0)
+        return THOCK_OK;
+    if (!thock_profile_exists(plan->from))
+        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
+                          "thock does not know which profile %s is tuned for now.",
+                          work->game->name);
+    double step_ms;
+    thock_status status =
+        thock_shift_ms(&work->file, plan, key, plan->from, plan->to, &step_ms, error);
+    if (status != THOCK_OK || step_ms == 0)
+        return status;
+    plan->basis = THOCK_BASIS_SHIFTED;
+    plan->anchors |= 1U << key;
+    return thock_want_step(work, key, step_ms, error);
+}
+
+static thock_status want_key(thock_planner *work, size_t key, bool afresh, thock_error *error)
+{
+    const thock_event *own = own_value(work, key);
+    bool has_sign = thock_game_has_sign(work->game);
+    thock_status status =
+        has_sign && (afresh || !own) ? want_from_others(work, key, error) : THOCK_NOT_FOUND;
+    if (status == THOCK_OK && own)
+        work->plan->forgets |= 1U << key;
     if (status != THOCK_NOT_FOUND)
         return status;
-    return THOCK_FAIL(error, THOCK_AMBIGUOUS,
-                      "%s is tuned for \"%s\", but that profile has been removed. Say which "
-                      "profile the game is tuned for now.",
-                      work->game->name, work->plan->from);
+    if (own)
+        want_own(work, key, own, "as you had it on this profile");
+    else if (has_sign)
+        return want_from_present(work, key, error);
+    else
+        work->plan->basis = THOCK_BASIS_UNTUNED;
+    return THOCK_OK;
 }
 
-static thock_status want_shift(thock_planner *work, thock_error *error)
-{
-    thock_profile from, to;
-    thock_difference difference;
-    thock_status status = load_former(work, &from, error);
-    if (status == THOCK_OK)
-        status = thock_profile_load(work->plan->to, &to, error);
-    if (status == THOCK_OK)
-        status = thock_profile_difference(&from, &to, &difference, &work->plan->notices, error);
-    for (size_t i = 0; status == THOCK_OK && i < thock_game_key_count(work->game); i++) {
-        const thock_game_key *key = &work->game->keys[i];
-        double step_ms = key->sign * later_ms(work, &difference, key->quantity, &from, &to);
-        if (step_ms != 0)
-            status = thock_want_step(work, i, step_ms, error);
-    }
-    return status;
-}
-
-static void want_remembered(thock_planner *work, const thock_values *remembered)
-{
-    for (size_t i = 0; i < thock_game_key_count(work->game); i++) {
-        double remembered_ms =
-            thock_used_ms(work->game, &work->file, &work->game->keys[i], remembered->of[i]);
-        if (!isnan(remembered_ms) && remembered_ms != work->plan->present_ms[i])
-            work->wants[i] = (thock_want){THOCK_WANT_FORMER, .former = remembered->of[i],
-                                          .why = "as it was when you last used this profile"};
-    }
-}
-
-thock_status thock_want_move(thock_planner *work, thock_memory *memory, const char *to, bool afresh,
-                             thock_error *error)
+thock_status thock_want_move(thock_planner *work, const char *to, bool afresh, thock_error *error)
 {
     thock_export_plan *plan = work->plan;
     thock_copy_text(plan->to, sizeof plan->to, to);
-    plan->moves = true;
     plan->basis = THOCK_BASIS_REMEMBERED;
-    if (!plan->from[0])
-        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
-                          "thock does not know which profile %s is tuned for now. Say which.",
-                          work->game->name);
-    if (strcmp(plan->from, to) == 0)
-        return THOCK_OK;
-    bool can_shift = thock_game_has_sign(work->game);
-    thock_values remembered;
-    if (!(afresh && can_shift) && thock_recall(memory, work->game, &work->file, to, &remembered)) {
-        want_remembered(work, &remembered);
-        return THOCK_OK;
-    }
-    plan->basis = can_shift ? THOCK_BASIS_SHIFTED : THOCK_BASIS_UNTUNED;
-    if (can_shift)
-        return want_shift(work, error);
-    THOCK_NOTIFY_WITH(&plan->notices, NOTICE_CALIBRATE_IN_GAME, .text = {work->game->name, to});
+    thock_error failure = {0};
+    thock_status status = THOCK_OK;
+    for (size_t key = 0; status == THOCK_OK && key < thock_game_key_count(work->game); key++)
+        status = want_key(work, key, afresh, &failure);
+    if (status != THOCK_OK)
+        return THOCK_FAIL(error, status, "%s", failure.message);
+    plan->missing = (thock_missing){0};
+    if (plan->basis == THOCK_BASIS_UNTUNED)
+        THOCK_NOTIFY_WITH(&plan->notices, NOTICE_CALIBRATE_IN_GAME, .text = {work->game->name, to});
     return THOCK_OK;
 }

@@ -1,6 +1,5 @@
 #include "calib/games/planner.h"
 
-#include "calib/games/engine_file.h"
 #include "calib/games/running.h"
 #include "calib/games/traps.h"
 #include "calib/support/text.h"
@@ -21,34 +20,66 @@ bool thock_is_step(const thock_export_plan *plan)
     return plan->change_count > 0 && plan->changes[0].relative;
 }
 
-thock_status thock_begin_plan(const thock_export_request *request, thock_planner *work,
-                              thock_export_plan *plan, thock_error *error)
+bool thock_is_idle(const thock_export_plan *plan)
+{
+    return plan->basis != THOCK_BASIS_UNDO && plan->change_count == 0 && !plan->forgets &&
+           strcmp(plan->from, plan->to) == 0;
+}
+
+thock_status thock_begin_plan(const thock_export_request *request, thock_journal *journal,
+                              thock_planner *work, thock_export_plan *plan, thock_error *error)
 {
     const thock_game *game = request->game;
     const char *given = request->settings_path;
     *plan = (thock_export_plan){.game = game, .given = thock_make_path("%s", given ? given : "")};
-    *work = (thock_planner){.game = game, .plan = plan};
-    thock_status status =
-        request->by_hand || game->kind == THOCK_GAME_TYPE_IN
-            ? thock_open_by_hand(game, &work->file, error)
-            : thock_open_game_file(game, given, &work->file, &plan->notices, error);
-    plan->by_hand = work->file.by_hand;
+    *work = (thock_planner){.game = game, .journal = journal, .plan = plan};
+    thock_game_file *file = &work->file;
+    thock_status status = request->by_hand || game->kind == THOCK_GAME_TYPE_IN
+                              ? thock_open_by_hand(game, file, error)
+                              : thock_open_game_file(game, given, file, &plan->notices, error);
+    if (status == THOCK_NOT_FOUND)
+        THOCK_NOTIFY(&plan->notices, NOTICE_NAME_SETTINGS);
+    plan->by_hand = file->by_hand;
     for (size_t i = 0; i < thock_game_key_count(game); i++)
         plan->present_ms[i] =
-            status == THOCK_OK ? thock_present_ms(game, &work->file, &game->keys[i]) : NAN;
-    plan->after = thock_read_values(game, &work->file.settings);
+            status == THOCK_OK ? thock_present_ms(game, file, &game->keys[i]) : NAN;
+    plan->after = thock_read_values(game, &file->settings);
     if (!plan->by_hand) {
-        thock_copy_text(plan->path, sizeof plan->path, work->file.path.text);
+        thock_copy_text(plan->path, sizeof plan->path, file->path.text);
         THOCK_NOTIFY_WITH(&plan->notes, NOTICE_CLOSE_GAME, .text = {game->name});
     }
+    if (status == THOCK_OK)
+        status = thock_open_record(journal, game, file, &work->record, error);
+    else if (thock_is_file(file->path.text))
+        work->record = thock_find_record(journal, game, file->path.text);
+    /* A typed-in game that thock was never told of needs no record. */
+    if (status == THOCK_OK && (!plan->by_hand || thock_is_file(file->path.text)))
+        status = thock_observe(work->record, file, &work->was_retuned, error);
+    if (work->record)
+        thock_copy_text(plan->from, sizeof plan->from, thock_record_profile(work->record));
     return status;
 }
 
-bool thock_removes_reported(const thock_planner *work)
+thock_status thock_place_game(thock_planner *work, const char *profile, unsigned keys,
+                              int64_t batch, thock_error *error)
 {
-    const thock_game_traps *traps = work->game->traps;
-    return work->game->removes_reported &&
-           !(traps && traps->keeps_reported && traps->keeps_reported(&work->file, work->plan));
+    thock_copy_text(work->plan->from, sizeof work->plan->from, profile);
+    return thock_place(work->record, profile, keys, batch, error);
+}
+
+unsigned thock_chosen_keys(const thock_planner *work)
+{
+    const thock_values *present = &work->plan->after;
+    return thock_numeric_keys(work->game, &work->file, present) &
+           thock_moved_keys(work->game, &work->file, present, &(thock_values){0});
+}
+
+void thock_want_sum(thock_want *want, double start_ms, double step_ms)
+{
+    *want = (thock_want){.kind = THOCK_WANT_NUMBER, .ms = start_ms + step_ms};
+    thock_print_to(want->why, sizeof want->why, "%s %c %s = %s ms",
+                   thock_short_number(start_ms).text, step_ms < 0 ? '-' : '+',
+                   thock_short_number(fabs(step_ms)).text, thock_short_number(want->ms).text);
 }
 
 thock_status thock_want_step(thock_planner *work, size_t index, double step_ms, thock_error *error)
@@ -64,10 +95,7 @@ thock_status thock_want_step(thock_planner *work, size_t index, double step_ms, 
                           "%s in %s is not a number, so there is nothing to start from. Set it in "
                           "the game, and try again.",
                           work->game->keys[index].name, work->file.path.text);
-    *want = (thock_want){.kind = THOCK_WANT_NUMBER, .ms = present_ms + step_ms};
-    thock_print_to(want->why, sizeof want->why, "%s %c %s = %s ms",
-                   thock_short_number(present_ms).text, step_ms < 0 ? '-' : '+',
-                   thock_short_number(fabs(step_ms)).text, thock_short_number(want->ms).text);
+    thock_want_sum(want, present_ms, step_ms);
     return THOCK_OK;
 }
 
@@ -95,7 +123,7 @@ static void warn_about_entry(const thock_planner *work, const char *key)
         THOCK_NOTIFY_WITH(&work->plan->notices, NOTICE_KEY_ADDED, .text = {key, work->game->name});
 }
 
-/* A former value goes back as it was spelt, unless that could break the file. */
+/* A former value that is no plain number is shown as the game reads it. */
 static void spell_former(const thock_planner *work, const thock_game_key *key,
                          const thock_value *former, thock_export_change *change)
 {
@@ -215,73 +243,9 @@ thock_status thock_finish_plan(thock_planner *work, thock_error *error)
         else if (work->wants[i].kind != THOCK_WANT_NOTHING)
             list_change(work, i);
     }
-    if (!plan->takes_back)
+    if (plan->basis != THOCK_BASIS_UNDO)
         add_notes(work);
     if (!plan->by_hand && plan->change_count > 0 && thock_game_is_running(work->game))
         THOCK_NOTIFY_WITH(&plan->notices, NOTICE_GAME_RUNNING, .text = {work->game->name});
     return THOCK_OK;
-}
-
-static thock_status want_from_play(thock_planner *work, const thock_export_request *request,
-                                   thock_error *error)
-{
-    thock_export_plan *plan = work->plan;
-    size_t judging = thock_game_judging_key(work->game);
-    if (request->current.given && plan->by_hand)
-        plan->present_ms[judging] = request->current.ms;
-    else if (request->played_late_ms == 0)
-        return THOCK_OK;
-    if (!thock_game_has_sign(work->game))
-        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
-                          "thock does not know which way %s's offsets count, so it names no "
-                          "value. Move the setting one way, play, and see whether the error "
-                          "shrinks.",
-                          work->game->name);
-    return thock_want_step(work, judging, work->game->keys[judging].sign * request->played_late_ms,
-                           error);
-}
-
-static thock_status want_switch(thock_planner *work, const char *to, thock_error *error)
-{
-    thock_memory memory;
-    thock_status status = thock_open_memory(&memory, false, error);
-    if (status == THOCK_OK) {
-        thock_copy_text(work->plan->from, sizeof work->plan->from,
-                        thock_standing_of(&memory, work->game, &work->file).profile);
-        status = thock_want_move(work, &memory, to, false, error);
-    }
-    thock_close_memory(&memory);
-    return status;
-}
-
-static thock_status want(thock_planner *work, const thock_export_request *request,
-                         thock_error *error)
-{
-    thock_status status = !request->profile ? want_from_play(work, request, error)
-                          : request->switches
-                              ? want_switch(work, request->profile->name, error)
-                              : thock_want_first_guess(work, request->profile, error);
-    for (size_t i = 0; i < THOCK_MAX_GAME_KEYS; i++)
-        if (request->typed[i].given)
-            work->wants[i] =
-                (thock_want){THOCK_WANT_NUMBER, request->typed[i].ms, .why = "as you typed it"};
-    return status;
-}
-
-thock_status thock_plan_export(const thock_export_request *request, thock_export_plan *plan,
-                               thock_error *error)
-{
-    if (request->game->kind == THOCK_GAME_ENGINE) {
-        *plan = (thock_export_plan){
-            .game = request->game, .basis = THOCK_BASIS_FIRST_GUESS, .force = request->force};
-        return thock_plan_engine_file(request, plan, error);
-    }
-    thock_planner work;
-    thock_status status = thock_begin_plan(request, &work, plan, error);
-    if (status == THOCK_OK)
-        status = want(&work, request, error);
-    if (status == THOCK_OK)
-        status = thock_finish_plan(&work, error);
-    thock_close_game_file(&work.file);
-    return status;
 }

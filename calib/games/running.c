@@ -44,3 +44,10 @@ bool thock_game_is_running(const thock_game *game)
     thock_visit_running_programs(offer_program, &search);
     return search.found;
 }
+
+thock_status thock_refuse_running(const thock_game *game, thock_error *error)
+{
+    return THOCK_FAIL(error, THOCK_NOT_READY,
+                      "%s is running, so it was left for later. Close it and try again.",
+                      game->name);
+}

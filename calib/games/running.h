@@ -9,4 +9,7 @@ bool thock_game_owns_program(const thock_game *game, const char *program);
 
 bool thock_game_is_running(const thock_game *game);
 
+/* Yields THOCK_NOT_READY. */
+thock_status thock_refuse_running(const thock_game *game, thock_error *error);
+
 #endif

@@ -10,6 +10,13 @@
 
 enum { ESCAPE_BYTES = 3, HEX = 16 };
 
+static const char PLACES[] = "places.json", OLD_MEMORY[] = "set-ups.json";
+static const thock_stored_format PLACES_FORMAT = {
+    "thock-places", 1, "thock would forget the folders that you chose for your games."};
+static const thock_stored_format OLD_MEMORY_FORMAT = {
+    "thock-set-ups", 1,
+    "Your games would keep their values, but thock would forget those for your other profiles."};
+
 thock_path thock_stored_path(const char *name)
 {
     thock_profile_path folder;
@@ -26,6 +33,8 @@ thock_status thock_make_stored_folder(thock_error *error)
         return status;
     thock_path folder = thock_make_path("%s/games", profiles.text);
     int failure = thock_os_make_folders(folder.text);
+    if (!failure) /* the journal keeps a file that an engine's export was forced over */
+        thock_os_make_private(folder.text);
     return failure ? thock_file_error(error, "create", folder.text, failure) : THOCK_OK;
 }
 
@@ -41,10 +50,8 @@ thock_status thock_read_stored(const char *path, const thock_stored_format *form
                                thock_error *error)
 {
     *root = NULL;
-    if (thock_os_path_kind(path) == THOCK_PATH_ABSENT) {
-        *root = json_pack("{s:s, s:i}", "format", format->name, "version", format->version);
-        return *root ? THOCK_OK : THOCK_OUT_OF_MEMORY(error);
-    }
+    if (thock_os_path_kind(path) == THOCK_PATH_ABSENT)
+        return THOCK_OK;
     thock_bytes text;
     thock_status status = thock_read_text_file(path, THOCK_MAX_STORED_BYTES, &text, error);
     if (status != THOCK_OK)
@@ -65,16 +72,15 @@ thock_status thock_read_stored(const char *path, const thock_stored_format *form
                       path, format->if_damaged);
 }
 
-thock_status thock_write_stored(const char *path, const thock_stored_format *format, json_t *root,
-                                const char *like_path, thock_error *error)
+thock_status thock_write_stored(const char *path, const thock_stored_format *format,
+                                const json_t *root, thock_error *error)
 {
-    char *text = json_dumps(root, JSON_INDENT(1));
+    char *text = json_dumps(root, JSON_COMPACT);
     if (!text)
         return THOCK_OUT_OF_MEMORY(error);
     size_t size = strlen(text);
     text[size++] = '\n';
-    int failure =
-        size > THOCK_MAX_STORED_BYTES ? 0 : thock_os_replace_file(path, text, size, like_path);
+    int failure = size > THOCK_MAX_STORED_BYTES ? 0 : thock_os_replace_file(path, text, size);
     free(text);
     if (size > THOCK_MAX_STORED_BYTES)
         return THOCK_FAIL(error, THOCK_TOO_LARGE,
@@ -87,15 +93,6 @@ const char *thock_stored_text(const json_t *object, const char *name)
 {
     const char *text = json_string_value(json_object_get(object, name));
     return text ? text : "";
-}
-
-json_t *thock_stored_member(json_t *object, const char *name, json_type type)
-{
-    json_t *member = json_object_get(object, name);
-    if (member && json_typeof(member) == type)
-        return member;
-    member = type == JSON_ARRAY ? json_array() : json_object();
-    return json_object_set_new(object, name, member) == 0 ? member : NULL;
 }
 
 char *thock_escape_bytes(const char *bytes, size_t size)
@@ -129,4 +126,81 @@ char *thock_unescape_bytes(const char *text, size_t *size)
         text += escaped ? ESCAPE_BYTES : 1;
     }
     return bytes;
+}
+
+json_t *thock_bytes_json(const char *text)
+{
+    char *escaped = thock_escape_bytes(text, strlen(text));
+    json_t *value = json_string(escaped);
+    free(escaped);
+    return value;
+}
+
+thock_path thock_stored_bytes(const json_t *value)
+{
+    size_t size;
+    char *bytes =
+        json_is_string(value) ? thock_unescape_bytes(json_string_value(value), &size) : NULL;
+    thock_path text;
+    thock_copy_text(text.text, sizeof text.text, bytes ? bytes : "");
+    free(bytes);
+    return text;
+}
+
+thock_status thock_read_old_memory(json_t **root, thock_error *error)
+{
+    return thock_read_stored(thock_stored_path(OLD_MEMORY).text, &OLD_MEMORY_FORMAT, root, error);
+}
+
+/* By id. The caller releases it. */
+static thock_status read_places(json_t **places, thock_error *error)
+{
+    json_t *root;
+    thock_status status =
+        thock_read_stored(thock_stored_path(PLACES).text, &PLACES_FORMAT, &root, error);
+    if (status == THOCK_OK && !root)
+        status = thock_read_old_memory(&root, error);
+    json_t *stored = json_object_get(root, "places");
+    *places = json_is_object(stored) ? json_incref(stored) : json_object();
+    json_decref(root);
+    return status;
+}
+
+thock_path thock_stored_place(const char *id)
+{
+    json_t *places;
+    (void)read_places(&places, NULL);
+    thock_path place = thock_stored_bytes(json_object_get(places, id));
+    json_decref(places);
+    return place;
+}
+
+/* With no id, it only writes those that there are. */
+thock_status thock_store_place(const char *id, const char *place, thock_error *error)
+{
+    thock_path path = thock_stored_path(PLACES);
+    thock_file_lock lock;
+    thock_status status = thock_make_stored_folder(error);
+    if (status == THOCK_OK)
+        status = thock_lock_file(path.text, &lock, error);
+    if (status != THOCK_OK)
+        return status;
+    json_t *places;
+    status = read_places(&places, error);
+    if (id)
+        json_object_set_new(places, id, thock_bytes_json(place));
+    json_t *root = json_pack("{s:s, s:i, s:o}", "format", PLACES_FORMAT.name, "version",
+                             PLACES_FORMAT.version, "places", places);
+    if (status == THOCK_OK)
+        status = thock_write_stored(path.text, &PLACES_FORMAT, root, error);
+    json_decref(root);
+    thock_os_drop_lock(&lock);
+    return status;
+}
+
+void thock_retire_old_memory(void)
+{
+    thock_path path = thock_stored_path(OLD_MEMORY);
+    if (thock_is_file(path.text) && thock_store_place(NULL, NULL, NULL) == THOCK_OK)
+        (void)thock_os_remove(path.text);
 }

@@ -1,4 +1,4 @@
-/* The exporters' own JSON files, each of which names its format and version. */
+/* thock's own JSON files about the games, each of which names its format and version. */
 #ifndef CALIB_GAMES_STORED_H
 #define CALIB_GAMES_STORED_H
 
@@ -18,25 +18,34 @@ typedef struct {
 thock_path thock_stored_path(const char *name);
 thock_status thock_make_stored_folder(thock_error *error);
 
-/* A file that is absent reads as an empty one. The caller releases *root. */
+/* The caller releases *root, which is NULL for a file that is absent. */
 thock_status thock_read_stored(const char *path, const thock_stored_format *format, json_t **root,
                                thock_error *error);
 
-/* Whole or not at all, with the permissions of `like_path` unless that is NULL. */
-thock_status thock_write_stored(const char *path, const thock_stored_format *format, json_t *root,
-                                const char *like_path, thock_error *error);
+/* Whole or not at all. */
+thock_status thock_write_stored(const char *path, const thock_stored_format *format,
+                                const json_t *root, thock_error *error);
 
 thock_status thock_newer_version(const char *path, thock_error *error);
 
+/* The file or folder that the player chose for the game of this id, or "". */
+thock_path thock_stored_place(const char *id);
+thock_status thock_store_place(const char *id, const char *place, thock_error *error);
+
+/* set-ups.json, which the journal and the places have replaced. Retiring keeps its places. */
+thock_status thock_read_old_memory(json_t **root, thock_error *error);
+void thock_retire_old_memory(void);
+
 /* A member's text, or "". */
 const char *thock_stored_text(const json_t *object, const char *name);
-
-/* The member of that name and type (object or array), which is made if need be. */
-json_t *thock_stored_member(json_t *object, const char *name, json_type type);
 
 /* Any bytes as text that JSON can hold, with %XX for those that it cannot; and back. The caller
  * frees the result, which is NULL when memory runs out. */
 char *thock_escape_bytes(const char *bytes, size_t size);
 char *thock_unescape_bytes(const char *text, size_t *size);
+
+/* The same for a path or a name. */
+json_t *thock_bytes_json(const char *text);
+thock_path thock_stored_bytes(const json_t *value);
 
 #endif

@@ -1,18 +1,22 @@
 #include "calib/games/switch.h"
 
 #include "calib/games/planner.h"
-#include "calib/games/stored.h"
+#include "calib/games/profiles.h"
+#include "calib/games/running.h"
+#include "calib/games/traps.h"
+#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const thock_switch_request *request;
-    thock_memory memory;
+    thock_switch_request request;
+    bool catches_up; /* a game that was last moved by hand, on its own, stays */
+    thock_journal journal;
+    int64_t batch;
+    bool has_staged;
     thock_switch *result;
-    json_t *moved; /* by id: the profile that each game leaves, and whether that was only assumed */
 } switcher;
 
 static bool same(const char *one, const char *other)
@@ -20,27 +24,40 @@ static bool same(const char *one, const char *other)
     return strcmp(one, other) == 0;
 }
 
-static bool is_removed(const char *name)
+static thock_past_switch *last_switch(thock_journal *journal)
 {
-    thock_profile profile;
-    return thock_profile_load(name, &profile, NULL) == THOCK_NOT_FOUND;
+    return journal->switch_count > 0 ? &journal->switches[journal->switch_count - 1] : NULL;
 }
 
-static thock_status start(switcher *work, bool to_write, thock_error *error)
+static thock_status start(switcher *work, thock_error *error)
 {
     thock_switch *result = work->result;
     *result = (thock_switch){.games = calloc(thock_game_count(), sizeof *result->games)};
-    work->moved = json_object();
-    if (!result->games || !work->moved)
+    thock_status status = thock_open_journal(&work->journal, work->request.write, error);
+    result->is_first = !work->journal.profile.text[0];
+    thock_copy_text(result->from, sizeof result->from, work->journal.profile.text);
+    if (!result->games)
         return THOCK_OUT_OF_MEMORY(error);
-    return thock_open_memory(&work->memory, to_write, error);
+    return status;
+}
+
+static thock_game_state state_of(const thock_switched_game *game)
+{
+    if (game->problem.status != THOCK_OK)
+        return game->problem.status == THOCK_NOT_READY ? THOCK_STATE_RUNNING : THOCK_STATE_PROBLEM;
+    if (!game->plan.to[0])
+        return THOCK_STATE_NO_PROFILE;
+    return game->plan.change_count == 0 && same(game->plan.from, game->plan.to)
+               ? THOCK_STATE_RIGHT
+               : THOCK_STATE_ELSEWHERE;
 }
 
 static void finish(switcher *work)
 {
     thock_switch *result = work->result;
     for (size_t i = 0; i < result->game_count; i++) {
-        const thock_switched_game *game = &result->games[i];
+        thock_switched_game *game = &result->games[i];
+        game->state = state_of(game);
         result->problem_count += game->problem.status != THOCK_OK;
         const thock_notices *own = &game->plan.notices;
         for (size_t at = 0; at < own->count; at++)
@@ -48,16 +65,178 @@ static void finish(switcher *work)
                 thock_notify_of(&result->notices, own->items[at].id, thock_notice_facts(own, at));
         result->notices.unlisted += own->unlisted;
     }
-    json_decref(work->moved);
-    thock_close_memory(&work->memory);
+    thock_profile from, to;
+    if (!same(result->from, result->to) &&
+        thock_profile_load(result->from, &from, NULL) == THOCK_OK &&
+        thock_profile_load(result->to, &to, NULL) == THOCK_OK)
+        (void)thock_profile_difference(&from, &to, &result->difference, NULL, NULL);
+    thock_close_journal(&work->journal);
 }
 
-static bool has_no_value(const thock_export_plan *plan)
+/* The next of the result's games, which the caller may then count. Close planner->file. */
+static thock_switched_game *open_game(switcher *work, const thock_export_request *request,
+                                      thock_planner *planner)
 {
-    bool any = false;
-    for (size_t i = 0; i < thock_game_key_count(plan->game); i++)
-        any |= !isnan(plan->present_ms[i]);
-    return plan->by_hand && !any;
+    thock_switched_game *game = &work->result->games[work->result->game_count];
+    game->problem = (thock_error){0};
+    (void)thock_begin_plan(request, &work->journal, planner, &game->plan, &game->problem);
+    return game;
+}
+
+static unsigned keys_with_values(const thock_planner *planner)
+{
+    return thock_numeric_keys(planner->game, &planner->file, &planner->plan->after);
+}
+
+static void finish_game(thock_planner *planner, thock_switched_game *game)
+{
+    if (thock_finish_plan(planner, &game->problem) == THOCK_OK &&
+        thock_has_notice(&game->plan.notices, NOTICE_GAME_RUNNING))
+        (void)thock_refuse_running(planner->game, &game->problem);
+}
+
+/* Of a typed-in game whose value is unknown, there is only the step to give. */
+static void plan_step(switcher *work, thock_planner *planner, thock_switched_game *game)
+{
+    thock_copy_text(game->plan.from, sizeof game->plan.from, work->result->from);
+    if (game->problem.status == THOCK_OK && work->result->to[0] &&
+        thock_want_move(planner, work->result->to, false, &game->problem) == THOCK_OK)
+        finish_game(planner, game);
+    work->result->game_count += game->problem.status == THOCK_OK && thock_is_step(&game->plan);
+}
+
+typedef struct {
+    thock_profile last;
+    thock_name name;
+    double later_ms;
+} quickest_search;
+
+static void keep_quickest(const thock_profile *profile, const thock_error *problem, void *user)
+{
+    quickest_search *search = user;
+    thock_difference difference;
+    if (!problem &&
+        thock_profile_difference(&search->last, profile, &difference, NULL, NULL) == THOCK_OK &&
+        difference.sound.ms < search->later_ms) {
+        search->later_ms = difference.sound.ms;
+        search->name = thock_name_of(profile->name);
+    }
+}
+
+/* A new game was tuned on the output in use, unless it still has its defaults, which suit the
+ * quickest output best. */
+static thock_name likely_profile(const switcher *work, const thock_planner *planner)
+{
+    quickest_search search = {.name = work->journal.profile};
+    if (!thock_chosen_keys(planner) &&
+        thock_profile_load(search.name.text, &search.last, NULL) == THOCK_OK)
+        (void)thock_profile_list(keep_quickest, &search, NULL);
+    return search.name;
+}
+
+/* A first guess replaced these values before thock knew their profile. */
+static void claim_unplaced(switcher *work, thock_record *record)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        thock_event *event = &record->events[i];
+        if (event->kind == THOCK_SEEN && event->tuned && !event->to.text[0]) {
+            event->to = thock_name_of(work->request.from);
+            event->batch = work->batch;
+        }
+    }
+}
+
+/* The journal outweighs the player's word, unless the game has been changed since: a command that
+ * is repeated with the same `from` must not shift a game twice. */
+static thock_status place(switcher *work, thock_planner *planner, thock_error *error)
+{
+    const thock_switch_request *request = &work->request;
+    const char *from = request->from, *known = planner->plan->from;
+    thock_switch *result = work->result;
+    unsigned keys = keys_with_values(planner);
+    if (from && !thock_profile_exists(known))
+        return thock_place_game(planner, from, keys, result->is_first ? work->batch : 0, error);
+    if (!known[0] && !result->is_first && (request->insists || planner->plan->by_hand)) {
+        thock_name likely = likely_profile(work, planner);
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_NEW_GAME,
+                          .text = {planner->game->name, likely.text});
+        return thock_place_game(planner, likely.text, keys, work->batch, error);
+    }
+    if (!from || same(from, known) || thock_is_named(&work->journal.profile, from))
+        return THOCK_OK;
+    if (result->is_first) {
+        claim_unplaced(work, planner->record);
+    } else if (request->insists && planner->was_retuned &&
+               !thock_is_named(&thock_last_event(planner->record)->from, request->to)) {
+        thock_drop_event(planner->record, planner->record->count - 1);
+        thock_status status = thock_place_game(planner, from, keys, 0, error);
+        thock_event *placed = thock_last_event(planner->record);
+        placed->before = placed->after = planner->plan->after;
+        return status;
+    } else if (request->insists) {
+        THOCK_NOTIFY_WITH(&result->notices, NOTICE_FROM_IGNORED, .text = {known, from});
+    }
+    return THOCK_OK;
+}
+
+static bool was_moved_alone(const thock_record *record)
+{
+    for (size_t i = record->count; i-- > 0;)
+        if (record->events[i].kind != THOCK_SEEN && !record->events[i].tuned)
+            return record->events[i].kind == THOCK_UNDONE || record->events[i].guessed;
+    return false;
+}
+
+static thock_status check_output(const switcher *work, const thock_planner *planner,
+                                 thock_error *error)
+{
+    const thock_game_traps *traps = planner->game->traps;
+    thock_name device;
+    thock_profile to;
+    if (!traps || !traps->find_own_output || !traps->find_own_output(&planner->file, device.text) ||
+        (thock_profile_load(work->result->to, &to, NULL) == THOCK_OK &&
+         thock_is_named(&device, to.output)))
+        return THOCK_OK;
+    return THOCK_FAIL(error, THOCK_NO_DEVICE,
+                      "%s is set to play on \"%s\" whatever the system's output, so it was left "
+                      "alone. To have it follow, choose the default output in the game.",
+                      planner->game->name, device.text);
+}
+
+static thock_status want_guess(switcher *work, thock_planner *planner, thock_error *error)
+{
+    thock_profile to;
+    thock_status status = thock_profile_load(work->result->to, &to, error);
+    if (status == THOCK_OK && !planner->plan->from[0])
+        status = thock_place_game(planner, work->journal.profile.text, thock_chosen_keys(planner),
+                                  work->batch, error);
+    return status == THOCK_OK ? thock_want_first_guess(planner, &to, error) : status;
+}
+
+static void plan_move(switcher *work, thock_planner *planner, thock_switched_game *game)
+{
+    thock_error *problem = &game->problem;
+    bool guesses = work->request.guesses && thock_game_has_sign(planner->game);
+    if ((work->request.from && place(work, planner, problem) != THOCK_OK) ||
+        check_output(work, planner, problem) != THOCK_OK || !work->result->to[0] ||
+        (!work->request.from && !guesses && place(work, planner, problem) != THOCK_OK))
+        return;
+    if (work->catches_up && was_moved_alone(planner->record)) {
+        thock_copy_text(game->plan.to, sizeof game->plan.to, game->plan.from);
+        return;
+    }
+    if ((guesses ? want_guess(work, planner, problem)
+                 : thock_want_move(planner, work->result->to, work->request.afresh, problem)) !=
+        THOCK_OK) {
+        thock_drop_pending(planner->record);
+        return;
+    }
+    /* A move that cannot be written is staged too, since the player may make it by hand. */
+    finish_game(planner, game);
+    thock_error failure;
+    if (thock_stage_plan(planner, work->batch, &failure) != THOCK_OK)
+        *problem = failure;
+    work->has_staged |= !thock_is_idle(&game->plan) && same(game->plan.from, game->plan.to);
 }
 
 /* StepMania and its forks all claim a portable install in the current folder. */
@@ -69,302 +248,303 @@ static bool is_listed(const thock_switch *result, const char *path)
     return false;
 }
 
-/* Opens the game as the next of the result. NULL if it takes no part; `planner` is then closed. */
-static thock_switched_game *open_game(thock_switch *result, const thock_game *game,
-                                      thock_planner *planner)
-{
-    thock_path path;
-    if (!game->menu && !thock_game_find_settings(game, NULL, &path))
-        return NULL;
-    thock_switched_game *next = &result->games[result->game_count];
-    next->problem = (thock_error){0};
-    if (thock_begin_plan(&(thock_export_request){.game = game}, planner, &next->plan,
-                         &next->problem) != THOCK_OK)
-        thock_close_game_file(&planner->file);
-    bool nothing_to_say = has_no_value(&next->plan) && !thock_game_has_sign(game);
-    if (!nothing_to_say && !is_listed(result, next->plan.path))
-        return next;
-    thock_close_game_file(&planner->file);
-    return NULL;
-}
-
-/* thock's own record outweighs the player's word, unless the game has been changed since: a command
- * that is repeated with the same `from` must not shift a game twice. */
-static const char *profile_now(switcher *work, const thock_export_plan *plan,
-                               const thock_standing *standing)
-{
-    const thock_switch_request *request = work->request;
-    const char *from = request->from;
-    if (!standing->recorded && !request->insists && !plan->by_hand)
-        return from ? from : "";
-    if (!standing->recorded && !from && !plan->by_hand)
-        THOCK_NOTIFY_WITH(&work->result->notices, NOTICE_NEW_GAME,
-                          .text = {plan->game->name, standing->profile});
-    if (!from || same(from, standing->profile))
-        return standing->profile;
-    if (!standing->profile[0] || is_removed(standing->profile))
-        return from;
-    if (!request->insists || same(from, thock_last_profile(&work->memory)))
-        return standing->profile;
-    if (!thock_last_profile(&work->memory)[0]) /* a first guess has placed this one game */
-        return standing->profile;
-    if (!standing->recorded || (standing->retuned && !same(standing->profile, request->to)))
-        return from;
-    THOCK_NOTIFY_WITH(&work->result->notices, NOTICE_FROM_IGNORED,
-                      .text = {standing->profile, from});
-    return standing->profile;
-}
-
-static void plan_move(switcher *work, thock_planner *planner, thock_switched_game *game,
-                      const char *to, bool afresh)
-{
-    thock_copy_text(game->plan.to, sizeof game->plan.to, to);
-    if (game->problem.status == THOCK_OK &&
-        thock_want_move(planner, &work->memory, to, afresh, &game->problem) == THOCK_OK)
-        (void)thock_finish_plan(planner, &game->problem);
-    if (thock_has_notice(&game->plan.notices, NOTICE_GAME_RUNNING))
-        thock_set_error(&game->problem, THOCK_NOT_READY,
-                        "%s is running, so it was left for later. Close it and try again.",
-                        planner->game->name);
-}
-
 /* Only a game that the last switch moved, so that one which was uninstalled is named just once. */
 static void warn_if_gone(switcher *work, const thock_game *row)
 {
-    json_t *switches = thock_switches(&work->memory);
-    json_t *latest = json_array_get(switches, json_array_size(switches) - 1);
-    thock_path path;
-    if (row->kind == THOCK_GAME_FILE &&
-        json_object_get(json_object_get(latest, "games"), row->id) &&
-        !thock_game_find_settings(row, NULL, &path))
-        THOCK_NOTIFY_WITH(&work->result->notices, NOTICE_GAME_GONE, .text = {row->name});
+    const thock_past_switch *last = last_switch(&work->journal);
+    for (const thock_record *record = work->journal.records; last && record; record = record->next)
+        if (record->game == row && !thock_is_file(record->path.text) &&
+            thock_find_write(record, record->count, last->batch))
+            THOCK_NOTIFY_WITH(&work->result->notices, NOTICE_GAME_GONE, .text = {row->name});
 }
 
 static void plan_game(switcher *work, const thock_game *row)
 {
-    warn_if_gone(work, row);
-    thock_planner planner;
-    thock_switched_game *game = open_game(work->result, row, &planner);
-    if (!game)
+    thock_path path = {""};
+    bool is_found = thock_game_find_settings(row, NULL, &path);
+    if (!is_found)
+        warn_if_gone(work, row);
+    if (is_found ? is_listed(work->result, path.text) : !row->menu)
         return;
-    thock_export_plan *plan = &game->plan;
-    thock_standing standing = thock_standing_of(&work->memory, row, &planner.file);
-    bool unknown = has_no_value(plan);
-    thock_copy_text(plan->from, sizeof plan->from,
-                    unknown ? work->result->from : profile_now(work, plan, &standing));
-    if (!thock_last_profile(&work->memory)[0] && !same(plan->from, work->result->from))
-        thock_claim_unplaced_values(&work->memory, row, &planner.file, work->result->from);
-    plan_move(work, &planner, game, work->request->to, work->request->afresh);
-    if (!unknown) {
-        thock_note_move(&work->memory, &planner.file, plan);
-        if (plan->from[0] && !same(plan->from, plan->to))
-            json_object_set_new(
-                work->moved, row->id,
-                json_pack("{s:s, s:b}", "from", plan->from, "assumed",
-                          !standing.recorded || !same(plan->from, standing.profile)));
+    thock_planner planner;
+    thock_switched_game *game = open_game(work, &(thock_export_request){.game = row}, &planner);
+    thock_copy_text(game->plan.to, sizeof game->plan.to, work->result->to);
+    if (game->plan.by_hand && !keys_with_values(&planner)) {
+        plan_step(work, &planner, game);
+    } else {
+        if (game->problem.status == THOCK_OK)
+            plan_move(work, &planner, game);
+        else if (planner.record && !game->plan.from[0] && work->request.from)
+            (void)thock_place(planner.record, work->request.from, 0, work->batch, NULL);
+        work->result->game_count++;
     }
-    /* A game that the player may not even have is listed only with a step to give. */
-    work->result->game_count +=
-        !unknown || (game->problem.status == THOCK_OK && thock_is_step(plan));
     thock_close_game_file(&planner.file);
 }
 
-static void apply_games(switcher *work)
+static thock_status write_games(switcher *work, thock_error *error)
 {
-    for (size_t i = 0; i < work->result->game_count; i++) {
+    thock_status status = thock_save_journal(&work->journal, error);
+    for (size_t i = 0; status == THOCK_OK && i < work->result->game_count; i++) {
         thock_switched_game *game = &work->result->games[i];
-        if (game->problem.status == THOCK_OK && !has_no_value(&game->plan))
-            (void)thock_apply_with_memory(&game->plan, &work->memory, &game->problem);
+        if (game->problem.status != THOCK_OK || thock_is_step(&game->plan))
+            continue;
+        (void)thock_commit_plan(&game->plan, &work->journal, &game->problem);
+        /* The next switch may be run from another folder. */
+        if (game->plan.written && game->plan.path[0] == '.')
+            (void)thock_choose_place(game->plan.game, game->plan.path, NULL);
     }
-    work->result->written = true;
+    work->result->written = status == THOCK_OK;
+    return status;
 }
 
-/* Every game's profile is saved before any is written, so that a crash leaves none unplaced. */
-static thock_status record_switch(switcher *work, thock_error *error)
+static void relabel_batch(thock_journal *journal, int64_t old, int64_t new)
 {
-    const char *last = thock_last_profile(&work->memory), *to = work->request->to;
-    json_t *switches = thock_switches(&work->memory);
-    json_t *latest = json_array_get(switches, json_array_size(switches) - 1);
-    if (same(last, to) && same(thock_stored_text(latest, "to"), to))
-        json_object_update_missing(json_object_get(latest, "games"), work->moved); /* latecomers */
-    else if (!same(last, to) || json_object_size(work->moved) > 0)
-        json_array_append_new(switches,
-                              json_pack("{s:s, s:s, s:s, s:O}", "last", last, "from",
-                                        work->result->from, "to", to, "games", work->moved));
-    while (json_array_size(switches) > THOCK_MAX_SWITCHES)
-        json_array_remove(switches, 0);
-    thock_set_last_profile(&work->memory, to);
-    return thock_save_memory(&work->memory, error);
+    for (thock_record *record = journal->records; record; record = record->next)
+        for (size_t i = 0; i < record->count; i++)
+            if (record->events[i].batch == old)
+                record->events[i].batch = new;
 }
 
-static void find_difference(thock_switch *result)
+/* Games that only catch up join the switch that they missed, so that one undo takes all back. */
+static void record_switch(switcher *work)
 {
-    thock_profile from, to;
-    if (!same(result->from, result->to) &&
-        thock_profile_load(result->from, &from, NULL) == THOCK_OK &&
-        thock_profile_load(result->to, &to, NULL) == THOCK_OK)
-        (void)thock_profile_difference(&from, &to, &result->difference, NULL, NULL);
-}
-
-static thock_status name_profiles(switcher *work, thock_error *error)
-{
-    const thock_switch_request *request = work->request;
-    thock_switch *result = work->result;
-    const char *last = thock_last_profile(&work->memory);
-    if (!request->from && !last[0]) {
-        THOCK_NOTIFY(&result->notices, NOTICE_NAME_FROM);
-        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
-                          "thock does not know yet which profile your games are tuned for. Name "
-                          "it; that is needed only this once.");
+    thock_journal *journal = &work->journal;
+    thock_past_switch *last = last_switch(journal);
+    const char *to = work->result->to;
+    if (last)
+        last->is_being_undone = false;
+    if (last && !work->has_staged && thock_is_named(&last->to, to) &&
+        thock_is_named(&journal->profile, to)) {
+        relabel_batch(journal, work->batch, last->batch);
+        return;
     }
-    bool by_word = request->from && !same(last, request->to) &&
-                   (request->insists || !last[0] || is_removed(last));
-    thock_copy_text(result->from, sizeof result->from, by_word ? request->from : last);
-    thock_copy_text(result->to, sizeof result->to, request->to);
-    return THOCK_OK;
+    journal->last_batch = work->batch;
+    thock_add_switch(journal, (thock_past_switch){.batch = work->batch,
+                                                  .from = thock_name_of(work->result->from),
+                                                  .to = thock_name_of(to),
+                                                  .former = journal->profile});
+    journal->profile = thock_name_of(to);
+    (void)thock_put_first(&journal->used, to);
+}
+
+static thock_status run_switch(switcher *work, thock_error *error)
+{
+    /* A file that is migrated meanwhile numbers batches of its own. */
+    work->batch = INT64_MAX;
+    for (size_t i = 0; i < thock_game_count(); i++)
+        plan_game(work, thock_game_at(i));
+    if (!work->request.write || !work->result->to[0])
+        return THOCK_OK;
+    relabel_batch(&work->journal, work->batch, work->journal.last_batch + 1);
+    work->batch = work->journal.last_batch + 1;
+    record_switch(work);
+    thock_status status = write_games(work, error);
+    if (status == THOCK_OK)
+        (void)thock_save_journal(&work->journal, NULL); /* or else the files' values tell */
+    return status;
+}
+
+static thock_status refuse_first(thock_switch *result, thock_status status, thock_error *error)
+{
+    THOCK_NOTIFY(&result->notices, NOTICE_NAME_FROM);
+    return THOCK_FAIL(error, status,
+                      "thock does not know yet which profile your games are tuned for.");
 }
 
 thock_status thock_switch_games(const thock_switch_request *request, thock_switch *result,
                                 thock_error *error)
 {
     *result = (thock_switch){0};
-    /* By the names that the profiles give themselves, where the system ignores letter case. */
     thock_profile to, from;
-    thock_switch_request named = *request;
     thock_status status = thock_profile_load(request->to, &to, error);
     if (status == THOCK_OK && request->from)
         status = thock_profile_load(request->from, &from, error);
     if (status != THOCK_OK)
         return status;
-    named.to = to.name;
-    named.from = request->from ? from.name : NULL;
-
-    switcher work = {.request = &named, .result = result};
-    status = start(&work, request->write, error);
+    switcher work = {.request = *request, .result = result};
+    work.request.to = to.name;
+    work.request.from = request->from ? from.name : NULL;
+    status = start(&work, error);
+    if (status == THOCK_OK && result->is_first && !request->from && !request->guesses)
+        status = refuse_first(result, THOCK_BAD_ARGUMENT, error);
+    if (request->from && !same(result->from, to.name) &&
+        (request->insists || !thock_profile_exists(result->from)))
+        thock_copy_text(result->from, sizeof result->from, from.name);
+    thock_copy_text(result->to, sizeof result->to, to.name);
     if (status == THOCK_OK)
-        status = name_profiles(&work, error);
-    for (size_t i = 0; status == THOCK_OK && i < thock_game_count(); i++)
-        plan_game(&work, thock_game_at(i));
-    if (status == THOCK_OK && request->write)
-        status = record_switch(&work, error);
-    if (status == THOCK_OK && request->write)
-        apply_games(&work);
-    find_difference(result);
+        status = run_switch(&work, error);
     finish(&work);
     return status;
 }
 
-/* Where the switch was the file's last write, it leaves the file's history too. */
-static void prefer_plain_undo(thock_planner *planner, thock_export_plan *plan)
+thock_status thock_games_status(const char *output, thock_switch *result, thock_error *error)
 {
-    thock_export_plan *undo = malloc(sizeof *undo);
-    if (undo && thock_plan_undo(plan->game, NULL, undo, NULL) == THOCK_OK && undo->moves &&
-        same(undo->to, plan->to) &&
-        thock_values_gap_ms(plan->game, &planner->file, &undo->after, &plan->after) == 0) {
-        thock_copy_text(undo->from, sizeof undo->from, plan->from);
-        *plan = *undo;
+    switcher work = {.request.to = result->to, .result = result};
+    thock_status status = start(&work, error);
+    (void)thock_output_profile(&work.journal.used, output, result->to);
+    if (status == THOCK_OK)
+        status = run_switch(&work, error);
+    for (size_t i = 0; i < result->game_count; i++) {
+        thock_switched_game *game = &result->games[i];
+        if (game->problem.status == THOCK_OK && game->plan.basis == THOCK_BASIS_UNTUNED)
+            thock_set_error(
+                &game->problem, THOCK_NO_SIGNAL,
+                "Calibrate %s once on this output, in the game. thock then remembers it.",
+                game->plan.game->name);
     }
-    free(undo);
+    finish(&work);
+    return status;
 }
 
-static void step_back(switcher *work, const thock_game *row)
+/* A game that has left the switch's profile since keeps its values. */
+static void plan_back(switcher *work, thock_record *record)
 {
     thock_planner planner;
-    thock_switched_game *game = open_game(work->result, row, &planner);
-    if (!game)
-        return;
-    if (has_no_value(&game->plan)) {
-        thock_copy_text(game->plan.from, sizeof game->plan.from, work->result->from);
-        game->plan.takes_back = true;
-        plan_move(work, &planner, game, work->result->to, false);
-        work->result->game_count += game->problem.status == THOCK_OK && thock_is_step(&game->plan);
+    bool by_hand = same(record->path.text, thock_by_hand_path(record->game).text);
+    thock_export_request request = {
+        .game = record->game, .settings_path = record->path.text, .by_hand = by_hand};
+    thock_switched_game *game = open_game(work, &request, &planner);
+    thock_drop_pending(record);
+    const thock_event *write = thock_find_write(record, record->count, work->batch);
+    if (write && game->problem.status == THOCK_OK && planner.record == record) {
+        game->plan.given = thock_make_path("%s", by_hand ? "" : record->path.text);
+        game->plan.basis = THOCK_BASIS_UNDO;
+        thock_copy_text(game->plan.to, sizeof game->plan.to, game->plan.from);
+        if (thock_is_named(&write->to, game->plan.from))
+            thock_want_undo(&planner, write);
+        finish_game(&planner, game);
+        thock_error failure;
+        if (thock_stage_plan(&planner, work->batch, &failure) != THOCK_OK)
+            game->problem = failure;
     }
+    work->result->game_count += write != NULL;
     thock_close_game_file(&planner.file);
 }
 
-static void move_back(switcher *work, const thock_game *row, const json_t *moved)
+static bool is_in_batch(const thock_record *record, int64_t batch)
 {
-    thock_planner planner;
-    thock_switched_game *game = open_game(work->result, row, &planner);
-    if (!game)
-        return;
-    thock_export_plan *plan = &game->plan;
-    const char *former = thock_stored_text(moved, "from");
-    thock_copy_text(plan->from, sizeof plan->from,
-                    thock_standing_of(&work->memory, row, &planner.file).profile);
-    plan->takes_back = true;
-    if (same(plan->from, work->result->from)) {
-        work->result->game_count++;
-        plan_move(work, &planner, game, former, false);
-        if (game->problem.status == THOCK_OK) {
-            prefer_plain_undo(&planner, plan);
-            (void)thock_apply_with_memory(plan, &work->memory, &game->problem);
-        }
-    } else if (same(plan->from, former)) { /* it never left, and is no longer expected to */
-        thock_copy_text(plan->to, sizeof plan->to, former);
-        thock_note_move(&work->memory, &planner.file, plan);
-    }
-    if (game->problem.status != THOCK_OK && same(plan->from, work->result->from))
-        json_object_set(work->moved, row->id, (json_t *)moved);
-    else if (json_is_true(json_object_get(moved, "assumed")) && same(plan->to, former))
-        thock_forget_standing(&work->memory, row, &planner.file, former);
-    thock_close_game_file(&planner.file);
+    for (size_t i = 0; i < record->count; i++)
+        if (record->events[i].batch == batch && record->events[i].kind == THOCK_WRITTEN)
+            return true;
+    return false;
 }
 
-static thock_status undo_latest(switcher *work, thock_error *error)
+/* A profile that the switch only assumed, or was told, may be why it is undone. */
+static void forget_placing(thock_record *record, int64_t batch)
+{
+    thock_event *last = thock_last_event(record);
+    for (size_t i = 0; last && i < record->count; i++) {
+        thock_event *event = &record->events[i];
+        if (event->kind != THOCK_SEEN || event->batch != batch)
+            continue;
+        if (thock_is_named(&last->to, event->to.text))
+            last->to = (thock_name){""};
+        event->to = (thock_name){""};
+        event->batch = 0;
+    }
+}
+
+static void plan_steps_back(switcher *work)
+{
+    for (size_t i = 0; i < thock_game_count() && work->result->game_count < thock_game_count();
+         i++) {
+        thock_planner planner;
+        thock_export_request request = {.game = thock_game_at(i)};
+        if (!request.game->menu)
+            continue;
+        thock_switched_game *game = open_game(work, &request, &planner);
+        if (game->plan.by_hand && !keys_with_values(&planner))
+            plan_step(work, &planner, game);
+        thock_close_game_file(&planner.file);
+    }
+}
+
+static thock_status run_undo(switcher *work, thock_error *error)
 {
     thock_switch *result = work->result;
-    json_t *switches = thock_switches(&work->memory);
-    size_t count = json_array_size(switches);
-    if (count == 0)
-        return THOCK_FAIL(error, THOCK_NOT_FOUND,
-                          "There is nothing to undo: the games have not been switched, or every "
-                          "switch has been taken back.");
-    json_t *latest = json_array_get(switches, count - 1);
-    thock_copy_text(result->from, sizeof result->from, thock_stored_text(latest, "to"));
-    thock_copy_text(result->to, sizeof result->to, thock_stored_text(latest, "from"));
-    for (size_t i = 0; i < thock_game_count(); i++) {
-        const json_t *moved =
-            json_object_get(json_object_get(latest, "games"), thock_game_at(i)->id);
-        if (moved)
-            move_back(work, thock_game_at(i), moved);
-        else if (same(thock_last_profile(&work->memory), result->from))
-            step_back(work, thock_game_at(i));
-    }
-    thock_set_last_profile(&work->memory, thock_stored_text(latest, "last"));
-    if (json_object_size(work->moved) > 0)
-        json_object_set(latest, "games", work->moved);
-    else
-        json_array_remove(switches, count - 1);
-    result->written = result->undone = true;
-    return thock_save_memory(&work->memory, error);
+    thock_journal *journal = &work->journal;
+    thock_past_switch *last = last_switch(journal);
+    if (!last)
+        return thock_nothing_to_undo("your games' profile", error);
+    work->batch = last->batch;
+    thock_copy_text(result->from, sizeof result->from, last->to.text);
+    thock_copy_text(result->to, sizeof result->to, last->from.text);
+    bool has_room = true;
+    for (thock_record *record = journal->records; record; record = record->next)
+        if (is_in_batch(record, work->batch) && thock_is_file(record->path.text) &&
+            (has_room = result->game_count < thock_game_count()))
+            plan_back(work, record);
+    if (!last->is_being_undone)
+        plan_steps_back(work);
+    last->is_being_undone = true;
+    journal->profile = last->former;
+    thock_status status = write_games(work, error);
+    result->undone = status == THOCK_OK;
+    bool is_whole = has_room;
+    for (size_t i = 0; i < result->game_count; i++)
+        is_whole &= result->games[i].problem.status == THOCK_OK;
+    for (thock_record *record = journal->records; is_whole && record; record = record->next)
+        forget_placing(record, work->batch);
+    journal->switch_count -= is_whole;
+    return status == THOCK_OK ? thock_save_journal(journal, error) : status;
 }
 
 thock_status thock_undo_switch(thock_switch *result, thock_error *error)
 {
-    switcher work = {.result = result};
-    thock_status status = start(&work, true, error);
+    switcher work = {.request.write = true, .result = result};
+    thock_status status = start(&work, error);
     if (status == THOCK_OK)
-        status = undo_latest(&work, error);
+        status = run_undo(&work, error);
+    finish(&work);
+    return status;
+}
+
+static thock_status follow(switcher *work, const char *output, thock_error *error)
+{
+    thock_journal *journal = &work->journal;
+    thock_switch *result = work->result;
+    bool has_profile = thock_output_profile(&journal->used, output, result->to);
+    work->catches_up = thock_is_named(&journal->followed_output, output) &&
+                       thock_is_named(&journal->followed_profile, result->to);
+    journal->followed_output = thock_name_of(output);
+    journal->followed_profile = thock_name_of(result->to);
+    result->is_new_output = !has_profile && !thock_put_first(&journal->unknown_outputs, output);
+    const thock_past_switch *last = last_switch(journal);
+    if (has_profile && work->catches_up && last && last->is_being_undone)
+        return run_undo(work, error);
+    if (has_profile && work->catches_up)
+        thock_copy_text(result->to, sizeof result->to, journal->profile.text);
+    if (has_profile && !result->is_first)
+        return run_switch(work, error);
+    thock_status status = thock_save_journal(journal, error);
+    return status == THOCK_OK && has_profile ? refuse_first(result, THOCK_AMBIGUOUS, error)
+                                             : status;
+}
+
+thock_status thock_follow_output(const char *output, thock_switch *result, thock_error *error)
+{
+    switcher work = {.request = {result->to, .insists = true, .write = true}, .result = result};
+    thock_status status = start(&work, error);
+    if (status == THOCK_OK)
+        status = follow(&work, output, error);
     finish(&work);
     return status;
 }
 
 bool thock_can_undo_switch(void)
 {
-    thock_memory memory;
-    bool can = thock_open_memory(&memory, false, NULL) == THOCK_OK &&
-               json_array_size(thock_switches(&memory)) > 0;
-    thock_close_memory(&memory);
+    thock_journal journal;
+    bool can = thock_open_journal(&journal, false, NULL) == THOCK_OK && journal.switch_count > 0;
+    thock_close_journal(&journal);
     return can;
 }
 
 bool thock_games_profile(char name[THOCK_PROFILE_TEXT_BYTES])
 {
-    thock_memory memory;
-    (void)thock_open_memory(&memory, false, NULL);
-    thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, thock_last_profile(&memory));
-    thock_close_memory(&memory);
+    thock_journal journal;
+    (void)thock_open_journal(&journal, false, NULL);
+    thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, journal.profile.text);
+    thock_close_journal(&journal);
     return name[0] != '\0';
 }
 

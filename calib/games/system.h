@@ -4,6 +4,12 @@
 
 #include "calib/games/paths.h"
 
+#ifdef _WIN32
+enum { THOCK_ON_WINDOWS = 1 };
+#else
+enum { THOCK_ON_WINDOWS = 0 };
+#endif
+
 /* Calls `visit` with the path, or else the name, of each program that this user is running.
  * Not supported on macOS, where it finds none. */
 void thock_visit_running_programs(void (*visit)(const char *program, void *user), void *user);

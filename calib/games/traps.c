@@ -1,6 +1,8 @@
 #include "calib/games/traps.h"
 
+#include "calib/games/system.h"
 #include "calib/games/values.h"
+#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 
 #include <math.h>
@@ -50,20 +52,37 @@ static bool find_moved_osu_folder(const char *folder, thock_path *path)
     return true; /* even if it is absent: what the old folder holds is stale */
 }
 
-/* framework.ini stays in the default folder when the rest is moved. The game turns the mode on
- * only on Windows. */
+/* framework.ini stays in the default folder when the rest is moved. */
+static bool read_osu_framework(const thock_game_file *file, const char *key, char text[WORD_BYTES])
+{
+    thock_path path = thock_path_beside(file->path.text, "framework.ini");
+    const thock_game_place *places = thock_game_with_id("osu-lazer")->places;
+    for (size_t i = 0; !thock_is_file(path.text) && places[i].folder; i++) {
+        thock_path folder = thock_expanded_path(places[i].folder), moved;
+        if (find_moved_osu_folder(folder.text, &moved) &&
+            thock_os_same_file(moved.text, file->path.text))
+            path = thock_make_path("%s/framework.ini", folder.text);
+    }
+    return read_side_value(path.text, THOCK_SETTINGS_INI, "", key, text, WORD_BYTES);
+}
+
+/* The game writes this key on every system, and heeds it only on Windows. */
 static bool osu_keeps_reported(const thock_game_file *file, thock_export_plan *plan)
 {
-    thock_path framework = thock_path_beside(file->path.text, "framework.ini");
-    if (!thock_is_file(framework.text))
-        framework = thock_expanded_path("$APPDATA/osu/framework.ini");
     char mode[WORD_BYTES];
-    if (!read_side_value(framework.text, THOCK_SETTINGS_INI, "", "AudioUseExperimentalWasapi", mode,
-                         sizeof mode) ||
+    if (!THOCK_ON_WINDOWS || !read_osu_framework(file, "AudioUseExperimentalWasapi", mode) ||
         !thock_same_ignoring_case(mode, "True"))
         return false;
     THOCK_NOTIFY(&plan->notes, NOTICE_WHOLE_LATENCY_WASAPI);
     return true;
+}
+
+/* On Linux its list also names ALSA's ways to the sound server, which follow the system. */
+static bool find_osu_output(const thock_game_file *file, char name[THOCK_PROFILE_TEXT_BYTES])
+{
+    return read_osu_framework(file, "AudioDevice", name) && name[0] &&
+           !thock_output_is_generic(name) && !strstr(name, " Sound Server") &&
+           !strstr(name, "Default ALSA");
 }
 
 /* Both are osu!.exe on Windows, where lazer is installed in a folder named osulazer. */
@@ -75,6 +94,7 @@ static bool is_osu_lazer(const char *program)
 
 const thock_game_traps thock_osu_traps = {.find_in_folder = find_moved_osu_folder,
                                           .keeps_reported = osu_keeps_reported,
+                                          .find_own_output = find_osu_output,
                                           .owns_program = is_osu_lazer};
 
 /* osu!stable has a file for each account on the machine */

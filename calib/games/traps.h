@@ -16,6 +16,9 @@ struct thock_game_traps {
     /* True if these settings stop the game from taking out the reported latency. Notes why. */
     bool (*keeps_reported)(const thock_game_file *file, thock_export_plan *plan);
 
+    /* True, with its name, if the game plays on an output of its own choice. */
+    bool (*find_own_output)(const thock_game_file *file, char name[THOCK_PROFILE_TEXT_BYTES]);
+
     /* Adds notes and warnings to a finished plan. */
     void (*review)(const thock_game_file *file, thock_export_plan *plan);
 

@@ -79,29 +79,57 @@ double thock_present_ms(const thock_game *game, const thock_game_file *file,
     return thock_used_ms(game, file, key, thock_read_value(game, &file->settings, key));
 }
 
+static double key_gap_ms(const thock_game *game, const thock_game_file *file, size_t key,
+                         const thock_values *one, const thock_values *other)
+{
+    double one_ms = thock_used_ms(game, file, &game->keys[key], one->of[key]);
+    double other_ms = thock_used_ms(game, file, &game->keys[key], other->of[key]);
+    if (isnan(one_ms) || isnan(other_ms))
+        return isnan(one_ms) && isnan(other_ms) ? 0 : INFINITY;
+    return fabs(one_ms - other_ms);
+}
+
 double thock_values_gap_ms(const thock_game *game, const thock_game_file *file,
                            const thock_values *one, const thock_values *other)
 {
     double gap_ms = 0;
-    for (size_t i = 0; i < thock_game_key_count(game); i++) {
-        double one_ms = thock_used_ms(game, file, &game->keys[i], one->of[i]);
-        double other_ms = thock_used_ms(game, file, &game->keys[i], other->of[i]);
-        if (!isnan(one_ms) || !isnan(other_ms))
-            gap_ms = fmax(gap_ms, isnan(one_ms - other_ms) ? INFINITY : fabs(one_ms - other_ms));
-    }
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        gap_ms = fmax(gap_ms, key_gap_ms(game, file, i, one, other));
     return gap_ms;
 }
 
-json_t *thock_value_json(const thock_value *value)
+unsigned thock_moved_keys(const thock_game *game, const thock_game_file *file,
+                          const thock_values *one, const thock_values *other)
 {
-    return value->present ? json_string(value->text) : json_null();
+    unsigned keys = 0;
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        keys |= (unsigned)(key_gap_ms(game, file, i, one, other) >= THOCK_SAME_WITHIN_MS) << i;
+    return keys;
+}
+
+unsigned thock_respelt_keys(const thock_values *one, const thock_values *other)
+{
+    unsigned keys = 0;
+    for (size_t i = 0; i < THOCK_MAX_GAME_KEYS; i++)
+        keys |= (unsigned)!thock_same_value(&one->of[i], &other->of[i]) << i;
+    return keys;
+}
+
+unsigned thock_numeric_keys(const thock_game *game, const thock_game_file *file,
+                            const thock_values *values)
+{
+    unsigned keys = 0;
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        keys |= (unsigned)!isnan(thock_used_ms(game, file, &game->keys[i], values->of[i])) << i;
+    return keys;
 }
 
 json_t *thock_values_json(const thock_game *game, const thock_values *values)
 {
     json_t *object = json_object();
     for (size_t i = 0; i < thock_game_key_count(game); i++)
-        json_object_set_new(object, game->keys[i].name, thock_value_json(&values->of[i]));
+        json_object_set_new(object, game->keys[i].name,
+                            values->of[i].present ? json_string(values->of[i].text) : json_null());
     return object;
 }
 

@@ -7,7 +7,10 @@
 
 #include <jansson.h>
 
-enum { THOCK_VALUE_TEXT_BYTES = 48 };
+enum { THOCK_VALUE_TEXT_BYTES = 48, THOCK_ALL_KEYS = (1 << THOCK_MAX_GAME_KEYS) - 1 };
+
+/* A game that keeps its offset in a float may write it back this far off. */
+#define THOCK_SAME_WITHIN_MS 0.005
 
 typedef struct {
     bool present; /* in the file */
@@ -46,9 +49,16 @@ double thock_present_ms(const thock_game *game, const thock_game_file *file,
 double thock_values_gap_ms(const thock_game *game, const thock_game_file *file,
                            const thock_values *one, const thock_values *other);
 
+/* Sets of keys, a bit for each: those that the game would use differently; those whose text
+ * differs; and those that hold a number. */
+unsigned thock_moved_keys(const thock_game *game, const thock_game_file *file,
+                          const thock_values *one, const thock_values *other);
+unsigned thock_respelt_keys(const thock_values *one, const thock_values *other);
+unsigned thock_numeric_keys(const thock_game *game, const thock_game_file *file,
+                            const thock_values *values);
+
 /* A value is stored as its text, or as null if it was absent. Reading leaves alone the keys that
  * `object` does not name. */
-json_t *thock_value_json(const thock_value *value);
 json_t *thock_values_json(const thock_game *game, const thock_values *values);
 void thock_values_from_json(const thock_game *game, const json_t *object, thock_values *values);
 

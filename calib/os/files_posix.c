@@ -23,6 +23,24 @@ int64_t thock_os_file_bytes(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
 }
 
+int64_t thock_os_modified_ns(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+#ifdef __APPLE__
+    struct timespec time = status.st_mtimespec;
+#else
+    struct timespec time = status.st_mtim;
+#endif
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+void thock_os_make_private(const char *folder)
+{
+    (void)chmod(folder, S_IRWXU);
+}
+
 bool thock_os_same_file(const char *path, const char *other_path)
 {
     struct stat one, other;
@@ -73,7 +91,7 @@ static int write_in_place(const char *path, const void *data, size_t size)
     return close(descriptor) != 0 && !failure ? errno : failure;
 }
 
-int thock_os_replace_file(const char *path, const void *data, size_t size, const char *like_path)
+int thock_os_replace_file(const char *path, const void *data, size_t size)
 {
     char target[THOCK_MAX_PATH_BYTES];
     struct stat model;
@@ -85,11 +103,10 @@ int thock_os_replace_file(const char *path, const void *data, size_t size, const
         return EACCES;
     if (exists && realpath(path, target))
         path = target;
-    if (exists && !like_path)
-        like_path = path;
 
     thock_file_lock unfinished;
-    int failure = thock_os_take_lock(path, THOCK_UNFINISHED_ENDING, like_path, &unfinished);
+    int failure =
+        thock_os_take_lock(path, THOCK_UNFINISHED_ENDING, exists ? path : NULL, &unfinished);
     if (failure)
         return failure;
     failure = write_all((int)unfinished.file, data, size);

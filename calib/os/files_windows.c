@@ -35,6 +35,22 @@ int64_t thock_os_file_bytes(const char *path)
     return (int64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow;
 }
 
+int64_t thock_os_modified_ns(const char *path)
+{
+    static const int64_t TICKS_TO_1970 = 116444736000000000; /* of 100 ns, from 1601 */
+    BY_HANDLE_FILE_INFORMATION file;
+    if (!identify(path, &file))
+        return 0;
+    FILETIME time = file.ftLastWriteTime;
+    int64_t ticks = ((int64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) - TICKS_TO_1970;
+    return ticks > 0 && ticks < INT64_MAX / 100 ? ticks * 100 : 0;
+}
+
+void thock_os_make_private(const char *folder)
+{
+    (void)folder;
+}
+
 bool thock_os_same_file(const char *path, const char *other_path)
 {
     BY_HANDLE_FILE_INFORMATION one, other;

@@ -21,6 +21,9 @@ typedef struct {
 int thock_os_take_lock(const char *path, const char *ending, const char *like_path,
                        thock_file_lock *lock);
 
+/* Whether anybody holds that file. Does not wait. */
+bool thock_os_lock_is_held(const char *path, const char *ending);
+
 /* Removes the file and lets go. */
 void thock_os_drop_lock(thock_file_lock *lock);
 

@@ -1,5 +1,7 @@
 #include "calib/os/lock.h"
 
+#include "calib/os/files_posix.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -25,7 +27,7 @@ static int remove_abandoned(const char *path)
         descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return errno == ENOENT ? 0 : errno;
-    int failure = hold(descriptor, path) ? thock_os_remove(path) : EBUSY;
+    int failure = !hold(descriptor, path) ? EBUSY : unlink(path) == 0 ? 0 : errno;
     (void)close(descriptor);
     return failure;
 }
@@ -46,14 +48,18 @@ static int try_to_create(thock_file_lock *lock, mode_t mode)
     return 0;
 }
 
-static int copy_permissions(int descriptor, const struct stat *model)
+static int copy_permissions(int descriptor, const struct stat *model, const char *path)
 {
     mode_t mode = model->st_mode & 07777;
     /* In another group than the model's, the group's rights would go to the wrong people. */
     if (fchown(descriptor, model->st_uid, model->st_gid) != 0 &&
         fchown(descriptor, (uid_t)-1, model->st_gid) != 0)
         mode &= ~(mode_t)S_IRWXG;
-    return fchmod(descriptor, mode) != 0 && errno != EPERM && errno != ENOTSUP ? errno : 0;
+    /* With an access list, the group's bits are its mask, and mean too much without it. */
+    int failure = thock_os_copy_attributes(path, descriptor);
+    if (!failure && fchmod(descriptor, mode) != 0 && errno != EPERM && errno != ENOTSUP)
+        failure = errno;
+    return failure;
 }
 
 int thock_os_take_lock(const char *path, const char *ending, const char *like_path,
@@ -74,10 +80,22 @@ int thock_os_take_lock(const char *path, const char *ending, const char *like_pa
     }
     if (failure || !like_path)
         return failure;
-    failure = copy_permissions((int)lock->file, &model);
+    failure = copy_permissions((int)lock->file, &model, like_path);
     if (failure)
         thock_os_drop_lock(lock);
     return failure;
+}
+
+bool thock_os_lock_is_held(const char *path, const char *ending)
+{
+    char name[THOCK_MAX_PATH_BYTES];
+    (void)snprintf(name, sizeof name, "%s%s", path, ending);
+    int descriptor = open(name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool is_held = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    (void)close(descriptor);
+    return is_held;
 }
 
 void thock_os_drop_lock(thock_file_lock *lock)
@@ -88,7 +106,7 @@ void thock_os_drop_lock(thock_file_lock *lock)
 
 int thock_os_drop_lock_as(thock_file_lock *lock, const char *path)
 {
-    int failure = thock_os_rename(lock->path, path);
+    int failure = rename(lock->path, path) == 0 ? 0 : errno;
     if (failure)
         (void)unlink(lock->path);
     (void)close((int)lock->file);

@@ -64,6 +64,22 @@ int thock_os_take_lock(const char *path, const char *ending, const char *like_pa
     return failure;
 }
 
+bool thock_os_lock_is_held(const char *path, const char *ending)
+{
+    char name[THOCK_MAX_PATH_BYTES];
+    thock_wide wide;
+    (void)snprintf(name, sizeof name, "%s%s", path, ending);
+    if (thock_os_widen_path(name, &wide) != 0)
+        return false;
+    /* The holder writes to it, which this open does not allow. */
+    HANDLE file = CreateFileW(wide.text, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_SHARING_VIOLATION;
+    CloseHandle(file);
+    return false;
+}
+
 void thock_os_drop_lock(thock_file_lock *lock)
 {
     (void)thock_os_remove(lock->path);

@@ -39,8 +39,9 @@ static int write_and_rename(const char *path, const void *data, size_t size, con
     return failure;
 }
 
-int thock_os_replace_file(const char *path, const void *data, size_t size, const char *like_path)
+int thock_os_replace_file(const char *path, const void *data, size_t size)
 {
+    const char *like_path = NULL;
     thock_wide wide;
     int failure = thock_os_widen_path(path, &wide);
     if (failure)
@@ -67,8 +68,10 @@ int thock_os_replace_file(const char *path, const void *data, size_t size, const
         CloseHandle(old);
         if (thock_os_real_path(path, target))
             path = target;
-        if (!like_path)
-            like_path = path;
+        like_path = path;
     }
-    return write_and_rename(path, data, size, like_path);
+    failure = write_and_rename(path, data, size, like_path);
+    if (!failure && like_path) /* hidden, or not to be indexed */
+        (void)SetFileAttributesW(wide.text, attributes | FILE_ATTRIBUTE_ARCHIVE);
+    return failure;
 }

@@ -2,8 +2,8 @@
 
 #include "calib/file/file.h"
 #include "calib/os/real_path.h"
+#include "calib/profile/format.h"
 #include "calib/profile/location.h"
-#include "calib/profile/store.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 
@@ -137,6 +137,13 @@ thock_status thock_profile_usual_name(char name[THOCK_PROFILE_TEXT_BYTES], thock
         return offer_names(&census, "A profile is needed.", error);
     thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, census.usual);
     return THOCK_OK;
+}
+
+bool thock_profile_exists(const char *name)
+{
+    thock_profile_path path;
+    return thock_profile_locate(name, &path, NULL) == THOCK_OK &&
+           thock_os_path_kind(path.text) == THOCK_PATH_FILE;
 }
 
 bool thock_output_is_generic(const char *output)

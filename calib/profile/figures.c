@@ -6,17 +6,14 @@
 #include <math.h>
 #include <string.h>
 
-void thock_profile_set_reported(thock_profile *profile, double reported_ms)
+void thock_profile_set_reported(thock_profile *profile, double reported_ms, double margin_ms,
+                                double queue_ms)
 {
-    profile->reported = isnan(reported_ms) ? (thock_figure){0}
-                                           : (thock_figure){THOCK_METHOD_DRIVER, reported_ms, 0};
+    bool known = !isnan(reported_ms);
+    profile->reported = known ? (thock_figure){THOCK_METHOD_DRIVER, reported_ms, fmax(margin_ms, 0)}
+                              : (thock_figure){0};
+    profile->reported_queue_ms = known ? fmax(queue_ms, 0) : 0;
     profile->old_reported_ms = 0;
-}
-
-bool thock_profile_has_old_reported(const thock_profile *profile)
-{
-    return profile->reported.method == THOCK_METHOD_DRIVER && profile->old_reported_ms != 0 &&
-           profile->old_reported_ms == profile->reported.ms;
 }
 
 void thock_profile_warn_of_old_reported(const thock_profile *profile, thock_notices *notices)
@@ -34,6 +31,7 @@ void thock_profile_set_round_trip(thock_profile *profile, const thock_round_trip
     double spread_ms = fmax(found->max_ms - found->ms, found->ms - found->min_ms);
     profile->round_trip =
         (thock_figure){THOCK_METHOD_LOOPBACK, found->ms, fmax(found->uncertainty_ms, spread_ms)};
+    profile->round_trip_queue_ms = fmax(found->queue_ms, 0);
     profile->round_trip_starts = (uint32_t)found->starts;
     thock_copy_printable(profile->microphone, sizeof profile->microphone, found->microphone);
 }

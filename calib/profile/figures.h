@@ -7,10 +7,15 @@
 #include <thock/profile.h>
 
 /* Sets the driver's figure, with the sound server's share in it. NaN leaves it absent. */
-void thock_profile_set_reported(thock_profile *profile, double reported_ms);
+void thock_profile_set_reported(thock_profile *profile, double reported_ms, double margin_ms,
+                                double queue_ms);
 
 /* Whether `reported` is a driver's figure that was saved without the sound server's share. */
-bool thock_profile_has_old_reported(const thock_profile *profile);
+static inline bool thock_profile_has_old_reported(const thock_profile *profile)
+{
+    return profile->reported.method == THOCK_METHOD_DRIVER && profile->old_reported_ms != 0 &&
+           profile->old_reported_ms == profile->reported.ms;
+}
 
 /* Adds the warning old_reported_latency if that is so. */
 void thock_profile_warn_of_old_reported(const thock_profile *profile, thock_notices *notices);
@@ -20,6 +25,7 @@ typedef struct {
     double min_ms, max_ms; /* of all that was read, over every start of the stream */
     size_t starts;
     const char *microphone; /* the input's name */
+    double queue_ms;        /* thock's own, on both sides; NaN or 0 if unknown */
 } thock_round_trip;
 
 /* Sets a measured round trip, with a margin that covers its whole spread. */

@@ -1,5 +1,6 @@
 #include "calib/profile/format.h"
 
+#include "calib/file/encoding.h"
 #include "calib/profile/figures.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
@@ -11,9 +12,9 @@
 static const char FORMAT_NAME[] = "thock-profile";
 static const double STEPS_PER_MS = 1e5; /* finer than a loopback resolves */
 static const double MAX_FRAMES = 1e7;   /* in a buffer, or in a second */
-/* Repeats reported_ms where that has the server's share. It is a figure and not a flag, since the
- * first release keeps unknown fields when it saves a figure of its own. */
+/* Earlier profiles repeat reported_ms here if that had the sound server's share. */
 static const char WITH_SERVER_KEY[] = "reported_with_server_ms";
+static const char LACKS_SERVER_KEY[] = "reported_lacks_server";
 enum { KEY_BYTES = 32, SIGNIFICANT_DIGITS = 12 };
 
 static const char *const METHOD_NAMES[] = {"none", "manual",   "taps",  "microphone",
@@ -30,6 +31,20 @@ static const struct figure_field {
     {"reported", offsetof(thock_profile, reported)},
     {"round_trip", offsetof(thock_profile, round_trip)},
 };
+
+static const struct {
+    const char *key;
+    size_t offset;
+} QUEUES[] = {
+    {"audio_queue_ms", offsetof(thock_profile, audio_queue_ms)},
+    {"reported_queue_ms", offsetof(thock_profile, reported_queue_ms)},
+    {"round_trip_queue_ms", offsetof(thock_profile, round_trip_queue_ms)},
+};
+
+static double queue_in(const thock_profile *profile, size_t index)
+{
+    return *(const double *)((const char *)profile + QUEUES[index].offset);
+}
 
 static const struct text_field {
     const char *key;
@@ -125,9 +140,14 @@ static void read_fields(field_reader *reader, thock_profile *profile)
     profile->buffer_frames = (uint32_t)fmax(read_number(reader, "buffer_frames", 0, MAX_FRAMES), 0);
     profile->round_trip_starts =
         (uint32_t)fmax(read_number(reader, "round_trip_starts", 0, UINT32_MAX), 0);
+    for (size_t i = 0; i < THOCK_COUNT(QUEUES); i++)
+        *(double *)((char *)profile + QUEUES[i].offset) =
+            fmax(read_number(reader, QUEUES[i].key, 0, THOCK_PROFILE_MAX_MS), 0);
+    const json_t *lacks_server = json_object_get(reader->object, LACKS_SERVER_KEY);
     double with_server_ms =
         read_number(reader, WITH_SERVER_KEY, -THOCK_PROFILE_MAX_MS, THOCK_PROFILE_MAX_MS);
-    if (profile->reported.method == THOCK_METHOD_DRIVER && profile->reported.ms != with_server_ms)
+    if (profile->reported.method == THOCK_METHOD_DRIVER &&
+        (lacks_server ? json_is_true(lacks_server) : profile->reported.ms != with_server_ms))
         profile->old_reported_ms = profile->reported.ms;
 }
 
@@ -187,6 +207,18 @@ thock_status thock_profile_parse(const char *text, size_t size, const char *path
     return status;
 }
 
+thock_status thock_profile_read(const char *path, thock_profile *profile, json_t **document,
+                                thock_error *error)
+{
+    thock_bytes text;
+    thock_status status = thock_read_text_file(path, THOCK_PROFILE_MAX_FILE_BYTES, &text, error);
+    if (status != THOCK_OK)
+        return status;
+    status = thock_profile_parse(text.data, text.size, path, profile, document, error);
+    free(text.data);
+    return status;
+}
+
 static bool is_closed_utf8(const char *text, size_t capacity)
 {
     uint32_t code_point = 1;
@@ -216,10 +248,14 @@ thock_status thock_profile_validate(const thock_profile *profile, thock_error *e
                               "The profile's %s_ms is not a time within %d ms of zero. Check its "
                               "value, margin and method.",
                               FIGURES[i].name, THOCK_PROFILE_MAX_MS);
-    if (!(profile->sample_rate >= 0 && profile->sample_rate <= MAX_FRAMES) ||
+    bool has_queues = true;
+    for (size_t i = 0; i < THOCK_COUNT(QUEUES); i++)
+        has_queues &= queue_in(profile, i) >= 0 && queue_in(profile, i) <= THOCK_PROFILE_MAX_MS;
+    if (!has_queues || !(profile->sample_rate >= 0 && profile->sample_rate <= MAX_FRAMES) ||
         profile->buffer_frames > MAX_FRAMES)
-        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
-                          "The profile's rate or buffer is impossible. Give 0 if it is unknown.");
+        return THOCK_FAIL(
+            error, THOCK_BAD_ARGUMENT,
+            "The profile's rate, buffer or queue is impossible. Give 0 if it is unknown.");
     return THOCK_OK;
 }
 
@@ -257,9 +293,12 @@ bool thock_profile_put(json_t *object, const thock_profile *profile)
     }
     for (size_t i = 0; i < THOCK_COUNT(FIGURES); i++)
         done = done && put_figure(object, &FIGURES[i], figure_in(profile, &FIGURES[i]));
-    bool has_server =
-        profile->reported.method == THOCK_METHOD_DRIVER && !thock_profile_has_old_reported(profile);
-    return done && put(object, WITH_SERVER_KEY, ms_or_null(has_server, profile->reported.ms)) &&
+    for (size_t i = 0; i < THOCK_COUNT(QUEUES); i++)
+        done = done && put(object, QUEUES[i].key,
+                           ms_or_null(queue_in(profile, i) > 0, queue_in(profile, i)));
+    (void)json_object_del(object, WITH_SERVER_KEY);
+    return done &&
+           put(object, LACKS_SERVER_KEY, json_boolean(thock_profile_has_old_reported(profile))) &&
            put(object, "round_trip_starts", count_or_null(profile->round_trip_starts)) &&
            put(object, "sample_rate",
                profile->sample_rate > 0 ? json_real(profile->sample_rate) : json_null()) &&

@@ -13,6 +13,10 @@ enum { THOCK_PROFILE_VERSION = 1, THOCK_PROFILE_MAX_FILE_BYTES = 256 * 1024 };
 thock_status thock_profile_parse(const char *text, size_t size, const char *path,
                                  thock_profile *profile, json_t **document, thock_error *error);
 
+/* thock_profile_parse on a file in any encoding. THOCK_NOT_FOUND if there is none. */
+thock_status thock_profile_read(const char *path, thock_profile *profile, json_t **document,
+                                thock_error *error);
+
 /* THOCK_BAD_ARGUMENT for a profile that would not load again. */
 thock_status thock_profile_validate(const thock_profile *profile, thock_error *error);
 

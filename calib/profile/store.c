@@ -1,6 +1,6 @@
 #include "calib/profile/store.h"
 
-#include "calib/file/encoding.h"
+#include "calib/file/file.h"
 #include "calib/os/clock.h"
 #include "calib/profile/catalogue.h"
 #include "calib/profile/location.h"
@@ -8,18 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-thock_status thock_profile_read(const char *path, thock_profile *profile, json_t **document,
-                                thock_error *error)
-{
-    thock_bytes text;
-    thock_status status = thock_read_text_file(path, THOCK_PROFILE_MAX_FILE_BYTES, &text, error);
-    if (status != THOCK_OK)
-        return status;
-    status = thock_profile_parse(text.data, text.size, path, profile, document, error);
-    free(text.data);
-    return status;
-}
 
 /* The file's name decides, so that a copied or renamed file goes by its new one. */
 static thock_status load_named(const char *name, bool may_be_new, thock_profile *profile,
@@ -67,10 +55,9 @@ static thock_status lock_profile(const char *name, thock_profile_path *path, tho
     return thock_lock_file(path->text, lock, error);
 }
 
-static thock_status write_dated(const char *path, thock_profile *profile, json_t *document,
-                                thock_error *error)
+static thock_status write_profile(const char *path, const thock_profile *profile, json_t *document,
+                                  thock_error *error)
 {
-    thock_os_date(profile->date, sizeof profile->date);
     thock_status status = thock_profile_validate(profile, error);
     if (status != THOCK_OK)
         return status;
@@ -101,8 +88,41 @@ thock_status thock_profile_update(const char *name, thock_profile_change *change
     if (status == THOCK_OK)
         status = change(&profile, user, error);
     memcpy(profile.name, name, strlen(name) + 1);
+    thock_os_date(profile.date, sizeof profile.date);
     if (status == THOCK_OK)
-        status = write_dated(path.text, &profile, document, error);
+        status = write_profile(path.text, &profile, document, error);
+    json_decref(document);
+    thock_os_drop_lock(&lock);
+    return status;
+}
+
+thock_status thock_profile_copy(const char *name, const char *new_name, bool *has_two_files,
+                                thock_error *error)
+{
+    thock_profile profile;
+    thock_profile_path old, new;
+    thock_file_lock lock;
+    thock_status status = thock_profile_load(name, &profile, error);
+    if (status == THOCK_OK)
+        status = thock_profile_locate(name, &old, error);
+    if (status == THOCK_OK)
+        status = lock_profile(new_name, &new, &lock, error);
+    if (status != THOCK_OK)
+        return status;
+    json_t *document = NULL;
+    bool is_one_file = strcmp(name, new_name) != 0 && thock_same_ignoring_case(name, new_name) &&
+                       thock_os_same_file(old.text, new.text);
+    if (!is_one_file && thock_profile_exists(new_name))
+        status = THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                            "There is a profile \"%s\" already. Choose another name.", new_name);
+    if (status == THOCK_OK)
+        status = thock_profile_read(old.text, &profile, &document, error);
+    thock_copy_text(profile.name, sizeof profile.name, new_name);
+    if (status == THOCK_OK)
+        status = write_profile(new.text, &profile, document, error);
+    if (status == THOCK_OK && is_one_file)
+        (void)thock_os_rename(old.text, new.text);
+    *has_two_files = status == THOCK_OK && !is_one_file;
     json_decref(document);
     thock_os_drop_lock(&lock);
     return status;

@@ -4,8 +4,9 @@
 
 #include "calib/profile/format.h"
 
-/* thock_profile_parse on a file in any encoding. THOCK_NOT_FOUND if there is none. */
-thock_status thock_profile_read(const char *path, thock_profile *profile, json_t **document,
+/* Saves a profile under a name that is not taken, with its date and its unknown fields. Where the
+ * system takes both names for one file, that is renamed, and *has_two_files stays false. */
+thock_status thock_profile_copy(const char *name, const char *new_name, bool *has_two_files,
                                 thock_error *error);
 
 #endif

@@ -58,12 +58,27 @@ thock_status comparison_add(output_comparison *comparison, compared_side side,
     comparison->results[side] = *result;
     comparison->doubts[side] = doubt_about(side, notices);
     comparison->measured[side] = true;
+    comparison->reuses_usual = false;
     return THOCK_OK;
+}
+
+bool comparison_reuse(output_comparison *comparison, const char *usual_name)
+{
+    thock_profile usual, measured = comparison_profile(comparison, COMPARED_NEW, "");
+    const char *host_api = comparison->results[COMPARED_NEW].stream.host_api;
+    comparison->reuses_usual =
+        comparison->measured[COMPARED_NEW] && !comparison_is_simulated(comparison) &&
+        thock_profile_load(usual_name, &usual, NULL) == THOCK_OK &&
+        thock_profile_compare_microphones(&usual, &measured) == THOCK_MICROPHONES_SAME &&
+        usual.round_trip_starts >= COMPARISON_FEWEST_STARTS && usual.round_trip_queue_ms > 0 &&
+        strcmp(usual.host_api, host_api) == 0;
+    return comparison->reuses_usual;
 }
 
 bool comparison_is_complete(const output_comparison *comparison)
 {
-    return comparison->measured[COMPARED_NEW] && comparison->measured[COMPARED_USUAL];
+    return comparison->measured[COMPARED_NEW] &&
+           (comparison->measured[COMPARED_USUAL] || comparison->reuses_usual);
 }
 
 bool comparison_is_simulated(const output_comparison *comparison)
@@ -79,10 +94,13 @@ thock_profile comparison_profile(const output_comparison *comparison, compared_s
     thock_profile profile = {0};
     (void)thock_profile_load(name, &profile, NULL);
     thock_copy_text(profile.name, sizeof profile.name, name);
+    if (side == COMPARED_USUAL && comparison->reuses_usual)
+        return profile;
+    thock_copy_text(profile.host_api, sizeof profile.host_api, result->stream.host_api);
     thock_profile_set_round_trip(
         &profile, &(thock_round_trip){result->reading.delay_ms, result->reading.uncertainty_ms,
                                       result->min_ms, result->max_ms, result->run_count,
-                                      result->stream.input});
+                                      result->stream.input, result->stream.queue_ms});
     return profile;
 }
 
@@ -96,7 +114,7 @@ thock_status comparison_save(const output_comparison *comparison, const char *ne
     thock_status status = thock_profile_load_or_new(usual_name, &usual, error);
     if (status == THOCK_OK)
         status = loopback_save(&comparison->results[COMPARED_NEW], new_name, notices, error);
-    if (status == THOCK_OK)
+    if (status == THOCK_OK && !comparison->reuses_usual)
         status = loopback_save(&comparison->results[COMPARED_USUAL], usual_name, notices, error);
     return status;
 }

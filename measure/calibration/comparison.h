@@ -23,6 +23,7 @@ typedef struct {
     bool measured[COMPARED_SIDES];
     loopback_result results[COMPARED_SIDES];
     const char *doubts[COMPARED_SIDES]; /* static text for a player, or NULL */
+    bool reuses_usual;
 } output_comparison;
 
 /* THOCK_NO_DEVICE, with the reason for a player, if this input cannot serve. */
@@ -33,6 +34,10 @@ thock_status comparison_check_microphone(const audio_device *input, thock_error 
 thock_status comparison_add(output_comparison *comparison, compared_side side,
                             const loopback_result *result, const thock_notices *notices,
                             thock_error *error);
+
+/* Once the new side is measured: whether that profile has a round trip through the same microphone
+ * already. The comparison is then complete, and saving leaves that profile alone. */
+bool comparison_reuse(output_comparison *comparison, const char *usual_name);
 
 bool comparison_is_complete(const output_comparison *comparison);
 bool comparison_is_simulated(const output_comparison *comparison);

@@ -19,7 +19,9 @@ static void note_stream(const audio_stream_info *stream, thock_profile *profile)
     thock_copy_text(profile->host_api, sizeof profile->host_api, stream->host_api);
     profile->sample_rate = stream->sample_rate;
     profile->buffer_frames = (uint32_t)stream->buffer_frames;
-    thock_profile_set_reported(profile, stream->reported_output_ms);
+    profile->audio_queue_ms = fmax(stream->queue_ms, 0);
+    thock_profile_set_reported(profile, stream->reported_output_ms,
+                               stream->reported_output_uncertainty_ms, stream->queue_ms);
 }
 
 /* The driver's figure is a part of the output's delay, so it cannot be more than a measurement
@@ -50,6 +52,7 @@ static thock_profile merged(thock_profile shown, thock_profile saved)
         note_text(shown.display, saved.display);
     }
     shown.round_trip = saved.round_trip;
+    shown.round_trip_queue_ms = saved.round_trip_queue_ms;
     shown.round_trip_starts = saved.round_trip_starts;
     memcpy(shown.microphone, saved.microphone, sizeof shown.microphone);
     memcpy(shown.name, saved.name, sizeof shown.name);
@@ -77,7 +80,7 @@ static thock_status put_findings(thock_profile *profile, void *user, thock_error
     if (findings->audio.method || findings->tapped_video.method)
         note_text(profile->input, job->setup->input);
     if (by_ear && claim_is_impossible(profile))
-        thock_profile_set_reported(profile, NAN);
+        thock_profile_set_reported(profile, NAN, 0, 0);
     return THOCK_OK;
 }
 

@@ -17,10 +17,10 @@ static thock_status note_round_trip(thock_profile *profile, void *user, thock_er
     const saving *job = user;
     const loopback_result *result = job->result;
     const audio_stream_info *stream = &result->stream;
-    thock_profile_set_round_trip(profile, &(thock_round_trip){result->reading.delay_ms,
-                                                              result->reading.uncertainty_ms,
-                                                              result->min_ms, result->max_ms,
-                                                              result->run_count, stream->input});
+    thock_profile_set_round_trip(
+        profile, &(thock_round_trip){result->reading.delay_ms, result->reading.uncertainty_ms,
+                                     result->min_ms, result->max_ms, result->run_count,
+                                     stream->input, stream->queue_ms});
     bool knows_output = profile->output[0] && !thock_output_is_generic(profile->output);
     if (knows_output && strcmp(profile->output, stream->output) != 0) {
         THOCK_NOTIFY_WITH(job->notices, NOTICE_OTHER_DEVICE,
@@ -40,7 +40,8 @@ static thock_status note_round_trip(thock_profile *profile, void *user, thock_er
         profile->reported.ms > profile->round_trip.ms + profile->round_trip.margin_ms;
     if (profile->reported.method == THOCK_METHOD_NONE ||
         (profile->reported.method == THOCK_METHOD_DRIVER && (is_untapped || is_impossible)))
-        thock_profile_set_reported(profile, stream->reported_output_ms);
+        thock_profile_set_reported(profile, stream->reported_output_ms,
+                                   stream->reported_output_uncertainty_ms, stream->queue_ms);
     return THOCK_OK;
 }
 

@@ -1,7 +1,8 @@
 /* Finding the file that the game really reads. */
-#include "calib/games/memory.h"
+#include "calib/games/game_file.h"
 #include "calib/games/running.h"
 #include "calib/games/steam.h"
+#include "calib/games/stored.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "tests/support/games.h"
@@ -51,7 +52,7 @@ static void the_usual_places_are_searched(void **state)
         {"stepmania", "Library/Preferences/StepMania 5.1/Preferences.ini"},
         {"itgmania", ".itgmania/Save/Preferences.ini"},
         {"outfox", ".project-outfox/Save/Preferences.ini"},
-        {"etterna", "Save/Preferences.ini"},
+        {"etterna", "Etterna/Save/Preferences.ini"},
         {"quaver", ".local/share/Steam/steamapps/common/Quaver/quaver.cfg"},
         {"yarg", ".config/unity3d/YARC/YARG/nightly/settings.json"},
         {"yarg", "AppData/LocalLow/YARC/YARG/release/settings.json"},

@@ -1,4 +1,5 @@
 /* Each game's formula, sign and range, and the settings that bend them. */
+#include "calib/games/system.h"
 #include "calib/support/array.h"
 #include "tests/support/games.h"
 #include "tests/support/notices.h"
@@ -98,12 +99,13 @@ static void the_games_own_buffer_is_added_where_its_file_names_it(void **state)
     assert_string_equal(new_value(&plan, "audio/round-trip"), "0.170000");
 }
 
-static void osu_lazer_takes_nothing_out_in_its_windows_mode(void **state)
+static void osu_lazer_takes_nothing_out_in_its_windows_mode_on_windows(void **state)
 {
     (void)state;
-    static const char *const cases[][2] = {{"AudioUseExperimentalWasapi = True\r\n", "-130.0"},
-                                           {"AudioUseExperimentalWasapi = False\n", "-110.0"},
-                                           {"VolumeMusic = 1.0\n", "-110.0"}};
+    static const char *const cases[][2] = {
+        {"AudioUseExperimentalWasapi = True\r\n", THOCK_ON_WINDOWS ? "-130.0" : "-110.0"},
+        {"AudioUseExperimentalWasapi = False\n", "-110.0"},
+        {"VolumeMusic = 1.0\n", "-110.0"}};
     thock_profile profile = example_profile();
     const char *path = scratch_write_text("lazer/game.ini", sample_of("osu-lazer")->before);
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
@@ -319,7 +321,7 @@ int main(void)
         cmocka_unit_test(settings_decide_whether_the_reported_latency_is_left_out),
         cmocka_unit_test(with_no_reported_latency_the_whole_is_used_with_a_warning),
         cmocka_unit_test(the_games_own_buffer_is_added_where_its_file_names_it),
-        cmocka_unit_test(osu_lazer_takes_nothing_out_in_its_windows_mode),
+        cmocka_unit_test(osu_lazer_takes_nothing_out_in_its_windows_mode_on_windows),
         cmocka_unit_test(an_old_reported_latency_is_warned_of_only_where_it_is_used),
         cmocka_unit_test(traps_in_the_file_are_warned_of),
         cmocka_unit_test(a_key_that_was_not_measured_is_left_alone_and_named),

@@ -1,10 +1,9 @@
 /* Writing and undoing: only the values change, and no failure loses anything. */
-#include "calib/games/history.h"
+#include "calib/games/journal.h"
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"
 #include "tests/support/games.h"
-#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -148,7 +147,7 @@ static void only_the_values_change_however_the_file_was_saved(void **state)
     }
 }
 
-static void a_link_and_the_permissions_stay_and_the_backup_is_as_private(void **state)
+static void a_link_and_the_permissions_stay_and_no_copy_is_made(void **state)
 {
     (void)state;
     const game_sample *sample = sample_of("osu-lazer");
@@ -159,11 +158,8 @@ static void a_link_and_the_permissions_stay_and_the_backup_is_as_private(void **
         assert_int_equal(chmod(path, modes[row]) | symlink(path, link), 0);
         write_example(sample->id, link);
         assert_string_equal(read_whole_file(path, NULL), sample->after);
-        assert_string_equal(read_whole_file(plan.backup, NULL), sample->before);
         assert_int_equal(mode_of(path), modes[row]);
-        assert_int_equal(mode_of(plan.backup), modes[row]);
-        assert_int_equal(mode_of(thock_make_path("%s.thock-undo", path).text), modes[row]);
-        assert_int_equal(files_beside(path), 3);
+        assert_int_equal(files_beside(path), 1);
 
         undo_expecting(THOCK_OK, sample->id, path, &plan);
         assert_string_equal(read_whole_file(link, NULL), sample->before);
@@ -172,7 +168,7 @@ static void a_link_and_the_permissions_stay_and_the_backup_is_as_private(void **
     }
 }
 
-/* Writes once, so that there is a backup to lose, and plans a change that lengthens the file. */
+/* Writes once, so that there is an undo to lose, and plans a change that lengthens the file. */
 static const char *prepare_second_write(const game_sample *sample)
 {
     const char *path = lay_settings(sample->id, sample->before);
@@ -186,7 +182,7 @@ static const char *prepare_second_write(const game_sample *sample)
 static void assert_nothing_lost(const game_sample *sample, const char *path)
 {
     assert_string_equal(read_whole_file(path, NULL), sample->after);
-    assert_int_equal(files_beside(path), 3);
+    assert_int_equal(files_beside(path), 1);
     undo_expecting(THOCK_OK, sample->id, path, &plan);
     assert_string_equal(read_whole_file(path, NULL), sample->before);
 }
@@ -235,7 +231,7 @@ static void a_file_that_is_writable_again_can_be_written(void **state)
     assert_true(plan.written);
 }
 
-static void writing_the_same_values_again_keeps_the_backup(void **state)
+static void writing_the_same_values_again_adds_nothing_to_undo(void **state)
 {
     (void)state;
     const game_sample *sample = sample_of("quaver");
@@ -261,7 +257,6 @@ static void undo_keeps_what_the_game_has_saved_since(void **state)
     save_as_the_game(path, "[Game]\nTabs=On\nAVDelay=90\nMicDelay=60\n");
     undo_expecting(THOCK_OK, "usdx", path, &plan);
     assert_string_equal(read_whole_file(path, NULL), "[Game]\nTabs=On\nAVDelay=+10\n");
-    assert_true(noticed(&plan.notes, "other_changes_kept"));
 }
 
 static void undo_leaves_an_offset_that_thock_did_not_change(void **state)
@@ -366,17 +361,16 @@ static void the_players_own_value_outlasts_a_full_history(void **state)
 {
     (void)state;
     const char *path = lay_settings("usc", "GlobalOffset = 9\nInputOffset = 9\n");
-    static char full[64 * THOCK_MAX_WRITES] =
+    static char full[64 * THOCK_RECENT_ENTRIES] =
         "{\"format\":\"thock-undo\",\"version\":2,\"writes\":["
         "{\"before\":{\"InputOffset\":\"2\"}},{\"before\":{\"GlobalOffset\":\"1\",\"InputOffset\":"
         "\"3\"}}";
-    for (int i = 2; i < THOCK_MAX_WRITES; i++)
+    for (int i = 2; i < THOCK_RECENT_ENTRIES; i++)
         thock_append_to(full, sizeof full, ",{\"before\":{\"InputOffset\":\"9\"}}");
     thock_append_to(full, sizeof full, "]}");
     lay_beside(path, "undo", full);
     correct("usc", path, 1);
     undo_expecting(THOCK_OK, "usc", path, &plan);
-    assert_int_equal(plan.writes_found, THOCK_MAX_WRITES);
     undo_expecting(THOCK_OK, "usc", path, &plan);
     assert_string_equal(read_whole_file(path, NULL), "GlobalOffset = 1\nInputOffset = 2\n");
 }
@@ -391,10 +385,12 @@ static void a_damaged_or_newer_history_stops_the_write(void **state)
                  {"{\"format\": \"thock-undo\", \"version\": 3}", THOCK_NEWER_VERSION}};
     const game_sample *sample = sample_of("yarg");
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
-        const char *path = prepare_second_write(sample);
+        thock_profile profile = example_profile();
+        const char *path = lay_settings(sample->id, sample->before);
+        plan_expecting(THOCK_OK, request_for(sample->id, path, &profile), &plan);
         lay_beside(path, "undo", cases[row].text);
         assert_int_equal(thock_export_apply(&plan, NULL), cases[row].status);
-        assert_string_equal(read_whole_file(path, NULL), sample->after);
+        assert_string_equal(read_whole_file(path, NULL), sample->before);
         assert_string_equal(read_whole_file(thock_make_path("%s.thock-undo", path).text, NULL),
                             cases[row].text);
     }
@@ -405,9 +401,8 @@ static void the_password_of_osu_stable_is_copied_nowhere(void **state)
     (void)state;
     const char *path = lay_settings("osu-stable", sample_of("osu-stable")->before);
     write_example("osu-stable", path);
-    assert_int_equal(files_beside(path), 2);
-    assert_null(
-        strstr(read_whole_file(thock_make_path("%s.thock-undo", path).text, NULL), "made-up"));
+    assert_int_equal(files_beside(path), 1);
+    assert_null(strstr(read_whole_file(thock_journal_path().text, NULL), "made-up"));
     for (size_t at = 0; at + strlen("made-up") <= sizeof plan; at++)
         require(memcmp((const char *)&plan + at, "made-up", strlen("made-up")) != 0, "in the plan");
 }
@@ -416,11 +411,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_values_change_however_the_file_was_saved),
-        cmocka_unit_test(a_link_and_the_permissions_stay_and_the_backup_is_as_private),
+        cmocka_unit_test(a_link_and_the_permissions_stay_and_no_copy_is_made),
         cmocka_unit_test(a_full_disk_loses_nothing),
         cmocka_unit_test(a_read_only_file_loses_nothing),
         cmocka_unit_test(a_file_that_is_writable_again_can_be_written),
-        cmocka_unit_test(writing_the_same_values_again_keeps_the_backup),
+        cmocka_unit_test(writing_the_same_values_again_adds_nothing_to_undo),
         cmocka_unit_test(undo_keeps_what_the_game_has_saved_since),
         cmocka_unit_test(undo_leaves_an_offset_that_thock_did_not_change),
         cmocka_unit_test(a_save_between_preview_and_write_is_kept_or_refused),

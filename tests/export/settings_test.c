@@ -48,7 +48,7 @@ static void setting_a_key_changes_nothing_else(void **state)
         {"added", JSON, "", "{\r\n\t\"a\": 1\r\n}", "{\r\n\t\"K\": 5,\r\n\t\"a\": 1\r\n}"},
         {"empty object", JSON, "", "{}", "{\"K\": 5}"},
         {"as games read it", JSON, "", "{/* \"K\":0 */ K: \"1\", // x\n}",
-         "{/* \"K\":0 */ K: 5, // x\n}"},
+         "{/* \"K\":0 */ K: \"5\", // x\n}"},
         {"attributes", XML, "p", "<p><entry value = '1' x=\"value='2'\" name='K'></entry></p>",
          "<p><entry value = '5' x=\"value='2'\" name='K'></entry></p>"},
         {"not under the root", XML, "p", "<p><!--" ENTRY "--><m>" ENTRY "</m></p>",

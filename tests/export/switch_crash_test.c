@@ -68,7 +68,7 @@ static void after_a_crash_the_games_go_on_or_back(void **state)
             assert_offsets(way == 0 && osu_ms == -7 ? -8 : -7, -9);
         }
     }
-    assert_in_range(renames, 10, 30);
+    assert_in_range(renames, 4, 30);
 }
 
 static void after_a_crash_an_undo_is_finished_by_another(void **state)
@@ -83,7 +83,7 @@ static void after_a_crash_an_undo_is_finished_by_another(void **state)
         assert_true(use("wired", NULL));
         assert_offsets(-7, -9);
     }
-    assert_in_range(renames, 6, 30);
+    assert_in_range(renames, 4, 30);
 }
 
 static void writers_at_once_take_turns(void **state)

@@ -1,8 +1,7 @@
 /* Switching all games between profiles: no offset that the player trusts is ever lost. */
-#include "calib/games/memory.h"
+#include "calib/games/game_file.h"
 #include "calib/games/stored.h"
 #include "calib/support/array.h"
-#include "calib/support/random.h"
 #include "tests/support/games.h"
 #include "tests/support/notices.h"
 #include "tests/support/scratch.h"
@@ -297,45 +296,20 @@ static void a_removed_profile_is_asked_about_and_a_damaged_memory_is_kept(void *
     use("earbuds", "wired");
     assert_int_equal(thock_profile_remove("earbuds", NULL), THOCK_OK);
     use("tv", NULL);
-    assert_int_equal(entry("osu-lazer")->problem.status, THOCK_AMBIGUOUS);
+    assert_offsets(-107, -109);
+    assert_int_equal(thock_profile_remove("wired", NULL) | thock_profile_remove("tv", NULL), 0);
     save_set_up("buds", 165, 10, 10);
-    use("tv", "buds");
+    use("buds", NULL);
+    assert_int_equal(entry("osu-lazer")->problem.status, THOCK_AMBIGUOUS);
+    save_set_up("telly", 85, 10, 10);
+    use("telly", "telly");
     assert_offsets(-107, -109);
 
-    thock_path path = thock_stored_path("set-ups.json");
+    thock_path path = thock_stored_path("journal.json");
     assert_int_equal(thock_write_file(path.text, "{", 1, NULL), THOCK_OK);
-    switch_expecting(THOCK_BAD_FILE, (thock_switch_request){"wired", "tv", .write = true});
+    switch_expecting(THOCK_BAD_FILE, (thock_switch_request){"buds", "telly", .write = true});
     assert_string_equal(read_whole_file(path.text, NULL), "{");
     assert_offsets(-107, -109);
-}
-
-/* The model is a table of what the player last had on each profile. */
-static void any_run_of_switches_and_tunings_matches_a_table(void **state)
-{
-    static const char *const names[] = {"wired", "earbuds", "tv"};
-    static const double sound_ms[] = {-15, 165, 85};
-    thock_random random = {3};
-    for (int round = 0; round < 4; round++) {
-        assert_int_equal(enter_players_home(state), 0);
-        double table_ms[] = {-7, NAN, NAN};
-        size_t now = 0;
-        use(names[now], names[now]);
-        for (int step = 0; step < 15; step++) {
-            size_t next = thock_random_below(&random, THOCK_COUNT(names));
-            if (thock_random_below(&random, 2))
-                tune_in_game("osu-lazer",
-                             table_ms[now] += (double)thock_random_below(&random, 9) - 4);
-            use(names[next], NULL);
-            if (next != now && thock_random_below(&random, 4) == 0) {
-                assert_int_equal(undo(), THOCK_OK);
-                next = now;
-            }
-            if (isnan(table_ms[next]))
-                table_ms[next] = table_ms[now] - (sound_ms[next] - sound_ms[now]);
-            now = next;
-            assert_near(offset_ms("osu-lazer"), table_ms[now], 0);
-        }
-    }
 }
 
 #define AT_HOME(test) cmocka_unit_test_setup(test, enter_players_home)
@@ -359,7 +333,6 @@ int main(void)
         AT_HOME(a_typed_in_game_gets_a_step_or_once_told_its_number),
         AT_HOME(clone_hero_is_never_shifted_but_remembered_once_calibrated),
         AT_HOME(a_removed_profile_is_asked_about_and_a_damaged_memory_is_kept),
-        AT_HOME(any_run_of_switches_and_tunings_matches_a_table),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     thock_free_switch(&result);

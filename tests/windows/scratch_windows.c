@@ -66,8 +66,7 @@ const char *scratch_write(const char *name, const void *data, size_t size)
     const char *path = scratch_path(name);
     char parent[THOCK_MAX_PATH_BYTES];
     thock_print_to(parent, sizeof parent, "%.*s", (int)(strrchr(path, '\\') - path), path);
-    require(thock_os_make_folders(parent) == 0 &&
-                thock_os_replace_file(path, data, size, NULL) == 0,
+    require(thock_os_make_folders(parent) == 0 && thock_os_replace_file(path, data, size) == 0,
             "cannot write %s", path);
     return path;
 }

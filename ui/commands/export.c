@@ -1,6 +1,6 @@
 #include "ui/results/export.h"
 
-#include "calib/games/memory.h"
+#include "calib/games/stored.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
@@ -122,7 +122,7 @@ static cli_exit remember_place(cli_call *call, const thock_game *game)
     thock_error error;
     if (thock_choose_place(game, cli_text(call, "config", ""), &error) != THOCK_OK)
         return cli_fail(call, &error);
-    thock_path place = thock_chosen_place(game);
+    thock_path place = thock_stored_place(game->id);
     if (!call->json)
         cli_print("From now on, thock finds %s's settings in %s\n", game->name, place.text);
     return cli_finish(call, export_place_json(game, place.text));

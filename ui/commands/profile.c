@@ -1,4 +1,5 @@
 #include "ui/results/profile.h"
+#include "calib/games/profiles.h"
 #include "calib/profile/figures.h"
 #include "calib/profile/location.h"
 #include "calib/support/array.h"
@@ -130,7 +131,7 @@ static cli_exit run_remove(cli_call *call, const char *name)
     thock_profile_path folder;
     thock_error error;
     if (thock_profile_folder(&folder, &error) != THOCK_OK ||
-        thock_profile_remove(name, &error) != THOCK_OK)
+        thock_remove_profile(name, &error) != THOCK_OK)
         return cli_fail(call, &error);
     if (!loads)
         THOCK_NOTIFY_WITH(&call->notices, NOTICE_KEPT_ASIDE, .text = {folder.text});

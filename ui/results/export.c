@@ -114,8 +114,7 @@ static void print_outcome(const thock_export_plan *plan, export_action action)
     if (plan->by_hand && plan->written)
         cli_print("\nthock has noted this value. Type it into the game too.\n");
     else if (plan->written)
-        cli_print("\nWritten.%s\n",
-                  plan->change_count > 0 || plan->backup[0] ? " --undo takes it back." : "");
+        cli_print("\nWritten.%s\n", plan->change_count > 0 ? " --undo takes it back." : "");
     else if (action == EXPORT_PREVIEW && plan->change_count > 0)
         cli_print("\nNothing is written yet. Add --write to apply this.\n");
     else
@@ -206,7 +205,7 @@ json_t *export_json(const thock_export_plan *plan, const thock_export_request *r
         {"left_alone", kept},
         {"content", text_or_null(plan->content)},
         {"written", json_boolean(plan->written)},
-        {"backup", text_or_null(plan->backup)},
+        {"backup", json_null()},
         {"notes", notes},
         {"source", json_text(plan->game->source)},
     };

@@ -1,6 +1,5 @@
 #include "calib/games/settings/formats.h"
 
-#include "calib/support/array.h"
 #include "calib/support/text.h"
 
 #include <stdlib.h>
@@ -118,35 +117,6 @@ void thock_settings_free(thock_settings *settings)
     *settings = (thock_settings){0};
 }
 
-thock_status thock_add_entry(thock_settings *settings, thock_entry entry)
-{
-    if (settings->entry_count == THOCK_MAX_SETTINGS_ENTRIES)
-        return THOCK_TOO_LARGE;
-    thock_entry *entries = thock_grow(settings->entries, &settings->entry_capacity,
-                                      settings->entry_count + 1, sizeof entry);
-    if (!entries)
-        return THOCK_NO_MEMORY;
-    settings->entries = entries;
-    entries[settings->entry_count++] = entry;
-    return THOCK_OK;
-}
-
-static int folded(char letter, bool ignores_case)
-{
-    return ignores_case && letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-bool thock_span_is(const thock_settings *settings, thock_text_span span, const char *text)
-{
-    bool ignores_case = settings->syntax.ignores_case;
-    if (span.end - span.start != strlen(text))
-        return false;
-    for (size_t at = span.start; at < span.end; at++)
-        if (folded(settings->text[at], ignores_case) != folded(*text++, ignores_case))
-            return false;
-    return true;
-}
-
 static bool entry_is(const thock_settings *settings, size_t index, const char *section,
                      const char *key)
 {
@@ -211,16 +181,22 @@ bool thock_settings_text(const thock_settings *settings, const char *section, co
     return false;
 }
 
-static thock_text_span number_span(const thock_entry *entry)
+/* Within its quotes, so that a write keeps them. */
+static thock_text_span number_span(const thock_settings *settings, const thock_entry *entry)
 {
     bool commented = entry->comment.end > entry->comment.start;
-    return commented ? (thock_text_span){entry->value.start, entry->comment.start} : entry->value;
+    thock_text_span span = {entry->value.start,
+                            commented ? entry->comment.start : entry->value.end};
+    char first = settings->text[span.start];
+    bool quoted = span.end - span.start >= 2 && (first == '"' || first == '\'') &&
+                  settings->text[span.end - 1] == first;
+    return (thock_text_span){span.start + quoted, span.end - quoted};
 }
 
 void thock_settings_number_text(const thock_settings *settings, const thock_entry *entry,
                                 char *text, size_t capacity)
 {
-    (void)copy_span(settings, number_span(entry), text, capacity);
+    (void)copy_span(settings, number_span(settings, entry), text, capacity);
 }
 
 static thock_bytes spliced(const thock_settings *settings, const thock_splice *splice)
@@ -247,7 +223,7 @@ thock_status thock_settings_set(thock_settings *settings, const char *section, c
     size_t entry_count = settings->entry_count + (entry == NULL);
     thock_splice splice = {0};
     if (entry) {
-        splice.span = number_span(entry);
+        splice.span = number_span(settings, entry);
         thock_copy_text(splice.text, sizeof splice.text, number);
     } else {
         splice = FORMATS[settings->syntax.format].insert(settings, section, key, number);
@@ -263,7 +239,7 @@ thock_status thock_settings_set(thock_settings *settings, const char *section, c
         return status;
     entry = thock_settings_find(&changed, section, key);
     if (changed.entry_count != entry_count || !entry ||
-        !thock_span_is(&changed, number_span(entry), number)) {
+        !thock_span_is(&changed, number_span(&changed, entry), number)) {
         thock_settings_free(&changed);
         return THOCK_FAIL(
             error, THOCK_BAD_FILE,
@@ -305,32 +281,4 @@ bool thock_settings_remove(thock_settings *settings, const char *section, const 
     if (alone)
         *settings = changed;
     return alone;
-}
-
-size_t thock_settings_line(const thock_settings *settings, size_t at)
-{
-    size_t line = 1;
-    for (size_t before = 0; before < at && before < settings->length; before++)
-        line += settings->text[before] == '\n' ||
-                (settings->text[before] == '\r' && settings->text[before + 1] != '\n');
-    return line;
-}
-
-const char *thock_line_end(const thock_settings *settings)
-{
-    const char *end = settings->text + strcspn(settings->text, "\r\n");
-    if (end[0] != '\r')
-        return "\n";
-    return end[1] == '\n' ? "\r\n" : "\r";
-}
-
-bool thock_starts_line(const thock_settings *settings, size_t at, thock_text_span *indent)
-{
-    size_t start = at;
-    while (start > 0 && thock_is_blank(settings->text[start - 1]))
-        start--;
-    if (start > 0 && !thock_is_line_end(settings->text[start - 1]))
-        return false;
-    *indent = (thock_text_span){start, at};
-    return true;
 }

@@ -1,4 +1,4 @@
-/* Saved calibrations, one for each set-up, in the user's settings folder.
+/* Saved calibrations, one for each output, in the user's settings folder.
  *
  * These functions read and write files: any thread but the audio callback's. None keeps a
  * pointer, `error` may be NULL, and a failure leaves the output and the files as they were. */
@@ -26,14 +26,14 @@ typedef enum {
     THOCK_METHOD_DRIVER
 } thock_method;
 
-/* Positive is late. An absent figure is all zero. Its layout is fixed. */
+/* Positive is late. An absent figure is all zero. */
 typedef struct {
     thock_method method;
     double ms;
     double margin_ms; /* half of the 95% interval (99.9% from a loopback); 0: it has none */
 } thock_figure;
 
-/* Start from {0}. Empty text and a zero rate or buffer mean "unknown". It grows into `reserved`. */
+/* Start from {0}. Empty text and a zero rate or buffer mean "unknown". */
 typedef struct {
     char name[THOCK_PROFILE_TEXT_BYTES]; /* any text */
     thock_figure audio;      /* sample handed to the driver until heard, plus the key's delay */
@@ -53,7 +53,8 @@ typedef struct {
     double old_reported_ms;
     char microphone[THOCK_PROFILE_MICROPHONE_BYTES]; /* the input of the round trip */
     uint32_t round_trip_starts; /* how many starts of the stream its margin covers */
-    uint32_t reserved[13];      /* for later fields; keep it zero */
+    /* The part of each figure that waited in the measuring program's own queue; 0 is unknown. */
+    double audio_queue_ms, reported_queue_ms, round_trip_queue_ms;
 } thock_profile;
 
 /* A NULL name means the only profile there is, or else the one named "default".

@@ -27,7 +27,7 @@ static bool holds_text(const char *path, const char *text)
 
 static int put(const char *path, const char *text)
 {
-    return thock_os_replace_file(path, text, strlen(text), NULL);
+    return thock_os_replace_file(path, text, strlen(text));
 }
 
 static void add_name(const char *name, void *names)

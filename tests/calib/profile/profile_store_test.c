@@ -37,7 +37,7 @@ static void write_as(const char *name, const char *bytes, size_t size)
     thock_profile_path folder;
     assert_int_equal(thock_profile_folder(&folder, NULL), THOCK_OK);
     assert_int_equal(thock_os_make_folders(folder.text), 0);
-    assert_int_equal(thock_os_replace_file(file_of(name).text, bytes, size, NULL), 0);
+    assert_int_equal(thock_os_replace_file(file_of(name).text, bytes, size), 0);
 }
 
 static void save(const char *name, const char *output, double audio_ms)
@@ -76,7 +76,9 @@ static void every_field_comes_back(void **state)
                            20,
                            "USB microphone",
                            5,
-                           {0}};
+                           32,
+                           31.5,
+                           128};
     assert_int_equal(thock_profile_save(&saved, NULL), THOCK_OK);
     thock_profile loaded = load("TV");
     assert_int_equal(strlen(loaded.date), strlen("2026-01-31T18:05:00Z"));
@@ -272,7 +274,7 @@ static void a_reported_figure_stays_old_until_it_is_replaced(void **state)
         thock_profile assigned = old, typed = old, same_again = old;
         assigned.reported.ms = 154.123456789;
         typed.reported.method = THOCK_METHOD_MANUAL;
-        thock_profile_set_reported(&same_again, 8.7);
+        thock_profile_set_reported(&same_again, 8.7, 0, 0);
         assert_false(is_old_after_saving(&assigned));
         assert_false(is_old_after_saving(&typed));
         assert_false(is_old_after_saving(&same_again));
@@ -283,7 +285,7 @@ static void a_round_trip_keeps_its_spread_and_its_microphone(void **state)
 {
     (void)state;
     thock_profile speakers = {0}, buds = {0};
-    thock_profile_set_round_trip(&speakers, &(thock_round_trip){21, 0.001, 12, 24, 5, "Yeti"});
+    thock_profile_set_round_trip(&speakers, &(thock_round_trip){21, 0.001, 12, 24, 5, "Yeti", 0});
     assert_near(speakers.round_trip.margin_ms, 9, 0);
     assert_int_equal(thock_profile_compare_microphones(&speakers, &buds),
                      THOCK_MICROPHONES_UNKNOWN);
@@ -295,7 +297,7 @@ static void a_round_trip_keeps_its_spread_and_its_microphone(void **state)
                  {"default", THOCK_MICROPHONES_UNKNOWN}};
     for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
         thock_profile_set_round_trip(&buds,
-                                     &(thock_round_trip){200, 2, 199, 200, 1, cases[i].name});
+                                     &(thock_round_trip){200, 2, 199, 200, 1, cases[i].name, 0});
         assert_near(buds.round_trip.margin_ms, 2, 0);
         assert_int_equal(thock_profile_compare_microphones(&speakers, &buds), cases[i].truth);
     }

@@ -6,8 +6,6 @@
              "by ear, and leaves the picture {0} ms late."},
 [NOTICE_PROFILE_LACKS_FIGURE] = {"not_measured",
     .words = "The profile has no {0?audio_ms|video_ms}, so the file has none."},
-[NOTICE_OTHER_CHANGES_KEPT] = {"other_changes_kept",
-    .words = "The file has been saved since. Only the offsets went back."},
 [NOTICE_MICROPHONE_UNKNOWN] = {"microphone_unknown",
     .words = "thock cannot tell whether both set-ups were measured with the same microphone. If "
              "they were not, the difference is wrong: measure both again."},

@@ -1,5 +1,5 @@
 /* Walks the disk to the folder of a game that thock did not find. It needs no keyboard. */
-#include "calib/games/memory.h"
+#include "calib/games/game_file.h"
 #include "calib/support/text.h"
 #include "ui/screen/draw/menu.h"
 #include "ui/screen/draw/widgets.h"

@@ -1,0 +1,192 @@
+#include "calib/games/record.h"
+
+#include "calib/support/units.h"
+
+/* A player may tune a game to the very value that it has on a profile this close. Further off, a
+ * value near the one just left means that the game has saved over the switch. */
+enum { WIDEST_TUNING_MS = 25 };
+
+static thock_event *pending_event(const thock_record *record)
+{
+    thock_event *last = record->count > 0 ? &record->events[record->count - 1] : NULL;
+    return last && last->pending ? last : NULL;
+}
+
+thock_event *thock_last_event(const thock_record *record)
+{
+    size_t count = record->count - (pending_event(record) != NULL);
+    return count > 0 ? &record->events[count - 1] : NULL;
+}
+
+const char *thock_record_profile(const thock_record *record)
+{
+    const thock_event *last = thock_last_event(record);
+    return last ? last->to.text : "";
+}
+
+bool thock_event_counts(const thock_record *record, size_t index, size_t key)
+{
+    const thock_event *event = &record->events[index];
+    if (event->pending || !((event->tuned | event->guessed) >> key & 1))
+        return false;
+    for (const thock_event *later = event + 1; later < record->events + record->count; later++)
+        if (!later->pending && (later->tuned | later->guessed | later->forgets) >> key & 1 &&
+            thock_is_named(&later->to, event->to.text))
+            return false;
+    return true;
+}
+
+static bool can_be_undone(const thock_event *event)
+{
+    return event->kind == THOCK_WRITTEN && event->batch != 0 && !event->pending;
+}
+
+thock_event *thock_find_write(const thock_record *record, size_t end, int64_t batch)
+{
+    while (end-- > 0)
+        if (can_be_undone(&record->events[end]) && (!batch || record->events[end].batch == batch))
+            return &record->events[end];
+    return NULL;
+}
+
+/* The batch's writes go. What was written since can no longer be undone, but its tunings stay,
+ * unless the undo has just replaced them. */
+static void take_back(thock_record *record)
+{
+    bool is_later = false;
+    for (size_t i = 0; i + 1 < record->count;) {
+        thock_event *event = &record->events[i], *undo = &record->events[record->count - 1];
+        if (event->kind == THOCK_WRITTEN && event->batch == undo->batch) {
+            thock_drop_event(record, i);
+            is_later = true;
+            continue;
+        }
+        if (is_later && event->kind == THOCK_WRITTEN)
+            event->batch = 0;
+        if (is_later && thock_is_named(&event->to, undo->to.text))
+            undo->tuned |=
+                (event->tuned | event->guessed) & thock_respelt_keys(&undo->before, &undo->after);
+        i++;
+    }
+}
+
+void thock_confirm_pending(thock_record *record)
+{
+    thock_event *pending = pending_event(record);
+    if (!pending)
+        return;
+    pending->pending = false;
+    if (pending->kind == THOCK_UNDONE)
+        take_back(record);
+}
+
+void thock_drop_pending(thock_record *record)
+{
+    if (pending_event(record))
+        thock_drop_event(record, record->count - 1);
+}
+
+/* A write that never happened may still have been made by hand, more than half of the way. */
+static void settle_pending(thock_record *record, const thock_game_file *file,
+                           const thock_values *present)
+{
+    const thock_event *pending = pending_event(record);
+    if (!pending)
+        return;
+    if (thock_values_gap_ms(record->game, file, present, &pending->after) <
+        thock_values_gap_ms(record->game, file, present, &pending->before))
+        thock_confirm_pending(record);
+    else if (thock_moved_keys(record->game, file, present, &pending->before))
+        thock_drop_pending(record);
+}
+
+/* The move that the game has saved its old values over, or NULL. */
+static const thock_event *overwritten_move(const thock_record *record, const thock_game_file *file,
+                                           const thock_values *present)
+{
+    const thock_event *last = thock_last_event(record), *move = last;
+    while (move > record->events && thock_is_named(&move->from, move->to.text))
+        move--;
+    bool has_moved = move->from.text[0] && !thock_is_named(&move->from, move->to.text);
+    const thock_game *game = record->game;
+    return has_moved &&
+                   thock_values_gap_ms(game, file, &move->before, &last->after) >
+                       WIDEST_TUNING_MS &&
+                   thock_values_gap_ms(game, file, present, &move->before) <
+                       thock_values_gap_ms(game, file, present, &last->after)
+               ? move
+               : NULL;
+}
+
+thock_status thock_observe(thock_record *record, const thock_game_file *file, bool *changed,
+                           thock_error *error)
+{
+    const thock_game *game = record->game;
+    thock_values present = thock_read_values(game, &file->settings);
+    settle_pending(record, file, &present);
+    const thock_event *last = thock_last_event(record);
+    *changed = last && thock_moved_keys(game, file, &present, &last->after);
+    if (last && !*changed)
+        return THOCK_OK;
+    thock_event seen = {.before = present, .after = present};
+    if (last) {
+        const thock_event *move = overwritten_move(record, file, &present);
+        seen.at_s = thock_os_modified_ns(file->path.text) / NS_PER_S;
+        seen.from = last->to;
+        seen.to = move ? move->from : last->to;
+        seen.before = last->after;
+        seen.tuned = thock_moved_keys(game, file, &present, move ? &move->before : &last->after);
+    }
+    /* With no sign nothing is computed, so its values are only of use together. */
+    if (seen.tuned && !thock_game_has_sign(game))
+        seen.tuned = THOCK_ALL_KEYS;
+    seen.tuned &= thock_numeric_keys(game, file, &present);
+    thock_drop_pending(record);
+    return thock_append_event(record, seen, error);
+}
+
+thock_status thock_place(thock_record *record, const char *profile, unsigned keys, int64_t batch,
+                         thock_error *error)
+{
+    thock_drop_pending(record);
+    const thock_event *last = thock_last_event(record);
+    thock_event placed = {.batch = batch, .to = thock_name_of(profile), .tuned = keys};
+    if (last) {
+        placed.at_s = last->at_s;
+        placed.before = placed.after = last->after;
+    }
+    return thock_append_event(record, placed, error);
+}
+
+/* The first write takes over what a later one changed besides, so that its undo covers that too. */
+static void merge_write(thock_event *first, const thock_event *later)
+{
+    unsigned keys = thock_respelt_keys(&later->before, &later->after) &
+                    ~thock_respelt_keys(&first->before, &first->after);
+    for (size_t key = 0; key < THOCK_MAX_GAME_KEYS; key++)
+        if (keys >> key & 1 && !((first->tuned | first->guessed) >> key & 1))
+            first->after.of[key] = later->after.of[key];
+}
+
+void thock_trim_record(thock_record *record)
+{
+    thock_event *first = NULL;
+    for (size_t i = 0; i + THOCK_RECENT_ENTRIES < record->count;) {
+        thock_event *event = &record->events[i];
+        unsigned counting = 0;
+        for (size_t key = 0; key < THOCK_MAX_GAME_KEYS; key++)
+            counting |= (unsigned)thock_event_counts(record, i, key) << key;
+        event->tuned &= counting;
+        event->guessed &= counting;
+        if (can_be_undone(event) && first) {
+            merge_write(first, event);
+            event->batch = 0;
+        } else if (can_be_undone(event)) {
+            first = event;
+        }
+        if (counting || event == first)
+            i++;
+        else
+            thock_drop_event(record, i);
+    }
+}
