@@ -19,7 +19,7 @@ static const double SDS_AT_UPPER_QUARTILE = 1.15;
  * wanders from run to run, which no number of taps in one run averages out. Both are fitted to
  * people tapping at 100 bpm: see docs/accuracy/. */
 static const double CORRELATION_FACTOR = 1.4;
-static const double WANDER_SD_MS = 9.4;
+static const double WANDER_SD_MS = 9.4, STEADY_WANDER_SHARE = 0.5;
 static const double SDS_IN_95_PERCENT = 2;
 static const double MIN_MARGIN_MS = 1; /* input is stamped no finer */
 
@@ -85,8 +85,8 @@ static double margin_of(const thock_tap_result *fit)
     double used = fmax((double)fit->used, 1), rejected = (double)fit->rejected;
     double squares = used * pow(fit->sd_ms, 2) + rejected * pow(reach_ms(KEPT_SDS, fit->sd_ms), 2);
     double error_ms = CORRELATION_FACTOR * sqrt(squares / (used + rejected) / used);
-    /* Nobody's mean wanders more than their single taps do. */
-    double wander_ms = fmin(WANDER_SD_MS, fit->sd_ms);
+    /* A steady player's mean wanders less: by a share of their single taps' SD. */
+    double wander_ms = fmin(WANDER_SD_MS, STEADY_WANDER_SHARE * fit->sd_ms);
     return fmax(SDS_IN_95_PERCENT * hypot(error_ms, wander_ms), MIN_MARGIN_MS);
 }
 
@@ -127,7 +127,7 @@ thock_status thock_no_rhythm(size_t count, thock_error *error)
                           count);
     return THOCK_FAIL(error, THOCK_NO_RHYTHM,
                       "The taps did not follow the beat. Wait until you feel the pulse, then tap "
-                      "once on each beat, evenly and with one finger.");
+                      "once on each beat, as evenly as you can.");
 }
 
 thock_status thock_tap_estimate(const double *asynchronies_ms, size_t count, bool *used,

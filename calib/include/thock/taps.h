@@ -11,13 +11,12 @@
 #include <stdint.h>
 #include <thock/status.h>
 
-/* What the taps showed. It grows into `reserved`. */
+/* What the taps showed. */
 typedef struct {
     double offset_ms;
     double margin_ms; /* half of the 95% interval for the player's long-run mean */
     double sd_ms;     /* of the taps that were used */
     size_t used, rejected;
-    uint64_t reserved[4];
 } thock_tap_result;
 
 /* From each tap's time less its beat's, in the order tapped. `used` is NULL, or receives a flag
@@ -30,16 +29,15 @@ THOCK_API thock_status thock_tap_estimate(const double *asynchronies_ms, size_t 
  * beat a tap belongs to, from half a beat early to three and a half late. */
 typedef struct thock_taps thock_taps;
 
-/* {0} is valid. It grows into `reserved`. */
+/* {0} is valid. */
 typedef struct {
     double tempo_bpm;    /* 60 to 160. 0: 100, at which the interval was checked against people */
     double lookahead_ms; /* beats this near are never called off. 0: 250 */
     uint32_t min_taps;   /* before it may stop by itself, at least 8. 0: 18 */
     uint32_t max_bars;   /* after which it gives up, at most 32. 0: 15 */
-    uint64_t reserved[4];
 } thock_taps_config;
 
-/* A beat for the game to play. Its layout is fixed. */
+/* A beat for the game to play. */
 typedef struct {
     int64_t due_ns;
     uint32_t place; /* in its bar, from 0; stress the first */
@@ -52,13 +50,12 @@ typedef enum {
     THOCK_TAPS_DONE
 } thock_taps_state;
 
-/* How far a run has come. It grows into `reserved`. */
+/* How far a run has come. */
 typedef struct {
     thock_taps_state state;
     double fraction; /* 0 to 1, and never less than before */
     size_t taps;
     bool taps_in_rests; /* remind the player to rest with the beat */
-    uint64_t reserved[2];
 } thock_taps_progress;
 
 /* `config` may be NULL. THOCK_BAD_ARGUMENT or THOCK_NO_MEMORY. The caller destroys *taps. */
