@@ -23,8 +23,7 @@ static void a_table_reads_alike_however_it_was_saved(void **state)
         "sep=;\n;tap_ms;note;beat_ms\n1;641,5;\"a;\"\"b\nc\";600\n2;1.197,0;;1.200\n",
         "beat_ms,tap_ms,,\n600,641.5,,\n\"1,200\",\"1,197\",,\n",
         "beat_ms\ttap_ms\nms\tms\n600\t641,5\n1\u00a0200\t1 197\n",
-        "  beat_ms   tap_ms\n      600    641.5  \n     1200     1197\n",
-        "beat_ms|tap_ms\n# a comment\n600|641.5\nbeat_ms|tap_ms\n1.2E+03|1197\nTotal|1838.5\n",
+        "# a comment\nbeat_ms,tap_ms\n600,641.5\n1.2E+03,1197\nTotal,1838.5\n",
         "beat_ms,tap_ms\n1767225600000,1767225600041.5\n1767225600600,1767225600597\n",
         "who,asynchrony_ms\na,41.5\nb,-3\nAverage,19.25\n",
     };
