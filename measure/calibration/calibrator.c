@@ -174,7 +174,8 @@ static void play_due_clicks(calibrator *session, int64_t now_ns)
         ms_from_frames((double)session->stream.buffer_frames, session->stream.sample_rate);
     double ahead_ms = fmin(LOOKAHEAD_MS + 2 * block_ms, FLOW_MAX_LOOKAHEAD_MS);
     for (flow_click click; flow_take_click(session->flow, now_ns + ns_from_ms(ahead_ms), &click);)
-        speaker_click_at(session->output, click.due_ns, click_level(session, click.stressed));
+        speaker_click_at(session->output, click.due_ns, click.piece_beat,
+                         click_level(session, click.stressed));
 }
 
 thock_status calibrator_poll(calibrator *session, int64_t now_ns, thock_error *error)
@@ -186,11 +187,15 @@ thock_status calibrator_poll(calibrator *session, int64_t now_ns, thock_error *e
     thock_status status = follow_the_flow(session, error);
     if (status == THOCK_OK)
         status = speaker_poll(session->output, error);
+    if (status == THOCK_OK && speaker_has_begun(session->output) &&
+        flow_status_of(session->flow).step == STEP_CHECK)
+        status = speaker_prepare_piece(session->output, error);
     if (status != THOCK_OK) {
         calibrator_close(session);
         return status;
     }
     session->stream = live_info(speaker_stream(session->output));
+    flow_set_queue(session->flow, session->stream.queue_ms);
 
     if (!speaker_has_begun(session->output))
         return THOCK_OK;

@@ -16,6 +16,7 @@ struct calibration_flow {
     calibration_findings findings, findings_before_step;
     step_result result;
     bool microphone_allowed;
+    double queue_ms;
 
     calibration_step step;
     calibration_phase phase;
@@ -102,7 +103,9 @@ void flow_begin(calibration_flow *flow, int64_t now_ns)
 
 void flow_pause(calibration_flow *flow, int64_t now_ns)
 {
-    if (is_tapping(flow))
+    if (is_tapping(flow) && flow->step == STEP_CHECK)
+        tapping_drop_run(&flow->tapping);
+    else if (is_tapping(flow))
         thock_taps_pause(flow->tapping.run, now_ns);
     if (is_under_way(flow))
         flow->phase = PHASE_PAUSED;
@@ -142,6 +145,7 @@ void flow_confirm_dial(calibration_flow *flow)
     if (!is_under_way(flow) || flow->step != STEP_DIAL)
         return;
     dial_result(&flow->dial, &flow->result);
+    flow->result.queue_ms = flow->queue_ms;
     finish(flow);
     if (flow->result.error.status == THOCK_OK && !flow->result.dial_unmoved)
         note_what_the_dial_gives(flow, &flow->result);
@@ -182,13 +186,9 @@ static void prepare_again(calibration_flow *flow)
         flow->phase = PHASE_PREPARING;
 }
 
-void flow_compare(calibration_flow *flow, bool without_offset)
+void flow_set_queue(calibration_flow *flow, double queue_ms)
 {
-    if (!is_under_way(flow) || flow->step != STEP_CHECK)
-        return;
-    flow->tapping.comparing = without_offset;
-    tapping_drop_run(&flow->tapping);
-    prepare_again(flow);
+    flow->queue_ms = queue_ms > 0 ? queue_ms : 0;
 }
 
 bool flow_wants_microphone(const calibration_flow *flow)
@@ -234,7 +234,7 @@ void flow_update(calibration_flow *flow, int64_t now_ns)
     if (outcome == TAPPING_STARTS_AGAIN)
         prepare_again(flow);
     if (outcome == TAPPING_IS_DONE) {
-        tapping_result(&flow->tapping, &flow->result);
+        tapping_result(&flow->tapping, flow->queue_ms, &flow->result);
         finish(flow);
     }
 }
@@ -258,7 +258,12 @@ bool flow_take_click(calibration_flow *flow, int64_t until_ns, flow_click *click
     if (due_ns > until_ns)
         return false;
     flow->clicked_ns = beat.due_ns;
-    *click = (flow_click){due_ns, beat.place == 0};
+    *click = (flow_click){due_ns, beat.place == 0, -1};
+    if (flow->step == STEP_CHECK) {
+        int slot =
+            (int)lround(ms_from_ns(due_ns - flow->tapping.first_beat_ns) / CALIBRATION_BEAT_MS);
+        click->piece_beat = slot - slot / (PIECE_BAR_BEATS + 1);
+    }
     return true;
 }
 
@@ -317,10 +322,9 @@ flow_status flow_status_of(const calibration_flow *flow)
         .started_afresh = tapping->started_afresh,
         .dial_ms = flow->dial.dial_ms,
         .has_early_mark = flow->dial.has_early_mark,
-        .comparing = tapping->comparing,
-        .note_shift_ms = tapping_note_shift_ms(tapping),
-        .hits = tapping->hits,
-        .hit_count = tapping->hit_count,
+        .piece_shown_ns =
+            tapping->first_beat_ns + ns_from_ms(tapping->audio.ms - tapping->video.ms),
+        .hits = &tapping->hits,
     };
 }
 

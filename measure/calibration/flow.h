@@ -24,7 +24,8 @@ void flow_allow_microphone(calibration_flow *flow, bool allowed);
 void flow_start(calibration_flow *flow, calibration_step step);
 void flow_leave(calibration_flow *flow);
 
-/* The taps so far are kept. Both do nothing where they make no sense. */
+/* The taps so far are kept, but the check's piece starts again. Both do nothing where they make no
+ * sense. */
 void flow_pause(calibration_flow *flow, int64_t now_ns);
 void flow_resume(calibration_flow *flow);
 
@@ -46,16 +47,7 @@ void flow_take_back_step(calibration_flow *flow);
 void flow_use_own_feel(calibration_flow *flow);
 void flow_apply_residual(calibration_flow *flow);
 
-/* Check: starts the round again, with no offset or with it. Only a round with it counts, and one
- * without goes on into that. */
-void flow_compare(calibration_flow *flow, bool without_offset);
-
 calibration_phase flow_phase(const calibration_flow *flow);
-
-typedef struct {
-    int64_t at_ns;
-    double error_ms; /* as a game would judge it; positive is late */
-} check_hit;
 
 /* Where the step stands. It holds until the flow is next changed. */
 typedef struct {
@@ -73,10 +65,8 @@ typedef struct {
     bool has_early_mark;
 
     /* Check. */
-    bool comparing;        /* no offset is applied */
-    double note_shift_ms;  /* from a beat being due until its note is to be shown as due */
-    const check_hit *hits; /* the latest last */
-    size_t hit_count;
+    int64_t piece_shown_ns; /* when the piece's first beat is to be shown as due */
+    const check_hits *hits;
 } flow_status;
 
 flow_status flow_status_of(const calibration_flow *flow);
@@ -101,12 +91,16 @@ thock_profile flow_profile(const calibration_flow *flow);
 typedef struct {
     int64_t due_ns; /* when to hand it to the driver */
     bool stressed;
+    int piece_beat; /* in the check, the beat of the piece that stands for the click; else -1 */
 } flow_click;
 
 /* While it is PHASE_PREPARING: open or close the microphone as it wants, then begin. The first
  * beat comes a moment after `now_ns`. */
 bool flow_wants_microphone(const calibration_flow *flow);
 void flow_begin(calibration_flow *flow, int64_t now_ns);
+
+/* How much of the output's delay is thock's own queue; NaN counts as none. */
+void flow_set_queue(calibration_flow *flow, double queue_ms);
 
 /* The step goes on by taps alone, and its result gives this reason. */
 void flow_do_without_microphone(calibration_flow *flow, notice_id reason, notice_facts facts);

@@ -22,8 +22,10 @@ bool is_negligible(thock_figure figure)
 
 check_grade grade_check(const step_result *check)
 {
-    if (is_negligible(
-            (thock_figure){THOCK_METHOD_TAPS, check->taps.offset_ms, check->taps.margin_ms}))
+    if (fabs(check->taps.offset_ms - check->queue_ms) <= NOTICEABLE_MS)
         return CHECK_ON_TIME;
-    return is_negligible(check->figure) ? CHECK_HABIT_ONLY : CHECK_FAILED;
+    if (fabs(check->taps.offset_ms - check->queue_ms) <= check->taps.margin_ms)
+        return CHECK_UNSURE;
+    return is_negligible(without_queue(check->figure, check->queue_ms)) ? CHECK_HABIT_ONLY
+                                                                        : CHECK_FAILED;
 }

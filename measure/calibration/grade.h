@@ -5,7 +5,7 @@
 #include "measure/calibration/result.h"
 
 enum {
-    ON_TIME_MS = 20,         /* a hit this near its note gets the best judgement of most games */
+    ON_TIME_MS = 20,         /* most games give their best judgement to a hit this near */
     EARLIEST_HABIT_MS = -100 /* people's mean taps lie from about here up to the beat itself */
 };
 
@@ -23,7 +23,8 @@ offset_grade grade_offset(thock_figure offset);
 bool is_negligible(thock_figure figure);
 
 typedef enum {
-    CHECK_ON_TIME,    /* the hits were */
+    CHECK_ON_TIME,    /* the hits were too near to feel */
+    CHECK_UNSURE,     /* they were off, but by no more than chance allows */
     CHECK_HABIT_ONLY, /* they were off by the habit that the offsets leave out, and no more */
     CHECK_FAILED
 } check_grade;

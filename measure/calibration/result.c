@@ -8,6 +8,12 @@ const char *calibration_step_name(calibration_step step)
     return names[step];
 }
 
+thock_figure without_queue(thock_figure figure, double queue_ms)
+{
+    figure.ms -= figure.method ? queue_ms : 0;
+    return figure;
+}
+
 thock_figure without_bias(thock_figure tapped, thock_figure bias)
 {
     tapped.ms -= bias.ms;
@@ -28,11 +34,12 @@ void findings_add(calibration_findings *findings, const step_result *result)
 {
     if (result->error.status != THOCK_OK || result->dial_unmoved)
         return;
-    findings->residual = (thock_figure){0}; /* it was a check of other offsets */
     switch (result->step) {
     case STEP_SOUND:
         findings->audio = result->figure;
         findings->bias = result->bias;
+        findings->queue_ms = result->queue_ms;
+        findings->residual = (thock_figure){0}; /* it was a check of another offset */
         break;
     case STEP_SIGHT:
         findings->tapped_video = with_bias(result->figure, result->bias);

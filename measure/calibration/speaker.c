@@ -2,6 +2,7 @@
 
 #include "calib/support/random.h"
 #include "measure/calibration/click.h"
+#include "measure/calibration/piece.h"
 
 #include <stdlib.h>
 #include <thock/mixer.h>
@@ -14,8 +15,8 @@ struct speaker {
     live_run *stream;
     thock_mixer *mixer;
     thock_random hiss; /* the audio thread's */
-    float *click;
-    size_t click_frames;
+    float *click, *piece;
+    size_t click_frames, beat_frames;
     double waiting_level; /* of a click that was asked for before the sound began */
     struct {
         uint64_t voice;
@@ -68,6 +69,7 @@ void speaker_close(speaker *output)
     live_close(output->stream);
     thock_mixer_destroy(output->mixer);
     free(output->click);
+    free(output->piece);
     free(output);
 }
 
@@ -76,17 +78,35 @@ live_run *speaker_stream(const speaker *output)
     return output->stream;
 }
 
-static uint64_t play(speaker *output, int64_t frame, double level)
+thock_status speaker_prepare_piece(speaker *output, thock_error *error)
 {
-    thock_sound sound = {output->click, output->click_frames, (float)level};
+    if (output->piece)
+        return THOCK_OK;
+    double sample_rate = live_info(output->stream).sample_rate;
+    size_t frames = output->beat_frames = (size_t)frames_from_ms(PIECE_SOUND_MS, sample_rate);
+    output->piece = calloc(PIECE_BEATS * frames, sizeof *output->piece);
+    if (!output->piece)
+        return THOCK_OUT_OF_MEMORY(error);
+    for (size_t beat = 0; beat < PIECE_BEATS; beat++)
+        piece_render(beat, sample_rate, output->piece + beat * frames, frames);
+    return THOCK_OK;
+}
+
+static uint64_t play(speaker *output, int64_t frame, int piece_beat, double level)
+{
+    thock_sound sound = {.samples = output->click, .frames = output->click_frames};
+    if (piece_beat >= 0 && output->piece)
+        sound = (thock_sound){.samples = output->piece + (size_t)piece_beat * output->beat_frames,
+                              .frames = output->beat_frames};
     uint64_t voice = 0;
-    (void)thock_mixer_play(output->mixer, &sound, frame, &voice);
+    (void)thock_mixer_play_at(output->mixer, &sound, frame, (float)level, &voice);
     return voice;
 }
 
-void speaker_click_at(speaker *output, int64_t due_ns, double level)
+void speaker_click_at(speaker *output, int64_t due_ns, int piece_beat, double level)
 {
-    uint64_t voice = play(output, llround(live_frame_at(output->stream, due_ns)), level);
+    uint64_t voice =
+        play(output, llround(live_frame_at(output->stream, due_ns)), piece_beat, level);
     output->planned[voice % PLANNED_CLICKS].voice = voice;
     output->planned[voice % PLANNED_CLICKS].due_ns = due_ns;
 }
@@ -94,7 +114,7 @@ void speaker_click_at(speaker *output, int64_t due_ns, double level)
 void speaker_click_now(speaker *output, double level)
 {
     if (speaker_has_begun(output))
-        (void)play(output, THOCK_NEXT_BLOCK, level);
+        (void)play(output, THOCK_NEXT_BLOCK, -1, level);
     else
         output->waiting_level = level;
 }

@@ -19,9 +19,12 @@ bool speaker_has_begun(const speaker *output);
 live_run *speaker_stream(const speaker *output);
 
 /* `level` is the click's peak, from above 0 to 1. The first is for a sound that has begun; the
- * second waits for that. */
-void speaker_click_at(speaker *output, int64_t due_ns, double level);
+ * second waits for that. A `piece_beat` from 0 plays that beat of the piece instead. */
+void speaker_click_at(speaker *output, int64_t due_ns, int piece_beat, double level);
 void speaker_click_now(speaker *output, double level);
+
+/* Synthesises the check's piece, once, for a sound that has begun. Takes tens of ms. */
+thock_status speaker_prepare_piece(speaker *output, thock_error *error);
 
 /* Of the next click from speaker_click_at that has started. */
 bool speaker_take_receipt(speaker *output, int64_t *due_ns, int64_t *handed_ns);

@@ -7,8 +7,7 @@ typedef enum { STEP_SOUND, STEP_SIGHT, STEP_DIAL, STEP_CHECK } calibration_step;
 enum {
     CALIBRATION_STEPS = 4,
     CALIBRATION_BEAT_MS = 600, /* every step plays three beats and a rest */
-    CHECK_NOTICE_MS = 1500,    /* a note of the check is known this long before it is due */
-    CHECK_MAX_HITS = 32
+    CHECK_NOTICE_MS = 1500     /* a note of the check is in sight this long before it is due */
 };
 
 typedef enum {

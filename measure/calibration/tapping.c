@@ -2,20 +2,14 @@
 
 #include "calib/support/units.h"
 
-#include <string.h>
-
-enum {
-    CHECK_MIN_TAPS = 12,
-    CHECK_MAX_BARS = 10,
-    BARS_WHEN_STARTED_AFRESH = 12 /* so that both runs together still end within 45 s */
-};
+enum { BARS_WHEN_STARTED_AFRESH = 12 /* so that both runs together still end within 45 s */ };
 
 void tapping_drop_run(tapping_step *tapping)
 {
     thock_taps_destroy(tapping->run);
     tapping->run = NULL;
     tapping->progress = (thock_taps_progress){0};
-    tapping->hit_count = 0;
+    tapping->hits = (check_hits){0};
 }
 
 static void forget_sound(tapping_step *tapping)
@@ -52,12 +46,12 @@ void tapping_stop_listening(tapping_step *tapping, notice_id reason, notice_fact
 
 static double applied_ms(const tapping_step *tapping)
 {
-    return tapping->step == STEP_CHECK && !tapping->comparing ? tapping->audio.ms : 0;
+    return tapping->step == STEP_CHECK ? tapping->audio.ms : 0;
 }
 
-double tapping_note_shift_ms(const tapping_step *tapping)
+static double piece_time_ms(const tapping_step *tapping, int64_t at_ns)
 {
-    return tapping->comparing ? 0 : tapping->audio.ms - tapping->video.ms;
+    return ms_from_ns(at_ns - tapping->first_beat_ns) - applied_ms(tapping);
 }
 
 thock_status tapping_begin(tapping_step *tapping, int64_t start_ns, thock_error *error)
@@ -65,32 +59,15 @@ thock_status tapping_begin(tapping_step *tapping, int64_t start_ns, thock_error 
     thock_taps_config config = {.lookahead_ms = FLOW_MAX_LOOKAHEAD_MS};
     if (tapping->started_afresh)
         config.max_bars = BARS_WHEN_STARTED_AFRESH;
-    if (tapping->step == STEP_CHECK) {
-        /* A note is in sight for all of its fall, and must not be called off there. */
-        double fall_ms = clamp(CHECK_NOTICE_MS - tapping_note_shift_ms(tapping),
-                               FLOW_MAX_LOOKAHEAD_MS, THOCK_PROFILE_MAX_MS);
-        config = (thock_taps_config){
-            .lookahead_ms = fall_ms, .min_taps = CHECK_MIN_TAPS, .max_bars = CHECK_MAX_BARS};
-        start_ns += ns_from_ms(fall_ms - FLOW_MAX_LOOKAHEAD_MS);
+    if (tapping->step == STEP_CHECK) { /* the piece is played to its end */
+        config.min_taps = STEP_MAX_TAPS;
+        config.max_bars = PIECE_BARS;
+        tapping->first_beat_ns = start_ns;
     }
     if (!tapping->run)
         return thock_taps_create(&config, start_ns, &tapping->run, error);
     thock_taps_resume(tapping->run, start_ns);
     return THOCK_OK;
-}
-
-/* As a game does, against the nearest note; a tap that is near none is no hit. */
-static void judge_hit(tapping_step *tapping, int64_t at_ns)
-{
-    const int64_t reach_ns = CALIBRATION_BEAT_MS * NS_PER_MS / 2;
-    int64_t judged_ns = at_ns - ns_from_ms(applied_ms(tapping));
-    thock_beat beat;
-    if (!thock_taps_next_beat(tapping->run, judged_ns - reach_ns, &beat) ||
-        beat.due_ns > judged_ns + reach_ns)
-        return;
-    if (tapping->hit_count == CHECK_MAX_HITS)
-        memmove(tapping->hits, tapping->hits + 1, --tapping->hit_count * sizeof *tapping->hits);
-    tapping->hits[tapping->hit_count++] = (check_hit){at_ns, ms_from_ns(judged_ns - beat.due_ns)};
 }
 
 void tapping_key(tapping_step *tapping, int key, bool down, int64_t at_ns)
@@ -103,7 +80,7 @@ void tapping_key(tapping_step *tapping, int key, bool down, int64_t at_ns)
     tapping->tap_ns = at_ns;
     microphone_note_tap(&tapping->microphone, key, at_ns);
     if (tapping->step == STEP_CHECK)
-        judge_hit(tapping, at_ns);
+        check_tap(&tapping->hits, piece_time_ms(tapping, at_ns));
 }
 
 static bool microphone_is_deaf(tapping_step *tapping)
@@ -126,13 +103,9 @@ tapping_outcome tapping_update(tapping_step *tapping, int64_t now_ns)
         return TAPPING_STARTS_AGAIN;
     }
     tapping->progress = thock_taps_update(tapping->run, now_ns);
-    if (tapping->progress.state != THOCK_TAPS_DONE)
-        return TAPPING_GOES_ON;
-    if (!tapping->comparing)
-        return TAPPING_IS_DONE;
-    tapping->comparing = false;
-    tapping_drop_run(tapping);
-    return TAPPING_STARTS_AGAIN;
+    if (tapping->step == STEP_CHECK)
+        check_pass_time(&tapping->hits, piece_time_ms(tapping, now_ns));
+    return tapping->progress.state == THOCK_TAPS_DONE ? TAPPING_IS_DONE : TAPPING_GOES_ON;
 }
 
 static void take_out_bias_by_ear(tapping_step *tapping, step_result *result)
@@ -145,7 +118,17 @@ static void take_out_bias_by_ear(tapping_step *tapping, step_result *result)
         THOCK_NOTIFY(&result->notices, NOTICE_KEYS_NOT_HEARD);
 }
 
-void tapping_result(tapping_step *tapping, step_result *result)
+/* A game with no offset would have had a queue of its own, so thock's is not held against it. */
+static void score_piece(tapping_step *tapping, double queue_ms, step_result *result)
+{
+    check_pass_time(&tapping->hits, INFINITY);
+    result->hits = tapping->hits;
+    result->score = score_check(&tapping->hits, 0);
+    result->score_without_offsets =
+        score_check(&tapping->hits, without_queue(tapping->audio, queue_ms).ms);
+}
+
+void tapping_result(tapping_step *tapping, double queue_ms, step_result *result)
 {
     *result = (step_result){.step = tapping->step, .notices = tapping->notices};
     if (thock_taps_result(tapping->run, &result->taps, &result->error) != THOCK_OK)
@@ -161,6 +144,11 @@ void tapping_result(tapping_step *tapping, step_result *result)
     result->figure =
         (thock_figure){THOCK_METHOD_TAPS, result->taps.offset_ms, result->taps.margin_ms};
 
+    if (tapping->step == STEP_CHECK)
+        score_piece(tapping, queue_ms, result);
+    /* A check's offset takes the queue out, if there is an offset. */
+    if (tapping->step == STEP_SOUND || (tapping->step == STEP_CHECK && !tapping->audio.method))
+        result->queue_ms = queue_ms;
     if (tapping->step != STEP_SOUND) {
         result->bias = tapping->bias;
         result->figure = without_bias(result->figure, tapping->bias);

@@ -18,9 +18,8 @@ typedef struct {
     bool clicks_are_heard, started_afresh;
 
     /* Check. */
-    bool comparing;
-    check_hit hits[CHECK_MAX_HITS];
-    size_t hit_count;
+    int64_t first_beat_ns;
+    check_hits hits;
 } tapping_step;
 
 /* `tapping` is zeroed or was started before. */
@@ -41,9 +40,6 @@ typedef enum { TAPPING_GOES_ON, TAPPING_STARTS_AGAIN, TAPPING_IS_DONE } tapping_
 
 tapping_outcome tapping_update(tapping_step *tapping, int64_t now_ns);
 
-void tapping_result(tapping_step *tapping, step_result *result);
-
-/* From a beat being due until its note meets the line. */
-double tapping_note_shift_ms(const tapping_step *tapping);
+void tapping_result(tapping_step *tapping, double queue_ms, step_result *result);
 
 #endif

@@ -1,10 +1,46 @@
-/* The result of a calibration step, as text or JSON. */
+/* The result of a calibration step. */
 #ifndef UI_RESULTS_CALIBRATION_H
 #define UI_RESULTS_CALIBRATION_H
 
 #include "measure/calibration/result.h"
-#include "measure/device/stream.h"
 #include "ui/cli/command.h"
+#include "ui/results/stream.h"
+#include "ui/results/taps.h"
+
+#define TAPPED_STEP_ROWS(X)                                                                        \
+    X(tapping, PART,                                                                               \
+      taps_json(result->figure, &result->taps, result->asynchronies_ms, result->used), NULL,       \
+      .inner = TAPS.rows)                                                                          \
+    X(taps, COUNT, result->taps.used, NULL)                                                        \
+    X(tapped_ms, NUMBER, result->taps.offset_ms, NULL, UNIT_MS)                                    \
+    X(bias_ms, NUMBER, result->bias.method ? result->bias.ms : NAN, "The player's habit", UNIT_MS) \
+    X(bias_ci95_ms, OBJECT, interval_json(result->bias), NULL)                                     \
+    X(score_percent, NUMBER, if_step(result, STEP_CHECK, result->score.percent), "Score, %",       \
+      .is_main = true, .is_optional = true)                                                        \
+    X(score_without_offsets_percent, NUMBER,                                                       \
+      if_step(result, STEP_CHECK, result->score_without_offsets.percent), "Without offsets, %",    \
+      .is_main = true, .is_optional = true)
+DECLARE_FIELDS(TAPPED_STEP, TAPPED_STEP_ROWS);
+
+#define STEP_FIGURE(X, key, step, label)                                     \
+    X(key, NUMBER, if_step(result, step, result->figure.ms), label, UNIT_MS, \
+      .margin = &TAPS.uncertainty_ms, .is_main = true, .is_optional = true)
+#define STEP_RESULT_ROWS(X)                                                                        \
+    X(step, TEXT, calibration_step_name(result->step), NULL)                                       \
+    X(verdict, TEXT, join_words(describe_step(result)).text, NULL)                                 \
+    X(without_queue_ms, NUMBER, result->queue_ms > 0 ? result->figure.ms - result->queue_ms : NAN, \
+      "Without thock's own queue", UNIT_MS, .margin = &TAPS.uncertainty_ms, .is_main = true,       \
+      .is_optional = true)                                                                         \
+    STEP_FIGURE(X, audio_ms, STEP_SOUND, "Audio offset")                                           \
+    STEP_FIGURE(X, video_ms, STEP_SIGHT, "Video offset")                                           \
+    STEP_FIGURE(X, dial_ms, STEP_DIAL, "Dial")                                                     \
+    STEP_FIGURE(X, residual_ms, STEP_CHECK, "Left after the offset")                               \
+    X(method, TEXT, thock_method_name(result->figure.method), "Method")                            \
+    X(tapped, PART, result->step == STEP_DIAL ? NULL : tapped_step_json(result), NULL,             \
+      .inner = TAPPED_STEP.rows)                                                                   \
+    X(profile, TEXT, saved_as, NULL)                                                               \
+    X(live, PART, live_json(stream), NULL, .inner = LIVE.rows)
+DECLARE_FIELDS(STEP_RESULT, STEP_RESULT_ROWS);
 
 /* Ends the command with this result, or with its error. `saved_as` is a profile's name or NULL. */
 cli_exit finish_with_step(cli_call *call, const step_result *result,

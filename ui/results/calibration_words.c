@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static const char HABIT[] =
-    "Taps hold your own habit too: most people tap a little ahead of a beat.";
+    "Most people tap a little ahead of the beat, and that is in this figure.";
 
 typedef struct {
     char text[HEADLINE_BYTES];
@@ -119,77 +119,63 @@ const char *difference_advice(thock_figure difference)
                : "thock can move all your games by this much, and back again.";
 }
 
-static void add_taps(char *verdict, const thock_tap_result *taps)
+static void add_sentence(char *verdict, const char *sentence)
 {
-    thock_append_to(verdict, VERDICT_BYTES, "%zu taps", taps->used);
+    thock_append_to(verdict, VERDICT_BYTES, "%s%s", *verdict ? " " : "", sentence);
+}
+
+static void add_margin(char *verdict, const thock_tap_result *taps)
+{
+    thock_append_to(verdict, VERDICT_BYTES, "Give or take %.0f ms, from %zu taps",
+                    whole_margin_ms(taps->margin_ms), taps->used);
     if (taps->rejected > 0)
-        thock_append_to(verdict, VERDICT_BYTES, " (%zu more %s left out)", taps->rejected,
-                        taps->rejected == 1 ? "was" : "were");
+        thock_append_to(verdict, VERDICT_BYTES, " (%zu more left out)", taps->rejected);
     thock_append_to(verdict, VERDICT_BYTES, ".");
 }
 
-static void add_sentence(char *verdict, const char *sentence)
-{
-    if (*sentence)
-        thock_append_to(verdict, VERDICT_BYTES, " %s", sentence);
-}
-
-/* The headline is what the player did, and so what the plot and the lane showed. */
-static void tell_of_taps(step_words *words, const char *subject, const thock_tap_result *taps)
+/* The headline is what the player did, and so what the plot and the highway showed. */
+static void tell_of_taps(step_words *words, const char *subject, const step_result *result)
 {
     thock_print_to(words->headline, HEADLINE_BYTES, "Your %s were %s", subject,
-                   lateness(taps->offset_ms).text);
-    thock_print_to(words->verdict, VERDICT_BYTES, "Give or take %.0f ms, from ",
-                   whole_margin_ms(taps->margin_ms));
-    add_taps(words->verdict, taps);
+                   lateness(result->taps.offset_ms - result->queue_ms).text);
+    add_margin(words->verdict, &result->taps);
+    if (result->bias.method && (result->step != STEP_CHECK || grade_check(result) != CHECK_ON_TIME))
+        thock_append_to(words->verdict, VERDICT_BYTES,
+                        " You tend to tap %s. Without that you were %s, give or take %.0f ms.",
+                        lateness(result->bias.ms).text,
+                        lateness(result->figure.ms - result->queue_ms).text,
+                        whole_margin_ms(result->figure.margin_ms));
 }
 
-static void add_what_the_habit_leaves(char *verdict, const step_result *result)
+static void describe_heard_offset(step_words *words, thock_figure offset, thock_figure bias)
 {
-    thock_append_to(verdict, VERDICT_BYTES,
-                    " Your own habit is to tap %s. Without it you were %s, give or take %.0f ms.",
-                    lateness(result->bias.ms).text, lateness(result->figure.ms).text,
-                    whole_margin_ms(result->figure.margin_ms));
-}
-
-static void describe_tapped_offset(step_words *words, const step_result *result)
-{
-    tell_of_taps(words, "taps", &result->taps);
-    if (result->bias.method)
-        add_what_the_habit_leaves(words->verdict, result);
-    else if (grade_offset(result->figure) == GRADE_FINE)
-        add_sentence(words->verdict, "That is normal: most people tap a little ahead of a beat.");
-    else
-        add_sentence(words->verdict, HABIT);
-}
-
-static void describe_heard_offset(step_words *words, const step_result *result)
-{
-    if (round(result->figure.ms) > 0)
-        thock_print_to(words->headline, HEADLINE_BYTES, "Sound is %s",
-                       lateness(result->figure.ms).text);
+    if (round(offset.ms) > 0)
+        thock_print_to(words->headline, HEADLINE_BYTES, "Sound is %s", lateness(offset.ms).text);
     else
         thock_print_to(words->headline, HEADLINE_BYTES, "The microphone found no delay");
     thock_print_to(words->verdict, VERDICT_BYTES,
-                   "That is the true delay where the microphone stands, give or take %.0f ms. Your "
-                   "own feel is different: your habit is to tap %s.",
-                   whole_margin_ms(result->figure.margin_ms), lateness(result->bias.ms).text);
+                   "That is the true delay, give or take %.0f ms. Your own feel differs: you tend "
+                   "to tap %s.",
+                   whole_margin_ms(offset.margin_ms), lateness(bias.ms).text);
 }
 
 static void describe_offset(step_words *words, const step_result *result)
 {
-    if (result->figure.method == THOCK_METHOD_MICROPHONE)
-        describe_heard_offset(words, result);
+    thock_figure offset = without_queue(result->figure, result->queue_ms);
+    if (offset.method == THOCK_METHOD_MICROPHONE)
+        describe_heard_offset(words, offset, result->bias);
     else
-        describe_tapped_offset(words, result);
+        tell_of_taps(words, "taps", result);
+    if (!result->bias.method && grade_offset(offset) == GRADE_FINE && round(offset.ms) < 0)
+        add_sentence(words->verdict, "Most people tap a little early.");
     words->advice =
-        offset_advice(result->step == STEP_SOUND ? SOUND_OFFSET : PICTURE_OFFSET, result->figure);
-    words->is_good = grade_offset(result->figure) != GRADE_TOO_EARLY;
+        offset_advice(result->step == STEP_SOUND ? SOUND_OFFSET : PICTURE_OFFSET, offset);
+    words->is_good = grade_offset(offset) != GRADE_TOO_EARLY;
 }
 
 static void describe_dial(step_words *words, const step_result *result)
 {
-    const thock_figure *dial = &result->figure;
+    const thock_figure own = without_queue(result->figure, result->queue_ms), *dial = &own;
     words->is_good = result->notices.count == 0;
     if (result->dial_unmoved) {
         thock_print_to(words->headline, HEADLINE_BYTES, "The dial was not moved");
@@ -216,15 +202,14 @@ static void describe_dial(step_words *words, const step_result *result)
 static void describe_check(step_words *words, const step_result *result)
 {
     static const char *const ADVICE[] = {
-        [CHECK_ON_TIME] = "That is as close as taps can tell, so your offsets are good.",
-        [CHECK_HABIT_ONLY] = ("The true delay is right, but a game will count your habit against "
-                              "you. Your own feel would put your hits on time."),
-        [CHECK_FAILED] = "The check failed: what is left is enough to cost you points."};
+        [CHECK_ON_TIME] = "That is too little to feel, so your offsets are good.",
+        [CHECK_UNSURE] = "That could be chance. If it comes up again, correct it.",
+        [CHECK_HABIT_ONLY] = ("The true delay is right, but a game counts your habit against you. "
+                              "Your own feel would put your hits on time."),
+        [CHECK_FAILED] = "The check failed: that is enough to cost you points."};
     check_grade grade = grade_check(result);
-    tell_of_taps(words, "hits", &result->taps);
-    if (result->bias.method && grade != CHECK_ON_TIME)
-        add_what_the_habit_leaves(words->verdict, result);
-    words->is_good = grade != CHECK_FAILED;
+    tell_of_taps(words, "hits", result);
+    words->is_good = grade == CHECK_ON_TIME || grade == CHECK_HABIT_ONLY;
     words->advice = ADVICE[grade];
 }
 
@@ -241,6 +226,9 @@ step_words describe_step(const step_result *result)
     } else {
         describe_offset(&words, result);
     }
+    if (result->step == STEP_DIAL && !result->dial_unmoved && round(result->queue_ms) > 0)
+        thock_append_to(words.verdict, VERDICT_BYTES,
+                        " The other %.0f ms on the dial are thock's own.", result->queue_ms);
     return words;
 }
 
@@ -266,19 +254,27 @@ void describe_profile(const thock_profile *profile, char verdict[VERDICT_BYTES])
     add_offset(verdict, SOUND_OFFSET, profile->audio);
     add_offset(verdict, PICTURE_OFFSET, profile->video);
     if (profile->bias.method)
-        thock_append_to(verdict, VERDICT_BYTES, " Your own habit, of tapping %s, is left out.",
+        thock_append_to(verdict, VERDICT_BYTES, " You tend to tap %s; that is left out.",
                         lateness(profile->bias.ms).text);
     else if (profile->audio.method == THOCK_METHOD_TAPS ||
              profile->video.method == THOCK_METHOD_TAPS)
         add_sentence(verdict, HABIT);
 }
 
-void describe_taps(const thock_tap_result *taps, char verdict[VERDICT_BYTES])
+step_words describe_taps(const thock_tap_result *taps)
 {
-    thock_print_to(verdict, VERDICT_BYTES, "The taps are %s, give or take %.0f ms, from ",
-                   lateness(taps->offset_ms).text, whole_margin_ms(taps->margin_ms));
-    add_taps(verdict, taps);
-    thock_append_to(verdict, VERDICT_BYTES,
-                    " That is the hardware's delay plus the player's habit: most people tap some "
-                    "tens of ms ahead of a beat.");
+    step_words words = {.advice = "", .is_good = true};
+    thock_print_to(words.headline, HEADLINE_BYTES, "The taps are %s",
+                   lateness(taps->offset_ms).text);
+    add_margin(words.verdict, taps);
+    add_sentence(words.verdict, HABIT);
+    return words;
+}
+
+joined_words join_words(step_words words)
+{
+    joined_words joined;
+    thock_print_to(joined.text, sizeof joined.text, "%s. %s%s%s", words.headline, words.verdict,
+                   *words.advice ? " " : "", words.advice);
+    return joined;
 }

@@ -13,6 +13,7 @@ typedef struct {
     bool is_good;                  /* the result can be relied on, and needs no second try */
 } step_words;
 
+/* thock's own queue is left out of the figures and the advice. */
 step_words describe_step(const step_result *result);
 
 typedef struct {
@@ -37,7 +38,14 @@ const char *difference_advice(thock_figure difference);
 /* The whole of a profile, in a few sentences. */
 void describe_profile(const thock_profile *profile, char verdict[VERDICT_BYTES]);
 
-/* Likewise, taps that came from a file. */
-void describe_taps(const thock_tap_result *taps, char verdict[VERDICT_BYTES]);
+/* Of taps that came from a file. */
+step_words describe_taps(const thock_tap_result *taps);
+
+typedef struct {
+    char text[2 * VERDICT_BYTES];
+} joined_words;
+
+/* As one paragraph. */
+joined_words join_words(step_words words);
 
 #endif

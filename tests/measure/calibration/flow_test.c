@@ -73,8 +73,8 @@ static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
 
     seconds += play_step(flow, STEP_CHECK, &player);
     assert_near(flow_result(flow)->figure.ms, 0, 4);
-    assert_contains(describe_step(flow_result(flow)).verdict, "Your own habit");
-    assert_true(seconds < 50);
+    assert_contains(describe_step(flow_result(flow)).verdict, "You tend to tap 50 ms early");
+    assert_true(seconds < 60);
 }
 
 static void people_are_measured_within_half_a_minute_at_any_lag(void **state)
@@ -102,7 +102,6 @@ static void a_sloppy_player_on_bluetooth_gets_650_ms(void **state)
                                       .slip_share = 0.1, .double_share = 0.2});
         assert_near(result->figure.ms, 650, 4);
         assert_near(flow_profile(*state).audio.ms, result->figure.ms, 0);
-        assert_contains(describe_step(result).verdict, "your own habit");
         assert_true((result->taps.rejected > 0) ==
                     (strstr(describe_step(result).verdict, "left out") != NULL));
     }
@@ -163,9 +162,9 @@ static void the_check_tells_what_is_left(void **state)
     assert_contains(describe_step(result).headline, "30 ms late");
     assert_contains(describe_step(result).advice, "failed");
     step_frame view = step_frame_at(*state, 100 * NS_PER_S);
-    assert_int_equal(view.hit_count, result->tap_count);
-    assert_near(view.hits[0].error_ms, 30, 0.01);
-    assert_int_equal(view.hits[0].timing, HIT_LATE);
+    assert_near(view.hits->error_ms[PIECE_NOTES - 1], 30, 0.01);
+    assert_int_equal(result->score.counts[HIT_GREAT], PIECE_NOTES);
+    assert_int_equal(result->score_without_offsets.counts[HIT_MISS], PIECE_NOTES);
 
     result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 680});
     assert_near(result->figure.ms, 600, 0.01);
@@ -177,22 +176,57 @@ static void a_note_meets_the_line_as_its_click_is_heard(void **state)
     calibration_flow *flow = *state;
     start_from(flow, 130, 40);
     begin(flow, STEP_CHECK);
-    for (int comparing = 0; comparing < 2; comparing++) {
-        flow_click click;
-        assert_int_equal(step_frame_at(flow, 0).note_count, 0);
+    flow_click click;
+    for (int beat = 0; beat <= PIECE_BAR_BEATS; beat++) {
         assert_true(flow_take_click(flow, INT64_MAX, &click));
-        assert_near(step_frame_at(flow, click.due_ns).notes_ms[0], comparing ? 0 : 90, 1e-6);
-        flow_key(flow, 0, true, click.due_ns + 100 * NS_PER_MS);
-        step_frame view = step_frame_at(flow, click.due_ns);
-        assert_near(view.hits[0].error_ms, comparing ? 100 : -30, 1e-6);
-        assert_int_equal(view.hits[0].timing, comparing ? HIT_LATE : HIT_EARLY);
-        flow_compare(flow, true);
-        flow_begin(flow, 0);
+        assert_int_equal(click.piece_beat, beat);
     }
-    for (int64_t now_ns = 0; flow_phase(flow) == PHASE_RUNNING; now_ns += NS_PER_S)
-        flow_update(flow, now_ns);
-    assert_int_equal(flow_phase(flow), PHASE_PREPARING);
-    assert_false(step_frame_at(flow, 0).comparing);
+    assert_near(step_frame_at(flow, click.due_ns).piece_ms, piece_beat_ms(PIECE_BAR_BEATS) - 90,
+                1e-6);
+    flow_key(flow, 0, true, click.due_ns + 100 * NS_PER_MS);
+    assert_near(flow_status_of(flow).hits->error_ms[0], -30, 1e-6);
+    flow_pause(flow, click.due_ns + NS_PER_S);
+    assert_int_equal(flow_status_of(flow).hits->judged, 0);
+}
+
+static void the_queue_is_saved_but_not_told_as_the_players(void **state)
+{
+    flow_set_queue(*state, 35);
+    const step_result *result = played(*state, STEP_SOUND, (simulated_player){.sound_ms = 37});
+    assert_string_equal(describe_step(result).headline, "Your taps were 2 ms late");
+    assert_contains(describe_step(result).advice, "is fine");
+    assert_near(flow_profile(*state).audio.ms, 37, 0.01);
+    result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 37});
+    assert_string_equal(describe_step(result).headline, "Your hits were on time");
+    assert_near(result->score_without_offsets.percent, 100, 1e-9);
+}
+
+static void the_dial_leaves_a_failed_check_failed(void **state)
+{
+    start_from(*state, 80, 20);
+    played(*state, STEP_CHECK, (simulated_player){.sound_ms = 140});
+    begin(*state, STEP_DIAL);
+    flow_turn_dial(*state, 10);
+    flow_confirm_dial(*state);
+    assert_true(flow_findings(*state)->check_failed && flow_findings(*state)->residual.method);
+}
+
+static void each_beat_of_the_piece_starts_at_once_and_never_clips(void **state)
+{
+    (void)state;
+    enum { RATE = 16000, FRAMES = PIECE_SOUND_MS * RATE / 1000 };
+    for (size_t beat = 0; beat < PIECE_BEATS; beat++) {
+        static float samples[FRAMES];
+        memset(samples, 0, sizeof samples);
+        piece_render(beat, RATE, samples, FRAMES);
+        float peak = 0, first_peak = 0;
+        for (size_t i = 0; i < FRAMES; i++) {
+            peak = fmaxf(peak, fabsf(samples[i]));
+            first_peak = i < 2 * RATE / 1000 ? peak : first_peak;
+        }
+        require(peak < 1 && first_peak > 0.3F && fabsf(samples[FRAMES - 1]) < 1e-3F,
+                "beat %zu: peak %g, at first %g", beat, peak, first_peak);
+    }
 }
 
 static void the_sound_step_shows_nothing_of_the_beat(void **state)
@@ -202,7 +236,7 @@ static void the_sound_step_shows_nothing_of_the_beat(void **state)
         int64_t cue_ns;
         step_frame view = step_frame_at(*state, now_ns);
         assert_false(flow_next_cue(*state, &cue_ns));
-        assert_true(view.ball_height == 1 && isinf(view.since_cue_ms) && view.note_count == 0);
+        assert_true(view.ball_height == 1 && isinf(view.since_cue_ms));
     }
 }
 
@@ -338,11 +372,11 @@ static void the_check_tells_one_story_with_the_true_delay_and_with_the_feel(void
                                       .video = {THOCK_METHOD_TAPS, 40, 25},
                                       .bias = {THOCK_METHOD_MICROPHONE, -60, 15}});
     const step_result *result = played(flow, STEP_CHECK, player);
-    assert_int_equal(step_frame_at(flow, 0).hits[0].timing, HIT_EARLY);
+    assert_int_equal(result->score.counts[HIT_GOOD], PIECE_NOTES);
     assert_string_equal(describe_step(result).headline, "Your hits were 60 ms early");
     assert_near(result->figure.ms, 0, 0.01);
 
-    assert_contains(describe_step(result).advice, "count your habit");
+    assert_contains(describe_step(result).advice, "counts your habit");
     result = played(flow, STEP_CHECK, (simulated_player){.sound_ms = 130});
     assert_true(describe_step(result).is_good && !flow_findings(flow)->check_failed);
     played(flow, STEP_CHECK, (simulated_player){.sound_ms = 200});
@@ -353,7 +387,7 @@ static void the_check_tells_one_story_with_the_true_delay_and_with_the_feel(void
     assert_true(felt.audio.ms == 70 && felt.audio.margin_ms == 15 && !felt.bias.method);
     assert_near(felt.video.ms, -20, 1e-9);
     result = played(flow, STEP_CHECK, player);
-    assert_int_equal(step_frame_at(flow, 0).hits[0].timing, HIT_ON_TIME);
+    assert_near(result->score.percent, 100, 1e-9);
     assert_string_equal(describe_step(result).headline, "Your hits were on time");
 }
 
@@ -405,6 +439,9 @@ int main(void)
         FLOW_TEST(the_refresh_rate_does_not_change_the_sight_result),
         FLOW_TEST(a_pause_loses_no_taps),
         FLOW_TEST(the_check_tells_what_is_left),
+        FLOW_TEST(the_queue_is_saved_but_not_told_as_the_players),
+        FLOW_TEST(the_dial_leaves_a_failed_check_failed),
+        FLOW_TEST(each_beat_of_the_piece_starts_at_once_and_never_clips),
         FLOW_TEST(a_note_meets_the_line_as_its_click_is_heard),
         FLOW_TEST(the_sound_step_shows_nothing_of_the_beat),
         FLOW_TEST(the_ball_moves_smoothly_and_lands_on_each_cue_in_silence),

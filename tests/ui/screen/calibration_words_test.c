@@ -30,7 +30,8 @@ static void a_result_says_whether_it_is_good_and_what_helps(void **state)
         {STEP_SOUND, THOCK_METHOD_MICROPHONE, 130, true, "Sound is 130 ms late", "hit sounds"},
         {STEP_SOUND, THOCK_METHOD_MICROPHONE, -30, false, "no delay", "again"},
         {STEP_SIGHT, THOCK_METHOD_TAPS, 120, true, "120 ms late", "Game Mode"},
-        {STEP_CHECK, THOCK_METHOD_TAPS, -15, true, "Your hits were 15 ms early", "are good"},
+        {STEP_CHECK, THOCK_METHOD_TAPS, -8, true, "Your hits were 8 ms early", "are good"},
+        {STEP_CHECK, THOCK_METHOD_TAPS, 19, false, "19 ms late", "correct it"},
         {STEP_CHECK, THOCK_METHOD_TAPS, -25, false, "25 ms early", "failed"},
     };
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {

@@ -1,7 +1,6 @@
 #include "calib/support/array.h"
 #include "calib/support/units.h"
 #include "tests/support/test.h"
-#include "ui/screen/draw/menu.h"
 #include "ui/screen/window/input.h"
 
 static input_event translate(input_state *input, SDL_Event raw)
@@ -119,19 +118,50 @@ static void a_controller_plugged_in_later_works(void **state)
     SDL_Quit();
 }
 
-static void a_menu_wraps_and_follows_the_pointer(void **state)
+static void hints_name_a_guitars_frets_and_only_its_strum_is_chosen(void **state)
 {
     (void)state;
-    menu list = {0};
-    assert_false(menu_act(&list, 3, &(input_event){.control = CONTROL_UP}));
-    assert_int_equal(list.focus, 2);
-    menu_act(&list, 3, &(input_event){.control = CONTROL_DOWN});
-    assert_int_equal(list.focus, 0);
-    menu_act(&list, 3, &(input_event){.control = CONTROL_POINT, .placed = true, .row = 1});
-    menu_act(&list, 3, &(input_event){.control = CONTROL_POINT, .placed = true, .row = NO_ROW});
-    assert_true(menu_act(&list, 3, &(input_event){.control = CONTROL_CONFIRM}));
-    assert_int_equal(list.focus, 1);
-    assert_false(menu_act(&list, 0, &(input_event){.control = CONTROL_CONFIRM}));
+    input_state input = {0};
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
+    int index = SDL_JoystickAttachVirtualEx(
+        &(SDL_VirtualJoystickDesc){.version = SDL_VIRTUAL_JOYSTICK_DESC_VERSION,
+                                   .type = SDL_JOYSTICK_TYPE_GAMECONTROLLER,
+                                   .nbuttons = SDL_CONTROLLER_BUTTON_MAX,
+                                   .name = "Rock Guitar"});
+    first_tap_in_the_queue(&input);
+    SDL_Joystick *guitar = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(index));
+    static const int BUTTONS[] = {SDL_CONTROLLER_BUTTON_B, SDL_CONTROLLER_BUTTON_B,
+                                  SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_CONTROLLER_BUTTON_A,
+                                  SDL_CONTROLLER_BUTTON_DPAD_UP};
+    tap_choice choice = {0};
+    for (size_t i = 0; i < THOCK_COUNT(BUTTONS); i++) {
+        SDL_JoystickSetVirtualButton(guitar, BUTTONS[i], 1);
+        input_event press = first_tap_in_the_queue(&input);
+        assert_int_equal(input_choose_button(&input, &choice, &press), i == 4);
+        SDL_JoystickSetVirtualButton(guitar, BUTTONS[i], 0);
+        first_tap_in_the_queue(&input);
+    }
+    assert_true(input_is_strum(&choice.latest));
+    assert_string_equal(input_key_name(&input, CONTROL_CONFIRM), "Green");
+    assert_string_equal(input_key_name(&input, CONTROL_BACK), "Red");
+    SDL_Quit();
+}
+
+static void a_controllers_pads_tap_in_turn(void **state)
+{
+    (void)state;
+    input_state input = {0};
+    tap_choice choice = {0};
+    input_event presses[3];
+    for (int i = 0; i < 3; i++) {
+        presses[i] = translate(
+            &input, (SDL_Event){.cbutton = {SDL_CONTROLLERBUTTONDOWN, .which = -1,
+                                            .button = (Uint8)(i % 2), .state = SDL_PRESSED}});
+        assert_int_equal(input_choose_button(&input, &choice, &presses[i]), i == 2);
+    }
+    assert_true(input_is_tap(&presses[0], &choice.latest) &&
+                input_is_tap(&presses[1], &choice.latest));
 }
 
 int main(void)
@@ -142,7 +172,8 @@ int main(void)
         cmocka_unit_test(a_trembling_stick_moves_once_and_a_held_one_repeats),
         cmocka_unit_test(fingers_mouse_buttons_and_triggers_tap),
         cmocka_unit_test(a_controller_plugged_in_later_works),
-        cmocka_unit_test(a_menu_wraps_and_follows_the_pointer),
+        cmocka_unit_test(hints_name_a_guitars_frets_and_only_its_strum_is_chosen),
+        cmocka_unit_test(a_controllers_pads_tap_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

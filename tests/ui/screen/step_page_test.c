@@ -90,7 +90,7 @@ static void only_the_strum_counts_when_every_fret_comes_before_it(app *ui, SDL_J
     assert_true(ui->page.current == &step_page && !ui->page.question && !ui->ended);
     assert_int_equal(flow_phase(app_flow(ui)), PHASE_RUNNING);
     assert_false(flow_status_of(app_flow(ui)).tapped);
-    assert_shows(ui, "Only Strum");
+    assert_shows(ui, "Only a strum");
     strum(ui, guitar, SDL_HAT_UP);
     assert_true(flow_status_of(app_flow(ui)).tapped);
 }
@@ -109,6 +109,10 @@ static void a_guitar_taps_with_its_strum_bar_alone(void **state)
     fret(ui, guitar, RED_FRET);
     assert_ptr_equal(ui->page.current, &button_page);
     strum(ui, guitar, SDL_HAT_DOWN);
+    for (int which = 0; which < FRETS; which++)
+        fret(ui, guitar, which);
+    assert_true(ui->page.current == &step_page && ui->guide.step == STEP_SOUND);
+    assert_int_equal(flow_phase(app_flow(ui)), PHASE_IDLE);
     window_inspect(ui, "sound-ready");
     strum(ui, guitar, SDL_HAT_DOWN);
     begin(ui);
@@ -136,6 +140,50 @@ static void a_single_step_takes_any_free_key_and_learns_a_controllers_button(voi
     only_the_strum_counts_when_every_fret_comes_before_it(ui, guitar);
     PRESS_KEYS(ui, SDLK_ESCAPE);
     assert_true(ui->ended && ui->failure.status == THOCK_CANCELLED);
+}
+
+static void two_keys_tap_in_turn(void **state)
+{
+    app *ui = *state;
+    go_to_step(ui, STEP_SOUND);
+    ui->guide.button = (tap_button){0};
+    window_go(ui, &button_page);
+    ui->guide.set_up_known = true;
+    PRESS_KEYS(ui, SDLK_z, SDLK_x);
+    assert_ptr_equal(ui->page.current, &step_page);
+    for (int key = SDLK_x; key <= SDLK_z; key += 2) {
+        flow_leave(app_flow(ui));
+        PRESS_KEYS(ui, key);
+        begin(ui);
+        PRESS_KEYS(ui, key);
+        assert_true(flow_status_of(app_flow(ui)).tapped);
+    }
+}
+
+static void the_check_judges_each_hit_and_always_offers_what_is_left(void **state)
+{
+    static const double ERRORS_MS[] = {-12, 8, 40, -60, 5, 31};
+    app *ui = *state;
+    start_from(ui, 0, 0);
+    go_to_step(ui, STEP_CHECK);
+    flow_start(app_flow(ui), STEP_CHECK);
+    int64_t began_ns = thock_now_ns() - ns_from_ms(piece_beat_ms(8)) - NS_PER_S;
+    flow_begin(app_flow(ui), began_ns);
+    for (size_t note = 0; note < 6; note++) {
+        int64_t at_ns = began_ns + NS_PER_S + ns_from_ms(piece_beat_ms(3 + note) + ERRORS_MS[note]);
+        flow_key(app_flow(ui), (int)note, true, at_ns);
+    }
+    window_settle(ui);
+    assert_shows(ui, "31 ms late");
+    window_inspect(ui, "check-playing");
+
+    start_from(ui, 120, 20);
+    play(ui, (simulated_player){.sound_ms = 136, .sd_ms = 22});
+    assert_shows(ui, "without them");
+    window_inspect(ui, "check-unsure");
+    double left_ms = flow_result(app_flow(ui))->figure.ms;
+    window_click(ui, "Correct by");
+    assert_near(flow_profile(app_flow(ui)).audio.ms, 120 + left_ms, 1e-9);
 }
 
 static void no_run_of_red_frets_loses_a_result(void **state)
@@ -182,8 +230,6 @@ static void a_wired_output_is_called_fine_and_a_failure_gets_no_tick(void **stat
     window_click(ui, "Skip this step");
     assert_int_equal(ui->guide.step, STEP_CHECK);
     window_inspect(ui, "check-ready");
-    PRESS_KEYS(ui, SDLK_c);
-    assert_true(flow_status_of(app_flow(ui)).comparing);
 }
 
 static void a_failed_check_offers_what_is_left_or_the_sound_step(void **state)
@@ -251,8 +297,8 @@ static void the_wheel_a_drag_and_a_held_button_turn_the_dial(void **state)
     assert_shows(ui, "+130 ms");
     window_inspect(ui, "dial-running");
 
-    window_click(ui, "It is early");
-    SDL_Point arrow = window_place_of(ui, "makes the click later");
+    window_click(ui, "Mark it");
+    SDL_Point arrow = window_place_of(ui, "−1 ms");
     set_mouse(ui, arrow, true);
     while (flow_status_of(app_flow(ui)).dial_ms > 125 && ui->window.input.held) {
         ui->window.input.repeat_ns = 0;
@@ -260,7 +306,7 @@ static void the_wheel_a_drag_and_a_held_button_turn_the_dial(void **state)
     }
     set_mouse(ui, arrow, false);
     assert_true(flow_status_of(app_flow(ui)).dial_ms <= 125 && !ui->window.input.held);
-    window_click(ui, "It is late");
+    window_click(ui, "Mark it");
     assert_int_equal(flow_profile(app_flow(ui)).video.method, THOCK_METHOD_DIAL);
     window_inspect(ui, "dial-result");
     window_click(ui, "Keep what I had");
@@ -305,6 +351,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(a_guitar_taps_with_its_strum_bar_alone),
         WINDOW_TEST(a_single_step_takes_any_free_key_and_learns_a_controllers_button),
+        WINDOW_TEST(two_keys_tap_in_turn),
+        WINDOW_TEST(the_check_judges_each_hit_and_always_offers_what_is_left),
         WINDOW_TEST(no_run_of_red_frets_loses_a_result),
         WINDOW_TEST(a_wired_output_is_called_fine_and_a_failure_gets_no_tick),
         WINDOW_TEST(a_failed_check_offers_what_is_left_or_the_sound_step),

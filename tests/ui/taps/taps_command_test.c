@@ -24,7 +24,7 @@ static void it_gives_the_offset_and_says_what_was_left_out(void **state)
     assert_near(number_at(answer, "rejected"), 2, 0);
     assert_near(number_at(answer, "asynchronies.7.ms"), 240, 0);
     assert_true(json_is_false(json_at(answer, "asynchronies.7.used")));
-    assert_contains(text_at(answer, "verdict"), "2 more were left out");
+    assert_contains(text_at(answer, "verdict"), "2 more left out");
     assert_contains(RUN_THOCK("taps", steady_with_two_slips()).out, "40 ms late");
 }
 

@@ -43,7 +43,8 @@ typedef enum {
     SOURCE_KEYBOARD,
     SOURCE_MOUSE,
     SOURCE_TOUCH,
-    SOURCE_PAD
+    SOURCE_PAD,
+    SOURCE_MIDI
 } input_source;
 
 /* Whether it can be a tap. Any key, button or finger with no other job can. */

@@ -1,4 +1,4 @@
-/* Asks for the one button that counts as a tap. */
+/* Asks for what the player taps with. */
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
@@ -17,7 +17,7 @@ static bool take(app *ui, const input_event *event)
     tap_choice *choice = ui->state;
     if (event->control == CONTROL_BACK && event->source != SOURCE_PAD)
         return false;
-    if (input_choose_button(choice, event)) {
+    if (input_choose_button(&ui->window.input, choice, event)) {
         ui->guide.button = choice->latest;
         app_go_on(ui);
     }
@@ -39,17 +39,16 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     box area = layout.body;
     box_cut_top(&area, SPACE_EDGE);
     widget_title(frame, &area, ALIGN_CENTRE, "What will you tap with?",
-                 "Press the key or button that you play with, twice. On a guitar, strum.");
+                 "Tap twice on what you play with: keys, drums or a pad. On a guitar, strum.");
     box_cut_bottom(&area, SPACE_EDGE);
     text_line(frame, box_cut_bottom(&area, SPACE_EDGE), centred(TEXT_BODY),
-              "While you tap, thock ignores every other button but Esc.");
+              "You can take turns on several keys or pads.");
     bool has_one = choice->latest.id != NO_TAP_BUTTON;
     box cap = box_around(box_middle(area), CAP_WIDTH, CAP_HEIGHT);
     scene_fill(frame, cap, RADIUS, COLOUR_PANEL);
     scene_outline(frame, cap, RADIUS, STROKE, has_one ? COLOUR_AMBER : COLOUR_LINE);
     if (has_one)
-        text_line(frame, box_cut_bottom(&cap, SPACE_EDGE + SPACE), centred(TEXT_BODY),
-                  "Press it once more");
+        text_line(frame, box_cut_bottom(&cap, SPACE_EDGE + SPACE), centred(TEXT_BODY), "Once more");
     text_line(frame, cap, centred(inked(TEXT_TITLE, has_one ? COLOUR_TEXT : COLOUR_MUTED)),
               has_one ? choice->latest.name : "?");
 }

@@ -85,11 +85,13 @@ static void tap(app *ui, const input_event *event)
 {
     const step_view *view = ui->state;
     flow_key(view->flow, event->key, event->tap == TAP_DOWN, event->stamp_ns);
+    if (event->source == SOURCE_MIDI) /* a drum need not end its note */
+        flow_key(view->flow, event->key, false, event->stamp_ns);
     if (event->tap == TAP_DOWN)
         thock_copy_printable(ui->guide.tapped_on, sizeof ui->guide.tapped_on, event->device);
 }
 
-/* What is left to do while the chosen button alone counts: Escape, or a click on a hint. */
+/* What is left to do while every button is a tap: Escape, or a click on a hint. */
 static bool is_deliberate(const input_event *event)
 {
     return (event->control == CONTROL_BACK && event->source == SOURCE_KEYBOARD) ||
@@ -104,14 +106,16 @@ static bool take_as_tap(app *ui, const input_event *event)
     tap_button *chosen = &ui->guide.button;
     if (!ui->driver->guides && event->source != SOURCE_PAD)
         return false;
-    if (chosen->id == NO_TAP_BUTTON && input_choose_button(&view->pad_choice, event))
+    if (chosen->id == NO_TAP_BUTTON &&
+        input_choose_button(&ui->window.input, &view->pad_choice, event))
         *chosen = view->pad_choice.latest;
-    if (input_is_button(event, chosen)) {
+    if (is_deliberate(event))
+        return false;
+    if (input_is_tap(event, chosen))
         tap(ui, event);
-        return true;
-    }
-    view->pressed_another |= event->tap == TAP_DOWN;
-    return !is_deliberate(event);
+    else
+        view->pressed_another |= event->tap == TAP_DOWN;
+    return true;
 }
 
 static void start(app *ui)
@@ -131,12 +135,17 @@ static void carry_on(app *ui)
         flow_resume(app_flow(ui));
 }
 
-/* The chosen button, or a click anywhere, starts a step that waits. */
+/* A tap starts a step that waits, unless its button has another job there. A guitarist's fingers
+ * rest on the frets, so those do nothing. */
 static bool take_while_waiting(app *ui, const input_event *event, calibration_phase phase)
 {
-    bool goes_on =
-        event->control == CONTROL_CONFIRM || event->control == CONTROL_P ||
-        (event->tap == TAP_DOWN && (event->placed || input_is_button(event, &ui->guide.button)));
+    const tap_button *chosen = &ui->guide.button;
+    bool is_chosen = input_is_button(event, chosen);
+    if (input_is_strum(chosen) && event->source == SOURCE_PAD && !is_chosen)
+        return true;
+    bool is_free = event->control == CONTROL_NONE && input_is_tap(event, chosen);
+    bool goes_on = event->control == CONTROL_CONFIRM || event->control == CONTROL_P ||
+                   (event->tap == TAP_DOWN && (event->placed || is_chosen || is_free));
     if (goes_on && phase == PHASE_PAUSED)
         carry_on(ui);
     else if (goes_on)
@@ -211,41 +220,46 @@ static void redo_sound(app *ui)
     app_go_on(ui);
 }
 
+/* What is left is always on offer, and comes first where it is more than chance. */
+static void list_check_choices(const step_result *result, button_list *list)
+{
+    check_grade grade = grade_check(result);
+    double left_ms = round(result->figure.ms);
+    if (grade == CHECK_HABIT_ONLY) {
+        ADD_CHOICE(list, "Keep the true delay", pass);
+        ADD_CHOICE(list, "Use my own feel", use_own_feel);
+    } else if (grade != CHECK_FAILED) {
+        ADD_CHOICE(list, "Continue", pass);
+    }
+    if (left_ms != 0)
+        ADD_CHOICE(list, buttons_text(list, "Correct by %.0f ms", fabs(left_ms)), apply_residual);
+    if (grade == CHECK_FAILED) {
+        ADD_CHOICE(list, "Redo the sound step", redo_sound);
+        ADD_CHOICE(list, "Leave it", pass);
+    }
+}
+
 /* The best comes first. */
 static void list_result_choices(const step_result *result, button_list *list)
 {
     if (result->error.status != THOCK_OK) {
         ADD_CHOICE(list, "Try again", repeat);
         ADD_CHOICE(list, "Skip this step", pass);
+    } else if (result->step == STEP_CHECK) {
+        list_check_choices(result, list);
     } else if (result->step == STEP_DIAL && !result->dial_unmoved) {
         ADD_CHOICE(list, "Use it", pass);
         ADD_CHOICE(list, "Keep what I had", drop_result);
-    } else if (result->step == STEP_CHECK && grade_check(result) == CHECK_FAILED) {
-        ADD_CHOICE(list, "Correct the offset", apply_residual);
-        ADD_CHOICE(list, "Redo the sound step", redo_sound);
-        ADD_CHOICE(list, "Leave it", pass);
-    } else if (result->step != STEP_CHECK && grade_offset(result->figure) == GRADE_TOO_EARLY) {
+    } else if (grade_offset(without_queue(result->figure, result->queue_ms)) == GRADE_TOO_EARLY) {
         ADD_CHOICE(list, "Try again", repeat);
         ADD_CHOICE(list, "Skip this step", drop_result);
-    } else if (result->step == STEP_CHECK ? grade_check(result) == CHECK_HABIT_ONLY
-                                          : result->step == STEP_SOUND && result->bias.method) {
+    } else if (result->step == STEP_SOUND && result->bias.method) {
         ADD_CHOICE(list, "Keep the true delay", pass);
         ADD_CHOICE(list, "Use my own feel", use_own_feel);
     } else {
         ADD_CHOICE(list, "Continue", pass);
     }
     ADD_KEY(list, CONTROL_R, "Do this step again", repeat);
-}
-
-static void toggle_offsets(app *ui)
-{
-    flow_compare(app_flow(ui), !flow_status_of(app_flow(ui)).comparing);
-}
-
-static void start_without_offsets(app *ui)
-{
-    start(ui);
-    flow_compare(app_flow(ui), true);
 }
 
 static void confirm_dial(app *ui)
@@ -270,13 +284,12 @@ static void list_dial_keys(const app *ui, button_list *list)
     if (task == DIAL_LINE_UP)
         ADD_KEY(list, CONTROL_CONFIRM, "Confirm", confirm_dial);
     else
-        ADD_KEY(list, CONTROL_CONFIRM, task == DIAL_FIND_EARLY ? "It is early" : "It is late",
-                mark_dial);
+        ADD_KEY(list, CONTROL_CONFIRM, "Mark it", mark_dial);
     ADD_KEY(list, CONTROL_P, "Pause", pause_step, .unnamed = true);
     ADD_KEY(list, CONTROL_R, "Again", start);
 }
 
-/* Where one button alone counts, the only other key is Escape. */
+/* Where every key is a tap, the only other key is Escape. */
 static void list_tapping_keys(const app *ui, button_list *list)
 {
     ADD_KEY(list, CONTROL_SPACE, "Tap", .key_name = tap_name(ui));
@@ -285,10 +298,6 @@ static void list_tapping_keys(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
     if (ui->driver->guides)
         return;
-    if (ui->guide.step == STEP_CHECK)
-        ADD_KEY(list, CONTROL_C,
-                flow_status_of(app_flow(ui)).comparing ? "With offsets" : "Without offsets",
-                toggle_offsets);
     ADD_KEY(list, CONTROL_P, "Pause", pause_step);
     ADD_KEY(list, CONTROL_R, "Again", start);
 }
@@ -296,6 +305,9 @@ static void list_tapping_keys(const app *ui, button_list *list)
 static void buttons(const app *ui, button_list *list)
 {
     calibration_phase phase = flow_phase(app_flow(ui));
+    /* The keyboard's keys are named where the frets do nothing. */
+    bool frets_rest = input_is_strum(&ui->guide.button) && !step_needs_device(ui) &&
+                      (phase == PHASE_IDLE || phase == PHASE_PAUSED);
     if (step_needs_device(ui)) {
         ADD_CHOICE(list, "Try again", carry_on);
         ADD_KEY(list, CONTROL_R, "Choose an output", .opens = &output_page);
@@ -303,11 +315,9 @@ static void buttons(const app *ui, button_list *list)
         list_result_choices(flow_result(app_flow(ui)), list);
     } else if (phase == PHASE_PAUSED) {
         ADD_KEY(list, CONTROL_SPACE, "Carry on", carry_on, .key_name = tap_name(ui));
-        ADD_KEY(list, CONTROL_R, "Again", start);
+        ADD_KEY(list, CONTROL_R, "Again", start, .key_name = frets_rest ? "R" : NULL);
     } else if (phase == PHASE_IDLE) {
         ADD_CHOICE(list, "Start", start, .key = CONTROL_SPACE, .key_name = tap_name(ui));
-        if (ui->guide.step == STEP_CHECK)
-            ADD_KEY(list, CONTROL_C, "Try without offsets first", start_without_offsets);
     } else if (ui->guide.step == STEP_DIAL) {
         list_dial_keys(ui, list);
     } else {
@@ -315,8 +325,8 @@ static void buttons(const app *ui, button_list *list)
         return;
     }
     if (ui->driver->guides && phase != PHASE_FINISHED)
-        ADD_KEY(list, CONTROL_TAB, "Skip", pass);
-    ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
+        ADD_KEY(list, CONTROL_TAB, "Skip", pass, .key_name = frets_rest ? "Tab" : NULL);
+    ADD_KEY(list, CONTROL_BACK, "Leave", app_leave, .key_name = frets_rest ? "Esc" : NULL);
 }
 
 static int64_t moment_ns(app *ui)

@@ -1,86 +1,165 @@
-/* The check step: a lane of falling notes, and how each was hit. */
+/* The check step: the tune's notes fall down a highway, and each hit is judged. */
+#include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/step_views.h"
 
-enum { LANE_WIDTH = 168, NOTE_HEIGHT = 18, LINE_ABOVE_END = 56, SCALE_REACH_MS = 120 };
-enum { HIT_GLOW_MS = 200, NOTE_FADE_MS = 120, SCALE_HEIGHT = 44 };
+enum { HIGHWAY_WIDTH = 320, NOTE_RADIUS = 20, LINE_ABOVE_END = 64, SCALE_HEIGHT = 40 };
+enum { BURST_MS = 260, SCALE_REACH_MS = 120, SCORES_HEIGHT = 132 };
 
-/* Each has a word and a side as well as a colour. */
 static const struct {
     const char *word;
     colour tint;
-} TIMINGS[] = {[HIT_EARLY] = {"← Early", COLOUR_BLUE},
-               [HIT_ON_TIME] = {"On time", COLOUR_TEAL},
-               [HIT_LATE] = {"Late →", COLOUR_AMBER}};
+} GRADES[HIT_GRADES] = {{"Perfect", COLOUR_TEAL},
+                        {"Great", COLOUR_TEXT},
+                        {"Good", COLOUR_VIOLET},
+                        {"Miss", COLOUR_MUTED}};
 
-static void draw_lane(scene *frame, box lane, const step_frame *view)
+static hit_grade grade_of(const check_hits *hits, size_t note)
 {
-    scene_fill(frame, lane, RADIUS, COLOUR_PANEL);
-    point target = {box_middle(lane).x, box_bottom(lane) - LINE_ABOVE_END};
-    double fall = target.y - lane.y + NOTE_HEIGHT;
-    double note_width = lane.width - 2 * SPACE_LARGE;
-    box slot = box_around(target, note_width + SPACE, NOTE_HEIGHT + SPACE);
-    scene_fill(frame, box_around(target, lane.width, STROKE), 0, COLOUR_MUTED);
-    scene_outline(frame, slot, RADIUS, STROKE, COLOUR_LINE);
-    scene_outline(frame, slot, RADIUS, STROKE,
-                  faded(COLOUR_TEXT, 1 - view->since_tap_ms / HIT_GLOW_MS));
-    scene_clip(frame, lane);
-    for (size_t note = 0; note < view->note_count; note++) {
-        double until_ms = view->notes_ms[note];
-        point at = {target.x, target.y - fall * until_ms / LANE_FALL_MS};
-        scene_fill(frame, box_around(at, note_width, NOTE_HEIGHT), NOTE_HEIGHT,
-                   faded(COLOUR_AMBER, 1 + until_ms / NOTE_FADE_MS));
+    return hits->is_hit[note] ? grade_hit(hits->error_ms[note]) : HIT_MISS;
+}
+
+static colour side_tint(double error_ms)
+{
+    return grade_hit(error_ms) == HIT_PERFECT ? COLOUR_TEAL
+           : error_ms < 0                     ? COLOUR_BLUE
+                                              : COLOUR_AMBER;
+}
+
+/* Across the highway, a note lies where the tune's pitch does. */
+static point place_of(box road, const step_frame *view, size_t beat)
+{
+    double line_y = box_bottom(road) - LINE_ABOVE_END;
+    double fall = (piece_beat_ms(beat) - view->piece_ms) / CHECK_NOTICE_MS;
+    double height = beat < PIECE_BAR_BEATS ? 0.5 : piece_height(beat - PIECE_BAR_BEATS);
+    return (point){road.x + road.width * (0.15 + 0.7 * height),
+                   line_y - fall * (line_y - road.y + NOTE_RADIUS)};
+}
+
+static void draw_note(scene *frame, box road, const step_frame *view, size_t note)
+{
+    static const colour TINTS[] = {COLOUR_BLUE, COLOUR_TEAL, COLOUR_AMBER, COLOUR_VIOLET};
+    point at = place_of(road, view, note + PIECE_BAR_BEATS);
+    colour tint = TINTS[lround(3 * piece_height(note))];
+    double burst = view->since_tap_ms / BURST_MS;
+    if (grade_of(view->hits, note) == HIT_MISS) {
+        widget_ball(frame, at, NOTE_RADIUS, note < view->hits->judged ? COLOUR_LINE : tint);
+    } else if (note + 1 == view->hits->judged && burst < 1) {
+        at.y = box_bottom(road) - LINE_ABOVE_END;
+        scene_glow(frame, at, 3 * NOTE_RADIUS, faded(tint, 0.6 * (1 - burst)));
+        scene_ring(frame, at, NOTE_RADIUS * (1 + burst), STROKE_THICK, faded(tint, 1 - burst));
+    }
+}
+
+static void draw_highway(scene *frame, box road, const step_frame *view)
+{
+    scene_fill(frame, road, RADIUS, COLOUR_PANEL);
+    point line = {box_middle(road).x, box_bottom(road) - LINE_ABOVE_END};
+    scene_clip(frame, road);
+    scene_fill(frame, box_around(line, road.width, 2 * NOTE_RADIUS + SPACE_SMALL), 0,
+               COLOUR_RAISED);
+    scene_fill(frame, box_around(line, road.width, STROKE_THICK), 0,
+               faded(COLOUR_TEXT, fmax(0.5, 1 - view->since_tap_ms / BURST_MS)));
+    for (size_t beat = 0; beat < PIECE_BEATS; beat++) {
+        point at = place_of(road, view, beat);
+        if (at.y < road.y - 2 * NOTE_RADIUS || at.y > box_bottom(road) + 3 * NOTE_RADIUS)
+            continue;
+        if (beat < PIECE_BAR_BEATS) {
+            text_format(frame, box_around(at, road.width, SPACE_EDGE),
+                        centred(inked(TEXT_TITLE, COLOUR_MUTED)), "%zu", PIECE_BAR_BEATS - beat);
+            continue;
+        }
+        scene_fill(frame, box_around((point){line.x, at.y}, road.width, STROKE_THIN), 0,
+                   COLOUR_LINE);
+        draw_note(frame, road, view, beat - PIECE_BAR_BEATS);
     }
     scene_clip(frame, frame->area);
 }
 
-static void draw_scale(scene *frame, box area, const step_frame *view)
+static void draw_error_bar(scene *frame, box area, const check_hits *hits)
 {
     box labels = box_cut_bottom(&area, SPACE_LARGE);
-    text_line(frame, labels, TEXT_SMALL, "early");
-    text_line(frame, labels, centred(TEXT_SMALL), "0");
-    text_line(frame, labels, flush_right(TEXT_SMALL), "late");
+    text_line(frame, labels, inked(TEXT_SMALL, COLOUR_BLUE), "← early");
+    text_line(frame, labels, flush_right(inked(TEXT_SMALL, COLOUR_AMBER)), "late →");
     point zero = box_middle(area);
-    scene_fill(frame, box_around(zero, area.width, STROKE), 0, COLOUR_LINE);
-    scene_fill(frame, box_around(zero, STROKE, area.height), 0, COLOUR_MUTED);
-    for (size_t index = 0; index < view->hit_count; index++) {
-        const lane_hit *hit = &view->hits[index];
-        bool is_latest = index + 1 == view->hit_count;
-        double x = zero.x + clamp(hit->error_ms / SCALE_REACH_MS, -1, 1) * area.width / 2;
+    for (int grade = HIT_GOOD; grade >= HIT_PERFECT; grade--)
         scene_fill(frame,
-                   box_around((point){x, zero.y}, SPACE_TINY, area.height * (is_latest ? 1 : 0.5)),
-                   STROKE, faded(TIMINGS[hit->timing].tint, is_latest ? 1 : 0.5));
+                   box_around(zero, area.width * hit_window_ms((hit_grade)grade) / SCALE_REACH_MS,
+                              SPACE_SMALL),
+                   SPACE_TINY, faded(COLOUR_MUTED, 0.2));
+    scene_fill(frame, box_around(zero, STROKE_THIN, area.height), 0, COLOUR_TEXT);
+    for (size_t note = 0; note < hits->judged; note++) {
+        double error_ms = hits->error_ms[note], weight = note + 1 == hits->judged ? 1 : 0.55;
+        point at = {zero.x + clamp(error_ms / SCALE_REACH_MS, -1, 1) * area.width / 2, zero.y};
+        if (hits->is_hit[note])
+            scene_fill(frame, box_around(at, SPACE_TINY, area.height * weight), STROKE,
+                       faded(side_tint(error_ms), weight));
     }
 }
 
-static void draw_judgement(scene *frame, box area, const step_frame *view)
+static void draw_judgement(scene *frame, box area, const check_hits *hits)
 {
     area = widget_panel(frame, area);
     box top = box_cut_top(&area, SPACE_EDGE);
-    widget_badge(frame, &top, view->comparing ? COLOUR_VIOLET : COLOUR_TEAL,
-                 view->comparing ? "Without offsets" : "With your offsets");
-    draw_scale(frame, box_cut_bottom(&area, SCALE_HEIGHT + SPACE_LARGE), view);
-    if (view->hit_count == 0)
+    draw_error_bar(frame, box_cut_bottom(&area, SCALE_HEIGHT + SPACE_LARGE), hits);
+    if (hits->judged == 0) {
+        text_line(frame, area, centred(inked(TEXT_TITLE, COLOUR_MUTED)), "Get ready");
         return;
-    const lane_hit *hit = &view->hits[view->hit_count - 1];
+    }
+    check_score score = score_check(hits, 0);
+    text_format(frame, top, TEXT_HEADING, "%.0f%%", score.percent);
+    if (score.combo > 1)
+        text_format(frame, top, flush_right(inked(TEXT_HEADING, COLOUR_AMBER)), "%zu in a row",
+                    score.combo);
+    size_t note = hits->judged - 1;
+    double error_ms = hits->error_ms[note];
     area = box_around(box_middle(area), area.width, 3 * SPACE_EDGE);
-    text_line(frame, box_cut_bottom(&area, SPACE_EDGE), centred(TEXT_HEADING),
-              text_ms(hit->error_ms, 0, true).text);
-    text_line(frame, area, centred(inked(TEXT_FIGURE, TIMINGS[hit->timing].tint)),
-              TIMINGS[hit->timing].word);
+    box under = box_cut_bottom(&area, SPACE_EDGE);
+    if (hits->is_hit[note] && round(error_ms) != 0)
+        text_format(frame, under, centred(inked(TEXT_HEADING, side_tint(error_ms))), "%.0f ms %s",
+                    fabs(error_ms), error_ms < 0 ? "early" : "late");
+    hit_grade grade = grade_of(hits, note);
+    text_line(frame, area, centred(inked(TEXT_FIGURE, GRADES[grade].tint)), GRADES[grade].word);
 }
 
 void step_draw_check(scene *frame, box area, const step_frame *view)
 {
     area = box_around(box_middle(area), fmin(area.width, DESIGN_WIDTH), area.height);
-    draw_lane(frame, box_cut_left(&area, LANE_WIDTH), view);
-    box_cut_left(&area, SPACE_EDGE);
+    draw_highway(frame, box_cut_left(&area, HIGHWAY_WIDTH), view);
+    box_cut_left(&area, SPACE_LARGE);
     box words = box_cut_top(&area, 4 * SPACE_EDGE);
     widget_title(frame, &words, ALIGN_LEFT, "Play a few notes",
                  view->hint[0] ? view->hint : view->instruction);
     widget_bar(frame, box_cut_bottom(&area, SPACE_SMALL), view->progress, COLOUR_MUTED);
     box_cut_bottom(&area, SPACE);
-    draw_judgement(frame, area, view);
+    draw_judgement(frame, area, view->hits);
+}
+
+static void draw_score(scene *frame, box area, colour tint, const char *caption,
+                       const check_score *score)
+{
+    char figure[HEADLINE_BYTES], counts[HEADLINE_BYTES] = "";
+    thock_print_to(figure, sizeof figure, "%.0f%%", score->percent);
+    for (size_t grade = 0; grade < HIT_GRADES; grade++)
+        if (score->counts[grade] > 0)
+            thock_append_to(counts, sizeof counts, "%s%zu %s", *counts ? ", " : "",
+                            score->counts[grade], GRADES[grade].word);
+    widget_figure(frame, area, tint, caption, figure, counts);
+}
+
+void step_draw_scores(scene *frame, box *area, const step_result *result)
+{
+    if (area->height < SCORES_HEIGHT)
+        return;
+    box row = box_cut_top(area, SCORES_HEIGHT);
+    box_cut_top(area, SPACE_SMALL);
+    draw_score(frame, box_column(row, 0, 2, SPACE_SMALL), COLOUR_TEAL, "With your offsets",
+               &result->score);
+    draw_score(frame, box_column(row, 1, 2, SPACE_SMALL), COLOUR_MUTED,
+               "The same hits without them", &result->score_without_offsets);
+    if (area->height >= SCALE_HEIGHT + SPACE_LARGE)
+        draw_error_bar(frame, box_inset(box_cut_top(area, SCALE_HEIGHT + SPACE_LARGE), SPACE, 0),
+                       &result->hits);
 }

@@ -62,10 +62,10 @@ static const char *instruction_for(dial_task task, bool no_flash)
     static const char *const INSTRUCTIONS[][2] = {
         [DIAL_LINE_UP] = {"Turn the dial until the click comes just as the light flashes.",
                           "Turn the dial until the click comes just as the ball lands."},
-        [DIAL_FIND_EARLY] = {"Turn right until you hear the click clearly before the flash.",
-                             "Turn right until you hear the click clearly before the ball lands."},
-        [DIAL_FIND_LATE] = {"Now turn left until you hear the click clearly after the flash.",
-                            "Now turn left until you hear it clearly after the ball lands."},
+        [DIAL_FIND_EARLY] = {"Turn right until the click clearly comes first.",
+                             "Turn right until the click is clearly before the ball lands."},
+        [DIAL_FIND_LATE] = {"Now turn left until the flash clearly comes first.",
+                            "Now turn left until the ball clearly lands first."},
     };
     return INSTRUCTIONS[task][no_flash];
 }
@@ -74,8 +74,8 @@ void step_draw_dial(scene *frame, box area, const step_frame *view, dial_task ta
                     double brightness)
 {
     static const char *const TITLES[] = {[DIAL_LINE_UP] = "Line them up",
-                                         [DIAL_FIND_EARLY] = "1 of 2: make the click early",
-                                         [DIAL_FIND_LATE] = "2 of 2: make the click late"};
+                                         [DIAL_FIND_EARLY] = "1 of 2: too far one way",
+                                         [DIAL_FIND_LATE] = "2 of 2: too far the other way"};
     box words = box_cut_top(&area, 3 * SPACE_EDGE);
     widget_title(frame, &words, ALIGN_CENTRE, TITLES[task], instruction_for(task, no_flash));
     box_cut_bottom(&area, SPACE);
@@ -84,9 +84,10 @@ void step_draw_dial(scene *frame, box area, const step_frame *view, dial_task ta
     draw_ruler(frame, box_cut_bottom(&reading, RULER_HEIGHT), view->dial_ms);
     text_line(frame, reading, centred(TEXT_FIGURE), text_ms(view->dial_ms, 0, true).text);
     double end_width = (control.width - READING_WIDTH) / 2;
-    draw_dial_end(frame, box_cut_left(&control, end_width), CONTROL_LEFT, "makes the click later");
+    draw_dial_end(frame, box_cut_left(&control, end_width), CONTROL_LEFT,
+                  task == DIAL_LINE_UP ? "if the click is early" : "−1 ms");
     draw_dial_end(frame, box_cut_right(&control, end_width), CONTROL_RIGHT,
-                  "makes the click earlier");
+                  task == DIAL_LINE_UP ? "if the click is late" : "+1 ms");
     box_cut_bottom(&area, SPACE_SMALL);
     if (no_flash)
         stage_ball(frame, area, view->ball_height, 1);

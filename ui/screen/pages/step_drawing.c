@@ -8,12 +8,9 @@
 static void draw_tapping(app *ui, scene *frame, box area, step_frame now)
 {
     const step_view *view = ui->state;
-    char reminder[HEADLINE_BYTES];
-    if (view->pressed_another && now.taps == 0 && ui->guide.button.id != NO_TAP_BUTTON) {
-        thock_print_to(reminder, sizeof reminder, "Only %s counts as a tap.",
-                       ui->guide.button.name);
-        now.hint = reminder;
-    }
+    if (view->pressed_another && now.taps == 0 && ui->guide.button.id != NO_TAP_BUTTON)
+        now.hint = input_is_strum(&ui->guide.button) ? "Only a strum counts as a tap."
+                                                     : "Tap on what you chose to tap with.";
     if (now.step == STEP_SOUND)
         step_draw_sound(frame, area, &now);
     else if (now.step == STEP_SIGHT)
@@ -64,9 +61,8 @@ void step_page_draw(app *ui, scene *frame, int64_t frame_ns)
         draw_running(ui, frame, layout.body, frame_ns);
     else if (view->phase == PHASE_PAUSED)
         chrome_card(frame, layout.body, "Paused",
-                    view->paused_by_focus
-                        ? "Come back to this window to carry on. Nothing so far is lost."
-                        : "Take your time. Nothing so far is lost.");
+                    view->paused_by_focus ? "Come back to this window to carry on."
+                                          : "Take your time.");
     else
         step_draw_intro(frame, layout.body, ui->guide.step, calibrator_warnings(ui->sound));
 }

@@ -1,25 +1,21 @@
 #include "ui/screen/pages/step_frame.h"
 
 #include "calib/support/units.h"
-#include "measure/calibration/grade.h"
 
 static const double LOW_BOUNCE_HEIGHT = 0.4;
-static const double NOTE_LINGER_MS = 200;
 enum { REST_BOUNCE_MS = 2 * CALIBRATION_BEAT_MS, TAPS_WITH_RESTART_HINT = 4 };
 
 static const char *const INSTRUCTIONS[CALIBRATION_STEPS] = {
     [STEP_SOUND] = "Tap, tap, tap, rest. Stop when the clicks stop.",
     [STEP_SIGHT] = "Tap each time the ball hits the floor. Stop when it stops.",
     [STEP_DIAL] = "",
-    [STEP_CHECK] = "Tap as each note meets the line, in time with the clicks.",
+    [STEP_CHECK] = "Tap on each note of the tune.",
 };
 
 static const char *hint_for(const flow_status *status)
 {
     if (status->phase != PHASE_RUNNING && status->phase != PHASE_PREPARING)
         return "";
-    if (status->comparing)
-        return "This is how it plays with no offset.";
     if (status->progress.taps_in_rests && status->progress.state == THOCK_TAPS_RUNNING)
         return "Do not tap in the gap after every third beat.";
     if (status->gave_up_microphone && status->progress.taps < TAPS_WITH_RESTART_HINT)
@@ -57,24 +53,6 @@ static void show_ball(const calibration_flow *flow, int64_t frame_ns, step_frame
     }
 }
 
-static void show_lane(const calibration_flow *flow, const flow_status *status, int64_t frame_ns,
-                      step_frame *view)
-{
-    int64_t line_ns = frame_ns - ns_from_ms(status->note_shift_ms);
-    thock_beat beat = {.due_ns = line_ns - ns_from_ms(NOTE_LINGER_MS)};
-    while (view->note_count < LANE_MAX_NOTES && flow_beat_after(flow, beat.due_ns, &beat) &&
-           ms_from_ns(beat.due_ns - line_ns) <= LANE_FALL_MS)
-        view->notes_ms[view->note_count++] = ms_from_ns(beat.due_ns - line_ns);
-
-    for (; view->hit_count < status->hit_count; view->hit_count++) {
-        const check_hit *hit = &status->hits[view->hit_count];
-        hit_timing timing = hit->error_ms < 0 ? HIT_EARLY : HIT_LATE;
-        view->hits[view->hit_count] =
-            (lane_hit){hit->error_ms, fabs(hit->error_ms) <= ON_TIME_MS ? HIT_ON_TIME : timing,
-                       fmax(ms_from_ns(frame_ns - hit->at_ns), 0)};
-    }
-}
-
 step_frame step_frame_at(const calibration_flow *flow, int64_t frame_ns)
 {
     const flow_status status = flow_status_of(flow);
@@ -91,11 +69,11 @@ step_frame step_frame_at(const calibration_flow *flow, int64_t frame_ns)
         .ball_opacity = status.phase == PHASE_FINISHED ? 0 : 1,
         .since_cue_ms = INFINITY,
         .dial_ms = status.dial_ms,
-        .comparing = status.comparing,
+        .piece_ms = status.phase == PHASE_RUNNING ? ms_from_ns(frame_ns - status.piece_shown_ns)
+                                                  : -CHECK_NOTICE_MS,
+        .hits = status.hits,
     };
     if (status.step == STEP_SIGHT || status.step == STEP_DIAL)
         show_ball(flow, frame_ns, &view);
-    if (status.step == STEP_CHECK)
-        show_lane(flow, &status, frame_ns, &view);
     return view;
 }

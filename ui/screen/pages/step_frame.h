@@ -1,21 +1,8 @@
-/* What one frame shows of a running step: its words, the ball's path and the falling notes. */
+/* What one frame shows of a running step: its words, the ball's path and the check's hits. */
 #ifndef UI_SCREEN_PAGES_STEP_FRAME_H
 #define UI_SCREEN_PAGES_STEP_FRAME_H
 
 #include "measure/calibration/flow.h"
-
-enum {
-    LANE_FALL_MS = CHECK_NOTICE_MS, /* from the top of the lane to its line */
-    LANE_MAX_NOTES = 4
-};
-
-typedef enum { HIT_EARLY, HIT_ON_TIME, HIT_LATE } hit_timing;
-
-typedef struct {
-    double error_ms; /* as a game would judge it; positive is late */
-    hit_timing timing;
-    double age_ms;
-} lane_hit;
 
 typedef struct {
     calibration_step step;
@@ -36,11 +23,8 @@ typedef struct {
     double dial_ms;
 
     /* Check. */
-    bool comparing;                  /* no offset is applied */
-    double notes_ms[LANE_MAX_NOTES]; /* until each reaches the line; negative just after */
-    size_t note_count;
-    lane_hit hits[CHECK_MAX_HITS]; /* the latest last */
-    size_t hit_count;
+    double piece_ms; /* the moment of the piece that is at the line */
+    const check_hits *hits;
 } step_frame;
 
 /* For the frame that will be presented at `frame_ns`. */

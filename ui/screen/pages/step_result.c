@@ -33,11 +33,12 @@ static void draw_taps(scene *frame, box area, const step_result *result)
             axis.reach_ms =
                 fmax(axis.reach_ms, 1.2 * fabs(result->asynchronies_ms[tap] - axis.centre_ms));
 
+    double shown_ms = axis.centre_ms - result->queue_ms;
     text_format(frame, labels, TEXT_SMALL, "← earlier  %s",
-                text_ms(axis.centre_ms - axis.reach_ms, 0, true).text);
-    text_line(frame, labels, centred(TEXT_LABEL), text_ms(axis.centre_ms, 0, true).text);
+                text_ms(shown_ms - axis.reach_ms, 0, true).text);
+    text_line(frame, labels, centred(TEXT_LABEL), text_ms(shown_ms, 0, true).text);
     text_format(frame, labels, flush_right(TEXT_SMALL), "%s  later →",
-                text_ms(axis.centre_ms + axis.reach_ms, 0, true).text);
+                text_ms(shown_ms + axis.reach_ms, 0, true).text);
     scene_fill(frame, box_around(box_middle(area), STROKE, area.height - SPACE), 0, COLOUR_LINE);
     for (size_t tap = 0; tap < result->tap_count; tap++) {
         point at = {x_of(&axis, result->asynchronies_ms[tap]),
@@ -74,6 +75,8 @@ void step_draw_result(scene *frame, box area, const step_result *result,
     chrome_warnings(frame, &area, &result->notices);
     if (result->step != STEP_SIGHT)
         chrome_warnings(frame, &area, sound_warnings);
-    if (result->tap_count > 0 && area.height >= TAPS_LEAST_HEIGHT)
+    if (result->step == STEP_CHECK && result->error.status == THOCK_OK)
+        step_draw_scores(frame, &area, result);
+    else if (result->tap_count > 0 && area.height >= TAPS_LEAST_HEIGHT)
         draw_taps(frame, area, result);
 }

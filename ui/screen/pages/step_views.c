@@ -44,13 +44,13 @@ void step_draw_intro(scene *frame, box area, calibration_step step, const thock_
             {"A ball bounces in silence: three quick landings, then one high bounce. Tap "
              "each time that it lands.",
              "land", "There is no sound in this step."},
-        [STEP_DIAL] = {"A dial moves a click against what you see. Find where the click is clearly "
-                       "early, then where it is clearly late. thock takes the middle.",
+        [STEP_DIAL] = {"A dial moves a click against what you see. Turn it clearly too far one "
+                       "way, then the other. thock takes the middle.",
                        "click",
                        "This step is optional. If you do not turn the dial, nothing changes."},
-        [STEP_CHECK] = {"Notes fall to a line, with your offsets applied. Tap as each one gets "
-                        "there, and see whether it feels right.",
-                        "hit", "Every hit is marked early, on time or late."},
+        [STEP_CHECK] = {"After three clicks, tap on each note of the tune as it meets the line. "
+                        "Each hit is judged as a game would, with your offsets.",
+                        "hit", "It takes 20 seconds."},
     };
     box_cut_top(&area, SPACE_EDGE);
     area = box_around(box_middle(area), fmin(area.width, DESIGN_HEIGHT + SPACE_EDGE), area.height);

@@ -12,6 +12,9 @@ void step_draw_sound(scene *frame, box area, const step_frame *view);
 void step_draw_sight(scene *frame, box area, const step_frame *view);
 void step_draw_check(scene *frame, box area, const step_frame *view);
 
+/* Both scores of a check, from the top. */
+void step_draw_scores(scene *frame, box *area, const step_result *result);
+
 void step_draw_result(scene *frame, box area, const step_result *result,
                       const thock_notices *sound_warnings);
 

@@ -124,6 +124,9 @@ static void host_serve(void *context, int64_t stamp_ns)
     while (page_is_live(ui) && SDL_PollEvent(&raw))
         if (input_translate(&ui->window.input, &raw, stamp_ns, &event))
             handle(ui, &event);
+    while (input_take_note(&ui->window.input, !ui->window.out_of_focus, &event))
+        if (page_is_live(ui))
+            handle(ui, &event);
     int64_t now_ns = thock_now_ns();
     if (page_is_live(ui) && input_repeat(&ui->window.input, now_ns, &event))
         handle(ui, &event);

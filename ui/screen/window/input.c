@@ -1,5 +1,7 @@
 #include "ui/screen/window/input.h"
 
+#include "calib/support/text.h"
+
 static const int64_t REPEAT_AFTER_NS = 400000000;
 static const int64_t REPEAT_EVERY_NS = 50000000;
 
@@ -11,7 +13,8 @@ enum {
     /* Tapping keys are numbered by scancode, and the other devices' follow. */
     FIRST_MOUSE_KEY = SDL_NUM_SCANCODES,
     FIRST_FINGER_KEY = FIRST_MOUSE_KEY + 256,
-    FIRST_TRIGGER_KEY = FIRST_FINGER_KEY + 256,
+    FIRST_MIDI_KEY = FIRST_FINGER_KEY + 256,
+    FIRST_TRIGGER_KEY = FIRST_MIDI_KEY + 256,
     FIRST_PAD_KEY = FIRST_TRIGGER_KEY + 2,
     FIRST_UNMAPPED_KEY = FIRST_PAD_KEY + 256,
     STRUM_KEY = FIRST_PAD_KEY + SDL_CONTROLLER_BUTTON_DPAD_UP,
@@ -49,6 +52,18 @@ static const binding BINDINGS[] = {
     {CONTROL_LOUDER, SDLK_KP_PLUS, NO_BUTTON, true, NULL, NULL},
     {CONTROL_FULLSCREEN, SDLK_F11, NO_BUTTON, false, "F11", NULL},
 };
+
+/* Where they are not the letters above. A guitar's frets and a kit's pads are mapped by colour. An
+ * unmapped instrument's colours are in no known order, so its buttons go by their numbers. */
+static const char *const BUTTON_NAMES[SDL_CONTROLLER_BUTTON_MAX][PAD_MARKINGS] = {
+    [SDL_CONTROLLER_BUTTON_A] = {NULL, "Cross", "Green", "Button 1"},
+    [SDL_CONTROLLER_BUTTON_B] = {NULL, "Circle", "Red", "Button 2"},
+    [SDL_CONTROLLER_BUTTON_X] = {NULL, "Square", "Blue", "Button 3"},
+    [SDL_CONTROLLER_BUTTON_Y] = {NULL, "Triangle", "Yellow", "Button 4"},
+    [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = {NULL, "L1", "Orange"},
+    [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = {NULL, "R1"},
+};
+
 static const binding UNBOUND = {CONTROL_NONE, SDLK_UNKNOWN, NO_BUTTON, false, NULL, NULL};
 
 static const binding *binding_of_key(SDL_Keycode key)
@@ -145,24 +160,39 @@ static void hold(input_state *state, control direction, input_event *event)
     state->repeat_ns = event->stamp_ns + REPEAT_AFTER_NS;
 }
 
-static void name_pad(input_event *event, SDL_JoystickID id)
+static void name_pad(input_state *state, input_event *event, SDL_JoystickID id)
 {
     SDL_Joystick *stick = SDL_JoystickFromInstanceID(id);
     const char *name = stick ? SDL_JoystickName(stick) : NULL;
     event->source = SOURCE_PAD;
     event->device = name ? name : "controller";
-}
 
-/* A guitar's strum bar is the pad's up and down. */
-static int key_of_button(int button)
-{
-    return button == SDL_CONTROLLER_BUTTON_DPAD_DOWN ? STRUM_KEY : FIRST_PAD_KEY + button;
+    /* Only Windows tells an instrument's type. */
+    SDL_JoystickType type = stick ? SDL_JoystickGetType(stick) : SDL_JOYSTICK_TYPE_UNKNOWN;
+    state->is_drum_kit =
+        type == SDL_JOYSTICK_TYPE_DRUM_KIT || thock_contains_ignoring_case(event->device, "drum");
+    state->is_guitar =
+        !state->is_drum_kit &&
+        (type == SDL_JOYSTICK_TYPE_GUITAR || thock_contains_ignoring_case(event->device, "guitar"));
+    SDL_GameController *mapped = SDL_GameControllerFromInstanceID(id);
+    SDL_GameControllerType make =
+        mapped ? SDL_GameControllerGetType(mapped) : SDL_CONTROLLER_TYPE_UNKNOWN;
+    bool has_shapes = make == SDL_CONTROLLER_TYPE_PS3 || make == SDL_CONTROLLER_TYPE_PS4 ||
+                      make == SDL_CONTROLLER_TYPE_PS5;
+    state->markings = stick && !mapped                         ? PAD_NUMBERS
+                      : state->is_guitar || state->is_drum_kit ? PAD_COLOURS
+                      : has_shapes                             ? PAD_SHAPES
+                                                               : PAD_LETTERS;
 }
 
 static void read_button(input_state *state, int button, bool down, input_event *event)
 {
     const binding *bound = binding_of_button(button);
-    set_tap(event, key_of_button(button), down);
+    /* A guitar's strum bar is the pad's up and down. A kit's cymbals send those beside a pad. */
+    bool is_strum =
+        button == SDL_CONTROLLER_BUTTON_DPAD_UP || button == SDL_CONTROLLER_BUTTON_DPAD_DOWN;
+    if (!is_strum || !state->is_drum_kit)
+        set_tap(event, is_strum ? STRUM_KEY : FIRST_PAD_KEY + button, down);
     if (bound->repeats)
         hold(state, down ? bound->control : CONTROL_NONE, event);
     else if (down)
@@ -212,7 +242,7 @@ static void read_joystick(input_state *state, const SDL_Event *raw, input_event 
 {
     if (SDL_GameControllerFromInstanceID(raw->jbutton.which))
         return;
-    name_pad(event, raw->jbutton.which);
+    name_pad(state, event, raw->jbutton.which);
     bool down = raw->jbutton.state == SDL_PRESSED;
     if (raw->type == SDL_JOYHATMOTION)
         read_hat(state, raw->jhat.value, event);
@@ -230,7 +260,7 @@ static void plug(input_state *state, const SDL_Event *raw)
             SDL_JoystickOpen(which);
         return;
     }
-    *state = (input_state){0};
+    *state = (input_state){.midi = state->midi};
     if (SDL_GameControllerFromInstanceID(which))
         SDL_GameControllerClose(SDL_GameControllerFromInstanceID(which));
     else if (SDL_JoystickFromInstanceID(which))
@@ -280,11 +310,11 @@ bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns,
         break;
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
-        name_pad(event, raw->cbutton.which);
+        name_pad(state, event, raw->cbutton.which);
         read_button(state, raw->cbutton.button, raw->cbutton.state == SDL_PRESSED, event);
         break;
     case SDL_CONTROLLERAXISMOTION:
-        name_pad(event, raw->caxis.which);
+        name_pad(state, event, raw->caxis.which);
         read_axis(state, &raw->caxis, event);
         break;
     case SDL_JOYBUTTONDOWN:
@@ -331,17 +361,50 @@ void input_hold(input_state *state, const input_event *press)
     state->repeat_ns = press->stamp_ns + REPEAT_AFTER_NS;
 }
 
-static int button_id(const input_event *event)
+bool input_take_note(input_state *state, bool in_use, input_event *event)
 {
-    return event->source == SOURCE_TOUCH ? FIRST_FINGER_KEY : event->key;
+    if (!state->midi)
+        state->midi = midi_create();
+    midi_listen(state->midi, in_use);
+    if (!midi_take_note(state->midi, &state->note))
+        return false;
+    state->latest = SOURCE_MIDI;
+    *event = (input_event){.source = SOURCE_MIDI,
+                           .tap = TAP_DOWN,
+                           .key = FIRST_MIDI_KEY + state->note.pitch,
+                           .row = NO_ROW,
+                           .stamp_ns = state->note.at_ns,
+                           .device = state->note.port};
+    return true;
 }
 
-static const char *known_name(const input_event *event)
+void input_close(input_state *state)
+{
+    midi_destroy(state->midi);
+    state->midi = NULL;
+}
+
+static int button_id(const input_event *event)
+{
+    return event->source == SOURCE_TOUCH  ? FIRST_FINGER_KEY
+           : event->source == SOURCE_MIDI ? FIRST_MIDI_KEY
+                                          : event->key;
+}
+
+static const char *pad_button_name(const input_state *state, int button)
+{
+    bool is_listed = button >= 0 && button < SDL_CONTROLLER_BUTTON_MAX;
+    return is_listed ? BUTTON_NAMES[button][state->markings] : NULL;
+}
+
+static const char *known_name(const input_state *state, const input_event *event)
 {
     if (event->source == SOURCE_KEYBOARD)
         return SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)event->key));
     if (event->source == SOURCE_TOUCH)
         return "Touch";
+    if (event->source == SOURCE_MIDI)
+        return "Any pad or note";
     if (event->source == SOURCE_MOUSE)
         return event->key == FIRST_MOUSE_KEY + SDL_BUTTON_LEFT    ? "Left click"
                : event->key == FIRST_MOUSE_KEY + SDL_BUTTON_RIGHT ? "Right click"
@@ -349,14 +412,15 @@ static const char *known_name(const input_event *event)
     if (event->key < FIRST_PAD_KEY)
         return event->key == FIRST_TRIGGER_KEY ? "Left trigger" : "Right trigger";
     if (event->key == STRUM_KEY)
-        return "Strum ↑↓";
-    return binding_of_button(event->key - FIRST_PAD_KEY)->button_name;
+        return "Strum";
+    const char *name = pad_button_name(state, event->key - FIRST_PAD_KEY);
+    return name ? name : binding_of_button(event->key - FIRST_PAD_KEY)->button_name;
 }
 
-static tap_button button_of(const input_event *event)
+static tap_button button_of(const input_state *state, const input_event *event)
 {
     tap_button button = {button_id(event), ""};
-    const char *name = known_name(event);
+    const char *name = known_name(state, event);
     int first_key = event->key >= FIRST_UNMAPPED_KEY ? FIRST_UNMAPPED_KEY
                     : event->key >= FIRST_PAD_KEY    ? FIRST_PAD_KEY
                                                      : 0;
@@ -367,18 +431,37 @@ static tap_button button_of(const input_event *event)
     return button;
 }
 
-bool input_choose_button(tap_choice *choice, const input_event *event)
+bool input_choose_button(const input_state *state, tap_choice *choice, const input_event *event)
 {
-    if (event->tap != TAP_DOWN)
+    bool is_on_pad = event->source == SOURCE_PAD, is_strum = event->key == STRUM_KEY;
+    if (event->tap != TAP_DOWN ||
+        (is_on_pad && !is_strum && (state->is_guitar || choice->strums > 0)))
         return false;
-    bool again = input_is_button(event, &choice->latest);
-    choice->latest = button_of(event);
-    return again || (event->key == STRUM_KEY && ++choice->strums > 1);
+    bool again =
+        is_on_pad ? button_id(event) == choice->latest.id || button_id(event) == choice->earlier_id
+                  : choice->latest.id != NO_TAP_BUTTON && input_is_tap(event, &choice->latest);
+    choice->earlier_id = choice->latest.id;
+    choice->latest = button_of(state, event);
+    choice->strums += is_strum;
+    return again;
 }
 
 bool input_is_button(const input_event *event, const tap_button *button)
 {
     return event->tap != TAP_NONE && button->id != NO_TAP_BUTTON && button_id(event) == button->id;
+}
+
+bool input_is_tap(const input_event *event, const tap_button *button)
+{
+    if (input_is_strum(button))
+        return input_is_button(event, button);
+    return event->tap != TAP_NONE && button->id != NO_TAP_BUTTON &&
+           (event->source == SOURCE_PAD) == (button->id >= FIRST_TRIGGER_KEY);
+}
+
+bool input_is_strum(const tap_button *button)
+{
+    return button->id == STRUM_KEY;
 }
 
 int input_dial_step_ms(const input_event *event)
@@ -389,9 +472,17 @@ int input_dial_step_ms(const input_event *event)
 
 const char *input_key_name(const input_state *state, control key)
 {
-    bool on_pad = state->latest == SOURCE_PAD;
-    for (size_t row = 0; row < SDL_arraysize(BINDINGS); row++)
-        if (BINDINGS[row].control == key)
-            return on_pad ? BINDINGS[row].button_name : BINDINGS[row].key_name;
-    return NULL;
+    const binding *bound = BINDINGS;
+    while (bound < BINDINGS + SDL_arraysize(BINDINGS) && bound->control != key)
+        bound++;
+    if (bound == BINDINGS + SDL_arraysize(BINDINGS))
+        return NULL;
+    if (state->latest != SOURCE_PAD)
+        return bound->key_name;
+    const char *name =
+        pad_button_name(state, key == CONTROL_SPACE ? SDL_CONTROLLER_BUTTON_A : bound->button);
+    /* An unmapped controller has only the four, and its hat. */
+    bool is_absent = state->markings == PAD_NUMBERS && bound->button > SDL_CONTROLLER_BUTTON_Y &&
+                     !bound->repeats;
+    return name ? name : is_absent ? bound->key_name : bound->button_name;
 }

@@ -1,16 +1,20 @@
-/* Keyboard, mouse, touch and controllers, turned into one kind of event. */
+/* Keyboard, mouse, touch, controllers and MIDI, turned into one kind of event. */
 #ifndef UI_SCREEN_WINDOW_INPUT_H
 #define UI_SCREEN_WINDOW_INPUT_H
 
+#include "measure/midi/midi.h"
 #include "ui/screen/draw/event.h"
 
-/* The one button that the player taps with. Both ways of a strum bar are one, as are all fingers.
- */
+/* The button that the player chose to tap with. Both ways of a strum bar are one, as are all
+ * fingers and all MIDI notes. */
 enum { NO_TAP_BUTTON };
 typedef struct {
     int id;
     char name[32];
 } tap_button;
+
+/* What is printed on a controller's buttons. */
+typedef enum { PAD_LETTERS, PAD_SHAPES, PAD_COLOURS, PAD_NUMBERS, PAD_MARKINGS } pad_markings;
 
 /* {0} is ready. A controller's held direction repeats here, as a key's does in the system. */
 typedef struct {
@@ -19,7 +23,11 @@ typedef struct {
     int hat_button; /* the arrow that a hat is pressing, or 0 */
     control held;
     int64_t repeat_ns;
-    input_source latest; /* the device that was pressed last, whose buttons the hints name */
+    input_source latest;   /* the device that was pressed last, whose buttons the hints name */
+    pad_markings markings; /* of the latest controller, as are the next two */
+    bool is_guitar, is_drum_kit;
+    midi_listener *midi;
+    midi_note note;
 } input_state;
 
 /* False if `raw` means nothing to us. Opens and closes controllers as they come and go. */
@@ -32,17 +40,28 @@ bool input_repeat(input_state *state, int64_t now_ns, input_event *event);
 /* Makes the action of a pointer's press repeat, until the pointer is let go. */
 void input_hold(input_state *state, const input_event *press);
 
-/* The player chooses a button by pressing it twice running, or by strumming twice, whatever frets
- * come between. True once choice->latest is chosen. {0} is ready. */
+/* The next MIDI note, as a press with no release. The ports are let go while `in_use` is false. */
+bool input_take_note(input_state *state, bool in_use, input_event *event);
+void input_close(input_state *state);
+
+/* The player chooses by pressing twice. On a controller that takes two strums, whatever frets come
+ * between, or one button twice with no strum. True once choice->latest is chosen. {0} is ready. */
 typedef struct {
     tap_button latest;
-    int strums;
+    int earlier_id, strums;
 } tap_choice;
 
-bool input_choose_button(tap_choice *choice, const input_event *event);
+bool input_choose_button(const input_state *state, tap_choice *choice, const input_event *event);
 
-/* Whether the event is a press or a release of that button. */
+/* Whether the event is a press or a release of that very button. */
 bool input_is_button(const input_event *event, const tap_button *button);
+
+/* Whether it taps for a player who chose that button. Buttons may take turns, but for a guitar's.
+ */
+bool input_is_tap(const input_event *event, const tap_button *button);
+
+/* Whether that button is a strum bar, and the controller's others are therefore frets. */
+bool input_is_strum(const tap_button *button);
 
 /* How far ← or → turns a dial: 1 ms, or 10 with Shift. */
 int input_dial_step_ms(const input_event *event);
