@@ -61,7 +61,8 @@ static void prepare(void)
     setenv("JACK_DEFAULT_SERVER", "thock-test-none", 1);
     setenv("JACK_NO_START_SERVER", "1", 1);
     setenv("JACK_NO_AUDIO_RESERVATION", "1", 1);
-    const char *foreign[] = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_DATA_HOME", "PULSE_SERVER"};
+    const char *foreign[] = {"DISPLAY",        "WAYLAND_DISPLAY", "XDG_DATA_HOME",
+                             "XDG_CACHE_HOME", "LOCALAPPDATA",    "PULSE_SERVER"};
     for (size_t i = 0; i < THOCK_COUNT(foreign); i++)
         unsetenv(foreign[i]);
 }

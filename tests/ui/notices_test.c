@@ -21,7 +21,8 @@ static void every_notice_has_words_and_the_window_meets_no_flag(void **state)
     (void)state;
     for (notice_id id = 0; id < NOTICE_COUNT; id++) {
         const notice_kind *kind = notice_kind_of(id);
-        require(kind->code && (kind->is_advice ? kind->terminal : kind->words), "notice %d", id);
+        require(kind->code && (kind->words || (kind->is_advice && kind->terminal)),
+                "notice %d (%s) has no words", id, kind->code);
         check_slots(id, kind->words);
         check_slots(id, kind->terminal);
         check_slots(id, kind->window);

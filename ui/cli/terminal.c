@@ -20,8 +20,10 @@ static FILE *messages(void)
 
 void cli_hide_chatter(void)
 {
-    if (!diverted_stderr)
-        diverted_stderr = thock_os_divert_stderr();
+    if (diverted_stderr)
+        return;
+    diverted_stderr = thock_os_divert_stderr();
+    thock_os_say_on_abort("thock: A library gave up. Run again with --verbose for its reason.\n");
 }
 
 static void clear_progress(void)

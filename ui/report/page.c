@@ -7,8 +7,15 @@
 #include "ui/report/sections.h"
 #include "ui/report/style.h"
 #include "ui/report/tables.h"
+#include "ui/results/calibration.h"
 #include "ui/results/clocks.h"
+#include "ui/results/delay.h"
 #include "ui/results/gate.h"
+#include "ui/results/glitch.h"
+#include "ui/results/loopback.h"
+#include "ui/results/soak.h"
+#include "ui/results/sync.h"
+#include "ui/results/taps.h"
 #include "ui/results/trace.h"
 #include "ui/results/watch.h"
 
@@ -20,8 +27,8 @@ enum { MOST_WARNINGS = 40, MOST_ARGUMENTS = 64, MOST_ITEMS = 100 };
 
 struct section_kind {
     const char *command;
-    const char *title;    /* what is measured */
-    const field *subject; /* in what; NULL: on the stream's output */
+    const char *title;        /* what is measured */
+    const field *subjects[2]; /* in what: the first that it has, or else the stream's output */
     void (*write)(html *page, const json_t *result);
     const field *table;
     const field *figure; /* by which runs are compared, or NULL */
@@ -31,7 +38,7 @@ struct section_kind {
 static void write_screen_section(html *page, const json_t *result)
 {
     /* A whole calibration gives the profile that it saved. */
-    if (!json_object_get(result, "step") && !field_value(result, &CLOCKS.clocks)) {
+    if (!field_value(result, &STEP_RESULT.step) && !field_value(result, &CLOCKS.clocks)) {
         write_plain_section(page, result);
         return;
     }
@@ -40,18 +47,76 @@ static void write_screen_section(html *page, const json_t *result)
 }
 
 static const section_kind KINDS[] = {
-    {"measure", "Round trip", .write = write_loopback_section},
-    {"analyze", "Delay", .write = write_loopback_section},
-    {"clocks", "The game's clocks", NULL, write_clocks_section, CLOCKS.rows, &CLOCK.game_ms,
+    {"measure",
+     "Round trip",
+     {0},
+     write_loopback_section,
+     LOOPBACK.rows,
+     &LOOPBACK.round_trip_ms,
+     NULL},
+    {"analyze",
+     "Delay",
+     {&ANALYSIS.recording},
+     write_loopback_section,
+     ANALYSIS.rows,
+     &ANALYSIS.delay_ms,
+     NULL},
+    {"clocks",
+     "The game's clocks",
+     {0},
+     write_clocks_section,
+     CLOCKS.rows,
+     &CLOCK.game_ms,
      &CLOCKS.clocks},
-    {"screen", "Calibration", .write = write_screen_section},
-    {"taps", "Taps", .write = write_taps_section},
-    {"watch", "Key to sound", &WATCH.window, write_watch_section, WATCH.rows,
-     &WATCH.key_to_sound_ms, NULL},
-    {"trace", "Plan to mixer", &TRACE.file, write_trace_section, TRACE.rows,
-     &JOB_KIND.callback_delay_ms, &TRACE.kinds},
-    {"glitch", "Glitches", .write = write_glitch_section},
-    {"soak", "Glitches", .write = write_glitch_section},
+    {"screen",
+     "Calibration",
+     {0},
+     write_screen_section,
+     STEP_RESULT.rows,
+     &STEP_RESULT.audio_ms,
+     NULL},
+    {"taps",
+     "Taps",
+     {&TAP_FILE.file},
+     write_taps_section,
+     TAP_FILE.rows,
+     &TAP_FILE.offset_ms,
+     NULL},
+    {"watch",
+     "Key to sound",
+     {&WATCH.window},
+     write_watch_section,
+     WATCH.rows,
+     &WATCH.key_to_sound_ms,
+     NULL},
+    {"sync",
+     "Sound after picture",
+     {&SYNC.file, &SYNC.window},
+     write_sync_section,
+     SYNC.rows,
+     &SYNC.sound_after_picture_ms,
+     NULL},
+    {"trace",
+     "Plan to mixer",
+     {&TRACE.file},
+     write_trace_section,
+     TRACE.rows,
+     &JOB_KIND.callback_delay_ms,
+     &TRACE.kinds},
+    {"glitch",
+     "Glitches",
+     {&GLITCH_FILE.file},
+     write_glitch_section,
+     GLITCH_FILE.rows,
+     &GLITCHES.glitch_count,
+     NULL},
+    {"soak",
+     "Glitches in a soak",
+     {0},
+     write_glitch_section,
+     SOAK.rows,
+     &GLITCHES.glitch_count,
+     NULL},
 };
 
 static const section_kind *kind_of(const json_t *result)
@@ -81,9 +146,10 @@ static bool has_no_result(const json_t *result)
 static void write_title(html *page, const json_t *result, size_t link, const char *path)
 {
     const section_kind *kind = kind_of(result);
-    const char *subject = kind->subject
-                              ? file_name(field_text(result, kind->subject, ""))
-                              : field_text(field_value(result, &LIVE.stream), &STREAM.output, "");
+    const char *subject = field_text(field_value(result, &LIVE.stream), &STREAM.output, "");
+    for (size_t i = THOCK_COUNT(kind->subjects); i-- > 0;)
+        subject =
+            kind->subjects[i] ? file_name(field_text(result, kind->subjects[i], subject)) : subject;
     const char *gate = field_text(result, &EVIDENCE.gate, NULL);
     html_write(page, "<div class='title'><h2>");
     if (link)

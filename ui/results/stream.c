@@ -15,11 +15,6 @@ json_t *output_share_json(audio_output_share share_ms)
     return isnan(share_ms.estimate) ? json_null() : known_share_json(share_ms);
 }
 
-void add_stream_json(json_t *result, const audio_stream_info *stream)
-{
-    (void)json_object_update_new(result, live_json(stream));
-}
-
 void print_stream(const audio_stream_info *stream)
 {
     bool two_devices = stream->input_channels && strcmp(stream->input, stream->output) != 0;

@@ -18,6 +18,7 @@
     X(reported_input_ms, NUMBER, stream->reported_input_ms, "Input, as reported", UNIT_MS)    \
     X(queue_ms, NUMBER, stream->queue_ms, "thock's own queue", UNIT_MS)                       \
     X(input_is_monitor, FLAG, stream->input_is_monitor, NULL)                                 \
+    X(input_is_raw, FLAG, stream->input_is_raw, NULL)                                         \
     X(two_streams, FLAG, stream->alignment_ms > 0, NULL)
 DECLARE_FIELDS(STREAM, STREAM_ROWS);
 
@@ -36,8 +37,6 @@ DECLARE_FIELDS(OUTPUT_SHARE, OUTPUT_SHARE_ROWS);
 
 /* Null where it is not known. */
 json_t *output_share_json(audio_output_share share_ms);
-
-void add_stream_json(json_t *result, const audio_stream_info *stream);
 
 /* One line that names the devices, or says that they are simulated. */
 void print_stream(const audio_stream_info *stream);
