@@ -88,11 +88,17 @@ static double coast_ms(const thock_song_clock *clock)
     return clock->reach_ms + LATE_STEP_MS;
 }
 
+static double behind_line_ms(const thock_song_clock *clock, seen_step step)
+{
+    return thock_song_line_lead_ms(&clock->line, step.latest_ms, clock->gain) -
+           (step.position_ms - step.earliest_ms);
+}
+
 static bool continues_line(thock_song_clock *clock, seen_step step)
 {
     double lead_ms = thock_song_line_lead_ms(&clock->line, step.latest_ms, clock->gain);
     double ahead_ms = step.position_ms - step.latest_ms - lead_ms;
-    double behind_ms = lead_ms - (step.position_ms - step.earliest_ms);
+    double behind_ms = behind_line_ms(clock, step);
     return ahead_ms < coast_ms(clock) && behind_ms < coast_ms(clock) &&
            !thock_song_line_has_slipped(&clock->line, step.latest_ms, behind_ms);
 }
@@ -110,8 +116,10 @@ static void take_step(thock_song_clock *clock, seen_step step, double now_ms)
         clock->reach_ms = fmax(jump_ms, clock->reach_ms * REACH_DECAY);
         clock->played_ms += jump_ms;
     } else {
+        /* A slip is eased out, since a stutter would show more than the error. */
+        if (!clock->is_running || fabs(behind_line_ms(clock, step)) >= coast_ms(clock))
+            clock->anchor_ms = now_ms;
         forget_line(clock);
-        clock->anchor_ms = now_ms;
         clock->reach_ms = fmax(clock->reach_ms, fmin(jump_ms, SEEK_MS));
     }
     /* A step may have been due ever since the one before it was seen. */
@@ -125,6 +133,8 @@ static void take_step(thock_song_clock *clock, seen_step step, double now_ms)
     thock_drift drift;
     if (thock_drift_result(&clock->drift, &drift))
         clock->gain = copysign(fmax(0, fabs(drift.gain) - drift.uncertainty), drift.gain);
+    if (clock->is_stamped)
+        clock->gain = thock_song_line_gain(&clock->line, clock->gain);
 }
 
 static void follow_line(thock_song_clock *clock, double now_ms)

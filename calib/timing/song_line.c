@@ -1,6 +1,7 @@
 #include "calib/timing/song_line.h"
 
 #include "calib/support/units.h"
+#include "calib/timing/small_sort.h"
 
 /* Together the slots span 2 s and 64 steps at the least. */
 #define SLOT_MS 125.0
@@ -11,6 +12,10 @@ enum { SLOT_STEPS = 4 };
 #define USUAL_GAIN (1.0 / 64)
 #define SLIP_PROOF_MS 300.0
 enum { SLIP_PROOF_STEPS = 8 };
+
+/* Jitter gives neighbouring slopes opposite signs, so it rarely brings four this close together. */
+#define AGREEING_SHARE 0.75
+enum { LEAST_SLOPES = 4 };
 
 void thock_song_line_forget(thock_song_line *line)
 {
@@ -38,6 +43,25 @@ double thock_song_line_lead_ms(const thock_song_line *line, double now_ms, doubl
     for (size_t i = 0; i < line->slot_count && i < THOCK_SONG_LINE_SLOTS; i++)
         lead_ms = fmax(lead_ms, line->slots[i].lead_ms - gain * (now_ms - line->slots[i].at_ms));
     return lead_ms;
+}
+
+double thock_song_line_gain(const thock_song_line *line, double otherwise)
+{
+    size_t slots = min_size(line->slot_count, THOCK_SONG_LINE_SLOTS);
+    if (slots <= LEAST_SLOPES)
+        return otherwise;
+    double gains[THOCK_SONG_LINE_SLOTS];
+    size_t count = slots - 1;
+    for (size_t i = 0; i < count; i++) {
+        thock_lead later = line->slots[(line->slot_count - 1 - i) % THOCK_SONG_LINE_SLOTS];
+        thock_lead earlier = line->slots[(line->slot_count - 2 - i) % THOCK_SONG_LINE_SLOTS];
+        gains[i] = (earlier.lead_ms - later.lead_ms) / fmax(later.at_ms - earlier.at_ms, 1);
+    }
+    thock_small_sort(gains, count);
+    /* A late wake-up only adds to a slope, so the lower half decides. */
+    double median = gains[count / 2];
+    bool agree = median > 0 && median < THOCK_FASTEST_DRIFT && gains[0] > AGREEING_SHARE * median;
+    return agree ? median : otherwise;
 }
 
 bool thock_song_line_has_slipped(thock_song_line *line, double now_ms, double behind_ms)

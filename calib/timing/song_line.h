@@ -33,6 +33,10 @@ void thock_song_line_add(thock_song_line *line, thock_lead reading);
 /* The line's lead at now_ms, for a game clock that gains this share. -INFINITY while empty. */
 double thock_song_line_lead_ms(const thock_song_line *line, double now_ms, double gain);
 
+/* The share that the game's clock gains, if the slots agree on it; else `otherwise`. It shows
+ * within 2 s where a driver is paced by sleeping, and so loses the same time with every block. */
+double thock_song_line_gain(const thock_song_line *line, double otherwise);
+
 /* Notes how far behind the line a step came, at the least. True once so many have come late in a
  * row that the song has lost time, as in an underrun. */
 bool thock_song_line_has_slipped(thock_song_line *line, double now_ms, double behind_ms);

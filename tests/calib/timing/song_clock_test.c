@@ -89,6 +89,25 @@ static void a_game_1000_ppm_behind_is_still_followed(void **state)
     end_song(&song);
 }
 
+static void a_driver_paced_by_sleeping_is_followed_without_a_stutter(void **state)
+{
+    (void)state;
+    song_setup setup = {.step_ms = 4096 / 44.1,
+                        .fps = 60,
+                        .game_ahead_ppm = 1100,
+                        .stamped = true,
+                        .callback_jitter_ms = 0.03};
+    for (setup.seed = 1; setup.seed <= 20; setup.seed++) {
+        song_simulation song = start_song(setup);
+        play_song(&song, 3);
+        assert_follows(&song, 10, 0.2);
+        song.lost_ms += 3;
+        assert_near(play_song(&song, 3).worst_pace_error, 0, 0.02);
+        assert_follows(&song, 10, 0.3);
+        end_song(&song);
+    }
+}
+
 static void the_step_is_found_however_it_is_read(void **state)
 {
     (void)state;
@@ -383,6 +402,7 @@ int main(void)
         cmocka_unit_test(steps_read_at_144_hz_are_named_and_smoothed_within_2_ms),
         cmocka_unit_test(a_game_50_ppm_ahead_is_30_ms_ahead_after_10_minutes),
         cmocka_unit_test(a_game_1000_ppm_behind_is_still_followed),
+        cmocka_unit_test(a_driver_paced_by_sleeping_is_followed_without_a_stutter),
         cmocka_unit_test(the_step_is_found_however_it_is_read),
         cmocka_unit_test(the_drift_lies_within_its_uncertainty),
         cmocka_unit_test(a_jittery_driver_is_not_taken_for_underruns),
