@@ -18,12 +18,13 @@ else()
 endif()
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY examples/metronome DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+install(DIRECTORY examples/rhythm DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 if(THOCK_BUILD_TESTS AND NOT WIN32)
     # The example is a project of its own; this holds it to thock's warnings too.
-    add_executable(metronome examples/metronome/metronome.c)
-    target_link_libraries(metronome PRIVATE thock::thock PkgConfig::SDL2 m)
+    thock_sources(example_sources examples/rhythm)
+    add_executable(rhythm ${example_sources})
+    target_link_libraries(rhythm PRIVATE thock::thock PkgConfig::SDL2 m)
 endif()
 
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)

@@ -11,7 +11,7 @@ else()
     add_library(thock_shared SHARED $<TARGET_OBJECTS:thock_static>)
 endif()
 set_target_properties(thock_shared PROPERTIES OUTPUT_NAME thock EXPORT_NAME thock LINKER_LANGUAGE C
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+                      VERSION ${PROJECT_VERSION} SOVERSION 1)
 target_include_directories(thock_shared
                            PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/calib/include>)
 target_link_libraries(thock_shared PRIVATE ${thock_libraries})

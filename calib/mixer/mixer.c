@@ -128,13 +128,6 @@ thock_status thock_mixer_play_at(thock_mixer *mixer, const thock_sound *sound, i
     return THOCK_OK;
 }
 
-thock_status thock_mixer_play(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
-                              uint64_t *voice)
-{
-    float gain = sound->gain != 0 ? sound->gain : 1;
-    return thock_mixer_play_at(mixer, sound, frame, gain, voice);
-}
-
 thock_status thock_mixer_set_gain(thock_mixer *mixer, uint64_t voice, float gain)
 {
     if (!isfinite(gain))

@@ -90,7 +90,7 @@ static void pkg_config_links_the_shared_library_from_cpp(void **state)
                                        "LD_LIBRARY_PATH=$LIBRARIES ./game"),
                         "42.5 ms");
     const char *needed = with_installed("readelf -d $LIBRARIES/libthock.so");
-    assert_contains(needed, "soname: [libthock.so.0]");
+    assert_contains(needed, "soname: [libthock.so.1]");
     assert_true(!strstr(needed, "portaudio") && !strstr(needed, "SDL"));
 }
 

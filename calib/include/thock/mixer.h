@@ -26,7 +26,6 @@ typedef struct {
 typedef struct {
     const float *samples;
     size_t frames;
-    float gain; /* for thock_mixer_play alone */
 } thock_sound;
 
 typedef enum {
@@ -76,9 +75,6 @@ THOCK_API void thock_mixer_destroy(thock_mixer *mixer);
  * more were played than rendered. */
 THOCK_API thock_status thock_mixer_play_at(thock_mixer *mixer, const thock_sound *sound,
                                            int64_t frame, float gain, uint64_t *voice);
-
-THOCK_API thock_status thock_mixer_play(thock_mixer *mixer, const thock_sound *sound, int64_t frame,
-                                        uint64_t *voice);
 
 /* Any thread. The frame that is handed to the driver at `at_ns`, on the clock of `block_ns`: the
  * one at which to play a sound that is due then. A song clock takes out the callbacks' jitter.
