@@ -1,7 +1,7 @@
-# Records a trace for `thock trace`, in Godot 4.
-# A port of ../godot3/thock_trace.gd. That one is tested; this one has not been run.
+# Records a trace for `thock trace`.
 # Add it as an autoload or as any node in the tree, then call open().
 # Before open() and after close(), nothing is written.
+class_name ThockTrace
 extends Node
 
 const FORMAT: int = 1
