@@ -50,6 +50,7 @@ void findings_add(calibration_findings *findings, const step_result *result)
         break;
     case STEP_CHECK:
         findings->residual = result->figure;
+        findings->queue_ms = fmax(findings->queue_ms, result->queue_ms);
         break;
     }
 }
@@ -62,6 +63,7 @@ void findings_use_own_feel(calibration_findings *findings, const thock_profile *
     findings->audio = (thock_figure){THOCK_METHOD_TAPS, profile->audio.ms + bias->ms,
                                      fmax(profile->audio.margin_ms, bias->margin_ms)};
     findings->bias = (thock_figure){0};
+    findings->queue_ms = profile->audio_queue_ms;
 }
 
 void findings_apply_residual(calibration_findings *findings, const thock_profile *profile)
@@ -72,6 +74,7 @@ void findings_apply_residual(calibration_findings *findings, const thock_profile
     findings->audio =
         (thock_figure){THOCK_METHOD_TAPS, profile->audio.ms + left->ms, left->margin_ms};
     findings->bias = profile->bias;
+    findings->queue_ms = profile->audio.method ? profile->audio_queue_ms : findings->queue_ms;
     findings->residual = (thock_figure){0};
 }
 
@@ -96,6 +99,7 @@ void findings_apply(const calibration_findings *findings, thock_profile *profile
             profile->video.method == THOCK_METHOD_DIAL)
             profile->video = without_bias(with_bias(profile->video, profile->bias), findings->bias);
         profile->audio = findings->audio;
+        profile->audio_queue_ms = findings->queue_ms;
         profile->bias = findings->bias;
     }
     if (findings->tapped_video.method)

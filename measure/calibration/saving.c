@@ -47,7 +47,10 @@ static thock_profile merged(thock_profile shown, thock_profile saved)
         return saved;
     }
     if (!shown.video.method) {
-        findings_apply(&(calibration_findings){.audio = shown.audio, .bias = shown.bias}, &saved);
+        findings_apply(&(calibration_findings){.audio = shown.audio,
+                                               .bias = shown.bias,
+                                               .queue_ms = shown.audio_queue_ms},
+                       &saved);
         shown.video = saved.video;
         note_text(shown.display, saved.display);
     }

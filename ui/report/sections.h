@@ -9,6 +9,7 @@
 void write_loopback_section(html *page, const json_t *result); /* measure, analyze */
 void write_clocks_section(html *page, const json_t *result);
 void write_taps_section(html *page, const json_t *result); /* taps, and the screen's steps */
+void write_plays_section(html *page, const json_t *result);
 void write_watch_section(html *page, const json_t *result);
 void write_sync_section(html *page, const json_t *result);
 void write_trace_section(html *page, const json_t *result);

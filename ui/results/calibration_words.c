@@ -251,7 +251,7 @@ static void add_offset(char *verdict, offset_kind kind, thock_figure offset)
 void describe_profile(const thock_profile *profile, char verdict[VERDICT_BYTES])
 {
     verdict[0] = '\0';
-    add_offset(verdict, SOUND_OFFSET, profile->audio);
+    add_offset(verdict, SOUND_OFFSET, without_queue(profile->audio, profile->audio_queue_ms));
     add_offset(verdict, PICTURE_OFFSET, profile->video);
     if (profile->bias.method)
         thock_append_to(verdict, VERDICT_BYTES, " You tend to tap %s; that is left out.",

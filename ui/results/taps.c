@@ -10,8 +10,7 @@ static json_t *tapping_json(const tap_file_result *result)
                      result->table.asynchronies_ms, result->used);
 }
 
-static json_t *tap_json(double ms, bool used);
-DEFINE_FIELDS(TAP, TAP_ROWS, tap_json(double ms, bool used))
+DEFINE_PRIVATE_FIELDS(TAP, TAP_ROWS, tap_json(double ms, bool used))
 DEFINE_FIELDS(TAPS, TAPS_ROWS,
               taps_json(thock_figure figure, const thock_tap_result *taps,
                         const double *asynchronies_ms, const bool *used))
