@@ -36,13 +36,14 @@ static void measure_costs(void)
     desktop_find_window();
     print_cost(&thock, "Home");
     desktop_press("Return");
+    robot_press_on("Add", "Down");
+    desktop_press("Return");
     print_cost(&thock, "Output");
     static const char *const TO_THE_BALL[] = {"Return", "Return", "space", "space", "Tab", "space"};
     for (size_t key = 0; key < sizeof TO_THE_BALL / sizeof *TO_THE_BALL; key++)
         desktop_press(TO_THE_BALL[key]);
     print_cost(&thock, "Sight (running)");
-    static const char *const TO_THE_CLOCKS[] = {"Escape", "Up", "Up",    "Up",
-                                                "Return", "Up", "Return"};
+    static const char *const TO_THE_CLOCKS[] = {"Escape", "Left", "Return", "Up", "Return"};
     for (size_t key = 0; key < sizeof TO_THE_CLOCKS / sizeof *TO_THE_CLOCKS; key++)
         desktop_press(TO_THE_CLOCKS[key]);
     print_cost(&thock, "Clocks");

@@ -41,6 +41,8 @@ static void a_lost_device_pauses_the_guided_way(void **state)
     process thock = START_THOCK("--device", "cable", "--profile", "kept");
     desktop_find_window();
     robot_press_on("Home", "Return");
+    robot_press_on("Add", "Down");
+    desktop_press("Return");
     robot_press_on("Output", "Return");
     robot_press_on("Microphone", "Return");
     robot_press_on("Button", "space");

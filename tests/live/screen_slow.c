@@ -51,22 +51,18 @@ static void the_whole_way_leads_from_home_to_a_game(void **state)
     process thock = START_THOCK("--device", "cable", "--marker", "--json");
     desktop_find_window();
     robot_press_on("thock - Home", "Return");
+    robot_press_on("Add", "Down");
+    desktop_press("Return");
     robot_press_on("Output", "Return");
     robot_press_on("Microphone", "Return");
     walk_through_the_steps();
     robot_press_on("Result", "Return");
-    robot_press_on("Name", "d");
-    desktop_press("e");
-    desktop_press("n");
-    desktop_press("Return");
-    robot_press_on("Games", "Return");
-    read_and_go_on("thock - Game");
+    read_and_go_on("Switch");
     desktop_press("Escape");
-    robot_press_on("Games", "Escape");
     robot_press_on("Home", "Escape");
-    assert_string_equal(text_at(answer_of(process_wait(&thock, EXIT_LIMIT_S), 0), "name"), "den");
+    assert_string_equal(text_at(answer_of(process_wait(&thock, EXIT_LIMIT_S), 0), "name"), "cable");
 
-    json_t *saved = ASK_THOCK(0, "profile", "show", "den");
+    json_t *saved = ASK_THOCK(0, "profile", "show", "cable");
     assert_near(number_at(saved, "audio_ms"), SOUND_DELAY_MS, ROBOT_MS);
     assert_near(number_at(saved, "video_ms"), SIGHT_DELAY_MS, ROBOT_MS);
     assert_contains(read_whole_file(game, NULL), "GlobalOffsetSeconds=-0.1");

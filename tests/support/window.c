@@ -7,6 +7,8 @@
 #include "ui/screen/run/app_loop.h"
 #include "ui/screen/run/drivers.h"
 
+#include <thock/time.h>
+
 static const screen_options VIRTUAL = {.route = {"virtual", "virtual"}};
 static screen_outcome outcome;
 
@@ -48,6 +50,7 @@ int window_open(void **state)
     static int homes;
     char home[16];
     thock_print_to(home, sizeof home, "home%d", homes++);
+    setenv("HOME", scratch_path(home), 1);
     setenv("XDG_CONFIG_HOME", scratch_path(home), 1);
     *state = start(&VIRTUAL);
     return 0;
@@ -75,10 +78,22 @@ void window_go(app *ui, const page *to)
     window_settle(ui);
 }
 
+/* sdl2-compat does not pass on these events as they were pushed. */
 void window_send(app *ui, SDL_Event raw)
 {
-    SDL_PushEvent(&raw);
+    if (ui->page.shown_ns != WINDOW_JUST_SHOWN)
+        ui->page.shown_ns = 0;
+    if (raw.type == SDL_TEXTINPUT || raw.type == SDL_MOUSEWHEEL || raw.type == SDL_DROPFILE)
+        app_take_event(ui, &raw, thock_now_ns());
+    else
+        SDL_PushEvent(&raw);
     window_settle(ui);
+}
+
+void window_put_sound_on(app *ui, const char *output)
+{
+    ui->output.device.simulated = false;
+    thock_copy_text(ui->output.games_output, sizeof ui->output.games_output, output);
 }
 
 void window_press_buttons(app *ui, const int *buttons)

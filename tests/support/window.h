@@ -18,6 +18,12 @@ void window_settle(app *ui);
 void window_go(app *ui, const page *to);
 void window_send(app *ui, SDL_Event raw);
 
+/* Input comes long after the page was shown, unless ui->page.shown_ns is set to this. */
+#define WINDOW_JUST_SHOWN INT64_MAX
+
+/* As if the system had turned to a real output of that name. It does not settle. */
+void window_put_sound_on(app *ui, const char *output);
+
 enum {
     PAD_A = SDL_CONTROLLER_BUTTON_A,
     PAD_B = SDL_CONTROLLER_BUTTON_B,

@@ -2,70 +2,11 @@
 
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/screen/playback.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <thock/time.h>
 
 enum { TOAST_MS = 1800 };
-
-static thock_status prepare(app *ui, thock_error *error)
-{
-    const screen_options *options = ui->options;
-    thock_error unreadable;
-    if (preferences_load(&ui->stored, &unreadable) != THOCK_OK)
-        THOCK_NOTIFY_WITH(&ui->outcome->notices, NOTICE_SETTINGS_UNREADABLE,
-                          .text = {unreadable.message});
-    ui->chosen = ui->stored;
-    ui->chosen.no_flash |= options->no_flash;
-    ui->chosen.fullscreen |= options->fullscreen;
-
-    ui->sound = calibrator_create();
-    if (!ui->sound)
-        return THOCK_OUT_OF_MEMORY(error);
-    thock_status status = playback_find_output(ui, error);
-    if (status == THOCK_OK && options->profile)
-        status = thock_profile_load_or_new(options->profile, &ui->guide.profile, error);
-    if (status != THOCK_OK)
-        return status;
-    ui->guide.step = options->step;
-    flow_reset(app_flow(ui), &ui->guide.profile);
-    flow_allow_microphone(app_flow(ui), options->listen);
-
-    ui->window.type = fonts_open();
-    if (!ui->window.type || !display_open(&ui->window.screen, ui->chosen.fullscreen))
-        return THOCK_FAIL(error, THOCK_IO_ERROR,
-                          "Cannot open a window (%s). Try again with SDL_RENDER_DRIVER=software.",
-                          SDL_GetError());
-    return THOCK_OK;
-}
-
-thock_status app_create(const screen_options *options, const driver *way, screen_outcome *outcome,
-                        app **created, thock_error *error)
-{
-    app *ui = calloc(1, sizeof *ui);
-    if (!ui)
-        return THOCK_OUT_OF_MEMORY(error);
-    ui->options = options;
-    ui->outcome = outcome;
-    ui->driver = way;
-    ui->picked.home_row = NO_ROW;
-    thock_status status = prepare(ui, error);
-    if (status == THOCK_OK)
-        *created = ui;
-    else
-        app_destroy(ui);
-    return status;
-}
-
-void app_destroy(app *ui)
-{
-    display_close(&ui->window.screen);
-    fonts_close(ui->window.type);
-    calibrator_destroy(ui->sound);
-    free(ui);
-}
 
 void app_go(app *ui, const page *to)
 {
@@ -208,9 +149,9 @@ void app_toggle_flashes(app *ui)
     keep_preferences(ui);
 }
 
-void app_keep_output(app *ui, const char *name)
+void app_note_follow_offered(app *ui)
 {
-    thock_copy_text(ui->stored.output, sizeof ui->stored.output, name);
+    ui->stored.follow_offered = true;
     keep_preferences(ui);
 }
 

@@ -2,7 +2,10 @@
 #ifndef UI_SCREEN_APP_H
 #define UI_SCREEN_APP_H
 
+#include "calib/games/games.h"
+#include "calib/games/paths.h"
 #include "measure/calibration/calibrator.h"
+#include "measure/follow/system_output.h"
 #include "ui/screen/buttons.h"
 #include "ui/screen/guide.h"
 #include "ui/screen/options.h"
@@ -23,7 +26,6 @@ struct page {
     void (*buttons)(const app *ui, button_list *list);
     /* Input that is no button: taps, typing, a drag. It comes first; true if it used the event. */
     bool (*take)(app *ui, const input_event *event);
-    void (*act)(app *ui, const input_event *event);
     void (*draw)(app *ui, scene *frame, int64_t frame_ns);
     /* The next time that must have a frame of its own, or NO_MOMENT; and the news of when the
      * frame that was drawn last really appeared. */
@@ -38,8 +40,9 @@ typedef struct {
     void (*start)(app *ui);
     void (*go_on)(app *ui); /* a page has put its answer into ui->guide */
     void (*leave)(app *ui);
-    void (*close)(app *ui); /* the window's own close button */
-    void (*fail)(app *ui);  /* ui->failure says why */
+    void (*close)(app *ui);                  /* the window's own close button */
+    void (*fail)(app *ui);                   /* ui->failure says why */
+    void (*drop)(app *ui, const char *path); /* a file on the window; may be NULL */
     /* Each may be NULL: the page then shows its result, or the trouble, and waits. */
     void (*step_finished)(app *ui);
     void (*sound_lost)(app *ui);
@@ -80,17 +83,31 @@ typedef struct {
     audio_route route;
     char route_name[2 * AUDIO_MAX_NAME_BYTES]; /* what `route` points to after a choice */
     thock_error trouble;
-    char games_output[AUDIO_MAX_NAME_BYTES]; /* the system's own choice, where games play */
-    bool games_output_changed;               /* since thock last looked */
-    int64_t looked_ns;
+    bool was_picked;                         /* by the player, in place of the system's */
+    system_output *system;                   /* NULL where an output was asked for by name */
+    char games_output[AUDIO_MAX_NAME_BYTES]; /* where games play */
 } output_state;
 
-/* What one page has picked for the next. */
 typedef struct {
-    size_t game_index;
-    bool game_picked;
-    char games_tuned_for[THOCK_PROFILE_TEXT_BYTES];
-    int home_row;
+    char to[THOCK_PROFILE_TEXT_BYTES];
+    char from[THOCK_PROFILE_TEXT_BYTES]; /* for games that thock cannot place; "" asks */
+    bool at_once;                        /* the changes have been shown already */
+    bool is_new_result;                  /* `to` has just been calibrated */
+} switch_order;
+
+typedef struct {
+    char suggestion[THOCK_PROFILE_TEXT_BYTES];
+    /* Leads on to another page, or fails. */
+    thock_status (*take)(app *ui, const char *name, thock_error *error);
+    const page *back;
+} name_order;
+
+/* What one page hands to the next. */
+typedef struct {
+    const thock_game *game;
+    thock_path video;
+    switch_order switching;
+    name_order naming;
 } picked_state;
 
 struct app {
@@ -108,11 +125,6 @@ struct app {
     bool ended;
     thock_error failure; /* why it ended, or what the trouble page shows */
 };
-
-/* Opens the window, once SDL is started. Keeps `options` and `outcome`. */
-thock_status app_create(const screen_options *options, const driver *way, screen_outcome *outcome,
-                        app **created, thock_error *error);
-void app_destroy(app *ui);
 
 /* Each of these takes effect once the page has returned. */
 void app_go(app *ui, const page *to);
@@ -156,7 +168,7 @@ bool app_frame_shows(const app *ui, int64_t frame_ns, int64_t moment_ns);
 void app_step_volume(app *ui, int steps);
 void app_toggle_fullscreen(app *ui);
 void app_toggle_flashes(app *ui);
-void app_keep_output(app *ui, const char *name);
+void app_note_follow_offered(app *ui);
 double app_volume(const app *ui);
 
 #endif

@@ -14,6 +14,7 @@ void buttons_clear(button_list *list)
 {
     list->row_count = list->choice_count = list->key_count = 0;
     list->text_used = 0;
+    list->enter_label = NULL;
 }
 
 void buttons_add_row(button_list *list, button row)
@@ -133,14 +134,20 @@ const button *buttons_find(const button_list *list, button_focus *focus, const i
 void buttons_hints(const button_list *list, const button_focus *focus, button hints[MAX_HINTS + 1])
 {
     const button *aimed = in_focus(list, focus), *entered = confirmed(list, focus);
-    if (list->row_count + (list->choice_count > 0) > 1)
+    bool on_choices = is_on_choices(list, focus);
+    if (list->row_count + (list->choice_count > 0) > 1 && !on_choices)
         *hints++ = (button){"Choose", .key = CONTROL_UP};
     if (aimed && aimed->turn)
         *hints++ = (button){"Change", .key = CONTROL_LEFT};
-    else if (list->row_count == 0 && list->choice_count > 1)
+    else if (on_choices && list->choice_count > 1)
         *hints++ = (button){"Choose", .key = CONTROL_LEFT};
+    if (on_choices && list->row_count > 0)
+        *hints++ = (button){"List", .key = CONTROL_UP};
     if (entered && !entered->key && !buttons_with_key(list, CONTROL_CONFIRM))
-        *hints++ = (button){entered == aimed ? "OK" : entered->label, .key = CONTROL_CONFIRM};
+        *hints++ = (button){entered != aimed    ? entered->label
+                            : list->enter_label ? list->enter_label
+                                                : "OK",
+                            .key = CONTROL_CONFIRM};
     for (int index = 0; index < list->choice_count; index++)
         if (list->choices[index].key)
             *hints++ = list->choices[index];
@@ -153,14 +160,20 @@ void buttons_hints(const button_list *list, const button_focus *focus, button hi
 static menu_row row_at(const void *context, int index)
 {
     const button *row = &((const button_list *)context)->rows[index];
-    return (menu_row){row->label,        row->detail, row->value,
-                      row->turn != NULL, row->prompt, row->tint};
+    return (menu_row){row->label,
+                      row->detail,
+                      row->note,
+                      row->value,
+                      row->prompt,
+                      row->tint,
+                      .adjustable = row->turn != NULL,
+                      .pressable = row->action || row->opens};
 }
 
 void buttons_draw_rows(scene *frame, box *area, const button_list *list, button_focus *focus)
 {
     menu_source source = {row_at, list, list->row_count, !is_on_choices(list, focus)};
-    menu_draw_from(frame, &focus->rows, area, &source);
+    menu_draw(frame, &focus->rows, area, &source);
 }
 
 /* Each is as wide as its label needs, and they share what is left over. */

@@ -22,7 +22,7 @@ typedef struct {
     bool writes;          /* the second half of a double press does not reach it */
 
     /* A row's; see menu_row. */
-    const char *detail, *value, *prompt;
+    const char *detail, *note, *value, *prompt;
     colour tint;
 } button;
 
@@ -31,6 +31,7 @@ enum { MAX_ROWS = 2048, MAX_CHOICES = 5, MAX_KEYS = 8, MAX_HINTS = MAX_CHOICES +
 typedef struct {
     button rows[MAX_ROWS], choices[MAX_CHOICES], keys[MAX_KEYS];
     int row_count, choice_count, key_count;
+    const char *enter_label; /* what Enter is said to do; NULL: "OK" */
     char text[32768];
     size_t text_used;
 } button_list;

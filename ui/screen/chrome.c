@@ -113,15 +113,6 @@ static page_layout draw_frame(const app *ui, scene *frame, const button *hints)
     return layout;
 }
 
-page_layout chrome_page_with(const app *ui, scene *frame, const hint *hints)
-{
-    button named[MAX_HINTS + 1] = {0};
-    for (int count = 0; hints->control; hints++)
-        if (hints->label)
-            named[count++] = (button){hints->label, .key = hints->control};
-    return draw_frame(ui, frame, named);
-}
-
 page_layout chrome_page(const app *ui, scene *frame)
 {
     const button_focus *focus = ui->page.question ? &ui->page.answer : &ui->page.focus;
@@ -170,7 +161,7 @@ void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current
     const calibration_findings *found = flow_findings(app_flow(ui));
     const stage stages[] = {{"Output", true},
                             {"Sound", found->audio.method},
-                            {"Sight", found->tapped_video.method || found->dial.method},
+                            {"Picture", found->tapped_video.method || found->dial.method},
                             {"Check", found->residual.method && !found->check_failed},
                             {"Save", false}};
     chrome_simulated(frame, layout, ui->output.device.simulated);

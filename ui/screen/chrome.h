@@ -4,13 +4,6 @@
 
 #include "ui/screen/app.h"
 
-/* A key and what it does; it can also be clicked. CONTROL_LEFT stands for ← and →, and CONTROL_UP
- * for ↑ and ↓. A list ends with {0}; a hint with no label is left out. */
-typedef struct {
-    control control;
-    const char *label;
-} hint;
-
 typedef struct {
     box header; /* what is left of it, beside the name */
     box body;
@@ -18,7 +11,6 @@ typedef struct {
 
 /* Draws the header, the page's choices and its keys. */
 page_layout chrome_page(const app *ui, scene *frame);
-page_layout chrome_page_with(const app *ui, scene *frame, const hint *hints);
 
 /* Draws the page's rows, from the top of *area. They scroll if it is too short. */
 void chrome_rows(app *ui, scene *frame, box *area);

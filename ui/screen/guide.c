@@ -2,7 +2,7 @@
 
 void guide_pass_step(guide *way)
 {
-    if (way->step == STEP_CHECK || way->step == STEP_DIAL)
+    if (way->step == STEP_CHECK || way->step == STEP_DIAL || way->comparison.is_timing_pictures)
         way->steps_done = true;
     else
         way->step = way->step == STEP_SIGHT || way->check_comes_next ? STEP_CHECK : STEP_SIGHT;

@@ -19,6 +19,9 @@ typedef struct {
     picked_device microphone, output;
     output_comparison found;
     char names[COMPARED_SIDES][THOCK_PROFILE_TEXT_BYTES]; /* of the profiles to save into */
+    /* Where to start in the lists of devices; "" leaves it to the system's choice. */
+    char wanted_microphone[THOCK_PROFILE_TEXT_BYTES], wanted_output[THOCK_PROFILE_TEXT_BYTES];
+    bool is_timing_pictures; /* the sound is saved, and `side` now gets the sight step */
 } comparison_way;
 
 /* {0} is the start of either. */
@@ -26,7 +29,7 @@ typedef struct {
     bool output_known, set_up_known, microphone_asked, steps_done;
     bool check_comes_next; /* the sound step is being done again after a failed check */
     calibration_step step;
-    thock_profile profile; /* the set-up's; it has no name if it is new */
+    thock_profile profile; /* it has no name if it is new */
     tap_button button;
     char tapped_on[THOCK_PROFILE_TEXT_BYTES];
 
@@ -36,7 +39,7 @@ typedef struct {
 /* After a step, whether it was done or skipped. The dial is no part of the usual order. */
 void guide_pass_step(guide *way);
 
-/* Goes back or forward to `step`, for a saved set-up or to do it again. */
+/* Goes back or forward to `step`, for a saved profile or to do it again. */
 void guide_start_at(guide *way, calibration_step step);
 
 #endif

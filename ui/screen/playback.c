@@ -3,7 +3,6 @@
 #include "calib/support/text.h"
 
 #include <string.h>
-#include <thock/time.h>
 
 picked_device playback_pick(const audio_devices *devices, const audio_device *device)
 {
@@ -18,73 +17,78 @@ picked_device playback_pick(const audio_devices *devices, const audio_device *de
     return picked;
 }
 
-static void turn_to(app *ui, const audio_devices *devices, const audio_device *device)
-{
-    thock_copy_text(ui->output.route_name, sizeof ui->output.route_name,
-                    playback_pick(devices, device).route_name);
-    /* A real device and the virtual one cannot share a stream. */
-    if (device->simulated != ui->output.device.simulated)
-        ui->output.route.input = NULL;
-    ui->output.route.output = ui->output.route_name;
-    ui->output.device = *device;
-}
-
-static void note_games_output(app *ui)
-{
-    char *last = ui->stored.games_output;
-    if (strcmp(last, ui->output.games_output) == 0)
-        return;
-    ui->output.games_output_changed = last[0] != '\0';
-    if (ui->output.games_output_changed)
-        ui->stored.output[0] = '\0';
-    thock_copy_text(last, sizeof ui->stored.games_output, ui->output.games_output);
-    (void)preferences_save(&ui->stored, NULL); /* a file that does not load was reported then */
-}
-
-/* A name may be a part of another device's, which must not pass for it. */
-static void return_to_the_choice(app *ui, const audio_devices *devices)
-{
-    for (size_t index = 0; index < devices->count; index++) {
-        const audio_device *device = &devices->items[index];
-        if (device->outputs > 0 &&
-            strcmp(playback_pick(devices, device).route_name, ui->stored.output) == 0)
-            turn_to(ui, devices, device);
-    }
-}
-
 thock_status playback_find_output_in(app *ui, const audio_devices *devices, thock_error *error)
 {
+    output_state *output = &ui->output;
     const audio_device *device = NULL;
     thock_status status = audio_choose_output_or_virtual(devices, ui->options->route.output,
                                                          &device, &ui->outcome->notices, error);
     if (status != THOCK_OK)
         return status;
-    ui->output.route = ui->options->route;
-    ui->output.device = *device;
-    if (device->simulated && !ui->output.route.output)
-        ui->output.route.output = ui->output.route.input = AUDIO_VIRTUAL_DEVICE;
-    thock_copy_text(ui->output.games_output, sizeof ui->output.games_output, device->name);
-    if (!ui->options->route.output && !device->simulated && ui->driver->guides) {
-        note_games_output(ui);
-        return_to_the_choice(ui, devices);
-    }
+    output->route = ui->options->route;
+    output->device = *device;
+    output->was_picked = false;
+    if (device->simulated && !output->route.output)
+        output->route.output = output->route.input = AUDIO_VIRTUAL_DEVICE;
+    thock_copy_text(output->games_output, sizeof output->games_output, device->name);
     return THOCK_OK;
 }
 
 thock_status playback_find_output(app *ui, thock_error *error)
 {
     audio_devices devices;
+    calibrator_close(ui->sound);
     thock_status status = audio_list_devices(&devices, error);
-    ui->output.looked_ns = thock_now_ns();
     return status == THOCK_OK ? playback_find_output_in(ui, &devices, error) : status;
+}
+
+bool playback_follow_system(app *ui)
+{
+    output_state *output = &ui->output;
+    if (!output->system)
+        return false;
+    (void)system_output_wait(output->system, 0);
+    const char *name = system_output_name(output->system);
+    if (!name[0] || strcmp(name, output->games_output) == 0)
+        return false;
+    (void)playback_find_output(ui, NULL);
+    thock_copy_text(output->games_output, sizeof output->games_output, name);
+    return true;
 }
 
 void playback_choose_output(app *ui, const audio_devices *devices, const audio_device *device)
 {
+    output_state *output = &ui->output;
     calibrator_close(ui->sound);
-    turn_to(ui, devices, device);
-    if (!device->simulated)
-        app_keep_output(ui, ui->output.route_name);
+    thock_copy_text(output->route_name, sizeof output->route_name,
+                    playback_pick(devices, device).route_name);
+    /* A real device and the virtual one cannot share a stream. */
+    if (device->simulated != output->device.simulated)
+        output->route.input = NULL;
+    output->route.output = output->route_name;
+    output->device = *device;
+    output->was_picked = true;
+}
+
+/* By its whole name, since that may be a part of another device's. */
+thock_status playback_choose_output_of(app *ui, const thock_profile *profile, thock_error *error)
+{
+    audio_devices devices;
+    calibrator_close(ui->sound);
+    thock_status status = audio_list_devices(&devices, error);
+    if (status != THOCK_OK)
+        return status;
+    const audio_device *found = NULL;
+    for (const audio_device *device = devices.items; device < devices.items + devices.count;
+         device++)
+        if (device->outputs > 0 && strcmp(device->name, profile->output) == 0 &&
+            (!found || strcmp(device->host_api, profile->host_api) == 0))
+            found = device;
+    if (!found)
+        return THOCK_FAIL(error, THOCK_NO_DEVICE,
+                          "“%s” is not connected. Connect it, and try again.", profile->output);
+    playback_choose_output(ui, &devices, found);
+    return THOCK_OK;
 }
 
 bool playback_open(app *ui)

@@ -4,17 +4,20 @@
 
 #include "ui/screen/app.h"
 
-/* Looks at the devices afresh, with no stream open, and settles on an output: the one that was
- * asked for, the one that the player chose, the one that games use, or else the virtual one.
- * A choice lasts until the system turns to another output. */
+/* Closes the output, looks at the devices afresh, and settles on the one that was asked for, the
+ * one that games use, or else the virtual one. */
 thock_status playback_find_output(app *ui, thock_error *error);
 thock_status playback_find_output_in(app *ui, const audio_devices *devices, thock_error *error);
+
+/* Keeps ui->output.games_output up to date, and says whether it changed. Cheap unless it did. */
+bool playback_follow_system(app *ui);
 
 /* `device` is one of `devices`. */
 picked_device playback_pick(const audio_devices *devices, const audio_device *device);
 
-/* It is opened by the next playback_open, and a real one is kept for the next start. */
+/* It is opened by the next playback_open. */
 void playback_choose_output(app *ui, const audio_devices *devices, const audio_device *device);
+thock_status playback_choose_output_of(app *ui, const thock_profile *profile, thock_error *error);
 
 /* Both open the output if need be. On failure, ui->output.trouble says why. */
 bool playback_open(app *ui);

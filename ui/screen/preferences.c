@@ -29,19 +29,18 @@ static thock_status parse(const thock_bytes *text, const char *path, preferences
     double volume_percent = chosen->volume_percent;
     int no_flash = 0;
     int fullscreen = 0;
-    const char *output = "", *games_output = "";
+    int follow_offered = 0;
     json_error_t fault;
     json_t *root = json_loadb(text->data, text->size, 0, &fault);
-    int failed = !root || json_unpack_ex(root, &fault, 0, "{s:F, s?F, s?b, s?b, s?s, s?s}",
-                                         "format", &format, "volume_percent", &volume_percent,
-                                         "no_flash", &no_flash, "fullscreen", &fullscreen, "output",
-                                         &output, "games_output", &games_output);
+    int failed =
+        !root || json_unpack_ex(root, &fault, 0, "{s:F, s?F, s?b, s?b, s?b}", "format", &format,
+                                "volume_percent", &volume_percent, "no_flash", &no_flash,
+                                "fullscreen", &fullscreen, "follow_offered", &follow_offered);
     preferences read = {.volume_percent =
                             (int)clamp(volume_percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT),
                         .no_flash = no_flash,
-                        .fullscreen = fullscreen};
-    thock_copy_text(read.output, sizeof read.output, output);
-    thock_copy_text(read.games_output, sizeof read.games_output, games_output);
+                        .fullscreen = fullscreen,
+                        .follow_offered = follow_offered};
     json_decref(root);
     if (format > FORMAT)
         return THOCK_FAIL(error, THOCK_NEWER_VERSION,
@@ -85,11 +84,9 @@ thock_status preferences_save(const preferences *chosen, thock_error *error)
     if (error_number != 0)
         return thock_file_error(error, "create", folder.text, error_number);
 
-    /* A name that is not UTF-8 cannot be kept, and is left out. */
-    json_t *root = json_pack("{s:i, s:i, s:b, s:b, s:o*, s:o*}", "format", FORMAT, "volume_percent",
+    json_t *root = json_pack("{s:i, s:i, s:b, s:b, s:b}", "format", FORMAT, "volume_percent",
                              chosen->volume_percent, "no_flash", chosen->no_flash, "fullscreen",
-                             chosen->fullscreen, "output", json_string(chosen->output),
-                             "games_output", json_string(chosen->games_output));
+                             chosen->fullscreen, "follow_offered", chosen->follow_offered);
     char text[MAX_FILE_BYTES];
     size_t size = json_dumpb(root, text, sizeof text - 1, JSON_INDENT(2));
     json_decref(root);

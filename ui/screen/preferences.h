@@ -2,7 +2,7 @@
 #ifndef UI_SCREEN_PREFERENCES_H
 #define UI_SCREEN_PREFERENCES_H
 
-#include "measure/device/devices.h"
+#include "calib/support/error.h"
 
 enum { VOLUME_STEP_PERCENT = 10, VOLUME_MAX_PERCENT = 100, VOLUME_USUAL_PERCENT = 80 };
 
@@ -10,8 +10,7 @@ typedef struct {
     int volume_percent;
     bool no_flash;
     bool fullscreen;
-    char output[2 * AUDIO_MAX_NAME_BYTES];   /* as a route names it; "" follows the system */
-    char games_output[AUDIO_MAX_NAME_BYTES]; /* the system's own choice, when thock last looked */
+    bool follow_offered;
 } preferences;
 
 /* Always fills `chosen`, with the defaults if need be. Having no file is no error. */

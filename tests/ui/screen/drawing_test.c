@@ -132,6 +132,11 @@ static void any_text_stays_inside_its_box(void **state)
     }
 }
 
+static menu_row row_at(const void *rows, int index)
+{
+    return ((const menu_row *)rows)[index];
+}
+
 static void a_long_menu_scrolls_to_its_focus(void **state)
 {
     enum { ROWS = 30 };
@@ -140,8 +145,9 @@ static void a_long_menu_scrolls_to_its_focus(void **state)
         rows[row] = (menu_row){.title = "Row"};
     menu list = {.focus = 17};
     scene *frame = new_frame(state, 2 * DESIGN_WIDTH, 2 * DESIGN_HEIGHT);
-    box area = {0, 0, 400, menu_height(rows, 4)};
-    menu_draw(frame, &list, area, rows, ROWS);
+    box area = {0, 0, 400, 200};
+    box rest = area;
+    menu_draw(frame, &list, &rest, &(menu_source){row_at, rows, ROWS, true});
     assert_int_equal(scene_target_at(frame, (point){20, 20})->row, 14);
     assert_int_equal(scene_target_at(frame, (point){20, 2 * area.height - 20})->row, 17);
     assert_null(scene_target_at(frame, (point){20, 2 * area.height + 20}));

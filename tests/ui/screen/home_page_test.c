@@ -1,92 +1,278 @@
-/* What the home page offers as outputs come and go, and the comparison that needs no taps. */
+/* Home as outputs come and go, and the ways from it to games that are right. */
 #include "calib/support/text.h"
+#include "measure/follow/desktop.h"
+#include "tests/support/games.h"
+#include "tests/support/player.h"
 #include "tests/support/round_trips.h"
+#include "tests/support/set_ups.h"
 #include "tests/support/test.h"
 #include "tests/support/window.h"
 #include "ui/screen/pages/device_list.h"
-#include "ui/screen/pages/game_pages.h"
+#include "ui/screen/pages/step_page.h"
 #include "ui/screen/playback.h"
 
 static const char SPEAKERS[] = "Desk Speakers", BUDS[] = "Galaxy Buds", TV[] = "Living room TV";
-static const screen_options NO_FLAGS = {0};
 
-/* The first is the system's default. */
-static const audio_devices *outputs(const char *first, const char *second)
+static thock_profile saved(const char *name)
 {
-    static audio_devices devices;
-    const char *names[] = {first, second};
-    devices.count = 0;
-    for (size_t index = 0; index < 2 && names[index]; index++) {
-        audio_device *device = &devices.items[devices.count++];
-        *device = (audio_device){
-            .host_api = "PulseAudio", .outputs = 2, .rank = 2, .host_default_output = index == 0};
-        thock_copy_text(device->name, sizeof device->name, names[index]);
-    }
-    return &devices;
+    thock_profile profile;
+    assert_int_equal(thock_profile_load(name, &profile, NULL), THOCK_OK);
+    return profile;
 }
 
-/* Starts thock anew, and has it see these in place of the machine's own. */
-static app *start_with(void **state, const audio_devices *devices)
+static void tie(const char *name, const char *output)
 {
-    app *ui = window_restart(state, &NO_FLAGS);
-    assert_int_equal(playback_find_output_in(ui, devices, NULL), THOCK_OK);
-    ui->output.looked_ns = INT64_MAX;
-    window_go(ui, &home_page);
-    return ui;
-}
-
-static void save_profile(const char *name, const char *output, double audio_ms)
-{
-    thock_profile profile = {.audio = {THOCK_METHOD_TAPS, audio_ms, 20}};
-    thock_copy_text(profile.name, sizeof profile.name, name);
+    thock_profile profile = saved(name);
     thock_copy_text(profile.output, sizeof profile.output, output);
     assert_int_equal(thock_profile_save(&profile, NULL), THOCK_OK);
 }
 
-static void it_offers_the_switch_only_when_the_output_has_changed(void **state)
+static void come_home_on(app *ui, const char *output)
 {
-    save_profile("Desk", SPEAKERS, 0);
-    save_profile("Earbuds", BUDS, 180);
-    app *ui = start_with(state, outputs(SPEAKERS, BUDS));
-    assert_shows(ui, "Switch my games");
-    window_inspect(ui, "home");
-
-    ui = start_with(state, outputs(BUDS, SPEAKERS));
-    assert_shows(ui, "Switch to “Earbuds”");
-    window_inspect(ui, "home-offer");
-    PRESS_KEYS(ui, SDLK_RETURN);
-    assert_ptr_equal(ui->page.current, &switch_page);
-    assert_string_equal(ui->guide.profile.name, "Earbuds");
-
-    ui = start_with(state, outputs(TV, NULL));
-    assert_shows(ui, "It has no profile yet");
-    window_inspect(ui, "home-unknown");
-    PRESS(ui, PAD_A);
-    assert_ptr_equal(ui->page.current, &compare_microphone_page);
+    window_put_sound_on(ui, output);
+    window_go(ui, &home_page);
 }
 
-static void a_chosen_output_is_kept_until_the_system_turns_to_another(void **state)
+/* osu!lazer at -7 ms and ITGmania at -9, with no profile. */
+static app *with_games_alone(void **state)
 {
-    const audio_devices *devices = outputs(SPEAKERS, BUDS);
-    playback_choose_output(start_with(state, devices), devices, &devices->items[1]);
-    app *ui = start_with(state, devices);
-    assert_string_equal(ui->output.route.output, BUDS);
+    assert_int_equal(enter_players_home(NULL), 0);
+    static const char *const NAMES[] = {"wired", "earbuds", "tv"};
+    for (size_t index = 0; index < SDL_arraysize(NAMES); index++)
+        assert_int_equal(thock_profile_remove(NAMES[index], NULL), THOCK_OK);
+    return *state;
+}
 
-    assert_int_equal(playback_find_output_in(ui, outputs(SPEAKERS, "Galaxy Buds 2"), NULL),
+/* The earbuds are 180 ms later than the speakers. */
+static app *with_tapped_profiles(void **state)
+{
+    assert_int_equal(enter_players_home(NULL), 0);
+    tie("wired", SPEAKERS);
+    tie("earbuds", BUDS);
+    return *state;
+}
+
+static void place_games_on(const char *profile)
+{
+    thock_switch result;
+    thock_switch_request request = {.to = profile, .from = profile, .write = true};
+    assert_int_equal(thock_switch_games(&request, &result, NULL), THOCK_OK);
+    thock_free_switch(&result);
+}
+
+static void nothing_is_called_right_until_the_player_has_said_where(void **state)
+{
+    app *ui = with_tapped_profiles(state);
+    come_home_on(ui, BUDS);
+    assert_false(window_shows(ui, "✓"));
+    window_inspect(ui, "home-unplaced");
+    PRESS(ui, PAD_A);
+    window_inspect(ui, "switch-from");
+    window_click(ui, "On “wired”");
+    assert_shows(ui, "−7 ms  →  −187 ms");
+    assert_shows(ui, "add 180 ms");
+    window_inspect(ui, "switch-preview");
+    ui->page.shown_ns = WINDOW_JUST_SHOWN;
+    PRESS(ui, PAD_A);
+    assert_offsets(-7, -9);
+    ui->page.shown_ns = 0;
+    PRESS(ui, PAD_A);
+    assert_offsets(-187, -189);
+    window_inspect(ui, "switch-done");
+    PRESS(ui, PAD_A);
+    if (desktop_can_follow()) {
+        assert_ptr_equal(ui->page.current, &follow_page);
+        window_inspect(ui, "follow");
+        PRESS(ui, PAD_B);
+    }
+    assert_shows(ui, "✓ Your games are set for it");
+    window_inspect(ui, "home-right");
+
+    come_home_on(ui, SPEAKERS);
+    assert_shows(ui, "Still set for “earbuds”");
+    window_inspect(ui, "home-elsewhere");
+    PRESS(ui, PAD_A);
+    assert_offsets(-7, -9);
+    window_click(ui, "Undo");
+    assert_offsets(-187, -189);
+    window_inspect(ui, "switch-undone");
+}
+
+static void a_button_that_has_gone_stale_writes_nothing(void **state)
+{
+    app *ui = with_tapped_profiles(state);
+    place_games_on("earbuds");
+    come_home_on(ui, SPEAKERS);
+    assert_shows(ui, "Switch my games");
+    window_put_sound_on(ui, BUDS);
+    PRESS_KEYS(ui, SDLK_RETURN);
+    assert_offsets(-7, -9);
+
+    come_home_on(ui, TV);
+    assert_shows(ui, "Measure this output");
+    window_inspect(ui, "home-unknown");
+}
+
+static void a_new_game_is_asked_about_and_one_that_cannot_follow_comes_first(void **state)
+{
+    app *ui = with_tapped_profiles(state);
+    save_set_up("soundbar", 635, 10, 10);
+    tie("soundbar", TV);
+    place_games_on("wired");
+    install(".project-outfox/Save/Preferences.ini", sample_of("outfox")->before);
+    come_home_on(ui, TV);
+    PRESS(ui, PAD_A);
+    assert_shows(ui, "OutFox feel right?");
+    window_click(ui, "On “wired”");
+    PRESS(ui, PAD_A);
+    assert_shows(ui, "1 game was not changed");
+    assert_true(window_place_of(ui, "does not go that far").y < window_place_of(ui, "ITGmania").y);
+    assert_offsets(-7, -659);
+    window_inspect(ui, "switch-problem");
+    PRESS(ui, PAD_Y);
+    window_inspect(ui, "switch-details");
+    come_home_on(ui, TV);
+    assert_false(window_shows(ui, "Your games are set"));
+    window_inspect(ui, "home-problem");
+}
+
+static void play(app *ui, simulated_player player)
+{
+    play_step(app_flow(ui), ui->guide.step, &player);
+    window_settle(ui);
+    ((step_view *)ui->state)->finished_ns = 0;
+    PRESS_KEYS(ui, SDLK_RETURN);
+}
+
+static void a_profile_stays_with_its_output(void **state)
+{
+    app *ui = with_tapped_profiles(state);
+    come_home_on(ui, SPEAKERS);
+    window_click(ui, "Profiles");
+    window_inspect(ui, "profiles");
+    window_click(ui, "earbuds");
+    window_click(ui, "Check it");
+    assert_shows(ui, "“Galaxy Buds” is not connected");
+    window_inspect(ui, "trouble");
+
+    PRESS(ui, PAD_A);
+    ui->guide.button = (tap_button){.id = SDL_SCANCODE_SPACE};
+    guide_start_at(&ui->guide, STEP_CHECK);
+    window_go(ui, &output_page);
+    PRESS(ui, PAD_A);
+    assert_true(ui->guide.step == STEP_SOUND && !ui->guide.profile.name[0]);
+}
+
+static void one_button_applies_a_first_calibration_to_every_game(void **state)
+{
+    app *ui = with_games_alone(state);
+    come_home_on(ui, BUDS);
+    window_inspect(ui, "home-first");
+    save_set_up(BUDS, 165, 14, 10);
+    tie(BUDS, BUDS);
+    ui->picked.switching = (switch_order){.to = "Galaxy Buds", .is_new_result = true};
+    window_go(ui, &switch_page);
+    assert_shows(ui, "−7 ms  →  −155 ms");
+    window_inspect(ui, "switch-guess");
+    assert_offsets(-7, -9);
+    PRESS(ui, PAD_A);
+    assert_offsets(-155, -155);
+    window_click(ui, "Undo");
+    assert_offsets(-7, -9);
+}
+
+static void hear(app *ui, compared_side side, const char *output, double round_trip_ms)
+{
+    made_up_trip trip = {output, "Webcam", .ms = round_trip_ms, .spread_ms = 1};
+    assert_int_equal(add_round_trip(&ui->guide.comparison.found, side, trip, NULL), THOCK_OK);
+}
+
+static void compare_with_speakers(app *ui, const char *output, double later_ms)
+{
+    hear(ui, COMPARED_NEW, output, 48 + later_ms);
+    hear(ui, COMPARED_USUAL, SPEAKERS, 48);
+    window_go(ui, &compare_result_page);
+}
+
+static void the_microphone_gives_two_profiles_and_moves_the_games(void **state)
+{
+    app *ui = with_games_alone(state);
+    come_home_on(ui, BUDS);
+    compare_with_speakers(ui, BUDS, 175);
+    assert_shows(ui, "175 ms later");
+    window_inspect(ui, "compare-result");
+    PRESS(ui, PAD_B);
+    assert_shows(ui, "Leave without saving?");
+    PRESS(ui, PAD_B, PAD_X);
+    window_click(ui, "Earbuds");
+    PRESS(ui, PAD_A, PAD_A);
+    assert_offsets(-182, -184);
+    assert_string_equal(saved("Earbuds").output, BUDS);
+
+    window_go(ui, &profiles_page);
+    assert_shows(ui, "175 ms later than “Desk Speakers”");
+    PRESS(ui, PAD_A);
+    assert_shows(ui, "175 ms later");
+    assert_false(window_shows(ui, "not measured") || window_shows(ui, "Check it"));
+    window_inspect(ui, "profile-heard");
+}
+
+static void games_stay_as_they_are_while_sound_is_on_the_usual_output(void **state)
+{
+    app *ui = with_games_alone(state);
+    come_home_on(ui, SPEAKERS);
+    compare_with_speakers(ui, BUDS, 175);
+    PRESS(ui, PAD_A);
+    assert_offsets(-7, -9);
+    come_home_on(ui, BUDS);
+    assert_shows(ui, "−7 ms  →  −182 ms");
+}
+
+static void a_tv_gets_its_picture_timed_on_both_screens(void **state)
+{
+    app *ui = with_games_alone(state);
+    come_home_on(ui, TV);
+    compare_with_speakers(ui, TV, 90);
+    window_click(ui, "It is a TV");
+    window_inspect(ui, "compare-picture");
+    ui->guide.button = (tap_button){.id = SDL_SCANCODE_SPACE};
+    PRESS(ui, PAD_A);
+    play(ui, (simulated_player){.display_ms = 75});
+    assert_shows(ui, "Now on your usual screen");
+    PRESS(ui, PAD_A);
+    play(ui, (simulated_player){.display_ms = 15});
+    assert_ptr_equal(ui->page.current, &switch_page);
+    assert_near(saved(TV).video.ms - saved(SPEAKERS).video.ms, 60, 1);
+    assert_string_equal(saved(TV).output, TV);
+    assert_near(saved(TV).round_trip.ms, 138, 0);
+}
+
+static void where_two_profiles_cannot_be_compared_the_button_measures(void **state)
+{
+    app *ui = with_tapped_profiles(state);
+    hear(ui, COMPARED_NEW, TV, 200);
+    hear(ui, COMPARED_USUAL, "Soundbar", 100);
+    assert_int_equal(comparison_save(&ui->guide.comparison.found, TV, "Soundbar", NULL, NULL),
                      THOCK_OK);
-    assert_null(ui->output.route.output);
-    assert_int_equal(playback_find_output_in(ui, outputs(SPEAKERS, BUDS), NULL), THOCK_OK);
-    assert_string_equal(ui->output.device.name, BUDS);
-    assert_int_equal(playback_find_output_in(ui, outputs(TV, BUDS), NULL), THOCK_OK);
-    assert_string_equal(ui->output.device.name, TV);
+    place_games_on("Soundbar");
+    come_home_on(ui, SPEAKERS);
+    assert_shows(ui, "Measure “wired”");
+    window_inspect(ui, "home-unmeasured");
+    PRESS(ui, PAD_A);
+    assert_ptr_equal(ui->page.current, &compare_microphone_page);
+    assert_string_equal(ui->guide.comparison.wanted_output, SPEAKERS);
+    assert_string_equal(ui->guide.comparison.wanted_microphone, "Webcam");
 }
 
 static void an_output_that_comes_later_takes_over_from_the_virtual_one(void **state)
 {
+    static const screen_options NO_FLAGS = {0};
+    static const audio_devices DEVICES = {.items = {{"Galaxy Buds", "PulseAudio", .outputs = 2,
+                                                     .rank = 2, .host_default_output = true}},
+                                          .count = 1};
     app *ui = window_restart(state, &NO_FLAGS);
     assert_shows(ui, "No sound card was found");
-    window_inspect(ui, "home-virtual");
-    assert_int_equal(playback_find_output_in(ui, outputs(BUDS, NULL), NULL), THOCK_OK);
+    assert_int_equal(playback_find_output_in(ui, &DEVICES, NULL), THOCK_OK);
     assert_true(!ui->output.device.simulated && !ui->output.route.output &&
                 !ui->output.route.input);
 }
@@ -94,7 +280,7 @@ static void an_output_that_comes_later_takes_over_from_the_virtual_one(void **st
 static void the_comparison_refuses_a_monitor_and_can_be_stopped(void **state)
 {
     app *ui = *state;
-    window_click(ui, "Add earbuds");
+    PRESS(ui, PAD_A, PAD_A);
     device_list *found = ui->state;
     found->devices.items[0].is_monitor = true;
     PRESS(ui, PAD_A);
@@ -111,45 +297,20 @@ static void the_comparison_refuses_a_monitor_and_can_be_stopped(void **state)
     assert_shows(ui, "Let the microphone hear it");
 }
 
-static void the_comparison_saves_two_profiles_and_leads_to_the_switch(void **state)
-{
-    app *ui = *state;
-    save_profile("Desk", SPEAKERS, -30);
-    output_comparison *found = &ui->guide.comparison.found;
-    assert_int_equal(add_round_trip(found, COMPARED_NEW,
-                                    (made_up_trip){BUDS, "Webcam", .ms = 231, .spread_ms = 2},
-                                    NULL),
-                     THOCK_OK);
-    assert_int_equal(add_round_trip(found, COMPARED_USUAL,
-                                    (made_up_trip){SPEAKERS, "Webcam", .ms = 48, .spread_ms = 1},
-                                    NULL),
-                     THOCK_OK);
-    window_go(ui, &compare_result_page);
-    assert_shows(ui, "“Galaxy Buds” against “Desk”");
-    assert_shows(ui, "183 ms later");
-    assert_shows(ui, "give or take 4 ms");
-    window_inspect(ui, "compare-result");
-    PRESS(ui, PAD_B);
-    assert_shows(ui, "Leave without saving?");
-
-    PRESS(ui, PAD_B, PAD_RIGHT, PAD_A);
-    window_inspect(ui, "compare-name");
-    window_click(ui, "Earbuds");
-    window_click(ui, "Save both");
-    assert_true(ui->page.current == &switch_page && !app_has_unsaved_results(ui));
-    thock_profile saved;
-    assert_int_equal(thock_profile_load("Earbuds", &saved, NULL), THOCK_OK);
-    assert_near(saved.round_trip.ms, 231, 0);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        WINDOW_TEST(a_chosen_output_is_kept_until_the_system_turns_to_another),
-        WINDOW_TEST(it_offers_the_switch_only_when_the_output_has_changed),
+        WINDOW_TEST(nothing_is_called_right_until_the_player_has_said_where),
+        WINDOW_TEST(a_button_that_has_gone_stale_writes_nothing),
+        WINDOW_TEST(a_new_game_is_asked_about_and_one_that_cannot_follow_comes_first),
+        WINDOW_TEST(a_profile_stays_with_its_output),
+        WINDOW_TEST(one_button_applies_a_first_calibration_to_every_game),
+        WINDOW_TEST(the_microphone_gives_two_profiles_and_moves_the_games),
+        WINDOW_TEST(games_stay_as_they_are_while_sound_is_on_the_usual_output),
+        WINDOW_TEST(a_tv_gets_its_picture_timed_on_both_screens),
+        WINDOW_TEST(where_two_profiles_cannot_be_compared_the_button_measures),
         WINDOW_TEST(an_output_that_comes_later_takes_over_from_the_virtual_one),
         WINDOW_TEST(the_comparison_refuses_a_monitor_and_can_be_stopped),
-        WINDOW_TEST(the_comparison_saves_two_profiles_and_leads_to_the_switch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* The pages, walked by controller, keyboard, mouse and touch, with SDL drawing into memory. */
 #include "calib/support/text.h"
+#include "tests/support/scratch.h"
 #include "tests/support/test.h"
 #include "tests/support/window.h"
 
@@ -15,7 +16,10 @@ static void every_step_can_be_skipped_and_nothing_simulated_is_saved(void **stat
 {
     app *ui = *state;
     assert_shows(ui, "Simulated");
+    window_inspect(ui, "home-virtual");
     PRESS(ui, PAD_A);
+    window_inspect(ui, "add");
+    PRESS(ui, PAD_DOWN, PAD_A);
     window_inspect(ui, "output");
     PRESS(ui, PAD_A);
     assert_ptr_equal(ui->page.current, &microphone_page);
@@ -32,18 +36,10 @@ static void every_step_can_be_skipped_and_nothing_simulated_is_saved(void **stat
     assert_true(ui->ended && ui->failure.status == THOCK_OK);
 }
 
-static void it_asks_for_the_set_up_and_dials_from_its_offsets(void **state)
+static void open_profile(app *ui, const char *name)
 {
-    app *ui = *state;
-    save_profile("TV");
-    PRESS_KEYS(ui, SDLK_RETURN, SDLK_RETURN);
-    assert_shows(ui, "Which set-up is this?");
-    window_inspect(ui, "profiles");
-    PRESS_KEYS(ui, SDLK_UP, SDLK_RETURN);
-    assert_shows(ui, "130 ms late");
-    window_inspect(ui, "profile");
-    PRESS_KEYS(ui, SDLK_DOWN, SDLK_DOWN, SDLK_RETURN, SDLK_SPACE, SDLK_LEFT);
-    assert_shows(ui, "+89 ms");
+    window_go(ui, &profiles_page);
+    window_click(ui, name);
 }
 
 static void a_profile_is_removed_only_when_confirmed(void **state)
@@ -51,11 +47,37 @@ static void a_profile_is_removed_only_when_confirmed(void **state)
     app *ui = *state;
     thock_profile profile;
     save_profile("TV");
-    PRESS(ui, PAD_DOWN, PAD_A, PAD_A, PAD_X, PAD_X, PAD_B);
+    open_profile(ui, "TV");
+    window_inspect(ui, "profile");
+    PRESS(ui, PAD_UP, PAD_A, PAD_A, PAD_A, PAD_B);
     assert_int_equal(thock_profile_load("TV", &profile, NULL), THOCK_OK);
-    PRESS(ui, PAD_X, PAD_A);
+    PRESS(ui, PAD_A, PAD_RIGHT, PAD_A);
     assert_int_equal(thock_profile_load("TV", &profile, NULL), THOCK_NOT_FOUND);
     assert_shows(ui, "You have none yet");
+}
+
+static void a_profile_is_typed_in_and_renamed(void **state)
+{
+    app *ui = *state;
+    thock_profile profile;
+    save_profile("TV");
+    window_put_sound_on(ui, "Soundbar");
+    window_go(ui, &add_page);
+    window_click(ui, "By typing it in");
+    window_inspect(ui, "name");
+    PRESS_KEYS(ui, SDLK_RETURN);
+    window_type(ui, "12x0,5");
+    window_inspect(ui, "type-in");
+    PRESS_KEYS(ui, SDLK_RETURN);
+    window_click(ui, "Rename");
+    window_click(ui, "TV");
+    assert_ptr_equal(ui->page.current, &name_page);
+    window_type(ui, "Den");
+    PRESS_KEYS(ui, SDLK_SPACE, SDLK_RETURN);
+    assert_int_equal(thock_profile_load("Soundbar", &profile, NULL), THOCK_NOT_FOUND);
+    assert_int_equal(thock_profile_load("Den", &profile, NULL), THOCK_OK);
+    assert_near(profile.audio.ms, 120.5, 0);
+    assert_true(!profile.video.method && strcmp(profile.output, "Soundbar") == 0);
 }
 
 static void settings_are_changed_by_touch_and_kept(void **state)
@@ -64,18 +86,17 @@ static void settings_are_changed_by_touch_and_kept(void **state)
     save_profile("TV");
     window_touch(ui, "More");
     window_inspect(ui, "more");
-    window_touch(ui, "Settings");
-    window_inspect(ui, "settings");
+    window_touch(ui, "Volume");
     PRESS(ui, PAD_LEFT);
     window_touch(ui, "Flashes");
     window_touch(ui, "Home");
-    assert_ptr_equal(ui->page.current, &home_page);
     window_click(ui, "Profiles");
     window_click(ui, "TV");
     window_click(ui, "Fine-tune");
     window_click(ui, "Continue");
     window_click(ui, "Start");
-    assert_shows(ui, "before the ball lands");
+    assert_shows(ui, "+90 ms");
+    assert_shows(ui, "ball");
     preferences kept;
     assert_int_equal(preferences_load(&kept, NULL), THOCK_OK);
     assert_true(kept.no_flash && kept.volume_percent == VOLUME_USUAL_PERCENT - VOLUME_STEP_PERCENT);
@@ -88,20 +109,42 @@ static void the_developers_pages_open_and_close(void **state)
     PRESS(ui, PAD_UP, PAD_A, PAD_DOWN);
     assert_shows(ui, "Audio clock");
     assert_shows(ui, "Simulated");
-    PRESS(ui, PAD_B, PAD_A, PAD_DOWN, PAD_A, PAD_A);
+    PRESS(ui, PAD_B);
+    window_click(ui, "More");
+    window_click(ui, "Loopback test");
+    window_inspect(ui, "loopback");
+    PRESS(ui, PAD_A);
     assert_shows(ui, "Played");
     PRESS(ui, PAD_B);
     assert_ptr_equal(ui->page.current, &home_page);
+}
+
+static void a_dropped_file_that_is_no_video_gets_the_reason(void **state)
+{
+    app *ui = *state;
+    const char *path = scratch_write_text("notes.txt", "no video");
+    window_send(ui, (SDL_Event){.drop = {SDL_DROPFILE, .file = SDL_strdup(path)}});
+    assert_ptr_equal(ui->page.current, &video_page);
+    while (window_shows(ui, "Watching it"))
+        window_settle(ui);
+    assert_shows(ui, "notes.txt");
+    assert_false(window_shows(ui, "The sound comes"));
+    PRESS(ui, PAD_B);
+    window_click(ui, "More");
+    window_click(ui, "Check a video");
+    assert_shows(ui, "Drop a video here");
+    window_inspect(ui, "video-wanted");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(every_step_can_be_skipped_and_nothing_simulated_is_saved),
-        WINDOW_TEST(it_asks_for_the_set_up_and_dials_from_its_offsets),
         WINDOW_TEST(a_profile_is_removed_only_when_confirmed),
+        WINDOW_TEST(a_profile_is_typed_in_and_renamed),
         WINDOW_TEST(settings_are_changed_by_touch_and_kept),
         WINDOW_TEST(the_developers_pages_open_and_close),
+        WINDOW_TEST(a_dropped_file_that_is_no_video_gets_the_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

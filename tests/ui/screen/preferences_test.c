@@ -19,23 +19,20 @@ static void a_file_from_an_editor_reads_like_ours(void **state)
     assert_int_equal(preferences_load(&chosen, NULL), THOCK_OK);
     assert_true(chosen.volume_percent == 100 && chosen.fullscreen && !chosen.no_flash);
 
-    assert_int_equal(
-        preferences_save(&(preferences){30, true, false, "Büro \"TV\"", "broken \xFF"}, NULL),
-        THOCK_OK);
+    assert_int_equal(preferences_save(&(preferences){30, true, false, true}, NULL), THOCK_OK);
     assert_int_equal(preferences_load(&chosen, NULL), THOCK_OK);
     assert_true(chosen.volume_percent == 30 && !chosen.fullscreen && chosen.no_flash);
-    assert_string_equal(chosen.output, "Büro \"TV\"");
-    assert_string_equal(chosen.games_output, "");
+    assert_true(chosen.follow_offered);
 }
 
-static void the_first_releases_file_still_opens(void **state)
+static void an_earlier_releases_file_still_opens(void **state)
 {
     (void)state;
     preferences chosen;
     write_settings("{\n  \"format\": 1,\n  \"volume_percent\": 40,\n  \"no_flash\": true,\n"
-                   "  \"fullscreen\": false\n}\n");
+                   "  \"fullscreen\": false,\n  \"output\": \"TV\", \"games_output\": \"\"\n}\n");
     assert_int_equal(preferences_load(&chosen, NULL), THOCK_OK);
-    assert_true(chosen.volume_percent == 40 && chosen.no_flash && !chosen.output[0]);
+    assert_true(chosen.volume_percent == 40 && chosen.no_flash && !chosen.follow_offered);
 }
 
 static void a_file_that_does_not_load_is_kept_and_turns_flashes_off(void **state)
@@ -74,7 +71,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_file_is_not_taken_for_a_profile),
-        cmocka_unit_test(the_first_releases_file_still_opens),
+        cmocka_unit_test(an_earlier_releases_file_still_opens),
         cmocka_unit_test(a_file_from_an_editor_reads_like_ours),
         cmocka_unit_test(a_file_that_does_not_load_is_kept_and_turns_flashes_off),
     };

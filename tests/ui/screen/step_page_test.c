@@ -206,7 +206,7 @@ static void no_run_of_red_frets_loses_a_result(void **state)
     assert_true(ui->page.current == &result_page && app_has_new_offsets(ui) && !ui->ended);
     assert_shows(ui, "hit sounds");
     window_inspect(ui, "result");
-    PRESS(ui, PAD_A);
+    PRESS(ui, PAD_Y);
     window_inspect(ui, "name");
     PRESS(ui, PAD_B, PAD_B, PAD_RIGHT, PAD_A);
     assert_true(ui->page.current == &home_page && !app_has_unsaved_results(ui));

@@ -3,39 +3,17 @@
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
 
-enum { PLAIN_ROW_HEIGHT = 52, DETAILED_ROW_HEIGHT = 70, ARROW_WIDTH = 36, VALUE_WIDTH = 84 };
-enum { WIDEST_CHOICE = 300 };
-
-bool menu_act(menu *list, int count, const input_event *event)
-{
-    if (count == 0)
-        return false;
-    if (event->placed && event->row != NO_ROW)
-        list->focus = event->row;
-    list->focus = SDL_clamp(list->focus, 0, count - 1);
-    if (event->control == CONTROL_UP)
-        list->focus = (list->focus + count - 1) % count;
-    if (event->control == CONTROL_DOWN)
-        list->focus = (list->focus + 1) % count;
-    return event->control == CONTROL_CONFIRM || event->control == CONTROL_SPACE;
-}
-
-static double row_pitch(const menu_row *row)
-{
-    return (row->detail ? DETAILED_ROW_HEIGHT : PLAIN_ROW_HEIGHT) + SPACE_SMALL;
-}
-
-double menu_height(const menu_row *row, int count)
-{
-    return count * row_pitch(row) - SPACE_SMALL;
-}
+enum { PLAIN_ROW_HEIGHT = 44, DETAILED_ROW_HEIGHT = 70, ROW_GAP = 6, TITLE_SIZE = 20 };
+enum { ARROW_WIDTH = 36, VALUE_WIDTH = 130 };
 
 static void draw_value(scene *frame, box *area, const menu_row *row, int index, colour ink)
 {
     text_style style = inked(TEXT_LABEL, ink);
     if (!row->adjustable) {
-        double width = fmin(scene_string_width(frame, style, row->value), area->width / 2);
-        text_line(frame, box_cut_right(area, width), style, row->value);
+        double width = fmax(scene_string_width(frame, style, row->value) + STROKE,
+                            row->note ? VALUE_WIDTH / 2 : 0);
+        text_line(frame, box_cut_right(area, fmin(width, area->width / 2)), flush_right(style),
+                  row->value);
         box_cut_right(area, SPACE);
         return;
     }
@@ -46,11 +24,12 @@ static void draw_value(scene *frame, box *area, const menu_row *row, int index, 
     widget_chevron(frame, box_middle(more), (point){SPACE_TINY, 0}, ink);
     scene_add_target(frame, less, CONTROL_LEFT, index);
     scene_add_target(frame, more, CONTROL_RIGHT, index);
+    box_cut_right(area, SPACE);
 }
 
 static void draw_field(scene *frame, box area, const menu_row *row, bool in_focus)
 {
-    scene_fill(frame, box_inset(area, -SPACE_SMALL, 0), RADIUS_SMALL, COLOUR_BACKGROUND);
+    scene_fill(frame, box_inset(area, -SPACE_SMALL, -STROKE), RADIUS_SMALL, COLOUR_BACKGROUND);
     box_cut_left(&area, text_line(frame, area, TEXT_HEADING, row->title) + STROKE);
     box caret = box_inset(box_cut_left(&area, STROKE), 0, SPACE_TINY + STROKE);
     if (in_focus)
@@ -60,22 +39,32 @@ static void draw_field(scene *frame, box area, const menu_row *row, bool in_focu
         text_line(frame, area, TEXT_BODY, row->prompt);
 }
 
+/* Amber is what Enter presses, so a row that cannot be pressed shows the focus by an outline. */
 static void draw_row(scene *frame, box area, const menu_row *row, int index, bool in_focus)
 {
-    colour ink = in_focus ? COLOUR_BACKGROUND : COLOUR_TEXT;
-    colour soft_ink = in_focus ? faded(ink, 0.8) : COLOUR_MUTED;
-    scene_fill(frame, area, RADIUS, in_focus ? COLOUR_AMBER : COLOUR_PANEL);
-    scene_add_target(frame, area, CONTROL_CONFIRM, index);
+    bool is_lit = in_focus && row->pressable;
+    colour ink = is_lit ? COLOUR_BACKGROUND : COLOUR_TEXT;
+    colour soft_ink = is_lit ? faded(ink, 0.8) : COLOUR_MUTED;
+    colour tint = row->tint && !is_lit ? row->tint : soft_ink;
+    scene_fill(frame, area, RADIUS, is_lit ? COLOUR_AMBER : COLOUR_PANEL);
+    if (in_focus && !is_lit)
+        scene_outline(frame, area, RADIUS, STROKE, COLOUR_AMBER);
+    scene_add_target(frame, area, row->pressable ? CONTROL_CONFIRM : CONTROL_POINT, index);
     area = box_inset(area, SPACE + SPACE_TINY, SPACE_SMALL);
     if (row->value)
-        draw_value(frame, &area, row, index, in_focus ? ink : soft_ink);
+        draw_value(frame, &area, row, index,
+                   row->note || (row->adjustable && !row->tint) ? ink : tint);
     if (row->detail)
         text_line(frame, box_cut_bottom(&area, SPACE_LARGE), inked(TEXT_SMALL, soft_ink),
                   row->detail);
-    if (row->prompt)
+    if (row->prompt) {
         draw_field(frame, area, row, in_focus);
-    else
-        text_line(frame, area, inked(TEXT_HEADING, ink), row->title);
+        return;
+    }
+    text_style style = {TITLE_SIZE, WEIGHT_BOLD, ink, ALIGN_LEFT};
+    box_cut_left(&area, text_line(frame, area, style, row->title) + SPACE);
+    if (row->note)
+        text_line(frame, area, flush_right(inked(TEXT_SMALL, tint)), row->note);
 }
 
 /* Its two halves step the focus, for a finger. */
@@ -90,62 +79,25 @@ static void draw_scroll_bar(scene *frame, box area, const menu *list, int shown,
     scene_add_target(frame, area, CONTROL_DOWN, NO_ROW);
 }
 
-void menu_draw_from(scene *frame, menu *list, box *area, const menu_source *source)
+void menu_draw(scene *frame, menu *list, box *area, const menu_source *source)
 {
     int count = source->count;
     if (count == 0)
         return;
     menu_row top = source->row_at(source->context, 0);
-    double pitch = row_pitch(&top);
-    int shown = SDL_clamp((int)((area->height + SPACE_SMALL + 1) / pitch), 1, count);
+    double pitch = (top.detail ? DETAILED_ROW_HEIGHT : PLAIN_ROW_HEIGHT) + ROW_GAP;
+    int shown = SDL_clamp((int)((area->height + ROW_GAP + 1) / pitch), 1, count);
     list->focus = SDL_clamp(list->focus, 0, count - 1);
     list->first = SDL_clamp(list->first, list->focus - shown + 1, list->focus);
     list->first = SDL_min(list->first, count - shown);
-    box rows = box_cut_top(area, shown * pitch - SPACE_SMALL);
+    box rows = box_cut_top(area, shown * pitch - ROW_GAP);
     box_cut_top(area, SPACE_SMALL);
     if (shown < count)
         draw_scroll_bar(frame, box_cut_right(&rows, SPACE_LARGE), list, shown, count);
     for (int index = list->first; index < list->first + shown; index++) {
         box place = box_cut_top(&rows, pitch);
-        place.height -= SPACE_SMALL;
+        place.height -= ROW_GAP;
         menu_row row = source->row_at(source->context, index);
         draw_row(frame, place, &row, index, source->has_focus && index == list->focus);
-    }
-}
-
-static menu_row row_in_array(const void *context, int index)
-{
-    return ((const menu_row *)context)[index];
-}
-
-void menu_draw(scene *frame, menu *list, box area, const menu_row *rows, int count)
-{
-    menu_draw_from(frame, list, &area, &(menu_source){row_in_array, rows, count, true});
-}
-
-bool choices_act(menu *list, int count, const input_event *event)
-{
-    input_event turned = *event;
-    if (event->control == CONTROL_LEFT || event->control == CONTROL_RIGHT)
-        turned.control = event->control == CONTROL_LEFT ? CONTROL_UP : CONTROL_DOWN;
-    return menu_act(list, count, &turned);
-}
-
-void choices_draw(scene *frame, const menu *list, box *area, const char *const *labels, int count)
-{
-    box row = box_cut_bottom(area, PLAIN_ROW_HEIGHT + SPACE);
-    row = box_around(box_middle(row), fmin(row.width, count * WIDEST_CHOICE), PLAIN_ROW_HEIGHT);
-    text_style style = centred(TEXT_HEADING);
-    for (int index = 0; index < count; index++)
-        while (style.size > TEXT_LABEL.size &&
-               scene_string_width(frame, style, labels[index]) > row.width / count - SPACE_EDGE)
-            style.size--;
-    for (int index = 0; index < count; index++) {
-        box button = box_column(row, index, count, SPACE_SMALL);
-        bool in_focus = index == list->focus;
-        scene_fill(frame, button, RADIUS, in_focus ? COLOUR_AMBER : COLOUR_RAISED);
-        text_line(frame, button, inked(style, in_focus ? COLOUR_BACKGROUND : COLOUR_TEXT),
-                  labels[index]);
-        scene_add_target(frame, button, CONTROL_CONFIRM, index);
     }
 }

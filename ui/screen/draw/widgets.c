@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { PILL_HEIGHT = 28, BUTTON_HEIGHT = 52, METER_LAMPS = 30, METER_LOUD_LAMPS = 3 };
+enum { PILL_HEIGHT = 28, METER_LAMPS = 30, METER_LOUD_LAMPS = 3 };
 static const double METER_FLOOR_DB = -60;
 static const double TINT_OPACITY = 0.13;
 
@@ -61,16 +61,6 @@ void widget_badge(scene *frame, box *area, colour tint, const char *text)
     scene_fill(frame, place, PILL_HEIGHT, faded(tint, TINT_OPACITY));
     text_line(frame, place, style, text);
     box_cut_right(area, SPACE_SMALL);
-}
-
-void widget_button(scene *frame, box area, const char *label, control key)
-{
-    text_style style = centred(inked(TEXT_HEADING, COLOUR_BACKGROUND));
-    box button = box_around(
-        box_middle(area), scene_string_width(frame, style, label) + 4 * SPACE_EDGE, BUTTON_HEIGHT);
-    scene_fill(frame, button, RADIUS, COLOUR_AMBER);
-    text_line(frame, button, style, label);
-    scene_add_target(frame, button, key, NO_ROW);
 }
 
 double widget_key_width(const scene *frame, text_style style, const char *name)

@@ -20,10 +20,6 @@ void widget_figure(scene *frame, box area, colour tint, const char *caption, con
 /* A word in a pill, from the right. */
 void widget_badge(scene *frame, box *area, colour tint, const char *text);
 
-/* The page's one main button, in the middle of `area`. */
-enum { BUTTON_ROW_HEIGHT = 76 };
-void widget_button(scene *frame, box area, const char *label, control key);
-
 /* A key cap, from the left. Returns where it is. */
 box widget_key(scene *frame, box *area, text_style style, const char *name);
 double widget_key_width(const scene *frame, text_style style, const char *name);

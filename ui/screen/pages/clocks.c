@@ -1,4 +1,5 @@
 /* The developer's view: the game loop live, and who owns each click's delay. */
+#include "ui/results/clocks.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/notices/notices.h"
@@ -180,8 +181,8 @@ static void draw_stage(const app *ui, scene *frame, box area, int64_t frame_ns)
 {
     const clocks_view *view = ui->state;
     area = widget_panel(frame, area);
-    const char *meaning = view->dial_ms > 0   ? "sound earlier"
-                          : view->dial_ms < 0 ? "sound later"
+    const char *meaning = view->dial_ms > 0   ? "for late sound"
+                          : view->dial_ms < 0 ? "for early sound"
                                               : "Shift for 10 ms";
     text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(TEXT_SMALL), meaning);
     text_line(frame, box_cut_bottom(&area, line_height(TEXT_TITLE)), centred(TEXT_TITLE),
@@ -201,8 +202,10 @@ static void draw_verdict(scene *frame, box area, const clocks_view *view, int64_
     size_t turn = (size_t)fmax(0, ms_from_ns(frame_ns - view->started_ns) / WARNING_MS);
     bool warns = turn < notices_shown(notices);
     notice_text warning = notice_shown(notices, turn, NOTICE_FOR_WINDOW);
-    const char *words = warns ? warning.text : view->plot.split.verdict;
-    words = *words ? words : "Listening for the first clicks…";
+    clocks_text verdict = clock_in_words(&view->plot.split);
+    const char *words = warns                            ? warning.text
+                        : view->plot.split.game_ms.n > 0 ? verdict.text
+                                                         : "Listening for the first clicks…";
     text_style style = inked(TEXT_SMALL, warns ? COLOUR_AMBER : COLOUR_TEXT);
     area = box_inset(widget_panel(frame, area), 0, -SPACE_SMALL);
     double height = fmin(area.height, text_paragraph_height(frame, area.width, style, words));

@@ -12,23 +12,6 @@ typedef struct {
     thock_error refusal;
 } devices_view;
 
-static const hint HINTS[] = {{CONTROL_UP, "Choose"},
-                             {CONTROL_CONFIRM, "Continue"},
-                             {CONTROL_TAB, "Look again"},
-                             {CONTROL_BACK, "Home"},
-                             {0}};
-
-/* True when the event picks the device in focus. */
-static bool picks(app *ui, const input_event *event)
-{
-    devices_view *view = ui->state;
-    if (event->control == CONTROL_TAB)
-        app_go(ui, ui->page.current);
-    else if (event->control == CONTROL_BACK)
-        app_leave(ui);
-    return menu_act(&view->found.list, view->found.count, event);
-}
-
 static void enter_microphone(app *ui)
 {
     device_list *found = &((devices_view *)ui->state)->found;
@@ -37,46 +20,50 @@ static void enter_microphone(app *ui)
     for (int row = found->count - 1; row >= 0; row--)
         if (comparison_check_microphone(found->shown[row], NULL) == THOCK_OK &&
             !found->shown[row]->simulated)
-            found->list.focus = row;
+            ui->page.focus.rows.focus = row;
     const audio_device *usual = NULL;
     if (audio_choose_device(&found->devices, ui->output.route.input, AUDIO_INPUT,
                             &ui->output.device, &usual, NULL) == THOCK_OK &&
         comparison_check_microphone(usual, NULL) == THOCK_OK)
-        device_list_focus(found, usual->name);
+        device_list_focus(ui, found, usual->name);
+    device_list_focus(ui, found, ui->guide.comparison.wanted_microphone);
 }
 
-static void act_on_microphone(app *ui, const input_event *event)
+static void pick_microphone(app *ui)
 {
     devices_view *view = ui->state;
-    if (!picks(ui, event))
-        return;
-    const audio_device *microphone = device_list_in_focus(&view->found);
+    const audio_device *microphone = view->found.shown[app_item(ui)];
     if (comparison_check_microphone(microphone, &view->refusal) != THOCK_OK)
         return;
-    ui->guide.comparison =
-        (comparison_way){.microphone = playback_pick(&view->found.devices, microphone)};
+    ui->guide.comparison.microphone = playback_pick(&view->found.devices, microphone);
     app_go(ui, &compare_output_page);
+}
+
+static void microphone_buttons(const app *ui, button_list *list)
+{
+    device_list_add_rows(ui, list, &((const devices_view *)ui->state)->found, pick_microphone,
+                         NULL);
 }
 
 static void draw_microphone(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     devices_view *view = ui->state;
-    page_layout layout = chrome_page_with(ui, frame, HINTS);
+    page_layout layout = chrome_page(ui, frame);
     chrome_comparison_stages(ui, frame, &layout, COMPARISON_MICROPHONE);
     box area = layout.body;
     widget_title(frame, &area, ALIGN_LEFT, "Which microphone may listen?",
-                 "It will hear your new earbuds or TV, and then what you usually play on. The "
-                 "difference is what your games need. No sound is stored.");
+                 "It listens to your new earbuds or TV, and to what you usually play on. A "
+                 "laptop's or a webcam's will do. No sound is stored.");
     if (view->refusal.status != THOCK_OK)
         chrome_message(frame, &area, view->refusal.message);
-    device_list_draw(ui, frame, area, &view->found, NULL);
+    chrome_rows(ui, frame, &area);
 }
 
 const page compare_microphone_page = {.name = "Compare: microphone",
                                       .state_bytes = sizeof(devices_view),
                                       .enter = enter_microphone,
-                                      .act = act_on_microphone,
+                                      .buttons = microphone_buttons,
                                       .draw = draw_microphone};
 
 /* A real microphone cannot hear the virtual output, nor the other way round. */
@@ -96,20 +83,24 @@ static void enter_output(app *ui)
     if (!device_list_look(ui, found, AUDIO_OUTPUT))
         return;
     keep_what_can_be_heard(found, &way->microphone.device);
-    device_list_focus(found, ui->output.games_output);
-    const char *first = way->found.results[COMPARED_NEW].stream.output;
+    device_list_focus(ui, found, ui->output.games_output);
+    int *focus = &ui->page.focus.rows.focus;
     if (way->side == COMPARED_USUAL && found->count > 0 &&
-        strcmp(device_list_in_focus(found)->name, first) == 0)
-        found->list.focus = (found->list.focus + 1) % found->count;
+        strcmp(found->shown[*focus]->name, way->found.results[COMPARED_NEW].stream.output) == 0)
+        *focus = (*focus + 1) % found->count;
+    device_list_focus(ui, found, way->wanted_output);
 }
 
-static void act_on_output(app *ui, const input_event *event)
+static void pick_output(app *ui)
 {
     const device_list *found = &((devices_view *)ui->state)->found;
-    if (!picks(ui, event))
-        return;
-    ui->guide.comparison.output = playback_pick(&found->devices, device_list_in_focus(found));
+    ui->guide.comparison.output = playback_pick(&found->devices, found->shown[app_item(ui)]);
     app_go(ui, &compare_listen_page);
+}
+
+static void output_buttons(const app *ui, button_list *list)
+{
+    device_list_add_rows(ui, list, &((const devices_view *)ui->state)->found, pick_output, NULL);
 }
 
 static void draw_output(app *ui, scene *frame, int64_t frame_ns)
@@ -122,17 +113,16 @@ static void draw_output(app *ui, scene *frame, int64_t frame_ns)
         [COMPARED_USUAL] = {"What do you usually play on?",
                             "Pick the speakers or headphones that your games already feel right "
                             "on. If they share a socket with the first, swap the plugs now."}};
-    devices_view *view = ui->state;
     compared_side side = ui->guide.comparison.side;
-    page_layout layout = chrome_page_with(ui, frame, HINTS);
+    page_layout layout = chrome_page(ui, frame);
     chrome_comparison_stages(ui, frame, &layout, COMPARISON_FIRST_SIDE + (int)side);
     box area = layout.body;
     widget_title(frame, &area, ALIGN_LEFT, WORDS[side][0], WORDS[side][1]);
-    device_list_draw(ui, frame, area, &view->found, NULL);
+    chrome_rows(ui, frame, &area);
 }
 
 const page compare_output_page = {.name = "Compare: output",
                                   .state_bytes = sizeof(devices_view),
                                   .enter = enter_output,
-                                  .act = act_on_output,
+                                  .buttons = output_buttons,
                                   .draw = draw_output};

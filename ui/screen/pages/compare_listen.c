@@ -1,4 +1,5 @@
 /* The comparison without taps measures one output, over several starts of its stream. */
+#include "calib/games/switch.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/screen/chrome.h"
@@ -6,10 +7,10 @@
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"
 
+#include <string.h>
 #include <thock/time.h>
 
-enum { REDRAW_MS = 50, LEVEL_HEIGHT = 96, METER_HEIGHT = 28 };
-enum { START, OTHER_OUTPUT, OTHER_MICROPHONE, CHOICE_COUNT };
+enum { REDRAW_MS = 50, LEVEL_HEIGHT = 96, METER_HEIGHT = 28, PICTURES_HEIGHT = 190 };
 static const double SILENCE_DB = -100, OVERLOAD_DB = -0.1;
 
 typedef struct {
@@ -18,7 +19,6 @@ typedef struct {
     double loudest_db;
     int64_t started_ns, drawn_ns;
     thock_error trouble;
-    menu choices;
 } listen_view;
 
 static void start(app *ui)
@@ -74,6 +74,23 @@ static const char *plain_reason(const listen_view *view, thock_status status,
            "earbuds go silent when they leave your ear: turn that off in their app.";
 }
 
+/* A profile of another output that this microphone has heard before spares the second side. */
+static void turn_to_usual(comparison_way *way)
+{
+    thock_profile usual;
+    char *name = way->names[COMPARED_USUAL];
+    way->side = COMPARED_USUAL;
+    way->wanted_output[0] = '\0';
+    if ((name[0] || thock_games_profile(name)) &&
+        thock_profile_load(name, &usual, NULL) == THOCK_OK &&
+        strcmp(usual.output, way->found.results[COMPARED_NEW].stream.output) != 0) {
+        thock_copy_text(way->wanted_output, sizeof way->wanted_output, usual.output);
+        (void)comparison_reuse(&way->found, name);
+    } else {
+        name[0] = '\0';
+    }
+}
+
 static void conclude(app *ui)
 {
     listen_view *view = ui->state;
@@ -87,7 +104,8 @@ static void conclude(app *ui)
     if (status != THOCK_OK ||
         comparison_add(&way->found, way->side, &result, &notices, &view->trouble) != THOCK_OK)
         return;
-    way->side = COMPARED_USUAL;
+    if (way->side == COMPARED_NEW)
+        turn_to_usual(way);
     app_go(ui, comparison_is_complete(&way->found) ? &compare_result_page : &compare_output_page);
 }
 
@@ -106,27 +124,19 @@ static void poll(app *ui, int64_t now_ns)
         conclude(ui);
 }
 
-/* Another microphone starts the comparison afresh, so it is offered only for the first side. */
-static int choice_count(const app *ui)
+/* Both sides need one microphone, so another is offered only for the first. */
+static void buttons(const app *ui, button_list *list)
 {
-    return ui->guide.comparison.side == COMPARED_NEW ? CHOICE_COUNT : OTHER_MICROPHONE;
-}
-
-static void act(app *ui, const input_event *event)
-{
-    listen_view *view = ui->state;
+    const listen_view *view = ui->state;
     if (view->test) {
-        if (event->control == CONTROL_BACK)
-            stop(ui);
-    } else if (event->control == CONTROL_BACK) {
-        app_leave(ui);
-    } else if (choices_act(&view->choices, choice_count(ui), event)) {
-        if (view->choices.focus == START)
-            start(ui);
-        else
-            app_go(ui, view->choices.focus == OTHER_OUTPUT ? &compare_output_page
-                                                           : &compare_microphone_page);
+        ADD_KEY(list, CONTROL_BACK, "Stop", stop);
+        return;
     }
+    ADD_CHOICE(list, view->trouble.status == THOCK_OK ? "Start" : "Try again", start);
+    ADD_CHOICE(list, "Other output", .opens = &compare_output_page);
+    if (ui->guide.comparison.side == COMPARED_NEW)
+        ADD_CHOICE(list, "Other microphone", .opens = &compare_microphone_page);
+    ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }
 
 static void draw_running(scene *frame, box area, const loopback_progress *progress)
@@ -143,36 +153,78 @@ static void draw_running(scene *frame, box area, const loopback_progress *progre
     widget_bar(frame, box_cut_top(&area, SPACE_SMALL), progress->share_done, COLOUR_TEAL);
 }
 
+static void draw_microphone(scene *frame, point head)
+{
+    point foot = {head.x, head.y + 52};
+    scene_line(frame, head, foot, STROKE_THICK, COLOUR_MUTED);
+    scene_fill(frame, box_around(foot, 36, STROKE_THICK), STROKE, COLOUR_MUTED);
+    scene_fill(frame, box_around(head, 26, 46), 13, COLOUR_TEAL);
+    for (int slit = -1; slit <= 1; slit++)
+        scene_fill(frame, box_around((point){head.x, head.y - 5 + 7 * slit}, 14, STROKE), 0,
+                   COLOUR_PANEL);
+}
+
+/* Its tip touches the microphone. */
+static void draw_earbud(scene *frame, point middle)
+{
+    point bud = {middle.x - 22, middle.y - 20};
+    scene_line(frame, (point){bud.x - 8, bud.y}, (point){bud.x - 14, bud.y + 48}, 11, COLOUR_AMBER);
+    scene_disc(frame, bud, 17, COLOUR_AMBER);
+    scene_fill(frame, box_around((point){bud.x + 21, bud.y}, 16, 18), 7, COLOUR_TEXT);
+    draw_microphone(frame, (point){bud.x + 43, middle.y - 16});
+}
+
+/* A screen, its sound, and the microphone on a sofa. */
+static void draw_room(scene *frame, point middle)
+{
+    point set = {middle.x - 92, middle.y - 12}, seat = {middle.x + 92, middle.y + 38};
+    scene_outline(frame, box_around(set, 96, 60), RADIUS_SMALL, STROKE_THICK, COLOUR_AMBER);
+    scene_fill(frame, box_around((point){set.x, set.y + 40}, 44, STROKE_THICK), STROKE,
+               COLOUR_AMBER);
+    for (int wave = 0; wave < 3; wave++)
+        widget_chevron(frame, (point){middle.x - 22 + 22 * wave, set.y}, (point){3 + wave, 0},
+                       faded(COLOUR_AMBER, 0.8 - 0.2 * wave));
+    scene_fill(frame, box_around((point){seat.x + 6, seat.y + 4}, 92, 20), RADIUS_SMALL,
+               COLOUR_LINE);
+    scene_fill(frame, box_around((point){seat.x + 42, seat.y - 20}, 20, 68), RADIUS_SMALL,
+               COLOUR_LINE);
+    draw_microphone(frame, (point){seat.x - 4, seat.y - 60});
+}
+
+static point draw_caption(scene *frame, box area, const char *kind, const char *instruction)
+{
+    area = widget_panel(frame, area);
+    text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(TEXT_SMALL), instruction);
+    text_line(frame, box_cut_bottom(&area, SPACE_LARGE), centred(TEXT_LABEL), kind);
+    return box_middle(area);
+}
+
 static void draw_ready(const app *ui, scene *frame, box area)
 {
     const listen_view *view = ui->state;
     const comparison_way *way = &ui->guide.comparison;
     bool failed = view->trouble.status != THOCK_OK;
-    const char *const labels[CHOICE_COUNT] = {failed ? "Try again" : "Start", "Other output",
-                                              "Other microphone"};
-    char devices[3 * AUDIO_MAX_NAME_BYTES];
-    thock_print_to(devices, sizeof devices, "Plays on: %s\nListens with: %s",
+    char lead[3 * AUDIO_MAX_NAME_BYTES];
+    thock_print_to(lead, sizeof lead, "Plays on “%s”, and listens with “%s”.",
                    way->output.device.name, way->microphone.device.name);
-    choices_draw(frame, &view->choices, &area, labels, choice_count(ui));
     widget_title(frame, &area, ALIGN_LEFT,
-                 failed ? "No result this time" : "Let the microphone hear it",
-                 "Earbuds or headphones: hold one right against the microphone.\n"
-                 "Speakers or a TV: put the microphone where you sit.");
-    widget_notice(frame, &area, COLOUR_TEAL, devices);
-    if (failed)
-        chrome_message(frame, &area, view->trouble.message);
-    widget_notice(frame, &area, COLOUR_AMBER,
-                  "Take any earbuds out of your ears first: thock plays a hiss that can get loud.");
+                 failed ? "No result this time" : "Let the microphone hear it", lead);
+    chrome_message(frame, &area,
+                   failed ? view->trouble.message
+                          : "Take earbuds out of your ears first: the hiss can get loud.");
+    if (area.height < PICTURES_HEIGHT)
+        return;
+    draw_earbud(frame, draw_caption(frame, box_column(area, 0, 2, SPACE_SMALL),
+                                    "Earbuds or headphones", "Hold one against the microphone"));
+    draw_room(frame, draw_caption(frame, box_column(area, 1, 2, SPACE_SMALL), "Speakers or a TV",
+                                  "Put the microphone where you sit"));
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint running_hints[] = {{CONTROL_BACK, "Stop"}, {0}};
-    static const hint hints[] = {
-        {CONTROL_LEFT, "Choose"}, {CONTROL_CONFIRM, "OK"}, {CONTROL_BACK, "Home"}, {0}};
     const listen_view *view = ui->state;
-    page_layout layout = chrome_page_with(ui, frame, view->test ? running_hints : hints);
+    page_layout layout = chrome_page(ui, frame);
     chrome_comparison_stages(ui, frame, &layout,
                              COMPARISON_FIRST_SIDE + (int)ui->guide.comparison.side);
     if (view->test)
@@ -185,5 +237,5 @@ const page compare_listen_page = {.name = "Compare: listen",
                                   .state_bytes = sizeof(listen_view),
                                   .leave = stop,
                                   .poll = poll,
-                                  .act = act,
+                                  .buttons = buttons,
                                   .draw = draw};

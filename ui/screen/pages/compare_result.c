@@ -1,119 +1,160 @@
-/* What the comparison without taps found, and the two profiles that it goes into. */
-#include "calib/games/difference.h"
-#include "calib/games/switch.h"
+/* What the comparison without taps found, the two profiles that it goes into, and a TV's picture.
+ */
 #include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_pages.h"
+#include "ui/screen/pages/game_parts.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/pages/profile_view.h"
+#include "ui/screen/playback.h"
 
 #include <string.h>
 
-enum { FINISH, RENAME_NEW, RENAME_USUAL, CHOICE_COUNT };
 enum { FIGURE_HEIGHT = 148 };
 
 typedef struct {
     thock_figure difference;
     thock_error trouble;
-    menu choices;
 } result_view;
 
-/* A profile that was made on an output keeps its name. A name such as "default" says nothing. */
-static void suggest_names(comparison_way *way)
+static const char *output_of(const comparison_way *way, int side)
+{
+    return way->found.results[side].stream.output;
+}
+
+/* An output keeps its profile, and a new profile takes its output's name. A name such as "default"
+ * says nothing. */
+static void suggest_name(comparison_way *way, int side)
 {
     static const char *const PLAIN_NAMES[COMPARED_SIDES] = {"Earbuds", "Speakers"};
-    const loopback_result *results = way->found.results;
-    bool on_one_device = strcmp(results[0].stream.output, results[1].stream.output) == 0;
-    for (int side = 0; side < COMPARED_SIDES; side++) {
-        const char *name = results[side].stream.output;
-        thock_profile match;
-        if (on_one_device || thock_output_is_generic(name))
-            name = PLAIN_NAMES[side];
-        else if (thock_profile_match(name, &match, NULL) == THOCK_OK)
-            name = match.name;
-        thock_copy_printable(way->names[side], sizeof way->names[side], name);
-    }
+    const char *name = output_of(way, side);
+    if (way->names[side][0] &&
+        (!name[0] || profile_check_name(way->names[side], name, NULL) == THOCK_OK))
+        return;
+    thock_profile match = profile_of_output(name);
+    bool shares_a_socket = strcmp(name, output_of(way, !side)) == 0;
+    if (match.name[0] && !(shares_a_socket && side == COMPARED_NEW))
+        name = match.name;
+    else if (shares_a_socket || thock_output_is_generic(name))
+        name = PLAIN_NAMES[side];
+    thock_copy_printable(way->names[side], sizeof way->names[side], name);
 }
 
 static void enter(app *ui)
 {
     result_view *view = ui->state;
     comparison_way *way = &ui->guide.comparison;
-    if (!way->names[COMPARED_NEW][0])
-        suggest_names(way);
-    thock_profile from =
-        comparison_profile(&way->found, COMPARED_USUAL, way->names[COMPARED_USUAL]);
-    thock_profile to = comparison_profile(&way->found, COMPARED_NEW, way->names[COMPARED_NEW]);
+    thock_profile profiles[COMPARED_SIDES];
+    for (compared_side side = COMPARED_NEW; side <= COMPARED_USUAL; side++) {
+        suggest_name(way, (int)side);
+        profiles[side] = comparison_profile(&way->found, side, way->names[side]);
+    }
     thock_difference difference;
-    if (thock_profile_difference(&from, &to, &difference, NULL, &view->trouble) == THOCK_OK)
+    if (thock_profile_difference(&profiles[COMPARED_USUAL], &profiles[COMPARED_NEW], &difference,
+                                 NULL, &view->trouble) == THOCK_OK)
         view->difference = difference.sound;
+}
+
+static bool save_both(app *ui)
+{
+    result_view *view = ui->state;
+    comparison_way *way = &ui->guide.comparison;
+    for (int side = 0; side < COMPARED_SIDES; side++)
+        if (output_of(way, side)[0] &&
+            profile_check_name(way->names[side], output_of(way, side), &view->trouble) != THOCK_OK)
+            return false;
+    if (comparison_save(&way->found, way->names[COMPARED_NEW], way->names[COMPARED_USUAL],
+                        &ui->outcome->notices, &view->trouble) != THOCK_OK)
+        return false;
+    (void)thock_profile_load(way->names[COMPARED_NEW], &ui->outcome->saved, NULL);
+    way->found = (output_comparison){0};
+    return true;
+}
+
+/* While sound is still on the usual output, the games stay set for it. */
+static void turn_to_games(app *ui)
+{
+    const comparison_way *way = &ui->guide.comparison;
+    const char *usual = way->names[COMPARED_USUAL];
+    (void)playback_follow_system(ui);
+    bool stays = strcmp(profile_of_output(ui->output.games_output).name, usual) == 0 &&
+                 strcmp(ui->outcome->saved.output, ui->output.games_output) != 0;
+    switch_order *order = switch_to(ui, stays ? usual : way->names[COMPARED_NEW]);
+    char last[THOCK_PROFILE_TEXT_BYTES];
+    if (!thock_games_profile(last)) {
+        thock_copy_text(order->from, sizeof order->from, usual);
+        order->at_once = stays;
+    }
 }
 
 static void save(app *ui)
 {
-    result_view *view = ui->state;
+    if (save_both(ui))
+        turn_to_games(ui);
+}
+
+static void save_a_tv(app *ui)
+{
+    if (!save_both(ui))
+        return;
+    ui->guide.comparison.side = COMPARED_NEW;
+    ui->guide.comparison.is_timing_pictures = true;
+    app_go(ui, &compare_picture_page);
+}
+
+static thock_status take_name(app *ui, const char *name, thock_error *error)
+{
     comparison_way *way = &ui->guide.comparison;
-    const char *to = way->names[COMPARED_NEW], *from = way->names[COMPARED_USUAL];
-    if (comparison_save(&way->found, to, from, &ui->outcome->notices, &view->trouble) != THOCK_OK)
-        return;
-    (void)thock_profile_load(to, &ui->outcome->saved, NULL);
-    way->found = (output_comparison){0};
-    app_toast(ui, "Both are saved");
-    char games_are_on[THOCK_PROFILE_TEXT_BYTES];
-    switch_page_open(ui, to, thock_games_profile(games_are_on) ? NULL : from);
-}
-
-static int choice_count(const app *ui)
-{
-    return comparison_is_simulated(&ui->guide.comparison.found) ? RENAME_NEW : CHOICE_COUNT;
-}
-
-static void act(app *ui, const input_event *event)
-{
-    result_view *view = ui->state;
-    if (event->control == CONTROL_BACK)
-        app_leave(ui);
-    if (!choices_act(&view->choices, choice_count(ui), event))
-        return;
-    if (view->choices.focus != FINISH) {
-        ui->guide.comparison.side =
-            view->choices.focus == RENAME_NEW ? COMPARED_NEW : COMPARED_USUAL;
-        app_go(ui, &compare_name_page);
-    } else if (comparison_is_simulated(&ui->guide.comparison.found)) {
-        app_go(ui, &home_page);
-    } else {
-        save(ui);
+    thock_status status = profile_check_name(name, output_of(way, (int)way->side), error);
+    if (status == THOCK_OK) {
+        thock_copy_text(way->names[way->side], sizeof *way->names, name);
+        app_go(ui, &compare_result_page);
     }
+    return status;
+}
+
+static void ask_name(app *ui)
+{
+    ui->guide.comparison.side = (compared_side)app_item(ui);
+    ui->picked.naming = (name_order){.take = take_name, .back = &compare_result_page};
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const comparison_way *way = &ui->guide.comparison;
+    if (comparison_is_simulated(&way->found)) {
+        ADD_CHOICE(list, "Home", .opens = &home_page, .key = CONTROL_BACK);
+        return;
+    }
+    ADD_CHOICE(list, "Save", save);
+    ADD_CHOICE(list, "It is a TV: save, and time its picture", save_a_tv);
+    ADD_KEY(list, CONTROL_R, "Rename", ask_name, &name_page, .item = COMPARED_NEW);
+    if (!way->found.reuses_usual)
+        ADD_KEY(list, CONTROL_TAB, "Rename the usual one", ask_name, &name_page,
+                .item = COMPARED_USUAL);
+    ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {
-        {CONTROL_LEFT, "Choose"}, {CONTROL_CONFIRM, "OK"}, {CONTROL_BACK, "Leave"}, {0}};
     const result_view *view = ui->state;
     const comparison_way *way = &ui->guide.comparison;
-    bool simulated = comparison_is_simulated(&way->found);
-    const char *const labels[CHOICE_COUNT] = {simulated ? "Home" : "Save both",
-                                              "Rename the new one", "Rename the usual"};
-    char caption[3 * THOCK_PROFILE_TEXT_BYTES];
-    thock_print_to(caption, sizeof caption, "“%s” against “%s”", way->names[COMPARED_NEW],
-                   way->names[COMPARED_USUAL]);
+    char caption[2 * THOCK_PROFILE_TEXT_BYTES];
+    thock_print_to(caption, sizeof caption, "Compared with “%s”", way->names[COMPARED_USUAL]);
     figure_words words = describe_difference(view->difference);
 
-    page_layout layout = chrome_page_with(ui, frame, hints);
+    page_layout layout = chrome_page(ui, frame);
     chrome_comparison_stages(ui, frame, &layout, COMPARISON_SAVE);
     box area = layout.body;
-    choices_draw(frame, &view->choices, &area, labels, choice_count(ui));
-    widget_title(frame, &area, ALIGN_LEFT, "The difference", "");
+    widget_title(frame, &area, ALIGN_LEFT, way->names[COMPARED_NEW], "");
     widget_figure(frame, box_cut_top(&area, FIGURE_HEIGHT), COLOUR_AMBER, caption, words.value,
                   words.detail);
     box_cut_top(&area, SPACE);
     if (view->trouble.status != THOCK_OK)
         chrome_message(frame, &area, view->trouble.message);
-    else if (simulated)
+    else if (comparison_is_simulated(&way->found))
         widget_notice(frame, &area, COLOUR_VIOLET,
                       "Simulated: the virtual device makes no sound, so this is not saved.");
     else
@@ -126,5 +167,66 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
 const page compare_result_page = {.name = "Compare: result",
                                   .state_bytes = sizeof(result_view),
                                   .enter = enter,
-                                  .act = act,
+                                  .buttons = buttons,
                                   .draw = draw};
+
+/* Comes before the sight step on each screen, and after it. The picture's difference needs both. */
+static void enter_picture(app *ui)
+{
+    comparison_way *way = &ui->guide.comparison;
+    if (!ui->guide.steps_done)
+        return;
+    bool was_timed = app_has_new_offsets(ui);
+    thock_error error;
+    if (was_timed && playback_save(ui, way->names[way->side], &error) != THOCK_OK) {
+        app_fail(ui, &error, &compare_picture_page);
+        return;
+    }
+    ui->guide.steps_done = false;
+    flow_reset(app_flow(ui), NULL);
+    thock_profile usual = {0};
+    (void)thock_profile_load(way->names[COMPARED_USUAL], &usual, NULL);
+    (void)thock_profile_load(way->names[COMPARED_NEW], &ui->outcome->saved, NULL);
+    if (!was_timed || usual.video.method)
+        turn_to_games(ui);
+    way->side = COMPARED_USUAL;
+}
+
+/* It is silent, so any output will do. */
+static void time_picture(app *ui)
+{
+    guide *way = &ui->guide;
+    (void)thock_profile_load(way->comparison.names[way->comparison.side], &way->profile, NULL);
+    flow_reset(app_flow(ui), &way->profile);
+    way->output_known = true;
+    guide_start_at(way, STEP_SIGHT);
+    app_go_on(ui);
+}
+
+static void picture_buttons(const app *ui, button_list *list)
+{
+    (void)ui;
+    ADD_CHOICE(list, "It is there", time_picture);
+    ADD_CHOICE(list, "Skip the picture", turn_to_games, .key = CONTROL_BACK);
+}
+
+static void draw_picture(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    box area = chrome_page(ui, frame).body;
+    if (ui->guide.comparison.side == COMPARED_NEW)
+        chrome_card(frame, area, "Put this window on the TV",
+                    "A TV's picture is late too. Turn its Game Mode on. You will then tap along "
+                    "with a bouncing ball, for half a minute.");
+    else
+        chrome_card(frame, area, "Now on your usual screen",
+                    "Move this window back, and tap along once more, so that thock can compare "
+                    "the two.");
+}
+
+const page compare_picture_page = {
+    .name = "Compare: picture",
+    .enter = enter_picture,
+    .buttons = picture_buttons,
+    .draw = draw_picture,
+};

@@ -22,16 +22,11 @@ bool device_list_look(app *ui, device_list *found, audio_direction direction)
     return true;
 }
 
-void device_list_focus(device_list *found, const char *name)
+void device_list_focus(app *ui, const device_list *found, const char *name)
 {
     for (int row = found->count - 1; row >= 0; row--)
         if (strcmp(found->shown[row]->name, name) == 0)
-            found->list.focus = row;
-}
-
-const audio_device *device_list_in_focus(const device_list *found)
-{
-    return found->shown[found->list.focus];
+            ui->page.focus.rows.focus = row;
 }
 
 static const char *remark_on(const app *ui, const device_list *found, const audio_device *device)
@@ -50,15 +45,14 @@ static const char *remark_on(const app *ui, const device_list *found, const audi
     return has_namesake ? device->host_api : NULL;
 }
 
-void device_list_draw(const app *ui, scene *frame, box area, device_list *found,
-                      const audio_device *ticked)
+void device_list_add_rows(const app *ui, button_list *list, const device_list *found,
+                          void (*action)(app *ui), const audio_device *ticked)
 {
-    menu_row rows[AUDIO_MAX_DEVICES];
     for (int row = 0; row < found->count; row++) {
         const audio_device *device = found->shown[row];
-        rows[row] =
-            (menu_row){.title = device->name,
-                       .value = device == ticked ? "✓ In use" : remark_on(ui, found, device)};
+        ADD_ROW(list, device->name, action, .item = row,
+                .value = device == ticked ? "✓ Playing here" : remark_on(ui, found, device));
     }
-    menu_draw(frame, &found->list, area, rows, found->count);
+    ADD_KEY(list, CONTROL_TAB, "Look again", .opens = ui->page.current);
+    ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }

@@ -8,7 +8,6 @@ typedef struct {
     audio_devices devices;
     const audio_device *shown[AUDIO_MAX_DEVICES];
     int count;
-    menu list;
 } device_list;
 
 /* Closes the output, since a new device is seen only then, and looks afresh. On failure it goes to
@@ -16,11 +15,11 @@ typedef struct {
 bool device_list_look(app *ui, device_list *found, audio_direction direction);
 
 /* Puts the focus on the device of that name, if it is there. */
-void device_list_focus(device_list *found, const char *name);
-const audio_device *device_list_in_focus(const device_list *found);
+void device_list_focus(app *ui, const device_list *found, const char *name);
 
-/* `ticked` gets a tick, and may be NULL. */
-void device_list_draw(const app *ui, scene *frame, box area, device_list *found,
-                      const audio_device *ticked);
+/* A row for each, with its index in `shown` as its item, and a key to look again. `ticked` gets a
+ * tick, and may be NULL. */
+void device_list_add_rows(const app *ui, button_list *list, const device_list *found,
+                          void (*action)(app *ui), const audio_device *ticked);
 
 #endif

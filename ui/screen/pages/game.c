@@ -1,24 +1,69 @@
-/* One game: its values now, the new ones, and the ways to choose them. */
+/* One game: its offsets, and the ways to change them. */
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/screen/pages/game_pages.h"
-#include "ui/screen/pages/game_view.h"
+#include "ui/notices/notices.h"
+#include "ui/screen/chrome.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/game_parts.h"
+#include "ui/screen/pages/number_field.h"
 #include "ui/screen/pages/pages.h"
 
 #include <string.h>
-#include <thock/time.h>
 
 enum { MAX_HIT_ERROR_MS = 1000 };
+
+/* Its rows are the game's keys, and then the player's hits. */
+typedef struct {
+    game_details details;
+    thock_profile profile; /* of the games' output, for a first guess */
+    thock_export_request request;
+    thock_export_plan plan;
+    thock_error trouble; /* of the plan */
+    thock_error refusal; /* of the last Apply or Undo */
+    thock_error problem; /* why it cannot follow the output */
+    const char *outcome; /* of one that worked, until the next edit */
+    char set_for[THOCK_PROFILE_TEXT_BYTES];
+    bool can_undo, can_guess;
+    number_field field;
+} game_view;
+
+static int hits_row(const game_view *view)
+{
+    return (int)thock_game_key_count(view->request.game);
+}
+
+/* Whether the game has a settings file that thock has not found. */
+static bool is_lost(const game_view *view)
+{
+    return view->request.game->kind == THOCK_GAME_FILE && view->request.by_hand;
+}
+
+static bool can_apply(const game_view *view)
+{
+    const thock_export_plan *plan = &view->plan;
+    if (view->trouble.status != THOCK_OK || (plan->by_hand && !plan->game->menu))
+        return false;
+    for (size_t i = 0; i < plan->change_count; i++)
+        if (plan->changes[i].relative)
+            return false;
+    return plan->change_count > 0;
+}
+
+/* What the key would be after Apply; NaN if that is unknown. */
+static double new_ms(const game_view *view, size_t key)
+{
+    const thock_export_change *change = thock_change_of(&view->plan, key);
+    if (change)
+        return change->relative ? NAN : change->new_ms;
+    return view->request.typed[key].given ? view->request.typed[key].ms
+                                          : view->plan.present_ms[key];
+}
 
 static void gather_details(game_view *view)
 {
     const thock_export_plan *plan = &view->plan;
     game_details *details = &view->details;
     details->count = 0;
-    if (view->refusal.status != THOCK_OK)
-        details_add(details, "%s", view->refusal.message);
-    if (view->trouble.status != THOCK_OK)
-        details_add(details, "%s", view->trouble.message);
     details_add_all(details, &plan->notices);
     if (plan->path[0])
         details_add(details, "The settings are in %s", plan->path);
@@ -30,213 +75,260 @@ static void gather_details(game_view *view)
     details_add_all(details, &plan->notes);
 }
 
-static thock_status plan_from(app *ui, game_start start)
+static void replan(game_view *view)
 {
-    game_view *view = ui->state;
-    view->start = start;
-    view->request.profile = start == START_PRESENT ? NULL : &ui->guide.profile;
-    view->request.switches = start == START_SWITCH;
-    view->trouble.status = THOCK_OK;
-    thock_status status = thock_plan_export(&view->request, &view->plan, &view->trouble);
+    view->trouble.status = thock_plan_export(&view->request, &view->plan, &view->trouble);
     gather_details(view);
-    return status;
 }
 
-static void forget_edits(game_view *view)
-{
-    memset(view->request.typed, 0, sizeof view->request.typed);
-    view->request.played_late_ms = 0;
-    view->typed[0] = '\0';
-}
-
-static void label_undo(game_view *view)
-{
-    const thock_export_plan *undo = &view->plan;
-    view->undo_label[0] = '\0';
-    if (thock_plan_undo(view->request.game, NULL, &view->plan, NULL) != THOCK_OK ||
-        undo->change_count == 0)
-        return;
-    thock_copy_text(view->undo_label, sizeof view->undo_label, "Undo");
-    if (undo->change_count == 1 && !isnan(undo->changes[0].new_ms))
-        thock_append_to(view->undo_label, sizeof view->undo_label, ": back to %s",
-                        game_ms(undo->changes[0].new_ms).text);
-}
-
-/* Finds the starts that work, and returns the one to suggest: never a first guess where the game
- * has a value that the player trusts and thock can place. */
-static game_start survey(app *ui)
+static void read_standing(app *ui)
 {
     game_view *view = ui->state;
-    const thock_export_plan *plan = &view->plan;
-    forget_edits(view);
-    label_undo(view);
-    view->offered[START_PRESENT] = true;
-    view->has_profile = ui->guide.profile.name[0] != '\0';
-    if (!view->has_profile)
-        return START_PRESENT;
-    thock_status status = plan_from(ui, START_SWITCH);
-    bool is_there = strcmp(plan->from, ui->guide.profile.name) == 0 && !isnan(plan->present_ms[0]);
-    view->offered[START_SWITCH] = strcmp(plan->from, ui->guide.profile.name) != 0 &&
-                                  (status == THOCK_OK || status == THOCK_OUT_OF_RANGE);
-    status = plan_from(ui, START_FIRST_GUESS);
-    view->offered[START_FIRST_GUESS] =
-        thock_game_has_sign(plan->game) && (status == THOCK_OK || status == THOCK_OUT_OF_RANGE);
-    return view->offered[START_SWITCH]                     ? START_SWITCH
-           : view->offered[START_FIRST_GUESS] && !is_there ? START_FIRST_GUESS
-                                                           : START_PRESENT;
+    thock_switch all;
+    (void)thock_games_status(ui->output.games_output, &all, NULL);
+    for (size_t i = 0; i < all.game_count; i++) {
+        if (all.games[i].plan.game != view->request.game || thock_is_step(&all.games[i].plan))
+            continue;
+        thock_copy_text(view->set_for, sizeof view->set_for, all.games[i].plan.from);
+        view->problem = all.games[i].problem;
+    }
+    thock_free_switch(&all);
+}
+
+/* Forgets all edits, and shows the game as it is. */
+static void read_game(app *ui)
+{
+    game_view *view = ui->state;
+    const thock_game *game = ui->picked.game;
+    thock_path path;
+    bool by_hand = !thock_game_find_settings(game, NULL, &path);
+    view->can_undo =
+        thock_plan_undo(game, NULL, &view->plan, NULL) == THOCK_OK && view->plan.change_count > 0;
+    view->request =
+        (thock_export_request){.game = game, .by_hand = by_hand, .profile = &view->profile};
+    replan(view);
+    view->can_guess = view->profile.name[0] && thock_game_has_sign(game) && can_apply(view);
+    view->request.profile = NULL;
+    replan(view);
+    read_standing(ui);
+    view->field = (number_field){0};
+    ui->page.focus = (button_focus){.rows.focus = (int)thock_game_judging_key(game)};
 }
 
 static void enter(app *ui)
 {
     game_view *view = ui->state;
-    const thock_game *game = thock_game_at(ui->picked.game_index);
-    thock_path path;
-    view->request = (thock_export_request){.game = game,
-                                           .by_hand = !thock_game_find_settings(game, NULL, &path)};
-    (void)plan_from(ui, survey(ui));
-    view->rows.focus = FIRST_KEY_ROW + (int)thock_game_judging_key(game);
+    view->profile = profile_of_output(ui->output.games_output);
+    read_game(ui);
     app_set_typing(ui, !app_on_pad(ui));
-    ui->page.shown_ns = thock_now_ns();
 }
 
-/* Writes view->plan, and then shows the game as it has become. */
-static void carry_out(app *ui, const char *outcome)
+static void write_plan(app *ui, const char *outcome)
 {
     game_view *view = ui->state;
-    game_start start = view->start;
-    view->refusal.status = THOCK_OK;
-    if (thock_export_apply(&view->plan, &view->refusal) == THOCK_OK) {
+    view->refusal.status = thock_export_apply(&view->plan, &view->refusal);
+    if (view->refusal.status == THOCK_OK) {
         view->outcome = outcome;
-        (void)survey(ui);
-        start = START_PRESENT;
+        read_game(ui);
+    } else {
+        replan(view);
     }
-    (void)plan_from(ui, start);
-    ui->page.shown_ns = thock_now_ns();
+}
+
+static void apply(app *ui)
+{
+    const game_view *view = ui->state;
+    write_plan(ui, view->plan.by_hand
+                       ? "✓ Noted. thock will give you this game's number when you switch."
+                       : "✓ Applied. Play a song to see how it feels.");
 }
 
 static void undo(app *ui)
 {
     game_view *view = ui->state;
     if (thock_plan_undo(view->request.game, NULL, &view->plan, &view->refusal) == THOCK_OK)
-        carry_out(ui, view->plan.by_hand ? "✓ Undone here. Change it back in the game too."
-                                         : "✓ Undone.");
+        write_plan(ui, view->plan.by_hand ? "✓ Undone here. Change it back in the game too."
+                                          : "✓ Undone.");
     else
-        (void)plan_from(ui, view->start);
+        replan(view);
 }
 
-static void confirm(app *ui, const input_event *event)
+static void begin_edit(game_view *view)
 {
-    game_view *view = ui->state;
-    if (!game_page_was_read(ui, event))
-        return;
-    if (game_can_apply(view))
-        carry_out(ui,
-                  view->plan.by_hand
-                      ? "✓ Noted. thock will give you this game's number when you switch."
-                      : "✓ Applied. Play a song. If your hits lean late or early, say so here.");
-    else
-        app_go(ui, is_lost(view) ? &game_folder_page : &games_page);
-}
-
-static void set_row(app *ui, double value_ms)
-{
-    game_view *view = ui->state;
     view->outcome = NULL;
     view->refusal.status = THOCK_OK;
-    if (view->rows.focus == hits_row(view)) {
-        memset(view->request.typed, 0, sizeof view->request.typed);
-        view->request.played_late_ms = clamp(value_ms, -MAX_HIT_ERROR_MS, MAX_HIT_ERROR_MS);
-        (void)plan_from(ui, START_PRESENT);
-        return;
-    }
-    view->request.typed[view->rows.focus - FIRST_KEY_ROW] = (thock_given_value){true, value_ms};
     view->request.played_late_ms = 0;
-    (void)plan_from(ui, view->start);
 }
 
-static void nudge(app *ui, int step_ms)
+static void guess(app *ui)
 {
     game_view *view = ui->state;
-    view->typed[0] = '\0';
-    if (view->rows.focus == START_ROW) {
-        int start = (int)view->start;
-        do
-            start = (start + START_COUNT + (step_ms < 0 ? -1 : 1)) % START_COUNT;
-        while (!view->offered[start]);
-        forget_edits(view);
-        view->outcome = NULL;
-        view->refusal.status = THOCK_OK;
-        (void)plan_from(ui, (game_start)start);
-    } else if (view->rows.focus == hits_row(view)) {
-        set_row(ui, view->request.played_late_ms + step_ms);
+    begin_edit(view);
+    memset(view->request.typed, 0, sizeof view->request.typed);
+    view->request.profile = &view->profile;
+    replan(view);
+    ui->page.focus.choice = 0;
+}
+
+/* NaN takes the row's edit back. */
+static void set_row(game_view *view, int row, double value_ms)
+{
+    begin_edit(view);
+    if (row == hits_row(view)) {
+        memset(view->request.typed, 0, sizeof view->request.typed);
+        view->request.profile = NULL;
+        if (!isnan(value_ms))
+            view->request.played_late_ms = clamp(value_ms, -MAX_HIT_ERROR_MS, MAX_HIT_ERROR_MS);
     } else {
-        size_t index = (size_t)(view->rows.focus - FIRST_KEY_ROW);
-        const thock_game_key *key = &view->request.game->keys[index];
-        double now_ms = game_new_ms(view, index);
-        set_row(ui, clamp((isnan(now_ms) ? 0 : round(now_ms)) + step_ms, key->min_ms, key->max_ms));
+        view->request.typed[row] = (thock_given_value){!isnan(value_ms), value_ms};
+    }
+    replan(view);
+}
+
+static void turn_hits(app *ui, int by_ms)
+{
+    game_view *view = ui->state;
+    set_row(view, hits_row(view), round(view->request.played_late_ms) + by_ms);
+}
+
+static void turn_key(app *ui, int by_ms)
+{
+    game_view *view = ui->state;
+    const thock_game_key *key = &view->request.game->keys[app_item(ui)];
+    double now_ms = new_ms(view, (size_t)app_item(ui));
+    set_row(view, app_item(ui),
+            clamp((isnan(now_ms) ? 0 : round(now_ms)) + by_ms, key->min_ms, key->max_ms));
+}
+
+static bool take(app *ui, const input_event *event)
+{
+    game_view *view = ui->state;
+    double value_ms = NAN;
+    if (event->control == CONTROL_FOCUS_GAINED) { /* the player may have closed the game */
+        replan(view);
+        read_standing(ui);
+    }
+    if (!number_field_take(ui, &view->field, event, &value_ms))
+        return false;
+    set_row(view, view->field.row, value_ms);
+    ui->page.focus.choice = 0;
+    return true;
+}
+
+static void add_key_row(button_list *list, const game_view *view, size_t key)
+{
+    const thock_export_change *change = thock_change_of(&view->plan, key);
+    figure_text value =
+        change && change->relative ? game_step(change->new_ms) : game_ms(new_ms(view, key));
+    ADD_ROW(list, view->request.game->keys[key].label, .turn = turn_key, .item = (int)key,
+            .value = number_field_text(list, &view->field, (int)key, value.text),
+            .note = change && !isnan(change->old_ms)
+                        ? buttons_text(list, "now %s", game_ms(change->old_ms).text)
+                        : NULL,
+            .tint = change ? COLOUR_AMBER : 0);
+}
+
+static void add_hits_row(button_list *list, const game_view *view)
+{
+    double late_ms = view->request.played_late_ms;
+    const char *words = late_ms == 0 ? "on time"
+                                     : buttons_text(list, "%s %s", game_ms(fabs(late_ms)).text,
+                                                    late_ms < 0 ? "early" : "late");
+    ADD_ROW(list, "My hits average", .turn = turn_hits, .note = "Minus is early, plus is late",
+            .value = number_field_text(list, &view->field, hits_row(view), words));
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const game_view *view = ui->state;
+    const thock_game *game = view->request.game;
+    for (size_t key = 0; key < thock_game_key_count(game); key++)
+        add_key_row(list, view, key);
+    if (thock_game_has_sign(game))
+        add_hits_row(list, view);
+    if (can_apply(view))
+        ADD_CHOICE(list, view->plan.by_hand ? "I have set it" : "Apply", apply, .writes = true);
+    if (is_lost(view))
+        ADD_CHOICE(list, "Choose its folder", .opens = &game_folder_page, .writes = true);
+    else if (!can_apply(view))
+        ADD_CHOICE(list, "Done", app_leave, .writes = true);
+    if (view->can_guess && !view->request.profile)
+        ADD_CHOICE(list, "Make a first guess", guess);
+    if (view->can_undo)
+        ADD_CHOICE(list, "Undo", undo, .writes = true);
+    if (game->kind == THOCK_GAME_FILE && !is_lost(view))
+        ADD_KEY(list, CONTROL_C, "Folder", .opens = &game_folder_page);
+    details_add_key(list, &view->details);
+    ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
+}
+
+static void advise_by_hand(const game_view *view, char *words, size_t capacity)
+{
+    const thock_game *game = view->request.game;
+    if (view->plan.change_count > 0)
+        thock_append_to(words, capacity, "Set this yourself in the game%s%s. ",
+                        game->menu ? ", under " : "", game->menu ? game->menu : "");
+    else if (!isnan(view->plan.present_ms[0]))
+        thock_append_to(words, capacity, "This is what you last told thock. ");
+    else if (game->menu)
+        thock_append_to(words, capacity,
+                        "Type the number that the game has now, and thock will remember it. ");
+    if (is_lost(view))
+        thock_append_to(
+            words, capacity,
+            "thock has not found its settings. Choose its folder, and thock can set it for you.");
+}
+
+static const char *advice_for(const game_view *view)
+{
+    if (!thock_game_has_sign(view->request.game))
+        return "Calibrate in the game itself, once on each output. thock remembers the result, and "
+               "puts it back when you switch.";
+    if (view->plan.change_count == 0)
+        return "Type a number or use the arrows. Or play a song, and say how your hits average.";
+    if (view->request.profile)
+        return "This is a first guess. Apply it and play a song, then say how your hits average.";
+    return "Close the game before you apply this, or it will put its old value back.";
+}
+
+static void draw_notice(scene *frame, box *area, const game_view *view)
+{
+    char words[DETAIL_BYTES] = "";
+    const thock_error *failure = view->refusal.status ? &view->refusal : &view->trouble;
+    bool has_problem = view->problem.status != THOCK_OK && view->problem.status != THOCK_AMBIGUOUS;
+    if (failure->status != THOCK_OK) {
+        chrome_message(frame, area, failure->message);
+    } else if (view->outcome) {
+        widget_notice(frame, area, COLOUR_TEAL, view->outcome);
+    } else if (view->plan.by_hand) {
+        advise_by_hand(view, words, sizeof words);
+        widget_notice(frame, area, COLOUR_BLUE, words);
+    } else if (notices_shown(&view->plan.notices) > 0) {
+        chrome_message(frame, area, notice_shown(&view->plan.notices, 0, NOTICE_FOR_WINDOW).text);
+    } else if (has_problem && view->plan.change_count == 0) {
+        chrome_message(frame, area, view->problem.message);
+    } else {
+        widget_notice(frame, area, COLOUR_BLUE, advice_for(view));
     }
 }
 
-static void type(app *ui, const input_event *event)
+static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
-    game_view *view = ui->state;
-    size_t length = strlen(view->typed);
-    if (event->control == CONTROL_ERASE && length > 0)
-        view->typed[--length] = '\0';
-    for (const char *letter = event->text; event->control == CONTROL_TYPE && *letter; letter++) {
-        bool fits = (*letter >= '0' && *letter <= '9') || (length == 0 && *letter == '-') ||
-                    (strchr(".,", *letter) && !strpbrk(view->typed, ".,"));
-        if (fits && length + 1 < sizeof view->typed) {
-            view->typed[length++] = *letter;
-            view->typed[length] = '\0';
-        }
-    }
-    double value_ms;
-    if (thock_parse_number(view->typed, length, &value_ms)) {
-        set_row(ui, value_ms);
-    } else if (length > 0 || event->control == CONTROL_ERASE) { /* no number is left in the row */
-        if (view->rows.focus == hits_row(view))
-            view->request.played_late_ms = 0;
-        else
-            view->request.typed[view->rows.focus - FIRST_KEY_ROW].given = false;
-        (void)plan_from(ui, view->start);
-    }
-}
-
-static void act(app *ui, const input_event *event)
-{
-    game_view *view = ui->state;
-    if (details_act(&view->details, event))
-        return;
-    int focus = view->rows.focus;
-    /* A pointer that merely passes must not take a half-typed number away. */
-    if (event->control != CONTROL_POINT || !view->typed[0])
-        (void)menu_act(&view->rows, hits_row(view) + thock_game_has_sign(view->request.game),
-                       event);
-    if (view->rows.focus != focus)
-        view->typed[0] = '\0';
-    if (event->source != SOURCE_WINDOW && ui->page.typing == app_on_pad(ui))
-        app_set_typing(ui, !app_on_pad(ui));
-
-    if (event->control == CONTROL_LEFT || event->control == CONTROL_RIGHT)
-        nudge(ui, input_dial_step_ms(event));
-    else if ((event->control == CONTROL_TYPE || event->control == CONTROL_ERASE) &&
-             view->rows.focus != START_ROW)
-        type(ui, event);
-    else if (event->control == CONTROL_CONFIRM)
-        confirm(ui, event);
-    else if (event->control == CONTROL_R && view->undo_label[0])
-        undo(ui);
-    else if (event->control == CONTROL_C && view->request.game->kind == THOCK_GAME_FILE)
-        app_go(ui, &game_folder_page);
-    else if (event->control == CONTROL_BACK)
-        app_go(ui, &games_page);
-    else if (event->control == CONTROL_FOCUS_GAINED) /* the player may have closed the game */
-        (void)plan_from(ui, view->start);
+    (void)frame_ns;
+    const game_view *view = ui->state;
+    box area = chrome_page(ui, frame).body;
+    box heading = box_cut_top(&area, line_height(TEXT_TITLE));
+    box_cut_left(&heading, text_line(frame, heading, TEXT_TITLE, view->request.game->name) + SPACE);
+    if (view->set_for[0])
+        text_format(frame, heading, flush_right(TEXT_SMALL), "Set for “%s”", view->set_for);
+    box_cut_top(&area, SPACE_SMALL);
+    chrome_rows(ui, frame, &area);
+    draw_notice(frame, &area, view);
 }
 
 const page game_page = {.name = "Game",
                         .state_bytes = sizeof(game_view),
                         .enter = enter,
-                        .act = act,
-                        .draw = game_draw};
+                        .buttons = buttons,
+                        .take = take,
+                        .draw = draw};

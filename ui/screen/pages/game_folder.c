@@ -1,10 +1,9 @@
 /* Walks the disk to the folder of a game that thock did not find. It needs no keyboard. */
 #include "calib/games/game_file.h"
 #include "calib/support/text.h"
-#include "ui/screen/draw/menu.h"
+#include "ui/screen/chrome.h"
+#include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_pages.h"
-#include "ui/screen/pages/game_parts.h"
 #include "ui/screen/pages/pages.h"
 
 #include <stdlib.h>
@@ -21,9 +20,7 @@ typedef struct {
     const thock_game *game;
     thock_path here; /* "" above the drives, on Windows */
     subfolder folders[MAX_FOLDERS];
-    menu_row rows[FIRST_FOLDER_ROW + MAX_FOLDERS];
     int count;
-    menu list;
 } folder_view;
 
 static bool ends_in_slash(const char *path)
@@ -61,8 +58,9 @@ static int by_use(const void *left, const void *right)
     return hidden ? hidden : SDL_strcasecmp(one->name, other->name);
 }
 
-static void show(folder_view *view, thock_path folder)
+static void show(app *ui, thock_path folder)
 {
+    folder_view *view = ui->state;
     view->here = folder;
     view->count = 0;
     if (folder.text[0])
@@ -70,16 +68,12 @@ static void show(folder_view *view, thock_path folder)
     for (char drive[] = "C:"; !folder.text[0] && drive[0] <= 'Z'; drive[0]++)
         offer_folder(drive, view);
     qsort(view->folders, (size_t)view->count, sizeof *view->folders, by_use);
-    view->rows[UP_ROW] = (menu_row){.title = "↑ Up one folder"};
-    for (int i = 0; i < view->count; i++)
-        view->rows[FIRST_FOLDER_ROW + i] =
-            (menu_row){.title = view->folders[i].name,
-                       .value = view->folders[i].has_settings ? "✓ The settings are here" : NULL};
-    view->list = (menu){.focus = view->count > 0 ? FIRST_FOLDER_ROW : UP_ROW};
+    ui->page.focus.rows = (menu){.focus = view->count > 0 ? FIRST_FOLDER_ROW : UP_ROW};
 }
 
-static void go_up(folder_view *view)
+static void go_up(app *ui)
 {
+    const folder_view *view = ui->state;
     thock_path left = view->here, above = thock_path_beside(left.text, "");
     size_t length = strlen(above.text);
     bool at_root = ends_in_slash(left.text), on_drive = left.text[0] && left.text[1] == ':';
@@ -89,25 +83,26 @@ static void go_up(folder_view *view)
         above.text[0] = '\0';
     else if (length > (on_drive ? strlen("C:/") : strlen("/")))
         above.text[length - 1] = '\0';
-    show(view, above);
-    view->list.focus = UP_ROW;
+    show(ui, above);
+    ui->page.focus.rows.focus = UP_ROW;
 }
 
 static void enter(app *ui)
 {
     folder_view *view = ui->state;
-    view->game = thock_game_at(ui->picked.game_index);
+    view->game = ui->picked.game;
     thock_path home = thock_expanded_path("~");
-    show(view, thock_real_path(home.text[0] ? home.text : "."));
+    show(ui, thock_real_path(home.text[0] ? home.text : "."));
 }
 
-static void open_folder(app *ui, const subfolder *folder)
+static void open_folder(app *ui)
 {
-    folder_view *view = ui->state;
+    const folder_view *view = ui->state;
+    const subfolder *folder = &view->folders[app_item(ui)];
     thock_path path = path_of(view, folder->name);
     thock_error error;
     if (!folder->has_settings) {
-        show(view, path);
+        show(ui, path);
     } else if (thock_choose_place(view->game, path.text, &error) != THOCK_OK) {
         app_fail(ui, &error, &game_folder_page);
     } else {
@@ -117,43 +112,45 @@ static void open_folder(app *ui, const subfolder *folder)
 }
 
 /* A letter goes to the next folder that starts with it. */
-static void jump(folder_view *view, const char *letter)
+static void jump(app *ui, const char *letter)
 {
+    const folder_view *view = ui->state;
     for (int step = 0; step < view->count; step++) {
-        int index = (view->list.focus + step) % view->count;
+        int index = (ui->page.focus.rows.focus + step) % view->count;
         if (SDL_strncasecmp(view->folders[index].name, letter, strlen(letter)) == 0) {
-            view->list.focus = FIRST_FOLDER_ROW + index;
+            ui->page.focus.rows.focus = FIRST_FOLDER_ROW + index;
             return;
         }
     }
 }
 
-static void act(app *ui, const input_event *event)
+static bool take(app *ui, const input_event *event)
 {
-    folder_view *view = ui->state;
     if (event->source == SOURCE_KEYBOARD && !ui->page.typing)
         app_set_typing(ui, true);
-    bool chosen = menu_act(&view->list, FIRST_FOLDER_ROW + view->count, event);
-    if (event->control == CONTROL_LEFT || event->control == CONTROL_ERASE ||
-        (chosen && view->list.focus == UP_ROW))
-        go_up(view);
-    else if (chosen || (event->control == CONTROL_RIGHT && view->list.focus != UP_ROW))
-        open_folder(ui, &view->folders[view->list.focus - FIRST_FOLDER_ROW]);
-    else if (event->control == CONTROL_TYPE)
-        jump(view, event->text);
-    else if (event->control == CONTROL_BACK)
-        app_go(ui, &game_page);
+    if (event->control == CONTROL_TYPE)
+        jump(ui, event->text);
+    return event->control == CONTROL_TYPE;
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const folder_view *view = ui->state;
+    ADD_ROW(list, "↑ Up one folder", go_up);
+    for (int i = 0; i < view->count; i++)
+        ADD_ROW(list, view->folders[i].name, open_folder, .item = i,
+                .value = view->folders[i].has_settings ? "✓ The settings are here" : NULL);
+    ADD_KEY(list, CONTROL_ERASE, "Up", go_up);
+    ADD_KEY(list, CONTROL_BACK, "Cancel", .opens = &game_page);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {
-        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "Open"}, {CONTROL_BACK, "Cancel"}, {0}};
     folder_view *view = ui->state;
     char title[NAME_BYTES];
     thock_print_to(title, sizeof title, "Where is %s?", view->game->name);
-    box area = chrome_page_with(ui, frame, hints).body;
+    box area = chrome_page(ui, frame).body;
     widget_title(frame, &area, ALIGN_LEFT, title,
                  "Open folders until one has a tick. A new game has no settings "
                  "until you have started and closed it once.");
@@ -163,8 +160,14 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     text_line(frame, box_cut_top(&area, line_height(TEXT_LABEL)), inked(TEXT_LABEL, COLOUR_TEAL),
               shown);
     box_cut_top(&area, SPACE_SMALL);
-    menu_draw(frame, &view->list, area, view->rows, FIRST_FOLDER_ROW + view->count);
+    chrome_rows(ui, frame, &area);
 }
 
 const page game_folder_page = {
-    .name = "Folder", .state_bytes = sizeof(folder_view), .enter = enter, .act = act, .draw = draw};
+    .name = "Folder",
+    .state_bytes = sizeof(folder_view),
+    .enter = enter,
+    .buttons = buttons,
+    .take = take,
+    .draw = draw,
+};

@@ -1,18 +1,20 @@
 #include "ui/screen/pages/game_parts.h"
 
-#include "calib/support/array.h"
 #include "calib/support/text.h"
-#include "calib/support/units.h"
-#include "ui/screen/draw/widgets.h"
+#include "ui/notices/notices.h"
+#include "ui/screen/chrome.h"
+#include "ui/screen/pages/pages.h"
 
 #include <stdarg.h>
 #include <string.h>
 
-enum { READING_TIME_MS = 400, BUTTON_HEIGHT = 48 };
-
-bool game_page_was_read(const app *ui, const input_event *event)
+switch_order *switch_to(app *ui, const char *profile)
 {
-    return event->stamp_ns - ui->page.shown_ns > ns_from_ms(READING_TIME_MS);
+    switch_order *order = &ui->picked.switching;
+    *order = (switch_order){0};
+    thock_copy_text(order->to, sizeof order->to, profile);
+    app_go(ui, &switch_page);
+    return order;
 }
 
 figure_text game_ms(double value_ms)
@@ -34,57 +36,148 @@ const char *game_problem_words(thock_status status)
 {
     switch (status) {
     case THOCK_NOT_READY:
-        return "It is running. Close it and try again.";
+        return "It is running. Close it first";
     case THOCK_OUT_OF_RANGE:
-        return "Its offset does not go that far.";
+        return "Its offset does not go that far";
     case THOCK_NOT_MEASURED:
-        return "The two set-ups cannot be compared.";
+        return "Needs one more measurement";
     case THOCK_AMBIGUOUS:
-        return "thock does not know what it is tuned for.";
+        return "Not checked yet";
+    case THOCK_NO_SIGNAL:
+        return "Calibrate it once in the game";
+    case THOCK_NO_DEVICE:
+        return "It plays on another output";
     case THOCK_NEWER_VERSION:
-        return "A newer thock has changed it. Update thock.";
+        return "It needs a newer thock";
     case THOCK_IO_ERROR:
-        return "thock could not read or change its settings.";
+        return "Its settings cannot be read or saved";
     default:
-        return "thock cannot make sense of its settings.";
+        return "thock cannot make sense of its settings";
     }
 }
 
-notice_text game_warning_words(const thock_notices *notices)
+/* That of the key that moves the hits, unless only another one changes; NULL if none does. */
+static const thock_export_change *main_change(const thock_switched_game *game)
 {
-    static const notice_id BY_WEIGHT[] = {
-        NOTICE_GAME_RUNNING,      NOTICE_REPLACES_OWN_VALUE,   NOTICE_GAME_GONE,
-        NOTICE_CLAMPED,           NOTICE_DIFFERENCES_DISAGREE, NOTICE_OLD_REPORTED_LATENCY,
-        NOTICE_CALIBRATE_IN_GAME, NOTICE_MICROPHONE_UNKNOWN,   NOTICE_WITHIN_UNCERTAINTY};
-    for (size_t row = 0; row < THOCK_COUNT(BY_WEIGHT); row++)
-        for (size_t i = 0; i < notices->count; i++)
-            if (notices->items[i].id == BY_WEIGHT[row])
-                return notice_words(BY_WEIGHT[row], thock_notice_facts(notices, i),
-                                    NOTICE_FOR_WINDOW);
-    return notices_shown(notices) > 0
-               ? (notice_text){.text =
-                                   "There is something that you should know first. See Details."}
-               : (notice_text){0};
+    const thock_export_plan *plan = &game->plan;
+    if (plan->change_count == 0 || game->problem.status != THOCK_OK)
+        return NULL;
+    const thock_export_change *change = thock_change_of(plan, thock_game_judging_key(plan->game));
+    return change ? change : plan->changes;
 }
 
-void game_draw_buttons(scene *frame, box *area, const hint *buttons)
+static const char *old_and_new(button_list *list, const thock_export_change *change)
 {
-    box row = box_cut_bottom(area, BUTTON_HEIGHT);
-    box_cut_bottom(area, SPACE_SMALL);
-    int count = 0, column = 0;
-    for (const hint *button = buttons; button->control; button++)
-        count += button->label != NULL;
-    for (const hint *button = buttons; button->control; button++) {
-        if (!button->label)
-            continue;
-        box place = box_column(row, column++, count, SPACE_SMALL);
-        bool is_main = button == buttons;
-        scene_fill(frame, place, RADIUS, is_main ? COLOUR_AMBER : COLOUR_RAISED);
-        text_line(frame, place,
-                  centred(is_main ? inked(TEXT_HEADING, COLOUR_BACKGROUND) : TEXT_LABEL),
-                  button->label);
-        scene_add_target(frame, place, button->control, NO_ROW);
+    return buttons_text(list, "%s  →  %s", game_ms(change->old_ms).text,
+                        game_ms(change->new_ms).text);
+}
+
+static const char *offset_words(button_list *list, const thock_switched_game *game)
+{
+    double now_ms = game->plan.present_ms[thock_game_judging_key(game->plan.game)];
+    return main_change(game) ? old_and_new(list, main_change(game))
+                             : buttons_text(list, "%s", game_ms(now_ms).text);
+}
+
+static const char *change_words(button_list *list, const thock_export_plan *plan, bool written)
+{
+    if (plan->by_hand)
+        return "Type it into the game";
+    if (round(plan->allowed_ms) != 0)
+        return buttons_text(list, "It handles %s by itself",
+                            game_ms(round(fabs(plan->allowed_ms))).text);
+    if (written)
+        return plan->basis == THOCK_BASIS_UNDO ? "✓ Put back" : "✓ Changed";
+    if (plan->basis == THOCK_BASIS_FIRST_GUESS)
+        return "A first guess";
+    return strcmp(plan->from, plan->to) == 0 ? "From an older measurement"
+                                             : buttons_text(list, "Still set for “%s”", plan->from);
+}
+
+static button game_row(button_list *list, const thock_switched_game *game, bool written)
+{
+    const thock_export_plan *plan = &game->plan;
+    button row = {plan->game->name, .value = offset_words(list, game), .tint = COLOUR_AMBER};
+    if (game->problem.status != THOCK_OK) {
+        row.note = game_problem_words(game->problem.status);
+    } else if (game->state == THOCK_STATE_NO_PROFILE) {
+        row.note =
+            plan->from[0] ? buttons_text(list, "Set for “%s”", plan->from) : "Not checked yet";
+        row.tint = COLOUR_MUTED;
+    } else if (plan->basis == THOCK_BASIS_UNTUNED) {
+        row.note = "Calibrate it once in the game";
+    } else if (plan->change_count > 0) {
+        row.note = change_words(list, plan, written);
+        row.tint = written && !plan->by_hand ? COLOUR_TEAL : COLOUR_AMBER;
+    } else {
+        row.note = game->state == THOCK_STATE_RIGHT ? "✓ Right" : "Needs no change";
+        row.tint = COLOUR_TEAL;
     }
+    return row;
+}
+
+static void add_further_changes(button_list *list, const thock_switched_game *game, button row)
+{
+    const thock_export_plan *plan = &game->plan;
+    for (size_t index = 0; main_change(game) && index < plan->change_count; index++) {
+        const thock_export_change *change = &plan->changes[index];
+        if (change != main_change(game))
+            ADD_ROW(list, row.label, row.action, .item = row.item,
+                    .note = plan->game->keys[change->index].label,
+                    .value = old_and_new(list, change));
+    }
+}
+
+/* Those that cannot follow come first. */
+void add_game_rows(button_list *list, const thock_switch *games, void (*open)(app *ui))
+{
+    for (int stuck = 1; stuck >= 0; stuck--) {
+        for (size_t index = 0; index < games->game_count; index++) {
+            const thock_switched_game *game = &games->games[index];
+            if (thock_is_step(&game->plan) || (game->problem.status != THOCK_OK) != stuck)
+                continue;
+            button row = game_row(list, game, games->written);
+            row.action = open;
+            row.item = (int)index;
+            buttons_add_row(list, row);
+            add_further_changes(list, game, row);
+        }
+    }
+}
+
+void add_other_games_row(button_list *list, const profile_lag *lag, const page *opens)
+{
+    if (lag->sound.method && round(lag->sound.ms) != 0)
+        ADD_ROW(list, "Any other game", .opens = opens,
+                .note = buttons_text(list, "Take its delay on “%s”, and", lag->other),
+                .value = buttons_text(list, "%s", game_step(round(lag->sound.ms)).text));
+    else if (opens)
+        ADD_ROW(list, "Another game", .opens = opens, .note = "Find it, or type its offset");
+}
+
+profile_lag games_lag(const thock_switch *games)
+{
+    profile_lag lag = {.sound = games->difference.sound};
+    thock_copy_text(lag.other, sizeof lag.other, games->from);
+    return lag;
+}
+
+size_t count_games_with(const thock_switch *games, thock_status problem)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < games->game_count; index++)
+        count += games->games[index].problem.status == problem &&
+                 !thock_is_step(&games->games[index].plan);
+    return count;
+}
+
+const thock_export_plan *first_unmeasured(const thock_switch *games)
+{
+    for (size_t index = 0; index < games->game_count; index++)
+        if (games->games[index].problem.status == THOCK_NOT_MEASURED &&
+            games->games[index].plan.missing.method)
+            return &games->games[index].plan;
+    return NULL;
 }
 
 void details_add(game_details *details, const char *format, ...)
@@ -103,24 +196,25 @@ void details_add_all(game_details *details, const thock_notices *remarks)
         details_add(details, "%s", notice_shown(remarks, i, NOTICE_FOR_WINDOW).text);
 }
 
-bool details_act(game_details *details, const input_event *event)
+static void scroll_details(app *ui, int by)
 {
-    if (!details->open) {
-        details->open = event->control == CONTROL_TAB && details->count > 0;
-        details->first = 0;
-        return details->open;
-    }
-    details->first += event->control == CONTROL_DOWN && details->more_below;
-    details->first -= event->control == CONTROL_UP && details->first > 0;
-    details->open = event->control != CONTROL_BACK && event->control != CONTROL_TAB &&
-                    event->control != CONTROL_CONFIRM;
-    return true;
+    game_details *details = ui->state;
+    if (by > 0 ? details->more_below : details->first > 0)
+        details->first += by;
 }
 
-void details_draw(const app *ui, scene *frame, game_details *details)
+static void details_buttons(const app *ui, button_list *list)
 {
-    static const hint hints[] = {{CONTROL_UP, "Scroll"}, {CONTROL_BACK, "Back"}, {0}};
-    box area = chrome_page_with(ui, frame, hints).body;
+    (void)ui;
+    ADD_KEY(list, CONTROL_UP, "Scroll", .turn = scroll_details);
+    ADD_KEY(list, CONTROL_BACK, "Back", app_dismiss);
+}
+
+static void draw_details(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    game_details *details = ui->state;
+    box area = chrome_page(ui, frame).body;
     text_line(frame, box_cut_top(&area, line_height(TEXT_TITLE)), TEXT_TITLE, "Details");
     box foot = box_cut_bottom(&area, line_height(TEXT_LABEL));
     text_style style = inked(TEXT_SMALL, COLOUR_TEXT);
@@ -137,4 +231,18 @@ void details_draw(const app *ui, scene *frame, game_details *details)
         text_line(frame, foot, inked(TEXT_LABEL, COLOUR_AMBER), "↓ More");
         scene_add_target(frame, foot, CONTROL_DOWN, NO_ROW);
     }
+}
+
+static void show_details(app *ui)
+{
+    static const page DETAILS = {
+        .name = "Details", .buttons = details_buttons, .draw = draw_details};
+    ((game_details *)ui->state)->first = 0;
+    app_ask(ui, &DETAILS);
+}
+
+void details_add_key(button_list *list, const game_details *details)
+{
+    if (details->count > 0)
+        ADD_KEY(list, CONTROL_TAB, "Details", show_details);
 }

@@ -1,14 +1,13 @@
-/* What the games' pages share: plain words, buttons, and the details behind a key. */
+/* What the pages about games share: a game's row, plain words, and the details behind a key. */
 #ifndef UI_SCREEN_PAGES_GAME_PARTS_H
 #define UI_SCREEN_PAGES_GAME_PARTS_H
 
-#include "calib/games/export.h"
-#include "ui/notices/notices.h"
-#include "ui/screen/chrome.h"
+#include "calib/games/switch.h"
 #include "ui/screen/draw/text.h"
+#include "ui/screen/pages/profile_view.h"
 
-/* Whether the page has been up long enough that this press is not the second of a double one. */
-bool game_page_was_read(const app *ui, const input_event *event);
+/* Goes to the page that switches every game. The caller may add to the order. */
+switch_order *switch_to(app *ui, const char *profile);
 
 /* "−187 ms", with a decimal only where it has one; "?" for NaN. */
 figure_text game_ms(double value_ms);
@@ -19,18 +18,23 @@ figure_text game_step(double step_ms);
 /* Why a game cannot be changed, in a few words. */
 const char *game_problem_words(thock_status status);
 
-/* The warning that matters most, in plain words; NULL if there is none. */
-notice_text game_warning_words(const thock_notices *notices);
+/* A row for each game that the player has, with its index in `games` as its item; and one that says
+ * what to add in any other. Either action may be NULL. */
+void add_game_rows(button_list *list, const thock_switch *games, void (*open)(app *ui));
+void add_other_games_row(button_list *list, const profile_lag *lag, const page *opens);
 
-/* Cut off the bottom of *area. The first is the main one; the list ends with {0}, and a button with
- * no label is left out. */
-void game_draw_buttons(scene *frame, box *area, const hint *buttons);
+/* How much later the games' new profile is than their old one. */
+profile_lag games_lag(const thock_switch *games);
+
+size_t count_games_with(const thock_switch *games, thock_status problem);
+
+/* The first game that lacks a measurement, or NULL. */
+const thock_export_plan *first_unmeasured(const thock_switch *games);
 
 enum { MAX_DETAILS = 48, DETAIL_BYTES = 1024 };
 
-/* {0} is closed and empty. */
+/* A page that has details starts its state with them. */
 typedef struct {
-    bool open;
     char lines[MAX_DETAILS][DETAIL_BYTES];
     int count, first;
     bool more_below;
@@ -38,9 +42,6 @@ typedef struct {
 
 void details_add(game_details *details, const char *format, ...) THOCK_PRINTF(2, 3);
 void details_add_all(game_details *details, const thock_notices *remarks);
-
-/* Opens, scrolls and closes them. True if the event was theirs. */
-bool details_act(game_details *details, const input_event *event);
-void details_draw(const app *ui, scene *frame, game_details *details);
+void details_add_key(button_list *list, const game_details *details);
 
 #endif

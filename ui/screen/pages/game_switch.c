@@ -1,102 +1,107 @@
-/* Switches all games to a profile. Values that thock has worked out are shown first; those that the
- * player has had before are put back at once. */
+/* Sets every game for one profile: asks where they are now if thock cannot know, shows each change,
+ * and makes it. */
 #include "calib/support/text.h"
-#include "ui/screen/pages/game_pages.h"
-#include "ui/screen/pages/game_switch_view.h"
+#include "measure/calibration/grade.h"
+#include "measure/follow/desktop.h"
+#include "measure/follow/follow.h"
+#include "ui/notices/notices.h"
+#include "ui/screen/chrome.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/game_parts.h"
+#include "ui/screen/pages/pages.h"
+#include "ui/screen/playback.h"
 
 #include <string.h>
-#include <thock/time.h>
 
-void switch_page_open(app *ui, const char *to, const char *from)
-{
-    char name[THOCK_PROFILE_TEXT_BYTES]; /* `to` may point into the profile that is replaced */
-    thock_copy_text(name, sizeof name, to ? to : "");
-    thock_copy_text(ui->picked.games_tuned_for, sizeof ui->picked.games_tuned_for,
-                    from ? from : "");
-    if (thock_profile_load(name, &ui->guide.profile, NULL) != THOCK_OK)
-        ui->guide.profile = (thock_profile){0};
-    app_go(ui, &switch_page);
-}
+typedef struct {
+    game_details details;
+    profile_list profiles;
+    thock_profile to;
+    bool asks_from, afresh, guesses, can_undo;
+    thock_switch result;
+    thock_error failure;
+} switch_view;
 
-static void add_name(const thock_profile *profile, const thock_error *problem, void *user)
+static void show_result(app *ui)
 {
-    switch_view *view = user;
-    if (!problem && view->name_count < MAX_PROFILES)
-        thock_copy_text(view->names[view->name_count++], THOCK_PROFILE_TEXT_BYTES, profile->name);
-}
-
-/* The focus starts on the likeliest answer: any profile but the one that is known. */
-static void ask(switch_view *view, switch_stage question)
-{
-    view->stage = question;
-    const char *unlikely = question == ASK_TO ? view->last : view->to;
-    view->list = (menu){.focus = view->name_count > 1 && strcmp(view->names[0], unlikely) == 0};
-}
-
-static void show_result(switch_view *view)
-{
+    switch_view *view = ui->state;
+    const thock_switch *result = &view->result;
     game_details *details = &view->details;
     details->count = 0;
-    if (view->failure.status != THOCK_OK)
-        details_add(details, "%s", view->failure.message);
-    for (size_t i = 0; i < view->result.game_count; i++)
-        if (view->result.games[i].problem.status != THOCK_OK)
-            details_add(details, "%s was not switched. %s", view->result.games[i].plan.game->name,
-                        view->result.games[i].problem.message);
-    details_add_all(details, &view->result.notices);
-    for (size_t i = 0; i < view->result.game_count; i++) {
-        const thock_export_plan *plan = &view->result.games[i].plan;
-        for (size_t at = 0; !view->result.games[i].problem.status && at < plan->change_count; at++)
-            details_add(details, "%s, %s%s%s: %s.", plan->game->name,
-                        plan->by_hand ? plan->game->menu : "", plan->by_hand ? " > " : "",
-                        plan->game->keys[plan->changes[at].index].label, plan->changes[at].meaning);
-        if (plan->basis == THOCK_BASIS_SHIFTED && plan->game->doubt && !thock_is_step(plan))
-            details_add(details, "%s: %s", plan->game->name, plan->game->doubt);
+    for (size_t i = 0; i < result->game_count; i++)
+        if (result->games[i].problem.status != THOCK_OK)
+            details_add(details, "%s", result->games[i].problem.message);
+    details_add_all(details, &result->notices);
+    for (size_t i = 0; i < result->game_count; i++) {
+        const thock_export_plan *plan = &result->games[i].plan;
+        for (size_t at = 0; !result->games[i].problem.status && at < plan->change_count; at++)
+            if (!plan->changes[at].relative)
+                details_add(details, "%s, %s: %s.", plan->game->name,
+                            plan->game->keys[plan->changes[at].index].label,
+                            plan->changes[at].meaning);
     }
-    view->stage = SHOW_GAMES;
-    view->can_undo = view->result.written && thock_can_undo_switch();
+    view->asks_from = false;
+    view->can_undo = result->written && !result->undone && thock_can_undo_switch();
+    ui->page.focus = (button_focus){.on_choices = true};
 }
 
-static void run(switch_view *view, bool write)
+static void run(app *ui, bool write)
 {
-    thock_switch_request request = {.to = view->to,
-                                    .from = view->from[0] ? view->from : NULL,
+    switch_view *view = ui->state;
+    const switch_order *order = &ui->picked.switching;
+    thock_switch_request request = {.to = order->to,
+                                    .from = order->from[0] ? order->from : NULL,
                                     .afresh = view->afresh,
+                                    .guesses = view->guesses,
                                     .write = write};
     thock_free_switch(&view->result);
-    view->failure.status = THOCK_OK;
-    (void)thock_switch_games(&request, &view->result, &view->failure);
-    show_result(view);
+    view->failure.status = thock_switch_games(&request, &view->result, &view->failure);
+    show_result(ui);
 }
 
-static void proceed(switch_view *view)
+static void apply(app *ui)
 {
-    if (!view->to[0]) {
-        ask(view, ASK_TO);
-        return;
-    }
-    run(view, false);
-    const thock_switch *result = &view->result;
-    bool needs_from = view->failure.status == THOCK_BAD_ARGUMENT ||
-                      switch_count_problems(result, THOCK_AMBIGUOUS) > 0;
-    if (needs_from && !view->from[0])
-        ask(view, ASK_FROM);
-    else if (view->failure.status == THOCK_OK && view->last[0] && result->problem_count == 0 &&
-             switch_count_changed(result, THOCK_BASIS_SHIFTED) == 0)
-        run(view, true);
+    run(ui, true);
 }
 
+static void guess(app *ui)
+{
+    ((switch_view *)ui->state)->guesses = true;
+    run(ui, false);
+}
+
+/* The focus starts on the likeliest answer, which is the quickest output. */
+static void ask_from(app *ui)
+{
+    switch_view *view = ui->state;
+    profile_lag lag = profile_lag_among(&view->to, &view->profiles);
+    const char *likeliest = lag.sound.ms > 0 ? lag.other : view->to.name;
+    view->asks_from = true;
+    ui->page.focus = (button_focus){0};
+    for (int row = 0; row < view->profiles.count; row++)
+        if (strcmp(view->profiles.items[row].name, likeliest) == 0)
+            ui->page.focus.rows.focus = row;
+}
+
+/* A first profile has nothing to be compared with, so its offsets are all that there is to apply.
+ */
 static void enter(app *ui)
 {
     switch_view *view = ui->state;
+    switch_order *order = &ui->picked.switching;
     calibrator_close(ui->sound);
-    (void)thock_profile_list(add_name, view, NULL);
-    (void)thock_games_profile(view->last);
-    thock_copy_text(view->to, sizeof view->to, ui->guide.profile.name);
-    thock_copy_text(view->from, sizeof view->from, ui->picked.games_tuned_for);
-    ui->picked.games_tuned_for[0] = '\0';
-    proceed(view);
-    ui->page.shown_ns = thock_now_ns();
+    (void)playback_follow_system(ui);
+    (void)profile_list_read(&view->profiles, NULL);
+    (void)thock_profile_load(order->to, &view->to, NULL);
+    run(ui, order->at_once);
+    order->at_once = false;
+    bool needs_from = view->failure.status == THOCK_BAD_ARGUMENT ||
+                      count_games_with(&view->result, THOCK_AMBIGUOUS) > 0;
+    if (order->is_new_result && view->profiles.count == 1 && view->to.audio.method &&
+        grade_offset(profile_sound(&view->to)) != GRADE_FINE)
+        guess(ui);
+    else if (needs_from && !order->from[0])
+        ask_from(ui);
 }
 
 static void leave(app *ui)
@@ -104,62 +109,204 @@ static void leave(app *ui)
     thock_free_switch(&((switch_view *)ui->state)->result);
 }
 
-static void undo(switch_view *view)
-{
-    thock_free_switch(&view->result);
-    view->failure.status = THOCK_OK;
-    (void)thock_undo_switch(&view->result, &view->failure);
-    view->first_row = 0;
-    show_result(view);
-}
-
-static void shift_afresh(switch_view *view)
-{
-    if (view->result.written)
-        undo(view);
-    view->afresh = true;
-    run(view, false);
-}
-
-static void act_on_games(app *ui, switch_view *view, const input_event *event)
-{
-    view->first_row += event->control == CONTROL_DOWN && view->more_below;
-    view->first_row -= event->control == CONTROL_UP && view->first_row > 0;
-    if (event->control == CONTROL_CONFIRM && game_page_was_read(ui, event)) {
-        if (switch_can_go_on(view) && view->result.undone)
-            undo(view);
-        else if (switch_can_go_on(view))
-            run(view, true);
-        else
-            app_leave(ui);
-        ui->page.shown_ns = thock_now_ns();
-    } else if (event->control == CONTROL_R && view->can_undo) {
-        undo(view);
-    } else if (event->control == CONTROL_C && switch_can_shift_afresh(view)) {
-        shift_afresh(view);
-    }
-}
-
-static void act(app *ui, const input_event *event)
+/* Where they are right already, nothing changes and so nothing needs showing first. */
+static void place_games(app *ui, const char *profile)
 {
     switch_view *view = ui->state;
-    if (view->stage == SHOW_GAMES && details_act(&view->details, event))
+    switch_order *order = &ui->picked.switching;
+    thock_copy_text(order->from, sizeof order->from, profile);
+    view->guesses = false;
+    run(ui, false);
+    size_t changes = 0;
+    for (size_t i = 0; i < view->result.game_count; i++)
+        changes += view->result.games[i].plan.change_count;
+    if (changes == 0 && strcmp(profile, order->to) == 0)
+        apply(ui);
+}
+
+static void answer_from(app *ui)
+{
+    place_games(ui, ((const switch_view *)ui->state)->profiles.items[app_item(ui)].name);
+}
+
+static void keep_offsets(app *ui)
+{
+    place_games(ui, ui->picked.switching.to);
+}
+
+static void undo(app *ui)
+{
+    switch_view *view = ui->state;
+    thock_free_switch(&view->result);
+    view->failure.status = thock_undo_switch(&view->result, &view->failure);
+    show_result(ui);
+}
+
+static void start_afresh(app *ui)
+{
+    ((switch_view *)ui->state)->afresh = true;
+    run(ui, false);
+}
+
+static void measure_missing(app *ui)
+{
+    const thock_export_plan *plan = first_unmeasured(&((const switch_view *)ui->state)->result);
+    missing_measure(ui, &plan->missing, plan->from, plan->to);
+}
+
+/* Following is offered once, as soon as there are two outputs to switch between. */
+static void finish(app *ui)
+{
+    const switch_view *view = ui->state;
+    bool offers = view->result.written && !view->result.undone && view->profiles.count > 1 &&
+                  !ui->stored.follow_offered && desktop_can_follow() && !follow_is_running();
+    app_go(ui, offers ? &follow_page : &home_page);
+}
+
+static bool has_basis(const thock_switch *result, thock_basis basis)
+{
+    for (size_t i = 0; i < result->game_count; i++)
+        if (result->games[i].plan.basis == basis && !thock_is_step(&result->games[i].plan))
+            return true;
+    return false;
+}
+
+static void add_answers(const switch_view *view, button_list *list)
+{
+    for (int row = 0; row < view->profiles.count; row++)
+        ADD_ROW(list, buttons_text(list, "On “%s”", view->profiles.items[row].name), answer_from,
+                .item = row, .writes = true);
+    if (view->to.audio.method && view->failure.status == THOCK_BAD_ARGUMENT)
+        ADD_ROW(list, "Nowhere yet", guess, .writes = true, .note = "thock makes a first guess");
+}
+
+static void add_offers(const switch_view *view, button_list *list)
+{
+    const thock_switch *result = &view->result;
+    const thock_export_plan *unmeasured = first_unmeasured(result);
+    if (unmeasured)
+        ADD_CHOICE(list, missing_label(list, &unmeasured->missing), measure_missing);
+    if (!unmeasured || count_games_with(result, THOCK_OK) > 0)
+        ADD_CHOICE(list, "Apply to every game", apply, .writes = true);
+    if (view->guesses)
+        ADD_CHOICE(list, "Keep what they have", keep_offsets, .writes = true);
+    else if (!view->afresh && result->difference.sound.method &&
+             has_basis(result, THOCK_BASIS_REMEMBERED))
+        ADD_KEY(list, CONTROL_C, "Use the measured difference", start_afresh);
+    else if (view->to.audio.method && !result->difference.sound.method && !unmeasured)
+        ADD_KEY(list, CONTROL_C, "Replace with a first guess", guess);
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const switch_view *view = ui->state;
+    const thock_switch *result = &view->result;
+    ADD_KEY(list, CONTROL_BACK, result->written ? "Home" : "Not now", finish);
+    if (view->asks_from) {
+        add_answers(view, list);
         return;
-    if (event->control == CONTROL_BACK) {
-        app_leave(ui);
-    } else if (view->stage == SHOW_GAMES) {
-        act_on_games(ui, view, event);
-    } else if (menu_act(&view->list, view->name_count, event) && game_page_was_read(ui, event)) {
-        thock_copy_text(view->stage == ASK_TO ? view->to : view->from, THOCK_PROFILE_TEXT_BYTES,
-                        view->names[view->list.focus]);
-        proceed(view);
-        ui->page.shown_ns = thock_now_ns();
     }
+    if (view->failure.status != THOCK_OK) {
+        ADD_CHOICE(list, "Home", app_leave);
+        return;
+    }
+    profile_lag lag = games_lag(result);
+    add_game_rows(list, result, NULL);
+    add_other_games_row(list, &lag, NULL);
+    if (result->written)
+        ADD_CHOICE(list, "Done", finish, .writes = true);
+    else
+        add_offers(view, list);
+    if (view->can_undo)
+        ADD_CHOICE(list, "Undo", undo, .writes = true);
+    details_add_key(list, &view->details);
+}
+
+static void draw_question(scene *frame, box *area, const thock_switch *result)
+{
+    size_t count = count_games_with(result, THOCK_AMBIGUOUS);
+    char title[DETAIL_BYTES] = "Where do your games feel right?";
+    for (size_t i = 0; count == 1 && i < result->game_count; i++)
+        if (result->games[i].problem.status == THOCK_AMBIGUOUS)
+            thock_print_to(title, sizeof title, "Where does %s feel right?",
+                           result->games[i].plan.game->name);
+    if (count > 1 && count < result->game_count && count_games_with(result, THOCK_OK) > 0)
+        thock_copy_text(title, sizeof title, "Where do your new games feel right?");
+    widget_title(frame, area, ALIGN_LEFT, title,
+                 "thock keeps those offsets, and puts them back whenever you play there.");
+}
+
+static void write_lead(const switch_view *view, char *lead, size_t capacity)
+{
+    const thock_switch *result = &view->result;
+    profile_lag lag = games_lag(result);
+    figure_words words = describe_difference(result->difference.sound);
+    if (result->undone)
+        thock_copy_text(lead, capacity, "Your games have their earlier offsets back.");
+    else if (view->guesses)
+        thock_copy_text(
+            lead, capacity,
+            "These are first guesses. If a game feels right already, keep what it has.");
+    else if (first_unmeasured(result))
+        thock_copy_text(
+            lead, capacity,
+            "The two were measured in different ways, so thock needs one more measurement.");
+    else if (has_basis(result, THOCK_BASIS_REMEMBERED) && !has_basis(result, THOCK_BASIS_SHIFTED))
+        thock_copy_text(lead, capacity, "These are the offsets that you had there last time.");
+    else if (result->difference.sound.method)
+        thock_print_to(lead, capacity, "%s (%s).", lag_words(&lag).text, words.detail);
+}
+
+static void draw_heading(const app *ui, scene *frame, box *area)
+{
+    const switch_view *view = ui->state;
+    const thock_switch *result = &view->result;
+    char title[2 * THOCK_PROFILE_TEXT_BYTES] = "Undone", lead[DETAIL_BYTES] = "";
+    if (!result->written)
+        thock_print_to(title, sizeof title, "Set your games for “%s”?", result->to);
+    else if (result->problem_count > 0)
+        thock_print_to(title, sizeof title, "%zu game%s not changed", result->problem_count,
+                       result->problem_count == 1 ? " was" : "s were");
+    else if (!result->undone)
+        thock_print_to(title, sizeof title, "✓ Set for “%s”", result->to);
+    write_lead(view, lead, sizeof lead);
+    widget_title(frame, area, ALIGN_LEFT, title, lead);
+    if (!result->undone && !ui->output.device.simulated &&
+        !profile_suits(&view->to, ui->output.games_output)) {
+        thock_print_to(lead, sizeof lead, "Your sound is on “%s” just now.",
+                       ui->output.games_output);
+        chrome_message(frame, area, lead);
+    } else if (!view->guesses && notices_shown(&result->notices) > 0) {
+        chrome_message(frame, area, notice_shown(&result->notices, 0, NOTICE_FOR_WINDOW).text);
+    }
+}
+
+static void draw(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    const switch_view *view = ui->state;
+    box area = chrome_page(ui, frame).body;
+    if (view->asks_from)
+        draw_question(frame, &area, &view->result);
+    else if (view->failure.status != THOCK_OK)
+        chrome_card(frame, area, "No game was changed", view->failure.message);
+    else
+        draw_heading(ui, frame, &area);
+    chrome_rows(ui, frame, &area);
+}
+
+static void poll(app *ui, int64_t now_ns)
+{
+    if (!playback_follow_system(ui))
+        return;
+    ui->page.shown_ns = now_ns;
+    ui->window.needs_frame = true;
 }
 
 const page switch_page = {.name = "Switch",
                           .state_bytes = sizeof(switch_view),
                           .enter = enter,
                           .leave = leave,
-                          .act = act,
-                          .draw = switch_draw};
+                          .poll = poll,
+                          .buttons = buttons,
+                          .draw = draw};

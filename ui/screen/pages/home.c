@@ -1,217 +1,275 @@
-/* The first page. It offers to switch the games when the output has changed. */
-#include "calib/games/switch.h"
+/* The first page: where the sound is, whether each game is set for it, and what to do next. */
 #include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "measure/follow/follow.h"
 #include "ui/screen/chrome.h"
-#include "ui/screen/draw/stage.h"
-#include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_pages.h"
+#include "ui/screen/pages/game_parts.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/playback.h"
 
 #include <string.h>
 #include <thock/time.h>
 
-enum { SWITCH, COMPARE, CALIBRATE, PROFILES, GAMES, MORE, ENTRY_COUNT };
-enum { MENU_WIDTH = 380, TRAIL_BALLS = 11, BALL_RADIUS = 17, STATUS_HEIGHT = 148 };
-enum { LOOK_AGAIN_AFTER_MS = 1000 };
+enum { LOOK_EVERY_MS = 1000, HEADING_HEIGHT = 112 };
 
-static const menu_row ENTRIES[ENTRY_COUNT] = {
-    [SWITCH] = {.title = "Switch my games", .detail = "Move them all to another set-up"},
-    [COMPARE] = {.title = "Add earbuds or a TV", .detail = "With a microphone, and no tapping"},
-    [CALIBRATE] = {.title = "Calibrate", .detail = "Tap along, and get your offsets"},
-    [PROFILES] = {.title = "Profiles", .detail = "Your saved set-ups"},
-    [GAMES] = {.title = "Games", .detail = "Change one game's offset"},
-    [MORE] = {.title = "More", .detail = "Settings, and tools for developers"},
-};
+/* What stands between the player and games that are right, the most pressing first. */
+typedef enum {
+    NEED_FIRST_PROFILE,
+    NEED_PROFILE,
+    NEED_CHOICE, /* the system does not name its output */
+    NEED_PLACING,
+    NEED_MEASUREMENT,
+    NEED_SWITCH,
+    NEED_CLOSING,
+    NEED_ATTENTION,
+    NEED_GAMES,
+    NEED_NOTHING
+} home_need;
 
 typedef struct {
-    menu list;
-    thock_profile match; /* of the output that games play on; it has no name if there is none */
-    char games_are_on[THOCK_PROFILE_TEXT_BYTES];
-    size_t profile_count;
-    bool offers_switch;
+    thock_switch games;
+    thock_error failure;
+    profile_list profiles;
+    profile_lag lag;
+    home_need need;
+    int troubled; /* the game of NEED_ATTENTION */
+    bool follows;
+    int64_t looked_ns;
 } home_view;
 
-static void count_profile(const thock_profile *profile, const thock_error *problem, void *user)
+static home_need need_of_games(home_view *view)
 {
-    (void)profile;
-    *(size_t *)user += problem == NULL;
+    const thock_switch *games = &view->games;
+    home_need need = NEED_GAMES;
+    bool has_games = false;
+    for (size_t index = 0; index < games->game_count; index++) {
+        const thock_switched_game *game = &games->games[index];
+        if (thock_is_step(&game->plan))
+            continue;
+        has_games = true;
+        home_need own = game->problem.status == THOCK_AMBIGUOUS ? NEED_PLACING
+                        : game->state == THOCK_STATE_ELSEWHERE  ? NEED_SWITCH
+                        : game->state == THOCK_STATE_RUNNING    ? NEED_CLOSING
+                        : game->state != THOCK_STATE_RIGHT      ? NEED_ATTENTION
+                                                                : NEED_GAMES;
+        if (own < need)
+            view->troubled = (int)index;
+        need = SDL_min(need, own);
+    }
+    if (need > NEED_MEASUREMENT && first_unmeasured(games))
+        return NEED_MEASUREMENT;
+    return need == NEED_GAMES && has_games ? NEED_NOTHING : need;
 }
 
-/* The games may be on a second profile of the same output by the player's own choice. */
-static bool games_are_elsewhere(const app *ui, const home_view *view)
+static home_need need_of(const app *ui, home_view *view)
 {
-    thock_profile present;
-    if (strcmp(view->games_are_on, view->match.name) == 0)
+    if (view->profiles.count == 0)
+        return NEED_FIRST_PROFILE;
+    if (!view->games.to[0])
+        return thock_output_is_generic(ui->output.games_output) ? NEED_CHOICE : NEED_PROFILE;
+    return need_of_games(view);
+}
+
+/* True if the main button now means something else. */
+static bool look(app *ui)
+{
+    home_view *view = ui->state;
+    char before[THOCK_PROFILE_TEXT_BYTES];
+    home_need needed = view->need;
+    thock_copy_text(before, sizeof before, view->games.to);
+    (void)playback_follow_system(ui);
+    thock_free_switch(&view->games);
+    view->failure.status =
+        thock_games_status(ui->output.games_output, &view->games, &view->failure);
+    (void)profile_list_read(&view->profiles, NULL);
+    view->lag = games_lag(&view->games);
+    for (int index = 0; !view->lag.sound.method && index < view->profiles.count; index++)
+        if (strcmp(view->profiles.items[index].name, view->games.to) == 0)
+            view->lag = profile_lag_among(&view->profiles.items[index], &view->profiles);
+    view->follows = follow_is_running();
+    view->need = need_of(ui, view);
+    view->looked_ns = thock_now_ns();
+    ui->window.needs_frame = true;
+    if (view->need == needed && strcmp(before, view->games.to) == 0)
         return false;
-    return ui->output.games_output_changed ||
-           (view->games_are_on[0] &&
-            thock_profile_load(view->games_are_on, &present, NULL) == THOCK_OK &&
-            present.output[0] && !thock_output_is_generic(present.output) &&
-            strcmp(present.output, ui->output.games_output) != 0);
-}
-
-static int first_row(const app *ui, const home_view *view)
-{
-    if (view->offers_switch)
-        return SWITCH;
-    if (ui->output.games_output_changed && !view->match.name[0])
-        return COMPARE;
-    return view->profile_count > 1 ? SWITCH : CALIBRATE;
+    ui->page.shown_ns = view->looked_ns;
+    ui->page.focus.choice = 0;
+    return true;
 }
 
 static void enter(app *ui)
 {
-    home_view *view = ui->state;
     calibrator_close(ui->sound);
-    if (!ui->options->route.output &&
-        thock_now_ns() - ui->output.looked_ns > ns_from_ms(LOOK_AGAIN_AFTER_MS))
+    if (ui->output.was_picked)
         (void)playback_find_output(ui, NULL);
     ui->guide = (guide){.microphone_asked = ui->options->listen};
     if (ui->options->profile)
         (void)thock_profile_load_or_new(ui->options->profile, &ui->guide.profile, NULL);
     flow_reset(app_flow(ui), &ui->guide.profile);
-
-    (void)thock_profile_list(count_profile, &view->profile_count, NULL);
-    (void)thock_games_profile(view->games_are_on);
-    view->offers_switch =
-        thock_profile_match(ui->output.games_output, &view->match, NULL) == THOCK_OK &&
-        games_are_elsewhere(ui, view);
-    bool resumes = ui->picked.home_row != NO_ROW && !view->offers_switch;
-    view->list.focus = resumes ? ui->picked.home_row : first_row(ui, view);
+    ui->page.focus.on_choices = true;
+    (void)look(ui);
 }
 
-static void open_entry(app *ui, int row)
+static void leave(app *ui)
 {
-    static const page *const PAGES[ENTRY_COUNT] = {[COMPARE] = &compare_microphone_page,
-                                                   [CALIBRATE] = &output_page,
-                                                   [PROFILES] = &profiles_page,
-                                                   [GAMES] = &games_page,
-                                                   [MORE] = &more_page};
-    const home_view *view = ui->state;
-    ui->picked.home_row = row;
-    if (row == SWITCH && view->offers_switch) {
-        ui->output.games_output_changed = false;
-        switch_page_open(ui, view->match.name, NULL);
-    } else if (row == SWITCH) {
-        app_go(ui, &switch_page);
-    } else {
-        if (row == CALIBRATE)
-            ui->guide.set_up_known = ui->guide.profile.name[0] != '\0';
-        if ((row == GAMES || row == MORE) && !ui->guide.profile.name[0])
-            (void)thock_profile_match(ui->output.device.name, &ui->guide.profile, NULL);
-        app_go(ui, PAGES[row]);
-    }
+    thock_free_switch(&((home_view *)ui->state)->games);
 }
 
-/* A controller's Back is also a guitar's red fret, so that one asks first. A player who comes back
- * to the window may just have connected their earbuds. */
-static void act(app *ui, const input_event *event)
-{
-    home_view *view = ui->state;
-    if (menu_act(&view->list, ENTRY_COUNT, event))
-        open_entry(ui, view->list.focus);
-    else if (event->control == CONTROL_BACK && event->source == SOURCE_PAD)
-        app_ask(ui, &quit_question);
-    else if (event->control == CONTROL_BACK)
-        app_end(ui);
-    else if (event->control == CONTROL_TAB || event->control == CONTROL_FOCUS_GAINED)
-        app_go(ui, &home_page);
-    if (event->control == CONTROL_UP || event->control == CONTROL_DOWN)
-        ui->picked.home_row = view->list.focus;
-}
-
-/* A ball's last bounce, and the sound that spreads from where it lands. */
-static void draw_picture(scene *frame, box area)
-{
-    box ground = box_cut_bottom(&area, SPACE_TINY);
-    double span = 0.72 * area.width - BALL_RADIUS;
-    point at = {0};
-    for (int ball = 0; ball <= TRAIL_BALLS; ball++) {
-        double phase = (double)ball / TRAIL_BALLS;
-        double radius = BALL_RADIUS * (0.3 + 0.45 * phase);
-        at = (point){area.x + SPACE_SMALL + phase * span,
-                     ground.y - BALL_RADIUS - stage_arc(phase) * (area.height - 2 * BALL_RADIUS)};
-        if (ball < TRAIL_BALLS)
-            scene_disc(frame, at, radius, faded(COLOUR_AMBER, 0.1 + 0.55 * phase * phase));
-    }
-    scene_clip(frame, area);
-    for (int wave = 2; wave <= 4; wave++)
-        scene_ring(frame, (point){at.x, ground.y}, (wave + 0.8) * BALL_RADIUS, STROKE,
-                   faded(COLOUR_TEAL, 1.25 - wave / 4.0));
-    widget_ball(frame, at, BALL_RADIUS, COLOUR_AMBER);
-    scene_clip(frame, frame->area);
-    scene_fill(frame, ground, STROKE, COLOUR_TEAL);
-}
-
-static void draw_fact(scene *frame, box area, colour tint, const char *name, const char *value)
-{
-    text_line(frame, box_cut_top(&area, area.height / 2), TEXT_SMALL, name);
-    text_line(frame, area, inked(TEXT_LABEL, tint), value);
-}
-
-static void draw_status(const app *ui, scene *frame, box area)
+static void poll(app *ui, int64_t now_ns)
 {
     const home_view *view = ui->state;
-    area = widget_panel(frame, area);
-    box top = box_cut_top(&area, (area.height - SPACE) / 2);
-    box_cut_top(&area, SPACE);
-    if (ui->output.device.simulated) {
-        draw_fact(frame, top, COLOUR_VIOLET,
-                  ui->options->route.output ? "Your output" : "No sound card was found",
-                  "The virtual device");
-        text_paragraph(frame, &area, TEXT_SMALL, "Its sound is simulated, and nothing is saved.");
+    if (playback_follow_system(ui) || now_ns - view->looked_ns > ns_from_ms(LOOK_EVERY_MS))
+        (void)look(ui);
+}
+
+/* With no sound server, nothing tells of earbuds that were connected while the player was away. */
+static bool take(app *ui, const input_event *event)
+{
+    const system_output *system = ui->output.system;
+    if (event->control == CONTROL_FOCUS_GAINED && system && !system_output_name(system)[0]) {
+        (void)playback_find_output(ui, NULL);
+        (void)look(ui);
+    }
+    return false;
+}
+
+/* It writes only what is on show, so it looks again first. */
+static void switch_games(app *ui)
+{
+    const home_view *view = ui->state;
+    if (!look(ui))
+        switch_to(ui, view->games.to)->at_once = view->need == NEED_SWITCH;
+}
+
+static void measure_missing(app *ui)
+{
+    const thock_export_plan *plan = first_unmeasured(&((const home_view *)ui->state)->games);
+    missing_measure(ui, &plan->missing, plan->from, plan->to);
+}
+
+static void open_game(app *ui)
+{
+    ui->picked.game = ((const home_view *)ui->state)->games.games[app_item(ui)].plan.game;
+    app_go(ui, &game_page);
+}
+
+static void ask_to_quit(app *ui)
+{
+    app_ask(ui, &quit_question);
+}
+
+static void add_main_button(const home_view *view, button_list *list)
+{
+    switch (view->need) {
+    case NEED_FIRST_PROFILE:
+        ADD_CHOICE(list, "Get started", .opens = &add_page);
         return;
+    case NEED_PROFILE:
+        ADD_CHOICE(list, "Measure this output", .opens = &add_page);
+        return;
+    case NEED_CHOICE:
+        ADD_CHOICE(list, "Choose a profile", .opens = &profiles_page);
+        break;
+    case NEED_PLACING:
+        ADD_CHOICE(list, "Check my games", switch_games);
+        break;
+    case NEED_MEASUREMENT:
+        ADD_CHOICE(list, missing_label(list, &first_unmeasured(&view->games)->missing),
+                   measure_missing);
+        return;
+    case NEED_SWITCH:
+        ADD_CHOICE(list, "Switch my games", switch_games, .writes = true);
+        break;
+    case NEED_ATTENTION:
+        ADD_CHOICE(
+            list,
+            buttons_text(list, "Look at %s", view->games.games[view->troubled].plan.game->name),
+            open_game, .item = view->troubled);
+        return;
+    case NEED_GAMES:
+        ADD_CHOICE(list, "Find my game", .opens = &games_page);
+        break;
+    default:
+        break;
     }
-    draw_fact(frame, top, COLOUR_TEXT,
-              ui->output.games_output_changed ? "Your output has changed to" : "Your output",
-              ui->output.games_output);
-    if (ui->output.games_output_changed && !view->match.name[0])
-        text_paragraph(frame, &area, inked(TEXT_SMALL, COLOUR_AMBER),
-                       "It has no profile yet. Add it, and your games can follow.");
-    else if (view->games_are_on[0])
-        draw_fact(frame, area, view->offers_switch ? COLOUR_AMBER : COLOUR_TEAL,
-                  view->offers_switch ? "Your games are still set for" : "Your games are set for",
-                  view->games_are_on);
-    else
-        draw_fact(frame, area, view->match.name[0] ? COLOUR_TEAL : COLOUR_MUTED, "Its profile",
-                  view->match.name[0] ? view->match.name : "None yet");
+    ADD_CHOICE(list, "Add earbuds or a TV", .opens = &add_page);
+}
+
+/* A controller's Back is also a guitar's red fret, so that one asks first. */
+static void buttons(const app *ui, button_list *list)
+{
+    const home_view *view = ui->state;
+    add_game_rows(list, &view->games, open_game);
+    add_other_games_row(list, &view->lag, &games_page);
+    add_main_button(view, list);
+    if (view->profiles.count > 0 && view->need != NEED_CHOICE)
+        ADD_CHOICE(list, "Profiles", .opens = &profiles_page);
+    ADD_CHOICE(list, "More", .opens = &more_page);
+    ADD_KEY(list, CONTROL_BACK, "Quit", app_on_pad(ui) ? ask_to_quit : app_end);
+}
+
+static const char *verdict(const app *ui, const home_view *view)
+{
+    static const char *const VERDICTS[] = {
+        [NEED_FIRST_PROFILE] =
+            "Measure how late it is, and thock puts your games back on the beat.",
+        [NEED_PROFILE] = "It is not measured yet, so your games may be off the beat.",
+        [NEED_CHOICE] = "Your system does not say what that is, so choose its profile yourself.",
+        [NEED_PLACING] = "thock does not know yet whether your games are set for it.",
+        [NEED_MEASUREMENT] = "One more measurement, and thock can set your games for it.",
+        [NEED_SWITCH] = "Your games are not all set for it.",
+        [NEED_CLOSING] = "Close the game that is running, so that it can be set.",
+        [NEED_ATTENTION] = "A game needs your help.",
+        [NEED_GAMES] = "thock has found none of your games yet.",
+        [NEED_NOTHING] = "✓ Your games are set for it."};
+    if (ui->output.device.simulated)
+        return "It makes no sound, and nothing that is measured on it is saved.";
+    return VERDICTS[view->need];
+}
+
+static void draw_heading(const app *ui, scene *frame, box area)
+{
+    const home_view *view = ui->state;
+    const char *output = ui->output.games_output, *profile = view->games.to;
+    box top = box_cut_top(&area, SPACE_LARGE);
+    bool has_no_card = ui->output.device.simulated && !ui->options->route.output;
+    box_cut_left(&top, SPACE + text_line(frame, top, TEXT_SMALL,
+                                         has_no_card ? "No sound card was found, so thock uses"
+                                                     : "Your sound is on"));
+    if (profile[0] && strcmp(profile, output) != 0)
+        text_format(frame, top, flush_right(TEXT_SMALL), "Profile: %s", profile);
+    text_line(frame, box_cut_top(&area, line_height(TEXT_TITLE)), TEXT_TITLE,
+              ui->output.device.simulated ? "The virtual device" : output);
+    colour tint = view->need == NEED_NOTHING                                     ? COLOUR_TEAL
+                  : view->need == NEED_FIRST_PROFILE || view->need == NEED_GAMES ? COLOUR_MUTED
+                                                                                 : COLOUR_AMBER;
+    text_line(frame, box_cut_top(&area, line_height(TEXT_BODY)),
+              inked(TEXT_BODY, ui->output.device.simulated ? COLOUR_VIOLET : tint),
+              verdict(ui, view));
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    const hint hints[] = {{CONTROL_UP, "Choose"},
-                          {CONTROL_CONFIRM, "Open"},
-                          {CONTROL_TAB, ui->options->route.output ? NULL : "Look for new outputs"},
-                          {CONTROL_BACK, "Quit"},
-                          {0}};
-    home_view *view = ui->state;
-    menu_row rows[ENTRY_COUNT];
-    char offer[2 * THOCK_PROFILE_TEXT_BYTES];
-    memcpy(rows, ENTRIES, sizeof rows);
-    thock_print_to(offer, sizeof offer, "Switch to “%s”", view->match.name);
-    if (view->offers_switch)
-        rows[SWITCH] = (menu_row){.title = offer, .detail = "Move all my games to this output"};
-    page_layout layout = chrome_page_with(ui, frame, hints);
+    const home_view *view = ui->state;
+    page_layout layout = chrome_page(ui, frame);
     chrome_simulated(frame, &layout, ui->output.device.simulated);
-    box area =
-        box_around(box_middle(layout.body), layout.body.width, menu_height(ENTRIES, ENTRY_COUNT));
-    menu_draw(frame, &view->list, box_cut_right(&area, MENU_WIDTH), rows, ENTRY_COUNT);
-    box_cut_right(&area, SPACE_EDGE + SPACE_SMALL);
-
-    text_style headline = TEXT_TITLE;
-    headline.size = area.width / 9.5;
-    text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "Put the sound");
-    text_line(frame, box_cut_top(&area, 1.2 * headline.size), headline, "back on the beat.");
-    box_cut_top(&area, SPACE_SMALL);
-    text_paragraph(frame, &area, TEXT_BODY, "In every game, on any output.");
-    draw_status(ui, frame, box_cut_bottom(&area, STATUS_HEIGHT));
-    draw_picture(frame, box_inset(area, 0, SPACE_LARGE));
+    if (view->follows)
+        widget_badge(frame, &layout.header, COLOUR_TEAL, "Switches by itself");
+    box area = layout.body;
+    draw_heading(ui, frame, box_cut_top(&area, HEADING_HEIGHT));
+    if (view->failure.status != THOCK_OK)
+        chrome_message(frame, &area, view->failure.message);
+    chrome_rows(ui, frame, &area);
 }
 
-const page home_page = {
-    .name = "Home", .state_bytes = sizeof(home_view), .enter = enter, .act = act, .draw = draw};
+const page home_page = {.name = "Home",
+                        .state_bytes = sizeof(home_view),
+                        .enter = enter,
+                        .leave = leave,
+                        .poll = poll,
+                        .buttons = buttons,
+                        .take = take,
+                        .draw = draw};

@@ -1,8 +1,10 @@
 /* The round trip through a cable or a microphone, with a level meter. */
 #include "measure/loopback/loopback.h"
+#include "calib/games/profiles.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/notices/notices.h"
+#include "ui/results/loopback.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
@@ -20,6 +22,7 @@ typedef struct {
     loopback_result result;
     thock_notices notices;
     thock_error trouble;
+    char profile[THOCK_PROFILE_TEXT_BYTES]; /* that the result can be saved in, or "" */
 } loopback_view;
 
 static void start(app *ui)
@@ -37,6 +40,9 @@ static void finish(loopback_view *view)
         loopback_finish(view->test, &view->result, &view->notices, &view->trouble) == THOCK_OK;
     if (view->measured)
         view->trouble.status = THOCK_OK;
+    const audio_stream_info *stream = &view->result.stream;
+    if (view->measured && !stream->simulated && !stream->input_is_monitor)
+        (void)thock_profile_of_output(stream->output, view->profile);
     view->test = NULL;
 }
 
@@ -62,25 +68,26 @@ static void poll(app *ui, int64_t now_ns)
         finish(view);
 }
 
-static bool can_save(const app *ui)
-{
-    const loopback_view *view = ui->state;
-    return view->measured && !view->result.stream.simulated &&
-           !view->result.stream.input_is_monitor && ui->guide.profile.name[0];
-}
-
-static void act(app *ui, const input_event *event)
+static void save(app *ui)
 {
     loopback_view *view = ui->state;
-    if (event->control == CONTROL_BACK) {
-        app_leave(ui);
-    } else if (event->control == CONTROL_CONFIRM && !view->test) {
-        start(ui);
-    } else if (event->control == CONTROL_TAB && can_save(ui)) {
-        if (loopback_save(&view->result, ui->guide.profile.name, &view->notices, &view->trouble) ==
-            THOCK_OK)
-            app_toast(ui, "Saved in “%s”", ui->guide.profile.name);
-    }
+    if (loopback_save(&view->result, view->profile, &view->notices, &view->trouble) == THOCK_OK)
+        app_toast(ui, "Saved in “%s”", view->profile);
+}
+
+static bool has_run(const loopback_view *view)
+{
+    return view->measured || view->trouble.status != THOCK_OK;
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const loopback_view *view = ui->state;
+    if (!view->test)
+        ADD_CHOICE(list, has_run(view) ? "Measure again" : "Start", start);
+    if (view->profile[0])
+        ADD_KEY(list, CONTROL_TAB, "Save in this output's profile", save);
+    ADD_KEY(list, CONTROL_BACK, view->test ? "Stop" : "Home", app_leave);
 }
 
 static void draw_level(scene *frame, box *area, const char *caption, double level_db)
@@ -148,7 +155,7 @@ static void draw_outcome(scene *frame, box area, const loopback_view *view)
     chrome_warnings(frame, &area, &view->notices);
     box_cut_top(&area, SPACE_SMALL);
     if (view->measured)
-        text_paragraph(frame, &area, TEXT_BODY, view->result.verdict);
+        text_paragraph(frame, &area, TEXT_BODY, loopback_meaning(&view->result).text);
 }
 
 static void draw_intro(scene *frame, box area)
@@ -160,25 +167,18 @@ static void draw_intro(scene *frame, box area)
     widget_notice(frame, &area, COLOUR_AMBER,
                   "Take your headphones off: the hiss starts softly, and gets loud if it is not "
                   "heard. The input is open only during the test, and nothing is stored.");
-    widget_button(frame, area, "Start", CONTROL_CONFIRM);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
     const loopback_view *view = ui->state;
-    bool has_run = view->measured || view->trouble.status != THOCK_OK;
-    const char *start_label = has_run ? "Measure again" : "Start";
-    const hint hints[] = {{CONTROL_CONFIRM, view->test ? NULL : start_label},
-                          {CONTROL_TAB, can_save(ui) ? "Save in this output's profile" : NULL},
-                          {CONTROL_BACK, view->test ? "Stop" : "Home"},
-                          {0}};
-    page_layout layout = chrome_page_with(ui, frame, hints);
+    page_layout layout = chrome_page(ui, frame);
     chrome_simulated(frame, &layout, ui->output.device.simulated);
     text_line(frame, layout.header, TEXT_SMALL, ui->output.device.name);
     if (view->test)
         draw_running(frame, layout.body, &view->progress);
-    else if (has_run)
+    else if (has_run(view))
         draw_outcome(frame, layout.body, view);
     else
         draw_intro(frame, layout.body);
@@ -188,5 +188,5 @@ const page loopback_page = {.name = "Loopback test",
                             .state_bytes = sizeof(loopback_view),
                             .leave = leave,
                             .poll = poll,
-                            .act = act,
+                            .buttons = buttons,
                             .draw = draw};

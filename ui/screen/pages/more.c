@@ -1,36 +1,106 @@
-/* What the home page has no room for. */
+/* The settings, the tools for developers, and the offer to follow the output. */
+#include "measure/follow/desktop.h"
+#include "measure/follow/follow.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"
+#include "ui/screen/playback.h"
 
-enum { SETTINGS, LOOPBACK, CLOCKS, ENTRY_COUNT };
-
-static const menu_row ENTRIES[ENTRY_COUNT] = {
-    [SETTINGS] = {.title = "Settings", .detail = "Volume, flashes and fullscreen"},
-    [LOOPBACK] = {.title = "Loopback test",
-                  .detail = "Time one output with a cable or a microphone"},
-    [CLOCKS] = {.title = "Clocks", .detail = "For developers: see where a game's delay comes from"},
-};
-
-static void act(app *ui, const input_event *event)
+static bool set_following(app *ui, bool on)
 {
-    static const page *const PAGES[ENTRY_COUNT] = {
-        [SETTINGS] = &settings_page, [LOOPBACK] = &loopback_page, [CLOCKS] = &clocks_page};
-    menu *list = ui->state;
-    if (menu_act(list, ENTRY_COUNT, event))
-        app_go(ui, PAGES[list->focus]);
-    else if (event->control == CONTROL_BACK)
-        app_leave(ui);
+    thock_error error;
+    app_note_follow_offered(ui);
+    if (follow_turn(on, &error) == THOCK_OK)
+        return true;
+    app_fail(ui, &error, ui->page.current);
+    return false;
+}
+
+typedef struct {
+    bool follows;
+} more_view;
+
+static void enter(app *ui)
+{
+    ((more_view *)ui->state)->follows = follow_is_running() || desktop_follows_at_login();
+}
+
+static void toggle_following(app *ui)
+{
+    more_view *view = ui->state;
+    if (set_following(ui, !view->follows))
+        view->follows = !view->follows;
+}
+
+static void turn_volume(app *ui, int by)
+{
+    app_step_volume(ui, by > 0 ? 1 : -1);
+    playback_test_click(ui);
+}
+
+static const char *on_or_off(bool on)
+{
+    return on ? "On" : "Off";
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const more_view *view = ui->state;
+    if (desktop_can_follow())
+        ADD_ROW(list, "Switch games by itself", toggle_following, .writes = true,
+                .note = "Whenever your sound moves", .value = on_or_off(view->follows));
+    ADD_ROW(list, "Volume", .turn = turn_volume, .note = "Of the clicks",
+            .value = buttons_text(list, "%d%%", ui->chosen.volume_percent));
+    ADD_ROW(list, "Flashes", app_toggle_flashes, .note = "Off shows a bouncing ball instead",
+            .value = on_or_off(!ui->chosen.no_flash));
+    ADD_ROW(list, "Fullscreen", app_toggle_fullscreen, .note = "Calibrate the way that you play",
+            .value = on_or_off(ui->chosen.fullscreen));
+    ADD_ROW(list, "Check a video", .opens = &video_page,
+            .note = "Is its sound behind its picture?");
+    ADD_ROW(list, "Loopback test", .opens = &loopback_page,
+            .note = "Time one output with a cable or a microphone");
+    ADD_ROW(list, "Clocks", .opens = &clocks_page,
+            .note = "For developers: where a game's delay comes from");
+    ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {
-        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "Open"}, {CONTROL_BACK, "Home"}, {0}};
-    box area = chrome_page_with(ui, frame, hints).body;
-    widget_title(frame, &area, ALIGN_LEFT, "More", "");
-    menu_draw(frame, ui->state, area, ENTRIES, ENTRY_COUNT);
+    box area = chrome_page(ui, frame).body;
+    widget_title(frame, &area, ALIGN_LEFT, "Settings and tools", "");
+    chrome_rows(ui, frame, &area);
+    if (ui->output.trouble.status != THOCK_OK)
+        chrome_message(frame, &area, ui->output.trouble.message);
 }
 
-const page more_page = {.name = "More", .state_bytes = sizeof(menu), .act = act, .draw = draw};
+const page more_page = {
+    .name = "More",
+    .state_bytes = sizeof(more_view),
+    .enter = enter,
+    .buttons = buttons,
+    .draw = draw,
+};
+
+static void agree_to_follow(app *ui)
+{
+    if (set_following(ui, true))
+        app_go(ui, &home_page);
+}
+
+static void follow_buttons(const app *ui, button_list *list)
+{
+    (void)ui;
+    ADD_CHOICE(list, "Yes, switch by itself", agree_to_follow, .writes = true);
+    ADD_CHOICE(list, "No, thanks", app_note_follow_offered, &home_page, .key = CONTROL_BACK);
+}
+
+static void draw_follow(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    chrome_card(frame, chrome_page(ui, frame).body, "Switch by itself from now on?",
+                "Whenever your sound moves, thock sets your games for it and tells you. It starts "
+                "when you log in, and needs no window. You can turn it off under More.");
+}
+
+const page follow_page = {.name = "Follow", .buttons = follow_buttons, .draw = draw_follow};

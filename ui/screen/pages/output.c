@@ -4,6 +4,7 @@
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/device_list.h"
 #include "ui/screen/pages/pages.h"
+#include "ui/screen/pages/profile_view.h"
 #include "ui/screen/playback.h"
 
 #include <string.h>
@@ -16,6 +17,15 @@ static bool is_playing(const app *ui, const audio_device *device)
            strcmp(device->host_api, ui->output.device.host_api) == 0;
 }
 
+static const audio_device *playing(const app *ui)
+{
+    const device_list *found = ui->state;
+    for (int row = 0; row < found->count; row++)
+        if (is_playing(ui, found->shown[row]))
+            return found->shown[row];
+    return NULL;
+}
+
 /* The output in use may have gone, and one that was missing may be back. */
 static void enter(app *ui)
 {
@@ -24,39 +34,54 @@ static void enter(app *ui)
         return;
     if (!ui->options->route.output)
         (void)playback_find_output_in(ui, &found->devices, NULL);
+    device_list_focus(ui, found, ui->output.device.name);
+    /* By name, so that the sound stays there if the system turns to another. */
+    if (!ui->options->route.output)
+        playback_choose_output(ui, &found->devices, &ui->output.device);
     playback_test_click(ui);
-    for (int row = 0; row < found->count; row++)
-        if (is_playing(ui, found->shown[row]))
-            found->list.focus = row;
+}
+
+/* A profile stays with its output, so another output brings its own. */
+static void settle_profile(app *ui)
+{
+    guide *way = &ui->guide;
+    const char *output = ui->output.device.name;
+    if (way->set_up_known && (ui->options->profile || profile_suits(&way->profile, output)))
+        return;
+    way->profile = profile_of_output(output);
+    flow_reset(app_flow(ui), &way->profile);
+    guide_start_at(way, STEP_SOUND);
 }
 
 /* The first press tries an output, and the second takes it. */
-static void choose(app *ui, const audio_device *device, bool may_continue)
+static void choose(app *ui)
 {
-    device_list *found = ui->state;
-    if (!is_playing(ui, device)) {
-        playback_choose_output(ui, &found->devices, device);
-    } else if (may_continue) {
+    const device_list *found = ui->state;
+    const audio_device *device = found->shown[app_item(ui)];
+    if (is_playing(ui, device)) {
+        settle_profile(ui);
         ui->guide.output_known = true;
         app_go_on(ui);
-        return;
+    } else {
+        playback_choose_output(ui, &found->devices, device);
+        playback_test_click(ui);
     }
+}
+
+static void turn_volume(app *ui, int by)
+{
+    app_step_volume(ui, by > 0 ? 1 : -1);
     playback_test_click(ui);
 }
 
-static void act(app *ui, const input_event *event)
+static void buttons(const app *ui, button_list *list)
 {
-    device_list *found = ui->state;
-    if (menu_act(&found->list, found->count, event) || event->control == CONTROL_R) {
-        choose(ui, device_list_in_focus(found), event->control == CONTROL_CONFIRM);
-    } else if (event->control == CONTROL_LEFT || event->control == CONTROL_RIGHT) {
-        app_step_volume(ui, event->control == CONTROL_RIGHT ? 1 : -1);
-        playback_test_click(ui);
-    } else if (event->control == CONTROL_TAB) {
-        app_go(ui, &output_page);
-    } else if (event->control == CONTROL_BACK) {
-        app_leave(ui);
-    }
+    const device_list *found = ui->state;
+    bool is_heard = found->count > 0 && playing(ui) == found->shown[ui->page.focus.rows.focus];
+    ADD_KEY(list, CONTROL_R, "Test click", playback_test_click);
+    ADD_KEY(list, CONTROL_LEFT, "Volume", .turn = turn_volume);
+    device_list_add_rows(ui, list, found, choose, playing(ui));
+    list->enter_label = is_heard ? "Continue" : "Try it";
 }
 
 static void draw_volume(const app *ui, scene *frame, box area)
@@ -72,19 +97,7 @@ static void draw_volume(const app *ui, scene *frame, box area)
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    device_list *found = ui->state;
-    const audio_device *playing = NULL;
-    for (int row = 0; row < found->count; row++)
-        if (is_playing(ui, found->shown[row]))
-            playing = found->shown[row];
-    bool heard = playing == device_list_in_focus(found);
-    const hint hints[] = {{CONTROL_CONFIRM, heard ? "Continue" : "Try it"},
-                          {CONTROL_R, "Test click"},
-                          {CONTROL_LEFT, "Volume"},
-                          {CONTROL_TAB, "Look again"},
-                          {CONTROL_BACK, "Home"},
-                          {0}};
-    page_layout layout = chrome_page_with(ui, frame, hints);
+    page_layout layout = chrome_page(ui, frame);
     chrome_stages(ui, frame, &layout, STAGE_OUTPUT);
     box area = layout.body;
     widget_title(frame, &area, ALIGN_LEFT, "Where do you listen?",
@@ -93,8 +106,13 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     chrome_warnings(frame, &area, calibrator_warnings(ui->sound));
     if (ui->output.trouble.status != THOCK_OK)
         chrome_message(frame, &area, ui->output.trouble.message);
-    device_list_draw(ui, frame, area, found, playing);
+    chrome_rows(ui, frame, &area);
 }
 
 const page output_page = {
-    .name = "Output", .state_bytes = sizeof(device_list), .enter = enter, .act = act, .draw = draw};
+    .name = "Output",
+    .state_bytes = sizeof(device_list),
+    .enter = enter,
+    .buttons = buttons,
+    .draw = draw,
+};

@@ -5,30 +5,37 @@
 #include "ui/screen/app.h"
 
 extern const page home_page;
-extern const page more_page;
+extern const page add_page;
+extern const page switch_page; /* carries out ui->picked.switching */
+extern const page follow_page;
+extern const page name_page; /* carries out ui->picked.naming */
+
+extern const page profiles_page;
+extern const page profile_page; /* these two are about ui->guide.profile */
+extern const page type_in_page;
+
+extern const page games_page;
+extern const page game_page; /* these two are about ui->picked.game */
+extern const page game_folder_page;
 
 /* The calibration by taps, in order. */
 extern const page output_page;
-extern const page profiles_page;
-extern const page profile_page;
 extern const page microphone_page;
 extern const page button_page;
 extern const page step_page;
 extern const page result_page;
-extern const page name_page;
-extern const page games_page;
-extern const page game_page;
 
 /* The comparison of two outputs without taps, in order. */
 extern const page compare_microphone_page;
 extern const page compare_output_page;
 extern const page compare_listen_page;
 extern const page compare_result_page;
-extern const page compare_name_page;
+extern const page compare_picture_page;
 
+extern const page more_page;
+extern const page video_page; /* reads ui->picked.video, or asks for one */
 extern const page clocks_page;
 extern const page loopback_page;
-extern const page settings_page;
 extern const page trouble_page;
 
 /* Asked over another page. */

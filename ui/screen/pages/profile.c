@@ -1,31 +1,91 @@
 /* One saved profile, and what can be done with it. */
+#include "calib/games/profiles.h"
+#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
+#include "calib/support/units.h"
 #include "ui/screen/chrome.h"
-#include "ui/screen/draw/menu.h"
-#include "ui/screen/draw/text.h"
 #include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/game_parts.h"
+#include "ui/screen/pages/number_field.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/pages/profile_view.h"
 
-enum { CHECK, RECALIBRATE, DIAL, USE_IN_GAME, CHOICE_COUNT };
-enum { FACT_NAME_WIDTH = 112, FACT_HEIGHT = 30, DATE_BYTES = sizeof "2026-01-31" };
+#include <string.h>
 
-static const menu_row CHOICES[CHOICE_COUNT] = {
-    [CHECK] = {.title = "Check it"},
-    [RECALIBRATE] = {.title = "Calibrate again"},
-    [DIAL] = {.title = "Fine-tune by eye"},
-    [USE_IN_GAME] = {.title = "Use it in a game"},
-};
+enum { FIGURE_HEIGHT = 148, DATE_LENGTH = sizeof "2026-01-31" - 1 };
 
 typedef struct {
-    menu list;
-    bool confirming_removal;
+    profile_list profiles;
+    profile_lag lag;
+    bool can_be_tied; /* to the games' output, which has no profile */
 } profile_view;
+
+static void enter(app *ui)
+{
+    profile_view *view = ui->state;
+    thock_profile *profile = &ui->guide.profile;
+    thock_profile saved;
+    if (thock_profile_load(profile->name, &saved, NULL) != THOCK_OK) {
+        app_go(ui, &profiles_page);
+        return;
+    }
+    *profile = saved;
+    (void)profile_list_read(&view->profiles, NULL);
+    view->lag = profile_lag_among(profile, &view->profiles);
+    const char *output = ui->output.games_output;
+    view->can_be_tied = !profile_is_tied(profile) && !ui->output.device.simulated &&
+                        !thock_output_is_generic(output) && !profile_of_output(output).name[0];
+}
+
+static void switch_games(app *ui)
+{
+    switch_to(ui, ui->guide.profile.name);
+}
+
+static void calibrate(app *ui)
+{
+    profile_calibrate(ui, ui->guide.profile.name, (calibration_step)app_item(ui));
+}
+
+static thock_status put_output(thock_profile *profile, void *output, thock_error *error)
+{
+    (void)error;
+    thock_copy_text(profile->output, sizeof profile->output, output);
+    return THOCK_OK;
+}
+
+static void tie(app *ui)
+{
+    thock_error error;
+    if (thock_profile_update(ui->guide.profile.name, put_output, ui->output.games_output, &error) ==
+        THOCK_OK)
+        app_go(ui, &home_page);
+    else
+        app_fail(ui, &error, &profile_page);
+}
+
+static thock_status rename_to(app *ui, const char *name, thock_error *error)
+{
+    thock_profile *profile = &ui->guide.profile;
+    thock_status status = strcmp(name, profile->name) == 0
+                              ? THOCK_OK
+                              : thock_rename_profile(profile->name, name, error);
+    if (status == THOCK_OK) {
+        thock_copy_text(profile->name, sizeof profile->name, name);
+        app_go(ui, &profile_page);
+    }
+    return status;
+}
+
+static void ask_name(app *ui)
+{
+    ui->picked.naming = (name_order){.take = rename_to, .back = &profile_page};
+}
 
 static void remove_profile(app *ui)
 {
     thock_error error;
-    if (thock_profile_remove(ui->guide.profile.name, &error) != THOCK_OK) {
+    if (thock_remove_profile(ui->guide.profile.name, &error) != THOCK_OK) {
         app_fail(ui, &error, &profile_page);
         return;
     }
@@ -33,88 +93,186 @@ static void remove_profile(app *ui)
     app_go(ui, &profiles_page);
 }
 
-static void choose(app *ui, int choice)
+/* Keeping comes first, so that a double press removes nothing. */
+static void removal_buttons(const app *ui, button_list *list)
 {
-    static const calibration_step FIRST_STEPS[] = {
-        [CHECK] = STEP_CHECK, [RECALIBRATE] = STEP_SOUND, [DIAL] = STEP_DIAL};
-    if (choice == USE_IN_GAME) {
-        app_go(ui, &games_page);
-    } else {
-        flow_reset(app_flow(ui), &ui->guide.profile);
-        guide_start_at(&ui->guide, FIRST_STEPS[choice]);
-        app_go_on(ui);
+    (void)ui;
+    ADD_CHOICE(list, "Keep it", app_dismiss, .key = CONTROL_BACK);
+    ADD_CHOICE(list, "Remove it", remove_profile);
+}
+
+static void draw_removal(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    chrome_card(frame, chrome_page(ui, frame).body, "Remove this profile?", ui->guide.profile.name);
+}
+
+static void ask_to_remove(app *ui)
+{
+    static const page QUESTION = {
+        .name = "Remove", .buttons = removal_buttons, .draw = draw_removal};
+    app_ask(ui, &QUESTION);
+}
+
+/* The check and the dial start from an offset, which a microphone alone does not give. */
+static void buttons(const app *ui, button_list *list)
+{
+    const profile_view *view = ui->state;
+    bool has_offset = ui->guide.profile.audio.method != THOCK_METHOD_NONE;
+    if (view->can_be_tied)
+        ADD_ROW(list, "Use it for this output", tie);
+    ADD_ROW(list, "Switch my games to it", switch_games);
+    if (has_offset)
+        ADD_ROW(list, "Check it", calibrate, .item = STEP_CHECK);
+    ADD_ROW(list, "Calibrate by tapping", calibrate, .item = STEP_SOUND);
+    if (has_offset)
+        ADD_ROW(list, "Fine-tune by eye", calibrate, .item = STEP_DIAL);
+    ADD_ROW(list, "Type in its delays", .opens = &type_in_page);
+    ADD_ROW(list, "Rename", ask_name, &name_page);
+    ADD_ROW(list, "Remove", ask_to_remove);
+    ADD_KEY(list, CONTROL_BACK, "Back", .opens = &profiles_page);
+}
+
+static void draw_figures(const app *ui, scene *frame, box area)
+{
+    const profile_view *view = ui->state;
+    const thock_profile *profile = &ui->guide.profile;
+    if (!profile->audio.method && view->lag.sound.method) {
+        figure_words words = describe_difference(view->lag.sound);
+        char caption[2 * THOCK_PROFILE_TEXT_BYTES];
+        thock_print_to(caption, sizeof caption, "Compared with “%s”", view->lag.other);
+        widget_figure(frame, box_cut_top(&area, FIGURE_HEIGHT), COLOUR_AMBER, caption, words.value,
+                      words.detail);
+        box_cut_top(&area, SPACE_SMALL);
+    } else if (!profile->audio.method) {
+        widget_notice(frame, &area, COLOUR_BLUE,
+                      "There is no other profile to compare it with yet.");
     }
-}
-
-/* Removing takes another key than the one that asked for it, so that a double press cannot. */
-static void act(app *ui, const input_event *event)
-{
-    profile_view *view = ui->state;
-    if (view->confirming_removal) {
-        if (event->control == CONTROL_CONFIRM)
-            remove_profile(ui);
-        view->confirming_removal = event->control != CONTROL_BACK;
-    } else if (menu_act(&view->list, CHOICE_COUNT, event)) {
-        choose(ui, view->list.focus);
-    } else if (event->control == CONTROL_R) {
-        view->confirming_removal = true;
-    } else if (event->control == CONTROL_BACK) {
-        app_go(ui, &profiles_page);
-    }
-}
-
-static void draw_fact(scene *frame, box *area, const char *name, const char *value)
-{
-    box row = box_cut_top(area, FACT_HEIGHT);
-    text_line(frame, box_cut_left(&row, FACT_NAME_WIDTH), TEXT_SMALL, name);
-    text_line(frame, row, inked(TEXT_SMALL, COLOUR_TEXT), value[0] ? value : "–");
-}
-
-static void draw_facts(scene *frame, box area, const thock_profile *profile)
-{
-    char date[DATE_BYTES];
-    thock_copy_text(date, sizeof date, profile->date);
-    area = widget_panel(frame, area);
-    draw_fact(frame, &area, "Saved", date);
-    draw_fact(frame, &area, "Output", profile->output);
-    draw_fact(frame, &area, "Display", profile->display);
-    draw_fact(frame, &area, "Played on", profile->input);
-    if (profile->bias.method != THOCK_METHOD_NONE)
-        draw_fact(frame, &area, "Your habit", describe_figure(profile->bias).value);
-    const thock_figure *trip = &profile->round_trip;
-    figure_text words = text_ms(trip->ms, 1, false);
-    if (trip->margin_ms > 0)
-        thock_print_to(words.text, sizeof words.text, "%s ms",
-                       figure_to_decimals(trip->ms, trip->margin_ms, 1).text);
-    if (trip->method != THOCK_METHOD_NONE)
-        draw_fact(frame, &area, "Round trip", words.text);
+    profile_draw_offsets(frame, &area, &(thock_profile){.audio = profile_sound(profile)});
+    profile_draw_offsets(frame, &area, &(thock_profile){.video = profile->video});
+    if (profile->audio.method && view->lag.sound.method)
+        widget_notice(frame, &area, COLOUR_BLUE, lag_words(&view->lag).text);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {{CONTROL_UP, "Choose"},
-                                 {CONTROL_CONFIRM, "Go"},
-                                 {CONTROL_R, "Remove"},
-                                 {CONTROL_BACK, "Back"},
-                                 {0}};
-    static const hint removal_hints[] = {
-        {CONTROL_CONFIRM, "Remove"}, {CONTROL_BACK, "Keep it"}, {0}};
-    profile_view *view = ui->state;
     const thock_profile *profile = &ui->guide.profile;
-    if (view->confirming_removal) {
-        chrome_card(frame, chrome_page_with(ui, frame, removal_hints).body, "Remove this profile?",
-                    profile->name);
-        return;
-    }
-    box area = chrome_page_with(ui, frame, hints).body;
-    widget_title(frame, &area, ALIGN_LEFT, profile->name, "");
-    profile_draw_offsets(frame, &area, profile);
-    area.y -= SPACE_SMALL;
-    area.height = menu_height(CHOICES, CHOICE_COUNT);
-    menu_draw(frame, &view->list, box_column(area, 0, 2, SPACE_SMALL), CHOICES, CHOICE_COUNT);
-    draw_facts(frame, box_column(area, 1, 2, SPACE_SMALL), profile);
+    char lead[2 * THOCK_PROFILE_TEXT_BYTES] = "";
+    if (!profile_is_tied(profile))
+        thock_copy_text(lead, sizeof lead, "Not tied to an output. ");
+    else if (strcmp(profile->output, profile->name) != 0)
+        thock_print_to(lead, sizeof lead, "For “%s”. ", profile->output);
+    thock_append_to(lead, sizeof lead, "Saved on %.*s.", DATE_LENGTH, profile->date);
+    box area = chrome_page(ui, frame).body;
+    widget_title(frame, &area, ALIGN_LEFT, profile->name, lead);
+    draw_figures(ui, frame, box_column(area, 0, 2, SPACE_SMALL));
+    area = box_column(area, 1, 2, SPACE_SMALL);
+    chrome_rows(ui, frame, &area);
 }
 
-const page profile_page = {
-    .name = "Profile", .state_bytes = sizeof(profile_view), .act = act, .draw = draw};
+const page profile_page = {.name = "Profile",
+                           .state_bytes = sizeof(profile_view),
+                           .enter = enter,
+                           .buttons = buttons,
+                           .draw = draw};
+
+typedef struct {
+    number_field field;
+    double typed_ms[PICTURE_OFFSET + 1]; /* NaN keeps what the profile has */
+    thock_error trouble;
+} type_in_view;
+
+static void enter_type_in(app *ui)
+{
+    type_in_view *view = ui->state;
+    view->typed_ms[SOUND_OFFSET] = view->typed_ms[PICTURE_OFFSET] = NAN;
+    app_set_typing(ui, !app_on_pad(ui));
+}
+
+static double shown_ms(const app *ui, int kind)
+{
+    const type_in_view *view = ui->state;
+    thock_figure saved =
+        kind == SOUND_OFFSET ? profile_sound(&ui->guide.profile) : ui->guide.profile.video;
+    return isnan(view->typed_ms[kind]) && saved.method ? saved.ms : view->typed_ms[kind];
+}
+
+static void turn_offset(app *ui, int by_ms)
+{
+    type_in_view *view = ui->state;
+    double now_ms = shown_ms(ui, app_item(ui));
+    view->typed_ms[app_item(ui)] = (isnan(now_ms) ? 0 : round(now_ms)) + by_ms;
+}
+
+static bool take_number(app *ui, const input_event *event)
+{
+    type_in_view *view = ui->state;
+    double value_ms = NAN;
+    if (!number_field_take(ui, &view->field, event, &value_ms))
+        return false;
+    view->typed_ms[view->field.row] = value_ms;
+    return true;
+}
+
+static thock_status put_typed(thock_profile *profile, void *user, thock_error *error)
+{
+    (void)error;
+    const app *ui = user;
+    const double *typed_ms = ((const type_in_view *)ui->state)->typed_ms;
+    if (!isnan(typed_ms[SOUND_OFFSET])) {
+        profile->audio = (thock_figure){THOCK_METHOD_MANUAL, typed_ms[SOUND_OFFSET], 0};
+        profile->audio_queue_ms = 0;
+    }
+    if (!isnan(typed_ms[PICTURE_OFFSET]))
+        profile->video = (thock_figure){THOCK_METHOD_MANUAL, typed_ms[PICTURE_OFFSET], 0};
+    if (profile->audio.method <= THOCK_METHOD_MANUAL &&
+        profile->video.method <= THOCK_METHOD_MANUAL)
+        profile->bias = (thock_figure){0};
+    if (!profile->output[0])
+        thock_copy_text(profile->output, sizeof profile->output, ui->guide.profile.output);
+    return THOCK_OK;
+}
+
+static void save_typed(app *ui)
+{
+    type_in_view *view = ui->state;
+    const char *name = ui->guide.profile.name;
+    if (isnan(view->typed_ms[SOUND_OFFSET]) && isnan(view->typed_ms[PICTURE_OFFSET])) {
+        app_toast(ui, "Type a number first");
+    } else if (thock_profile_update(name, put_typed, ui, &view->trouble) == THOCK_OK) {
+        (void)thock_profile_load(name, &ui->outcome->saved, NULL);
+        app_go(ui, &profile_page);
+    }
+}
+
+static void type_in_buttons(const app *ui, button_list *list)
+{
+    const type_in_view *view = ui->state;
+    for (int kind = SOUND_OFFSET; kind <= PICTURE_OFFSET; kind++)
+        ADD_ROW(list, kind == SOUND_OFFSET ? "Sound is late by" : "The picture is late by",
+                .turn = turn_offset, .item = kind,
+                .value =
+                    number_field_text(list, &view->field, kind, game_ms(shown_ms(ui, kind)).text));
+    ADD_CHOICE(list, "Save", save_typed, .writes = true);
+    ADD_KEY(list, CONTROL_BACK, "Cancel", .opens = &profile_page);
+}
+
+static void draw_type_in(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    const type_in_view *view = ui->state;
+    box area = chrome_page(ui, frame).body;
+    widget_title(frame, &area, ALIGN_LEFT, ui->guide.profile.name,
+                 "Type a number, or use the arrows. You can leave the picture out.");
+    chrome_rows(ui, frame, &area);
+    if (view->trouble.status != THOCK_OK)
+        chrome_message(frame, &area, view->trouble.message);
+}
+
+const page type_in_page = {.name = "Type in",
+                           .state_bytes = sizeof(type_in_view),
+                           .enter = enter_type_in,
+                           .buttons = type_in_buttons,
+                           .take = take_number,
+                           .draw = draw_type_in};

@@ -1,31 +1,156 @@
 #include "ui/screen/pages/profile_view.h"
 
+#include "calib/games/profiles.h"
+#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/pages.h"
+#include "ui/screen/playback.h"
+
+#include <string.h>
 
 enum { OFFSETS_HEIGHT = 148 };
 
-profile_line profile_in_a_line(const thock_profile *profile)
+static void insert(const thock_profile *profile, const thock_error *problem, void *user)
 {
-    profile_line line;
-    if (!profile->audio.method && !profile->video.method && profile->round_trip.method)
-        thock_copy_text(line.text, sizeof line.text, "Measured without taps, for switching games");
+    profile_list *profiles = user;
+    if (profiles->count == MAX_PROFILES)
+        return;
+    int at = profiles->count++;
+    for (; at > 0 && SDL_strcasecmp(profiles->items[at - 1].name, profile->name) > 0; at--) {
+        profiles->items[at] = profiles->items[at - 1];
+        profiles->loads[at] = profiles->loads[at - 1];
+    }
+    profiles->items[at] = *profile;
+    profiles->loads[at] = !problem;
+}
+
+thock_status profile_list_read(profile_list *profiles, thock_error *error)
+{
+    profiles->count = 0;
+    return thock_profile_list(insert, profiles, error);
+}
+
+thock_profile profile_of_output(const char *output)
+{
+    char name[THOCK_PROFILE_TEXT_BYTES];
+    thock_profile profile = {0};
+    if (thock_profile_of_output(output, name))
+        (void)thock_profile_load(name, &profile, NULL);
+    return profile;
+}
+
+bool profile_is_tied(const thock_profile *profile)
+{
+    return profile->output[0] && !thock_output_is_generic(profile->output);
+}
+
+bool profile_suits(const thock_profile *profile, const char *output)
+{
+    return !profile_is_tied(profile) || strcmp(profile->output, output) == 0;
+}
+
+thock_status profile_check_name(const char *name, const char *output, thock_error *error)
+{
+    thock_profile saved;
+    if (thock_profile_load(name, &saved, NULL) != THOCK_OK || profile_suits(&saved, output))
+        return THOCK_OK;
+    return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                      "“%s” is the profile of another output, “%s”. Choose another name.", name,
+                      saved.output);
+}
+
+profile_lag profile_lag_among(const thock_profile *profile, const profile_list *profiles)
+{
+    profile_lag lag = {0};
+    for (int index = 0; index < profiles->count; index++) {
+        const thock_profile *other = &profiles->items[index];
+        thock_difference difference;
+        if (strcmp(other->name, profile->name) == 0 ||
+            thock_profile_difference(other, profile, &difference, NULL, NULL) != THOCK_OK ||
+            (lag.sound.method && difference.sound.ms <= lag.sound.ms))
+            continue;
+        lag.sound = difference.sound;
+        thock_copy_text(lag.other, sizeof lag.other, other->name);
+    }
+    return lag;
+}
+
+lag_text lag_words(const profile_lag *lag)
+{
+    lag_text words;
+    if (round(lag->sound.ms) == 0)
+        thock_print_to(words.text, sizeof words.text, "As quick as “%s”", lag->other);
     else
-        thock_print_to(
-            line.text, sizeof line.text, "%s %s · %s %s",
-            offset_label(SOUND_OFFSET, profile->audio), describe_figure(profile->audio).value,
-            offset_label(PICTURE_OFFSET, profile->video), describe_figure(profile->video).value);
-    return line;
+        thock_print_to(words.text, sizeof words.text, "%s than “%s”",
+                       describe_difference(lag->sound).value, lag->other);
+    return words;
+}
+
+thock_figure profile_sound(const thock_profile *profile)
+{
+    return without_queue(profile->audio, profile->audio_queue_ms);
 }
 
 void profile_draw_offsets(scene *frame, box *area, const thock_profile *profile)
 {
+    const thock_figure offsets[] = {
+        [SOUND_OFFSET] = profile_sound(profile), [PICTURE_OFFSET] = profile->video};
+    int count =
+        (profile->audio.method != THOCK_METHOD_NONE) + (profile->video.method != THOCK_METHOD_NONE);
+    if (count == 0)
+        return;
     box row = box_cut_top(area, OFFSETS_HEIGHT);
-    figure_words sound = describe_figure(profile->audio);
-    figure_words picture = describe_figure(profile->video);
-    widget_figure(frame, box_column(row, 0, 2, SPACE_SMALL), COLOUR_AMBER,
-                  offset_label(SOUND_OFFSET, profile->audio), sound.value, sound.detail);
-    widget_figure(frame, box_column(row, 1, 2, SPACE_SMALL), COLOUR_TEAL,
-                  offset_label(PICTURE_OFFSET, profile->video), picture.value, picture.detail);
-    box_cut_top(area, SPACE);
+    box_cut_top(area, SPACE_SMALL);
+    int column = 0;
+    for (offset_kind kind = SOUND_OFFSET; kind <= PICTURE_OFFSET; kind++) {
+        figure_words words = describe_figure(offsets[kind]);
+        if (offsets[kind].method)
+            widget_figure(frame, box_column(row, column++, count, SPACE_SMALL),
+                          kind == SOUND_OFFSET ? COLOUR_AMBER : COLOUR_TEAL,
+                          offset_label(kind, offsets[kind]), words.value, words.detail);
+    }
+}
+
+void profile_calibrate(app *ui, const char *name, calibration_step step)
+{
+    guide *way = &ui->guide;
+    thock_profile profile;
+    thock_error error;
+    if (thock_profile_load(name, &profile, &error) != THOCK_OK ||
+        (profile_is_tied(&profile) &&
+         playback_choose_output_of(ui, &profile, &error) != THOCK_OK)) {
+        app_fail(ui, &error, ui->page.current);
+        return;
+    }
+    way->profile = profile;
+    way->output_known = profile_is_tied(&profile);
+    flow_reset(app_flow(ui), &profile);
+    guide_start_at(way, step);
+    app_go_on(ui);
+}
+
+const char *missing_label(button_list *list, const thock_missing *missing)
+{
+    return buttons_text(list,
+                        missing->method == THOCK_METHOD_TAPS ? "Tap along on “%s”" : "Measure “%s”",
+                        missing->profile);
+}
+
+void missing_measure(app *ui, const thock_missing *missing, const char *one, const char *other)
+{
+    ui->guide = (guide){.microphone_asked = ui->options->listen};
+    if (missing->method == THOCK_METHOD_TAPS) {
+        profile_calibrate(ui, missing->profile, STEP_SOUND);
+        return;
+    }
+    comparison_way *way = &ui->guide.comparison;
+    thock_profile profile = {0};
+    (void)thock_profile_load(missing->profile, &profile, NULL);
+    thock_copy_text(way->wanted_output, sizeof way->wanted_output, profile.output);
+    thock_copy_text(way->wanted_microphone, sizeof way->wanted_microphone, missing->microphone);
+    thock_copy_text(way->names[COMPARED_NEW], sizeof *way->names, missing->profile);
+    thock_copy_text(way->names[COMPARED_USUAL], sizeof *way->names,
+                    strcmp(missing->profile, one) == 0 ? other : one);
+    app_go(ui, &compare_microphone_page);
 }

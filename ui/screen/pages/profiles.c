@@ -1,124 +1,137 @@
-/* The saved profiles: to browse, or to say which set-up is about to be calibrated. */
+/* The saved profiles, and the ways to add one. */
+#include "calib/profile/catalogue.h"
 #include "calib/support/text.h"
 #include "ui/screen/chrome.h"
-#include "ui/screen/draw/menu.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/pages/profile_view.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PROFILES = 200 };
-
 typedef struct {
-    thock_profile profile;
-    profile_line offsets;
-    thock_error problem;
-} entry;
-
-typedef struct {
-    entry entries[MAX_PROFILES];
-    int count; /* the row after them starts a new set-up */
-    int match; /* the row for the current output, or NO_ROW */
-    menu list;
+    profile_list profiles;
+    profile_lag lags[MAX_PROFILES];
+    int in_use; /* the one of the games' output, or NO_ROW */
 } profiles_view;
-
-static void add_entry(const thock_profile *profile, const thock_error *problem, void *user)
-{
-    profiles_view *view = user;
-    if (view->count < MAX_PROFILES)
-        view->entries[view->count++] =
-            (entry){*profile, profile_in_a_line(profile), problem ? *problem : (thock_error){0}};
-}
-
-static int by_name(const void *one, const void *other)
-{
-    return SDL_strcasecmp(((const entry *)one)->profile.name, ((const entry *)other)->profile.name);
-}
-
-static void start_new(app *ui)
-{
-    ui->guide.profile = (thock_profile){0};
-    flow_reset(app_flow(ui), NULL);
-    guide_start_at(&ui->guide, STEP_SOUND);
-    app_go_on(ui);
-}
 
 static void enter(app *ui)
 {
     profiles_view *view = ui->state;
     thock_error error;
-    bool listed = thock_profile_list(add_entry, view, &error) == THOCK_OK;
-    if (view->count == 0 && ui->guide.output_known)
-        start_new(ui);
-    else if (!listed)
+    if (profile_list_read(&view->profiles, &error) != THOCK_OK)
         app_fail(ui, &error, &profiles_page);
-    qsort(view->entries, (size_t)view->count, sizeof *view->entries, by_name);
-
-    thock_profile match = {0};
-    (void)thock_profile_match(ui->output.device.name, &match, NULL);
-    view->match = NO_ROW;
-    for (int row = 0; row < view->count; row++)
-        if (strcmp(view->entries[row].profile.name, match.name) == 0)
-            view->match = row;
-    view->list.focus = view->match != NO_ROW    ? view->match
-                       : ui->guide.output_known ? view->count
-                                                : 0;
+    thock_profile in_use = profile_of_output(ui->output.games_output);
+    view->in_use = NO_ROW;
+    for (int row = 0; row < view->profiles.count; row++) {
+        const thock_profile *profile = &view->profiles.items[row];
+        if (!profile->audio.method)
+            view->lags[row] = profile_lag_among(profile, &view->profiles);
+        if (strcmp(profile->name, in_use.name) == 0)
+            ui->page.focus.rows.focus = view->in_use = row;
+    }
 }
 
-static void act(app *ui, const input_event *event)
+static void open_profile(app *ui)
 {
-    profiles_view *view = ui->state;
-    if (event->control == CONTROL_BACK)
-        app_leave(ui);
-    if (!menu_act(&view->list, view->count + 1, event))
-        return;
-    if (view->list.focus == view->count) {
-        start_new(ui);
-        return;
-    }
-    const entry *chosen = &view->entries[view->list.focus];
-    if (chosen->problem.status != THOCK_OK) {
-        app_fail(ui, &chosen->problem, &profiles_page);
-        return;
-    }
-    ui->guide.profile = chosen->profile;
-    app_go(ui, &profile_page);
+    const profiles_view *view = ui->state;
+    thock_error error;
+    if (thock_profile_load(view->profiles.items[app_item(ui)].name, &ui->guide.profile, &error) ==
+        THOCK_OK)
+        app_go(ui, &profile_page);
+    else
+        app_fail(ui, &error, &profiles_page);
+}
+
+static const char *summary(button_list *list, const profiles_view *view, int row)
+{
+    const thock_profile *profile = &view->profiles.items[row];
+    if (!view->profiles.loads[row])
+        return "Its file cannot be read";
+    if (view->lags[row].sound.method)
+        return buttons_text(list, "%s", lag_words(&view->lags[row]).text);
+    if (!profile->audio.method)
+        return profile->round_trip.method ? "Nothing to compare it with yet"
+                                          : "Its sound is not measured yet";
+    return buttons_text(list, "%s: %s", offset_label(SOUND_OFFSET, profile_sound(profile)),
+                        describe_figure(profile_sound(profile)).value);
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const profiles_view *view = ui->state;
+    for (int row = 0; row < view->profiles.count; row++)
+        ADD_ROW(list, view->profiles.items[row].name, open_profile, .item = row,
+                .detail = summary(list, view, row),
+                .value = row == view->in_use ? "Your sound is here" : NULL);
+    ADD_CHOICE(list, "Add another", .opens = &add_page);
+    ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }
 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {
-        {CONTROL_UP, "Choose"}, {CONTROL_CONFIRM, "Open"}, {CONTROL_BACK, "Home"}, {0}};
-    profiles_view *view = ui->state;
-    menu_row rows[MAX_PROFILES + 1];
-    for (int row = 0; row < view->count; row++) {
-        const entry *saved = &view->entries[row];
-        bool loads = saved->problem.status == THOCK_OK;
-        rows[row] = (menu_row){.title = saved->profile.name,
-                               .detail = loads ? saved->offsets.text : "Its file cannot be read",
-                               .value = row == view->match ? "✓ Made on this output" : NULL};
-    }
-    rows[view->count] = (menu_row){.title = "A new set-up", .detail = "Calibrate from the start"};
-
-    page_layout layout = chrome_page_with(ui, frame, hints);
-    box area = layout.body;
-    if (ui->guide.output_known) {
-        chrome_stages(ui, frame, &layout, STAGE_OUTPUT);
-        widget_title(frame, &area, ALIGN_LEFT, "Which set-up is this?",
-                     view->match != NO_ROW ? "You have calibrated this output before."
-                                           : "Pick the one that you are listening on now.");
-    } else {
-        widget_title(frame, &area, ALIGN_LEFT, "Profiles",
-                     view->count > 0 ? "One for each way of listening." : "You have none yet.");
-    }
-    menu_draw(frame, &view->list, area, rows, view->count + 1);
+    const profiles_view *view = ui->state;
+    box area = chrome_page(ui, frame).body;
+    widget_title(frame, &area, ALIGN_LEFT, "Profiles",
+                 view->profiles.count > 0 ? "Each says how late one output is."
+                                          : "You have none yet.");
+    chrome_rows(ui, frame, &area);
 }
 
 const page profiles_page = {.name = "Profiles",
                             .state_bytes = sizeof(profiles_view),
                             .enter = enter,
-                            .act = act,
+                            .buttons = buttons,
                             .draw = draw};
+
+static void start_tapping(app *ui)
+{
+    ui->guide.set_up_known = ui->options->profile != NULL;
+    app_go_on(ui);
+}
+
+static thock_status type_into(app *ui, const char *name, thock_error *error)
+{
+    thock_profile *profile = &ui->guide.profile;
+    thock_status status = thock_profile_load_or_new(name, profile, error);
+    if (status != THOCK_OK)
+        return status;
+    /* A second profile is most likely for something else than what is playing now. */
+    if (!profile->output[0] && !ui->output.device.simulated &&
+        !profile_of_output(ui->output.games_output).name[0])
+        thock_copy_text(profile->output, sizeof profile->output, ui->output.games_output);
+    app_go(ui, &type_in_page);
+    return THOCK_OK;
+}
+
+static void start_typing(app *ui)
+{
+    name_order *order = &ui->picked.naming;
+    const char *output = ui->output.games_output;
+    *order = (name_order){.take = type_into, .back = &add_page};
+    if (!thock_output_is_generic(output) && !profile_of_output(output).name[0])
+        thock_copy_text(order->suggestion, sizeof order->suggestion, output);
+}
+
+static void add_buttons(const app *ui, button_list *list)
+{
+    (void)ui;
+    ADD_ROW(list, "With a microphone", .opens = &compare_microphone_page,
+            .detail = "My games feel right on my usual speakers, but not on something new");
+    ADD_ROW(list, "By tapping along", start_tapping,
+            .detail = "They feel wrong everywhere, or I have no microphone");
+    ADD_ROW(list, "By typing it in", start_typing, &name_page,
+            .detail = "I know the delay already");
+    ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
+}
+
+static void draw_add(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    box area = chrome_page(ui, frame).body;
+    widget_title(frame, &area, ALIGN_LEFT, "How should thock find the delay?",
+                 "Speakers, earbuds and TVs each play sound a little late. Measure each once.");
+    chrome_rows(ui, frame, &area);
+}
+
+const page add_page = {.name = "Add", .buttons = add_buttons, .draw = draw_add};

@@ -1,37 +1,75 @@
 /* The whole result in plain words, before it is saved. */
+#include "calib/profile/catalogue.h"
 #include "measure/calibration/grade.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/game_parts.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/pages/profile_view.h"
+#include "ui/screen/playback.h"
 
-enum { FINISH, START_AGAIN, FINE_TUNE, CHOICE_COUNT };
+#include <string.h>
 
-static bool can_save(const app *ui)
+static thock_status save_as(app *ui, const char *name, thock_error *error)
 {
-    return app_has_new_offsets(ui) && !ui->output.device.simulated;
+    const thock_profile *saved = &ui->outcome->saved;
+    bool was_asked_for = ui->options->profile && strcmp(name, ui->options->profile) == 0;
+    thock_status status =
+        was_asked_for ? THOCK_OK : profile_check_name(name, ui->output.device.name, error);
+    if (status == THOCK_OK)
+        status = playback_save(ui, name, error);
+    if (status != THOCK_OK)
+        return status;
+    ui->guide.profile = *saved;
+    flow_reset(app_flow(ui), saved);
+    switch_to(ui, saved->name)->is_new_result = true;
+    return THOCK_OK;
+}
+
+static void ask_name(app *ui)
+{
+    ui->picked.naming = (name_order){.take = save_as, .back = &result_page};
+    app_go(ui, &name_page);
+}
+
+/* A new profile takes its output's name, unless that says nothing or is taken. */
+static void save(app *ui)
+{
+    const char *name = ui->guide.profile.name;
+    thock_profile namesake;
+    thock_error error;
+    if (!name[0]) {
+        name = ui->output.device.name;
+        if (thock_output_is_generic(name) ||
+            thock_profile_load(name, &namesake, NULL) != THOCK_NOT_FOUND) {
+            ask_name(ui);
+            return;
+        }
+    }
+    if (save_as(ui, name, &error) != THOCK_OK)
+        app_fail(ui, &error, &result_page);
+}
+
+static void start_again(app *ui)
+{
+    guide_start_at(&ui->guide, (calibration_step)app_item(ui));
+    app_go_on(ui);
 }
 
 /* The dial needs one offset to find the other from. */
-static int choice_count(const app *ui)
+static void buttons(const app *ui, button_list *list)
 {
     thock_profile profile = flow_profile(app_flow(ui));
-    return profile.audio.method || profile.video.method ? CHOICE_COUNT : FINE_TUNE;
-}
-
-static void act(app *ui, const input_event *event)
-{
-    menu *choices = ui->state;
-    if (event->control == CONTROL_BACK)
-        app_leave(ui);
-    if (!choices_act(choices, choice_count(ui), event))
-        return;
-    if (choices->focus == FINISH) {
-        app_go(ui, can_save(ui) ? &name_page : &home_page);
+    if (app_has_new_offsets(ui) && !ui->output.device.simulated) {
+        ADD_CHOICE(list, "Save", save);
+        ADD_KEY(list, CONTROL_TAB, "Save under another name", ask_name);
     } else {
-        guide_start_at(&ui->guide, choices->focus == FINE_TUNE ? STEP_DIAL : STEP_SOUND);
-        app_go_on(ui);
+        ADD_CHOICE(list, "Home", .opens = &home_page);
     }
+    ADD_CHOICE(list, "Start again", start_again, .item = STEP_SOUND);
+    if (profile.audio.method || profile.video.method)
+        ADD_CHOICE(list, "Fine-tune by eye", start_again, .item = STEP_DIAL);
+    ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
 }
 
 static void draw_advice(scene *frame, box *area, offset_kind kind, thock_figure offset)
@@ -43,17 +81,15 @@ static void draw_advice(scene *frame, box *area, offset_kind kind, thock_figure 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    static const hint hints[] = {
-        {CONTROL_LEFT, "Choose"}, {CONTROL_CONFIRM, "OK"}, {CONTROL_BACK, "Leave"}, {0}};
-    const char *const labels[CHOICE_COUNT] = {can_save(ui) ? "Save" : "Home", "Start again",
-                                              "Fine-tune by eye"};
     const calibration_flow *flow = app_flow(ui);
     thock_profile profile = flow_profile(flow);
-    page_layout layout = chrome_page_with(ui, frame, hints);
+    if (flow_findings(flow)->audio.method)
+        profile.audio_queue_ms = flow_findings(flow)->queue_ms;
+    page_layout layout = chrome_page(ui, frame);
     chrome_stages(ui, frame, &layout, STAGE_SAVE);
     box area = layout.body;
-    choices_draw(frame, ui->state, &area, labels, choice_count(ui));
-    widget_title(frame, &area, ALIGN_LEFT, "Your result", "");
+    widget_title(frame, &area, ALIGN_LEFT, profile.name[0] ? profile.name : ui->output.device.name,
+                 "");
     profile_draw_offsets(frame, &area, &profile);
     if (ui->output.device.simulated) {
         widget_notice(frame, &area, COLOUR_VIOLET,
@@ -67,8 +103,8 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
                       "The check failed with these offsets, so do not rely on them.");
         return;
     }
-    draw_advice(frame, &area, SOUND_OFFSET, profile.audio);
+    draw_advice(frame, &area, SOUND_OFFSET, profile_sound(&profile));
     draw_advice(frame, &area, PICTURE_OFFSET, profile.video);
 }
 
-const page result_page = {.name = "Result", .state_bytes = sizeof(menu), .act = act, .draw = draw};
+const page result_page = {.name = "Result", .buttons = buttons, .draw = draw};

@@ -58,10 +58,6 @@ static void press(app *ui, const button *pressed, int64_t stamp_ns)
 static void hand_to_page(app *ui, const input_event *event)
 {
     const page *shown = list_buttons(ui);
-    if (shown->act) {
-        shown->act(ui, event);
-        return;
-    }
     bool types_a_blank = ui->page.typing && event->control == CONTROL_SPACE;
     if (types_a_blank || (shown->take && shown->take(ui, event)))
         return;
@@ -103,6 +99,17 @@ static void handle(app *ui, input_event *event)
     }
 }
 
+void app_take_event(app *ui, const SDL_Event *raw, int64_t stamp_ns)
+{
+    input_event event;
+    if (raw->type == SDL_DROPFILE && ui->driver->drop)
+        ui->driver->drop(ui, raw->drop.file);
+    if (raw->type == SDL_DROPFILE || raw->type == SDL_DROPTEXT)
+        SDL_free(raw->drop.file);
+    else if (input_translate(&ui->window.input, raw, stamp_ns, &event))
+        handle(ui, &event);
+}
+
 static int64_t host_now_ns(void *context)
 {
     (void)context;
@@ -122,8 +129,7 @@ static void host_serve(void *context, int64_t stamp_ns)
     input_event event;
     /* What follows a change of page is left in the queue for the next one. */
     while (page_is_live(ui) && SDL_PollEvent(&raw))
-        if (input_translate(&ui->window.input, &raw, stamp_ns, &event))
-            handle(ui, &event);
+        app_take_event(ui, &raw, stamp_ns);
     while (input_take_note(&ui->window.input, !ui->window.out_of_focus, &event))
         if (page_is_live(ui))
             handle(ui, &event);
@@ -225,6 +231,66 @@ static void run_page(app *ui)
     int64_t moment_ns = shown->moment_ns ? shown->moment_ns(ui) : NO_MOMENT;
     if (frame_loop_step(&ui->window.loop, moment_ns) && shown->presented && page_is_live(ui))
         shown->presented(ui, ui->window.loop.pace.last_ns);
+}
+
+static thock_status prepare(app *ui, thock_error *error)
+{
+    const screen_options *options = ui->options;
+    thock_error unreadable;
+    if (preferences_load(&ui->stored, &unreadable) != THOCK_OK)
+        THOCK_NOTIFY_WITH(&ui->outcome->notices, NOTICE_SETTINGS_UNREADABLE,
+                          .text = {unreadable.message});
+    ui->chosen = ui->stored;
+    ui->chosen.no_flash |= options->no_flash;
+    ui->chosen.fullscreen |= options->fullscreen;
+
+    ui->sound = calibrator_create();
+    if (!ui->sound)
+        return THOCK_OUT_OF_MEMORY(error);
+    if (ui->driver->guides && !options->route.output)
+        ui->output.system = system_output_open();
+    thock_status status = playback_find_output(ui, error);
+    if (status == THOCK_OK && options->profile)
+        status = thock_profile_load_or_new(options->profile, &ui->guide.profile, error);
+    if (status != THOCK_OK)
+        return status;
+    ui->guide.step = options->step;
+    flow_reset(app_flow(ui), &ui->guide.profile);
+    flow_allow_microphone(app_flow(ui), options->listen);
+
+    ui->window.type = fonts_open();
+    if (!ui->window.type || !display_open(&ui->window.screen, ui->chosen.fullscreen))
+        return THOCK_FAIL(error, THOCK_IO_ERROR,
+                          "Cannot open a window (%s). Try again with SDL_RENDER_DRIVER=software.",
+                          SDL_GetError());
+    return THOCK_OK;
+}
+
+thock_status app_create(const screen_options *options, const driver *way, screen_outcome *outcome,
+                        app **created, thock_error *error)
+{
+    app *ui = calloc(1, sizeof *ui);
+    if (!ui)
+        return THOCK_OUT_OF_MEMORY(error);
+    ui->options = options;
+    ui->outcome = outcome;
+    ui->driver = way;
+    thock_status status = prepare(ui, error);
+    if (status == THOCK_OK)
+        *created = ui;
+    else
+        app_destroy(ui);
+    return status;
+}
+
+void app_destroy(app *ui)
+{
+    input_close(&ui->window.input);
+    display_close(&ui->window.screen);
+    fonts_close(ui->window.type);
+    calibrator_destroy(ui->sound);
+    system_output_close(ui->output.system);
+    free(ui);
 }
 
 void app_start(app *ui)

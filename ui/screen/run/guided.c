@@ -12,10 +12,8 @@ static const page *next_page(const guide *way)
 {
     if (!way->output_known)
         return &output_page;
-    if (!way->set_up_known)
-        return &profiles_page;
     if (way->steps_done)
-        return &result_page;
+        return way->comparison.is_timing_pictures ? &compare_picture_page : &result_page;
     if (way->step == STEP_SOUND && !way->microphone_asked)
         return &microphone_page;
     return way->step != STEP_DIAL && way->button.id == NO_TAP_BUTTON ? &button_page : &step_page;
@@ -49,6 +47,17 @@ static void fail(app *ui)
     app_go(ui, &trouble_page);
 }
 
+static void drop(app *ui, const char *path)
+{
+    if (app_has_unsaved_results(ui) || ui->page.current == &step_page ||
+        ui->page.current == &compare_listen_page) {
+        app_toast(ui, "Finish measuring first, and then drop it again");
+        return;
+    }
+    ui->picked.video = thock_make_path("%s", path);
+    app_go(ui, &video_page);
+}
+
 const driver guided_driver = {
     .guides = true,
     .start = start,
@@ -56,4 +65,5 @@ const driver guided_driver = {
     .leave = leave,
     .close = close_window,
     .fail = fail,
+    .drop = drop,
 };

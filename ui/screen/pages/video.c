@@ -1,0 +1,111 @@
+/* How far the sound is from the picture, in a video that was dropped on the window. */
+#include "calib/support/text.h"
+#include "ui/results/sync.h"
+#include "ui/screen/chrome.h"
+#include "ui/screen/draw/text.h"
+#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/background.h"
+#include "ui/screen/pages/lateness_plot.h"
+#include "ui/screen/pages/pages.h"
+
+enum { PLOT_LEAST_HEIGHT = 120, MOST_MARKS = 400 };
+
+typedef struct {
+    background work;
+    thock_path file;
+    sync_result result;
+    thock_notices notices;
+    thock_error error;
+} video_view;
+
+static bool report(void *user, double done_s, double total_s)
+{
+    return background_report(user, done_s / total_s);
+}
+
+static void read_video(void *user)
+{
+    video_view *view = user;
+    view->error.status = sync_video(view->file.text, report, &view->work, &view->result,
+                                    &view->notices, &view->error);
+}
+
+static void enter(app *ui)
+{
+    video_view *view = ui->state;
+    calibrator_close(ui->sound);
+    view->file = ui->picked.video;
+    ui->picked.video.text[0] = '\0';
+    if (view->file.text[0])
+        background_start(&view->work, read_video, view);
+}
+
+static void leave(app *ui)
+{
+    video_view *view = ui->state;
+    background_stop(&view->work);
+    sync_free(&view->result);
+}
+
+static void poll(app *ui, int64_t now_ns)
+{
+    (void)now_ns;
+    (void)background_poll(ui, &((video_view *)ui->state)->work);
+}
+
+static void buttons(const app *ui, button_list *list)
+{
+    const video_view *view = ui->state;
+    ADD_KEY(list, CONTROL_BACK, background_is_running(&view->work) ? "Stop" : "Home",
+            .opens = &home_page);
+}
+
+static void draw_hits(scene *frame, box area, const sync_result *result)
+{
+    size_t count = result->pairing.hit_count;
+    lateness_plot plot = lateness_plot_begin(frame, area, "Each hit's sound, the first at the top",
+                                             fmax(-result->summary.min, result->summary.max));
+    for (size_t hit = 0; hit < count; hit += 1 + count / MOST_MARKS)
+        lateness_plot_mark(frame, &plot, hit, count, result->pairing.hits[hit].delay_ms, 0);
+}
+
+static void draw_answer(scene *frame, box area, const video_view *view)
+{
+    bool has_answer = view->error.status == THOCK_OK;
+    if (has_answer)
+        text_paragraph(frame, &area, inked(TEXT_BODY, COLOUR_TEXT),
+                       sync_verdict(&view->result, NULL).text);
+    else
+        chrome_message(frame, &area, view->error.message);
+    box_cut_top(&area, SPACE_SMALL);
+    chrome_warnings(frame, &area, &view->notices);
+    if (has_answer && area.height >= PLOT_LEAST_HEIGHT)
+        draw_hits(frame, area, &view->result);
+}
+
+static void draw(app *ui, scene *frame, int64_t frame_ns)
+{
+    (void)frame_ns;
+    const video_view *view = ui->state;
+    box area = chrome_page(ui, frame).body;
+    if (!view->file.text[0]) {
+        chrome_card(
+            frame, area, "Drop a video here",
+            "Record your screen, or film it with a phone, for ten hits or more. thock tells "
+            "you how late the sound is.");
+        return;
+    }
+    widget_title(frame, &area, ALIGN_LEFT, thock_last_name(view->file.text), "");
+    if (background_is_running(&view->work))
+        background_draw(frame, area, &view->work, "Watching it");
+    else
+        draw_answer(frame, area, view);
+}
+
+const page video_page = {.name = "Video",
+                         .state_bytes = sizeof(video_view),
+                         .enter = enter,
+                         .leave = leave,
+                         .poll = poll,
+                         .buttons = buttons,
+                         .draw = draw};
