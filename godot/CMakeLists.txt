@@ -2,14 +2,16 @@
 cmake_minimum_required(VERSION 3.21)
 project(thock_godot LANGUAGES C)
 
-include(../cmake/Compiler.cmake)
-add_subdirectory(.. thock EXCLUDE_FROM_ALL)
+if(PROJECT_IS_TOP_LEVEL) # thock's build of its tests takes it in too, for the warnings
+    include(../cmake/Compiler.cmake)
+    add_subdirectory(.. thock EXCLUDE_FROM_ALL)
+endif()
 find_package(PkgConfig REQUIRED)
 
 thock_sources(sources native)
 add_library(thock_godot MODULE ${sources})
 set_target_properties(thock_godot PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)
-target_link_libraries(thock_godot PRIVATE thock::static)
+target_link_libraries(thock_godot PRIVATE thock_static)
 target_link_options(thock_godot PRIVATE -s)
 if(WIN32)
     target_link_libraries(thock_godot PRIVATE ole32 -static)
