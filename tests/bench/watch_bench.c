@@ -3,7 +3,7 @@
  *     watch_bench FIRST_SEED RUNS [--music FILE]... [--sound FILE]...
  *
  * Each row has RUNS games, which differ in their music, frame rate, block and delay. Files take
- * the place of the built-in music, and add to the built-in sounds. */
+ * the place of the built-in music and sounds. */
 #include "calib/os/clock.h"
 #include "calib/support/random.h"
 #include "measure/dsp/resample.h"
@@ -23,6 +23,7 @@ typedef struct {
 } sound_list;
 
 typedef struct {
+    int untimed;                 /* presses, in the games that were answered */
     int answered, wrong, hidden; /* hidden: right only by the allowance for a hidden beginning */
     double worst_error_ms, worst_press_ms, worst_uncertainty_ms, worst_cpu_s;
 } tally;
@@ -81,6 +82,7 @@ static void try_game(watched_game game, bool gives_file, tally *sums)
             errors_ms[count++] = result.presses[i].sound_ms - truth.sound_ms[i];
     thock_summary errors = thock_summarize(errors_ms, count);
     sums->answered++;
+    sums->untimed += (int)(result.press_count - count);
     sums->wrong += !game.sounds[0].samples || fabs(errors.median) > result.uncertainty_ms;
     double heard_ms = result.uncertainty_ms - result.hidden_start_ms;
     sums->hidden += errors.median > heard_ms && errors.median <= result.uncertainty_ms;
@@ -102,8 +104,8 @@ static void print_row(const char *name, thock_signal sound, double music_db, boo
             level * gain_from_db(music_db) / rms_of(game.music, (int64_t)game.music.count);
         try_game(game, gives_file, &sums);
     }
-    printf("%-18s %+5.0f %5s %5d/%-3ld %5d %6d %9.2f %9.2f %7.2f %6.2f\n", name, music_db,
-           gives_file ? "yes" : "no", sums.answered, runs, sums.wrong, sums.hidden,
+    printf("%-18s %+5.0f %5s %5d/%-3ld %5d %6d %7d %9.2f %9.2f %7.2f %6.2f\n", name, music_db,
+           gives_file ? "yes" : "no", sums.answered, runs, sums.wrong, sums.hidden, sums.untimed,
            sums.worst_error_ms, sums.worst_press_ms, sums.worst_uncertainty_ms, sums.worst_cpu_s);
     (void)fflush(stdout);
 }
@@ -112,18 +114,21 @@ int main(int argument_count, char **arguments)
 {
     uint64_t seed = argument_count > 1 ? strtoull(arguments[1], NULL, 10) : 1;
     long runs = argument_count > 2 ? strtol(arguments[2], NULL, 10) : 4;
-    sound_list music = {0};
-    sound_list sounds = {
-        .names = {"hit", "two notes", "thump", "swell", "whisper, then hit", "hum, then hit"}};
-    for (; sounds.count < EFFECT_KINDS; sounds.count++)
-        sounds.items[sounds.count] = make_effect((effect_kind)sounds.count, RATE, seed);
+    sound_list music = {0}, sounds = {0};
     for (int i = 3; i + 1 < argument_count; i += 2)
         load(arguments[i + 1], strcmp(arguments[i], "--music") == 0 ? &music : &sounds);
+    static const char *const names[] = {"hit",   "two notes",         "thump",
+                                        "swell", "whisper, then hit", "hum, then hit"};
+    for (size_t wanted = sounds.count ? 0 : EFFECT_KINDS; sounds.count < wanted; sounds.count++) {
+        sounds.names[sounds.count] = names[sounds.count];
+        sounds.items[sounds.count] = make_effect((effect_kind)sounds.count, RATE, seed);
+    }
     for (size_t wanted = music.count ? 0 : 4; music.count < wanted; music.count++)
         music.items[music.count] =
             make_music(music.count ? MUSIC_BAND : MUSIC_TICKS, RATE, seed + music.count);
 
-    printf("sound           music dB  file  answered wrong hidden  error ms  press ms    ± ms  CPU "
+    printf("sound           music dB  file  answered wrong hidden untimed  error ms  press ms    ± "
+           "ms  CPU "
            "s\n");
     print_row("none", (thock_signal){0}, 0, false, &music, &seed, 3 * runs);
     for (size_t i = 0; i < sounds.count; i++) {
