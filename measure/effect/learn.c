@@ -20,12 +20,17 @@ typedef struct {
     double delays[MAX_CUES];
 } learner;
 
+static double usual_delay(const effect_take *take, const double *delays)
+{
+    double known[MAX_CUES];
+    return thock_median(known, keep_known(delays, take->count, known));
+}
+
 /* From a little before the usual cue to well into the sound. */
 static thock_span span_of_sound(const effect_take *take, const double *delays)
 {
-    double known[MAX_CUES];
-    double usual = thock_median(known, keep_known(delays, take->count, known));
-    return (thock_span){-llround(fmax(usual, 0)) - effect_frames(take, BEFORE_CUE_MS),
+    return (thock_span){-llround(fmax(usual_delay(take, delays), 0)) -
+                            effect_frames(take, BEFORE_CUE_MS),
                         effect_frames(take, EFFECT_PATTERN_MS)};
 }
 
@@ -100,6 +105,9 @@ static effect_finding grow(const effect_take *take, const effect_flattened *flat
     }
     if (finding.outcome == EFFECT_FOUND)
         effect_move_to_start(take, flat, span_of_sound(take, finding.delays), &finding);
+    /* The pattern may begin well before its sound, which then lies beyond where it was sought. */
+    if (finding.outcome == EFFECT_FOUND && usual_delay(take, finding.delays) > (double)take->reach)
+        finding.outcome = EFFECT_UNCLEAR_PLACE;
     return finding;
 }
 

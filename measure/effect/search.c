@@ -67,8 +67,29 @@ static effect_search find_by_key(const effect_take *take, const size_t *keys,
     return all;
 }
 
-effect_search effect_find(const effect_take *take, const size_t *keys, const effect_asset *asset)
+/* A constant offset, as an emulated sound chip has, would pass for a tone that is always there. The
+ * filter is causal, so no sound starts sooner. A new signal. */
+static thock_signal without_offset(const effect_take *take)
 {
+    const double cutoff_hz = 10;
+    thock_signal sound = thock_signal_copy(take->sound, thock_signal_span(take->sound));
+    double offset = thock_signal_at(sound, sound.first),
+           share = 2 * THOCK_PI * cutoff_hz / take->sample_rate;
+    for (size_t i = 0; i < sound.count; i++) {
+        double rest = sound.samples[i] - offset;
+        sound.samples[i] = fabs(rest) < 1e-12 ? 0 : (float)rest; /* denormals are slow */
+        offset += share * sound.samples[i];
+    }
+    return sound;
+}
+
+effect_search effect_find(const effect_take *recorded, const size_t *keys,
+                          const effect_asset *asset)
+{
+    effect_take filtered = *recorded, *take = &filtered;
+    filtered.sound = without_offset(recorded);
+    if (!filtered.sound.samples)
+        return (effect_search){.finding.outcome = EFFECT_NO_MEMORY};
     effect_flattened flat;
     effect_search sounds = {.finding.outcome = EFFECT_NO_MEMORY};
     if (effect_flatten(take, &flat))
@@ -81,5 +102,6 @@ effect_search effect_find(const effect_take *take, const size_t *keys, const eff
             sounds = by_key;
     }
     effect_flattened_free(&flat);
+    thock_signal_free(&filtered.sound);
     return sounds;
 }

@@ -15,6 +15,7 @@ typedef struct {
 } effect_search;
 
 /* `keys` numbers each cue's key, which may have a sound of its own. It and `asset` may be NULL. */
-effect_search effect_find(const effect_take *take, const size_t *keys, const effect_asset *asset);
+effect_search effect_find(const effect_take *recorded, const size_t *keys,
+                          const effect_asset *asset);
 
 #endif

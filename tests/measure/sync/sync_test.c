@@ -40,9 +40,7 @@ static void a_constant_delay_is_found_and_nothing_is_blamed(void **state)
         {"five hits a second", {.late_ms = 60, .scene = FILM_NOTES, .gap_s = 0.14}, 3},
         {"a camera", {.late_ms = 120, .fps = 29.97}, 12},
         {"a recorder that slides by a frame", {.late_ms = 40, .fps = 59.94, .seconds = 50}, 6},
-        {"one start for several minutes",
-         {.late_ms = 75, .seconds = 130, .fps = 30, .music_rms = 0.02},
-         12},
+        {"one start for several minutes", {.late_ms = 75, .seconds = 130, .music_rms = 0.02}, 3},
     };
     for (size_t row = 0; row < THOCK_COUNT(rows); row++) {
         filmed_game game = rows[row].game;
