@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Of each cell, this many pixels are read each way. Averaging all costs as much as decoding. */
-enum { TAPS = 4, FILTER_BYTES = 200 };
+enum { TAPS = 3, FILTER_BYTES = 200 };
 
 thock_status video_start(const media_file *media, video_reader *video, thock_error *error)
 {
@@ -20,7 +20,8 @@ thock_status video_start(const media_file *media, video_reader *video, thock_err
                    "scale=%d:%d:flags=neighbor,format=gray,scale=%d:%d:flags=area,settb=1/"
                    "1000000,showinfo=checksum=0",
                    TAPS * PICTURE_COLUMNS, TAPS * PICTURE_ROWS, PICTURE_COLUMNS, PICTURE_ROWS);
-    const char *before[] = {"-filter_threads", "1", NULL};
+    /* Deblocking changes no cell, and may be left out of the frames that no other is made from. */
+    const char *before[] = {"-filter_threads", "1", "-skip_loop_filter", "noref", NULL};
     const char *after[] = {"-map",           "0:V:0",    "-vf",    filter, "-fps_mode",
                            "passthrough",    "-threads", "1",      "-f",   "rawvideo",
                            "-flush_packets", "0",        "pipe:1", NULL};
