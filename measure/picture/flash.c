@@ -10,6 +10,9 @@
  * cell's recent mean change, which is kept in sixteenths and forgets over eight pictures. */
 enum { LEAST_STEP = 6, ABOVE_RECENT = 3, RECENT_SCALE = 16, RECENT_PICTURES = 8 };
 
+/* A longer pause between pictures is a still screen, of which only the changes were kept. */
+static const double STILL_S = 0.075;
+
 /* The resting brightness is below the median, so that what is lit half the time flashes on. */
 static const double REST_QUANTILE = 0.35;
 enum { SAMPLES = 128, MOST_ANCHORS = 32 };
@@ -75,6 +78,10 @@ bool picture_find_changes(picture_reel reel, picture_changes *changes)
     int16_t recent[PICTURE_CELLS] = {0};
     uint8_t is_sharp[PICTURE_CELLS] = {0};
     for (size_t frame = 1; frame < reel.count; frame++) {
+        if (reel.items[frame].at_s - reel.items[frame - 1].at_s > STILL_S) {
+            memset(recent, 0, sizeof recent);
+            memset(is_sharp, 0, sizeof is_sharp);
+        }
         const uint8_t *before = reel.items[frame - 1].cells, *after = reel.items[frame].cells;
         for (size_t cell = 0; cell < PICTURE_CELLS; cell++) {
             int step = abs(after[cell] - before[cell]), rest = changes->rest[cell];

@@ -49,7 +49,7 @@ thock_signal onset_strength(thock_signal sound, double sample_rate, double frame
             (float)((2 * (energy - thock_dot(x, x + 1, part.count - 1)) - *x * *x - *last * *last) /
                     bin_frames);
     }
-    int64_t spread = (int64_t)clamp(frame_s * BINS_PER_S / 2 + 1, LEAST_SPREAD, 4 * LEAST_SPREAD);
+    int64_t spread = (int64_t)clamp(frame_s * BINS_PER_S / 2 + 1, LEAST_SPREAD, 2 * LEAST_SPREAD);
     for (size_t bin = BINS_BEFORE; strength.samples && bin + 1 < count; bin++) {
         double db = fmax(rise_db(powers + bin), rise_db(powers + count + bin));
         double own = clamp((db - FAINT_DB) / (PLAIN_DB - FAINT_DB), 0, 1);
@@ -93,11 +93,8 @@ static double seconds_of(int lag)
 }
 
 /* Hoeffding's bound, against the mean over all lags: it holds however the onsets are spread. */
-onset_fit onset_best_lag(thock_signal strength, const double *moments_s, size_t count)
+static onset_fit fit_of(const float *sums, size_t count)
 {
-    float sums[LAGS] = {0};
-    for (size_t i = 0; i < count; i++)
-        add_lags(strength, moments_s[i], sums);
     int best = highest(sums);
     double share = fmin(sums[best] / (double)count, 0.999), usual = 0;
     for (int lag = 0; lag < LAGS; lag++)
@@ -106,6 +103,22 @@ onset_fit onset_best_lag(thock_signal strength, const double *moments_s, size_t 
     double divergence = share * log(share / usual) + (1 - share) * log((1 - share) / (1 - usual));
     return (onset_fit){seconds_of(best),
                        sums[best] > 0 && share > usual ? (double)count * divergence : 0};
+}
+
+/* A step leaves two lags that each fit half, so the halves are also tried apart. Their second
+ * choice of a lag, one of some 100, is taken off the evidence. */
+onset_fit onset_best_lag(thock_signal strength, const double *moments_s, size_t count)
+{
+    float early[LAGS] = {0}, late[LAGS] = {0};
+    for (size_t i = 0; i < count; i++)
+        add_lags(strength, moments_s[i], i < count / 2 ? early : late);
+    onset_fit first = fit_of(early, count / 2), second = fit_of(late, count - count / 2);
+    onset_fit apart = {first.evidence > second.evidence ? first.lag_s : second.lag_s,
+                       first.evidence + second.evidence - log(100)};
+    for (int lag = 0; lag < LAGS; lag++)
+        early[lag] += late[lag];
+    onset_fit whole = fit_of(early, count);
+    return apart.evidence > whole.evidence ? apart : whole;
 }
 
 /* The Viterbi path that gathers the most strength. */

@@ -82,8 +82,8 @@ static bool load_sound(search *all, size_t index)
                                               (thock_span){span.first / factor, span.end / factor});
     span.first = span.end - llround(rate * (OVERLAP_S + 2 * SOUND_MARGIN_S));
     thock_signal_replace(&own->held, thock_signal_copy(own->held, span));
-    thock_signal_replace(&own->strength, onset_strength(own->sound, own->sample_rate,
-                                                        fmin(picture_frame_s(all->reel), 0.1)));
+    thock_signal_replace(&own->strength,
+                         onset_strength(own->sound, own->sample_rate, picture_frame_s(all->reel)));
     if (thock_signal_peak(own->sound) > 0)
         reach(all, SYNC_UNRELATED);
     return own->held.samples && own->sound.samples && own->strength.samples;

@@ -48,6 +48,14 @@ static void a_turned_video_with_the_game_on_its_second_track_reads_alike(void **
     assert_near(number_at(expect_ms(turned, 90), "track"), 2, 0);
 }
 
+static void a_recorder_may_keep_only_the_pictures_that_change(void **state)
+{
+    (void)state;
+    const char *sparse = scratch_path("sparse.mp4");
+    FFMPEG("-i", clip, "-vf", "mpdecimate", "-fps_mode", "vfr", "-c:a", "copy", sparse);
+    expect_ms(sparse, 0);
+}
+
 static void a_baseline_leaves_the_difference_and_the_report_draws_it(void **state)
 {
     (void)state;
@@ -61,7 +69,7 @@ static void a_baseline_leaves_the_difference_and_the_report_draws_it(void **stat
         ASK_THOCK(4, "sync", later, "--baseline", saved, "--max-ms", "50", "--keep-frame");
     assert_near(number_at(after, "change_ms"), 70, number_at(after, "change_margin_ms"));
     assert_true(number_at(after, "change_margin_ms") < 4);
-    assert_contains(page_of_result(after).markup, "fill='#fff'");
+    assert_contains(page_of_result(after).markup, "<rect class='greyf'");
 }
 
 static void expect_refusal(json_t *answer, const char *words)
@@ -94,6 +102,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_test_video_fixes_a_delay_either_way),
         cmocka_unit_test(a_turned_video_with_the_game_on_its_second_track_reads_alike),
+        cmocka_unit_test(a_recorder_may_keep_only_the_pictures_that_change),
         cmocka_unit_test(a_baseline_leaves_the_difference_and_the_report_draws_it),
         cmocka_unit_test(bad_input_is_named_and_nothing_is_lost),
     };

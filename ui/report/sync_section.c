@@ -8,6 +8,8 @@
 
 enum { MOST_DOTS = 1500, MOST_STEPS = 20 };
 
+static const char DIGITS[] = "0123456789abcdef";
+
 static void write_hits(html *page, const json_t *result)
 {
     static const char title[] = "Each hit";
@@ -37,14 +39,24 @@ static void write_hits(html *page, const json_t *result)
 /* A rectangle for each run of cells of one brightness. */
 static void write_frame(html *page, field_list rows)
 {
+    html_write(
+        page,
+        "<style>svg.frame{height:200px;width:auto;max-width:100%%}.frame "
+        "rect{shape-rendering:crispEdges}"
+        ".place{fill:none;stroke:var(--ink);stroke-width:3;vector-effect:non-scaling-stroke}");
+    for (const char *digit = DIGITS; rows.count && *digit; digit++) {
+        char grey[] = {*digit, *digit, *digit, '\0'};
+        html_write(page, ".grey%s{fill:#%s}", grey + 2, grey);
+    }
+    html_write(page, "</style>");
     for (size_t row = 0; row < rows.count; row++) {
         const char *digits = json_string_value(item_at(rows, row));
-        size_t length = digits ? min_size(strspn(digits, "0123456789abcdef"), PICTURE_COLUMNS) : 0;
+        size_t length = digits ? min_size(strspn(digits, DIGITS), PICTURE_COLUMNS) : 0;
         for (size_t column = 0, run; column < length; column += run) {
             char digit[] = {digits[column], '\0'};
             run = min_size(strspn(digits + column, digit), length - column);
-            html_write(page, "<rect x='%zu' y='%zu' width='%zu' height='1' fill='#%s%s%s'/>",
-                       column, row, run, digit, digit, digit);
+            html_write(page, "<rect class='grey%s' x='%zu' y='%zu' width='%zu' height='1'/>", digit,
+                       column, row, run);
         }
     }
 }
@@ -54,26 +66,25 @@ static void write_place(html *page, const json_t *result)
     const json_t *place = field_value(result, &SYNC.place);
     double left = field_number(place, &PLACE.left), top = field_number(place, &PLACE.top);
     double width = field_number(place, &PLACE.width), height = field_number(place, &PLACE.height);
-    double aspect = field_number(result, &SYNC.aspect), tall_px = 200;
+    double aspect = field_number(result, &SYNC.aspect);
     if (!(left >= 0 && top >= 0 && width > 0 && height > 0 && left + width < 1.01 &&
           top + height < 1.01))
         return;
     field_list rows = field_items(result, &SYNC.frame, PICTURE_ROWS);
     open_figure(page, "The place that was watched");
     html_write(page,
-               "<svg role='img' aria-label='The place that was watched' viewBox='0 0 %zu %zu' "
-               "preserveAspectRatio='none' shape-rendering='crispEdges' "
-               "style='width:%.0fpx;max-width:100%%;height:%.0fpx'><rect width='100%%' "
-               "height='100%%' class='tint ink%zu'/>",
-               (size_t)PICTURE_COLUMNS, (size_t)PICTURE_ROWS,
-               tall_px * (isnan(aspect) ? 16 / 9.0 : clamp(aspect, 0.25, 4)), tall_px,
-               (size_t)INK_GREY);
+               "<svg class='frame' role='img' aria-label='The place that was watched' viewBox='0 0 "
+               "%.0f 200'>"
+               "<svg viewBox='0 0 %zu %zu' preserveAspectRatio='none'><rect class='tint ink%zu' "
+               "width='100%%' height='100%%'/>",
+               200 * (isnan(aspect) ? 16 / 9.0 : clamp(aspect, 0.25, 4)), (size_t)PICTURE_COLUMNS,
+               (size_t)PICTURE_ROWS, (size_t)INK_GREY);
     write_frame(page, rows);
-    html_write(page,
-               "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' class='ink%zu' fill='none' "
-               "stroke='var(--ink)' stroke-width='3' vector-effect='non-scaling-stroke'/></svg>\n",
-               left * PICTURE_COLUMNS, top * PICTURE_ROWS, width * PICTURE_COLUMNS,
-               height * PICTURE_ROWS, (size_t)INK_AMBER);
+    html_write(
+        page,
+        "<rect class='place ink%zu' x='%.1f' y='%.1f' width='%.1f' height='%.1f'/></svg></svg>\n",
+        (size_t)INK_AMBER, left * PICTURE_COLUMNS, top * PICTURE_ROWS, width * PICTURE_COLUMNS,
+        height * PICTURE_ROWS);
     close_figure(page, rows.count ? "The first frame of one flash."
                                   : "No frame was stored; --keep-frame stores one.");
 }

@@ -7,6 +7,8 @@
 
 #define SAY(words, ...) thock_append_to((words).text, sizeof(words).text, __VA_ARGS__)
 
+static const double MOST_OF_IT = 0.7;
+
 typedef struct {
     size_t left, top, right, bottom;
 } cell_box;
@@ -56,10 +58,15 @@ sync_words sync_verdict(const sync_result *result, const figure_change *change)
     double median_ms = result->summary.median;
     bool is_constant = !trend->step_count && !delay_drifts(trend->drift);
     sync_words words = {""};
-    SAY(words, "The sound %scomes %s ms %s the picture, over %zu hits.",
+    SAY(words, "The sound %scomes %s ms %s the picture, over %zu hits",
         is_constant ? "" : "typically ",
         figure_to_decimals(fabs(median_ms), result->uncertainty_ms, 0).text,
         median_ms < -0.5 ? "before" : "after", result->summary.n);
+    double from_s = result->pairing.hits[0].at_s,
+           to_s = result->pairing.hits[result->pairing.hit_count - 1].at_s;
+    if (to_s - from_s < MOST_OF_IT * result->seconds)
+        SAY(words, " from %.0f to %.0f s", floor(from_s), ceil(to_s));
+    SAY(words, ".");
     if (change && change->kind == FIGURE_NO_CHANGE_SHOWN)
         SAY(words, " No change from the baseline shows: %s ms.",
             figure_to_decimals(change->ms, change->margin_ms, 0).text);

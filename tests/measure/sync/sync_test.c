@@ -89,6 +89,11 @@ static void scatter_and_steps_are_told_apart(void **state)
     assert_true(result.trend.is_unstable && result.trend.step_count == 0 &&
                 !noticed(&notices, "drift"));
 
+    assert_int_equal(
+        film((filmed_game){2, .seconds = 34, .music_rms = 0.04, .step_at_s = 17, .step_ms = -100}),
+        THOCK_OK);
+    assert_int_equal(result.trend.step_count, 1);
+
     static const double steps_ms[] = {25, -60, 400};
     for (size_t row = 0; row < THOCK_COUNT(steps_ms); row++) {
         double at_s = 20 + 21 * (double)row;

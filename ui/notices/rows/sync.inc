@@ -9,7 +9,7 @@
     .words = "The sound {0?falls behind|runs ahead} by {1.1} ± {2.1} ms a minute, which no offset "
              "cures. The game's or the recorder's picture does not follow the sound's clock."},
 [NOTICE_HITS_STEP] = {"unstable",
-    .words = "The delay jumps {0} {0|time|times}, so no one offset fits the whole of it."},
+    .words = "The delay jumps {0|once|more than once}, so no one offset fits the whole of it."},
 [NOTICE_FLASHES_UNTIMED] = {"missing_sounds", .voids_gate = true,
     .words = "Only {0} of the {1} flashes could be timed, and the figure is of those."},
 [NOTICE_WATCHING_STOPPED] = {"interrupted", .voids_gate = true,
