@@ -2,6 +2,7 @@
  * also starts from inside a zip that was never unpacked. */
 #include "calib/os/wide_windows.h"
 #include "measure/os/console.h"
+#include "ui/cli/dispatch.h"
 #include "ui/screen/run/screen.h"
 
 #include <stdlib.h>
@@ -18,6 +19,8 @@ static void show_failure(const char *message)
 int main(int argc, char **argv)
 {
     thock_os_prepare_console(&argc, &argv);
+    if (argc > 1) /* as `follow` is run, which must open no console */
+        return cli_main(argc, argv);
     screen_outcome outcome;
     thock_error error;
     if (screen_run(&(screen_options){.mode = SCREEN_GUIDED}, &outcome, &error) == THOCK_OK)

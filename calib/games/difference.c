@@ -10,6 +10,10 @@
  * goes into the margin, up to about what a player can feel. */
 enum { QUEUE_BLOCKS = 6, WIDEST_QUEUE_DOUBT_MS = 15 };
 
+/* A queue that is no multiple of the server's block is never quite full. On PipeWire that left 1%
+ * of a change of queue outside the round trips' own margins. */
+static const double QUEUE_ERROR = 0.03;
+
 static bool has(thock_figure figure)
 {
     return figure.method != THOCK_METHOD_NONE;
@@ -39,10 +43,14 @@ static thock_figure without_queue(thock_figure change, double from_queue_ms, dou
 {
     if (has(change) && from_queue_ms > 0 && to_queue_ms > 0) {
         change.ms -= to_queue_ms - from_queue_ms;
+        if (!is_typed(change))
+            change.margin_ms += QUEUE_ERROR * fabs(to_queue_ms - from_queue_ms);
         return change;
     }
-    if (is_typed(change) || !(from->sample_rate > 0 && to->sample_rate > 0) ||
-        !from->buffer_frames || !to->buffer_frames)
+    /* On JACK there is no queue, and the block is the server's, which a game has too. */
+    if (is_typed(change) || strstr(to->host_api, "JACK") ||
+        !(from->sample_rate > 0 && to->sample_rate > 0) || !from->buffer_frames ||
+        !to->buffer_frames)
         return change;
     double doubt_ms =
         QUEUE_BLOCKS * 1000 *

@@ -66,6 +66,7 @@ typedef struct {
     double present_ms[THOCK_MAX_GAME_KEYS]; /* of each key; NaN where unknown */
     char from[THOCK_PROFILE_TEXT_BYTES];    /* the profile that it is on; "" if unknown */
     char to[THOCK_PROFILE_TEXT_BYTES];      /* the one that it ends on; "" if it stays */
+    char start[THOCK_PROFILE_TEXT_BYTES];   /* the one whose value a shift starts from */
     /* The part of a shift that the game makes by itself, from the latency that it is told. */
     double allowed_ms, allowed_margin_ms;
     thock_missing missing;                     /* after THOCK_NOT_MEASURED from a shift */

@@ -33,6 +33,8 @@ static thock_status want_shifted(thock_planner *work, size_t key, const thock_ev
         want_own(work, key, source, "the same on both profiles");
     } else if (!(fabs(rounded_ms - plan->present_ms[key]) < THOCK_SAME_WITHIN_MS)) {
         plan->basis = THOCK_BASIS_SHIFTED;
+        if (!plan->start[0])
+            memcpy(plan->start, source->to.text, sizeof plan->start);
         thock_want_sum(&work->wants[key], start_ms, step_ms);
         thock_append_to(work->wants[key].why, sizeof work->wants[key].why, ", from \"%s\"",
                         source->to.text);
@@ -88,6 +90,7 @@ static thock_status want_from_present(thock_planner *work, size_t key, thock_err
     if (status != THOCK_OK || step_ms == 0)
         return status;
     plan->basis = THOCK_BASIS_SHIFTED;
+    memcpy(plan->start, plan->from, sizeof plan->start);
     plan->anchors |= 1U << key;
     return thock_want_step(work, key, step_ms, error);
 }

@@ -2,6 +2,7 @@
 
 #include "calib/profile/figures.h"
 #include "calib/support/text.h"
+#include "measure/loopback/save.h"
 
 #include <string.h>
 
@@ -97,10 +98,7 @@ thock_profile comparison_profile(const output_comparison *comparison, compared_s
     if (side == COMPARED_USUAL && comparison->reuses_usual)
         return profile;
     thock_copy_text(profile.host_api, sizeof profile.host_api, result->stream.host_api);
-    thock_profile_set_round_trip(
-        &profile, &(thock_round_trip){result->reading.delay_ms, result->reading.uncertainty_ms,
-                                      result->min_ms, result->max_ms, result->run_count,
-                                      result->stream.input, result->stream.queue_ms});
+    loopback_put_round_trip(result, &profile);
     return profile;
 }
 

@@ -1,8 +1,9 @@
-#include "measure/loopback/result.h"
+#include "measure/loopback/save.h"
 
 #include "calib/profile/catalogue.h"
 #include "calib/profile/figures.h"
 #include "calib/support/text.h"
+#include "calib/support/units.h"
 
 #include <string.h>
 
@@ -11,16 +12,25 @@ typedef struct {
     thock_notices *notices;
 } saving;
 
+void loopback_put_round_trip(const loopback_result *result, thock_profile *profile)
+{
+    const audio_stream_info *stream = &result->stream;
+    /* The input waits for one of the stream's blocks, which grow with its queue. */
+    double block_ms = ms_from_frames((double)stream->buffer_frames, stream->sample_rate);
+    thock_profile_set_round_trip(
+        profile,
+        &(thock_round_trip){result->reading.delay_ms, result->reading.uncertainty_ms,
+                            result->min_ms, result->max_ms, result->run_count, stream->input,
+                            stream->queue_ms > 0 ? stream->queue_ms + block_ms : 0});
+}
+
 static thock_status note_round_trip(thock_profile *profile, void *user, thock_error *error)
 {
     (void)error;
     const saving *job = user;
     const loopback_result *result = job->result;
     const audio_stream_info *stream = &result->stream;
-    thock_profile_set_round_trip(
-        profile, &(thock_round_trip){result->reading.delay_ms, result->reading.uncertainty_ms,
-                                     result->min_ms, result->max_ms, result->run_count,
-                                     stream->input, stream->queue_ms});
+    loopback_put_round_trip(result, profile);
     bool knows_output = profile->output[0] && !thock_output_is_generic(profile->output);
     if (knows_output && strcmp(profile->output, stream->output) != 0) {
         THOCK_NOTIFY_WITH(job->notices, NOTICE_OTHER_DEVICE,

@@ -46,7 +46,7 @@ static void one_delay_is_said_in_words_and_exported_in_each_games_sign_and_unit(
         assert_contains(out, "Sound is 60 ms late");
         assert_contains(out, cases[row][1]);
         assert_contains(out, cases[row][2]);
-        assert_contains(out, "must be closed first");
+        assert_contains(out, "Close the game");
     }
 }
 

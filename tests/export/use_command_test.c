@@ -9,11 +9,11 @@ static void a_preview_says_what_moves_and_why(void **state)
 {
     (void)state;
     install(".local/share/osu-stable/osu!.Zoe.cfg", sample_of("osu-stable")->before);
-    const char *out = RUN_THOCK("use", "tv", "--from", "wired").out;
+    const char *out = RUN_THOCK("use", "tv", "--from", "wired", "--details").out;
     assert_contains(out, "Sound comes 100 ± 12 ms later");
     assert_contains(out, "AudioOffset: -7.0 → -107.0");
     assert_contains(out, "VisualDelaySeconds: 0.000000 → -0.060000");
-    assert_contains(out, "Psych Engine: change Note/Beat Delay by +100");
+    assert_contains(out, "Note/Beat Delay: change it by +100");
     assert_null(strstr(out, "made-up"));
     assert_offsets(-7, -9);
 

@@ -111,10 +111,10 @@ static thock_status check_game_flags(const cli_call *call, const thock_game *gam
 
 static cli_exit list_games(cli_call *call)
 {
-    if (call->json)
-        return cli_finish(call, export_games_json());
-    export_print_games();
-    return cli_finish(call, NULL);
+    json_t *list = export_games_json();
+    if (!call->json)
+        export_print_games(list);
+    return cli_finish(call, list);
 }
 
 static cli_exit remember_place(cli_call *call, const thock_game *game)
@@ -194,7 +194,7 @@ static cli_exit run_export(cli_call *call)
         return cli_fail(call, &error);
     if (call->json)
         return cli_finish(call, export_json(&plan, &request));
-    export_print(&plan, &request, action);
+    export_print(&plan, &request, action, cli_has(call, "details"));
     return cli_finish(call, NULL);
 }
 
@@ -204,12 +204,10 @@ const cli_command export_command = {
     .summary = "set one game's offsets, from a profile or from how you play",
     .operands = "GAME",
     .description =
-        "Finds the game's settings and shows each value as it is and as it would be. With --write "
-        "it changes those values and nothing else; close the game first. For a game with no such "
-        "file, it says what to type and where.\n"
-        "A value from one profile is a first guess. If the game already feels right on another "
-        "output, `thock use` does better: it starts from the value that you trust.\n"
-        "For game makers, json, godot, unity and c-header print a file that a game can load.",
+        "Shows the game's offsets as they are and as they would be, or says what to type. A value "
+        "from one profile is a first guess: if the game already feels right on another output, "
+        "`thock use` does better.\n"
+        "For game makers, json, godot, unity and c-header give a file that a game can load.",
     .examples = "thock export --list\n"
                 "thock export osu-lazer --profile headphones --write\n"
                 "thock export osu-lazer --played-late-ms 12 --write\n"

@@ -1,5 +1,6 @@
 #include "ui/results/profile.h"
 #include "calib/games/profiles.h"
+#include "calib/profile/catalogue.h"
 #include "calib/profile/figures.h"
 #include "calib/profile/location.h"
 #include "calib/support/array.h"
@@ -19,6 +20,8 @@ static const cli_option options[] = {
      THOCK_PROFILE_MAX_MS},
     {"round-trip-ms", CLI_NUMBER, "MS", "set: output plus input, from a loopback", 0,
      THOCK_PROFILE_MAX_MS},
+    {"output", CLI_TEXT, "DEVICE",
+     .help = "set: the output that it is for, as `thock status` names it"},
     {0},
 };
 
@@ -82,7 +85,7 @@ static cli_exit run_show(cli_call *call, const char *name)
     thock_profile_warn_of_old_reported(&profile, &call->notices);
     if (call->json)
         return cli_finish(call, profile_json(&profile));
-    print_profile(&profile);
+    print_profile_fields(&profile, cli_has(call, "details"));
     return cli_finish(call, NULL);
 }
 
@@ -100,7 +103,14 @@ static thock_status set_figures(thock_profile *profile, void *user, thock_error 
     set_figure(call, "video-ms", &profile->video);
     set_figure(call, "reported-ms", &profile->reported);
     set_figure(call, "round-trip-ms", &profile->round_trip);
+    if (cli_has(call, "output"))
+        thock_copy_text(profile->output, sizeof profile->output, cli_text(call, "output", ""));
+    if (cli_has(call, "audio-ms"))
+        profile->audio_queue_ms = 0;
+    if (cli_has(call, "reported-ms"))
+        profile->reported_queue_ms = 0;
     if (cli_has(call, "round-trip-ms")) {
+        profile->round_trip_queue_ms = 0;
         profile->microphone[0] = '\0';
         profile->round_trip_starts = 0;
     }
@@ -116,6 +126,10 @@ static cli_exit run_set(cli_call *call, const char *name)
     if (!name || !has_figure(call))
         return cli_fail_usage(call, "Give a name and a figure, as in `thock profile set TV "
                                     "--audio-ms 130 --video-ms 40`.");
+    if (thock_output_is_generic(cli_text(call, "output", "")))
+        return cli_fail_usage(
+            call, "\"%s\" could be any output. Give its own name, as `thock status` shows it.",
+            cli_text(call, "output", ""));
     thock_error error;
     if (thock_profile_update(name, set_figures, call, &error) != THOCK_OK)
         return cli_fail(call, &error);
@@ -141,13 +155,26 @@ static cli_exit run_remove(cli_call *call, const char *name)
     return cli_finish(call, NULL);
 }
 
+static cli_exit run_rename(cli_call *call, const char *name)
+{
+    if (call->operand_count < 3)
+        return cli_fail_usage(call, "Give both names: `thock profile rename OLD NEW`.");
+    thock_error error;
+    if (thock_rename_profile(name, call->operands[2], &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    return run_show(call, call->operands[2]);
+}
+
 static cli_exit run(cli_call *call)
 {
     static const struct {
         const char *name;
         cli_exit (*run)(cli_call *call, const char *name);
-    } actions[] = {
-        {"list", run_list}, {"show", run_show}, {"set", run_set}, {"remove", run_remove}};
+    } actions[] = {{"list", run_list},
+                   {"show", run_show},
+                   {"set", run_set},
+                   {"rename", run_rename},
+                   {"remove", run_remove}};
 
     thock_nearest_name nearest = {.typed = call->operand_count ? call->operands[0] : "list"};
     for (size_t i = 0; i < THOCK_COUNT(actions); i++) {
@@ -156,28 +183,30 @@ static cli_exit run(cli_call *call)
             continue;
         if (actions[i].run != run_set && has_figure(call))
             return cli_fail_usage(call, "Only `thock profile set NAME` takes figures.");
+        if (actions[i].run != run_rename && call->operand_count > 2)
+            return cli_fail_usage(call, "Give one name, in quotes if it has a space.");
         return actions[i].run(call, call->operand_count > 1 ? call->operands[1] : NULL);
     }
     if (nearest.best)
         return cli_fail_usage(call, "There is no `profile %s`. Did you mean `profile %s`?",
                               nearest.typed, nearest.best);
-    return cli_fail_usage(call, "There is no `profile %s`. Use list, show, set or remove.",
+    return cli_fail_usage(call, "There is no `profile %s`. Use list, show, set, rename or remove.",
                           nearest.typed);
 }
 
 const cli_command profile_command = {
     .name = "profile",
     .audience = CLI_FOR_PLAYERS,
-    .summary = "list, show, set or remove saved calibrations",
-    .operands = "list | show NAME | set NAME | remove NAME",
-    .description = "A profile holds the offsets of one set-up, such as \"TV\" or \"earbuds\". "
-                   "Positive means late. `set` changes the figures that are given and keeps the "
-                   "rest. A file that is damaged, or from a newer thock, is never overwritten; "
-                   "`remove` sets it aside.",
+    .summary = "list, show, set, rename or remove profiles",
+    .operands = "list | show NAME | set NAME | rename OLD NEW | remove NAME",
+    .description = "A profile holds the delays of one output, such as \"TV\" or \"earbuds\". "
+                   "Positive means late. "
+                   "`set` changes only what is given. `rename` keeps all that you tuned on it.",
     .examples = "thock profile list\n"
                 "thock profile set TV --audio-ms 130 --video-ms 40\n"
-                "thock profile show TV",
-    .max_operands = 2,
+                "thock profile set TV --output \"LG TV\"\n"
+                "thock profile rename TV telly",
+    .max_operands = 3,
     .options = {options},
     .run = run,
 };

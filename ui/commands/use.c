@@ -1,12 +1,14 @@
 #include "ui/results/use.h"
 
+#include "measure/follow/desktop.h"
 #include "ui/cli/outcome.h"
+#include "ui/cli/terminal.h"
 
 static const cli_option OPTIONS[] = {
     {"from", CLI_TEXT, "OTHER",
      .help = "the profile that the games are tuned for now; needed only the first time"},
     {"afresh", CLI_SWITCH,
-     .help = "shift every game by the difference, even where values are remembered for NAME"},
+     .help = "forget what you tuned on NAME, and go by the measured difference"},
     {"write", CLI_SWITCH, .help = "apply the changes"},
     {"undo", CLI_SWITCH, .help = "take the last switch back"},
     {0},
@@ -41,8 +43,14 @@ static cli_exit run_use(cli_call *call)
     thock_error error;
     thock_status status = carry_out(call, &result, &error);
     thock_add_notices(&call->notices, &result.notices);
+    for (size_t i = 0; i < result.game_count; i++)
+        if (result.games[i].problem.status == THOCK_AMBIGUOUS)
+            THOCK_NOTIFY(&call->notices, NOTICE_GAME_UNPLACED);
     if (status == THOCK_OK && !call->json)
-        use_print(&result);
+        use_print(&result, cli_has(call, "details"));
+    if (status == THOCK_OK && !call->json && result.is_first && result.written &&
+        desktop_can_follow() && !desktop_follows_at_login())
+        cli_paragraph(0, "To have them switch by themselves: `thock follow --at-login on`.");
     cli_exit code = status == THOCK_OK ? cli_finish(call, call->json ? use_json(&result) : NULL)
                                        : cli_fail(call, &error);
     if (code == CLI_EXIT_RESULT && result.problem_count > 0)
@@ -54,15 +62,13 @@ static cli_exit run_use(cli_call *call)
 const cli_command use_command = {
     .name = "use",
     .audience = CLI_FOR_PLAYERS,
-    .summary = "switch all your games to another set-up, such as earbuds or the TV",
+    .summary = "switch all your games to another profile, such as earbuds or the TV",
     .operands = "NAME",
     .description =
-        "Moves every game on this machine to the profile NAME. thock first remembers each game's "
-        "offsets for the profile that it is on, so anything that you tuned in the game comes back "
-        "when you return. A game that has never been on NAME is shifted by the difference between "
-        "the two profiles.\n"
-        "Nothing is written without --write. A game that is running, or cannot follow, is named "
-        "and stays as it is; the exit code is then 3.",
+        "Gives every game the offsets that you tuned on the profile NAME. Where you tuned none, "
+        "your "
+        "latest ones are moved by the difference between the profiles. A game that is running, or "
+        "cannot be switched, is named and stays as it is; the exit code is then 3.",
     .examples = "thock use earbuds --from wired --write\n"
                 "thock use wired --write\n"
                 "thock use --undo",

@@ -1,29 +1,19 @@
 #include "ui/results/export.h"
 
-#include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
+#include "ui/cli/print_fields.h"
 #include "ui/cli/terminal.h"
-#include "ui/fields/fields.h"
 #include "ui/notices/notices.h"
 
 #include <math.h>
 
-enum { KEY_INDENT = 2, DETAIL_INDENT = 6, MS_DECIMALS = 3 };
+enum { KEY_INDENT = 2, DETAIL_INDENT = 6 };
 
-static const struct {
-    const char *code, *heading;
-} KINDS[] = {
-    [THOCK_GAME_FILE] = {"file", "Games whose settings file thock edits"},
-    [THOCK_GAME_TYPE_IN] = {"type_in", "Games into which you type the value"},
-    [THOCK_GAME_ENGINE] = {"engine", "Files for game makers"},
-};
+static const char *const KINDS[] = {
+    [THOCK_GAME_FILE] = "file", [THOCK_GAME_TYPE_IN] = "type_in", [THOCK_GAME_ENGINE] = "engine"};
 
-typedef struct {
-    char text[512];
-} verdict;
-
-static void describe_figure(verdict *words, const char *subject, const thock_figure *figure,
+static void describe_figure(export_words *words, const char *subject, const thock_figure *figure,
                             bool is_offset)
 {
     if (figure->method == THOCK_METHOD_NONE)
@@ -47,14 +37,14 @@ static bool uses_round_trip(const thock_game *game)
     return false;
 }
 
-static verdict describe(const thock_export_plan *plan, const thock_export_request *request)
+static export_words describe(const thock_export_plan *plan, const thock_export_request *request)
 {
     const thock_profile *profile = request->profile;
-    verdict words = {""};
+    export_words words = {""};
     if (plan->basis == THOCK_BASIS_UNDO)
-        return (verdict){"The last change is taken back."};
+        return (export_words){"The last change is taken back."};
     if (request->typed[thock_game_judging_key(plan->game)].given)
-        return (verdict){"You chose the value yourself."};
+        return (export_words){"You chose the value yourself."};
     if (!profile) {
         thock_print_to(words.text, sizeof words.text, "Your hits average %s ms %s.",
                        thock_short_number(fabs(request->played_late_ms)).text,
@@ -73,96 +63,89 @@ static verdict describe(const thock_export_plan *plan, const thock_export_reques
     return words;
 }
 
-void export_print_change(const thock_export_change *change, bool by_hand)
+export_words export_change_words(const thock_export_change *change, bool by_hand)
 {
-    if (change->relative)
-        cli_print("%*s%s: change it by %s\n", KEY_INDENT, "", change->key, change->new_text);
-    else if (by_hand && !change->has_old)
-        cli_print("%*s%s: %s\n", KEY_INDENT, "", change->key, change->new_text);
+    export_words words;
+    if (change->relative || (by_hand && !change->has_old))
+        thock_print_to(words.text, sizeof words.text, "%s: %s%s", change->key,
+                       change->relative ? "change it by " : "", change->new_text);
     else
-        cli_print("%*s%s: %s \xe2\x86\x92 %s\n", KEY_INDENT, "", change->key,
-                  !change->has_old      ? "(absent)"
-                  : change->old_text[0] ? change->old_text
-                                        : "(empty)",
-                  isnan(change->new_ms) && by_hand ? "(unknown)" : change->new_text);
+        thock_print_to(words.text, sizeof words.text, "%s: %s → %s", change->key,
+                       !change->has_old      ? "(absent)"
+                       : change->old_text[0] ? change->old_text
+                                             : "(empty)",
+                       isnan(change->new_ms) && by_hand ? "(unknown)" : change->new_text);
+    return words;
 }
 
-static void print_keys(const thock_export_plan *plan)
+void export_print_change(const thock_export_change *change, bool by_hand)
+{
+    cli_paragraph(KEY_INDENT, "%s", export_change_words(change, by_hand).text);
+}
+
+static void print_keys(const thock_export_plan *plan, bool details)
 {
     if (plan->path[0])
-        cli_print("\n%s: %s\n", plan->game->name, plan->path);
+        cli_print("%s: %s\n", plan->game->name, plan->path);
     else if (plan->change_count + plan->kept_count > 0)
-        cli_paragraph(0, "\nIn %s, go to %s, and set:", plan->game->name, plan->game->menu);
+        cli_paragraph(0, "In %s, go to %s, and set:", plan->game->name, plan->game->menu);
     for (size_t i = 0; i < plan->change_count; i++) {
         export_print_change(&plan->changes[i], plan->by_hand);
-        cli_paragraph(DETAIL_INDENT, "%s", plan->changes[i].meaning);
+        if (plan->basis != THOCK_BASIS_UNDO)
+            cli_paragraph(DETAIL_INDENT, "%s", plan->changes[i].meaning);
     }
-    for (size_t i = 0; i < plan->kept_count; i++) {
-        cli_print("%*s%s: left alone\n", KEY_INDENT, "", plan->kept[i].key);
-        cli_paragraph(DETAIL_INDENT, "%s", plan->kept[i].reason);
-    }
+    for (size_t i = 0; i < plan->kept_count; i++)
+        if (details || !plan->kept[i].already_right)
+            cli_paragraph(KEY_INDENT, "%s: left alone. %s", plan->kept[i].key,
+                          plan->kept[i].reason);
 }
 
 static void print_outcome(const thock_export_plan *plan, export_action action)
 {
-    bool corrects = plan->basis == THOCK_BASIS_FIRST_GUESS && plan->change_count > 0;
-    if (corrects)
-        cli_print("\nTo correct it after a song: thock export %s --played-late-ms MS\n",
-                  plan->game->id);
+    if (plan->basis == THOCK_BASIS_FIRST_GUESS && plan->change_count > 0)
+        cli_paragraph(0, "This is a first guess. If your hits average late or early, correct it "
+                         "with --played-late-ms or --played-early-ms.");
     if (action == EXPORT_UNDO || (plan->by_hand && action == EXPORT_PREVIEW))
         return;
     if (plan->by_hand && plan->written)
-        cli_print("\nthock has noted this value. Type it into the game too.\n");
+        cli_print("thock has noted this value. Type it into the game too.\n");
     else if (plan->written)
-        cli_print("\nWritten.%s\n", plan->change_count > 0 ? " --undo takes it back." : "");
+        cli_print("Written.%s\n", plan->change_count > 0 ? " --undo takes it back." : "");
     else if (action == EXPORT_PREVIEW && plan->change_count > 0)
-        cli_print("\nNothing is written yet. Add --write to apply this.\n");
+        cli_print("Nothing is written yet. Close the game, and add --write.\n");
     else
-        cli_print("\nThere is nothing to change.\n");
+        cli_print("There is nothing to change.\n");
 }
 
 void export_print(const thock_export_plan *plan, const thock_export_request *request,
-                  export_action action)
+                  export_action action, bool details)
 {
     if (plan->game->kind == THOCK_GAME_ENGINE && action == EXPORT_PREVIEW) {
         cli_print("%s", plan->content);
         return;
     }
-    if (request->profile)
-        cli_paragraph(0, "Profile \"%s\": %s", request->profile->name,
-                      describe(plan, request).text);
-    else
-        cli_paragraph(0, "%s", describe(plan, request).text);
-    print_keys(plan);
-    for (size_t i = 0; i < notices_shown(&plan->notes); i++) {
-        cli_print("%s", i == 0 ? "\n" : "");
+    cli_paragraph(0, "%s%s%s", request->profile ? request->profile->name : "",
+                  request->profile ? ": " : "", describe(plan, request).text);
+    print_keys(plan, details);
+    /* With no sign, the note is all the answer that there is. */
+    bool shows_notes = details || thock_has_notice(&plan->notes, NOTICE_SIGN_UNKNOWN);
+    for (size_t i = 0; shows_notes && i < notices_shown(&plan->notes); i++)
         cli_labelled("-", KEY_INDENT, "%s",
                      notice_shown(&plan->notes, i, NOTICE_FOR_TERMINAL).text);
-    }
     print_outcome(plan, action);
 }
 
-static json_t *text_or_null(const char *text)
-{
-    return json_text(text && text[0] ? text : NULL);
-}
-
-static json_t *figure_json(const thock_figure *figure)
-{
-    return json_number(figure->method != THOCK_METHOD_NONE ? figure->ms : NAN, MS_DECIMALS);
-}
-
-static json_t *change_json(const thock_export_change *change, const thock_game_key *key)
-{
-    return json_pack("{s:s, s:o, s:s, s:b, s:s, s:s?, s:o}", "key", change->key, "old",
-                     json_text(change->has_old ? change->old_text : NULL), "new", change->new_text,
-                     "relative", change->relative, "unit",
-                     key->form == THOCK_FORM_SECONDS ? "s" : "ms", "late_is",
-                     key->sign > 0   ? "positive"
-                     : key->sign < 0 ? "negative"
-                                     : NULL,
-                     "meaning", json_text(change->meaning));
-}
+#define CHANGE_ROWS(X)                                                                 \
+    X(key, TEXT, change->key, NULL)                                                    \
+    X(old, TEXT, change->has_old ? change->old_text : NULL, NULL)                      \
+    X(new, TEXT, change->new_text, NULL)                                               \
+    X(relative, FLAG, change->relative, NULL)                                          \
+    X(unit, TEXT, row->form == THOCK_FORM_SECONDS ? "s" : "ms", NULL)                  \
+    X(late_is, TEXT, row->sign > 0 ? "positive" : row->sign ? "negative" : NULL, NULL) \
+    X(meaning, TEXT, change->meaning, NULL)
+DECLARE_FIELDS(OFFSET_CHANGE, CHANGE_ROWS);
+DEFINE_PRIVATE_FIELDS(OFFSET_CHANGE, CHANGE_ROWS,
+                      change_json(const thock_export_change *change, const thock_game_key *row))
 
 json_t *export_changes_json(const thock_export_plan *plan)
 {
@@ -173,79 +156,67 @@ json_t *export_changes_json(const thock_export_plan *plan)
     return changes;
 }
 
-json_t *export_json(const thock_export_plan *plan, const thock_export_request *request)
-{
-    json_t *kept = json_array(), *notes = json_array();
-    for (size_t i = 0; i < plan->kept_count; i++)
-        json_array_append_new(kept, json_pack("{s:s, s:s}", "key", plan->kept[i].key, "reason",
-                                              plan->kept[i].reason));
-    for (size_t i = 0; i < notices_shown(&plan->notes); i++)
-        json_array_append_new(
-            notes, json_pack("{s:s, s:o}", "code",
-                             notice_shown(&plan->notes, i, NOTICE_FOR_TERMINAL).code, "message",
-                             json_text(notice_shown(&plan->notes, i, NOTICE_FOR_TERMINAL).text)));
+#define KEPT_KEY_ROWS(X) X(key, TEXT, kept->key, NULL) X(reason, TEXT, kept->reason, NULL)
+DECLARE_FIELDS(KEPT_KEY, KEPT_KEY_ROWS);
+DEFINE_PRIVATE_FIELDS(KEPT_KEY, KEPT_KEY_ROWS, kept_json(const thock_kept_key *kept))
 
-    static const thock_profile none = {0};
-    const thock_profile *profile = request->profile ? request->profile : &none;
-    const struct {
-        const char *name;
-        json_t *value;
-    } fields[] = {
-        {"game", json_text(plan->game->id)},
-        {"name", json_text(plan->game->name)},
-        {"verdict", json_text(describe(plan, request).text)},
-        {"profile", text_or_null(profile->name)},
-        {"audio_ms", figure_json(&profile->audio)},
-        {"video_ms", figure_json(&profile->video)},
-        {"reported_ms", figure_json(&profile->reported)},
-        {"file", text_or_null(plan->path)},
-        {"menu", json_text(plan->by_hand ? plan->game->menu : NULL)},
-        {"first_guess", json_boolean(plan->basis == THOCK_BASIS_FIRST_GUESS)},
-        {"changes", export_changes_json(plan)},
-        {"left_alone", kept},
-        {"content", text_or_null(plan->content)},
-        {"written", json_boolean(plan->written)},
-        {"backup", json_null()},
-        {"notes", notes},
-        {"source", json_text(plan->game->source)},
-    };
-    json_t *result = json_object();
-    for (size_t i = 0; i < THOCK_COUNT(fields); i++)
-        json_object_set_new(result, fields[i].name, fields[i].value);
-    return result;
+#define NOTE_ROWS(X) X(code, TEXT, note.code, NULL) X(message, TEXT, note.text, NULL)
+DECLARE_FIELDS(EXPORT_NOTE, NOTE_ROWS);
+DEFINE_PRIVATE_FIELDS(EXPORT_NOTE, NOTE_ROWS, note_json(notice_text note))
+
+#define PROFILE_MS(figure) \
+    (request->profile && request->profile->figure.method ? request->profile->figure.ms : NAN)
+#define EXPORT_ROWS(X)                                                       \
+    X(game, TEXT, plan->game->id, NULL)                                      \
+    X(name, TEXT, plan->game->name, NULL)                                    \
+    X(verdict, TEXT, describe(plan, request).text, NULL)                     \
+    X(profile, TEXT, request->profile ? request->profile->name : NULL, NULL) \
+    X(audio_ms, NUMBER, PROFILE_MS(audio), NULL, UNIT_MS)                    \
+    X(video_ms, NUMBER, PROFILE_MS(video), NULL, UNIT_MS)                    \
+    X(reported_ms, NUMBER, PROFILE_MS(reported), NULL, UNIT_MS)              \
+    X(file, TEXT, text_or_null(plan->path), NULL)                            \
+    X(menu, TEXT, plan->by_hand ? plan->game->menu : NULL, NULL)             \
+    X(first_guess, FLAG, plan->basis == THOCK_BASIS_FIRST_GUESS, NULL)       \
+    X(changes, OBJECT, export_changes_json(plan), NULL)                      \
+    X(left_alone, LIST, (plan->kept_count, kept_json(&plan->kept[i])), NULL) \
+    X(content, TEXT, text_or_null(plan->content), NULL)                      \
+    X(written, FLAG, plan->written, NULL)                                    \
+    X(backup, TEXT, NULL, NULL)                                              \
+    X(notes, LIST,                                                           \
+      (notices_shown(&plan->notes),                                          \
+       note_json(notice_shown(&plan->notes, i, NOTICE_FOR_TERMINAL))),       \
+      NULL)                                                                  \
+    X(source, TEXT, plan->game->source, NULL)
+DECLARE_FIELDS(EXPORT, EXPORT_ROWS);
+DEFINE_FIELDS(EXPORT, EXPORT_ROWS,
+              export_json(const thock_export_plan *plan, const thock_export_request *request))
+
+#define PLACE_ROWS(X) \
+    X(game, TEXT, game->id, NULL) X(name, TEXT, game->name, NULL) X(place, TEXT, place, NULL)
+DECLARE_FIELDS(GAME_PLACE, PLACE_ROWS);
+DEFINE_FIELDS(GAME_PLACE, PLACE_ROWS, export_place_json(const thock_game *game, const char *place))
+
+#define LISTED_GAME_ROWS(X)                            \
+    X(id, TEXT, game->id, "Name it", .is_main = true)  \
+    X(name, TEXT, game->name, "Game", .is_main = true) \
+    X(kind, TEXT, KINDS[game->kind], NULL)             \
+    X(file, TEXT, file, "Found", .is_main = true)      \
+    X(source, TEXT, game->source, NULL)
+DECLARE_FIELDS(LISTED_GAME, LISTED_GAME_ROWS);
+DEFINE_PRIVATE_FIELDS(LISTED_GAME, LISTED_GAME_ROWS,
+                      listed_json(const thock_game *game, const char *file))
+
+static json_t *sought_json(const thock_game *game)
+{
+    thock_path path;
+    return listed_json(game, thock_game_find_settings(game, NULL, &path) ? path.text : NULL);
 }
 
-json_t *export_place_json(const thock_game *game, const char *place)
-{
-    return json_pack("{s:s, s:s, s:o}", "game", game->id, "name", game->name, "place",
-                     json_text(place));
-}
+#define GAME_LIST_ROWS(X) X(games, LIST, (thock_game_count(), sought_json(thock_game_at(i))), NULL)
+DECLARE_FIELDS(GAME_LIST, GAME_LIST_ROWS);
+DEFINE_FIELDS(GAME_LIST, GAME_LIST_ROWS, export_games_json(void))
 
-void export_print_games(void)
+void export_print_games(const json_t *list)
 {
-    for (size_t i = 0; i < thock_game_count(); i++) {
-        const thock_game *game = thock_game_at(i);
-        if (i == 0 || game->kind != thock_game_at(i - 1)->kind)
-            cli_print("%s%s:\n", i > 0 ? "\n" : "", KINDS[game->kind].heading);
-        thock_path path;
-        if (thock_game_find_settings(game, NULL, &path))
-            cli_print("  %-12s%-20sfound: %s\n", game->id, game->name, path.text);
-        else
-            cli_print("  %-12s%s\n", game->id, game->name);
-    }
-}
-
-json_t *export_games_json(void)
-{
-    json_t *games = json_array();
-    for (size_t i = 0; i < thock_game_count(); i++) {
-        const thock_game *game = thock_game_at(i);
-        thock_path path;
-        bool found = thock_game_find_settings(game, NULL, &path);
-        json_array_append_new(games, json_pack("{s:s, s:s, s:s, s:o, s:s?}", "id", game->id, "name",
-                                               game->name, "kind", KINDS[game->kind].code, "file",
-                                               json_text(found ? path.text : NULL), "source",
-                                               game->source));
-    }
-    return json_pack("{s:o}", "games", games);
+    print_table(field_items(list, &GAME_LIST.games, thock_game_count()), LISTED_GAME.rows);
 }

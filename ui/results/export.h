@@ -3,22 +3,31 @@
 #define UI_RESULTS_EXPORT_H
 
 #include "calib/games/export.h"
-
-#include <jansson.h>
+#include "ui/fields/fields.h"
 
 typedef enum { EXPORT_PREVIEW, EXPORT_WRITE, EXPORT_UNDO } export_action;
 
 void export_print(const thock_export_plan *plan, const thock_export_request *request,
-                  export_action action);
+                  export_action action, bool details);
 json_t *export_json(const thock_export_plan *plan, const thock_export_request *request);
 
-/* One line: the key, its old value and its new one. */
+typedef struct {
+    char text[512];
+} export_words;
+
+/* The key, its old value and its new one; and that as an indented line. */
+export_words export_change_words(const thock_export_change *change, bool by_hand);
 void export_print_change(const thock_export_change *change, bool by_hand);
 json_t *export_changes_json(const thock_export_plan *plan);
 
 json_t *export_place_json(const thock_game *game, const char *place);
 
-void export_print_games(void);
+void export_print_games(const json_t *list);
 json_t *export_games_json(void);
+
+static inline const char *text_or_null(const char *text)
+{
+    return text[0] ? text : NULL;
+}
 
 #endif

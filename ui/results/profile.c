@@ -1,6 +1,5 @@
 #include "ui/results/profile.h"
 
-#include "calib/profile/figures.h"
 #include "calib/profile/format.h"
 #include "calib/profile/location.h"
 #include "calib/support/text.h"
@@ -8,6 +7,8 @@
 #include "ui/cli/terminal.h"
 #include "ui/fields/fields.h"
 #include "ui/results/calibration_words.h"
+
+#include <math.h>
 
 enum { LABEL_WIDTH = 17 };
 
@@ -51,57 +52,52 @@ static void print_offset(offset_kind kind, thock_figure figure)
                  words.detail[0] ? ", " : "", words.detail);
 }
 
-static void print_text(const char *label, const char *text)
+static double ms_of(thock_figure figure)
 {
-    if (*text)
-        cli_print("%-*s%s\n", LABEL_WIDTH, label, printable(text).text);
+    return figure.method ? figure.ms : NAN;
 }
 
-static void print_output(const thock_profile *profile)
-{
-    print_text("Output", profile->output);
-    print_text("Host API", profile->host_api);
-    if (profile->sample_rate > 0)
-        cli_labelled("Rate", LABEL_WIDTH, "%.0f Hz", profile->sample_rate);
-    if (profile->buffer_frames > 0)
-        cli_labelled("Buffer", LABEL_WIDTH, "%lu frames", (unsigned long)profile->buffer_frames);
-    if (profile->reported.method)
-        cli_labelled("Reported", LABEL_WIDTH, "%.1f ms, %s", profile->reported.ms,
-                     thock_profile_has_old_reported(profile)
-                         ? "without the sound server's share"
-                         : "the output latency that a game is told");
-}
+#define KNOWN(number) ((number) > 0 ? (double)(number) : NAN)
+#define PROFILE_ROWS(X)                                                                  \
+    X(output, TEXT, profile->output, "Output", .is_main = true)                          \
+    X(round_trip_ms, NUMBER, ms_of(profile->round_trip), "Round trip", UNIT_MS,          \
+      .margin = &PROFILE_FACTS.round_trip_margin_ms, .is_main = true)                    \
+    X(round_trip_margin_ms, NUMBER, KNOWN(profile->round_trip.margin_ms), NULL, UNIT_MS) \
+    X(microphone, TEXT, profile->microphone, "Microphone", .is_main = true)              \
+    X(reported_ms, NUMBER, ms_of(profile->reported), "Reported", UNIT_MS,                \
+      .margin = &PROFILE_FACTS.reported_margin_ms)                                       \
+    X(reported_margin_ms, NUMBER, KNOWN(profile->reported.margin_ms), NULL, UNIT_MS)     \
+    X(bias_ms, NUMBER, ms_of(profile->bias), "Your habit", UNIT_MS)                      \
+    X(host_api, TEXT, profile->host_api, "Through")                                      \
+    X(sample_rate, NUMBER, KNOWN(profile->sample_rate), "Sample rate", UNIT_HZ)          \
+    X(buffer_frames, NUMBER, KNOWN(profile->buffer_frames), "Block", UNIT_FRAMES)        \
+    X(display, TEXT, profile->display, "Display")                                        \
+    X(input, TEXT, profile->input, "Tapped on")                                          \
+    X(date, TEXT, profile->date, "Saved")                                                \
+    X(file, TEXT, file_of(profile).text, "File")
+DECLARE_FIELDS(PROFILE_FACTS, PROFILE_ROWS);
+DEFINE_PRIVATE_FIELDS(PROFILE_FACTS, PROFILE_ROWS, facts_json(const thock_profile *profile))
 
-static void print_round_trip(const thock_profile *profile)
+void print_profile_fields(const thock_profile *profile, bool details)
 {
-    const thock_figure *figure = &profile->round_trip;
-    if (figure->method && figure->margin_ms > 0)
-        cli_labelled("Round trip", LABEL_WIDTH, "%s ms, output plus input%s",
-                     figure_with_uncertainty(figure->ms, figure->margin_ms).text,
-                     profile->round_trip_starts == 1 ? ", on one start of the stream" : "");
-    else if (figure->method)
-        cli_labelled("Round trip", LABEL_WIDTH, "%.2f ms, output plus input", figure->ms);
-    print_text("Microphone", profile->microphone);
+    cli_labelled("Profile", LABEL_WIDTH, "%s", printable(profile->name).text);
+    if (profile->audio.method)
+        print_offset(SOUND_OFFSET, profile->audio);
+    if (profile->video.method)
+        print_offset(PICTURE_OFFSET, profile->video);
+    json_t *facts = facts_json(profile);
+    for (const field *row = PROFILE_FACTS.rows; row->key; row++) {
+        field_words words = field_in_words(facts, row);
+        if (row->label && (details || row->is_main) && words.value[0])
+            cli_labelled(row->label, LABEL_WIDTH, "%s%s%s", words.value, *words.unit ? " " : "",
+                         words.unit);
+    }
+    json_decref(facts);
 }
 
 void print_profile(const thock_profile *profile)
 {
-    print_text("Profile", profile->name);
-    print_offset(SOUND_OFFSET, profile->audio);
-    print_offset(PICTURE_OFFSET, profile->video);
-    if (profile->bias.method)
-        cli_labelled("Your habit", LABEL_WIDTH, "%s, and left out of both",
-                     describe_figure(profile->bias).value);
-    else if (profile->audio.method == THOCK_METHOD_TAPS ||
-             profile->video.method == THOCK_METHOD_TAPS)
-        cli_labelled("Your habit", LABEL_WIDTH,
-                     "is part of the taps; most people tap tens of ms early");
-    print_output(profile);
-    print_round_trip(profile);
-    print_text("Display", profile->display);
-    print_text("Tapped on", profile->input);
-    print_text("Saved", profile->date);
-    cli_print("%-*s%s\n", LABEL_WIDTH, "File", file_of(profile).text);
+    print_profile_fields(profile, false);
 }
 
 json_t *profile_entry_json(const thock_profile *profile, const thock_error *problem)

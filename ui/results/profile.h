@@ -3,10 +3,12 @@
 #define UI_RESULTS_PROFILE_H
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <thock/profile.h>
 
 /* The fields of its file, with `file` and `verdict`. */
 json_t *profile_json(const thock_profile *profile);
+void print_profile_fields(const thock_profile *profile, bool details);
 void print_profile(const thock_profile *profile);
 
 /* For a list: one that did not load has its name and `problem`. */

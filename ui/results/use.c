@@ -9,35 +9,29 @@
 #include <math.h>
 #include <string.h>
 
-enum { INDENT = 2, MS_DECIMALS = 3 };
+enum { NAME_COLUMNS = 20 };
 
-static figure_text size_of(thock_figure figure)
+static figure_text size_of(double ms, double margin_ms)
 {
-    if (figure.margin_ms > 0)
-        return figure_to_decimals(fabs(figure.ms), figure.margin_ms, 0);
+    if (margin_ms > 0)
+        return figure_to_decimals(fabs(ms), margin_ms, 0);
     figure_text typed;
-    thock_copy_text(typed.text, sizeof typed.text, thock_short_number(fabs(figure.ms)).text);
+    thock_copy_text(typed.text, sizeof typed.text, thock_short_number(fabs(ms)).text);
     return typed;
-}
-
-static const char *source_of(thock_method method)
-{
-    return method == THOCK_METHOD_MANUAL ? "going by the figures that you typed"
-           : method == THOCK_METHOD_TAPS ? "going by your taps"
-                                         : "as the microphone heard it";
 }
 
 use_words use_difference_words(const thock_difference *difference, const char *from, const char *to)
 {
     use_words words = {""};
     thock_figure sound = difference->sound, picture = difference->picture;
-    if (sound.method != THOCK_METHOD_NONE)
-        thock_print_to(words.text, sizeof words.text,
-                       "Sound comes %s ms %s on “%s” than on “%s”, %s.", size_of(sound).text,
-                       sound.ms < 0 ? "sooner" : "later", to, from, source_of(sound.method));
-    if (picture.method != THOCK_METHOD_NONE)
+    if (sound.method)
+        thock_print_to(words.text, sizeof words.text, "Sound comes %s ms %s on “%s” than on “%s”.",
+                       size_of(sound.ms, sound.margin_ms).text, sound.ms < 0 ? "sooner" : "later",
+                       to, from);
+    if (picture.method)
         thock_append_to(words.text, sizeof words.text, " The picture comes %s ms %s.",
-                        size_of(picture).text, picture.ms < 0 ? "sooner" : "later");
+                        size_of(picture.ms, picture.margin_ms).text,
+                        picture.ms < 0 ? "sooner" : "later");
     return words;
 }
 
@@ -46,117 +40,132 @@ static bool follows(const thock_switched_game *game)
     return game->problem.status == THOCK_OK;
 }
 
-static const char *basis_words(const thock_export_plan *plan)
+/* Why the game does not simply move by the heading; "" if it does. */
+static use_words reason_of(const thock_export_plan *plan, const thock_switch *result)
 {
-    if (strcmp(plan->from, plan->to) == 0)
-        return "already on this profile";
-    return plan->basis == THOCK_BASIS_SHIFTED   ? "shifted by the difference"
-           : plan->basis == THOCK_BASIS_UNTUNED ? "left as it is"
-                                                : "as you had it on this profile";
+    use_words words = {""};
+    if (plan->basis == THOCK_BASIS_REMEMBERED)
+        thock_print_to(words.text, sizeof words.text, "as you tuned it");
+    if (plan->basis != THOCK_BASIS_SHIFTED)
+        return words;
+    if (strcmp(plan->start, result->from) != 0)
+        thock_print_to(words.text, sizeof words.text, "from your tuning on “%s”", plan->start);
+    if (fabs(plan->allowed_ms) >= 1)
+        thock_append_to(words.text, sizeof words.text, "%sthe game itself allows for %s ms %s",
+                        words.text[0] ? "; " : "",
+                        size_of(plan->allowed_ms, plan->allowed_margin_ms).text,
+                        plan->allowed_ms < 0 ? "less" : "more");
+    return words;
 }
 
-static void print_game(const thock_switched_game *game)
+static void print_game(const thock_switched_game *game, const thock_switch *result, bool details)
 {
     const thock_export_plan *plan = &game->plan;
-    if (!follows(game)) {
-        cli_print("\n%s: not switched\n", plan->game->name);
-        cli_paragraph(INDENT, "%s", game->problem.message);
+    const char *label = plan->game->name;
+    if (!follows(game) || plan->change_count == 0) {
+        cli_labelled(label, NAME_COLUMNS, "%s",
+                     follows(game) ? "no change" : game->problem.message);
         return;
     }
-    cli_print("\n%s: %s\n", plan->game->name, basis_words(plan));
-    if (plan->by_hand && plan->change_count > 0)
-        cli_paragraph(INDENT, "Type this yourself, under %s.", plan->game->menu);
-    for (size_t i = 0; i < plan->change_count; i++)
-        export_print_change(&plan->changes[i], plan->by_hand);
-    if (plan->basis == THOCK_BASIS_SHIFTED && plan->game->doubt)
-        cli_paragraph(INDENT, "%s", plan->game->doubt);
-}
-
-static void print_steps(const thock_switch *result)
-{
-    const char *heading = "\nIf you play one of these, change its setting yourself:\n";
-    for (size_t i = 0; i < result->game_count; i++) {
-        const thock_export_plan *plan = &result->games[i].plan;
-        if (!thock_is_step(plan))
-            continue;
-        cli_print("%s%*s%s: change %s by %s\n", heading, INDENT, "", plan->game->name,
-                  plan->changes[0].key, plan->changes[0].new_text);
-        heading = "";
+    for (size_t i = 0; i < plan->change_count; i++, label = "") {
+        cli_labelled(label, NAME_COLUMNS, "%s",
+                     export_change_words(&plan->changes[i], plan->by_hand).text);
+        if (details)
+            cli_paragraph(NAME_COLUMNS, "%s", plan->changes[i].meaning);
     }
+    use_words reason = reason_of(plan, result);
+    if (reason.text[0])
+        cli_paragraph(NAME_COLUMNS, "(%s)", reason.text);
+    if (plan->by_hand)
+        cli_paragraph(NAME_COLUMNS, "Type this under %s.", plan->game->menu);
+    if (details && plan->basis == THOCK_BASIS_SHIFTED && plan->game->doubt)
+        cli_paragraph(NAME_COLUMNS, "%s", plan->game->doubt);
 }
 
-static void print_outcome(const thock_switch *result, size_t known_count)
+void use_print(const thock_switch *result, bool details)
 {
-    if (known_count == 0 && !result->undone)
-        cli_paragraph(0, "\nNo game's settings were found. If a game is kept in another folder, "
-                         "name that with `thock export GAME --config FOLDER --remember`.");
-    if (!result->written)
-        cli_print("\nNothing is written yet. Add --write to apply this.\n");
-    else if (result->problem_count > 0)
-        cli_paragraph(0, "\n%zu of %zu games could not follow. Run this again once that is fixed.",
-                      result->problem_count, known_count);
-    else if (result->undone)
-        cli_print("\nThe switch is taken back.\n");
-    else
-        cli_paragraph(0, "\nYour games are on “%s”. `thock use --undo` takes the last switch back.",
-                      result->to);
-}
-
-void use_print(const thock_switch *result)
-{
-    use_words difference = use_difference_words(&result->difference, result->from, result->to);
-    if (difference.text[0])
-        cli_paragraph(0, "%s", difference.text);
-    else
-        cli_paragraph(0, "%s “%s”.", result->undone ? "Going back to" : "Switching to", result->to);
+    use_words heading = use_difference_words(&result->difference, result->from, result->to);
+    if (heading.text[0] && !result->undone)
+        cli_paragraph(0, "%s", heading.text);
+    if (details && result->difference.through[0])
+        cli_paragraph(0, "The two are compared through “%s”.", result->difference.through);
     size_t known_count = 0;
     for (size_t i = 0; i < result->game_count; i++) {
-        if (thock_is_step(&result->games[i].plan))
-            continue;
-        print_game(&result->games[i]);
-        known_count++;
+        bool is_step = thock_is_step(&result->games[i].plan);
+        if (details || !is_step)
+            print_game(&result->games[i], result, details);
+        known_count += !is_step;
     }
-    print_steps(result);
-    print_outcome(result, known_count);
+    if (!details && known_count < result->game_count)
+        cli_labelled("Other games", NAME_COLUMNS, "--details says what to type");
+    if (known_count == 0 && !result->undone)
+        cli_paragraph(0, "No game's settings were found. Name a game's folder with `thock export "
+                         "GAME --config FOLDER --remember`.");
+    if (!result->written)
+        cli_print("Nothing is written yet. Add --write to apply this.\n");
+    else if (result->problem_count > 0)
+        cli_paragraph(0, "%zu of %zu games stayed as they were.", result->problem_count,
+                      known_count);
+    else if (result->undone)
+        cli_print("The switch is taken back.\n");
+    else
+        cli_paragraph(0, "Your games are on “%s”.", result->to);
 }
+
+#define DIFFERENCE_ROWS(X)                                                             \
+    X(ms, NUMBER, figure.ms, NULL, UNIT_MS)                                            \
+    X(margin_ms, NUMBER, figure.margin_ms > 0 ? figure.margin_ms : NAN, NULL, UNIT_MS) \
+    X(method, TEXT, thock_method_name(figure.method), NULL)
+DECLARE_FIELDS(DIFFERENCE, DIFFERENCE_ROWS);
+DEFINE_PRIVATE_FIELDS(DIFFERENCE, DIFFERENCE_ROWS, known_difference_json(thock_figure figure))
 
 static json_t *difference_json(thock_figure figure)
 {
-    if (figure.method == THOCK_METHOD_NONE)
-        return json_null();
-    double margin_ms =
-        figure.margin_ms > 0 ? figure_rounded_up_to(figure.margin_ms, MS_DECIMALS) : NAN;
-    return json_pack("{s:o, s:o, s:s}", "ms", json_number(figure.ms, MS_DECIMALS), "margin_ms",
-                     json_number(margin_ms, MS_DECIMALS), "method",
-                     thock_method_name(figure.method));
+    return figure.method ? known_difference_json(figure) : NULL;
 }
 
-static json_t *game_json(const thock_switched_game *game)
+#define MISSING_ROWS(X)                                       \
+    X(method, TEXT, thock_method_name(missing->method), NULL) \
+    X(profile, TEXT, missing->profile, NULL)                  \
+    X(microphone, TEXT, text_or_null(missing->microphone), NULL)
+DECLARE_FIELDS(MISSING, MISSING_ROWS);
+DEFINE_PRIVATE_FIELDS(MISSING, MISSING_ROWS, missing_json(const thock_missing *missing))
+
+static const char *basis_code(thock_basis basis)
 {
-    const thock_export_plan *plan = &game->plan;
-    const char *basis = plan->basis == THOCK_BASIS_SHIFTED ? "shifted"
-                        : plan->basis == THOCK_BASIS_REMEMBERED || plan->basis == THOCK_BASIS_UNDO
-                            ? "remembered"
-                            : NULL;
-    return json_pack("{s:s, s:s, s:o, s:s?, s:o, s:s?, s:o, s:o, s:s?}", "game", plan->game->id,
-                     "name", plan->game->name, "file", json_text(plan->by_hand ? NULL : plan->path),
-                     "menu", plan->by_hand ? plan->game->menu : NULL, "from",
-                     json_text(plan->from[0] ? plan->from : NULL), "basis", basis, "changes",
-                     follows(game) ? export_changes_json(plan) : json_array(), "problem",
-                     json_text(follows(game) ? NULL : game->problem.message), "problem_code",
-                     follows(game) ? NULL : thock_status_code(game->problem.status));
+    return basis == THOCK_BASIS_SHIFTED                                   ? "shifted"
+           : basis == THOCK_BASIS_REMEMBERED || basis == THOCK_BASIS_UNDO ? "remembered"
+                                                                          : NULL;
 }
 
-json_t *use_json(const thock_switch *result)
-{
-    json_t *games = json_array();
-    for (size_t i = 0; i < result->game_count; i++)
-        json_array_append_new(games, game_json(&result->games[i]));
-    use_words verdict = use_difference_words(&result->difference, result->from, result->to);
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "verdict",
-                     json_text(verdict.text[0] ? verdict.text : NULL), "profile",
-                     json_text(result->to), "from", json_text(result->from), "sound_difference",
-                     difference_json(result->difference.sound), "picture_difference",
-                     difference_json(result->difference.picture), "games", games, "written",
-                     result->written);
-}
+#define SWITCHED_GAME_ROWS(X)                                                                \
+    X(game, TEXT, plan->game->id, NULL)                                                      \
+    X(name, TEXT, plan->game->name, NULL)                                                    \
+    X(file, TEXT, text_or_null(plan->path), NULL)                                            \
+    X(menu, TEXT, plan->by_hand ? plan->game->menu : NULL, NULL)                             \
+    X(from, TEXT, text_or_null(plan->from), NULL)                                            \
+    X(basis, TEXT, basis_code(plan->basis), NULL)                                            \
+    X(allowed_ms, NUMBER, plan->allowed_ms, NULL, UNIT_MS)                                   \
+    X(allowed_margin_ms, NUMBER, plan->allowed_margin_ms, NULL, UNIT_MS)                     \
+    X(changes, OBJECT, problem->status ? json_array() : export_changes_json(plan), NULL)     \
+    X(problem, TEXT, problem->status ? problem->message : NULL, NULL)                        \
+    X(problem_code, TEXT, problem->status ? thock_status_code(problem->status) : NULL, NULL) \
+    X(missing, OBJECT, plan->missing.method ? missing_json(&plan->missing) : NULL, NULL)
+DECLARE_FIELDS(SWITCHED_GAME, SWITCHED_GAME_ROWS);
+DEFINE_PRIVATE_FIELDS(SWITCHED_GAME, SWITCHED_GAME_ROWS,
+                      game_json(const thock_export_plan *plan, const thock_error *problem))
+
+#define SWITCH_ROWS(X)                                                                          \
+    X(verdict, TEXT,                                                                            \
+      text_or_null(use_difference_words(&result->difference, result->from, result->to).text),   \
+      NULL)                                                                                     \
+    X(profile, TEXT, text_or_null(result->to), NULL)                                            \
+    X(from, TEXT, text_or_null(result->from), NULL)                                             \
+    X(through, TEXT, text_or_null(result->difference.through), NULL)                            \
+    X(sound_difference, OBJECT, difference_json(result->difference.sound), NULL)                \
+    X(picture_difference, OBJECT, difference_json(result->difference.picture), NULL)            \
+    X(games, LIST,                                                                              \
+      (result->game_count, game_json(&result->games[i].plan, &result->games[i].problem)), NULL) \
+    X(written, FLAG, result->written, NULL)
+DECLARE_FIELDS(SWITCH, SWITCH_ROWS);
+DEFINE_FIELDS(SWITCH, SWITCH_ROWS, use_json(const thock_switch *result))

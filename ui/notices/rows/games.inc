@@ -7,17 +7,17 @@
 [NOTICE_PROFILE_LACKS_FIGURE] = {"not_measured",
     .words = "The profile has no {0?audio_ms|video_ms}, so the file has none."},
 [NOTICE_MICROPHONE_UNKNOWN] = {"microphone_unknown",
-    .words = "thock cannot tell whether both set-ups were measured with the same microphone. If "
-             "they were not, the difference is wrong: measure both again."},
+    .words = "thock cannot tell whether one microphone heard both outputs. If not, the "
+             "difference is wrong: measure both again."},
 [NOTICE_ONE_START] = {"one_start",
-    .words = "A set-up was measured only once. Some outputs, Bluetooth most of all, have another "
-             "delay each time they start, and the \xc2\xb1 does not cover that."},
+    .words = "An output was measured only once. Some, Bluetooth most of all, have another delay "
+             "each time they start, which the ± does not cover."},
 [NOTICE_DIFFERENCES_DISAGREE] = {"differences_disagree",
-    .words = "Your taps and the microphone give differences that lie {0} ms apart. thock uses the "
-             "more exact one. If the games feel wrong, measure both set-ups again."},
+    .words = "Your taps and the microphone disagree by {0} ms, and thock uses the more exact. If"
+             " the games feel wrong, measure both outputs again."},
 [NOTICE_WITHIN_UNCERTAINTY] = {"within_uncertainty",
-    .words = "The two set-ups are too close for taps to tell apart, so your games may be fine as "
-             "they are. A microphone can measure the difference more exactly."},
+    .words = "The two outputs are too close for taps to tell apart. A microphone measures more "
+             "exactly."},
 [NOTICE_NO_REPORTED_LATENCY] = {"no_reported_latency",
     .words = "{A} allows for the delay that the system reports, but this profile does not say how "
              "much that is. thock counts all of the delay, so your hits may come out early."},
@@ -26,17 +26,15 @@
              "the game's own buffer}. Play a song, and tell thock if your hits average late or "
              "early."},
 [NOTICE_SIGN_UNKNOWN] = {"not_established",
-    .words = "thock does not know which way {A}'s offsets count, so these are measurements, not "
-             "values to enter. Calibrate in the game: when you switch set-ups, thock remembers "
-             "the values and puts them back."},
+    .words = "thock does not know which way {A}'s offsets count. Calibrate once in the game on "
+             "each output, and thock will remember the values."},
 [NOTICE_OTHER_INSTALL] = {"other_install",
     .words = "There is also {A}. If you play that one, choose its folder instead."},
 [NOTICE_REPORTED_ASSUMED_SAME] = {"no_reported_latency",
-    .words = "Some games allow for the delay that the system reports, but \"{A}\" does not say "
-             "how much that is. thock assumes that it is the same on both set-ups."},
+    .words = "“{A}” lacks the delay that the system reports, which some games allow for. thock "
+             "assumes that it is the same on both profiles."},
 [NOTICE_CALIBRATE_IN_GAME] = {"calibrate_in_game",
-    .words = "thock does not know which way {A}'s offsets count, so it leaves them as they are. "
-             "Calibrate once in the game on \"{B}\", and thock will remember the result."},
+    .words = "Calibrate {A} once on “{B}”, in the game. thock then remembers it."},
 [NOTICE_CLOSE_GAME] = {"close_game",
     .words = "{A} must be closed first. If it is running, it will put its own values back."},
 [NOTICE_COMMENT_AFTER_VALUE] = {"comment_after_value",
@@ -46,8 +44,7 @@
     .words = "The file has no {A}, which today's {B} always writes. An older version may ignore "
              "it."},
 [NOTICE_REPLACES_OWN_VALUE] = {"replaces_own_value",
-    .words = "This first guess replaces {0~} ms, which you may have tuned yourself ({A}). If that "
-             "feels right, keep it: it is likely to be the better value."},
+    .words = "This first guess replaces your own {0~} ms ({A}). If that feels right, keep it."},
 [NOTICE_GAME_DOUBT] = {"not_established",
     .words = "{A}"},
 [NOTICE_GAME_ADVICE] = {"advice",
@@ -58,14 +55,13 @@
 [NOTICE_GAME_RUNNING] = {"running",
     .words = "{A} is running, and would put its own values back. Close it first."},
 [NOTICE_NEW_GAME] = {"new_game",
-    .words = "{A} is new to thock, which takes it to be tuned for \"{B}\".",
+    .words = "{A} is new to thock, which takes it to be right on “{B}”.",
     .terminal = "If it is not, name its profile with --from."},
 [NOTICE_FROM_IGNORED] = {"from_ignored",
-    .words = "thock has already moved some games to \"{A}\", so it starts from there and not from "
-             "\"{B}\". If that was a mistake, undo it first."},
+    .words = "Some games are on “{A}” already, so thock starts from there and not from “{B}”."},
 [NOTICE_GAME_GONE] = {"game_gone",
-    .words = "thock can no longer find {A}'s settings, so that game is left out. If you still "
-             "play it, bring its folder back or choose the new one, and switch again."},
+    .words = "{A}'s settings are gone, so it is left out. If you moved the game, choose its new "
+             "folder."},
 [NOTICE_WHOLE_LATENCY_WASAPI] = {"whole_latency",
     .words = "In its low-latency mode for Windows, the game does not allow for the delay that the "
              "system reports, so thock counts all of it."},
@@ -109,14 +105,12 @@
     .words = "AVDelay shifts the scoring too. To keep that as it is, {0?lower|raise} MicDelay by "
              "{1~} ms in the game; or measure the round trip and export again."},
 [NOTICE_CLAMPED] = {"clamped",
-    .words = "{A}'s \"{B}\" stops at {0~} ms, which is {1~} ms short of what this set-up needs."},
+    .words = "{A}'s “{B}” stops at {0~} ms, {1~} ms short of what this profile needs."},
 [NOTICE_OLD_REPORTED_LATENCY] = {"old_reported_latency",
-    .words = "An earlier thock saved the reported latency of \"{A}\" ({0.1} ms) without the sound "
-             "server's share. Games that subtract that latency may get too large an offset, most "
-             "of all on Bluetooth. Calibrate the sound of this profile again, which saves the "
-             "whole figure.",
+    .words = "An earlier thock saved too small a reported latency for “{A}” ({0.1} ms), so some "
+             "games may get too large an offset. Calibrate its sound again.",
     .window = "An older thock made one of these profiles, so the new values may be off. Calibrate "
-              "that set-up again to be sure."},
+              "it again to be sure."},
 [NOTICE_UNREADABLE_PROFILE] = {"unreadable_profile",
     .words = "{A}"},
 [NOTICE_KEPT_ASIDE] = {"kept_aside",
@@ -124,6 +118,9 @@
 [NOTICE_NAME_SETTINGS] = {"advice", .is_advice = true,
     .terminal = "--config takes the file or the folder."},
 [NOTICE_NAME_FROM] = {"advice", .is_advice = true,
-    .terminal = "Give it with --from."},
+    .terminal = "Name it once with --from, as in `thock use earbuds --from wired --write`."},
 [NOTICE_FORCE_REPLACES] = {"advice", .is_advice = true,
     .terminal = "--config names a new file, and --force replaces this one."},
+[NOTICE_GAME_UNPLACED] = {"unplaced",
+    .words = "Say which profile the games feel right on now.",
+    .terminal = "Give it with --from."},
