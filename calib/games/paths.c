@@ -1,5 +1,6 @@
 #include "calib/games/paths.h"
 
+#include "calib/os/folders.h"
 #include "calib/os/real_path.h"
 
 #include <stdarg.h>
@@ -43,7 +44,9 @@ thock_path thock_expanded_path(const char *path)
         return thock_make_path("%s", path);
     size_t length = strcspn(path, "/");
     thock_path variable = thock_make_path("%.*s", (int)length - 1, path + 1), root;
-    bool known = path[0] == '$'
+    bool known = strcmp(variable.text, "DOCUMENTS") == 0
+                     ? thock_os_documents_folder(root.text, sizeof root.text)
+                 : path[0] == '$'
                      ? thock_os_environment(variable.text, root.text, sizeof root.text)
                      : thock_os_environment("USERPROFILE", root.text, sizeof root.text) ||
                            thock_os_environment("HOME", root.text, sizeof root.text);

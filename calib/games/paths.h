@@ -19,7 +19,7 @@ const char *thock_last_name(const char *path);
 
 bool thock_is_file(const char *path);
 
-/* Fills in a ~ or a $VARIABLE at the start. Empty if that is not set. */
+/* Fills in a ~, $DOCUMENTS or a $VARIABLE at the start. Empty if that is not set. */
 thock_path thock_expanded_path(const char *path);
 
 /* With every link followed; as it is if the file is absent. */

@@ -10,8 +10,7 @@ enum { THOCK_ON_WINDOWS = 1 };
 enum { THOCK_ON_WINDOWS = 0 };
 #endif
 
-/* Calls `visit` with the path, or else the name, of each program that this user is running.
- * Not supported on macOS, where it finds none. */
+/* Calls `visit` with the path, or else the name, of each program that this user is running. */
 void thock_visit_running_programs(void (*visit)(const char *program, void *user), void *user);
 
 /* Where the system says that Steam is installed. Empty if it keeps no such record. */

@@ -9,7 +9,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { NAME_COLUMNS = 20 };
+enum { NAME_COLUMNS = 22 };
+
+typedef struct {
+    char text[4 * THOCK_PROFILE_TEXT_BYTES];
+} use_words;
 
 static figure_text size_of(double ms, double margin_ms)
 {
@@ -20,7 +24,8 @@ static figure_text size_of(double ms, double margin_ms)
     return typed;
 }
 
-use_words use_difference_words(const thock_difference *difference, const char *from, const char *to)
+static use_words use_difference_words(const thock_difference *difference, const char *from,
+                                      const char *to)
 {
     use_words words = {""};
     thock_figure sound = difference->sound, picture = difference->picture;
