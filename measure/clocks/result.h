@@ -56,7 +56,6 @@ typedef struct {
     double steady_sd_ms;             /* of game_ms, between xruns */
     double hardware_uncertainty_ms;  /* of the median; it covers every click */
     double mix_ms;
-    char verdict[1];
 } clock_split;
 
 typedef struct {

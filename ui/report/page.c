@@ -13,6 +13,7 @@
 #include "ui/results/gate.h"
 #include "ui/results/glitch.h"
 #include "ui/results/loopback.h"
+#include "ui/results/plays.h"
 #include "ui/results/soak.h"
 #include "ui/results/sync.h"
 #include "ui/results/taps.h"
@@ -82,6 +83,7 @@ static const section_kind KINDS[] = {
      TAP_FILE.rows,
      &TAP_FILE.offset_ms,
      NULL},
+    {"plays", "Your hits", {&PLAYS.game}, write_plays_section, PLAYS.rows, &PLAYS.offset_ms, NULL},
     {"watch",
      "Key to sound",
      {&WATCH.window},
