@@ -2,10 +2,13 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "tests/support/games.h"
+#include "tests/support/osu.h"
 #include "tests/support/scratch.h"
 #include "tests/support/set_ups.h"
 #include "tests/support/test.h"
 #include "tests/support/window.h"
+
+#include <time.h>
 
 static void inspect(const app *ui, const char *name)
 {
@@ -124,6 +127,46 @@ static void a_lost_games_folder_is_chosen(void **state)
     assert_near(offset_ms("etterna"), 0, 0);
 }
 
+static void store_plays(size_t count, double late_ms)
+{
+    thock_path folder = thock_make_path("%s/.local/share/osu", thock_last_name(getenv("HOME")));
+    for (size_t play = 0; play < count; play++)
+        store_play(folder.text, (made_play){.seed = play,
+                                            .is_lazer = true,
+                                            .late_ms = late_ms,
+                                            .sd_ms = 14,
+                                            .time_s = (double)time(NULL) - 100 - (double)play});
+}
+
+static void wait_for_plays(app *ui)
+{
+    while (window_shows(ui, "Reading your recent plays"))
+        window_settle(ui);
+}
+
+static void recent_plays_fill_in_the_hits_and_only_apply_writes(void **state)
+{
+    app *ui = at_home_on(state, "wired");
+    open_game(ui, "osu-lazer");
+    wait_for_plays(ui);
+    assert_false(window_shows(ui, "Apply"));
+    inspect(ui, "game-no-plays");
+
+    store_plays(8, 24);
+    open_game(ui, "osu-lazer");
+    wait_for_plays(ui);
+    assert_shows(ui, "24 ms late");
+    assert_shows(ui, "All your hits");
+    inspect(ui, "game-plays");
+    assert_offsets(-7, -9);
+    PRESS(ui, PAD_A);
+    assert_offsets(-31, -9);
+
+    open_game(ui, "osu-lazer");
+    wait_for_plays(ui);
+    assert_false(window_shows(ui, "24 ms late"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +174,7 @@ int main(void)
         WINDOW_TEST(a_number_or_a_hit_error_is_typed),
         WINDOW_TEST(every_games_page_is_plain_found_or_not),
         WINDOW_TEST(a_lost_games_folder_is_chosen),
+        WINDOW_TEST(recent_plays_fill_in_the_hits_and_only_apply_writes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,6 +55,10 @@ static void draw_microphone(app *ui, scene *frame, int64_t frame_ns)
     widget_title(frame, &area, ALIGN_LEFT, "Which microphone may listen?",
                  "It listens to your new earbuds or TV, and to what you usually play on. A "
                  "laptop's or a webcam's will do. No sound is stored.");
+    if (view->found.count == 0)
+        chrome_message(frame, &area,
+                       "No microphone was found. Connect one and look again, or go back and tap "
+                       "along instead.");
     if (view->refusal.status != THOCK_OK)
         chrome_message(frame, &area, view->refusal.message);
     chrome_rows(ui, frame, &area);
@@ -66,28 +70,17 @@ const page compare_microphone_page = {.name = "Compare: microphone",
                                       .buttons = microphone_buttons,
                                       .draw = draw_microphone};
 
-/* A real microphone cannot hear the virtual output, nor the other way round. */
-static void keep_what_can_be_heard(device_list *found, const audio_device *microphone)
-{
-    int kept = 0;
-    for (int row = 0; row < found->count; row++)
-        if (found->shown[row]->simulated == microphone->simulated)
-            found->shown[kept++] = found->shown[row];
-    found->count = kept;
-}
-
 static void enter_output(app *ui)
 {
     const comparison_way *way = &ui->guide.comparison;
     device_list *found = &((devices_view *)ui->state)->found;
     if (!device_list_look(ui, found, AUDIO_OUTPUT))
         return;
-    keep_what_can_be_heard(found, &way->microphone.device);
     device_list_focus(ui, found, ui->output.games_output);
     int *focus = &ui->page.focus.rows.focus;
     if (way->side == COMPARED_USUAL && found->count > 0 &&
         strcmp(found->shown[*focus]->name, way->found.results[COMPARED_NEW].stream.output) == 0)
-        *focus = (*focus + 1) % found->count;
+        *focus = *focus == 0 && found->count > 1;
     device_list_focus(ui, found, way->wanted_output);
 }
 

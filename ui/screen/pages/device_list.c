@@ -14,9 +14,14 @@ bool device_list_look(app *ui, device_list *found, audio_direction direction)
         app_fail(ui, &error, ui->page.current);
         return false;
     }
+    /* The output in use may have gone, and one that was missing may be back. */
+    if (!ui->options->route.output)
+        (void)playback_find_output_in(ui, &found->devices, NULL);
     for (size_t index = 0; index < found->devices.count; index++) {
         const audio_device *device = &found->devices.items[index];
-        if ((direction == AUDIO_OUTPUT ? device->outputs : device->inputs) > 0)
+        bool is_of_use = device->simulated ? strcmp(device->name, ui->output.device.name) == 0
+                                           : direction == AUDIO_OUTPUT || !device->is_monitor;
+        if (is_of_use && (direction == AUDIO_OUTPUT ? device->outputs : device->inputs) > 0)
             found->shown[found->count++] = device;
     }
     return true;
@@ -33,8 +38,6 @@ static const char *remark_on(const app *ui, const device_list *found, const audi
 {
     if (device->simulated)
         return "Makes no sound";
-    if (device->is_monitor)
-        return "Not a microphone";
     if (device->is_headset && device->outputs == 0)
         return "A headset's own";
     if (device->outputs > 0 && strcmp(device->name, ui->output.games_output) == 0)

@@ -10,8 +10,9 @@ typedef struct {
     int count;
 } device_list;
 
-/* Closes the output, since a new device is seen only then, and looks afresh. On failure it goes to
- * the trouble page and returns false. */
+/* Closes the output, since a new device is seen only then, and looks afresh. It leaves out
+ * monitors, and the virtual device unless that is in use. On failure it goes to the trouble page
+ * and returns false. */
 bool device_list_look(app *ui, device_list *found, audio_direction direction);
 
 /* Puts the focus on the device of that name, if it is there. */

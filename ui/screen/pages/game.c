@@ -2,9 +2,11 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/notices/notices.h"
+#include "ui/results/plays.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/game_parts.h"
+#include "ui/screen/pages/game_plays.h"
 #include "ui/screen/pages/number_field.h"
 #include "ui/screen/pages/pages.h"
 
@@ -24,7 +26,9 @@ typedef struct {
     const char *outcome; /* of one that worked, until the next edit */
     char set_for[THOCK_PROFILE_TEXT_BYTES];
     bool can_undo, can_guess;
+    bool is_edited;
     number_field field;
+    game_plays plays;
 } game_view;
 
 static int hits_row(const game_view *view)
@@ -73,6 +77,8 @@ static void gather_details(game_view *view)
     for (size_t i = 0; i < plan->kept_count; i++)
         details_add(details, "%s is left alone. %s", plan->kept[i].key, plan->kept[i].reason);
     details_add_all(details, &plan->notes);
+    if (game_plays_found(&view->plays))
+        details_add_all(details, &view->plays.notices);
 }
 
 static void replan(game_view *view)
@@ -112,6 +118,9 @@ static void read_game(app *ui)
     replan(view);
     read_standing(ui);
     view->field = (number_field){0};
+    view->is_edited = false;
+    if (game_keeps_plays(game) && !by_hand)
+        game_plays_start(&view->plays, game);
     ui->page.focus = (button_focus){.rows.focus = (int)thock_game_judging_key(game)};
 }
 
@@ -155,6 +164,7 @@ static void undo(app *ui)
 
 static void begin_edit(game_view *view)
 {
+    view->is_edited = true;
     view->outcome = NULL;
     view->refusal.status = THOCK_OK;
     view->request.played_late_ms = 0;
@@ -200,6 +210,27 @@ static void turn_key(app *ui, int by_ms)
             clamp((isnan(now_ms) ? 0 : round(now_ms)) + by_ms, key->min_ms, key->max_ms));
 }
 
+/* The plays fill the row in, unless the player has begun to. Only Apply writes. */
+static void poll(app *ui, int64_t now_ns)
+{
+    game_view *view = ui->state;
+    const plays_result *found =
+        background_poll(ui, &view->plays.work) ? game_plays_found(&view->plays) : NULL;
+    if (!found)
+        return;
+    gather_details(view);
+    if (view->is_edited || view->outcome || !found->needs_change || found->correction_ignored)
+        return;
+    view->request.played_late_ms = round(found->offset_ms);
+    replan(view);
+    ui->page.shown_ns = now_ns;
+}
+
+static void leave(app *ui)
+{
+    background_stop(&((game_view *)ui->state)->plays.work);
+}
+
 static bool take(app *ui, const input_event *event)
 {
     game_view *view = ui->state;
@@ -230,11 +261,13 @@ static void add_key_row(button_list *list, const game_view *view, size_t key)
 
 static void add_hits_row(button_list *list, const game_view *view)
 {
-    double late_ms = view->request.played_late_ms;
+    const plays_result *found = view->is_edited ? NULL : game_plays_found(&view->plays);
+    double late_ms = found ? round(found->offset_ms) : view->request.played_late_ms;
     const char *words = late_ms == 0 ? "on time"
                                      : buttons_text(list, "%s %s", game_ms(fabs(late_ms)).text,
                                                     late_ms < 0 ? "early" : "late");
-    ADD_ROW(list, "My hits average", .turn = turn_hits, .note = "Minus is early, plus is late",
+    ADD_ROW(list, "My hits average", .turn = turn_hits,
+            .note = found ? "From your plays" : "Minus is early, plus is late",
             .value = number_field_text(list, &view->field, hits_row(view), words));
 }
 
@@ -295,11 +328,16 @@ static void draw_notice(scene *frame, box *area, const game_view *view)
 {
     char words[DETAIL_BYTES] = "";
     const thock_error *failure = view->refusal.status ? &view->refusal : &view->trouble;
+    const plays_result *found = game_plays_found(&view->plays);
     bool has_problem = view->problem.status != THOCK_OK && view->problem.status != THOCK_AMBIGUOUS;
     if (failure->status != THOCK_OK) {
         chrome_message(frame, area, failure->message);
     } else if (view->outcome) {
         widget_notice(frame, area, COLOUR_TEAL, view->outcome);
+    } else if (found && !view->is_edited) {
+        thock_print_to(words, sizeof words, "%s %s", describe_plays(found).text,
+                       describe_plays_taken(found).text);
+        widget_notice(frame, area, found->needs_change ? COLOUR_AMBER : COLOUR_TEAL, words);
     } else if (view->plan.by_hand) {
         advise_by_hand(view, words, sizeof words);
         widget_notice(frame, area, COLOUR_BLUE, words);
@@ -324,11 +362,14 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     box_cut_top(&area, SPACE_SMALL);
     chrome_rows(ui, frame, &area);
     draw_notice(frame, &area, view);
+    game_plays_draw(frame, area, &view->plays);
 }
 
 const page game_page = {.name = "Game",
                         .state_bytes = sizeof(game_view),
                         .enter = enter,
+                        .leave = leave,
+                        .poll = poll,
                         .buttons = buttons,
                         .take = take,
                         .draw = draw};

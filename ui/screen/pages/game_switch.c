@@ -254,7 +254,7 @@ static void write_lead(const switch_view *view, char *lead, size_t capacity)
     else if (has_basis(result, THOCK_BASIS_REMEMBERED) && !has_basis(result, THOCK_BASIS_SHIFTED))
         thock_copy_text(lead, capacity, "These are the offsets that you had there last time.");
     else if (result->difference.sound.method)
-        thock_print_to(lead, capacity, "%s (%s).", lag_words(&lag).text, words.detail);
+        thock_print_to(lead, capacity, "%s: %s.", lag_words(&lag).text, words.detail);
 }
 
 static void draw_heading(const app *ui, scene *frame, box *area)

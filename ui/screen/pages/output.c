@@ -26,14 +26,11 @@ static const audio_device *playing(const app *ui)
     return NULL;
 }
 
-/* The output in use may have gone, and one that was missing may be back. */
 static void enter(app *ui)
 {
     device_list *found = ui->state;
     if (!device_list_look(ui, found, AUDIO_OUTPUT))
         return;
-    if (!ui->options->route.output)
-        (void)playback_find_output_in(ui, &found->devices, NULL);
     device_list_focus(ui, found, ui->output.device.name);
     /* By name, so that the sound stays there if the system turns to another. */
     if (!ui->options->route.output)

@@ -83,8 +83,6 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     (void)frame_ns;
     const calibration_flow *flow = app_flow(ui);
     thock_profile profile = flow_profile(flow);
-    if (flow_findings(flow)->audio.method)
-        profile.audio_queue_ms = flow_findings(flow)->queue_ms;
     page_layout layout = chrome_page(ui, frame);
     chrome_stages(ui, frame, &layout, STAGE_SAVE);
     box area = layout.body;
