@@ -10,7 +10,7 @@ void guide_pass_step(guide *way)
 
 void guide_start_at(guide *way, calibration_step step)
 {
-    way->set_up_known = true;
+    way->profile_known = true;
     way->steps_done = way->check_comes_next = false;
     way->step = step;
 }

@@ -26,7 +26,7 @@ typedef struct {
 
 /* {0} is the start of either. */
 typedef struct {
-    bool output_known, set_up_known, microphone_asked, steps_done;
+    bool output_known, profile_known, microphone_asked, steps_done;
     bool check_comes_next; /* the sound step is being done again after a failed check */
     calibration_step step;
     thock_profile profile; /* it has no name if it is new */

@@ -163,6 +163,25 @@ static void a_profile_stays_with_its_output(void **state)
     assert_true(ui->guide.step == STEP_SOUND && !ui->guide.profile.name[0]);
 }
 
+static void what_else_is_plugged_into_an_output_replaces_no_profile_unasked(void **state)
+{
+    app *ui = with_tapped_profiles(state);
+    tie("wired", "virtual");
+    come_home_on(ui, "virtual");
+    window_go(ui, &add_page);
+    window_click(ui, "By tapping along");
+    ui->guide.button = (tap_button){.id = SDL_SCANCODE_SPACE};
+    PRESS(ui, PAD_A, PAD_A);
+    play(ui, (simulated_player){.sound_ms = 200});
+    PRESS(ui, PAD_Y, PAD_Y, PAD_A);
+    assert_ptr_equal(ui->page.current, &name_page);
+    window_type(ui, "earbuds");
+    PRESS_KEYS(ui, SDLK_RETURN);
+    assert_shows(ui, "is the profile of another output");
+    assert_near(saved("wired").audio.ms, -15, 0);
+    assert_near(saved("earbuds").audio.ms, 165, 0);
+}
+
 static void one_button_applies_a_first_calibration_to_every_game(void **state)
 {
     app *ui = with_games_alone(state);
@@ -304,6 +323,7 @@ int main(void)
         WINDOW_TEST(a_button_that_has_gone_stale_writes_nothing),
         WINDOW_TEST(a_new_game_is_asked_about_and_one_that_cannot_follow_comes_first),
         WINDOW_TEST(a_profile_stays_with_its_output),
+        WINDOW_TEST(what_else_is_plugged_into_an_output_replaces_no_profile_unasked),
         WINDOW_TEST(one_button_applies_a_first_calibration_to_every_game),
         WINDOW_TEST(the_microphone_gives_two_profiles_and_moves_the_games),
         WINDOW_TEST(games_stay_as_they_are_while_sound_is_on_the_usual_output),

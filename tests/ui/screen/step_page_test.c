@@ -99,7 +99,7 @@ static void a_guitar_taps_with_its_strum_bar_alone(void **state)
 {
     app *ui = *state;
     SDL_Joystick *guitar = plug_guitar(ui);
-    ui->guide.output_known = ui->guide.set_up_known = ui->guide.microphone_asked = true;
+    ui->guide.output_known = ui->guide.profile_known = ui->guide.microphone_asked = true;
     app_go_on(ui);
     window_settle(ui);
     window_inspect(ui, "button");
@@ -148,7 +148,7 @@ static void two_keys_tap_in_turn(void **state)
     go_to_step(ui, STEP_SOUND);
     ui->guide.button = (tap_button){0};
     window_go(ui, &button_page);
-    ui->guide.set_up_known = true;
+    ui->guide.profile_known = true;
     PRESS_KEYS(ui, SDLK_z, SDLK_x);
     assert_ptr_equal(ui->page.current, &step_page);
     for (int key = SDLK_x; key <= SDLK_z; key += 2) {

@@ -263,7 +263,7 @@ static void add_hits_row(button_list *list, const game_view *view)
 {
     const plays_result *found = view->is_edited ? NULL : game_plays_found(&view->plays);
     double late_ms = found ? round(found->offset_ms) : view->request.played_late_ms;
-    const char *words = late_ms == 0 ? "on time"
+    const char *words = late_ms == 0 ? (found ? "on time" : "?")
                                      : buttons_text(list, "%s %s", game_ms(fabs(late_ms)).text,
                                                     late_ms < 0 ? "early" : "late");
     ADD_ROW(list, "My hits average", .turn = turn_hits,

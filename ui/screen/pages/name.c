@@ -44,8 +44,9 @@ static void enter(app *ui)
         thock_copy_text(view->names[view->count], sizeof *view->names, offered[index]);
         check_taken(view, view->count++);
     }
-    if (app_on_pad(ui) || suggestion[0])
-        ui->page.focus.rows.focus = TYPED_ROW + 1;
+    for (int row = view->count - 1; row > TYPED_ROW && (app_on_pad(ui) || suggestion[0]); row--)
+        if (!view->taken[row])
+            ui->page.focus.rows.focus = row;
     app_set_typing(ui, true);
 }
 

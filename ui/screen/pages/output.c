@@ -38,14 +38,14 @@ static void enter(app *ui)
     playback_test_click(ui);
 }
 
-/* A profile stays with its output, so another output brings its own. */
+/* A profile stays with its output, so another output starts from nothing. */
 static void settle_profile(app *ui)
 {
     guide *way = &ui->guide;
     const char *output = ui->output.device.name;
-    if (way->set_up_known && (ui->options->profile || profile_suits(&way->profile, output)))
+    if (way->profile_known && (ui->options->profile || profile_suits(&way->profile, output)))
         return;
-    way->profile = profile_of_output(output);
+    way->profile = (thock_profile){0};
     flow_reset(app_flow(ui), &way->profile);
     guide_start_at(way, STEP_SOUND);
 }

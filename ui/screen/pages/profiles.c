@@ -86,7 +86,7 @@ const page profiles_page = {.name = "Profiles",
 
 static void start_tapping(app *ui)
 {
-    ui->guide.set_up_known = ui->options->profile != NULL;
+    ui->guide.profile_known = ui->options->profile != NULL;
     app_go_on(ui);
 }
 

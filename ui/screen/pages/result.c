@@ -1,5 +1,6 @@
 /* The whole result in plain words, before it is saved. */
 #include "calib/profile/catalogue.h"
+#include "calib/support/text.h"
 #include "measure/calibration/grade.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/widgets.h"
@@ -29,10 +30,13 @@ static thock_status save_as(app *ui, const char *name, thock_error *error)
 static void ask_name(app *ui)
 {
     ui->picked.naming = (name_order){.take = save_as, .back = &result_page};
+    thock_copy_text(ui->picked.naming.suggestion, sizeof ui->picked.naming.suggestion,
+                    profile_of_output(ui->output.device.name).name);
     app_go(ui, &name_page);
 }
 
-/* A new profile takes its output's name, unless that says nothing or is taken. */
+/* A new profile takes its output's name, unless that says nothing. An output that has a profile may
+ * now have other headphones plugged in, so that one is not replaced unasked. */
 static void save(app *ui)
 {
     const char *name = ui->guide.profile.name;
@@ -40,7 +44,7 @@ static void save(app *ui)
     thock_error error;
     if (!name[0]) {
         name = ui->output.device.name;
-        if (thock_output_is_generic(name) ||
+        if (thock_output_is_generic(name) || profile_of_output(name).name[0] ||
             thock_profile_load(name, &namesake, NULL) != THOCK_NOT_FOUND) {
             ask_name(ui);
             return;
