@@ -14,10 +14,12 @@ set_target_properties(thock_godot PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidde
 target_link_libraries(thock_godot PRIVATE thock_static)
 target_link_options(thock_godot PRIVATE -s)
 if(WIN32)
+    target_sources(thock_godot PRIVATE ../measure/follow/system_output_windows.c)
     target_link_libraries(thock_godot PRIVATE ole32 -static)
 else()
     pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
-    target_sources(thock_godot PRIVATE ../measure/device/pulse_linux.c)
+    target_sources(thock_godot PRIVATE ../measure/device/pulse_linux.c
+                   ../measure/follow/system_output_linux.c)
     target_link_libraries(thock_godot PRIVATE PkgConfig::PULSE)
     set_target_properties(thock_godot PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
     target_link_options(thock_godot PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)

@@ -44,6 +44,7 @@ static void destroy(void *user, void *instance)
     native_state *state = instance;
     thock_song_clock_destroy(state->clock);
     thock_taps_destroy(state->taps);
+    system_output_close(state->output);
     free(state);
 }
 

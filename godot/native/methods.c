@@ -3,9 +3,6 @@
 
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "godot/native/output.h"
-
-#include <string.h>
 
 enum { MAX_CLICK_FRAMES = 4800 };
 static const double CLICK_S = 0.025;
@@ -88,14 +85,16 @@ static void make_click(native_state *state, const native_arguments *given, godot
     }
 }
 
-/* (device), as AudioServer names it. Any thread. */
-static void output_name(native_state *state, const native_arguments *given, godot_variant *answer)
+/* (). Godot calls it "Default", whether it is a cable or Bluetooth. Cheap enough for each frame. */
+static void system_output_now(native_state *state, const native_arguments *given,
+                              godot_variant *answer)
 {
-    (void)state;
-    char name[THOCK_PROFILE_TEXT_BYTES] = "";
-    native_output_name(strcmp(given->text, "Default") == 0 ? NULL : given->text, name);
-    if (name[0])
-        godot_put_text(answer, "name", name);
+    (void)given;
+    if (!state->output)
+        state->output = system_output_open();
+    if (state->output)
+        (void)system_output_wait(state->output, 0);
+    godot_put_text(answer, "name", state->output ? system_output_name(state->output) : "");
 }
 
 /* The profile made on this output, or else the usual one, unless that belongs to another. */
@@ -124,6 +123,6 @@ const native_method NATIVE_METHODS[] = {
     {"clock_restart", "n", clock_restart}, {"clock_update", "nnn", clock_update},
     {"taps_start", "n", taps_start},       {"taps_next_beat", "n", taps_next_beat},
     {"taps_key", "nnn", taps_key},         {"taps_update", "n", taps_update},
-    {"make_click", "nn", make_click},      {"output_name", "t", output_name},
+    {"make_click", "nn", make_click},      {"system_output", "", system_output_now},
     {"profile_for", "t", profile_for},     {0},
 };

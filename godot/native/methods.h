@@ -3,12 +3,14 @@
 #define GODOT_NATIVE_METHODS_H
 
 #include "godot/native/values.h"
+#include "measure/follow/system_output.h"
 
 #include <thock/thock.h>
 
 typedef struct {
     thock_song_clock *clock;
     thock_taps *taps;
+    system_output *output;
 } native_state;
 
 typedef struct {

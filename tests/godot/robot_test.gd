@@ -47,7 +47,7 @@ func robot_on(sink: String, delay_ms: float) -> Ear:
 func calibrate(demo: Control) -> float:
 	demo.calibrate()
 	var screen: Calibration = demo.get_child(-1)
-	await wait(1.0)
+	await wait(3.0) # The server's queue settles on a new output.
 	press(&"ui_accept")
 	var ending: Array = await screen.step_ended
 	check(ending == [Calibration.Step.SOUND, ""], screen.get_node("%Message").text)

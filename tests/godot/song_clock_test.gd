@@ -6,7 +6,8 @@ const Ear: GDScript = preload("ear.gd")
 const CLICK_S: float = 0.25
 const SONG_S: float = 20.0
 const DELAY_MS: float = 150.0
-const LIMIT_MS: float = 5.0
+## A position moves by the resampler's 128 frames, which take 4.1 ms at the slowest speed here.
+const LIMIT_MS: float = 7.0
 
 var _clock: SongClock
 var _errors_ms: Array[float] = []

@@ -24,13 +24,6 @@ var video_ms: float = 0.0
 var video_source: Source = Source.GUESS
 
 
-## The real name of one of AudioServer's devices; empty if the system does not tell. Any thread.
-static func output_name(device: String) -> String:
-	if AudioServer.has_method(&"get_driver_name") and AudioServer.call(&"get_driver_name") == "Dummy":
-		return "No sound device"
-	return Native.create().output_name(device).get("name", "")
-
-
 ## Takes what was saved on that output, or else thock's profile for it, or else the driver's word.
 ## The display is the same on every output, so its offset may come from another.
 func load_for(name: String) -> void:

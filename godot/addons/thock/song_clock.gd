@@ -13,7 +13,6 @@ const MixerClock: GDScript = preload("mixer_clock.gd")
 const Native: GDScript = preload("native.gd")
 const Offsets: GDScript = preload("offsets.gd")
 
-const OUTPUT_CHECK_MS: int = 2000
 ## Longer than any offset.
 const HISTORY_S: float = 12.0
 
@@ -46,8 +45,6 @@ var _playback_id: int = 0
 var _position_s: float = 0.0
 var _last_s: Array[float] = [0.0, 0.0, 0.0] # By Moment.
 var _last_rewinds: Array[int] = [0, 0, 0]
-var _output_check: Thread = Thread.new()
-var _next_check_ms: int = 0
 
 
 func _init() -> void:
@@ -57,19 +54,16 @@ func _init() -> void:
 
 
 func _enter_tree() -> void:
-	var output: String = Offsets.output_name(AudioServer.output_device)
+	var output: String = _output_name()
 	offsets.load_for(output if output else AudioServer.output_device)
-	_next_check_ms = Time.get_ticks_msec() + OUTPUT_CHECK_MS
-
-
-func _exit_tree() -> void:
-	if _output_check.is_started():
-		_output_check.wait_to_finish()
 
 
 func _process(_delta: float) -> void:
 	_read()
-	_follow_output()
+	var output: String = _output_name()
+	if output and output != offsets.output:
+		offsets.load_for(output)
+		output_changed.emit()
 
 
 ## Where Godot's mixer is in the song, with no offset.
@@ -157,13 +151,10 @@ func _begin_segment(speed: float, before_s: float, has_rewound: bool) -> Segment
 	return segment
 
 
-# Asking the sound server can take a while, so a thread does it.
-func _follow_output() -> void:
-	if _output_check.is_started() and not _output_check.is_alive():
-		var output: String = _output_check.wait_to_finish()
-		if output and output != offsets.output:
-			offsets.load_for(output)
-			output_changed.emit()
-	elif not _output_check.is_started() and Time.get_ticks_msec() >= _next_check_ms:
-		_next_check_ms = Time.get_ticks_msec() + OUTPUT_CHECK_MS
-		_output_check.start(Offsets.output_name.bind(AudioServer.output_device))
+# Empty while the system names none.
+func _output_name() -> String:
+	if AudioServer.has_method(&"get_driver_name") and AudioServer.call(&"get_driver_name") == "Dummy":
+		return "No sound device"
+	if AudioServer.output_device != "Default":
+		return AudioServer.output_device
+	return _clock.system_output().name
