@@ -56,8 +56,8 @@ thock_status thock_want_first_guess(thock_planner *work, const thock_profile *pr
 /* Wants the game's values on `to`. `afresh` passes over those that were tuned there. */
 thock_status thock_want_move(thock_planner *work, const char *to, bool afresh, thock_error *error);
 
-/* Wants what the write replaced. */
-void thock_want_undo(thock_planner *work, const thock_event *write);
+/* Wants what the write replaced, and these other keys as they were then. */
+void thock_want_undo(thock_planner *work, const thock_event *write, unsigned keys);
 
 /* Adds the plan to the record, as pending if there is anything to write. Save the journal, commit,
  * and save it again. */

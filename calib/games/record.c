@@ -50,7 +50,7 @@ thock_event *thock_find_write(const thock_record *record, size_t end, int64_t ba
 }
 
 /* The batch's writes go. What was written since can no longer be undone, but its tunings stay,
- * unless the undo has just replaced them. */
+ * unless the undo has just replaced them on the same profile. */
 static void take_back(thock_record *record)
 {
     bool is_later = false;
@@ -63,7 +63,8 @@ static void take_back(thock_record *record)
         }
         if (is_later && event->kind == THOCK_WRITTEN)
             event->batch = 0;
-        if (is_later && thock_is_named(&event->to, undo->to.text))
+        if (is_later && thock_is_named(&undo->from, undo->to.text) &&
+            thock_is_named(&event->to, undo->to.text))
             undo->tuned |=
                 (event->tuned | event->guessed) & thock_respelt_keys(&undo->before, &undo->after);
         i++;

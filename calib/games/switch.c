@@ -407,11 +407,14 @@ static void plan_back(switcher *work, thock_record *record)
     thock_drop_pending(record);
     const thock_event *write = thock_find_write(record, record->count, work->batch);
     if (write && game->problem.status == THOCK_OK && planner.record == record) {
-        game->plan.given = thock_make_path("%s", by_hand ? "" : record->path.text);
         game->plan.basis = THOCK_BASIS_UNDO;
         thock_copy_text(game->plan.to, sizeof game->plan.to, game->plan.from);
+        bool has_moved = !thock_is_named(&write->from, write->to.text);
         if (thock_is_named(&write->to, game->plan.from))
-            thock_want_undo(&planner, write);
+            thock_want_undo(&planner, write,
+                            has_moved ? thock_moved_keys(record->game, &planner.file,
+                                                         &write->before, &game->plan.after)
+                                      : 0);
         finish_game(&planner, game);
         thock_error failure;
         if (thock_stage_plan(&planner, work->batch, &failure) != THOCK_OK)

@@ -12,14 +12,14 @@ thock_status thock_nothing_to_undo(const char *subject, thock_error *error)
                       subject);
 }
 
-void thock_want_undo(thock_planner *work, const thock_event *write)
+void thock_want_undo(thock_planner *work, const thock_event *write, unsigned keys)
 {
     thock_export_plan *plan = work->plan;
     plan->basis = THOCK_BASIS_UNDO;
     plan->undoes = write->batch;
     bool has_moved = !thock_is_named(&write->from, write->to.text);
     thock_copy_text(plan->to, sizeof plan->to, has_moved ? write->from.text : plan->from);
-    unsigned keys = thock_respelt_keys(&write->before, &write->after);
+    keys |= thock_respelt_keys(&write->before, &write->after);
     for (size_t i = 0; i < thock_game_key_count(work->game); i++) {
         if (!(keys >> i & 1))
             continue;
@@ -48,7 +48,7 @@ static thock_status plan_last_write(thock_planner *work, thock_error *error)
     while (!still_shows(write, &work->plan->after) &&
            (earlier = thock_find_write(record, (size_t)(write - record->events), 0)))
         write = earlier;
-    thock_want_undo(work, write);
+    thock_want_undo(work, write, 0);
     return thock_finish_plan(work, error);
 }
 

@@ -71,7 +71,8 @@ bool comparison_reuse(output_comparison *comparison, const char *usual_name)
         comparison->measured[COMPARED_NEW] && !comparison_is_simulated(comparison) &&
         thock_profile_load(usual_name, &usual, NULL) == THOCK_OK &&
         thock_profile_compare_microphones(&usual, &measured) == THOCK_MICROPHONES_SAME &&
-        usual.round_trip_starts >= COMPARISON_FEWEST_STARTS && usual.round_trip_queue_ms > 0 &&
+        usual.round_trip_starts >= COMPARISON_FEWEST_STARTS &&
+        (usual.round_trip_queue_ms > 0) == (measured.round_trip_queue_ms > 0) &&
         strcmp(usual.host_api, host_api) == 0;
     return comparison->reuses_usual;
 }

@@ -4,6 +4,7 @@
 #include "calib/support/random.h"
 #include "calib/support/text.h"
 #include "tests/support/notices.h"
+#include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
 static thock_profile profile_with(thock_figure audio, thock_figure round_trip, const char *input)
@@ -148,13 +149,69 @@ static void the_margin_covers_the_truth_and_noise_seldom_moves_the_picture(void 
     assert_near(100.0 * picture_moved / TRIALS, 5, 1.5);
 }
 
+static void thocks_own_queue_is_no_part_of_a_difference(void **state)
+{
+    (void)state;
+    thock_profile calm = {"calm",
+                          TAPS(60, 2),
+                          .reported = {THOCK_METHOD_DRIVER, 40, 3},
+                          .audio_queue_ms = 32,
+                          .reported_queue_ms = 32,
+                          .sample_rate = 48000,
+                          .buffer_frames = 256};
+    thock_profile busy = {"busy",
+                          TAPS(456, 2),
+                          .reported = {THOCK_METHOD_DRIVER, 236, 4},
+                          .audio_queue_ms = 128,
+                          .reported_queue_ms = 128,
+                          .sample_rate = 48000,
+                          .buffer_frames = 1024};
+    thock_difference difference = between(&calm, &busy, NULL);
+    assert_near(difference.sound.ms, 300, 0);
+    assert_near(difference.reported.ms, 100, 0);
+    assert_near(difference.reported.margin_ms, 5, 1e-9);
+
+    calm.audio_queue_ms = 0; /* as an earlier version saved it */
+    assert_int_equal(thock_profile_difference(&calm, &busy, &difference, NULL, NULL),
+                     THOCK_NOT_MEASURED);
+    assert_string_equal(difference.missing.profile, "calm");
+    calm.audio_queue_ms = 32;
+    strcpy(calm.host_api, "MME");
+    strcpy(busy.host_api, "Windows WASAPI");
+    assert_int_equal(thock_profile_difference(&calm, &busy, &difference, NULL, NULL),
+                     THOCK_NOT_MEASURED);
+}
+
+static void a_third_profile_links_two_or_the_missing_measurement_is_named(void **state)
+{
+    (void)state;
+    thock_profile tapped = {"tv", TAPS(110, 6), .date = ""};
+    thock_profile heard = {"buds", .round_trip = LOOP(215, 1), .microphone = "Yeti"};
+    thock_profile both = {"desk", TAPS(10, 8), .round_trip = LOOP(40, 2), .microphone = "Yeti"};
+    thock_difference difference;
+    assert_int_equal(thock_profile_difference(&heard, &tapped, &difference, NULL, NULL),
+                     THOCK_NOT_MEASURED);
+    assert_int_equal(difference.missing.method, THOCK_METHOD_LOOPBACK);
+    assert_string_equal(difference.missing.profile, "tv");
+    assert_string_equal(difference.missing.microphone, "Yeti");
+
+    assert_int_equal(thock_profile_save(&both, NULL), THOCK_OK);
+    difference = between(&tapped, &heard, NULL);
+    assert_near(difference.sound.ms, 75, 1e-9);
+    assert_near(difference.sound.margin_ms, 13, 1e-9);
+    assert_string_equal(difference.through, "desk");
+}
+
 int main(void)
 {
+    (void)scratch_path(""); /* which becomes the settings folder */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_better_of_the_two_differences_is_taken),
         cmocka_unit_test(unlike_measurements_give_no_difference),
         cmocka_unit_test(a_habit_cancels_though_only_one_profile_has_it_taken_out),
         cmocka_unit_test(the_margin_covers_the_truth_and_noise_seldom_moves_the_picture),
+        cmocka_unit_test(thocks_own_queue_is_no_part_of_a_difference),
+        cmocka_unit_test(a_third_profile_links_two_or_the_missing_measurement_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 static thock_export_plan plan;
@@ -407,6 +408,36 @@ static void the_password_of_osu_stable_is_copied_nowhere(void **state)
         require(memcmp((const char *)&plan + at, "made-up", strlen("made-up")) != 0, "in the plan");
 }
 
+static void an_access_list_attributes_and_quotes_stay(void **state)
+{
+    (void)state;
+    /* Version 2, then tag, rights and id for the owner, user 1234, the group, the mask and others.
+     */
+    static const uint16_t list[] = {2,     0,     1,  6, 65535, 65535, 2,  6, 1234,  0,    4, 0,
+                                    65535, 65535, 16, 6, 65535, 65535, 32, 0, 65535, 65535};
+    const char *path = lay_settings("osu-lazer", "AudioOffset = \"-7.0\"\n");
+    bool has_list = setxattr(path, "system.posix_acl_access", list, sizeof list, 0) == 0;
+    bool has_tag = setxattr(path, "user.tag", "red", 3, 0) == 0;
+    correct("osu-lazer", path, 10);
+    assert_string_equal(read_whole_file(path, NULL), "AudioOffset = \"-17.0\"\n");
+    char kept[sizeof list];
+    if (!has_list || !has_tag)
+        skip();
+    assert_int_equal(getxattr(path, "system.posix_acl_access", kept, sizeof kept), sizeof list);
+    assert_memory_equal(kept, list, sizeof list);
+    assert_int_equal(getxattr(path, "user.tag", kept, sizeof kept), 3);
+}
+
+static void an_undo_finds_its_file_behind_a_new_link(void **state)
+{
+    (void)state;
+    const char *path = scratch_write_text("first disk/game.ini", "AudioOffset = -7.0\n");
+    correct("osu-lazer", path, 10);
+    assert_int_equal(rename(scratch_path("first disk"), scratch_path("second disk")), 0);
+    assert_int_equal(symlink(scratch_path("second disk"), scratch_path("first disk")), 0);
+    assert_undo_gives(path, "AudioOffset = -7.0\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -426,6 +457,8 @@ int main(void)
         cmocka_unit_test(the_players_own_value_outlasts_a_full_history),
         cmocka_unit_test(a_damaged_or_newer_history_stops_the_write),
         cmocka_unit_test(the_password_of_osu_stable_is_copied_nowhere),
+        cmocka_unit_test(an_access_list_attributes_and_quotes_stay),
+        cmocka_unit_test(an_undo_finds_its_file_behind_a_new_link),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

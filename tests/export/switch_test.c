@@ -1,12 +1,16 @@
 /* Switching all games between profiles: no offset that the player trusts is ever lost. */
-#include "calib/games/game_file.h"
+#include "calib/games/history.h"
+#include "calib/games/profiles.h"
 #include "calib/games/stored.h"
 #include "calib/support/array.h"
+#include "calib/support/text.h"
 #include "tests/support/games.h"
 #include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/set_ups.h"
 #include "tests/support/test.h"
+
+#include <time.h>
 
 static thock_switch result;
 static thock_export_plan plan;
@@ -312,6 +316,199 @@ static void a_removed_profile_is_asked_about_and_a_damaged_memory_is_kept(void *
     assert_offsets(-107, -109);
 }
 
+static void tie(const char *name, const char *output)
+{
+    thock_profile profile;
+    assert_int_equal(thock_profile_load(name, &profile, NULL), THOCK_OK);
+    thock_copy_text(profile.output, sizeof profile.output, output);
+    assert_int_equal(thock_profile_save(&profile, NULL), THOCK_OK);
+}
+
+static void start_on_the_speakers(void)
+{
+    tie("wired", "Speakers");
+    tie("earbuds", "Buds");
+    use("wired", "wired");
+}
+
+static void follow(const char *output)
+{
+    thock_error error = {0};
+    thock_free_switch(&result);
+    require(thock_follow_output(output, &result, &error) == THOCK_OK, "%s", error.message);
+}
+
+static thock_game_state state_on(const char *output, const char *id)
+{
+    thock_free_switch(&result);
+    assert_int_equal(thock_games_status(output, &result, NULL), THOCK_OK);
+    return entry(id)->state;
+}
+
+static void an_updates_45_ms_are_carried_to_the_profiles_that_were_never_tuned(void **state)
+{
+    (void)state;
+    use("tv", "wired");
+    tune_in_game("osu-lazer", -111);
+    use("earbuds", NULL);
+    use("wired", NULL);
+    tune_in_game("osu-lazer", -52);
+    use("earbuds", NULL);
+    assert_offsets(-232, -189);
+    use("tv", NULL);
+    assert_offsets(-111, -109);
+}
+
+static void a_game_that_plays_on_one_named_device_is_left_alone_and_says_why(void **state)
+{
+    (void)state;
+    start_on_the_speakers();
+    install(".local/share/osu/framework.ini", "AudioDevice = Speakers\n");
+    follow("Buds");
+    assert_offsets(-7, -189);
+    assert_contains(entry("osu-lazer")->problem.message, "play on \"Speakers\"");
+    assert_int_equal(state_on("Speakers", "osu-lazer"), THOCK_STATE_RIGHT);
+    install(".local/share/osu/framework.ini", "AudioDevice = PipeWire Sound Server\n");
+    follow("Buds");
+    assert_offsets(-187, -189);
+}
+
+static void what_was_done_by_hand_stands_until_the_output_changes(void **state)
+{
+    (void)state;
+    start_on_the_speakers();
+    follow("Buds");
+    assert_offsets(-187, -189);
+    undo_expecting(THOCK_OK, "osu-lazer", NULL, &plan);
+    follow("Buds");
+    assert_offsets(-7, -189);
+    assert_int_equal(undo(), THOCK_OK);
+    follow("Buds");
+    assert_offsets(-7, -9);
+    use("tv", NULL);
+    follow("Buds");
+    assert_offsets(-107, -109);
+    for (int visit = 0; visit < 2; visit++) {
+        follow("Hotel TV");
+        assert_int_equal(result.is_new_output, visit == 0);
+        assert_offsets(visit ? -187 : -107, visit ? -189 : -109);
+        follow("Buds");
+    }
+    tie("tv", "Buds"); /* the newer, but not the one last used */
+    follow("Speakers");
+    follow("Buds");
+    assert_offsets(-187, -189);
+}
+
+static void the_status_is_right_only_where_nothing_is_left_to_write(void **state)
+{
+    (void)state;
+    tie("wired", "Speakers");
+    assert_int_equal(state_on("Speakers", "itgmania"), THOCK_STATE_PROBLEM);
+    assert_true(result.is_first);
+    start_on_the_speakers();
+    assert_int_equal(state_on("Speakers", "itgmania"), THOCK_STATE_RIGHT);
+    assert_int_equal(state_on("Hotel TV", "itgmania"), THOCK_STATE_NO_PROFILE);
+    assert_int_equal(state_on("Buds", "itgmania"), THOCK_STATE_ELSEWHERE);
+    use("earbuds", NULL);
+    assert_int_equal(state_on("Buds", "itgmania"), THOCK_STATE_RIGHT);
+    save_set_up("earbuds", 150, 10, 10);
+    tie("earbuds", "Buds");
+    assert_int_equal(state_on("Buds", "itgmania"), THOCK_STATE_ELSEWHERE);
+    assert_offsets(-187, -189);
+}
+
+static void a_new_profile_under_an_old_name_starts_afresh(void **state)
+{
+    (void)state;
+    use("earbuds", "wired");
+    tune_in_game("osu-lazer", -190);
+    use("wired", NULL);
+    assert_int_equal(thock_rename_profile("earbuds", "tv", NULL), THOCK_BAD_ARGUMENT);
+    assert_int_equal(thock_remove_profile("earbuds", NULL), THOCK_OK);
+    save_set_up("earbuds", 45, 10, 10);
+    use("earbuds", NULL);
+    assert_offsets(-67, -69);
+}
+
+static void first_guesses_for_every_game_are_one_undo_and_serve_other_profiles(void **state)
+{
+    (void)state;
+    install(".local/share/osu/game.ini", "AudioOffset = 0.0\n");
+    switch_expecting(THOCK_OK, (thock_switch_request){"earbuds", .write = true, .guesses = true});
+    assert_offsets(-155, -155);
+    use("tv", NULL);
+    assert_offsets(-75, -75);
+    assert_int_equal(undo() | undo(), THOCK_OK);
+    assert_offsets(0, -9);
+}
+
+static void a_new_game_with_its_defaults_is_taken_to_suit_the_quickest_output(void **state)
+{
+    (void)state;
+    use("earbuds", "wired");
+    install("Etterna/Save/Preferences.ini", "[Options]\nGlobalOffsetSeconds=0\n");
+    use("earbuds", NULL);
+    assert_near(offset_ms("etterna"), -180, 1e-6);
+}
+
+static void the_history_holds_only_the_times_with_todays_value(void **state)
+{
+    (void)state;
+    static thock_game_history history;
+    const thock_game *osu = thock_game_with_id("osu-lazer");
+    use("earbuds", "wired");
+    use("wired", NULL);
+    assert_int_equal(thock_read_history(osu, NULL, &history, NULL), THOCK_OK);
+    assert_true(thock_stays_hold(&history.stays, 1000));
+    thock_export_request request = request_for("osu-lazer", NULL, NULL);
+    request.played_late_ms = 12;
+    write_export(request, &plan);
+    assert_int_equal(thock_read_history(osu, NULL, &history, NULL), THOCK_OK);
+    assert_string_equal(history.profile, "wired");
+    assert_near(history.corrected_late_ms, 12, 0);
+    assert_false(thock_stays_hold(&history.stays, time(NULL) - 60));
+    assert_true(thock_stays_hold(&history.stays, time(NULL) + 60));
+}
+
+static void what_earlier_versions_stored_is_migrated_and_its_copies_go(void **state)
+{
+    (void)state;
+    const char *osu = install(".local/share/osu/game.ini", "AudioOffset = -7.0\n");
+    const char *folder = install("elsewhere/quaver.cfg", sample_of("quaver")->before);
+    const char *backup =
+        install(".local/share/osu/game.ini.thock-backup", "AudioOffset = -107.0\n");
+    const char *list =
+        install(".local/share/osu/game.ini.thock-undo",
+                "{\"format\": \"thock-undo\", \"version\": 2, \"writes\": ["
+                "{\"before\": {\"AudioOffset\": \"-7.0\"}, \"profile\": \"wired\"},"
+                "{\"before\": {\"AudioOffset\": \"-107.0\"}, \"profile\": \"tv\"}]}");
+    json_t *old = json_pack(
+        "{s:s, s:i, s:s, s:{s:s}, s:[{s:s, s:s, s:s, s:{s:{s:s}}}, {s:s, s:s, s:s, s:{s:{s:s}}}],"
+        " s:{s:{s:s, s:s, s:s, s:{s:s}, s:{s:{s:s}, s:{s:s}, s:{s:s}}}}}",
+        "format", "thock-set-ups", "version", 1, "profile", "wired", "places", "quaver", folder,
+        "switches", "last", "", "from", "wired", "to", "tv", "games", "osu-lazer", "from", "wired",
+        "last", "tv", "from", "tv", "to", "wired", "games", "osu-lazer", "from", "tv", "games",
+        thock_real_path(osu).text, "game", "osu-lazer", "profile", "wired", "came_from", "tv",
+        "seen", "AudioOffset", "-7.0", "values", "wired", "AudioOffset", "-7.0", "earbuds",
+        "AudioOffset", "-190.0", "tv", "AudioOffset", "-107.0");
+    const char *memory =
+        install(".config/thock/games/set-ups.json", keep_until_exit(json_dumps(old, 0), free));
+    json_decref(old);
+    use("earbuds", NULL);
+    assert_near(offset_ms("osu-lazer"), -190, 0);
+    assert_false(thock_is_file(backup) || thock_is_file(list) || thock_is_file(memory));
+    assert_string_equal(thock_stored_place("quaver").text, folder);
+    save_set_up("tv", 65, 10, 10); /* its -107 was computed, so it moves with the measurement */
+    use("tv", NULL);
+    assert_near(offset_ms("osu-lazer"), -90, 0);
+    static const double undone_ms[] = {-190, -7, -107, -7};
+    for (size_t i = 0; i < THOCK_COUNT(undone_ms); i++) {
+        assert_int_equal(undo(), THOCK_OK);
+        assert_near(offset_ms("osu-lazer"), undone_ms[i], 0);
+    }
+}
+
 #define AT_HOME(test) cmocka_unit_test_setup(test, enter_players_home)
 
 int main(void)
@@ -333,6 +530,15 @@ int main(void)
         AT_HOME(a_typed_in_game_gets_a_step_or_once_told_its_number),
         AT_HOME(clone_hero_is_never_shifted_but_remembered_once_calibrated),
         AT_HOME(a_removed_profile_is_asked_about_and_a_damaged_memory_is_kept),
+        AT_HOME(an_updates_45_ms_are_carried_to_the_profiles_that_were_never_tuned),
+        AT_HOME(a_game_that_plays_on_one_named_device_is_left_alone_and_says_why),
+        AT_HOME(what_was_done_by_hand_stands_until_the_output_changes),
+        AT_HOME(the_status_is_right_only_where_nothing_is_left_to_write),
+        AT_HOME(a_new_profile_under_an_old_name_starts_afresh),
+        AT_HOME(first_guesses_for_every_game_are_one_undo_and_serve_other_profiles),
+        AT_HOME(a_new_game_with_its_defaults_is_taken_to_suit_the_quickest_output),
+        AT_HOME(the_history_holds_only_the_times_with_todays_value),
+        AT_HOME(what_earlier_versions_stored_is_migrated_and_its_copies_go),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     thock_free_switch(&result);

@@ -34,6 +34,8 @@ static void failures_have_their_exit_codes(void **state)
     assert_contains(text_at(ASK_THOCK(2, "use", "tv"), "error.message"), "--from");
     assert_contains(text_at(ASK_THOCK(1, "use", "tv", "--from", "wird"), "error.message"), "wired");
     ASK_THOCK(1, "use", "--undo");
+    assert_contains(text_at(ASK_THOCK(1, "export", "yarg", "--set-ms", "1"), "error.message"),
+                    "--config");
     save_set_up("soundbar", 635, 10, 10);
     json_t *answer = ASK_THOCK(3, "use", "soundbar", "--from", "wired", "--write");
     assert_string_equal(text_at(answer, "games.0.problem_code"), "out_of_range");
@@ -55,11 +57,19 @@ static void an_engines_file_is_undone_write_by_write_even_past_a_forced_one(void
 {
     (void)state;
     const char *path = install("game/notes.json", "100% mine \xff\n");
-    ASK_THOCK(1, "export", "json", "--profile", "tv", "--config", path, "--write");
+    assert_contains(
+        text_at(ASK_THOCK(1, "export", "json", "--profile", "tv", "--config", path, "--write"),
+                "error.message"),
+        "--force");
     ASK_THOCK(0, "export", "json", "--profile", "tv", "--config", path, "--write", "--force");
     ASK_THOCK(0, "export", "json", "--profile", "wired", "--config", path, "--write");
     ASK_THOCK(0, "export", "json", "--config", path, "--undo");
-    assert_contains(read_whole_file(path, NULL), "\"tv\"");
+    const char *exported = read_whole_file(path, NULL);
+    assert_contains(exported, "\"tv\"");
+    install("game/notes.json", thock_make_path("%s// mine\n", exported).text);
+    ASK_THOCK(1, "export", "json", "--config", path, "--undo");
+    assert_contains(read_whole_file(path, NULL), "// mine");
+    install("game/notes.json", exported);
     ASK_THOCK(0, "export", "json", "--config", path, "--undo");
     assert_string_equal(read_whole_file(path, NULL), "100% mine \xff\n");
 }

@@ -75,6 +75,28 @@ static void one_name_a_damaged_file_or_a_simulation_saves_neither(void **state)
     assert_int_equal(thock_profile_load("one", &profile, NULL), THOCK_NOT_FOUND);
 }
 
+static void a_third_output_needs_only_the_same_microphone(void **state)
+{
+    (void)state;
+    assert_int_equal(comparison_save(compared(BUDS, SPEAKERS), "pods", "desk", NULL, NULL),
+                     THOCK_OK);
+    static output_comparison third;
+    assert_int_equal(
+        add_round_trip(&third, COMPARED_NEW, (made_up_trip){"TV", "Laptop", .ms = 148}, NULL),
+        THOCK_OK);
+    assert_false(comparison_reuse(&third, "desk"));
+    assert_int_equal(
+        add_round_trip(&third, COMPARED_NEW, (made_up_trip){"TV", "Webcam", .ms = 148}, NULL),
+        THOCK_OK);
+    assert_true(comparison_reuse(&third, "desk") && comparison_is_complete(&third));
+    assert_int_equal(comparison_save(&third, "telly", "desk", NULL, NULL), THOCK_OK);
+    thock_profile desk, telly;
+    assert_int_equal(thock_profile_load("desk", &desk, NULL) |
+                         thock_profile_load("telly", &telly, NULL),
+                     THOCK_OK);
+    assert_near(telly.round_trip.ms - desk.round_trip.ms, 100, 1e-6);
+}
+
 int main(void)
 {
     (void)scratch_path(""); /* which becomes the settings folder */
@@ -82,6 +104,7 @@ int main(void)
         cmocka_unit_test(what_would_not_cancel_is_refused_in_plain_words),
         cmocka_unit_test(both_round_trips_are_saved_beside_the_offsets_that_were_there),
         cmocka_unit_test(one_name_a_damaged_file_or_a_simulation_saves_neither),
+        cmocka_unit_test(a_third_output_needs_only_the_same_microphone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
