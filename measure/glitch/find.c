@@ -1,140 +1,440 @@
+/* Each channel is followed along its source: the reference, or a steady tone that is learnt from
+ * the recording itself. follower.c cuts it into segments, segments.c names what lies between them,
+ * and residual.c what is wrong within them. The channels are then compared with each other. Sound
+ * with no such source is searched by music.c, for what it can prove alone. */
 #include "measure/glitch/find.h"
 
-#include "calib/support/number.h"
 #include "calib/support/units.h"
-#include "measure/glitch/search.h"
+#include "measure/glitch/music.h"
 
 #include <stdlib.h>
 
-static void summarize_channel(const follower *follow, glitch_result *result)
+static const double min_lost_s = 0.05; /* channels of one sound start and stop closer than this */
+
+typedef struct {
+    channel_range range;
+    bool is_followed;
+    tone_finding finding;
+    follower follow;
+    music_search music;
+    tone_looks looks;
+    int64_t compared, inverted, late; /* blocks; and those in which it is so beside the first */
+    double late_frames;
+} channel_search;
+
+/* One file's search. The channels go through it side by side, so that each pass decodes it once. */
+typedef struct {
+    const glitch_audio *audio;
+    const glitch_config *config;
+    hypotheses *room;
+    const thock_interpolator *interpolator;
+    double first_share, last_share; /* of the whole job, for its progress */
+    channel_search *channels;
+    double peak;
+    double width; /* the share of the second channel that the first does not explain */
+    glitch_log log;
+    int64_t far_frames;
+    float samples[2][MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES];
+} file_search;
+
+static bool goes_on(const file_search *search, double share)
 {
-    const break_record *record = &follow->record;
-    double rate = result->sample_rate;
-    result->unmatched_s = fmax(result->unmatched_s, (double)record->unchecked_frames / rate);
-    result->match_db = fmin(result->match_db, follower_match_db(follow));
-    if (follow->has_stopped || follow->is_unfinished)
-        result->stopped_s = fmin(result->stopped_s, (double)follow->sounding_until / rate);
-    if (!follow->pair.reference) {
-        result->mode = GLITCH_IN_TONE;
-        result->tone_hz = record->home.tone.partials[0].radians_per_frame * rate / (2 * THOCK_PI);
-    } else if (record->plays && follow->sounding_until) {
-        result->reference_plays = record->plays;
-        result->reference_at_s = record->first_delay_frames / rate;
-        result->reference_gain = record->first_gain;
+    const glitch_config *config = search->config;
+    return !config->progress ||
+           config->progress(config->user, search->first_share +
+                                              share * (search->last_share - search->first_share));
+}
+
+static void widen_range(channel_range *range, thock_signal block)
+{
+    float quantum = (float)range->quantum;
+    for (size_t i = 1; i < block.count; i++) {
+        float step = fabsf(block.samples[i] - block.samples[i - 1]);
+        quantum = step > 0 && step < quantum ? step : quantum;
     }
+    *range = (channel_range){fmax(range->peak, thock_signal_peak(block)), quantum};
 }
 
-static void summarize_ends(const file_search *search, glitch_result *result)
+/* The first pass over a file: its levels, its width, and windows in which to look for a tone. */
+static thock_status survey(file_search *search, thock_error *error)
 {
-    if (search->late_start_frame)
-        result->started_s = (double)search->late_start_frame / result->sample_rate;
-    for (size_t i = 0; i < search->log.listed; i++) {
-        const glitch *found = &search->log.items[i];
-        result->one_plays_on |=
-            found->kind == GLITCH_LOST_CHANNEL &&
-            fabs((double)found->span.first - result->stopped_s * result->sample_rate) < 1;
-    }
-}
-
-static void warn(const file_search *search, const glitch_result *result, thock_notices *notices)
-{
-    const double min_match_db = 20;
-    const char *source = result->mode == GLITCH_IN_TONE ? "tone" : "reference";
-    int worst = 0;
-    for (int channel = 0; channel < search->audio->channels; channel++)
-        if (search->channels[channel].follow.record.unchecked_frames >
-            search->channels[worst].follow.record.unchecked_frames)
-            worst = channel;
-    if (glitch_has_unmatched(result))
-        THOCK_NOTIFY_WITH(notices, NOTICE_UNMATCHED,
-                          .number = {result->unmatched_s, (double)(worst + 1)}, .text = {source});
-    if (result->match_db < min_match_db)
-        THOCK_NOTIFY_WITH(notices, NOTICE_NOISY, .number = {result->match_db}, .text = {source});
-    if (!isnan(result->started_s))
-        THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING, .number = {result->started_s});
-    if (result->one_plays_on)
-        THOCK_NOTIFY_WITH(notices, NOTICE_CHANNEL_STOPS, .number = {result->stopped_s});
-    else if (!isnan(result->stopped_s))
-        THOCK_NOTIFY_WITH(notices, NOTICE_SOUND_STOPS,
-                          .number = {result->stopped_s, result->mode == GLITCH_IN_TONE});
-    glitch_warn_of_overflow(&search->log, notices);
-}
-
-static thock_status check_sound(file_search *search, thock_error *error)
-{
-    search->channels = calloc((size_t)search->audio->channels, sizeof *search->channels);
-    if (!search->channels || !search->field || !search->interpolator)
+    const glitch_audio *audio = search->audio;
+    double left = 0, right = 0, both = 0;
+    search->channels = calloc((size_t)audio->channels, sizeof *search->channels);
+    if (!search->channels || !search->room || !search->interpolator)
         return THOCK_NO_MEMORY;
-    thock_status status = search_measure_ranges(search);
-    if (status == THOCK_OK && search_peak(search) == 0)
+    for (int channel = 0; channel < audio->channels; channel++)
+        search->channels[channel].range.quantum = 1.0 / 128; /* that of 8 bits */
+    for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
+        thock_span span = {first - 1, first + MUSIC_BLOCK_FRAMES};
+        for (int channel = audio->channels - 1; channel >= 0; channel--) {
+            channel_search *next = &search->channels[channel];
+            widen_range(&next->range,
+                        glitch_read(audio, channel, span, search->samples[channel > 0]));
+            tone_take_looks(&next->looks, audio, channel, span.end);
+            search->peak = fmax(search->peak, next->range.peak);
+        }
+        left += thock_dot(search->samples[0], search->samples[0], MUSIC_BLOCK_FRAMES);
+        right += thock_dot(search->samples[1], search->samples[1], MUSIC_BLOCK_FRAMES);
+        both += thock_dot(search->samples[0], search->samples[1], MUSIC_BLOCK_FRAMES);
+        if (!goes_on(search, 0))
+            return THOCK_CANCELLED;
+    }
+    search->width = 1 - square(both) / (left * right); /* NaN without two channels of sound */
+    if (search->peak == 0)
         return THOCK_FAIL(error, THOCK_NO_SIGNAL,
-                          "%s is silent, so there is nothing to check. See that the right input or "
-                          "bus was recorded.",
-                          search->audio->name);
+                          "%s is silent. See that the right input or bus was recorded.",
+                          audio->name);
+    return THOCK_OK;
+}
+
+static follower *start_follower(file_search *search, int channel, double peak)
+{
+    follower *follow = &search->channels[channel].follow;
+    follower_init(follow, search->audio, channel, search->room, &search->log);
+    follow->pair.audible_power = square(AUDIBLE_SHARE * peak);
+    follow->pair.interpolator = search->interpolator;
+    return follow;
+}
+
+static void compare_channel(channel_search *own, int64_t since)
+{
+    const follower *follow = &own->follow, *first = follow->neighbour;
+    if (!first || earlier(follow->clear_until, first->clear_until) <= since)
+        return;
+    double lag = playback_delay(&first->model, &follow->model, follow->cursor);
+    bool is_inverted = follow->model.gain * first->model.gain < 0;
+    bool is_late = fabs(lag) > (follow->pair.is_altered ? CELL_FRAMES / 4 : 0.75);
+    own->compared++;
+    if (!(is_inverted || is_late) || !follower_differs(follow, first))
+        return;
+    own->inverted += is_inverted;
+    own->late += is_late;
+    own->late_frames = is_late ? lag : own->late_frames;
+}
+
+/* Takes the followers through the file, and with `by_itself` the searches that need no source. */
+static thock_status scan(file_search *search, bool by_itself)
+{
+    const glitch_audio *audio = search->audio;
+    for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
+        thock_span span = {first, earlier(first + MUSIC_BLOCK_FRAMES, audio->frames)};
+        for (int channel = 0; channel < audio->channels; channel++) {
+            channel_search *next = &search->channels[channel];
+            if (next->is_followed)
+                follower_advance(&next->follow, span.end);
+            compare_channel(next, first);
+            if (!by_itself || next->range.peak == 0 || next->finding == TONE_BROKEN)
+                continue;
+            thock_signal block = glitch_read(
+                audio, channel, thock_span_widened(span, MUSIC_MARGIN_FRAMES), search->samples[0]);
+            find_plateaus(&next->music, block, span);
+            if (!next->is_followed) {
+                find_silences(&next->music, block, span);
+                find_repeats(&next->music, block, span);
+            }
+        }
+        if (!goes_on(search, (double)span.end / (double)audio->frames))
+            return THOCK_CANCELLED;
+    }
+    for (int channel = 0; channel < audio->channels; channel++)
+        if (search->channels[channel].is_followed)
+            follower_finish(&search->channels[channel].follow);
+    return THOCK_OK;
+}
+
+static void log_span(file_search *search, int channel, glitch_kind kind, thock_span span)
+{
+    glitch_log_add(&search->log, channel,
+                   (glitch){.kind = kind, .span = span, .frames = span.end - span.first});
+}
+
+static void prepare_by_itself(file_search *search, int channel, bool is_first_try)
+{
+    channel_search *next = &search->channels[channel];
+    burden_of_proof silences = {.is_strict = next->music.silences.is_strict};
+    burden_of_proof repeats = {.is_strict = next->music.repeats.is_strict};
+    next->music = (music_search){search->audio,
+                                 channel,
+                                 next->range,
+                                 &search->log,
+                                 silences,
+                                 repeats,
+                                 .has_holes = glitch_has_holes(search->audio)};
+    follower *follow = start_follower(search, channel, next->range.peak);
+    if (is_first_try || next->finding == TONE_STEADY)
+        next->finding = tone_survey(&next->looks, next->range.peak, &follow->model.tone);
+    follow->pair.is_altered = next->finding == TONE_STEADY && !search->audio->sample_bytes;
+    follow->rules.cycle_frames = follow->model.tone.cycle_frames;
+    next->is_followed = next->finding == TONE_STEADY;
+    if (next->finding == TONE_BROKEN)
+        log_span(search, channel, GLITCH_FAULT, (thock_span){0, search->audio->frames});
+}
+
+/* Whether the search has shown the sound to be of another kind than it was taken for: notes or
+ * beeps and no tone, or music with rests or loops of its own. */
+static bool revise(channel_search *searched, const glitch_log *log)
+{
+    const follower_tally *tally = &searched->follow.tally;
+    int64_t pauses = 0, paused_frames = 0;
+    for (const glitch *found = log->items; found < log->items + log->listed; found++)
+        if (found->kind == GLITCH_DROPOUT && found->channels >> searched->music.channel & 1 &&
+            (double)found->frames > min_lost_s * log->audio->sample_rate) {
+            pauses++;
+            paused_frames += found->frames;
+        }
+    bool is_no_tone =
+        searched->is_followed && (3 * tally->unchecked_frames >= tally->matched_frames ||
+                                  (pauses > 1 && 4 * paused_frames > tally->matched_frames));
+    bool has_rests = needs_strict_search(&searched->music.silences);
+    bool has_loops = needs_strict_search(&searched->music.repeats);
+    searched->finding = is_no_tone ? TONE_NONE : searched->finding;
+    searched->music.silences.is_strict |= has_rests;
+    searched->music.repeats.is_strict |= has_loops;
+    return is_no_tone || has_rests || has_loops;
+}
+
+static thock_status search_by_itself(file_search *search)
+{
+    thock_status status = THOCK_OK;
+    for (int tries = 0, again = true; again && status == THOCK_OK; tries++) {
+        glitch_log_free(&search->log);
+        status = glitch_log_init(&search->log, search->audio) ? THOCK_OK : THOCK_NO_MEMORY;
+        for (int channel = 0; channel < search->audio->channels && status == THOCK_OK; channel++) {
+            prepare_by_itself(search, channel, tries == 0);
+            status = search->channels[channel].finding == TONE_NO_MEMORY ? THOCK_NO_MEMORY : status;
+        }
+        if (status == THOCK_OK)
+            status = scan(search, true);
+        again = false;
+        for (int channel = 0; channel < search->audio->channels && status == THOCK_OK; channel++)
+            again |= revise(&search->channels[channel], &search->log);
+    }
     return status;
 }
 
-static thock_status run_searches(file_search *search, file_search *source, thock_error *error)
+/* From the first audible frame of a channel to the last; empty if there is none. */
+static thock_span find_sounding(file_search *source, int channel)
 {
-    thock_status status = check_sound(search, error);
-    if (status != THOCK_OK)
-        return status;
-    if (!source->audio)
-        return search_by_itself(search);
-    double ratio = source->audio->sample_rate / search->audio->sample_rate;
-    if (ratio * 1.02 > MAX_RATE_RATIO)
+    const int64_t frames = source->audio->frames;
+    const double level = AUDIBLE_SHARE * source->peak;
+    thock_span sounding = {0};
+    for (int64_t first = 0; first < frames && !sounding.end; first += MUSIC_BLOCK_FRAMES) {
+        thock_span span = span_from(first, MUSIC_BLOCK_FRAMES);
+        first = thock_signal_first_reaching(
+            glitch_read(source->audio, channel, span, source->samples[0]), span, level);
+        sounding = first < span.end ? (thock_span){first, frames} : sounding;
+        first = span.first;
+    }
+    for (thock_signal tail = {0}; sounding.end; sounding.end--) {
+        if (sounding.end <= tail.first || !tail.count)
+            tail = glitch_read(source->audio, channel,
+                               (thock_span){sounding.end - MUSIC_BLOCK_FRAMES, sounding.end},
+                               source->samples[0]);
+        if (fabsf(thock_signal_at(tail, sounding.end - 1)) >= level)
+            break;
+    }
+    return sounding;
+}
+
+static void prepare_against(file_search *search, int channel, file_search *source)
+{
+    const glitch_audio *reference = source->audio;
+    follower *follow = start_follower(search, channel, search->peak);
+    double step = reference->sample_rate / search->audio->sample_rate;
+    bool has_own = search->audio->channels > 1 && reference->channels > 1 &&
+                   channel < reference->channels &&
+                   source->channels[channel].range.peak > AUDIBLE_SHARE * source->peak;
+    follow->rules.own_channel = has_own ? channel : GLITCH_MIXED_DOWN;
+    follow->model.channel = reference->channels > 1 ? follow->rules.own_channel : 0;
+    follow->model.step = step;
+    thock_span sounding = follow->pair.sounding = find_sounding(source, follow->model.channel);
+    follow->pair.reference = reference;
+    follow->rules.length_frames = (double)reference->frames / step;
+    follow->rules.sounding =
+        (thock_span){llround((double)sounding.first / step), llround((double)sounding.end / step)};
+    follow->source_log = &source->log;
+    follow->far_frames = &search->far_frames;
+    search->channels[channel].is_followed =
+        search->channels[channel].range.peak > 0 && sounding.end;
+    /* Only a channel that the reference has is bound to the first one's timing. */
+    if (channel && (has_own || (channel == 1 && reference->channels == 1)))
+        follow->neighbour = &search->channels[0].follow;
+}
+
+/* The frames of the reference's sound that come before its first play, and after its last. */
+static double missed_opening(const follower *follow)
+{
+    return follow->tally.first.source_first - (double)follow->rules.sounding.first;
+}
+
+static double missed_ending(const follower *follow)
+{
+    return (double)follow->rules.sounding.end - follow->tally.last.source_end;
+}
+
+/* A channel is lost if it is silent where it should play, while another plays on. */
+static void find_channel_faults(file_search *search, const file_search *source)
+{
+    const double min_lost_frames = min_lost_s * search->audio->sample_rate;
+    thock_span heard = {0};
+    for (int channel = 0; channel < search->audio->channels; channel++) {
+        const follower_tally *tally = &search->channels[channel].follow.tally;
+        heard = span_hull(heard, (thock_span){tally->first.span.first, tally->last.span.end});
+    }
+    for (int channel = 0; channel < search->audio->channels; channel++) {
+        const channel_search *next = &search->channels[channel];
+        const follower *follow = &next->follow;
+        thock_span before = {heard.first, follow->tally.first.span.first};
+        thock_span after = {follow->tally.last.span.end, heard.end};
+        if (!follow->tally.plays && follow->rules.own_channel == channel &&
+            !follow->tally.unchecked_frames)
+            log_span(search, channel, GLITCH_LOST_CHANNEL, heard);
+        if (!follow->tally.plays || follow->tally.unchecked_frames)
+            before = after = (thock_span){0};
+        if (fmin((double)thock_span_frames(before), missed_opening(follow)) > min_lost_frames)
+            log_span(search, channel, GLITCH_LOST_CHANNEL, before);
+        if (fmin((double)thock_span_frames(after), missed_ending(follow)) > min_lost_frames)
+            log_span(search, channel, GLITCH_LOST_CHANNEL, after);
+        if (2 * next->late > next->compared)
+            glitch_log_add(&search->log, next->late_frames > 0 ? channel : 0,
+                           (glitch){.kind = GLITCH_LATE_CHANNEL,
+                                    .span = heard,
+                                    .frames = llround(fabs(next->late_frames))});
+        else if (2 * next->inverted > next->compared)
+            log_span(search, follow->model.gain < 0 ? channel : 0, GLITCH_INVERTED_CHANNEL, heard);
+    }
+    /* Each side of a narrow sound matches the mix too, so only the whole width shows its loss. */
+    const follower *first = &search->channels[0].follow;
+    bool is_mono = search->audio->channels == 2 && source->audio->channels == 2 &&
+                   source->width > 10 * square(AUDIBLE_SHARE) &&
+                   search->width < AUDIBLE_SHARE * source->width &&
+                   fmax(missed_opening(first), missed_ending(first)) < min_lost_frames &&
+                   !search->log.kind_counts[GLITCH_SWAP];
+    for (int channel = 0; is_mono && channel < 2; channel++)
+        log_span(search, channel, GLITCH_MONO, heard);
+}
+
+static thock_status search_against(file_search *search, file_search *source, thock_error *error)
+{
+    if (source->audio->sample_rate > (MAX_RATE_RATIO - 1) * search->audio->sample_rate)
         return THOCK_FAIL(error, THOCK_TOO_LARGE,
                           "The sample rate of %s is too far above that of %s. Resample it first.",
                           source->audio->name, search->audio->name);
-    status = check_sound(source, error);
-    return status == THOCK_OK ? search_against(search, source) : status;
+    thock_status status = survey(source, error);
+    if (status == THOCK_OK)
+        status = search_by_itself(source);
+    if (status != THOCK_OK)
+        return status;
+    glitch_log_sort(&source->log);
+    if (!glitch_log_init(&search->log, search->audio))
+        return THOCK_NO_MEMORY;
+    search->far_frames = 2 * source->audio->frames + 16 * SEARCH_REACH_FRAMES;
+    for (int channel = 0; channel < search->audio->channels; channel++)
+        prepare_against(search, channel, source);
+    status = scan(search, false);
+    bool was_found = false;
+    for (int channel = 0; channel < search->audio->channels; channel++)
+        was_found |= search->channels[channel].follow.tally.plays > 0;
+    if (status == THOCK_OK && !was_found)
+        return THOCK_FAIL(error, THOCK_NO_SIGNAL,
+                          "%s was not found in %s. The recording must hold that sound alone, at "
+                          "its own pitch, and not through a room.",
+                          source->audio->name, search->audio->name);
+    if (status == THOCK_OK)
+        find_channel_faults(search, source);
+    return status;
 }
 
-static thock_status put_into_words(thock_status status, thock_error *error)
+/* Notes where the source came in late or stopped early, and how much of a reference was heard. */
+static void summarize_ends(const follower *follow, glitch_result *result)
 {
-    if (status == THOCK_NO_MEMORY)
-        return THOCK_OUT_OF_MEMORY(error);
-    if (status == THOCK_CANCELLED)
-        return THOCK_FAIL(error, THOCK_CANCELLED, "Stopped before the end of the file.");
-    return status;
+    const double rate = result->sample_rate, waking_s = 0.25, tone_tail_s = 1;
+    const follower_tally *tally = &follow->tally;
+    double end_s = (double)tally->last.span.end / rate, left_s = result->duration_s - end_s;
+    if (!follow->pair.reference) {
+        result->mode = GLITCH_IN_TONE;
+        result->tone_hz = follow->model.tone.partials[0].radians_per_frame * rate / (2 * THOCK_PI);
+        result->stopped_s = fmin(result->stopped_s, left_s > tone_tail_s ? end_s : NAN);
+        return;
+    }
+    double opening_s = missed_opening(follow) / rate, ending_s = missed_ending(follow) / rate;
+    double start_s = (double)tally->first.span.first / rate;
+    double sounding_s = (double)thock_span_frames(follow->rules.sounding) / rate;
+    result->reference_plays = tally->plays;
+    result->reference_at_s = start_s - tally->first.source_first / rate;
+    result->reference_gain = tally->first.gain;
+    /* Outputs sleep, so a moment of silence may stand in for the opening. */
+    opening_s = opening_s > fmin(waking_s, start_s + min_lost_s) ? opening_s : 0;
+    ending_s = ending_s > min_lost_s ? ending_s : 0;
+    if (fmin(opening_s, start_s) > waking_s && !tally->unchecked_frames)
+        result->started_s = fmin(result->started_s, start_s);
+    if (ending_s > 0 && !tally->unchecked_frames && (left_s > min_lost_s || tally->plays == 1))
+        result->stopped_s = fmin(result->stopped_s, end_s);
+    double unheard_s = opening_s + ending_s - (double)(tally->plays - 1) * sounding_s;
+    if (unheard_s > result->reference_unheard_s)
+        result->reference_s = sounding_s;
+    result->reference_unheard_s = fmax(result->reference_unheard_s, unheard_s);
+}
+
+static void summarize(file_search *search, glitch_result *result, thock_notices *notices)
+{
+    const uint32_t every_kind = (1U << GLITCH_KIND_COUNT) - 1;
+    for (int channel = search->audio->channels - 1; channel >= 0; channel--) {
+        const channel_search *next = &search->channels[channel];
+        glitch_add_channel(result, &next->follow);
+        if (next->follow.tally.plays)
+            summarize_ends(&next->follow, result);
+        if (next->follow.pair.is_altered)
+            result->unsought |= 1U << GLITCH_POP | 1U << GLITCH_ZIPPER;
+    }
+    if (result->unsought)
+        glitch_log_drop_faint(&result->log);
+    if (result->mode == GLITCH_IN_MUSIC)
+        result->unsought =
+            every_kind & ~(1U << GLITCH_DROPOUT | 1U << GLITCH_STUTTER | 1U << GLITCH_CLIPPING);
+    if (!isnan(result->started_s))
+        THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING, .number = {result->started_s});
+    else if (result->reference_unheard_s > 0 && isnan(result->stopped_s) &&
+             result->unmatched_s == 0)
+        THOCK_NOTIFY_WITH(notices, NOTICE_EXCERPT,
+                          .number = {result->reference_unheard_s, result->reference_s});
+    if (!isnan(result->stopped_s))
+        THOCK_NOTIFY_WITH(notices, NOTICE_SOUND_STOPS,
+                          .number = {result->stopped_s, result->mode == GLITCH_IN_TONE});
+    glitch_conclude(result, notices);
 }
 
 thock_status glitch_find(const glitch_audio *recording, const glitch_config *config,
                          glitch_result *result, thock_notices *notices, thock_error *error)
 {
     const glitch_audio *reference = config->reference;
-    rivals *field = rivals_create();
+    hypotheses *room = hypotheses_create();
     thock_interpolator *interpolator = thock_interpolator_create();
     double source_share =
         reference ? (double)reference->frames / (double)(reference->frames + 2 * recording->frames)
                   : 0;
-    file_search search = {recording,      config, field, interpolator, .first_share = source_share,
-                          .last_share = 1};
-    file_search source = {reference, config, field, interpolator, .last_share = source_share};
+    file_search search = {recording, config, room, interpolator, source_share, .last_share = 1};
+    file_search source = {reference, config, room, interpolator, .last_share = source_share};
     *result =
         glitch_empty_result(recording, reference ? GLITCH_AGAINST_REFERENCE : GLITCH_IN_MUSIC);
     result->own_block_frames = config->own_block_frames;
-    thock_status status = put_into_words(run_searches(&search, &source, error), error);
-    for (int channel = recording->channels - 1; status == THOCK_OK && channel >= 0; channel--)
-        if (search.channels[channel].is_followed)
-            summarize_channel(&search.channels[channel].follow, result);
-    if (status == THOCK_OK && reference && !result->reference_plays)
-        status = THOCK_FAIL(error, THOCK_NO_SIGNAL,
-                            "%s was not found in %s. The recording must hold that sound alone, at "
-                            "its own pitch, and not through a room.",
-                            reference->name, recording->name);
+    thock_status status = survey(&search, error);
+    if (status == THOCK_OK)
+        status = reference ? search_against(&search, &source, error) : search_by_itself(&search);
     result->log = search.log;
-    if (status == THOCK_OK) {
-        summarize_ends(&search, result);
-        warn(&search, result, notices);
-        glitch_conclude(result);
-    } else {
+    if (status == THOCK_OK)
+        summarize(&search, result, notices);
+    else
         glitch_result_free(result);
-    }
     glitch_log_free(&source.log);
     free(source.channels);
     free(search.channels);
     free(interpolator);
-    rivals_destroy(field);
+    hypotheses_destroy(room);
+    if (status == THOCK_CANCELLED)
+        return THOCK_FAIL(error, THOCK_CANCELLED, "Stopped before the end of the file.");
+    if (status == THOCK_NO_MEMORY)
+        return THOCK_OUT_OF_MEMORY(error);
     return status;
 }

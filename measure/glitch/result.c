@@ -1,8 +1,6 @@
 #include "measure/glitch/result.h"
 
-#include "calib/support/number.h"
 #include "calib/support/summary.h"
-#include "calib/support/text.h"
 #include "calib/support/units.h"
 
 enum { MIN_SERIES = 3, MAX_INTERVALS = 2048, ANY_KIND = GLITCH_KIND_COUNT };
@@ -76,19 +74,36 @@ static void find_recurrence(glitch_result *result)
                                                : GLITCHES_NONE;
 }
 
-bool glitch_has_unmatched(const glitch_result *result)
+void glitch_add_channel(glitch_result *result, const follower *follow)
 {
-    const double min_unmatched_s = 0.02;
-    return result->unmatched_s >= min_unmatched_s;
+    const follower_tally *tally = &follow->tally;
+    const double rate = result->sample_rate;
+    if (tally->error > 0 && tally->expected > 0)
+        result->match_db = fmin(result->match_db, 10 * log10(tally->expected / tally->error));
+    if ((double)tally->unchecked_frames / rate <= result->unmatched_s)
+        return;
+    result->unmatched_s = (double)tally->unchecked_frames / rate;
+    result->gap_count = tally->gap_count;
+    for (size_t i = 0; i < tally->gap_count; i++)
+        result->gaps[i] =
+            (checked_span){(double)tally->gaps[i].first / rate, (double)tally->gaps[i].end / rate};
 }
 
 gate_evidence glitch_evidence(const glitch_result *result)
 {
-    checked_span heard = {isnan(result->started_s) ? 0 : result->started_s,
-                          fmin(result->stopped_s, result->duration_s)};
-    checked_part part = checked_spans((checked_span){0, result->duration_s}, &heard, 1);
-    if (glitch_has_unmatched(result))
-        part.checked = fmax(0, part.checked - result->unmatched_s);
+    checked_span heard = {fmax(result->started_s, 0), fmin(result->stopped_s, result->duration_s)};
+    checked_span asked = {result->is_live ? heard.from_s : 0, result->duration_s};
+    checked_span examined[CHECKED_LISTED_GAPS + 1] = {heard};
+    double unlisted_s = result->unmatched_s;
+    for (size_t i = 0; i < result->gap_count; i++) {
+        examined[i].to_s = fmin(result->gaps[i].from_s, heard.to_s);
+        examined[i + 1] = (checked_span){result->gaps[i].to_s, heard.to_s};
+        unlisted_s -= result->gaps[i].to_s - result->gaps[i].from_s;
+    }
+    checked_part part = checked_spans(asked, examined, result->gap_count + 1);
+    part.checked = fmax(part.checked - unlisted_s, 0);
+    part.asked +=
+        result->unrecorded_s + (isnan(result->started_s) ? result->reference_unheard_s : 0);
     return (gate_evidence){{part}, .part_count = 1, .figure = (double)result->log.count};
 }
 
@@ -107,11 +122,21 @@ glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mod
                            .reference_gain = NAN};
 }
 
-void glitch_conclude(glitch_result *result)
+void glitch_conclude(glitch_result *result, thock_notices *notices)
 {
+    const double min_match_db = 20;
+    const glitch_log *log = &result->log;
     glitch_log_sort(&result->log);
     result->log.audio = NULL;
     find_recurrence(result);
+    if (result->unmatched_s > 0)
+        THOCK_NOTIFY_WITH(notices, NOTICE_UNMATCHED,
+                          .number = {result->unmatched_s, result->gaps[0].from_s, result->is_live});
+    if (result->match_db < min_match_db && !result->unsought)
+        THOCK_NOTIFY_WITH(notices, NOTICE_NOISY, .number = {result->match_db, result->is_live});
+    if (log->count > log->listed)
+        THOCK_NOTIFY_WITH(notices, NOTICE_TOO_MANY_GLITCHES,
+                          .number = {(double)log->listed, (double)log->count});
 }
 
 void glitch_result_free(glitch_result *result)

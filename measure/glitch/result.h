@@ -2,8 +2,7 @@
 #ifndef MEASURE_GLITCH_RESULT_H
 #define MEASURE_GLITCH_RESULT_H
 
-#include "measure/figure/gate.h"
-#include "measure/glitch/common/log.h"
+#include "measure/glitch/follower.h"
 
 typedef enum { GLITCH_IN_MUSIC, GLITCH_IN_TONE, GLITCH_AGAINST_REFERENCE } glitch_mode;
 
@@ -26,10 +25,14 @@ typedef struct {
     double reference_at_s, reference_gain; /* of its first play; else NaN */
     int64_t reference_plays;
     double match_db; /* the sound over what differs from its source, on the worst channel; or NaN */
+    double reference_s, reference_unheard_s; /* its length, and the part that never played; or 0 */
     double unmatched_s; /* sound that could not be judged, on the worst channel */
-    double stopped_s;  /* where the sound fell silent, or the recording ended, too soon; else NaN */
-    bool one_plays_on; /* after that moment, some channel is still heard */
-    double started_s;  /* where it came in, after silence in place of its opening; else NaN */
+    checked_span gaps[CHECKED_LISTED_GAPS]; /* the first of that */
+    size_t gap_count;
+    double started_s; /* where it came in, after silence in place of its opening; else NaN */
+    double stopped_s; /* where the sound fell silent, or the recording ended, too soon; else NaN */
+    bool is_live;     /* so it is asked for from where it came in */
+    double unrecorded_s; /* live: time in which the stream itself stood still */
 
     glitch_recurrence recurrence;
     double period_s;   /* NaN unless regular */
@@ -38,12 +41,12 @@ typedef struct {
 
 glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mode);
 
-/* Sorts the log, and works out the recurrence and the verdict. */
-void glitch_conclude(glitch_result *result);
-void glitch_result_free(glitch_result *result);
+/* Takes in a follower that has finished. */
+void glitch_add_channel(glitch_result *result, const follower *follow);
 
-/* Whether there was enough unmatched sound to hide a glitch. */
-bool glitch_has_unmatched(const glitch_result *result);
+/* Sorts the log, works out the recurrence, and warns of what may have hidden a glitch. */
+void glitch_conclude(glitch_result *result, thock_notices *notices);
+void glitch_result_free(glitch_result *result);
 
 gate_evidence glitch_evidence(const glitch_result *result);
 

@@ -1,9 +1,6 @@
 #include "measure/soak/analysis.h"
 
-#include "calib/support/number.h"
-#include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "measure/glitch/reference/follower.h"
 #include "measure/soak/signal.h"
 #include "measure/soak/timeline.h"
 #include "measure/source/history.h"
@@ -12,7 +9,7 @@
 
 enum { HISTORY_FRAMES = 1 << 17, STRIDE_FRAMES = 8192 };
 
-static const double faintest_power = 1e-9, audible_share = 0.01; /* of the peak */
+static const double faintest_power = 1e-9;
 static const double proof_s = 0.2; /* an output that is waking up is no glitch */
 /* A glitch is heard a round trip after its cause, and drivers understate that. */
 static const double unreported_s = 0.3, flag_delay_s = 0.1;
@@ -21,7 +18,7 @@ struct soak_analysis {
     glitch_audio heard;
     stream_history history;
     float peak;
-    rivals *field;
+    hypotheses *room;
     follower *followers;
     uint32_t ignored_channels;
     glitch_log log;
@@ -50,22 +47,20 @@ soak_analysis *soak_analysis_create(double sample_rate, int channels, double rou
     analysis->timeline.sample_rate = sample_rate;
     analysis->cause_frames = llround((fmax(round_trip_ms, 0) / 1000 + unreported_s) * sample_rate);
     bool has_history = history_init(&analysis->history, (size_t)channels, HISTORY_FRAMES);
-    analysis->field = rivals_create();
+    analysis->room = hypotheses_create();
     analysis->followers = calloc((size_t)channels, sizeof *analysis->followers);
     analysis->contexts = calloc(GLITCH_MAX_LISTED, sizeof *analysis->contexts);
-    if (!glitch_log_init(&analysis->log, &analysis->heard) || !has_history || !analysis->field ||
+    if (!glitch_log_init(&analysis->log, &analysis->heard) || !has_history || !analysis->room ||
         !analysis->followers || !analysis->contexts) {
         soak_analysis_destroy(analysis);
         return NULL;
     }
-    for (int channel = 0; channel < channels; channel++)
-        analysis->followers[channel] =
-            (follower){.pair = {.recording = &analysis->heard, .channel = channel},
-                       .field = analysis->field,
-                       .record = {.log = &analysis->log,
-                                  .proof_frames = llround(proof_s * sample_rate),
-                                  .is_endless = true,
-                                  .home = {.step = 1, .gain = 1, .tone = soak_chord(sample_rate)}}};
+    for (int channel = 0; channel < channels; channel++) {
+        follower *follow = &analysis->followers[channel];
+        follower_init(follow, &analysis->heard, channel, analysis->room, &analysis->log);
+        follow->rules.proof_frames = llround(proof_s * sample_rate);
+        follow->model.tone = soak_chord(sample_rate);
+    }
     return analysis;
 }
 
@@ -75,7 +70,7 @@ void soak_analysis_destroy(soak_analysis *analysis)
         return;
     glitch_log_free(&analysis->log);
     history_free(&analysis->history);
-    rivals_destroy(analysis->field);
+    hypotheses_destroy(analysis->room);
     free(analysis->followers);
     free(analysis->contexts);
     free(analysis);
@@ -88,13 +83,14 @@ void soak_add_callback(soak_analysis *analysis, const soak_callback *callback, d
 
 static bool is_heard(const soak_analysis *analysis, int channel)
 {
-    return analysis->followers[channel].record.plays > 0 &&
+    return analysis->followers[channel].tally.plays > 0 &&
            !(analysis->ignored_channels >> channel & 1);
 }
 
 static double chord_power(const follower *follow)
 {
-    return follow->matched_energy / (double)later(follow->matched_frames, 1);
+    return follow->tally.first.expected /
+           (double)later((int64_t)thock_span_frames(follow->tally.first.span), 1);
 }
 
 /* An input that only overhears the loopback would add the noises of the room. */
@@ -105,12 +101,10 @@ static void ignore_crosstalk(soak_analysis *analysis)
     for (int channel = 0; channel < analysis->heard.channels; channel++)
         if (is_heard(analysis, channel))
             strongest = fmax(strongest, chord_power(&analysis->followers[channel]));
-    for (int channel = 0; channel < analysis->heard.channels; channel++) {
-        const follower *follow = &analysis->followers[channel];
-        if (is_heard(analysis, channel) && follow->matched_frames < follow->record.proof_frames &&
-            chord_power(follow) < min_share * strongest)
+    for (int channel = 0; channel < analysis->heard.channels; channel++)
+        if (is_heard(analysis, channel) &&
+            chord_power(&analysis->followers[channel]) < min_share * strongest)
             analysis->ignored_channels |= UINT32_C(1) << channel;
-    }
 }
 
 static void add_contexts(soak_analysis *analysis)
@@ -129,8 +123,8 @@ static void advance_channels(soak_analysis *analysis, int64_t frame)
         follower *follow = &analysis->followers[channel];
         /* The chord's crests stand some 12 dB above its mean. */
         double power =
-            fmax(16 * chord_power(follow), follow->record.plays ? 0 : square(analysis->peak));
-        follow->pair.audible_power = fmax(square(audible_share) * power, faintest_power);
+            fmax(16 * chord_power(follow), follow->tally.plays ? 0 : square(analysis->peak));
+        follow->pair.audible_power = fmax(square(AUDIBLE_SHARE) * power, faintest_power);
         if (!(analysis->ignored_channels >> channel & 1))
             follower_advance(follow, frame);
     }
@@ -155,14 +149,13 @@ void soak_add_input(soak_analysis *analysis, const float *interleaved, size_t fr
     }
 }
 
-bool soak_has_heard(const soak_analysis *analysis)
+int64_t soak_first_heard(const soak_analysis *analysis)
 {
-    for (int channel = 0; channel < analysis->heard.channels; channel++) {
-        const break_record *record = &analysis->followers[channel].record;
-        if (record->clear_frames >= record->proof_frames)
-            return true;
-    }
-    return false;
+    int64_t first = -1;
+    for (int channel = 0; channel < analysis->heard.channels; channel++)
+        if (is_heard(analysis, channel))
+            first = later(first, analysis->followers[channel].tally.first.span.first);
+    return first;
 }
 
 size_t soak_glitch_count(const soak_analysis *analysis)
@@ -172,63 +165,92 @@ size_t soak_glitch_count(const soak_analysis *analysis)
 
 static void finish_channels(soak_analysis *analysis, soak_result *result)
 {
+    const double rate = analysis->heard.sample_rate;
     advance_channels(analysis, analysis->heard.frames);
     for (int channel = 0; channel < analysis->heard.channels; channel++) {
         follower *follow = &analysis->followers[channel];
         if (!is_heard(analysis, channel))
             continue;
         follower_finish(follow);
-
         result->heard_channels |= UINT32_C(1) << channel;
-        result->glitches.match_db = fmin(result->glitches.match_db, follower_match_db(follow));
-        result->glitches.unmatched_s =
-            fmax(result->glitches.unmatched_s,
-                 (double)follow->record.unchecked_frames / analysis->heard.sample_rate);
-        if (follow->has_stopped)
-            result->glitches.stopped_s =
-                fmin(result->glitches.stopped_s,
-                     (double)follow->sounding_until / analysis->heard.sample_rate);
+        glitch_add_channel(&result->glitches, follow);
+        /* The chord should never stop, so its end is a dropout too. */
+        thock_span rest = {follow->tally.last.span.end, analysis->heard.frames};
+        if (thock_span_frames(rest) <= BLOCK_FRAMES ||
+            follow->last_other_frame > rest.first + 2 * BLOCK_FRAMES)
+            continue;
+        result->glitches.stopped_s = fmin(result->glitches.stopped_s, (double)rest.first / rate);
+        glitch_log_add(
+            &analysis->log, channel,
+            (glitch){.kind = GLITCH_DROPOUT, .span = rest, .frames = rest.end - rest.first});
     }
     add_contexts(analysis);
 }
 
+/* While a stream stands still, nothing is recorded either. A break there lasted that much longer
+ * than the recording shows; with no break, that time was not checked. */
+static void add_stalls(soak_analysis *analysis, soak_result *result)
+{
+    const soak_timeline *timeline = &analysis->timeline;
+    const double rate = analysis->heard.sample_rate;
+    result->glitches.unrecorded_s = timeline->stalled_s;
+    for (const soak_stall *stall = timeline->stalls;
+         stall < timeline->stalls + timeline->stall_count; stall++) {
+        for (glitch *found = analysis->log.items;
+             found < analysis->log.items + analysis->log.listed; found++) {
+            if (found->kind != GLITCH_DROPOUT ||
+                llabs(found->span.first - stall->frame) > analysis->cause_frames)
+                continue;
+            found->frames += llround(stall->lost_s * rate);
+            result->glitches.unrecorded_s -= stall->lost_s;
+            break;
+        }
+    }
+    if (result->glitches.unrecorded_s < unreported_s)
+        result->glitches.unrecorded_s = 0;
+}
+
 static void warn(const soak_analysis *analysis, const soak_result *result, thock_notices *notices)
 {
-    const double full_scale = 0.99, min_snr_db = 20;
+    const double full_scale = 0.99;
     if (analysis->peak >= full_scale)
         THOCK_NOTIFY(notices, NOTICE_SOAK_CLIPPED);
-    if (result->glitches.match_db < min_snr_db)
-        THOCK_NOTIFY_WITH(notices, NOTICE_SOAK_NOISY, .number = {result->glitches.match_db});
-    if (glitch_has_unmatched(&result->glitches))
-        THOCK_NOTIFY_WITH(notices, NOTICE_SOAK_UNMATCHED, .number = {result->glitches.unmatched_s});
+    if (result->glitches.started_s >
+        (double)analysis->cause_frames / analysis->heard.sample_rate + proof_s)
+        THOCK_NOTIFY_WITH(notices, NOTICE_SOAK_WOKE_LATE, .number = {result->glitches.started_s});
+    if (result->glitches.unrecorded_s > 0)
+        THOCK_NOTIFY_WITH(notices, NOTICE_SOAK_STOOD_STILL,
+                          .number = {1000 * result->glitches.unrecorded_s});
     if (!isnan(result->glitches.stopped_s))
         THOCK_NOTIFY_WITH(notices, NOTICE_SOAK_STOPS, .number = {result->glitches.stopped_s});
     if (result->xrun_count && !result->glitches.log.count)
         THOCK_NOTIFY_WITH(notices, NOTICE_XRUN_UNHEARD, .number = {(double)result->xrun_count});
-    glitch_warn_of_overflow(&result->glitches.log, notices);
 }
 
 thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_notices *notices,
                            thock_error *error)
 {
-    const soak_timeline *timeline = &analysis->timeline;
+    soak_timeline *timeline = &analysis->timeline;
+    timeline_settle(timeline);
     *result = (soak_result){.glitches = glitch_empty_result(&analysis->heard, GLITCH_IN_TONE),
-
                             .callback_count = timeline->callback_count,
                             .xrun_count = timeline->xrun_count,
                             .block_ms = timeline_block_ms(timeline),
                             .worst = timeline->worst};
     finish_channels(analysis, result);
-    if (!soak_has_heard(analysis))
+    if (soak_first_heard(analysis) < 0)
         return THOCK_FAIL(error, THOCK_NO_SIGNAL,
                           "The signal did not come back steadily. Wire the output to the input, "
                           "unmute both, and turn off echo cancellation and noise suppression. If "
                           "the stream breaks up all the time, try a larger buffer.");
+    add_stalls(analysis, result);
+    result->glitches.is_live = true;
+    result->glitches.started_s = (double)soak_first_heard(analysis) / analysis->heard.sample_rate;
     result->glitches.log = analysis->log;
     result->contexts = analysis->contexts;
     analysis->log = (glitch_log){0};
     analysis->contexts = NULL;
-    glitch_conclude(&result->glitches);
+    glitch_conclude(&result->glitches, notices);
     warn(analysis, result, notices);
     return THOCK_OK;
 }

@@ -53,11 +53,11 @@ void soak_analysis_destroy(soak_analysis *analysis);
 void soak_add_callback(soak_analysis *analysis, const soak_callback *callback, double load);
 void soak_add_input(soak_analysis *analysis, const float *interleaved, size_t frames);
 
-bool soak_has_heard(const soak_analysis *analysis);
+/* The frame from which the signal has come back steadily; -1 until it has. */
+int64_t soak_first_heard(const soak_analysis *analysis);
 size_t soak_glitch_count(const soak_analysis *analysis);
 
-/* Once. THOCK_NO_SIGNAL if the signal never came back; else release the result.
- * Warns `clipping`, `noisy`, `unmatched`, `xrun` and `too_many`. */
+/* Once. THOCK_NO_SIGNAL if the signal never came back; else release the result. */
 thock_status soak_conclude(soak_analysis *analysis, soak_result *result, thock_notices *notices,
                            thock_error *error);
 void soak_result_free(soak_result *result);

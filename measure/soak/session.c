@@ -2,7 +2,6 @@
 
 #include "calib/os/clock.h"
 #include "calib/os/thread.h"
-#include "calib/support/number.h"
 #include "calib/support/ring.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
@@ -121,14 +120,18 @@ static int64_t take_in(session *soak, int64_t total_frames)
 static thock_status run_to_the_end(session *soak, thock_error *error)
 {
     const soak_config *config = soak->config;
-    int64_t total_frames = llround(config->seconds * soak->sample_rate);
     for (;;) {
+        /* The time counts from where the signal came back. */
+        int64_t first_heard = soak_first_heard(soak->analysis);
+        bool has_heard = first_heard >= 0;
+        int64_t total_frames = has_heard
+                                   ? first_heard + llround(config->seconds * soak->sample_rate)
+                                   : llround(patience_s * soak->sample_rate);
         thock_os_sleep_ms(poll_ms);
         thock_status status = live_poll(soak->stream, error);
         int64_t frames = take_in(soak, total_frames);
         double elapsed_s = (double)frames / soak->sample_rate;
-        bool has_heard = soak_has_heard(soak->analysis);
-        if (frames >= total_frames || (elapsed_s > patience_s && !has_heard))
+        if (frames >= total_frames && (has_heard || soak_first_heard(soak->analysis) < 0))
             return THOCK_OK;
         if (status != THOCK_OK)
             return status;
@@ -197,7 +200,7 @@ static thock_status conclude(session *soak, thock_status ending, soak_outcome *o
     outcome->stress_threads = soak->stressor_count;
     outcome->ended_early = ending != THOCK_OK;
     if (ending != THOCK_OK && ending != THOCK_CANCELLED) {
-        if (error && soak_has_heard(soak->analysis))
+        if (error && soak_first_heard(soak->analysis) >= 0)
             thock_append_to(error->message, sizeof error->message,
                             " The soak had run for %.0f s. Glitches until then: %zu.",
                             (double)soak->read_frames / soak->sample_rate,

@@ -5,7 +5,7 @@
 #ifndef MEASURE_SOAK_SIGNAL_H
 #define MEASURE_SOAK_SIGNAL_H
 
-#include "measure/glitch/tone/tone.h"
+#include "measure/glitch/tone.h"
 
 steady_tone soak_chord(double sample_rate);
 

@@ -1,7 +1,5 @@
 #include "measure/soak/timeline.h"
 
-#include "calib/support/number.h"
-#include "calib/support/text.h"
 #include "calib/support/units.h"
 
 static const soak_strain no_strain = {.load = NAN};
@@ -15,6 +13,35 @@ static void keep_worst(soak_strain *worst, const soak_strain *next)
         worst->wall_ms = next->wall_ms;
         worst->cpu_ms = next->cpu_ms;
     }
+}
+
+/* Callbacks that come in bursts, or on a busy machine, are this late without having stalled. */
+static const double min_stall_s = 0.1;
+
+void timeline_settle(soak_timeline *timeline)
+{
+    if (timeline->open_stall.lost_s > min_stall_s) {
+        timeline->stalled_s += timeline->open_stall.lost_s;
+        if (timeline->stall_count < TIMELINE_STALLS)
+            timeline->stalls[timeline->stall_count++] = timeline->open_stall;
+    }
+    timeline->open_stall = (soak_stall){0};
+}
+
+/* Sums the time that passed beyond the frames, from a late callback until the stream has played
+ * on for a second and is no longer catching up. */
+static void follow_stall(soak_timeline *timeline, const soak_callback *callback)
+{
+    const soak_callback *last = &timeline->last;
+    soak_stall *open = &timeline->open_stall;
+    double lost_s = s_from_ns(callback->began_ns - last->began_ns) -
+                    (double)(callback->first_frame - last->first_frame) / timeline->sample_rate;
+    if (!open->frame && lost_s > min_stall_s)
+        open->frame = callback->first_frame;
+    open->lost_s += open->frame ? lost_s : 0;
+    if (open->frame && (double)(callback->first_frame - open->frame) > timeline->sample_rate &&
+        lost_s >= 0)
+        timeline_settle(timeline);
 }
 
 void timeline_add(soak_timeline *timeline, const soak_callback *callback, double load)
@@ -31,6 +58,8 @@ void timeline_add(soak_timeline *timeline, const soak_callback *callback, double
         int64_t due_ns = last->began_ns + later(block_ns, last->wall_ns);
         strain.late_ms = ms_from_ns(later(callback->began_ns - due_ns, 0));
     }
+    if (timeline->callback_count)
+        follow_stall(timeline, callback);
     int64_t slot = callback->first_frame / TIMELINE_SLOT_FRAMES;
     while (timeline->slot_count <= slot)
         timeline->slots[timeline->slot_count++ % TIMELINE_SLOTS] = no_strain;

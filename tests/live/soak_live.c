@@ -55,7 +55,7 @@ static void a_clean_path_passes_the_gate(void **state)
     json_t *answer =
         ASK_THOCK(0, "soak", "--device", "cable", "--seconds", "2.5", "--max-glitches", "0");
     assert_int_equal(json_array_size(json_at(answer, "glitches")), 0);
-    assert_near(number_at(answer, "duration_s"), 2.5, 0.001);
+    assert_near(number_at(answer, "checked.0.checked"), 2.5, 0.001);
 }
 
 static void a_cut_cable_gives_no_result(void **state)

@@ -38,7 +38,7 @@ const char *recall_row_name(recall_row row)
 static bool is_sought(recall_row row, int kind)
 {
     bool is_throughout = kind == GLITCH_DOUBLE_TRIGGER || kind == GLITCH_CLIPPING;
-    if (kind == GLITCH_LOST_CHANNEL || kind == GLITCH_SWAP)
+    if (kind > GLITCH_FAULT && kind != CLEAN) /* these trials have one channel */
         return false;
     if (rows[row].how == ALONE)
         return kind == GLITCH_DROPOUT || kind == GLITCH_STUTTER || kind == GLITCH_CLIPPING ||

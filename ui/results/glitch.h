@@ -14,12 +14,12 @@
 DECLARE_FIELDS(WAVEFORM, WAVEFORM_ROWS);
 
 #define GLITCH_ROWS(X)                                                                             \
-    X(at_s, NUMBER, (double)found->span.first / result->sample_rate, "At", UNIT_S,                 \
+    X(at_s, NUMBER, (double)found->span.first / result->sample_rate, "At", UNIT_S, .decimals = 4,  \
       .is_main = true)                                                                             \
     X(kind, TEXT, glitch_kind_name(found->kind), "Kind", .is_main = true)                          \
     X(frames, COUNT, found->frames, "Frames", .is_main = true)                                     \
     X(ms, NUMBER, ms_from_frames((double)found->frames, result->sample_rate), "Length", UNIT_MS,   \
-      .is_main = true)                                                                             \
+      .decimals = 2, .is_main = true)                                                              \
     X(bytes, OBJECT, count_if(found->frames *(int64_t)result->frame_bytes, result->frame_bytes),   \
       NULL)                                                                                        \
     X(extent_s, NUMBER, (double)thock_span_frames(found->span) / result->sample_rate, NULL,        \
@@ -51,7 +51,8 @@ DECLARE_FIELDS(GLITCH, GLITCH_ROWS);
     X(verdict, TEXT, glitch_verdict(result).text, NULL)                                    \
     X(glitch_count, COUNT, result->log.count, "Glitches", .is_main = true)                 \
     X(duration_s, NUMBER, result->duration_s, "Length", UNIT_S, .is_main = true)           \
-    X(period_s, NUMBER, result->period_s, "They recur every", UNIT_S, .is_main = true)     \
+    X(period_s, NUMBER, result->period_s, "They recur every", UNIT_S, .decimals = 3,       \
+      .is_main = true)                                                                     \
     X(recurrence, TEXT, RECURRENCES[result->recurrence], NULL)                             \
     X(sample_rate, NUMBER, result->sample_rate, NULL, UNIT_HZ)                             \
     X(channels, COUNT, result->channels, "Channels")                                       \

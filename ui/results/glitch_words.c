@@ -77,17 +77,6 @@ const char *glitch_kind_name(glitch_kind kind)
     return KINDS[kind].name;
 }
 
-glitch_words glitch_kinds_in_words(uint32_t kinds)
-{
-    glitch_words words = {""};
-    for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++) {
-        const char *joint = kinds >> kind == 1 ? " or " : ", ";
-        if (kinds >> kind & 1)
-            SAY(words, "%s%s", words.text[0] ? joint : "", KINDS[kind].many);
-    }
-    return words;
-}
-
 glitch_words glitch_verdict(const glitch_result *result)
 {
     const glitch_log *log = &result->log;

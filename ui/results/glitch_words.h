@@ -11,9 +11,6 @@ typedef struct {
 /* As in the JSON. */
 const char *glitch_kind_name(glitch_kind kind);
 
-/* "pops, skips or zippers", for a mask with a bit for each kind. */
-glitch_words glitch_kinds_in_words(uint32_t kinds);
-
 glitch_words glitch_verdict(const glitch_result *result);
 glitch_words glitch_cause(const glitch_result *result, const glitch *found);
 

@@ -199,6 +199,83 @@ static void the_list_is_bounded_and_the_count_is_not(void **state)
     thock_signal_free(&sound);
 }
 
+static void every_break_of_six_in_two_tones_is_found(void **state)
+{
+    (void)state;
+    enum { BREAKS = 6, APART = 9000 };
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        thock_random random = {seed};
+        thock_signal sound = make_tone(0, 1.4);
+        double phases[2] = {0}, hz = thock_random_between(&random, 200, 2000);
+        for (size_t i = 0; i < sound.count; i++) {
+            for (int k = 0; i && i % APART == 0 && i / APART <= BREAKS && k < 2; k++)
+                phases[k] += thock_random_between(&random, k ? 0 : 0.1, seed % 2 ? 0.3 : 6.1);
+            double angle = 2 * THOCK_PI * hz * (double)i / SPOILT_RATE;
+            sound.samples[i] =
+                (float)(0.4 * sin(angle + phases[0]) + 0.3 * sin(1.27 * angle + phases[1]));
+        }
+        glitch_result result = check(sound, (capture_path){.noise_rms = 1e-4});
+        require(result.log.count == BREAKS, "seed %d: %s", (int)seed, glitch_verdict(&result).text);
+        for (int i = 0; i < BREAKS; i++)
+            assert_near(result.log.items[i].span.first, SPOILT_LEAD_FRAMES + (i + 1) * APART, 16);
+        glitch_result_free(&result);
+    }
+}
+
+static void a_tone_broken_in_every_block_is_a_fault(void **state)
+{
+    (void)state;
+    static const struct {
+        double hz;
+        size_t block, silent, lost;
+    } cases[] = {{997, 512, 16, 0},  {440, 256, 2, 0},  {1000, 480, 0, 1},
+                 {440, 1024, 0, 19}, {3000, 256, 0, 5}, {1000, 128, 0, 3}};
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        thock_signal sound = make_tone(0, 1);
+        for (size_t i = 0; i < sound.count; i++) {
+            size_t played = i + i / cases[row].block * cases[row].lost;
+            if (i % cases[row].block >= cases[row].silent)
+                sound.samples[i] =
+                    (float)(0.3 * sin(2 * THOCK_PI * cases[row].hz * (double)played / SPOILT_RATE));
+        }
+        glitch_result result = check(sound, (capture_path){.noise_rms = 1e-4});
+        require(result.log.kind_counts[GLITCH_FAULT] == 1, "row %zu: %s", row,
+                glitch_verdict(&result).text);
+        glitch_result_free(&result);
+    }
+}
+
+static void a_skip_in_a_tones_first_2_ms_is_named_or_not_checked(void **state)
+{
+    (void)state;
+    for (int64_t at = 24; at <= 96; at += 12)
+        for (int has_lead = 0; has_lead <= 1; has_lead++) {
+            thock_signal sound = make_tone(at % 24 ? 440 : 997, 0.5);
+            spoil(&sound, (fault){GLITCH_SKIP, at, 19, false});
+            if (has_lead)
+                capture(&sound, exact, NULL);
+            glitch_result result = find_glitches(sound, NULL, NULL);
+            gate_evidence evidence = glitch_evidence(&result);
+            require(gate_judge(&evidence, 0, false) != GATE_PASSED, "a skip at %d passes", (int)at);
+            assert_true(evidence.parts[0].checked > 0.48);
+            glitch_result_free(&result);
+            thock_signal_free(&sound);
+        }
+}
+
+static void a_tone_that_fades_in_and_out_passes(void **state)
+{
+    (void)state;
+    for (size_t frames = 48; frames <= 48000; frames *= 10) {
+        thock_signal sound = make_tone(997, 4);
+        thock_signal_fade(sound, frames / 2);
+        glitch_result result = check(sound, (capture_path){.noise_rms = 1e-4});
+        require(checked_whole(glitch_evidence(&result).parts), "%zu frames: %.3f s from %.3f",
+                frames / 2, result.unmatched_s, result.gaps[0].from_s);
+        expect_none(result, "a faded tone");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +285,10 @@ int main(void)
         cmocka_unit_test(a_wave_that_lingers_near_zero_is_no_dropout),
         cmocka_unit_test(a_tone_shows_every_break),
         cmocka_unit_test(breaks_in_two_tones_are_placed_near_the_ends_too),
+        cmocka_unit_test(every_break_of_six_in_two_tones_is_found),
+        cmocka_unit_test(a_tone_broken_in_every_block_is_a_fault),
+        cmocka_unit_test(a_skip_in_a_tones_first_2_ms_is_named_or_not_checked),
+        cmocka_unit_test(a_tone_that_fades_in_and_out_passes),
         cmocka_unit_test(beeps_of_one_pitch_are_no_dropouts),
         cmocka_unit_test(regular_is_told_from_intermittent),
         cmocka_unit_test(one_fault_is_one_entry_that_names_its_channels),

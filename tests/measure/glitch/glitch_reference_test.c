@@ -1,5 +1,4 @@
 #include "calib/support/array.h"
-#include "measure/glitch/reference/zipper.h"
 #include "tests/support/notices.h"
 #include "tests/support/spoilt.h"
 #include "tests/support/test.h"
@@ -326,10 +325,12 @@ static size_t zippers_in(const int64_t frames[3])
     glitch_audio audio = audio_of(&sound, 1);
     glitch_log log;
     assert_true(glitch_log_init(&log, &audio));
-    step_run run = {.count = 3, .last_frame = frames[2]};
-    for (size_t i = 0; i < run.count; i++)
-        run.items[i] = (gain_step){frames[i], -0.3, false};
-    end_step_run(&log, &(comparison){.recording = &audio, .reference = &audio}, &run);
+    step_run run = {.count = 3, .last_frame = frames[2], .total_db = -0.9};
+    for (size_t i = 0; i < run.count; i++) {
+        run.items[i].frame = frames[i];
+        run.items[i].gain_db = -0.3;
+    }
+    end_step_run(&log, 0, &run, false);
     size_t count = log.kind_counts[GLITCH_ZIPPER];
     glitch_log_free(&log);
     thock_signal_free(&sound);
@@ -414,6 +415,112 @@ static void an_excerpt_of_reused_samples_has_no_skips(void **state)
     }
 }
 
+static void a_loop_must_join_itself(void **state)
+{
+    (void)state;
+    static const struct {
+        int64_t cut_end, gap, cut_start;
+        glitch_kind kind;
+    } cases[] = {{0, 1, 0, GLITCH_DROPOUT},     {0, 1440, 0, GLITCH_DROPOUT},
+                 {0, 14400, 0, GLITCH_DROPOUT}, {1, 0, 0, GLITCH_SKIP},
+                 {1024, 0, 0, GLITCH_SKIP},     {0, 0, 512, GLITCH_SKIP},
+                 {0, 0, 12000, GLITCH_SKIP}};
+    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
+        thock_signal sound = make_material(STRINGS, 1, i),
+                     played = thock_signal_new((thock_span){0, 2 * SPOILT_RATE + 14400});
+        int64_t end = SPOILT_RATE - cases[i].cut_end;
+        thock_signal_add(played, thock_signal_view(sound, (thock_span){0, end}), 1);
+        thock_signal second =
+            thock_signal_view(sound, (thock_span){cases[i].cut_start, SPOILT_RATE});
+        thock_signal_add(played,
+                         thock_signal_shifted(second, end + cases[i].gap - cases[i].cut_start), 1);
+        fault made = {cases[i].kind, end, cases[i].cut_end + cases[i].gap + cases[i].cut_start,
+                      false};
+        expect_only(compare(played, sound, digital, NULL), made, digital, "a loop");
+        thock_signal_free(&sound);
+    }
+}
+
+static void what_was_not_heard_does_not_pass(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, 3, 7), played = copy_of(sound);
+    thock_signal tail = thock_signal_view(sound, (thock_span){2 * SPOILT_RATE, 3 * SPOILT_RATE});
+    thock_notices notices = {0};
+    glitch_result result = find_glitches(thock_signal_shifted(tail, -tail.first), &sound, &notices);
+    assert_near(glitch_evidence(&result).parts[0].asked, 3, 0.01);
+    assert_near(glitch_evidence(&result).parts[0].checked, 1, 0.01);
+    assert_true(noticed(&notices, "cut_short"));
+    expect_none(result, "the last second");
+
+    for (size_t i = 0; i < played.count; i++)
+        played.samples[i] *= (float)clamp(4 * (fabs((double)i / SPOILT_RATE - 1.5) - 0.5), 0, 1);
+    result = compare(played, sound, digital, NULL);
+    checked_part part = glitch_evidence(&result).parts[0];
+    assert_near(part.asked - part.checked, 1, 0.15);
+    assert_near(part.gaps[0].from_s, 1 + (double)SPOILT_LEAD_FRAMES / SPOILT_RATE, 0.08);
+    expect_none(result, "a second faded out");
+    thock_signal_free(&sound);
+}
+
+static void channels_that_do_not_agree_are_named(void **state)
+{
+    (void)state;
+    static const struct {
+        double left[2], right[2]; /* each side's share of the reference's two */
+        int64_t right_late;
+        glitch_kind kind;
+        uint32_t channels;
+    } cases[] = {
+        {{1, 0}, {0, -1}, 0, GLITCH_INVERTED_CHANNEL, 2},
+        {{-1, 0}, {0, 1}, 0, GLITCH_INVERTED_CHANNEL, 1},
+        {{1, 0}, {0, 1}, 1, GLITCH_LATE_CHANNEL, 2},
+        {{1, 0}, {0, 1}, 960, GLITCH_LATE_CHANNEL, 2},
+        {{0.5, 0.5}, {0.5, 0.5}, 0, GLITCH_MONO, 3},
+    };
+    for (size_t i = 0; i < 2 * THOCK_COUNT(cases); i++) {
+        size_t row = i / 2;
+        thock_signal sounds[] = {make_material(STRINGS, 1, 1), make_material(STRINGS, 1, 2)},
+                     heard[2];
+        if (i % 2) { /* a narrow sound */
+            thock_signal_add(sounds[1], sounds[1], -0.85);
+            thock_signal_add(sounds[1], sounds[0], 1);
+        }
+        for (int side = 0; side < 2; side++) {
+            heard[side] = thock_signal_new((thock_span){0, SPOILT_RATE + 960});
+            for (int from = 0; from < 2; from++)
+                thock_signal_add(heard[side],
+                                 thock_signal_shifted(sounds[from], side * cases[row].right_late),
+                                 (side ? cases[row].right : cases[row].left)[from]);
+        }
+        glitch_result result = compare_stereo(heard, sounds);
+        const glitch *found = result.log.items;
+        require(result.log.count == 1 && found->kind == cases[row].kind &&
+                    found->channels == cases[row].channels &&
+                    (!cases[row].right_late || found->frames == cases[row].right_late),
+                "case %zu: %s", i, glitch_verdict(&result).text);
+        glitch_result_free(&result);
+        for (int side = 0; side < 2; side++) {
+            thock_signal_free(&heard[side]);
+            thock_signal_free(&sounds[side]);
+        }
+    }
+}
+
+static void only_an_altered_path_leaves_kinds_unsought(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 9);
+    glitch_result result = compare(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL);
+    assert_int_equal(result.unsought, 1U << GLITCH_POP | 1U << GLITCH_ZIPPER);
+    assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
+    expect_none(result, "a tone control");
+    result = compare(copy_of(sound), sound, drifting, NULL);
+    assert_int_equal(result.unsought, 0);
+    expect_none(result, "noise and drift");
+    thock_signal_free(&sound);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -439,6 +546,10 @@ int main(void)
         cmocka_unit_test(beeps_behind_a_tone_control_have_no_breaks),
         cmocka_unit_test(a_zipper_is_found_behind_a_tone_control),
         cmocka_unit_test(an_excerpt_of_reused_samples_has_no_skips),
+        cmocka_unit_test(a_loop_must_join_itself),
+        cmocka_unit_test(what_was_not_heard_does_not_pass),
+        cmocka_unit_test(channels_that_do_not_agree_are_named),
+        cmocka_unit_test(only_an_altered_path_leaves_kinds_unsought),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 #include "tests/support/spoilt.h"
 #include "tests/support/test.h"
 
-enum { BLOCK_FRAMES = 256, FAULT_FRAME = 200 * BLOCK_FRAMES, CHANNELS = 2 };
+enum { FAULT_FRAME = 200 * BLOCK_FRAMES, CHANNELS = 2 };
 
 static const capture_path cable = {
     .late_frames = 0.37, .drift_ppm = 100, .noise_rms = 1e-3, .is_analogue = true};
@@ -13,6 +13,7 @@ static const capture_path cable = {
 typedef struct {
     double late_ms, wall_ms, cpu_ms;
     bool xrun;
+    double lost_ms; /* that all later callbacks never make up */
 } mishap;
 
 static thock_signal chord(double seconds)
@@ -35,8 +36,9 @@ static thock_status soak(thock_signal heard, mishap befalls, soak_result *result
          frame += BLOCK_FRAMES) {
         mishap now = frame == FAULT_FRAME
                          ? befalls
-                         : (mishap){thock_random_between(&random, 0, 3), 0.1, 0.1, false};
-        double due_ms = ms_from_frames((double)frame, SPOILT_RATE);
+                         : (mishap){thock_random_between(&random, 0, 3), 0.1, 0.1, false, 0};
+        double due_ms = ms_from_frames((double)frame, SPOILT_RATE) +
+                        (frame >= FAULT_FRAME ? befalls.lost_ms : 0);
         soak_callback callback = {frame,
                                   BLOCK_FRAMES,
                                   ns_from_ms(due_ms + now.late_ms),
@@ -174,6 +176,36 @@ static void noise_alone_gives_no_result(void **state)
     thock_signal_free(&heard);
 }
 
+static void only_the_time_in_which_the_signal_came_back_is_checked(void **state)
+{
+    (void)state;
+    thock_signal played = chord(6);
+    spoil(&played, (fault){GLITCH_DROPOUT, 0, 9 * SPOILT_RATE / 2, false});
+    soak_result result = soak_through(played, cable, (mishap){0});
+    assert_near(result.glitches.started_s, 4.5 + (double)SPOILT_LEAD_FRAMES / SPOILT_RATE, 0.005);
+    glitch_words verdict = glitch_verdict(&result.glitches);
+    assert_string_equal(verdict.text, "No glitch in 1.5 s.");
+    soak_result_free(&result);
+}
+
+static void a_stall_counts_for_as_long_as_it_lasted(void **state)
+{
+    (void)state;
+    const mishap stall = {.lost_ms = 1943};
+    thock_signal played = chord(3);
+    spoil(&played, (fault){GLITCH_DROPOUT, FAULT_FRAME, 41 * 48, true});
+    soak_result result = soak_through(played, cable, stall);
+    assert_int_equal(result.glitches.log.count, 1);
+    assert_near(result.glitches.log.items[0].frames / 48, 1984, 4);
+    soak_result_free(&result);
+
+    result = soak_through(chord(3), cable, stall);
+    assert_int_equal(result.glitches.log.count, 0);
+    checked_part part = glitch_evidence(&result.glitches).parts[0];
+    assert_near(part.asked - part.checked, 1.943, 0.004);
+    soak_result_free(&result);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +214,8 @@ int main(void)
         cmocka_unit_test(the_callbacks_are_blamed_only_when_they_faltered),
         cmocka_unit_test(a_sleeping_output_is_no_glitch_and_a_pulled_cable_is_one),
         cmocka_unit_test(static_in_place_of_the_signal_is_a_fault_and_unchecked),
+        cmocka_unit_test(only_the_time_in_which_the_signal_came_back_is_checked),
+        cmocka_unit_test(a_stall_counts_for_as_long_as_it_lasted),
         cmocka_unit_test(noise_alone_gives_no_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,30 +1,28 @@
 [NOTICE_TOO_MANY_GLITCHES] = {"too_many",
     .words = "Only the first {0} of {1} glitches are listed."},
 [NOTICE_UNMATCHED] = {"unmatched", .voids_gate = true,
-    .words = "{0.2} s of sound on channel {1} is not the {A} alone, and was not checked. Record "
-             "that sound with no other voices or effects, and before any filter or lossy codec."},
+    .words = "{0.3} s were faded out or covered by other sound, the first at {1.3} s, and were not "
+             "checked. {2?Use a cable, and turn off echo cancellation and noise suppression|Record "
+             "that sound alone, before any effect or codec}."},
 [NOTICE_NOISY] = {"noisy",
-    .words = "The {A} stands only {0} dB above all that differs from it, so small glitches may "
-             "have been missed. Capture it digitally, before any filter or lossy codec."},
+    .words = "The sound is only {0} dB above the noise, so small glitches may have been missed. "
+             "{1?Turn the volume up, or use a cable|Capture it digitally}."},
 [NOTICE_OPENING_MISSING] = {"late_start", .voids_gate = true,
     .words = "The recording is silent until {0.3} s, and then starts in the middle of the "
-             "reference. If the game does not mean to start there, look for an output or a stream "
-             "that starts late. If it does, cut the silence from the recording."},
-[NOTICE_CHANNEL_STOPS] = {"cut_short", .voids_gate = true,
-    .words = "A channel stops at {0.3} s, while another plays on. Look at the cable, the routing "
-             "and the panning."},
+             "reference. Look for an output or a stream that starts late."},
+[NOTICE_EXCERPT] = {"cut_short", .voids_gate = true,
+    .words = "{0.2} of the reference's {1.2} s are not in the recording. Record all of it, or cut "
+             "the reference to what was played."},
 [NOTICE_SOUND_STOPS] = {"cut_short", .voids_gate = true,
-    .words = "The sound stops at {0.3} s, before the {1?recording|reference} does. If it was not "
-             "stopped on purpose, look for a stolen voice or a stream that ran dry. If it was, "
-             "cut the {1?recording|reference} there."},
+    .words = "The sound stops at {0.3} s, before the {1?recording|reference} does. Look for a "
+             "stolen voice or a stream that ran dry, or cut the {1?recording|reference} there."},
 [NOTICE_SOAK_CLIPPED] = {"clipping",
     .words = "The input reached full scale. Turn its gain down."},
-[NOTICE_SOAK_NOISY] = {"noisy",
-    .words = "The signal came back only {0} dB above the noise, so small glitches may have been "
-             "missed. Turn the volume up, or use a cable."},
-[NOTICE_SOAK_UNMATCHED] = {"unmatched", .voids_gate = true,
-    .words = "For {0.2} s other sound covered the signal, which was not checked then. Use a "
-             "cable, and turn off echo cancellation and noise suppression."},
+[NOTICE_SOAK_WOKE_LATE] = {"late_start",
+    .words = "The signal came back only after {0.1} s, so the soak ran that much longer."},
+[NOTICE_SOAK_STOOD_STILL] = {"stalled", .voids_gate = true,
+    .words = "The stream stood still for {0} ms, in which nothing was played or recorded. Look for "
+             "what held up this program or the sound server."},
 [NOTICE_SOAK_STOPS] = {"cut_short", .voids_gate = true,
     .words = "The signal stopped at {0.3} s, and did not come back. Check the cable, and that "
              "nothing was muted."},

@@ -1,0 +1,60 @@
+/* What any recording can prove by itself: dropouts, exact repeats and clipping.
+ *
+ * Each search finds its candidates in a block, and judges them by the sound around them. It
+ * prefers a miss to a false alarm: rests, loops and square waves look much like these faults. */
+#ifndef MEASURE_GLITCH_MUSIC_H
+#define MEASURE_GLITCH_MUSIC_H
+
+#include "measure/glitch/log.h"
+
+enum {
+    MUSIC_BLOCK_FRAMES = 16384,
+    MUSIC_MARGIN_FRAMES = 256, /* a block is read with this much on each side */
+    MUSIC_HASH_BITS = 14,
+};
+
+typedef struct {
+    double peak;
+    double quantum; /* the smallest step between two samples */
+} channel_range;
+
+/* Where a sound has rests or exact repeats of its own, one more proves little. A second search
+ * is then strict, and takes only those that are a whole block long. */
+typedef struct {
+    bool is_strict;
+    int64_t natural_count; /* judged to be the sound's own */
+    int64_t weak_count;    /* reported, though a strict search would not */
+} burden_of_proof;
+
+/* One channel's search. Set the fields before the blank line, and zero the rest. */
+typedef struct {
+    const glitch_audio *audio;
+    int channel;
+    channel_range range;
+    glitch_log *log;
+    burden_of_proof silences, repeats;
+    bool has_holes; /* so any exact silence that cuts into the sound is a dropout */
+
+    int64_t silence_end, repeat_end; /* what lies before these has been judged */
+    int64_t plateau_end;
+    struct {
+        uint32_t check, frame;
+    } last_seen[1 << MUSIC_HASH_BITS]; /* by a hash of the last few samples */
+} music_search;
+
+/* Each is given the blocks in order: `block` is `span` with its margins. */
+void find_silences(music_search *search, thock_signal block, thock_span span);
+void find_repeats(music_search *search, thock_signal block, thock_span span);
+void find_plateaus(music_search *search, thock_signal block, thock_span span);
+
+/* Whether `frames` is within `slack_frames` of a size that engines mix in. */
+bool is_block_length(int64_t frames, int64_t slack_frames, double sample_rate);
+
+/* Counts a candidate, and returns whether to report it. */
+bool meets_burden(burden_of_proof *burden, bool is_likely, bool is_sure);
+bool needs_strict_search(const burden_of_proof *burden);
+
+/* Whether the sound moves in a few jumps, as a square, saw or stepped wave does. */
+bool is_stepped(thock_signal signal);
+
+#endif

@@ -1,0 +1,168 @@
+/* A dropout is a silence that cuts into a sound at both of its ends. */
+#include "measure/glitch/music.h"
+
+#include "calib/support/units.h"
+#include "measure/dsp/predictor.h"
+
+enum {
+    CELL_FRAMES = 16,
+    MIN_GAP_FRAMES = 2 * CELL_FRAMES,
+    EDGE_FRAMES = 8,
+    NEAR_FRAMES = 64,
+    SIDE_FRAMES = 256,
+    MAX_PULSE_FRAMES = 200, /* a longer silence may have a rest on one side */
+    PULSE_REACH_FRAMES = 1024,
+    SLACK_FRAMES = 3, /* an edge may be smeared, or happen to be near zero */
+};
+
+static const double max_gap_s = 0.25;
+static const double min_fall = 9;          /* from the sound's peak to the silence's */
+static const double min_side_share = 1e-2; /* of the channel's peak: above a room's hiss */
+static const double min_tail_share = 1e-3; /* likewise, for the quieter side */
+static const double rest_share = 2e-3;     /* a bass note near its zero crossing is no rest */
+static const double min_edge_share = 0.3;  /* of the level nearby: a fade has less left */
+
+static double mean_square_slope(thock_signal signal)
+{
+    double sum = 0;
+    for (size_t i = 1; i < signal.count; i++)
+        sum += square(signal.samples[i] - signal.samples[i - 1]);
+    return sum / (double)(signal.count - 1);
+}
+
+/* A wave that is cut as it crosses zero still has its full slope; a fade has lost both. */
+static bool is_cut(thock_signal side, thock_span edge_span, double silence_peak)
+{
+    thock_signal edge = thock_signal_view(side, edge_span);
+    side = thock_signal_view(side, thock_span_widened(edge_span, NEAR_FRAMES - EDGE_FRAMES));
+    return thock_signal_peak(edge) >= min_fall * silence_peak &&
+           (mean_square(edge) > square(min_edge_share) * mean_square(side) ||
+            mean_square_slope(edge) > square(min_edge_share) * mean_square_slope(side));
+}
+
+static bool predicts(thock_signal from, thock_signal to)
+{
+    const double floor_share = 1e-5, max_loss = 4;
+    float scratch[SIDE_FRAMES];
+    predictor other = predictor_fit(from, floor_share, scratch);
+    predictor own = predictor_fit(to, floor_share, scratch);
+    thock_span span = {to.first + PREDICTOR_ORDER, thock_signal_span(to).end};
+    return predictor_error(&other, to, span) < max_loss * predictor_error(&own, to, span);
+}
+
+/* A synthesizer starts a note at the start of a cycle. */
+static bool starts_from_zero(thock_signal after)
+{
+    const double slack = 0.05;
+    return fabs(after.samples[1] - 2.0 * after.samples[0]) < slack * fabsf(after.samples[0]);
+}
+
+static bool is_same_sound(thock_signal before, thock_signal after)
+{
+    const double max_change_db = 10;
+    return fabs(10 * log10(mean_square(before) / mean_square(after))) < max_change_db &&
+           !starts_from_zero(after) && predicts(before, after) && predicts(after, before);
+}
+
+/* A pulse wave that rests on zero has such a silence in every cycle. */
+static int count_neighbours(const music_search *search, thock_span gap, float limit)
+{
+    float samples[PULSE_REACH_FRAMES];
+    const thock_span sides[] = {{gap.first - PULSE_REACH_FRAMES, gap.first},
+                                span_from(gap.end, PULSE_REACH_FRAMES)};
+    int count = 0;
+    for (size_t side = 0; side < 2; side++) {
+        size_t run = 0;
+        glitch_read(search->audio, search->channel, sides[side], samples);
+        for (size_t i = 0; i < PULSE_REACH_FRAMES && run < MIN_GAP_FRAMES / 2; i++)
+            run = fabsf(samples[i]) <= limit ? run + 1 : 0;
+        count += run == MIN_GAP_FRAMES / 2;
+    }
+    return count;
+}
+
+static bool is_dropout(music_search *search, thock_span gap, float limit)
+{
+    float samples[2][SIDE_FRAMES];
+    const glitch_audio *audio = search->audio;
+    thock_span inside = {gap.first + SLACK_FRAMES,
+                         earlier(gap.end - SLACK_FRAMES, gap.first + SIDE_FRAMES)};
+    thock_signal silence = glitch_read(audio, search->channel, inside, samples[0]);
+    double silence_peak = thock_signal_peak(silence);
+    /* What is left in a dropout is hiss; a wave that lingers near zero is smooth. */
+    bool is_smooth = 2 * mean_square_slope(silence) < mean_square(silence);
+    thock_signal before = glitch_read(audio, search->channel,
+                                      (thock_span){gap.first - SIDE_FRAMES, gap.first}, samples[0]);
+    thock_signal after =
+        glitch_read(audio, search->channel, span_from(gap.end, SIDE_FRAMES), samples[1]);
+    double louder = fmax(thock_signal_peak(before), thock_signal_peak(after));
+    double quieter = fmin(thock_signal_peak(before), thock_signal_peak(after));
+    bool may_be_hole = search->has_holes && silence_peak == 0;
+    if (louder < min_side_share * search->range.peak || quieter < min_fall * silence_peak ||
+        (is_smooth && silence_peak > rest_share * louder) || gap.end >= audio->frames ||
+        ((double)(gap.end - gap.first) > max_gap_s * audio->sample_rate && !may_be_hole))
+        return false;
+
+    int64_t frames = gap.end - gap.first;
+    if (quieter < fmax(min_tail_share * search->range.peak, min_fall * search->range.quantum) ||
+        !is_cut(before, (thock_span){gap.first - EDGE_FRAMES, gap.first}, silence_peak) ||
+        !is_cut(after, span_from(gap.end, EDGE_FRAMES), silence_peak))
+        return silence_peak < rest_share * louder && meets_burden(&search->silences, false, false);
+
+    if (may_be_hole)
+        return true;
+    bool is_same = is_same_sound(before, after);
+    if (is_stepped(before) && is_stepped(after))
+        return meets_burden(&search->silences, false,
+                            is_same && is_block_length(frames, 0, audio->sample_rate) &&
+                                count_neighbours(search, gap, limit) == 0);
+    bool is_block = is_block_length(frames, SLACK_FRAMES, audio->sample_rate);
+    return meets_burden(&search->silences, is_same || is_block,
+                        is_block &&
+                            count_neighbours(search, gap, limit) <= (frames > MAX_PULSE_FRAMES));
+}
+
+static int64_t end_of_silence(const music_search *search, int64_t frame, float limit)
+{
+    float samples[SIDE_FRAMES];
+    for (; frame < search->audio->frames; frame += SIDE_FRAMES) {
+        glitch_read(search->audio, search->channel, span_from(frame, SIDE_FRAMES), samples);
+        for (int i = 0; i < SIDE_FRAMES; i++)
+            if (fabsf(samples[i]) > limit)
+                return frame + i;
+    }
+    return frame;
+}
+
+static void judge_silence(music_search *search, thock_signal block, int64_t frame, float limit)
+{
+    thock_span gap = {frame, end_of_silence(search, frame, limit)};
+    while (gap.first > block.first && fabsf(thock_signal_at(block, gap.first - 1)) <= limit)
+        gap.first--;
+    int64_t frames = gap.end - gap.first;
+    if (frames < MIN_GAP_FRAMES)
+        return;
+    if (limit < min_side_share * search->range.peak) /* else it may be a quiet passage */
+        search->silence_end = gap.end;
+    if (!is_dropout(search, gap, limit))
+        return;
+    search->silence_end = gap.end;
+    glitch_log_add(search->log, search->channel,
+                   (glitch){.kind = GLITCH_DROPOUT, .span = gap, .frames = frames});
+}
+
+void find_silences(music_search *search, thock_signal block, thock_span span)
+{
+    const double noise_headroom = 2.5, dither_share = 1e-3;
+    double peaks[3] = {0};
+    for (int64_t frame = span.first - 2 * CELL_FRAMES; frame < span.end; frame += CELL_FRAMES) {
+        peaks[0] = peaks[1];
+        peaks[1] = peaks[2];
+        peaks[2] = thock_signal_peak_in(block, span_from(frame, CELL_FRAMES));
+        double sound_peak = fmax(peaks[0], peaks[1]);
+        if (frame >= later(span.first, search->silence_end) && sound_peak > min_fall * peaks[2]) {
+            double dither = fmin(dither_share * sound_peak, noise_headroom * search->range.quantum);
+            judge_silence(search, block, frame, (float)fmax(noise_headroom * peaks[2], dither));
+        }
+    }
+}

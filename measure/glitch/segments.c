@@ -1,0 +1,218 @@
+#include "measure/glitch/segments.h"
+
+#include "calib/support/units.h"
+
+#include <stdlib.h>
+
+enum { LONG_FRAMES = MAX_REPEAT_FRAMES / 2 }; /* nothing fits by chance for this long */
+
+static const double brief_s = 0.02; /* an engine's ramp at a start or a stop is shorter */
+
+static int64_t frames_of(thock_span span)
+{
+    return (int64_t)thock_span_frames(span);
+}
+
+static double jump_between(const naming_rules *rules, const segment *before, const segment *after)
+{
+    double jump = after->delay - before->delay;
+    return rules->cycle_frames > 0 ? remainder(jump, rules->cycle_frames) : jump;
+}
+
+static bool runs_on(const naming_rules *rules, const segment *before, const segment *after)
+{
+    return fabs(jump_between(rules, before, after)) < 0.5 && before->restarts == after->restarts;
+}
+
+/* For a moment, other sound is easily like some part of the source, but never very like it. */
+static bool is_trusted(const naming_rules *rules, const segment *before, const segment *next)
+{
+    const double clean_share = 0.003;
+    int64_t enough = rules->length_frames > 0 ? frames_of(rules->sounding) / 2 : LONG_FRAMES;
+    if (next->content != SEGMENT_MATCHED || (!before && next->clear_frames < rules->proof_frames))
+        return false;
+    return (before && (runs_on(rules, before, next) ||
+                       (next->repeat_frames && 2 * next->clear_frames > next->repeat_frames))) ||
+           next->clear_frames >= earlier(enough, LONG_FRAMES) ||
+           (next->clear_frames >= SEAM_FRAMES && next->error < clean_share * next->expected);
+}
+
+static size_t next_trusted(const naming_rules *rules, const segment *before, const segment *list,
+                           size_t from, size_t count)
+{
+    while (from < count && !is_trusted(rules, before, &list[from]))
+        from++;
+    return from;
+}
+
+/* The segments between two trusted ones, taken together. */
+typedef struct {
+    thock_span silence, replaced, other;
+    double other_power;
+    int64_t change_frame; /* where the delay of the last took over */
+} gap;
+
+static gap sum_up(const segment *list, size_t first, size_t end, const segment *after)
+{
+    gap sum = {.change_frame = after ? after->span.first : 0};
+    for (const segment *part = list + first; part < list + end; part++) {
+        if (after && part->content != SEGMENT_ABSENT && part->delay == after->delay)
+            sum.change_frame = earlier(sum.change_frame, part->span.first);
+        /* A filter's tail is far below the sound that is missing. */
+        if (part->content == SEGMENT_ABSENT &&
+            (!frames_of(part->other) || part->error < COVERED_SHARE * part->expected / 2)) {
+            sum.silence = part->due_frames ? span_hull(sum.silence, part->span) : sum.silence;
+            continue;
+        }
+        bool is_guess = part->content == SEGMENT_MATCHED && part->clear_frames;
+        sum.other = span_hull(sum.other, is_guess ? part->span : part->other);
+        sum.other_power = is_guess ? INFINITY : fmax(sum.other_power, part->other_power);
+        if (part->is_replaced)
+            sum.replaced = span_hull(sum.replaced, part->span);
+    }
+    return sum;
+}
+
+/* Brief other sound is let pass if it is faint beside `near`, or if the path makes such errors. */
+static thock_span unchecked_in(const naming_rules *rules, gap between, const segment *near)
+{
+    bool is_faint =
+        near && (rules->is_altered ||
+                 CONTRAST * between.other_power < near->expected / (double)frames_of(near->span));
+    bool is_brief = (double)frames_of(between.other) < brief_s * rules->sample_rate;
+    return is_brief && is_faint ? (thock_span){0} : between.other;
+}
+
+static void name(seam *named, glitch_kind kind, thock_span span, int64_t frames)
+{
+    named->has_glitch = true;
+    named->found.kind = kind;
+    named->found.span = span;
+    named->found.frames = frames;
+}
+
+static bool name_gap(const naming_rules *rules, const segment *before, gap between, seam *named)
+{
+    thock_span silence = between.silence;
+    int64_t waited = named->found.delay_frames, frames = frames_of(silence);
+    if (frames_of(between.replaced) > SEAM_FRAMES)
+        name(named, GLITCH_FAULT, between.replaced, frames_of(between.replaced));
+    else if (before->has_faded && (double)frames > brief_s * rules->sample_rate)
+        named->unchecked = span_hull(named->unchecked, silence);
+    /* Where the source is quiet the edges are in doubt, but the delay that was added is not. */
+    else if (frames && waited > 0 && llabs(waited - frames) < SEAM_FRAMES + frames / 8)
+        name(named, GLITCH_DROPOUT, span_from(silence.first, waited), waited);
+    else if (frames > SEAM_FRAMES / 4 &&
+             (!rules->is_altered || frames > (frames_of(between.other) ? 4 : 1) * SEAM_FRAMES))
+        name(named, GLITCH_DROPOUT, silence, frames);
+    return named->has_glitch;
+}
+
+/* A reference that ends in full sound is a loop, and must join itself. One that dies away may be an
+ * effect, which the game plays when it likes: only a near miss is a fault. */
+static bool name_loop_point(const naming_rules *rules, const segment *before, const segment *after,
+                            gap between, seam *named)
+{
+    const double length = rules->length_frames, near_share = 1.0 / 16, near_s = 0.1;
+    bool is_loop = (double)(rules->sounding.end + SEAM_FRAMES) > length;
+    double back = before->source_end - after->source_first;
+    bool has_ended = before->source_end + SEAM_FRAMES > (double)rules->sounding.end;
+    bool is_at_opening = after->source_first < (double)(rules->sounding.first + SEAM_FRAMES);
+    if (length == 0 || after->delay <= before->delay ||
+        !(has_ended || (is_at_opening && back > MAX_REPEAT_FRAMES) ||
+          (is_loop && 2 * back > length)))
+        return false;
+    thock_span join = {before->span.end, after->span.first};
+    double late = (double)frames_of(join) + back - length;
+    double most = is_loop ? fmin(length, rules->sample_rate)
+                          : fmin(near_share * length, near_s * rules->sample_rate);
+    int64_t frames = llround(fabs(late));
+    named->starts_play = true;
+    named->found.delay_frames = llround(late);
+    if (late > most || (late < -most && !is_loop))
+        return true;
+    if (frames <= (rules->is_altered ? SEAM_FRAMES / 4 : 0)) {
+        between.silence = is_at_opening || frames_of(between.other) ? between.silence : join;
+        name_gap(rules, before, between, named);
+    } else if (late > 0) {
+        int64_t end = join.first + llround(fmin(length - before->source_end, 0));
+        name(named, GLITCH_DROPOUT, span_from(end, frames), frames);
+    } else {
+        name(named, GLITCH_SKIP, span_from(between.change_frame, 0), frames);
+    }
+    return true;
+}
+
+/* A jump of the delay, with those that follow as part of the same fault. */
+static void name_jump(const naming_rules *rules, const segment *list, size_t count, int64_t frame,
+                      seam *named)
+{
+    const segment *before = list, *after = &list[named->next];
+    double jump = jump_between(rules, before, after), cycle = rules->cycle_frames;
+    int64_t unit = after->repeat_frames;
+    size_t last = named->next, next = next_trusted(rules, before, list, last + 1, count);
+    while (unit && next < count && llabs(list[last].repeat_frames - unit) < SEAM_FRAMES / 4) {
+        last = next;
+        next = next_trusted(rules, before, list, last + 1, count);
+    }
+    if (!unit && next < count && runs_on(rules, before, &list[next]) &&
+        list[next].span.first - frame <= MAX_REPEAT_FRAMES)
+        last = next;
+    bool returns = runs_on(rules, before, &list[last]);
+    thock_span span = {frame, last > named->next ? list[last].span.first : frame};
+    named->next = last;
+    named->found.delay_frames = cycle > 0 ? 0 : llround(list[last].delay - before->delay);
+    if (unit || (jump > 0 && cycle == 0)) {
+        named->found.distance_frames = unit = unit ? unit : llround(jump);
+        span.end += returns ? 0 : unit;
+        name(named, GLITCH_STUTTER, span,
+             frames_of(span) + SEAM_FRAMES < unit ? frames_of(span) : unit);
+    } else if (returns) {
+        name(named, GLITCH_FAULT, span, frames_of(span));
+    } else {
+        named->found.cycle_frames = cycle;
+        name(named, GLITCH_SKIP, span, later(1, llround(jump < 0 ? -jump : cycle - jump)));
+    }
+}
+
+seam name_seam(const naming_rules *rules, const segment *list, size_t count, bool is_opening)
+{
+    const segment *before = is_opening ? NULL : list;
+    seam named = {.next = next_trusted(rules, before, list, !is_opening, count)};
+    const segment *after = named.next < count ? &list[named.next] : NULL;
+    gap between = sum_up(list, !is_opening, named.next, after);
+    named.unchecked = unchecked_in(rules, between, after ? after : before);
+    named.starts_play = !before && after;
+    if (!before)
+        return named;
+    if (!after) { /* a sound may end, so only what took its place is named */
+        between.silence = (thock_span){0};
+        name_gap(rules, before, between, &named);
+        return named;
+    }
+    if (rules->cycle_frames == 0)
+        named.found.delay_frames = llround(after->delay - before->delay);
+    if (name_loop_point(rules, before, after, between, &named) ||
+        name_gap(rules, before, between, &named) || runs_on(rules, before, after))
+        return named;
+    if (frames_of(after->wait))
+        name(&named, GLITCH_DROPOUT, after->wait, frames_of(after->wait));
+    else if (before->restarts != after->restarts)
+        name(&named, GLITCH_FAULT, span_from(between.change_frame, 0), 0);
+    else
+        name_jump(rules, list, count, between.change_frame, &named);
+    return named;
+}
+
+bool name_segment(const naming_rules *rules, const segment *matched, glitch *found)
+{
+    *found = (glitch){.kind = matched->channel == GLITCH_MIXED_DOWN ? GLITCH_MONO : GLITCH_SWAP,
+                      .span = matched->span,
+                      .frames = frames_of(matched->span)};
+    if (matched->echo_gain == 0)
+        return rules->own_channel != GLITCH_MIXED_DOWN && matched->channel != rules->own_channel;
+    found->kind = GLITCH_DOUBLE_TRIGGER;
+    found->frames = llround(matched->echo_frames);
+    found->gain_db = db_from_gain(matched->echo_gain);
+    return 2 * matched->clear_frames >= earlier(frames_of(rules->sounding), LONG_FRAMES);
+}

@@ -1,0 +1,228 @@
+/* The naming of glitches, on segments that are written out. */
+#include "calib/support/array.h"
+#include "tests/support/spoilt.h"
+#include "tests/support/test.h"
+
+enum { NONE = GLITCH_KIND_COUNT, MOST = 5, LENGTH = 96000 };
+
+#define HEARD(first, end, late, ...)                                                  \
+    {                                                                                 \
+        SEGMENT_MATCHED, {first, end}, late,                                          \
+            .source_first = (first) - (late), .source_end = (end) - (late),           \
+            .clear_frames = (end) - (first), .expected = (end) - (first), __VA_ARGS__ \
+    }
+#define PLAYS(first, end, late) HEARD(first, end, late, .error = 0)
+#define SILENCE(first, end)                                                                      \
+    {                                                                                            \
+        SEGMENT_ABSENT, {first, end}, .expected = (end) - (first), .due_frames = (end) - (first) \
+    }
+#define OTHER(content, first, end, ...)                                                     \
+    {                                                                                       \
+        content, {first, end}, .other = {first, end}, .error = (end) - (first), __VA_ARGS__ \
+    }
+#define VOICE(first, end) OTHER(SEGMENT_COVERED, first, end, .other_power = 1)
+
+static const naming_rules loop = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH}};
+static const naming_rules effect = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH - 9000}};
+static const naming_rules encoded = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH},
+                                     .is_altered = true};
+static const naming_rules tone = {48000, .cycle_frames = 100};
+
+static const struct {
+    const char *name;
+    const naming_rules *rules;
+    int kind;
+    int64_t at, frames, unchecked_frames;
+    segment list[MOST];
+} rows[] = {
+    {"silence",
+     &loop,
+     GLITCH_DROPOUT,
+     9000,
+     512,
+     0,
+     {PLAYS(0, 9000, 0), SILENCE(9000, 9512), PLAYS(9512, 30000, 0)}},
+    {"a wait with blurred edges",
+     &loop,
+     GLITCH_DROPOUT,
+     9000,
+     512,
+     0,
+     {PLAYS(0, 9000, 0), SILENCE(9000, 9490), PLAYS(9490, 30000, 512)}},
+    {"a wait of a few frames",
+     &loop,
+     GLITCH_DROPOUT,
+     8999,
+     14,
+     0,
+     {PLAYS(0, 9000, 0), HEARD(9000, 30000, 14, .wait = {8999, 9013})}},
+    {"a fade to silence",
+     &loop,
+     NONE,
+     0,
+     0,
+     20000,
+     {HEARD(0, 9000, 0, .has_faded = true), SILENCE(9000, 29000), PLAYS(29000, 50000, 0)}},
+    {"lost frames",
+     &loop,
+     GLITCH_SKIP,
+     9000,
+     480,
+     0,
+     {PLAYS(0, 9000, 0), PLAYS(9000, 30000, -480)}},
+    {"a block played twice",
+     &loop,
+     GLITCH_STUTTER,
+     9000,
+     256,
+     0,
+     {PLAYS(0, 9000, 0), PLAYS(9000, 30000, 256)}},
+    {"a block in place of the next two",
+     &loop,
+     GLITCH_STUTTER,
+     9000,
+     256,
+     0,
+     {PLAYS(0, 9000, 0), HEARD(9000, 9256, 256, .repeat_frames = 256),
+      HEARD(9256, 9512, 512, .repeat_frames = 256), PLAYS(9512, 30000, 0)}},
+    {"the old part of a ring",
+     &loop,
+     GLITCH_STUTTER,
+     9000,
+     300,
+     0,
+     {PLAYS(0, 9000, 0), PLAYS(9000, 9300, 4096), PLAYS(9300, 30000, 0)}},
+    {"a later part for a moment",
+     &loop,
+     GLITCH_FAULT,
+     9000,
+     300,
+     0,
+     {PLAYS(0, 9000, 0), PLAYS(9000, 9300, -4096), PLAYS(9300, 30000, 0)}},
+    {"a voice",
+     &loop,
+     NONE,
+     0,
+     0,
+     5000,
+     {PLAYS(0, 9000, 0), VOICE(9000, 14000), PLAYS(14000, 30000, 0)}},
+    {"a voice that is like the source",
+     &loop,
+     NONE,
+     0,
+     0,
+     5000,
+     {PLAYS(0, 9000, 0), VOICE(9000, 11000), HEARD(11000, 11300, 700, .error = 20),
+      VOICE(11300, 14000), PLAYS(14000, 30000, 0)}},
+    {"a skip under a voice",
+     &loop,
+     GLITCH_SKIP,
+     11000,
+     480,
+     5000,
+     {PLAYS(0, 9000, 0), VOICE(9000, 11000), OTHER(SEGMENT_COVERED, 11000, 14000, .delay = -480),
+      PLAYS(14000, 30000, -480)}},
+    {"static",
+     &loop,
+     GLITCH_FAULT,
+     9000,
+     5000,
+     5000,
+     {PLAYS(0, 9000, 0), OTHER(SEGMENT_ABSENT, 9000, 14000, .is_replaced = true),
+      PLAYS(14000, 30000, 0)}},
+    {"a burst",
+     &loop,
+     NONE,
+     0,
+     0,
+     256,
+     {PLAYS(0, 9000, 0), VOICE(9000, 9256), PLAYS(9256, 30000, 0)}},
+    {"a burst after a codec",
+     &encoded,
+     NONE,
+     0,
+     0,
+     0,
+     {PLAYS(0, 9000, 0), VOICE(9000, 9256), PLAYS(9256, 30000, 0)}},
+    {"a loop that joins",
+     &loop,
+     NONE,
+     0,
+     0,
+     0,
+     {PLAYS(0, LENGTH, 0), PLAYS(LENGTH, 150000, LENGTH)}},
+    {"a gap at a loop point",
+     &loop,
+     GLITCH_DROPOUT,
+     LENGTH,
+     1440,
+     0,
+     {PLAYS(0, LENGTH + 1440, 0), PLAYS(LENGTH + 1440, 150000, LENGTH + 1440)}},
+    {"a loop that loses its end",
+     &loop,
+     GLITCH_SKIP,
+     LENGTH - 512,
+     512,
+     0,
+     {PLAYS(0, LENGTH - 512, 0), PLAYS(LENGTH - 512, 150000, LENGTH - 512)}},
+    {"a loop that loses its start",
+     &loop,
+     GLITCH_SKIP,
+     LENGTH,
+     512,
+     0,
+     {PLAYS(0, LENGTH, 0), PLAYS(LENGTH, 150000, LENGTH - 512)}},
+    {"an effect, played again later",
+     &effect,
+     NONE,
+     0,
+     0,
+     0,
+     {PLAYS(0, 110000, 0), PLAYS(110000, 150000, 110000)}},
+    {"an effect, started again early",
+     &effect,
+     NONE,
+     0,
+     0,
+     0,
+     {PLAYS(0, 40000, 0), PLAYS(40000, 90000, 40000)}},
+    {"a jump in a tone",
+     &tone,
+     GLITCH_SKIP,
+     9000,
+     70,
+     0,
+     {PLAYS(0, 9000, 0), PLAYS(9000, 30000, 30)}},
+    {"tones that start afresh",
+     &tone,
+     GLITCH_FAULT,
+     9000,
+     0,
+     0,
+     {PLAYS(0, 9000, 0), HEARD(9000, 30000, 0, .restarts = 1)}},
+};
+
+static void each_seam_has_its_name(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < THOCK_COUNT(rows); i++) {
+        size_t count = 0;
+        while (count < MOST && rows[i].list[count].span.end)
+            count++;
+        seam named = name_seam(rows[i].rules, rows[i].list, count, false);
+        int kind = named.has_glitch ? (int)named.found.kind : NONE;
+        require(kind == rows[i].kind && named.found.span.first == rows[i].at &&
+                    named.found.frames == rows[i].frames &&
+                    (int64_t)thock_span_frames(named.unchecked) == rows[i].unchecked_frames &&
+                    named.next == count - 1,
+                "%s: kind %d of %lld at %lld, %zu unchecked, next %zu", rows[i].name, kind,
+                (long long)named.found.frames, (long long)named.found.span.first,
+                thock_span_frames(named.unchecked), named.next);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_seam_has_its_name)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
