@@ -21,6 +21,7 @@ typedef struct {
     enum RtMidiApi system;
     char name[MAX_NAME_BYTES];
     bool is_listed;
+    atomic_bool is_named; /* hands `name` to the driver's thread */
     thock_ring notes;
 } midi_port;
 
@@ -37,7 +38,8 @@ static void hear(double since_last_s, const unsigned char *message, size_t size,
 {
     (void)since_last_s;
     midi_port *port = user;
-    if (size != 3 || (message[0] & 0xf0) != NOTE_ON || message[2] == 0)
+    if (size != 3 || (message[0] & 0xf0) != NOTE_ON || message[2] == 0 ||
+        !atomic_load(&port->is_named))
         return;
     midi_note note = {.at_ns = thock_now_ns(), .pitch = message[1]};
     thock_copy_text(note.port, sizeof note.port, port->name);
@@ -57,6 +59,7 @@ static RtMidiInPtr create_input(enum RtMidiApi system)
 static void close_port(midi_port *port)
 {
     /* Freeing takes the callback's data away first, so a call under way must have ended. */
+    atomic_store(&port->is_named, false);
     rtmidi_close_port(port->input);
     thock_os_sleep_ms(NAP_MS);
     rtmidi_in_free(port->input);
@@ -79,6 +82,7 @@ static void keep_open(midi_listener *listener, enum RtMidiApi system, unsigned n
         return;
     spare->system = system;
     thock_copy_text(spare->name, sizeof spare->name, name);
+    atomic_store(&spare->is_named, true);
     rtmidi_in_set_callback(spare->input, hear, spare);
     rtmidi_open_port(spare->input, number, "in");
     spare->is_listed = spare->input->ok;
