@@ -312,9 +312,9 @@ thock_status read_plays(const plays_request *request, plays_result *result, thoc
     free(reader);
     if (status == THOCK_NOT_READY)
         return THOCK_FAIL(error, status,
-                          "%s has %zu of your plays%s, and %d are needed. Play a few more songs, "
-                          "in standard or mania.",
-                          game->name, result->count,
+                          "%zu of your plays in %s can be timed%s, and %d are needed. Play a few "
+                          "more songs, in standard or mania.",
+                          result->count, game->name,
                           result->has_record ? " since its offset last changed" : "", PLAYS_FEWEST);
     return status;
 }

@@ -14,10 +14,10 @@ typedef struct {
 
 typedef struct osu_store osu_store;
 
-/* `songs` is stable's folder of charts, or NULL for lazer. The caller closes *store, even after a
+/* `songs` is stable's folder of charts, or NULL for lazer. The caller closes *opened, even after a
  * failure. THOCK_CANCELLED or THOCK_NO_MEMORY. */
 thock_status store_open(const char *folder, const char *songs, store_progress progress,
-                        osu_store **store, thock_error *error);
+                        osu_store **opened, thock_error *error);
 void store_close(osu_store *store);
 
 /* The newest first. `time_s` is a Unix time. */

@@ -81,10 +81,9 @@ static cli_exit run(cli_call *call)
                              .last = (size_t)cli_number(call, "last", 0),
                              .progress = {show_progress, NULL}};
     if (!request.game || !game_keeps_plays(request.game))
-        return cli_fail_usage(
-            call, "thock reads the plays of osu-stable and osu-lazer. For another game, "
-                  "give its results screen's figure to `thock export GAME "
-                  "--played-late-ms MS`.");
+        return cli_fail_usage(call, "Name osu-stable or osu-lazer. For another game, "
+                                    "give its results screen's figure to `thock export GAME "
+                                    "--played-late-ms MS`.");
     plays_result *result = malloc(sizeof *result);
     if (!result) {
         thock_error error;
