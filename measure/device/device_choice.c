@@ -118,6 +118,19 @@ static thock_status fail_without_default(const audio_devices *devices, wish want
                       "No sound card was found. Plug one in, or start the sound server.");
 }
 
+/* A system makes a headset's microphone the default as soon as it connects, and opening that would
+ * put the headset into call mode. */
+static const audio_device *microphone_instead(const audio_devices *devices,
+                                              const audio_device *headset)
+{
+    for (const audio_device *device = devices->items; device < devices->items + devices->count;
+         device++)
+        if (device->inputs && shares_host(device, headset) && !device->is_headset &&
+            !device->may_be_headset && !device->is_monitor)
+            return device;
+    return headset;
+}
+
 thock_status audio_choose_device(const audio_devices *devices, const char *name,
                                  audio_direction direction, const audio_device *partner,
                                  const audio_device **device, thock_error *error)
@@ -148,7 +161,8 @@ thock_status audio_choose_device(const audio_devices *devices, const char *name,
                           "\"%s\" is a monitor, which only ALSA's PulseAudio plug-in can record. "
                           "Install " PLUG_IN_PACKAGE ", or plug in a microphone.",
                           best->name);
-    *device = best;
+    bool spares_headset = !name && direction == AUDIO_INPUT && best->is_headset;
+    *device = spares_headset ? microphone_instead(devices, best) : best;
     return THOCK_OK;
 }
 

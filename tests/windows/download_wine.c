@@ -162,6 +162,9 @@ static void a_loop_is_measured_through_wasapi(void **state)
     json_t *answer = answer_of(run, 0);
     assert_contains(text_at(answer, "stream.host_api"), "WASAPI");
     assert_in_range(lround(number_at(answer, "round_trip_ms")), PATH_MS, PATH_MS + MOST_BUFFERS_MS);
+    double reported_ms = number_at(answer, "stream.reported_output_ms");
+    assert_true(reported_ms >= number_at(answer, "stream.queue_ms") &&
+                reported_ms < MOST_BUFFERS_MS);
     require_com_started_before_use(run.err);
 }
 
@@ -197,14 +200,20 @@ static void a_failure_at_the_start_is_shown_in_a_box(void **state)
 }
 
 #define INSTALLED DRIVE_C "/users/*/AppData/Local/Programs/thock"
+#define AT_LOGIN "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run"
 #define START_MENU DRIVE_C "/users/*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs"
 
 static void it_installs_starts_and_uninstalls_leaving_the_profiles(void **state)
 {
     (void)state;
     lab_start_display(1024, 768);
-    for (int time = 0; time < 2; time++)
-        assert_int_equal(RUN(WINE, found(SOURCE_FOLDER "/dist/*-setup.exe"), "/S").exit_code, 0);
+    const char *installer = found(SOURCE_FOLDER "/dist/*-setup.exe");
+    assert_int_equal(RUN(WINE, installer, "/S").exit_code, 0);
+    assert_int_not_equal(RUN(WINE, "reg", "query", AT_LOGIN, "/v", "thock").exit_code, 0);
+    /* An update starts the follower again, which the uninstaller then has to stop. */
+    assert_int_equal(RUN(WINE, "reg", "add", AT_LOGIN, "/v", "thock", "/d", "old").exit_code, 0);
+    assert_int_equal(RUN(WINE, installer, "/S").exit_code, 0);
+    assert_contains(RUN(WINE, "reg", "query", AT_LOGIN, "/v", "thock").out, "thock.exe\" follow");
     require(found(START_MENU "/thock.lnk"), "no entry in the Start menu");
     ASK_WINDOWS("profile", "set", "TV", "--audio-ms", "120", "--video-ms", "40");
 
@@ -225,6 +234,7 @@ static void it_installs_starts_and_uninstalls_leaving_the_profiles(void **state)
     assert_int_equal(RUN(WINE, found(INSTALLED "/Uninstall.exe"), "/S", in_place).exit_code, 0);
     assert_string_equal(RUN("ls", found(INSTALLED)).out, "Uninstall.exe\n");
     assert_null(found(START_MENU "/thock.lnk"));
+    assert_int_not_equal(RUN(WINE, "reg", "query", AT_LOGIN, "/v", "thock").exit_code, 0);
     assert_near(number_at(ASK_WINDOWS("profile", "show", "TV"), "audio_ms"), 120, 0);
 }
 

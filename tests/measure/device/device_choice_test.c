@@ -193,6 +193,19 @@ static void the_bus_tells_a_headset_and_a_name_only_warns(void **state)
     }
 }
 
+static void a_bluetooth_microphone_is_the_default_only_if_there_is_no_other(void **state)
+{
+    (void)state;
+    machine.count = 0;
+    add_on_bus("Casque (WH-1000XM4)", "BTHENUM");
+    machine.items[0].host_default_input = true;
+    add_on_bus("Stereo Mix (Realtek)", "HDAUDIO");
+    assert_int_equal(chosen(NULL, AUDIO_INPUT, NULL), 0);
+    add_on_bus("Microphone (Realtek)", "HDAUDIO");
+    assert_int_equal(chosen(NULL, AUDIO_INPUT, NULL), 2);
+    assert_int_equal(chosen("casque", AUDIO_INPUT, NULL), 0);
+}
+
 static void a_long_list_loses_no_wasapi_device(void **state)
 {
     (void)state;
@@ -290,6 +303,7 @@ int main(void)
         cmocka_unit_test(each_device_is_shown_once),
         cmocka_unit_test(a_servers_devices_go_by_their_real_names),
         cmocka_unit_test(the_bus_tells_a_headset_and_a_name_only_warns),
+        cmocka_unit_test(a_bluetooth_microphone_is_the_default_only_if_there_is_no_other),
         cmocka_unit_test(a_long_list_loses_no_wasapi_device),
         cmocka_unit_test(bare_alsa_shows_each_card_once_and_says_when_the_default_is_busy),
         cmocka_unit_test(a_missing_plug_in_is_named_by_its_package),
