@@ -7,6 +7,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
+#include <jack/jack.h>
+
 enum { TRIES = 200, TRY_MS = 50 };
 
 /* One name for all tests: JACK has room for eight, and frees a killed server's only on reuse. */
@@ -24,6 +26,11 @@ static void wait_for(const process *server, const char *const *question)
     fail_msg("the server did not start:\n%s", read_whole_file(server->err_path, NULL));
 }
 
+static void ignore_message(const char *message)
+{
+    (void)message;
+}
+
 process *lab_start_jack(int sample_rate, int period_frames)
 {
     char rate[16], period[16];
@@ -31,7 +38,15 @@ process *lab_start_jack(int sample_rate, int period_frames)
     thock_print_to(period, sizeof period, "%d", period_frames);
     jack = START("jackd", "-n", JACK_NAME, "-R", "-S", "-d", "dummy", "-r", rate, "-p", period);
     setenv("JACK_DEFAULT_SERVER", JACK_NAME, 1);
-    wait_for(&jack, (const char *const[]){"jack_lsp", NULL});
+    /* JACK's own tools are in another package on each Debian. */
+    jack_set_error_function(ignore_message);
+    jack_client_t *visitor = NULL;
+    for (int attempt = 0; attempt < TRIES && !visitor && process_is_running(&jack); attempt++) {
+        thock_os_sleep_ms(TRY_MS);
+        visitor = jack_client_open("visitor", JackNoStartServer, NULL);
+    }
+    require(visitor, "JACK did not start:\n%s", read_whole_file(jack.err_path, NULL));
+    jack_client_close(visitor);
     return &jack;
 }
 

@@ -1,5 +1,4 @@
-#include "calib/games/locate.h"
-#include "calib/games/running.h"
+#include "calib/games/switch.h"
 #include "calib/os/clock.h"
 #include "calib/os/thread.h"
 #include "calib/support/array.h"
@@ -22,6 +21,8 @@
 enum { POLL_MS = 10, STREAM_S = 2, LABEL_COLUMNS = 10, TEXT_BYTES = 4096 };
 /* Seconds after the start at which each is given up. A call that hangs takes up to 6 more. */
 enum { STREAM_DEADLINE_S = 10, LOOPBACK_DEADLINE_S = 22 };
+/* Any microphone has more noise than this. */
+static const double DEAD_INPUT_DB = -110;
 
 typedef enum { CHECK_OK, CHECK_SKIPPED, CHECK_PROBLEM } check_state;
 
@@ -35,8 +36,8 @@ typedef struct {
     audio_route route;
     int64_t started_ns;
     device_listing listing;
-    const audio_device *input; /* NULL if there is none */
-    bool has_output, plays;
+    const audio_device *output, *input; /* NULL where there is none */
+    bool plays;
 } machine;
 
 #define SAY(lines, ...)                                              \
@@ -62,7 +63,7 @@ static void check_system(machine *pc, finding *found)
     SDL_version sdl;
     SDL_GetVersion(&sdl);
     const char *portaudio = audio_library_version();
-    SAY(found->facts, "%s, %d cores", system, (int)thock_os_core_count());
+    SAY(found->facts, "%s, cores: %d", system, (int)thock_os_core_count());
     SAY(found->facts, "thock %s, %.*s, SDL %d.%d.%d", THOCK_PROGRAM_VERSION,
         (int)strcspn(portaudio, ","), portaudio, sdl.major, sdl.minor, sdl.patch);
 }
@@ -81,7 +82,7 @@ static void check_devices(machine *pc, finding *found)
     if (pc->route.output &&
         audio_choose_device(all, pc->route.output, AUDIO_OUTPUT, NULL, &output, &error) != THOCK_OK)
         conclude(found, CHECK_PROBLEM, error.message);
-    pc->has_output = output != NULL;
+    pc->output = output;
     if (output && audio_choose_device(all, pc->route.input, AUDIO_INPUT, output, &pc->input,
                                       &error) != THOCK_OK)
         conclude(found, pc->route.input ? CHECK_PROBLEM : CHECK_OK, error.message);
@@ -120,7 +121,7 @@ static thock_status hold_stream(const machine *pc, live_run *run, thock_error *e
 
 static void check_stream(machine *pc, finding *found)
 {
-    if (!pc->has_output) {
+    if (!pc->output) {
         conclude(found, CHECK_SKIPPED, "There is no output.");
         return;
     }
@@ -159,12 +160,17 @@ static void check_loopback(machine *pc, finding *found)
     }
     loopback_test *test;
     loopback_result result;
+    double input_db = -INFINITY;
     thock_error error;
     thock_status status =
         loopback_start(&(loopback_config){.route = pc->route, .runs = 1}, &test, &error);
     if (status == THOCK_OK) {
-        while (loopback_poll(test).phase != LOOPBACK_ENDED && !is_past(pc, LOOPBACK_DEADLINE_S))
-            thock_os_sleep_ms(POLL_MS);
+        for (; !is_past(pc, LOOPBACK_DEADLINE_S); thock_os_sleep_ms(POLL_MS)) {
+            loopback_progress progress = loopback_poll(test);
+            input_db = fmax(input_db, progress.input_db);
+            if (progress.phase == LOOPBACK_ENDED)
+                break;
+        }
         loopback_cancel(test);
         status = loopback_finish(test, &result, &found->notices, &error);
     }
@@ -176,9 +182,13 @@ static void check_loopback(machine *pc, finding *found)
         found->state = result.stream.input_is_monitor ? CHECK_SKIPPED : CHECK_OK;
     } else if (status == THOCK_CANCELLED) {
         conclude(found, CHECK_SKIPPED, "Time ran out. `thock measure` listens for longer.");
+    } else if (status == THOCK_NO_SIGNAL && input_db > DEAD_INPUT_DB) {
+        SAY(found->facts, "the input works, and peaks at %.0f dBFS", input_db);
+        conclude(found, CHECK_SKIPPED,
+                 "It did not hear the hiss, as is usual with headphones. To check the loopback, "
+                 "hold them to the microphone.");
     } else {
-        /* With headphones, nothing is wrong when the microphone hears nothing. */
-        conclude(found, status == THOCK_NO_SIGNAL ? CHECK_SKIPPED : CHECK_PROBLEM, error.message);
+        conclude(found, CHECK_PROBLEM, error.message);
     }
 }
 
@@ -212,17 +222,32 @@ static void check_display(machine *pc, finding *found)
     display_disconnect();
 }
 
+/* A profile's name is the player's own, so the reasons are left to `status`. */
 static void check_games(machine *pc, finding *found)
 {
-    (void)pc;
-    for (size_t i = 0; i < thock_game_count(); i++) {
-        const thock_game *game = thock_game_at(i);
-        thock_path file;
-        if (thock_game_find_settings(game, NULL, &file))
-            SAY(found->facts, "%s%s: %s", game->name,
-                thock_game_is_running(game) ? " (running)" : "", file.text);
+    static const char *const states[] = {[THOCK_STATE_RIGHT] = "right",
+                                         [THOCK_STATE_ELSEWHERE] = "on another profile",
+                                         [THOCK_STATE_RUNNING] = "running, on another profile",
+                                         [THOCK_STATE_NO_PROFILE] = "no profile for this output",
+                                         [THOCK_STATE_PROBLEM] = "cannot be switched"};
+    thock_switch status;
+    thock_error error;
+    if (thock_games_status(pc->output ? pc->output->name : "", &status, &error) != THOCK_OK)
+        conclude(found, CHECK_PROBLEM, error.message);
+    bool any_is_off = false;
+    for (size_t i = 0; i < status.game_count; i++) {
+        const thock_switched_game *game = &status.games[i];
+        if (game->plan.by_hand)
+            continue;
+        SAY(found->facts, "%s (%s): %s", game->plan.game->name, states[game->state],
+            game->plan.path);
+        any_is_off |= game->state != THOCK_STATE_RIGHT && game->state != THOCK_STATE_NO_PROFILE;
     }
-    if (!found->facts[0])
+    thock_free_switch(&status);
+    if (any_is_off)
+        conclude(found, CHECK_PROBLEM,
+                 "A game is not set for this output. `thock status` says what to do.");
+    if (!found->facts[0] && found->state == CHECK_OK)
         conclude(found, CHECK_SKIPPED,
                  "None was found. Start a game once, or show thock its folder in the window.");
 }
