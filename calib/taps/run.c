@@ -2,10 +2,61 @@
 #include "calib/support/error.h"
 #include "calib/support/units.h"
 #include "calib/taps/estimate.h"
-#include "calib/taps/keys.h"
 #include "calib/taps/match.h"
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
+
+enum { TRACKED_KEYS = 8 };
+
+/* Start from {0}. */
+typedef struct {
+    struct key_state {
+        int key;
+        bool down;
+        int64_t event_ns;
+    } recent[TRACKED_KEYS];
+    size_t count;
+    bool pressed_before;
+    int64_t press_ns;
+} key_filter;
+
+/* A switch bounces for a few ms, and some systems repeat a key as a release and a press. */
+static const int64_t BOUNCE_NS = 30 * NS_PER_MS;
+static const int64_t DOUBLE_TAP_NS = 200 * NS_PER_MS;
+
+/* The key's entry, or the stalest one, emptied for it. */
+static struct key_state *state_of(key_filter *filter, int key, int64_t at_ns)
+{
+    struct key_state *stalest = filter->recent;
+    for (size_t i = 0; i < filter->count; i++) {
+        if (filter->recent[i].key == key)
+            return &filter->recent[i];
+        if (filter->recent[i].event_ns < stalest->event_ns)
+            stalest = &filter->recent[i];
+    }
+    if (filter->count < TRACKED_KEYS)
+        stalest = &filter->recent[filter->count++];
+    *stalest = (struct key_state){.key = key, .event_ns = at_ns - BOUNCE_NS};
+    return stalest;
+}
+
+static bool is_tap(key_filter *filter, int key, bool down, int64_t at_ns)
+{
+    struct key_state *state = state_of(filter, key, at_ns);
+    bool is_press = down && !state->down && at_ns - state->event_ns >= BOUNCE_NS;
+    state->down = down;
+    state->event_ns = at_ns;
+    if (!is_press)
+        return false;
+
+    bool is_double = filter->pressed_before && at_ns - filter->press_ns < DOUBLE_TAP_NS;
+    filter->pressed_before = true;
+    filter->press_ns = at_ns;
+    return !is_double;
+}
 
 static const thock_taps_config DEFAULTS = {
     .tempo_bpm = 100, .lookahead_ms = 250, .min_taps = 18, .max_bars = 15};
@@ -23,7 +74,7 @@ static const int64_t REVIEW_INTERVAL_NS = 100 * NS_PER_MS;
 struct thock_taps {
     thock_taps_config config;
     thock_taps_progress progress;
-    thock_key_filter keys;
+    key_filter keys;
     thock_tap_record record;
 
     /* The latest stretch. */
@@ -148,7 +199,7 @@ bool thock_taps_key(thock_taps *taps, int key, bool down, int64_t at_ns)
 {
     thock_tap_record *record = &taps->record;
     /* A press well before the first beat is the one that started the run. */
-    if (!is_playing(taps) || !thock_key_is_tap(&taps->keys, key, down, at_ns) ||
+    if (!is_playing(taps) || !is_tap(&taps->keys, key, down, at_ns) ||
         beats_since_origin(taps, at_ns) < -0.5 || record->tap_count == THOCK_MAX_TAPS)
         return false;
     record->taps_ms[record->tap_count++] = ms_from_ns(at_ns - taps->origin_ns);
@@ -249,7 +300,7 @@ void thock_taps_pause(thock_taps *taps, int64_t now_ns)
         stretch->tap_count = 0;
     }
     review(taps, now_ns);
-    taps->keys = (thock_key_filter){0}; /* a release may go to another window */
+    taps->keys = (key_filter){0}; /* a release may go to another window */
     taps->progress.state = THOCK_TAPS_PAUSED;
 }
 
