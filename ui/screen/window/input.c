@@ -434,15 +434,16 @@ static tap_button button_of(const input_state *state, const input_event *event)
 bool input_choose_button(const input_state *state, tap_choice *choice, const input_event *event)
 {
     bool is_on_pad = event->source == SOURCE_PAD, is_strum = event->key == STRUM_KEY;
-    if (event->tap != TAP_DOWN ||
-        (is_on_pad && !is_strum && (state->is_guitar || choice->strums > 0)))
+    if (event->tap != TAP_DOWN || (is_on_pad && state->is_guitar && !is_strum))
         return false;
-    bool again =
-        is_on_pad ? button_id(event) == choice->latest.id || button_id(event) == choice->earlier_id
-                  : choice->latest.id != NO_TAP_BUTTON && input_is_tap(event, &choice->latest);
+    bool again = input_is_tap(event, &choice->latest);
+    if (is_strum)
+        again = choice->strums++ > 0;
+    else if (is_on_pad)
+        again = event->key == choice->latest.id ||
+                (event->key == choice->earlier_id && choice->strums == 0);
     choice->earlier_id = choice->latest.id;
     choice->latest = button_of(state, event);
-    choice->strums += is_strum;
     return again;
 }
 

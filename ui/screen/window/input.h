@@ -45,7 +45,8 @@ bool input_take_note(input_state *state, bool in_use, input_event *event);
 void input_close(input_state *state);
 
 /* The player chooses by pressing twice. On a controller that takes two strums, whatever frets come
- * between, or one button twice with no strum. True once choice->latest is chosen. {0} is ready. */
+ * between, or one button twice with no strum between. True once choice->latest is chosen. {0} is
+ * ready. */
 typedef struct {
     tap_button latest;
     int earlier_id, strums;
