@@ -1,13 +1,29 @@
+/* The method:
+ *   1. Judge an excerpt of the reference, scan for it, and time it: the anchor.     locate.c
+ *   2. Follow the anchor's path through the whole reference, a window at a time.    tracker.c
+ *   3. Take the figure from a part that holds the reference's opening. If none was matched there
+ *      is no figure, unless the recording is silent there and the delay then keeps to a line. */
 #include "measure/delay/analyze.h"
 
-#include "calib/support/text.h"
-#include "measure/delay/follow.h"
-#include "measure/delay/speed.h"
-#include "measure/figure/rounding.h"
+#include "measure/delay/locate.h"
+#include "measure/delay/tracker.h"
 
-static const double WHOLE_SHARE = 0.9; /* of an excerpt, below which it counts as cut */
 static const double MAX_RATE_RATIO = 200;
-enum { MIN_FRAMES = 64 };
+/* Through a loudspeaker, the notes that a window happens to hold move its delay by this much. */
+static const double WINDOW_ERROR_MS = 0.25;
+static const double WHOLE_SHARE = 0.9;  /* of the reference, below which it counts as cut */
+static const double SILENT_SHARE = 0.5; /* of the power: sound as loud as the noise doubles it */
+enum { MIN_FRAMES = 64, MAX_WINDOWS = 120 };
+
+/* Its frames are those of delay_location. */
+typedef struct {
+    delay_location place;
+    double rate;
+    thock_span shared; /* of the reference: what the recording has room for */
+    int64_t window_frames;
+    int64_t matched_end; /* of the last part of the reference that was matched */
+    delay_course *course;
+} analysis_job;
 
 static thock_status check_sizes(const delay_source *reference, const delay_source *recording,
                                 thock_error *error)
@@ -26,93 +42,179 @@ static thock_status check_sizes(const delay_source *reference, const delay_sourc
     return THOCK_OK;
 }
 
-static thock_status refuse(const delay_estimate *estimate, double sample_rate, thock_error *error)
+static thock_status refuse(const delay_location *place, thock_notices *notices, thock_error *error)
 {
-    if (estimate->outcome == DELAY_ABSENT)
-        return THOCK_FAIL(error, THOCK_NO_SIGNAL,
-                          "The reference was not found in the recording. Check that these are the "
-                          "right files, that it can be heard in both, and that echo cancellation "
-                          "and noise suppression were off. `thock probe` writes the sound that is "
-                          "easiest to find.");
-    char apart[64] = "";
-    if (estimate->rival_after_frames != 0)
-        thock_print_to(apart, sizeof apart, ", such as two that are %.2f s apart",
-                       fabs(estimate->rival_after_frames) / sample_rate);
+    THOCK_NOTIFY(notices, NOTICE_USE_THE_PROBE);
+    if (place->kind == DELAY_HELD)
+        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
+                          "The reference is a held note or a drone. It fits as well many cycles "
+                          "later, so it cannot fix a delay.");
+    if (place->anchor.outcome == DELAY_AMBIGUOUS)
+        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
+                          "The reference fits the recording equally well in several places. Use a "
+                          "sound that does not repeat, and play it once.");
     return THOCK_FAIL(
-        error, THOCK_AMBIGUOUS,
-        "The reference fits the recording equally well in several places%s. Use a "
-        "sound that does not repeat, such as that of `thock probe`, and play it once.",
-        apart);
+        error, THOCK_NO_SIGNAL,
+        "The reference was not found in the recording. Check that these are the right files, that "
+        "both run at one speed, and that echo cancellation and noise suppression were off.");
 }
 
-static void warn_of_recording(const delay_location *location, const delay_source *recording,
-                              thock_notices *notices)
+static delay_pair read_pair(const analysis_job *job, thock_span span, thock_span lags)
 {
-    const delay_estimate *estimate = &location->match.estimate;
-    if (estimate->clipped)
-        THOCK_NOTIFY(notices, NOTICE_RECORDING_CLIPPED);
-    thock_span arrived = thock_span_shifted((thock_span){0, (int64_t)location->frames},
-                                            llround(estimate->line.lag.frames));
-    if ((double)thock_span_frames(thock_span_overlap(arrived, recording->span)) <
-        WHOLE_SHARE * (double)location->frames)
-        THOCK_NOTIFY(notices, NOTICE_PARTIAL);
+    thock_signal played = delay_read_reference(&job->place, span);
+    return (delay_pair){
+        played, delay_read(&job->place.recording, delay_arrival_span(played, lags, job->rate)),
+        job->rate};
 }
 
-/* The line through one part says nothing of a start that is off that line. */
-static void start_from_course(const delay_location *location, delay_analysis *analysis)
+/* The windows touch in a short reference, and are spread evenly over a long one. */
+static bool follow(analysis_job *job)
 {
-    delay_reading *reading = &analysis->reading;
-    const delay_course *course = &analysis->course;
-    const delay_estimate *estimate = &location->match.estimate;
-    delay_sample first = course->track[0], second = course->track[1];
-    double elapsed_s = fmax(0, first.at_s - first.delay_ms / 1000);
-    double apart_s = fabs(second.at_s - first.at_s), steepest = 2000 * DELAY_MAX_DRIFT;
-    double ms_per_s = clamp((second.delay_ms - first.delay_ms) / apart_s, -steepest, steepest);
-    double slope_doubt = fmin(course->resolution_ms / apart_s, 2 * steepest);
-    double doubt_frames = delay_uncertainty_frames(estimate, estimate->line.lag.pivot);
-    reading->delay_ms = first.delay_ms - ms_per_s * elapsed_s;
-    reading->uncertainty_ms = ms_from_frames(doubt_frames, reading->sample_rate) +
-                              course->resolution_ms + slope_doubt * elapsed_s;
-    reading->drift = course->drift;
-}
-
-/* Joins what the search found to what following it did. `seconds` of the reference were heard. */
-static void join(const delay_location *location, double seconds, delay_analysis *analysis)
-{
-    delay_reading *reading = &analysis->reading;
-    delay_course *course = &analysis->course;
-    double rate = reading->sample_rate;
-    if (delay_keeps_to_a_line(course) || course->track_count < 2) {
-        /* A drift too slight to show in an excerpt may show over the whole. */
-        if (seconds * rate > 2 * (double)location->frames && !delay_drifts(reading->drift) &&
-            delay_drifts(course->drift))
-            reading->drift = course->drift;
-        double moved_ms = delay_drifts(reading->drift) ? reading->drift.ppm * seconds / 1000 : 0;
-        course->drift = reading->drift;
-        course->min_ms = course->max_ms = reading->delay_ms + moved_ms;
-    } else {
-        start_from_course(location, analysis);
+    const delay_estimate *anchor = &job->place.anchor;
+    delay_tracker tracker = {0};
+    delay_sample samples[MAX_WINDOWS];
+    thock_span lags = thock_span_around(llround(anchor->line.lag.frames), 0);
+    delay_pair pair = read_pair(job, anchor->heard, lags);
+    bool ok = delay_pair_ok(&pair) && delay_tracker_start(&tracker, &pair, anchor, lags);
+    delay_pair_free(&pair);
+    int64_t frames = job->window_frames = tracker.window_frames,
+            length = job->shared.end - job->shared.first;
+    int64_t windows = ok && anchor->timing != DELAY_BY_OUTLINE ? length / frames : 0;
+    windows = windows < 4 ? 0 : windows < MAX_WINDOWS ? windows : MAX_WINDOWS;
+    size_t count = 0;
+    for (int64_t i = 0; ok && i < windows; i++) {
+        int64_t first = job->shared.first + (length - frames) * i / (windows - 1);
+        double middle = (double)first + (double)frames / 2;
+        tracker.lags = thock_span_around(llround(thock_lag_at(tracker.latest, middle)),
+                                         delay_search_reach(job->rate));
+        pair = read_pair(job, (thock_span){first, first + frames}, tracker.lags);
+        bool heard = false;
+        ok = delay_pair_ok(&pair) && delay_tracker_follow(&tracker, &pair, middle, &heard);
+        delay_pair_free(&pair);
+        if (!heard)
+            continue;
+        samples[count++] = (delay_sample){(middle + tracker.latest.frames) / job->rate,
+                                          ms_from_frames(tracker.latest.frames, job->rate)};
+        job->matched_end = first + frames > job->matched_end ? first + frames : job->matched_end;
     }
-    course->min_ms = fmin(course->min_ms, reading->delay_ms);
-    course->max_ms = fmax(course->max_ms, reading->delay_ms);
+    delay_tracker_free(&tracker);
+    delay_sampling sampling = {
+        fmin(WINDOW_ERROR_MS, ms_from_frames(anchor->systematic_frames, job->rate)),
+        (double)frames / job->rate};
+    ok = ok && delay_find_sampled_course(sampling, samples, count, job->rate, job->course);
+    /* So steep or so rough a line is a run of steps, and no clock's doing. */
+    job->course->wanders |= ok && (fabs(job->course->drift.ppm) > 2e6 * DELAY_MAX_DRIFT ||
+                                   job->course->resolution_ms > DELAY_UNCLEAR_MS);
+    return ok;
+}
+
+/* The recording's energy where `span` would come at the anchor's delay, over the reference's. */
+static double power_gain_in(const analysis_job *job, thock_span span)
+{
+    span =
+        thock_span_overlap(span, thock_span_around(span.first, 4 * delay_search_reach(job->rate)));
+    int64_t lag = llround(thock_lag_at(job->place.anchor.line.lag, (double)span.first));
+    delay_pair pair = {delay_read_reference(&job->place, span),
+                       delay_read(&job->place.recording, thock_span_shifted(span, lag)), job->rate};
+    double gain = delay_pair_ok(&pair)
+                      ? thock_signal_energy(pair.recording) / thock_signal_energy(pair.reference)
+                      : NAN;
+    delay_pair_free(&pair);
+    return gain;
+}
+
+static double power_share_in(const analysis_job *job, thock_span span)
+{
+    return power_gain_in(job, span) / power_gain_in(job, job->place.anchor.heard);
+}
+
+/* The frame of the reference up to which the first delay holds. */
+static int64_t end_of_first_delay(const analysis_job *job)
+{
+    const delay_course *course = job->course;
+    const delay_step *step = &course->steps[0];
+    if (course->wanders)
+        return job->shared.first + 2 * job->window_frames;
+    return course->step_count
+               ? frames_in(step->at_s - step->margin_s - step->before_ms / 1000, job->rate)
+               : job->shared.end;
+}
+
+/* Sets *start to an estimate that holds for the opening, or to an absent one. */
+static bool find_start(const analysis_job *job, delay_estimate *start, thock_notices *notices)
+{
+    const delay_estimate *anchor = &job->place.anchor;
+    const delay_course *course = job->course;
+    int64_t margin = whole_frames(DELAY_PATH_MS, job->rate);
+    bool is_first = job->place.excerpt.first <= job->shared.first + margin;
+    bool holds_opening = is_first && !job->place.whole.starts_late &&
+                         anchor->heard.first <= job->shared.first + margin;
+    bool straight = delay_keeps_to_a_line(course);
+    int64_t end = end_of_first_delay(job);
+    *start = *anchor;
+    if (holds_opening && (straight || end >= anchor->heard.end))
+        return true;
+
+    /* A later excerpt was needed where the first one repeats, so then the search keeps close. */
+    thock_span opening = {job->place.sounding.first,
+                          holds_opening || end < anchor->heard.first ? end : anchor->heard.first};
+    double first_lag = course->track_count ? frames_from_ms(course->track[0].delay_ms, job->rate)
+                                           : anchor->line.lag.frames;
+    int64_t reach = is_first ? delay_search_reach(job->rate) : 2 * margin;
+    opening.first = llround(fmax((double)opening.first, -first_lag - (double)reach));
+    if (!delay_find_opening(&job->place, opening, thock_span_around(llround(first_lag), reach),
+                            start))
+        return false;
+    if (start->outcome == DELAY_FOUND) {
+        double at = course->track_count ? course->track[0].at_s * job->rate - first_lag
+                                        : anchor->line.lag.pivot;
+        double apart = fabs(thock_lag_at(start->line.lag, at) - first_lag);
+        if (apart > delay_uncertainty_frames(start, at) +
+                        delay_uncertainty_frames(anchor, anchor->line.lag.pivot) +
+                        frames_from_ms(WINDOW_ERROR_MS, job->rate))
+            start->outcome = DELAY_ABSENT;
+        else if (straight && is_first)
+            *start = *anchor;
+        return true;
+    }
+    /* The anchor's edge is known only roughly, so the first half of what is ahead of it decides. */
+    thock_span ahead = {job->shared.first, (job->shared.first + anchor->heard.first) / 2};
+    if (straight && power_share_in(job, ahead) < SILENT_SHARE) {
+        *start = *anchor;
+        double missing_s = (double)(anchor->heard.first - job->shared.first) / job->rate;
+        if (1000 * missing_s >= DELAY_PATH_MS)
+            THOCK_NOTIFY_WITH(notices, NOTICE_LATE_START, .number = {missing_s});
+    }
+    return true;
+}
+
+/* Whether the reference was matched to its end, or in a long one far past the anchor. */
+static bool reaches_end(const analysis_job *job, thock_notices *notices)
+{
+    const delay_estimate *whole = &job->place.whole;
+    bool cut = whole->ends_early && job->matched_end + 2 * job->window_frames < whole->covered.end;
+    if (!cut && (whole->timing == DELAY_BY_OUTLINE ||
+                 2 * job->matched_end >= job->shared.first + job->shared.end))
+        return true;
+    bool faded = power_share_in(job, (thock_span){job->matched_end + job->window_frames,
+                                                  job->shared.end}) < SILENT_SHARE / 10;
+    /* A room can all but cancel some notes at one peak, so there the whole has the last word. */
+    if (cut && !faded && whole->agreed && job->place.anchor.timing != DELAY_BY_CREST)
+        return true;
+    THOCK_NOTIFY_WITH(notices, faded ? NOTICE_RECORDING_FADED : NOTICE_REST_UNMATCHED,
+                      .number = {(double)job->matched_end / job->rate});
+    return false;
 }
 
 /* The reference was made `stretch` times as long to be found. Gives the delays of the real one. */
-static void undo_stretch(double stretch, delay_location *location, delay_course *course)
+static void undo_stretch(double stretch, delay_analysis *analysis)
 {
-    thock_lag *lag = &location->match.estimate.line.lag;
-    double start = thock_lag_at(*lag, -location->offset);
-    lag->drift = stretch * (1 + lag->drift) - 1;
-    lag->frames = start + lag->drift * (lag->pivot + location->offset);
-    course->drift.ppm = 1e6 * (stretch * (1 + 1e-6 * course->drift.ppm) - 1);
-    course->min_ms = course->max_ms = NAN;
+    delay_course *course = &analysis->course;
     double share = 1000 * (1 - 1 / stretch);
-    for (size_t i = 0; i < course->track_count; i++) {
-        delay_sample *sample = &course->track[i];
-        sample->delay_ms += share * (sample->at_s - sample->delay_ms / 1000);
-        course->min_ms = fmin(course->min_ms, sample->delay_ms);
-        course->max_ms = fmax(course->max_ms, sample->delay_ms);
-    }
+    analysis->reading.drift.ppm += (stretch - 1) * (1e6 + analysis->reading.drift.ppm);
+    for (size_t i = 0; i < course->track_count; i++)
+        course->track[i].delay_ms +=
+            share * (course->track[i].at_s - course->track[i].delay_ms / 1000);
     for (size_t i = 0; i < course->step_count; i++) {
         delay_step *step = &course->steps[i];
         double gained_ms = share * (step->at_s - step->before_ms / 1000);
@@ -121,51 +223,51 @@ static void undo_stretch(double stretch, delay_location *location, delay_course 
     }
 }
 
-typedef struct {
-    delay_source reference;   /* with its rate set so that it runs at the recording's speed */
-    const delay_speed *speed; /* NULL: its own */
-    delay_location location;
-    thock_notices notices;
-} placement;
-
-static double share_heard(const delay_location *location)
+static void conclude(const analysis_job *job, const delay_estimate *start, delay_analysis *analysis)
 {
-    const delay_estimate *estimate = &location->match.estimate;
-    if (estimate->outcome != DELAY_FOUND)
-        return 0;
-    return (double)thock_span_frames(estimate->heard) / (double)location->frames;
+    const delay_estimate *anchor = &job->place.anchor;
+    delay_reading *reading = &analysis->reading, first = delay_reading_at(start, 0, job->rate);
+    delay_course *course = &analysis->course;
+    *reading = delay_reading_at(anchor, 0, job->rate);
+    reading->delay_ms = first.delay_ms;
+    reading->uncertainty_ms = first.uncertainty_ms;
+    reading->onset_ms = first.onset_ms;
+    /* A drift too slight to show in an excerpt may show over the whole. */
+    bool straight = delay_keeps_to_a_line(course);
+    bool is_long = thock_span_frames(job->shared) > 2 * thock_span_frames(anchor->heard);
+    if (!straight || (is_long && !delay_drifts(reading->drift) && delay_drifts(course->drift)))
+        reading->drift = course->drift;
+    undo_stretch(job->place.stretch, analysis);
+    course->drift = reading->drift;
+    double moved_ms =
+        straight && delay_drifts(course->drift)
+            ? course->drift.ppm * (double)job->shared.end / job->place.stretch / job->rate / 1000
+            : 0;
+    course->min_ms = reading->delay_ms + fmin(0, moved_ms);
+    course->max_ms = reading->delay_ms + fmax(0, moved_ms);
+    for (size_t i = 0; !straight && i < course->track_count; i++) {
+        course->min_ms = fmin(course->min_ms, course->track[i].delay_ms);
+        course->max_ms = fmax(course->max_ms, course->track[i].delay_ms);
+    }
 }
 
-/* At the wrong speed a short stretch may still fit, as if the rest had faded. */
-static bool place(const delay_source *reference, const delay_source *recording, placement *best)
+static void warn(const analysis_job *job, const delay_analysis *analysis, thock_notices *notices)
 {
-    *best = (placement){.reference = *reference};
-    if (!delay_locate(reference, recording, &best->location, &best->notices))
-        return false;
-    placement other = {.reference = *reference};
-    if (share_heard(&best->location) < WHOLE_SHARE &&
-        !delay_guess_speed(reference, recording, &other.speed))
-        return false;
-    if (!other.speed)
-        return true;
-    other.reference.sample_rate /= other.speed->stretch;
-    if (!delay_locate(&other.reference, recording, &other.location, &other.notices))
-        return false;
-    if (share_heard(&other.location) > share_heard(&best->location))
-        *best = other;
-    return true;
-}
-
-static void warn_of_speed(const delay_speed *speed, const delay_reading *reading,
-                          thock_notices *notices)
-{
-    double ppm = 1e6 * (speed->stretch - 1);
-    if (!isnan(reading->drift.ppm))
-        ppm = reading->drift.ppm;
-    THOCK_NOTIFY_WITH(
-        notices, NOTICE_OTHER_SPEED,
-        .number = {fabs(ppm) / 1e4, ppm, fabs(delay_ms_per_minute((delay_drift){ppm, 0}))},
-        .text = {speed->cause});
+    delay_reading reading = analysis->reading;
+    if (job->place.anchor.clipped)
+        THOCK_NOTIFY(notices, NOTICE_RECORDING_CLIPPED);
+    if ((double)thock_span_frames(job->shared) <
+        WHOLE_SHARE * (double)thock_span_frames(job->place.sounding))
+        THOCK_NOTIFY(notices, NOTICE_PARTIAL);
+    delay_warn_of_course(&analysis->course, notices);
+    double ppm = isnan(reading.drift.ppm) ? 1e6 * (job->place.stretch - 1) : reading.drift.ppm;
+    if (job->place.stretch != 1)
+        THOCK_NOTIFY_WITH(
+            notices, NOTICE_OTHER_SPEED,
+            .number = {fabs(ppm) / 1e4, ppm, fabs(delay_ms_per_minute((delay_drift){ppm, 0}))});
+    if (job->place.stretch != 1 || analysis->course.wanders)
+        reading.drift = (delay_drift){NAN, NAN};
+    delay_warn_of(&reading, notices);
 }
 
 thock_status delay_analyze(const delay_source *reference, const delay_source *recording,
@@ -174,34 +276,30 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
     thock_status status = check_sizes(reference, recording, error);
     if (status != THOCK_OK)
         return status;
-    double rate = recording->sample_rate;
-    placement placed;
-    delay_location *location = &placed.location;
-    if (!place(reference, recording, &placed))
+    analysis_job job = {.rate = recording->sample_rate, .course = &analysis->course};
+    const delay_estimate *anchor = &job.place.anchor, *whole = &job.place.whole;
+    if (!delay_locate(reference, recording, &job.place))
         return THOCK_OUT_OF_MEMORY(error);
-    thock_add_notices(notices, &placed.notices);
-    if (location->match.estimate.outcome != DELAY_FOUND)
-        return refuse(&location->match.estimate, rate, error);
-    if (!delay_follow(&placed.reference, recording, location, &analysis->course))
+    if (anchor->outcome != DELAY_FOUND)
+        return refuse(&job.place, notices, error);
+    job.shared = thock_span_overlap(
+        job.place.sounding, thock_span_shifted(recording->span, -llround(anchor->line.lag.frames)));
+    job.matched_end = anchor->heard.end;
+    delay_estimate start;
+    if (!follow(&job) || !find_start(&job, &start, notices))
         return THOCK_OUT_OF_MEMORY(error);
-    warn_of_recording(location, recording, notices);
-    if (placed.speed)
-        undo_stretch(placed.speed->stretch, location, &analysis->course);
-
-    delay_reading *reading = &analysis->reading;
-    *reading = delay_reading_at(&location->match, -location->offset, rate);
-    reading->delay_ms -= ms_from_frames(location->offset, rate);
-    join(location,
-         fmin((double)reference->span.end / reference->sample_rate,
-              (double)recording->span.end / rate - reading->delay_ms / 1000),
-         analysis);
-    delay_warn_of_course(&analysis->course, notices);
-    analysis->constant = delay_is_constant(&analysis->course);
-    delay_reading unexplained = *reading;
-    if (placed.speed || analysis->course.wanders)
-        unexplained.drift = (delay_drift){NAN, NAN};
-    if (placed.speed)
-        warn_of_speed(placed.speed, reading, notices);
-    delay_warn_of(&unexplained, notices);
+    if (start.outcome != DELAY_FOUND)
+        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
+                          "A later part of the reference is in the recording, but its opening was "
+                          "not matched, so its start is not known. A player that catches up does "
+                          "this, and so does a recorder that loses buffers.");
+    bool is_whole = reaches_end(&job, notices);
+    /* A small part alone may be one click that fits another. */
+    if (!whole->agreed && (is_whole ? 5 : 2) * (job.matched_end - anchor->heard.first) <
+                              whole->covered.end - whole->covered.first)
+        return refuse(&job.place, notices, error);
+    conclude(&job, &start, analysis);
+    analysis->constant = is_whole && delay_is_constant(&analysis->course);
+    warn(&job, analysis, notices);
     return THOCK_OK;
 }

@@ -1,26 +1,23 @@
 #include "measure/delay/arrivals.h"
 
-#include "measure/delay/onset.h"
+#include "measure/delay/scan.h"
+#include "measure/dsp/rank.h"
+
+#include <stdlib.h>
 
 static const double OTHER_PATH_SHARE = 0.026; /* -30 dB, and a margin */
-static const double OTHER_PATH_SIGMAS = 8;
-static const double DECAY_SHARE = 0.316; /* of a new path: the most that may come just before it */
-static const double GHOST_MARGIN = 1.4, GHOST_SHARE = 0.4, ECHO_GHOST_GAIN = 3;
-static const double SKIRT_MS = 2; /* how long before its peak a pulse may begin */
 
-thock_span delay_path_lags(delay_path path, double sample_rate)
+void delay_add_path(delay_paths *paths, delay_arrival arrival)
 {
-    int64_t skirt = whole_frames(SKIRT_MS, sample_rate);
-    int64_t end = path.direct + whole_frames(DELAY_PATH_MS, sample_rate);
-    return (thock_span){path.first - skirt,
-                        end > path.strongest + skirt ? end : path.strongest + skirt};
+    paths->count = 1 + THOCK_KEEP_BEST(paths->items + 1, paths->count - 1, DELAY_MAX_ARRIVALS - 1,
+                                       arrival, level_db);
 }
 
 bool delay_reverberates(const delay_response *response, int64_t direct)
 {
     /* Noise, and the ringing of the reference, are as strong before the pulse as after it. */
     const double excess_power = 1.5;
-    int64_t near = whole_frames(SKIRT_MS, response->sample_rate);
+    int64_t near = whole_frames(DELAY_PULSE_MS, response->sample_rate);
     int64_t far = whole_frames(DELAY_PATH_MS, response->sample_rate);
     thock_span before = {direct - far + 1, direct - near + 1};
     thock_span after = {direct + near, direct + far};
@@ -28,99 +25,70 @@ bool delay_reverberates(const delay_response *response, int64_t direct)
            excess_power * thock_signal_energy(thock_signal_view(response->wave, before));
 }
 
-/* Keeps `paths` in order of level. */
-static size_t keep_strongest(delay_path path, delay_path *paths, size_t count, size_t capacity)
+/* A path starts with a peak 10 dB above all that came in a path's length before it, and shows
+ * in the plain correlation too, as an artefact of the division does not. Where the
+ * reference repeats, dividing it out leaves a ghost of the main path, about as high as its
+ * autocorrelation there. */
+void delay_list_paths(const delay_pair *pair, const delay_response *correlation,
+                      const delay_response *response, thock_span lags, delay_onset main,
+                      double direct_lag, delay_paths *paths)
 {
-    size_t place = count;
-    for (; place > 0 && paths[place - 1].level < path.level; place--)
-        if (place < capacity)
-            paths[place] = paths[place - 1];
-    if (place < capacity)
-        paths[place] = path;
-    return min_size(count + 1, capacity);
-}
-
-typedef struct {
-    const delay_pair *pair;
-    const delay_response *whole, *rest, *causal;
-    delay_path main;
-    thock_span taken; /* by the main path */
-    double least_level;
-} path_hunt;
-
-/* Whether the peak at `lag` rises well above all that came in a path's length before it. */
-static bool starts_a_path(const path_hunt *hunt, int64_t lag)
-{
-    double level = delay_level_at(hunt->rest, lag), rate = hunt->rest->sample_rate;
-    if (level < hunt->least_level || (lag >= hunt->taken.first && lag < hunt->taken.end))
-        return false;
-    thock_span before = {lag - whole_frames(DELAY_PATH_MS, rate),
-                         lag - whole_frames(SKIRT_MS, rate)};
-    return DECAY_SHARE * level > delay_level_in(hunt->rest, before) &&
-           DECAY_SHARE * level >
-               delay_level_in(hunt->whole, thock_span_overlap(before, hunt->taken));
-}
-
-static bool shows_ahead(const path_hunt *hunt, delay_path path)
-{
-    const delay_response *causal = hunt->causal;
-    int64_t skirt = whole_frames(SKIRT_MS, causal->sample_rate);
-    double level = delay_level_in(causal, thock_span_around(path.strongest, skirt));
-    return DECAY_SHARE * level > delay_level_in(causal, (thock_span){path.strongest - 10 * skirt,
-                                                                     path.strongest - skirt});
-}
-
-/* Where the reference repeats itself, subtraction leaves a ghost of the main path, and one of the
- * echoes that came too late to be subtracted. Ahead of the path, the causal response has none. */
-static bool is_ghost(const path_hunt *hunt, delay_path path)
-{
-    int64_t length = whole_frames(DELAY_PATH_MS, hunt->rest->sample_rate);
-    int64_t distance = path.strongest - hunt->main.strongest;
-    if (distance < 0 && path.strongest > hunt->causal->wave.first && !shows_ahead(hunt, path))
-        return true;
-    if (distance < 0 && distance > -length)
-        return false;
-    thock_span distances = {distance - 3 * length, distance + length};
-    if (distance > 0 && distances.first < length / 2)
-        distances.first = length / 2;
-    if (distance < 0 && distances.end > distance / 2)
-        distances.end = distance / 2;
-    double late_echo =
-        delay_level_in(hunt->rest, (thock_span){hunt->taken.end, hunt->taken.end + length});
-    double source = fmin(GHOST_MARGIN * hunt->main.level,
-                         GHOST_SHARE * hunt->main.level + ECHO_GHOST_GAIN * late_echo);
-    return path.level < delay_self_likeness(hunt->pair, distances) * source;
-}
-
-size_t delay_find_other_paths(const delay_pair *pair, const delay_response *whole,
-                              const delay_response *rest, const delay_response *causal,
-                              thock_span lags, delay_path main, delay_path *paths, size_t capacity)
-{
-    path_hunt hunt = {pair,
-                      whole,
-                      rest,
-                      causal,
-                      main,
-                      delay_path_lags(main, rest->sample_rate),
-                      fmax(OTHER_PATH_SHARE * main.level,
-                           OTHER_PATH_SIGMAS * delay_noise_before(rest, main.direct))};
-    int64_t step = whole_frames(SKIRT_MS, rest->sample_rate);
-    size_t count = 0;
-    for (int64_t first = lags.first, end; first < lags.end; first = end) {
-        end = first + step;
-        int64_t head = delay_strongest_in(rest, (thock_span){first, end});
-        if (!starts_a_path(&hunt, head))
+    int64_t pulse = whole_frames(DELAY_PULSE_MS, pair->sample_rate);
+    int64_t length = whole_frames(DELAY_PATH_MS, pair->sample_rate);
+    thock_span own = {main.earliest - pulse, main.direct + length};
+    double top = delay_level_in(response, own);
+    double least = fmax(OTHER_PATH_SHARE * top, DELAY_CLEAR_SIGMAS * main.noise);
+    *paths = (delay_paths){.count = 1};
+    for (int64_t first = lags.first, end; main.clear && first < lags.end; first = end) {
+        end = first + pulse;
+        int64_t head = delay_strongest_in(response, (thock_span){first, end});
+        double level = delay_level_at(response, head);
+        if (level < least || (head >= own.first && head < own.end) ||
+            DELAY_LOUD_SHARE * level <=
+                delay_level_in(response, (thock_span){head - length, head - pulse}))
             continue;
-        end = head + whole_frames(DELAY_PATH_MS, rest->sample_rate);
-        if (head < hunt.taken.first && end > hunt.taken.first)
-            end = hunt.taken.first;
-        delay_path path = {.strongest = delay_strongest_in(rest, (thock_span){head, end})};
-        path.level = delay_level_at(rest, path.strongest);
-        if (is_ghost(&hunt, path))
+        end = head < own.first && head + length > own.first ? own.first : head + length;
+        level = delay_level_in(response, (thock_span){head, end});
+        if (2 * delay_level_in(correlation, (thock_span){head - pulse, end}) <
+            level / top * delay_level_in(correlation, own))
             continue;
-        delay_onset onset = delay_find_onset(rest, path.strongest, 0, DELAY_NO_EDGE);
-        path.direct = onset.direct > head && onset.direct <= path.strongest ? onset.direct : head;
-        count = keep_strongest(path, paths, count, capacity);
+        int64_t distance = llabs(head - main.direct);
+        thock_span distances = {distance > 4 * length ? distance - 3 * length : length / 2,
+                                distance + 3 * length};
+        double repeats = delay_autocorrelation(pair->reference, distances);
+        if (repeats > DELAY_REPEATS / 3 && level < 1.5 * top * repeats)
+            continue;
+        head = delay_climb(response,
+                           thock_signal_first_reaching(response->envelope, (thock_span){head, end},
+                                                       DELAY_LOUD_SHARE * level));
+        /* The recording may have room for less of this path than of the main one. */
+        double covered =
+            fmin(1, delay_covered_energy(pair, head) / delay_covered_energy(pair, main.direct));
+        delay_add_path(
+            paths, (delay_arrival){.after_frames = delay_envelope_peak(response, head) - direct_lag,
+                                   .level_db = db_from_gain(level / top / covered)});
     }
-    return count;
+}
+
+void delay_plot_paths(const delay_response *response, double direct_lag, delay_paths *paths)
+{
+    double earliest = 0, latest = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        earliest = fmin(earliest, paths->items[i].after_frames);
+        latest = fmax(latest, paths->items[i].after_frames);
+    }
+    int64_t length = whole_frames(DELAY_PATH_MS, response->sample_rate);
+    thock_span shown = thock_span_widened(
+        (thock_span){llround(direct_lag + earliest), llround(direct_lag + latest) + length},
+        length / 4);
+    double peak = thock_signal_peak_in(response->wave, shown);
+    int64_t step = (int64_t)(thock_span_frames(shown) / DELAY_PLOT_POINTS) + 1;
+    delay_plot *plot = &paths->plot;
+    *plot = (delay_plot){(double)shown.first + (double)(step - 1) / 2 - direct_lag, (double)step,
+                         .count = 0};
+    for (int64_t first = shown.first; peak > 0 && first < shown.end; first += step) {
+        thock_signal part = thock_signal_view(response->wave, (thock_span){first, first + step});
+        plot->values[plot->count++] =
+            (float)(thock_signal_at(part, thock_signal_peak_frame(part)) / peak);
+    }
 }

@@ -2,25 +2,41 @@
 #ifndef MEASURE_DELAY_ARRIVALS_H
 #define MEASURE_DELAY_ARRIVALS_H
 
-#include "measure/delay/response.h"
+#include "measure/delay/onset.h"
+
+enum { DELAY_MAX_ARRIVALS = 16, DELAY_PLOT_POINTS = 1000 };
 
 typedef struct {
-    int64_t first;             /* the earliest candidate for its direct sound */
-    int64_t direct, strongest; /* lags of peaks of the envelope */
-    double level;              /* of the strongest */
-} delay_path;
+    double after_frames; /* the strongest path's direct sound; negative if before */
+    double level_db;     /* against the strongest path */
+    size_t channel;      /* from 0 */
+} delay_arrival;
 
-/* The lags that are a path's own. */
-thock_span delay_path_lags(delay_path path, double sample_rate);
+/* The impulse response around the arrivals: the largest value in each step, with a peak of 1. */
+typedef struct {
+    double after_frames, step_frames;
+    float values[DELAY_PLOT_POINTS];
+    size_t count;
+} delay_plot;
+
+typedef struct {
+    delay_arrival items[DELAY_MAX_ARRIVALS]; /* the main path, then the others by level */
+    size_t count;
+    delay_plot plot;
+} delay_paths;
+
+void delay_add_path(delay_paths *paths, delay_arrival arrival);
 
 /* Whether echoes follow the direct sound at that lag. */
 bool delay_reverberates(const delay_response *response, int64_t direct);
 
-/* Finds the paths at `lags` of `rest`, which is `whole` with `main` subtracted, down to 30 dB
- * below it. `causal` is the same response from deconvolve.h. Writes the strongest `capacity` of
- * them, and returns their number. */
-size_t delay_find_other_paths(const delay_pair *pair, const delay_response *whole,
-                              const delay_response *rest, const delay_response *causal,
-                              thock_span lags, delay_path main, delay_path *paths, size_t capacity);
+/* Lists the path of `main`, whose direct sound is put at `direct_lag`, and the others down to
+ * 30 dB below it. `response` is from deconvolve.h, and `pair` is whitened. */
+void delay_list_paths(const delay_pair *pair, const delay_response *correlation,
+                      const delay_response *response, thock_span lags, delay_onset main,
+                      double direct_lag, delay_paths *paths);
+
+/* Fills paths->plot from a correlation. */
+void delay_plot_paths(const delay_response *response, double direct_lag, delay_paths *paths);
 
 #endif

@@ -6,13 +6,12 @@
 
 #include <stdlib.h>
 
-static const double BEFORE_MS = 400, AFTER_MS = 150; /* of the response, around its peak */
-static const double REVERBERATION_MS = 400;          /* of the recording, after the sound */
+static const double BEFORE_MS = 400; /* of the response ahead of its peak: an arena's length */
 /* A path's early sound is brief and its noise is not, so the division can go deeper than the
  * noise by about the ratio of their lengths. */
 static const double DEPTH = 0.03;
 static const double LEAST_GAIN = 1e-3; /* of the highest: deeper stop bands only slow the pulse */
-static const double GATE_MS = 2.7, NOISE_ENDS_MS = 60;
+static const double GATE_MS = 2.7;
 static const double CHANCE_EXCESS = 1.7, LEAST_CLEARNESS = 0.05;
 /* Shares of the sample rate. A gentle end keeps a delay between two frames from ringing. */
 static const double FADE_FROM = 0.3, FADE_TO = 0.45;
@@ -76,7 +75,7 @@ static bool fade_noisy_bands(thock_spectrum *gains, thock_spectrum *response, th
     size_t count =
         min_size(thock_fft_size((size_t)frames_from_ms(GATE_MS, sample_rate)) / 2, MAX_GATE_BANDS);
     int64_t reach = SOUND_GATES_EACH_SIDE * (int64_t)count;
-    thock_span ahead = {lags.first, lag - whole_frames(NOISE_ENDS_MS, sample_rate)};
+    thock_span ahead = {lags.first, lag - whole_frames(DELAY_PATH_MS, sample_rate)};
     if (edge > ahead.first && edge + 2 * reach < lag)
         ahead.first = edge + (int64_t)count;
     if (ahead.end < ahead.first + reach)
@@ -142,16 +141,18 @@ static delay_response response_from(const thock_spectrum *spectrum, thock_span l
     return (delay_response){wave, thock_envelope(wave), sample_rate, 0};
 }
 
-bool delay_deconvolve(const delay_pair *pair, int64_t lag, delay_deconvolution *result)
+bool delay_deconvolve(const delay_pair *pair, int64_t lag, thock_span lags,
+                      delay_deconvolution *result)
 {
     *result = (delay_deconvolution){0};
     double rate = pair->sample_rate;
-    delay_pair near = {delay_covered_reference(pair, lag), {0}, rate};
-    thock_span span = thock_span_shifted(thock_signal_span(near.reference), lag);
-    span.first -= whole_frames(BEFORE_MS, rate);
-    span.end += whole_frames(REVERBERATION_MS, rate);
+    int64_t length = whole_frames(DELAY_PATH_MS, rate);
+    delay_pair near = {delay_covered_reference(pair, lag), pair->recording, rate};
+    thock_span around = {first_shown_lag(&near, lag), lag + 3 * length};
+    lags = (thock_span){lags.first - length < around.first ? lags.first - length : around.first,
+                        lags.end + 3 * length};
+    thock_span span = delay_arrival_span(near.reference, lags, rate);
     near.recording = thock_signal_view(pair->recording, span);
-    thock_span lags = {first_shown_lag(&near, lag), lag + whole_frames(AFTER_MS, rate)};
 
     thock_spectrum gains = thock_spectrum_of(near.reference, thock_span_frames(span));
     thock_spectrum response = gains;
@@ -160,20 +161,21 @@ bool delay_deconvolve(const delay_pair *pair, int64_t lag, delay_deconvolution *
     if (response.bins)
         thock_fft_forward(gains.fft, near.recording.samples, near.recording.count, response.bins);
     if (response.bins && divide(&gains, &response, near.reference.count, rate) &&
-        fade_noisy_bands(&gains, &response, lags, lag, near.recording.first - near.reference.first,
-                         rate) &&
+        fade_noisy_bands(&gains, &response, around, lag,
+                         near.recording.first - near.reference.first, rate) &&
         turn_to_minimum_phase(&gains, &response)) {
-        result->path = response_from(&response, lags, rate);
-        result->pulse =
-            response_from(&gains, thock_span_around(0, whole_frames(DELAY_PATH_MS, rate)), rate);
+        result->wide = response_from(&response, lags, rate);
+        result->pulse = response_from(&gains, thock_span_around(0, length), rate);
+        result->path = (delay_response){thock_signal_view(result->wide.wave, around),
+                                        thock_signal_view(result->wide.envelope, around), rate, 0};
     }
     free(response.bins);
     thock_spectrum_free(&gains);
-    return result->path.envelope.samples && result->pulse.envelope.samples;
+    return result->wide.envelope.samples && result->pulse.envelope.samples;
 }
 
 void delay_deconvolution_free(delay_deconvolution *result)
 {
-    delay_response_free(&result->path);
+    delay_response_free(&result->wide);
     delay_response_free(&result->pulse);
 }

@@ -10,13 +10,15 @@
 #include "measure/delay/response.h"
 
 typedef struct {
-    delay_response path;  /* it starts no earlier than the recording can show */
+    delay_response wide;  /* at all the lags that were asked for */
+    delay_response path;  /* a view of it around the peak, from where the recording can show that */
     delay_response pulse; /* how a lone arrival at lag 0 looks in it */
 } delay_deconvolution;
 
 /* The response around `lag`, where the pair's correlation is strongest. False when memory runs
  * out. Free it in either case. */
-bool delay_deconvolve(const delay_pair *pair, int64_t lag, delay_deconvolution *result);
+bool delay_deconvolve(const delay_pair *pair, int64_t lag, thock_span lags,
+                      delay_deconvolution *result);
 void delay_deconvolution_free(delay_deconvolution *result);
 
 #endif

@@ -1,25 +1,18 @@
-#include "measure/delay/drift.h"
+/* The straight line that a delay follows through the slices. */
+#include "measure/delay/slices.h"
 
+#include "measure/delay/scan.h"
 #include "measure/figure/course.h"
 
-static const double GUESS_ERROR_MS = 1.5;
-static const double MIN_PULSE_SIGMAS = 6;
-static const double EVIDENT_GAIN = 1.4;
-static const double MAX_STEP_FRAMES = 0.3;
-static const double SETTLED_FRAMES = 1e-4;
+static const double EVIDENT_GAIN = 1.4;    /* of the pulse, when the drift is taken out */
+static const double MAX_STEP_FRAMES = 0.3; /* keeps Newton's method on one cycle */
 /* Slices that spread over less than this cannot show even the largest drift. */
 static const double MIN_SPREAD_FRAMES = 16;
-enum { MAX_NEWTON_STEPS = 12 };
+enum { NEWTON_STEPS = 10 };
 
-/* The summed pulse's derivatives by the line's height and slope. */
-typedef struct {
-    double pivot;                  /* where the two do not interact */
-    double pull, turn;             /* first derivatives */
-    double stiffness, inertia;     /* second derivatives, negated */
-    double pull_noise, turn_noise; /* the first derivatives' squares, summed over the slices */
-} line_forces;
-
-static line_forces forces_on(const delay_slices *slices, thock_lag lag)
+/* One Newton step for lag(t) = frames + drift * (t - pivot), which maximises the slices' summed
+ * correlation. The pivot is chosen so that the two terms are independent. */
+static delay_line newton_step(const delay_slices *slices, thock_lag lag)
 {
     thock_point points[DELAY_MAX_SLICES];
     double height = 0, curvature = 0, moment = 0;
@@ -30,56 +23,37 @@ static line_forces forces_on(const delay_slices *slices, thock_lag lag)
         curvature += points[i].curvature;
         moment += points[i].curvature * (slice->centre - slices->centre);
     }
-    line_forces forces = {.pivot = slices->centre + (curvature != 0 ? moment / curvature : 0)};
-    double sign = height < 0 ? -1 : 1;
+    if (!(height * curvature < 0))
+        return (delay_line){lag, INFINITY, INFINITY};
+    double pivot = slices->centre + moment / curvature;
+    double rise = 0, turn = 0, rise_variance = 0, turn_variance = 0, spread_squared = 0;
     for (size_t i = 0; i < slices->count; i++) {
-        double arm = slices->items[i].centre - forces.pivot;
-        double pull = sign * points[i].slope, stiffness = -sign * points[i].curvature;
-        forces.pull += pull;
-        forces.turn += pull * arm;
-        forces.stiffness += stiffness;
-        forces.inertia += stiffness * arm * arm;
-        forces.pull_noise += pull * pull;
-        forces.turn_noise += pull * pull * arm * arm;
+        double arm = slices->items[i].centre - pivot, part = -points[i].slope / curvature;
+        rise += part;
+        turn += part * arm;
+        rise_variance += part * part;
+        turn_variance += pow(part * arm, 2);
+        spread_squared += points[i].curvature / curvature * arm * arm;
     }
-    return forces;
-}
-
-delay_line delay_align_slices(const delay_slices *slices, thock_lag start)
-{
-    delay_line line = {start, INFINITY, INFINITY};
-    for (int i = 0; i < MAX_NEWTON_STEPS; i++) {
-        line_forces forces = forces_on(slices, line.lag);
-        if (!(forces.stiffness > 0))
-            return (delay_line){start, INFINITY, INFINITY};
-        double spread = sqrt(fmax(0, forces.inertia / forces.stiffness));
-        bool can_turn = spread > MIN_SPREAD_FRAMES;
-        double rise = clamp(forces.pull / forces.stiffness, -MAX_STEP_FRAMES, MAX_STEP_FRAMES);
-        double tilt = can_turn ? clamp(forces.turn / forces.inertia, -MAX_STEP_FRAMES / spread,
-                                       MAX_STEP_FRAMES / spread)
-                               : 0;
-        line = (delay_line){
-            .lag = {thock_lag_at(line.lag, forces.pivot) + rise,
-                    clamp(line.lag.drift + tilt, -2 * DELAY_MAX_DRIFT, 2 * DELAY_MAX_DRIFT),
-                    forces.pivot},
-            .sd_frames = sqrt(forces.pull_noise) / forces.stiffness,
-            .drift_sd = can_turn ? sqrt(forces.turn_noise) / forces.inertia : DELAY_MAX_DRIFT,
-        };
-        if (fabs(rise) + fabs(tilt) * spread < SETTLED_FRAMES)
-            break;
+    double spread = sqrt(fmax(0, spread_squared));
+    delay_line line = {{thock_lag_at(lag, pivot) + clamp(rise, -MAX_STEP_FRAMES, MAX_STEP_FRAMES),
+                        lag.drift, pivot},
+                       sqrt(rise_variance),
+                       DELAY_MAX_DRIFT};
+    if (spread > MIN_SPREAD_FRAMES) {
+        double tilt = clamp(turn / spread, -MAX_STEP_FRAMES, MAX_STEP_FRAMES) / spread;
+        line.lag.drift = clamp(lag.drift + tilt, -2 * DELAY_MAX_DRIFT, 2 * DELAY_MAX_DRIFT);
+        line.drift_sd = sqrt(turn_variance) / spread_squared;
     }
     return line;
 }
 
-/* Overwrites `sum` with the slices' responses, each moved back by its share of the drift. */
-static void add_along(const delay_slices *slices, double drift, thock_signal sum)
+delay_line delay_align_slices(const delay_slices *slices, thock_lag start)
 {
-    thock_signal_fill(sum, (thock_signal){0});
-    for (size_t i = 0; i < slices->count; i++) {
-        const delay_slice *slice = &slices->items[i];
-        int64_t shift = llround(drift * (slice->centre - slices->centre));
-        thock_signal_add(sum, thock_signal_shifted(slice->response, -shift), 1);
-    }
+    delay_line line = {start, 0, 0};
+    for (int i = 0; i < NEWTON_STEPS && isfinite(line.sd_frames); i++)
+        line = newton_step(slices, line.lag);
+    return isfinite(line.sd_frames) ? line : (delay_line){start, INFINITY, INFINITY};
 }
 
 typedef struct {
@@ -87,16 +61,22 @@ typedef struct {
     double peak, rms;
 } drift_trial;
 
+/* Overwrites `sum` with the slices' responses, each moved back by its share of the drift. */
 static drift_trial try_drift(const delay_slices *slices, double drift, thock_signal sum)
 {
-    add_along(slices, drift, sum);
+    thock_signal_fill(sum, (thock_signal){0});
+    for (size_t i = 0; i < slices->count; i++) {
+        const delay_slice *slice = &slices->items[i];
+        int64_t shift = llround(drift * (slice->centre - slices->centre));
+        thock_signal_add(sum, thock_signal_shifted(slice->response, -shift), 1);
+    }
     int64_t frame = thock_signal_peak_frame(sum);
     return (drift_trial){{(double)frame, drift, slices->centre},
                          fabsf(thock_signal_at(sum, frame)),
                          sqrt(thock_signal_energy(sum) / (double)sum.count)};
 }
 
-static void try_drifts(const delay_slices *slices, thock_signal sum, delay_drift_search *found)
+static delay_drift_finding try_drifts(const delay_slices *slices, thock_signal sum, thock_lag *lag)
 {
     double arm_frames = fmax(slices->centre - slices->items[0].centre,
                              slices->items[slices->count - 1].centre - slices->centre);
@@ -115,30 +95,28 @@ static void try_drifts(const delay_slices *slices, thock_signal sum, delay_drift
     bool evident = best.peak > EVIDENT_GAIN * still.peak;
     if (!evident)
         best = still;
-    if (best.peak < MIN_PULSE_SIGMAS * noise &&
+    if (best.peak < DELAY_CLEAR_SIGMAS * noise &&
         delay_find_presence(slices, best.lag).agreement < DELAY_MIN_AGREEMENT)
-        return;
+        return DELAY_NO_PULSE;
     delay_line line = delay_align_slices(slices, best.lag);
     bool real = fabs(line.lag.drift) > DELAY_COVERAGE_SIGMAS * line.drift_sd;
-    *found = (delay_drift_search){line.lag, evident ? DELAY_DRIFT_EVIDENT
-                                            : real  ? DELAY_DRIFT_SLIGHT
-                                                    : DELAY_DRIFT_DOUBTFUL};
+    *lag = line.lag;
+    return evident ? DELAY_DRIFT_EVIDENT : real ? DELAY_DRIFT_SLIGHT : DELAY_DRIFT_DOUBTFUL;
 }
 
-bool delay_search_drift(const delay_pair *pair, thock_lag guess, delay_drift_search *found)
+bool delay_search_drift(const delay_pair *pair, thock_lag *lag, delay_drift_finding *finding)
 {
-    thock_signal covered = delay_covered_reference(pair, llround(guess.frames));
+    thock_signal covered = delay_covered_reference(pair, llround(lag->frames));
     double middle = (double)covered.first + (double)covered.count / 2;
-    int64_t lag = llround(thock_lag_at(guess, middle));
+    int64_t guess = llround(thock_lag_at(*lag, middle));
     int64_t smear = llround(DELAY_MAX_DRIFT * (double)covered.count / 2);
-    int64_t reach = whole_frames(GUESS_ERROR_MS, pair->sample_rate) + smear;
-    *found = (delay_drift_search){{(double)lag, 0, middle}, DELAY_NO_PULSE};
+    int64_t reach = whole_frames(DELAY_PULSE_MS, pair->sample_rate) + smear;
+    *lag = (thock_lag){(double)guess, 0, middle};
 
     delay_slices slices;
-    thock_signal sum = thock_signal_new(thock_span_around(lag, reach));
-    bool ok = delay_cut_slices(pair, lag, reach + smear, &slices) && sum.samples;
-    if (ok && slices.count)
-        try_drifts(&slices, sum, found);
+    thock_signal sum = thock_signal_new(thock_span_around(guess, reach));
+    bool ok = delay_cut_slices(pair, guess, reach + smear, &slices) && sum.samples;
+    *finding = ok && slices.count ? try_drifts(&slices, sum, lag) : DELAY_NO_PULSE;
     delay_slices_free(&slices);
     thock_signal_free(&sum);
     return ok;

@@ -1,6 +1,5 @@
 #include "measure/delay/files.h"
 
-#include "measure/delay/channels.h"
 #include "measure/delay/probe.h"
 #include "measure/source/sound_file.h"
 

@@ -1,22 +1,29 @@
-/* Places a reference of any length in a recording. Only an excerpt of a long one is correlated, so
- * the care here is that the excerpt is not mistaken for another passage like it. */
+/* Places a reference of any length in a recording, by one excerpt of it: the anchor. */
 #ifndef MEASURE_DELAY_LOCATE_H
 #define MEASURE_DELAY_LOCATE_H
 
-#include "measure/delay/excerpt.h"
+#include "measure/delay/search.h"
 
-/* Its frames are at the recording's rate. */
+/* Its frames are at the recording's rate, and those of the reference count from its start. */
 typedef struct {
-    delay_match match;        /* of the excerpt, whose first frame is 0 */
-    double offset;            /* of the excerpt in the reference */
-    size_t frames;            /* of the excerpt */
-    size_t reference_channel; /* that fits best, or DELAY_MIX */
-    delay_part_samples parts;
+    delay_source reference, recording; /* once it is placed, the channels that fit best */
+    double stretch;                    /* the copy's length over the reference's */
+    delay_kind kind;                   /* of the excerpt */
+    thock_span sounding;               /* the reference from its first sound */
+    thock_span excerpt;
+    delay_estimate whole;  /* of the excerpt */
+    delay_estimate anchor; /* of as much of it as comes at one delay, with all channels' paths */
 } delay_location;
 
-/* Lists the arrivals on all channels. Both sources start at frame 0.
- * Warns as delay_find_excerpt does. False when memory runs out. */
+/* Each returns false when memory runs out. */
 bool delay_locate(const delay_source *reference, const delay_source *recording,
-                  delay_location *location, thock_notices *notices);
+                  delay_location *location);
+
+/* Seeks `span` of the reference, or the first of it that comes at one delay. */
+bool delay_find_opening(const delay_location *location, thock_span span, thock_span lags,
+                        delay_estimate *estimate);
+
+/* A new signal: `span` of the reference. */
+thock_signal delay_read_reference(const delay_location *location, thock_span span);
 
 #endif

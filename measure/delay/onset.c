@@ -1,8 +1,9 @@
 #include "measure/delay/onset.h"
 
+#include "measure/dsp/rank.h"
+
 /* Levels, as shares of a path's strongest peak. */
 static const double SURE_SHARE = 0.5;          /* -6 dB: the direct sound has come by then */
-static const double LOUD_SHARE = 0.316;        /* -10 dB: echoes that chain back to their source */
 static const double USUAL_DIRECT_SHARE = 0.25; /* -12 dB: a direct sound is seldom weaker */
 static const double DIRECT_SHARE = 0.1;        /* -20 dB: the weakest direct sound */
 static const double COPY_SHARE = 0.35;         /* of a lone copy that a changing gain makes */
@@ -10,24 +11,13 @@ static const double COPY_SHARE = 0.35;         /* of a lone copy that a changing
 static const double PEAK_SIGMAS = 5.5; /* noise reaches this once in a thousand paths */
 static const double LUCK_SIGMAS = 2;   /* how far noise may have pulled an arrival down */
 static const double BACKGROUND_MARGIN = 1.3, REVERBERATION_MARGIN = 1.5, SURE_MARGIN = 4;
-static const double NOISE_MS = 150;
 static const double HALL_MS = 150; /* the most by which the loudest echo comes late */
-static const double RISE_MS = 1;   /* that a loudspeaker may take */
-
-/* The first of `lags` at which the envelope reaches `level`; their end if none does. */
-static int64_t first_at(const delay_response *response, thock_span lags, double level)
-{
-    int64_t lag = lags.first;
-    while (lag < lags.end && delay_level_at(response, lag) < level)
-        lag++;
-    return lag;
-}
 
 static double noise_ahead_of(const delay_response *response, int64_t lag)
 {
-    thock_span ahead = {lag - whole_frames(NOISE_MS, response->sample_rate), lag};
-    return delay_noise_in(response,
-                          thock_span_overlap(ahead, thock_signal_span(response->envelope)));
+    thock_span ahead = {lag - whole_frames(HALL_MS, response->sample_rate), lag};
+    return thock_noise_floor(response->envelope,
+                             thock_span_overlap(ahead, thock_signal_span(response->envelope)), 0.5);
 }
 
 /* In a hall the loudest echo can come later than a path's length, after other loud ones. */
@@ -36,7 +26,8 @@ static int64_t first_loud_lag(const delay_response *response, int64_t strongest,
     int64_t length = whole_frames(DELAY_PATH_MS, response->sample_rate), start = strongest;
     for (int64_t from = start + 1; start < from;) {
         from = start;
-        start = first_at(response, (thock_span){from - length, from}, loud);
+        start = thock_signal_first_reaching(response->envelope, (thock_span){from - length, from},
+                                            loud);
     }
     return start;
 }
@@ -46,7 +37,7 @@ static int64_t first_loud_lag(const delay_response *response, int64_t strongest,
 static int64_t first_sure_lag(const delay_response *response, int64_t lag, double before,
                               double least_level, double sure_level)
 {
-    int64_t rise = whole_frames(RISE_MS, response->sample_rate);
+    int64_t rise = whole_frames(DELAY_PULSE_MS / 2, response->sample_rate);
     for (;; lag++) {
         before = fmax(before, delay_level_at(response, lag - rise));
         double needed = fmin(sure_level, fmax(least_level, SURE_MARGIN * before));
@@ -63,18 +54,19 @@ static int64_t start_of_reverberation(const delay_response *response, int64_t ed
 {
     int64_t first = response->envelope.first > edge ? response->envelope.first : edge;
     thock_span far = {first, first + whole_frames(DELAY_PATH_MS, response->sample_rate)};
-    double far_noise = delay_noise_in(response, far);
+    double far_noise = thock_noise_floor(response->envelope, far, 0.5);
     if (noise < REVERBERATION_MARGIN * far_noise)
         return earliest;
-    return first_at(response, (thock_span){first < earliest ? first : earliest, earliest},
-                    fmax(DIRECT_SHARE * top, PEAK_SIGMAS * far_noise));
+    return thock_signal_first_reaching(response->envelope,
+                                       (thock_span){first < earliest ? first : earliest, earliest},
+                                       fmax(DIRECT_SHARE * top, PEAK_SIGMAS * far_noise));
 }
 
-delay_onset delay_find_onset(const delay_response *response, int64_t lag, double likeness,
+delay_onset delay_find_onset(const delay_response *response, int64_t lag, double periodicity,
                              int64_t edge)
 {
     int64_t length = whole_frames(DELAY_PATH_MS, response->sample_rate);
-    int64_t rise = whole_frames(RISE_MS, response->sample_rate);
+    int64_t rise = whole_frames(DELAY_PULSE_MS / 2, response->sample_rate);
     int64_t hall = whole_frames(HALL_MS, response->sample_rate);
     int64_t strongest = delay_strongest_in(response, thock_span_around(lag, length));
     double top = delay_level_at(response, strongest), noise = noise_ahead_of(response, strongest);
@@ -82,7 +74,7 @@ delay_onset delay_find_onset(const delay_response *response, int64_t lag, double
         return (delay_onset){false, lag, lag, lag - hall, noise, 0};
 
     int64_t start =
-        first_loud_lag(response, strongest, fmax(LOUD_SHARE * top, PEAK_SIGMAS * noise));
+        first_loud_lag(response, strongest, fmax(DELAY_LOUD_SHARE * top, PEAK_SIGMAS * noise));
     noise = fmin(noise, noise_ahead_of(response, start));
     thock_span open = {start - length, strongest};
     /* What a codec or an automatic gain adds is no steady noise, and is known by its peaks. */
@@ -94,12 +86,14 @@ delay_onset delay_find_onset(const delay_response *response, int64_t lag, double
     int64_t from = past_edge > open.first && past_edge < strongest ? past_edge : open.first;
     int64_t sure = first_sure_lag(response, from,
                                   delay_level_in(response, (thock_span){open.first - length, from}),
-                                  fmax(least, COPY_SHARE * likeness * top),
-                                  fmax(clamp(likeness, SURE_SHARE, 1) * top, shows));
+                                  fmax(least, COPY_SHARE * periodicity * top),
+                                  fmax(clamp(periodicity, SURE_SHARE, 1) * top, shows));
     thock_span rising = {sure, sure + rise};
-    sure = first_at(response, rising, SURE_SHARE * delay_level_in(response, rising));
+    sure = thock_signal_first_reaching(response->envelope, rising,
+                                       SURE_SHARE * delay_level_in(response, rising));
     double hides = fmin(least, USUAL_DIRECT_SHARE * top - LUCK_SIGMAS * noise);
-    int64_t hidden = delay_climb(response, first_at(response, open, hides));
+    int64_t hidden =
+        delay_climb(response, thock_signal_first_reaching(response->envelope, open, hides));
     if (SURE_SHARE * top < shows)
         hidden = start - hall;
     return (delay_onset){
@@ -107,9 +101,11 @@ delay_onset delay_find_onset(const delay_response *response, int64_t lag, double
         .direct = delay_climb(response, sure),
         .earliest = delay_climb(
             response,
-            start_of_reverberation(response, edge, first_at(response, open, least), top, noise)),
+            start_of_reverberation(response, edge,
+                                   thock_signal_first_reaching(response->envelope, open, least),
+                                   top, noise)),
         .hidden = hidden,
         .noise = noise,
-        .clarity = top / noise,
+        .peak_to_noise = top / noise,
     };
 }

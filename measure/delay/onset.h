@@ -15,18 +15,18 @@ typedef struct {
     int64_t earliest; /* the first candidate that shows above the noise */
     int64_t hidden;   /* the first that the noise leaves room for, if the path has loud echoes */
     double noise;     /* the wave's RMS ahead of them */
-    double clarity;   /* the strongest peak over that */
+    double peak_to_noise;
 } delay_onset;
 
 #define DELAY_NO_EDGE INT32_MIN
 
 /* Of the path that has a peak near `lag`. Ringing ahead of a pulse counts as a candidate, so the
- * answer is finest on a response from deconvolve.h. `likeness`, from 0 to 1, is how nearly the
+ * answer is finest on a response from deconvolve.h. `periodicity`, from 0 to 1, is how nearly the
  * reference repeats within a path's length: a gain that changes copies such a sound ahead of
  * itself, so that an early peak needs more to be sure. One at `edge`, the lag at which the
  * recording starts, is only a candidate, since its noise starts there too; DELAY_NO_EDGE if that is
  * of no concern. */
-delay_onset delay_find_onset(const delay_response *response, int64_t lag, double likeness,
+delay_onset delay_find_onset(const delay_response *response, int64_t lag, double periodicity,
                              int64_t edge);
 
 #endif

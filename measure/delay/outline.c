@@ -1,24 +1,18 @@
 #include "measure/delay/outline.h"
 
-#include "measure/delay/plot.h"
-#include "measure/delay/response.h"
 #include "measure/delay/weighting.h"
 #include "measure/dsp/correlate.h"
 
-static const double MIN_FIT = 0.6;
+static const double MIN_FIT = 0.6;            /* real calls give 0.7 and more */
 static const double MIN_SHARE_IN_BAND = 0.25; /* of the recording's energy */
-static const double SECOND_PATH_SHARE = 0.3;
 static const double LEAST_MISFIT = 0.003;
 static const double MAX_DOUBT_SHARE = 0.2; /* of the reference's length */
-static const double RIVAL_SHARE = 0.95;
-static const double START_SHARE = 0.03; /* of the tone's peak */
-enum { START_LEVELS = 5 };              /* each twice the last, up to half the peak */
+static const double START_SHARE = 0.03;    /* of the tone's peak: the least that is looked for */
 
 /* One copy of the tone in the recording, with a level and a phase of its own. */
 typedef struct {
     int64_t lag;
     double in_phase, quadrature;
-    thock_span plausible; /* the lags that fit nearly as well */
 } tone_copy;
 
 typedef struct {
@@ -44,10 +38,8 @@ static void add_copy(tone_fit *fit, tone_copy copy, double sign)
 static tone_copy copy_at(const tone_fit *fit, int64_t lag)
 {
     thock_signal heard = thock_signal_shifted(fit->pair.recording, -lag);
-    return (tone_copy){lag,
-                       thock_signal_dot(fit->pair.reference, heard) / fit->energy,
-                       thock_signal_dot(fit->turned, heard) / fit->energy,
-                       {lag, lag + 1}};
+    return (tone_copy){lag, thock_signal_dot(fit->pair.reference, heard) / fit->energy,
+                       thock_signal_dot(fit->turned, heard) / fit->energy};
 }
 
 /* The lags around `peak` over which the envelope stays above `level`. */
@@ -59,15 +51,6 @@ static thock_span hill_above(const delay_response *response, int64_t peak, doubl
     while (level > 0 && delay_level_at(response, hill.end) >= level)
         hill.end++;
     return hill;
-}
-
-/* The lags on either side of `own` that have the highest peak. */
-static int64_t strongest_outside(const delay_response *response, thock_span lags, thock_span own)
-{
-    thock_span before = {lags.first, own.first}, after = {own.end, lags.end};
-    return delay_strongest_in(
-        response,
-        delay_level_in(response, before) > delay_level_in(response, after) ? before : after);
 }
 
 /* Takes the best copy of the tone out of the recording. */
@@ -83,14 +66,6 @@ static bool take_copy(tone_fit *fit, tone_copy *copy)
     return ok;
 }
 
-static thock_span heard_span(const delay_pair *pair, const tone_copy *copies, size_t count)
-{
-    int64_t earliest = copies[0].lag, latest = copies[count - 1].lag;
-    thock_span span = thock_signal_span(pair->reference);
-    return (thock_span){span.first + (earliest < latest ? earliest : latest),
-                        span.end + (earliest < latest ? latest : earliest)};
-}
-
 /* Each of two paths shifts the other's peak, so fit each again with the other taken out. */
 static bool take_copies(tone_fit *fit, tone_copy copies[2], size_t *count)
 {
@@ -99,7 +74,7 @@ static bool take_copies(tone_fit *fit, tone_copy copies[2], size_t *count)
     double apart_ms =
         ms_from_frames(fabs((double)(copies[1].lag - copies[0].lag)), fit->pair.sample_rate);
     *count = 2;
-    if (gain_of(copies[1]) < SECOND_PATH_SHARE * gain_of(copies[0]) || apart_ms < DELAY_PATH_MS) {
+    if (gain_of(copies[1]) < DELAY_LOUD_SHARE * gain_of(copies[0]) || apart_ms < DELAY_PATH_MS) {
         add_copy(fit, copies[1], 1);
         *count = 1;
         return true;
@@ -115,20 +90,6 @@ static bool take_copies(tone_fit *fit, tone_copy copies[2], size_t *count)
         copies[1] = weaker;
     }
     return true;
-}
-
-static void describe(const tone_copy *copies, size_t count, thock_span plausible,
-                     delay_estimate *estimate)
-{
-    double lag = (double)copies[0].lag;
-    estimate->line.lag = (thock_lag){lag, 0, (double)estimate->covered.first};
-    estimate->blur_frames = fmax(lag - (double)plausible.first, (double)plausible.end - lag);
-    estimate->gain = gain_of(copies[0]);
-    estimate->arrival_count = count;
-    for (size_t i = 0; i < count; i++)
-        estimate->arrivals[i] =
-            (delay_arrival){.after_frames = (double)copies[i].lag - lag,
-                            .level_db = db_from_gain(gain_of(copies[i]) / estimate->gain)};
 }
 
 static double peak_before(thock_signal signal, int64_t frame, int64_t frames)
@@ -162,7 +123,7 @@ static int64_t frames_heard_ahead(const delay_pair *in_band, tone_copy copy)
     int64_t from = end_of_last_quiet(in_band->recording, start - reach, reach, START_SHARE * full);
     double background = peak_before(in_band->recording, from, reach), ahead = 0;
     /* A faint lead-in may not show in the recording, so compare the two at each level. */
-    for (int doubling = 0; doubling < START_LEVELS; doubling++) {
+    for (int doubling = 0; ldexp(START_SHARE, doubling) < 0.5; doubling++) {
         double share = ldexp(START_SHARE, doubling), level = fmax(share * full, 2 * background);
         int64_t due = thock_signal_first_reaching(reference, played, share * peak) + copy.lag;
         int64_t heard =
@@ -180,7 +141,10 @@ static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response 
     size_t count;
     if (!take_copies(fit, copies, &count))
         return false;
-    thock_span span = heard_span(raw, copies, count);
+    int64_t lag = copies[0].lag, other = copies[count - 1].lag;
+    thock_span span = thock_signal_span(raw->reference);
+    span = (thock_span){span.first + (lag < other ? lag : other),
+                        span.end + (lag < other ? other : lag)};
     double heard = thock_signal_energy(thock_signal_view(in_band, span));
     double left = thock_signal_energy(thock_signal_view(fit->pair.recording, span));
     double goodness = sqrt(fmax(0, 1 - left / heard));
@@ -203,33 +167,33 @@ static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response 
     bool ok = own.envelope.samples != NULL;
     delay_response_free(&own);
 
-    estimate->covered = estimate->heard =
-        thock_signal_span(delay_covered_reference(raw, copies[0].lag));
-    estimate->clarity = goodness / sqrt(fmax(1 - goodness * goodness, LEAST_MISFIT));
-    describe(copies, count, plausible, estimate);
-    delay_plot_response(whole->wave, (double)copies[0].lag, raw->sample_rate, estimate);
+    estimate->covered = estimate->heard = thock_signal_span(delay_covered_reference(raw, lag));
+    estimate->peak_to_noise = goodness / sqrt(fmax(1 - goodness * goodness, LEAST_MISFIT));
+    estimate->line.lag = (thock_lag){(double)lag, 0, (double)estimate->covered.first};
+    estimate->systematic_frames =
+        fmax((double)(lag - plausible.first), (double)(plausible.end - lag));
+    estimate->gain = gain_of(copies[0]);
+    estimate->paths.count = count;
+    estimate->paths.items[1] = (delay_arrival){
+        (double)(other - lag), db_from_gain(gain_of(copies[1]) / estimate->gain), 0};
+    delay_plot_paths(whole, (double)lag, &estimate->paths);
 
     int64_t best = delay_strongest_in(whole, fit->lags);
-    double rival_level = RIVAL_SHARE * delay_level_at(whole, best);
-    thock_span summit = hill_above(whole, best, rival_level);
-    int64_t rival = strongest_outside(whole, fit->lags, summit);
-    double length = (double)raw->reference.count;
-    bool repeats =
-        delay_level_at(whole, rival) >= rival_level &&
-        (fabs((double)(rival - best)) >= length ||
-         delay_self_likeness(&fit->pair,
-                             thock_span_around(rival - best, whole_frames(3, raw->sample_rate))) >=
-             0.65);
-    bool vague = estimate->blur_frames > MAX_DOUBT_SHARE * length ||
-                 (double)thock_span_frames(summit) > 2 * MAX_DOUBT_SHARE * length;
-    estimate->rival_after_frames = repeats ? (double)(rival - best) : estimate->blur_frames;
-    estimate->outcome = repeats || vague ? DELAY_AMBIGUOUS : DELAY_FOUND;
+    double best_level = delay_level_at(whole, best);
+    int64_t next = delay_strongest_outside(
+        whole, fit->lags, hill_above(whole, best, (1 - MAX_DOUBT_SHARE) * best_level));
+    estimate->runner_up =
+        (delay_runner_up){(double)(next - best), delay_level_at(whole, next) / best_level};
+    estimate->agreed = true;
+    estimate->outcome = estimate->systematic_frames > MAX_DOUBT_SHARE * (double)raw->reference.count
+                            ? DELAY_AMBIGUOUS
+                            : DELAY_FOUND;
     return ok;
 }
 
 bool delay_estimate_by_outline(const delay_pair *pair, thock_span lags, delay_estimate *estimate)
 {
-    *estimate = (delay_estimate){.timing = DELAY_BY_OUTLINE};
+    estimate->timing = DELAY_BY_OUTLINE;
     tone_fit fit = {.pair = delay_band_limited(pair), .lags = lags};
     fit.turned = thock_quadrature(fit.pair.reference);
     fit.energy = thock_signal_energy(fit.pair.reference);

@@ -5,8 +5,8 @@
 
 #include "measure/delay/estimate.h"
 
-/* Overwrites `estimate`. It finds no drift and no polarity, and two paths at most. False when
- * memory runs out. */
+/* As delay_estimate_by_pulse, but it finds no drift and no polarity, and two paths at most. False
+ * when memory runs out. */
 bool delay_estimate_by_outline(const delay_pair *pair, thock_span lags, delay_estimate *estimate);
 
 #endif

@@ -4,10 +4,8 @@
 
 static const double MAX_PHASE_ERROR = 0.25;  /* radians, RMS over the band */
 static const double EVEN_PHASE_ERROR = 0.05; /* an arrival 20 dB down gives 0.07 */
-static const double BLUR_PER_PHASE_ERROR = 3;
-static const double CREST_LEAD_SIGMAS = 3;
-static const double FOOT_SHARE = 0.1, FOOT_SIGMAS = 3;
-static const double MAX_REACH_MS = 4;
+static const double FOOT_SHARE = 0.1;        /* of a pulse's height: where its rise begins */
+static const double SIGMAS = 3; /* the allowance for noise, and for an error in phase */
 enum { MIN_REACH_FRAMES = 16, REACH_IN_HALF_WIDTHS = 6 };
 
 /* The frames from `peak` back to where the envelope falls below `level`. */
@@ -22,7 +20,7 @@ static int64_t rise_frames(const delay_response *response, int64_t peak, double 
 double delay_rise_frames(const delay_response *response, int64_t peak, double noise)
 {
     double level = delay_level_at(response, peak);
-    double foot = fmax(FOOT_SHARE * level, fmin(FOOT_SIGMAS * noise, level / 2));
+    double foot = fmax(FOOT_SHARE * level, fmin(SIGMAS * noise, level / 2));
     int64_t rise = rise_frames(response, peak, foot) + rise_frames(response, peak, level / 2);
     return (double)(rise + delay_strongest_in(response, (thock_span){peak, peak + rise}) - peak);
 }
@@ -31,7 +29,7 @@ static int64_t reach_frames(const delay_response *response, int64_t half_width)
 {
     return (int64_t)fmax(MIN_REACH_FRAMES,
                          fmin((double)(REACH_IN_HALF_WIDTHS * half_width),
-                              frames_from_ms(MAX_REACH_MS, response->sample_rate)));
+                              frames_from_ms(2 * DELAY_PULSE_MS, response->sample_rate)));
 }
 
 /* How far the pulse's phase strays from that of a plain delay: the root of the share of its energy
@@ -48,7 +46,7 @@ static double phase_error(const delay_response *response, thock_point crest, int
         all += before * before + after * after;
     }
     double freedom = fmax(1, 1.5 * (double)reach / (double)half_width);
-    double odd_noise = (double)reach * noise * noise * (1 + 3 * sqrt(2 / freedom));
+    double odd_noise = (double)reach * noise * noise * (1 + SIGMAS * sqrt(2 / freedom));
     return sqrt(fmax(0, odd - odd_noise) / all);
 }
 
@@ -59,7 +57,7 @@ static bool leads_its_neighbours(const delay_response *response, thock_point cre
     double half_cycle = fmin(THOCK_PI / radians_per_frame, (double)response->wave.count);
     double neighbour = fmax(delay_level_at(response, llround(crest.frame - half_cycle)),
                             delay_level_at(response, llround(crest.frame + half_cycle)));
-    return fabs(crest.value) - neighbour > CREST_LEAD_SIGMAS * noise;
+    return fabs(crest.value) - neighbour > SIGMAS * noise;
 }
 
 delay_pulse delay_examine_pulse(const delay_response *response, int64_t peak, double noise)
@@ -77,14 +75,14 @@ delay_pulse delay_examine_pulse(const delay_response *response, int64_t peak, do
         .inverted = crest.value < 0,
         .crest = crest.frame,
         .lag = crest.frame,
-        .blur_frames = BLUR_PER_PHASE_ERROR * error / radians_per_frame,
+        .error_frames = SIGMAS * error / radians_per_frame,
         .rise_frames = delay_rise_frames(response, peak, noise),
         .even_frames = error < EVEN_PHASE_ERROR ? (double)reach_frames(response, half_width) : 0,
         .sd_frames = noise / (fabs(crest.value) * radians_per_frame),
     };
     if (!pulse.symmetric) {
         pulse.lag = delay_envelope_peak(response, peak);
-        pulse.blur_frames = pulse.rise_frames;
+        pulse.error_frames = pulse.rise_frames;
     }
     return pulse;
 }

@@ -10,12 +10,12 @@
 
 typedef struct {
     bool symmetric, inverted;
-    double crest;       /* the lag of the wave's highest crest or trough */
-    double lag;         /* the crest if symmetric, or else the top of the envelope */
-    double blur_frames; /* the doubt that its shape leaves, however long one listens */
-    double rise_frames; /* that doubt, if it is not taken for symmetric */
-    double even_frames; /* how far out it is so nearly even that no arrival hides there */
-    double sd_frames;   /* of the crest, from noise */
+    double crest;        /* the lag of the wave's highest crest or trough */
+    double lag;          /* the crest if symmetric, or else the top of the envelope */
+    double error_frames; /* the doubt that its shape leaves, however long one listens */
+    double rise_frames;  /* that doubt, if it is not taken for symmetric */
+    double even_frames;  /* how far out it is so nearly even that no arrival hides there */
+    double sd_frames;    /* of the crest, from noise */
 } delay_pulse;
 
 /* `peak` is a peak of the envelope, and `noise` the wave's RMS where there is none. */

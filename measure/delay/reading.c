@@ -1,36 +1,31 @@
 #include "measure/delay/reading.h"
 
-#include "calib/support/number.h"
-#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 
 #include <string.h>
 
-static const double SAME_TIME_MS = 1; /* on two channels, as from a pair of microphones */
-static const double NOTABLY_OPEN_MS = 10;
 static const double FAINT_DB = -40, FAINT_ENVELOPE_DB = -60;
 
-delay_reading delay_reading_at(const delay_match *match, double frame, double sample_rate)
+delay_reading delay_reading_at(const delay_estimate *estimate, double frame, double sample_rate)
 {
-    const delay_estimate *estimate = &match->estimate;
     double drift_doubt = DELAY_COVERAGE_SIGMAS * estimate->line.drift_sd;
     bool drift_known = estimate->timing != DELAY_BY_OUTLINE && drift_doubt < DELAY_MAX_DRIFT;
     delay_reading reading = {
         .delay_ms = ms_from_frames(thock_lag_at(estimate->line.lag, frame), sample_rate),
         .uncertainty_ms = ms_from_frames(delay_uncertainty_frames(estimate, frame), sample_rate),
-        .open_ms = ms_from_frames(estimate->open_frames, sample_rate),
+        .onset_ms = ms_from_frames(estimate->onset_frames, sample_rate),
         .drift = drift_known ? delay_drift_of(estimate->line.lag.drift, drift_doubt)
                              : (delay_drift){NAN, NAN},
         .timing = estimate->timing,
         .inverted = estimate->inverted,
-        .channel = match->channel,
+        .channel = estimate->channel,
         .gain_db = db_from_gain(estimate->gain),
-        .snr_db = db_from_gain(estimate->clarity),
+        .snr_db = db_from_gain(estimate->peak_to_noise),
         .sample_rate = sample_rate,
-        .arrival_count = estimate->arrival_count,
-        .plot = estimate->plot,
+        .arrival_count = estimate->paths.count,
+        .plot = estimate->paths.plot,
     };
-    memcpy(reading.arrivals, estimate->arrivals, sizeof reading.arrivals);
+    memcpy(reading.arrivals, estimate->paths.items, sizeof reading.arrivals);
     return reading;
 }
 
@@ -51,7 +46,7 @@ static const delay_arrival *rival_arrival(const delay_reading *reading)
         double apart_ms = fabs(ms_from_frames(arrival->after_frames, reading->sample_rate));
         if (arrival->level_db >= DELAY_NOTABLE_PATH_DB &&
             (arrival->channel == reading->channel ||
-             apart_ms > SAME_TIME_MS + reading->uncertainty_ms))
+             apart_ms > DELAY_PULSE_MS / 2 + reading->uncertainty_ms))
             return arrival;
     }
     return NULL;
@@ -90,7 +85,7 @@ void delay_warn_of(const delay_reading *reading, thock_notices *notices)
         THOCK_NOTIFY_WITH(notices, NOTICE_DRIFT,
                           .number = {ppm, fabs(ppm), fabs(delay_ms_per_minute(reading->drift))});
     warn_of_rival(reading, notices);
-    if (reading->open_ms > NOTABLY_OPEN_MS)
+    if (reading->onset_ms > DELAY_UNCLEAR_MS)
         THOCK_NOTIFY(notices, NOTICE_UNCLEAR_START);
     /* A room spreads its sound over many peaks, so each is low. */
     if (reading->gain_db < (reading->timing == DELAY_BY_CREST ? FAINT_DB : FAINT_ENVELOPE_DB))

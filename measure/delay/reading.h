@@ -3,16 +3,19 @@
 #define MEASURE_DELAY_READING_H
 
 #include "calib/support/error.h"
-#include "measure/delay/search.h"
+#include "measure/delay/estimate.h"
 #include "measure/figure/course.h"
 
 /* A path within this of the strongest may be the one that is meant. */
 #define DELAY_NOTABLE_PATH_DB (-20.0)
 
+/* A doubt as wide as this is one that a player would notice. */
+#define DELAY_UNCLEAR_MS 10.0
+
 typedef struct {
     double delay_ms;
     double uncertainty_ms; /* the truth lies within ± this, 999 times in 1,000 */
-    double open_ms;        /* the part of that which is for other candidates for the direct sound */
+    double onset_ms;       /* the part of that which is for other candidates for the direct sound */
     delay_drift drift;
     delay_timing timing;
     bool inverted;  /* means nothing when timed by outline */
@@ -27,7 +30,7 @@ typedef struct {
 } delay_reading;
 
 /* The delay of the reference's frame `frame`. */
-delay_reading delay_reading_at(const delay_match *match, double frame, double sample_rate);
+delay_reading delay_reading_at(const delay_estimate *estimate, double frame, double sample_rate);
 
 static inline double delay_ms_after(const delay_reading *reading, double after_frames)
 {

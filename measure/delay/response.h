@@ -4,8 +4,12 @@
 
 #include "measure/delay/pair.h"
 
-/* What follows a path's direct sound within this time is its echo, whatever its level. */
-#define DELAY_PATH_MS 50.0
+/* -10 dB: an echo this loud chains back to its source, and a peak this far above all that came
+ * before it starts a path. */
+#define DELAY_LOUD_SHARE 0.316
+
+/* A reference whose autocorrelation is this high at some distance repeats there. */
+#define DELAY_REPEATS 0.3
 
 typedef struct {
     thock_signal wave, envelope;
@@ -39,9 +43,6 @@ double delay_envelope_peak(const delay_response *response, int64_t lag);
 /* The peak of the envelope that is reached by going uphill from `lag`. */
 int64_t delay_climb(const delay_response *response, int64_t lag);
 
-/* The wave's RMS at `lags`, which a few arrivals among them do not move. */
-double delay_noise_in(const delay_response *response, thock_span lags);
-
 /* The wave's RMS ahead of any path that has a peak at `lag`. */
 double delay_noise_before(const delay_response *response, int64_t lag);
 
@@ -49,14 +50,10 @@ double delay_noise_before(const delay_response *response, int64_t lag);
  * that two unrelated signals of this loudness would give. */
 void delay_bound_noise(delay_response *response, const delay_pair *pair, int64_t lag);
 
-/* A new signal: the wave at the lags `path`, silenced wherever it is only noise. */
-thock_signal delay_clear_taps(const delay_response *response, thock_span path);
+/* The most alike that a sound is to itself at any of `distances`, from 0 to 1. */
+double delay_autocorrelation(thock_signal sound, thock_span distances);
 
-/* Takes out of the pair's recording the sound that comes by the lags `path`. What the reference
- * adds to the noise by its chance likeness to itself goes with it, and fainter paths appear. */
-void delay_subtract_path(delay_pair *pair, const delay_response *response, thock_span path);
-
-/* The most alike that the reference is to itself at any of `distances`, from 0 to 1. */
-double delay_self_likeness(const delay_pair *pair, thock_span distances);
+/* The strongest peak at `lags` outside `own`. */
+int64_t delay_strongest_outside(const delay_response *response, thock_span lags, thock_span own);
 
 #endif

@@ -1,49 +1,41 @@
-/* A quick search for roughly where a reference lies in a recording of any length. It reads the
- * recording in blocks, so its time grows linearly and its memory not at all. */
+/* The one search: where a sound lies in a source of any length. It correlates a low band of each
+ * block at several drifts, so its time grows linearly and it reads the source once. */
 #ifndef MEASURE_DELAY_SCAN_H
 #define MEASURE_DELAY_SCAN_H
 
+#include "measure/delay/reference.h"
+#include "measure/delay/source.h"
 #include "measure/dsp/interpolate.h"
 
+/* Standard deviations. Noise does not reach it in the 10^8 tries of an hour's recording. */
+#define DELAY_CLEAR_SIGMAS 7.0
+
+enum { DELAY_MAX_DRIFTS = 40 };
+
+/* {0} tries every drift between two clocks, up to 2.7 kHz, which all loudspeakers and calls pass.
+ */
 typedef struct {
-    /* Fills `to` with its span of one channel; silence where the recording has none. */
-    void (*read)(void *user, size_t channel, thock_signal to);
-    void *user;
-    size_t channels;
-    thock_span span;
-    double sample_rate;
-    size_t first_channel; /* of the `channels` that are listened to */
-} delay_source;
+    const double *drifts;
+    size_t drift_count;
+    double sample_rate; /* to decimate to */
+    int64_t apart;      /* of the runner-up from the best; 0: half of delay_search_reach */
+} delay_scan_plan;
 
-/* A source over one signal for each channel, all of one span. It keeps the pointer. */
-delay_source delay_source_of(thock_signal *channels, size_t count, double sample_rate);
-
-typedef enum {
-    /* Up to 2.7 kHz, which every loudspeaker and call passes, at every drift. */
-    DELAY_SCAN_LOW_BAND,
-    /* All frequencies, for a reference or a path with no bass; at no drift. */
-    DELAY_SCAN_FULL_BAND,
-    /* The same by loudness alone, for a tone, whose peak is broad. */
-    DELAY_SCAN_TONE
-} delay_scan_kind;
+/* The best place but one, on the same channel. */
+typedef struct {
+    double after_frames;
+    double share; /* of the best one's gain; 0 if there is none */
+} delay_runner_up;
 
 typedef struct {
     thock_lag lag;
     size_t channel;
-    double score; /* SDs above the noise */
-    double gain;
-} delay_candidate;
-
-enum { DELAY_MAX_CANDIDATES = 4 };
-
-/* The best places on the best channel, in order, and more than `apart` from each other. */
-typedef struct {
-    delay_candidate items[DELAY_MAX_CANDIDATES];
-    size_t count;
-} delay_candidates;
+    double sigmas, gain; /* both 0 where the source is silent */
+    delay_runner_up runner_up;
+} delay_place;
 
 /* False when memory runs out. */
-bool delay_scan(thock_signal reference, const delay_source *source, thock_span lags, int64_t apart,
-                delay_scan_kind kind, delay_candidates *found);
+bool delay_scan(const delay_reference *reference, const delay_source *source, thock_span lags,
+                delay_scan_plan plan, delay_place *best);
 
 #endif

@@ -2,108 +2,86 @@
 
 #include "measure/delay/outline.h"
 
-static const double REACH_SECONDS = 2.5;
-static const double MARGIN_SECONDS = 0.2; /* of recording beyond the lags, for the noise floor */
-/* A second place is worth a look at this share of the first's gain, and as good at the next. */
-static const double POSSIBLE_RIVAL_SHARE = 0.5, RIVAL_SHARE = 0.85;
-enum { MAX_REACH_FRAMES = 1 << 18 }; /* bounds the memory at high rates */
+static const double RIVAL_SHARE = 0.9; /* of the best peak; noise moves either by less */
+static const double LOUDER_DB = 0.5;   /* of two channels that carry the same, the first is kept */
 
-typedef struct {
-    thock_signal reference;
-    const delay_source *source;
-    thock_span lags;
-    delay_scan_kind kind;
-} search;
-
-int64_t delay_search_reach(double sample_rate)
+/* The one test for a rival. An equal peak is a second path, unless the reference repeats at that
+ * distance, or the recording holds it twice over. */
+static bool is_rival(const delay_pair *pair, const delay_estimate *estimate, delay_runner_up other)
 {
-    int64_t reach = frames_in(REACH_SECONDS, sample_rate);
-    return reach < MAX_REACH_FRAMES ? reach : MAX_REACH_FRAMES;
+    if (other.share < RIVAL_SHARE)
+        return false;
+    thock_span distances = thock_span_around(llround(other.after_frames),
+                                             whole_frames(DELAY_PULSE_MS, pair->sample_rate));
+    /* A tone is always somewhat like itself, wherever two of its bursts overlap. */
+    double repeats = estimate->timing == DELAY_BY_OUTLINE ? 2 * DELAY_REPEATS : DELAY_REPEATS;
+    return fabs(other.after_frames) >= (double)thock_span_frames(estimate->covered) ||
+           delay_autocorrelation(pair->reference, distances) >= repeats;
 }
 
-static bool estimate_at(const search *job, delay_candidate candidate, delay_estimate *estimate)
+bool delay_examine(const delay_reference *reference, const delay_source *source, delay_place place,
+                   thock_span lags, delay_estimate *estimate)
 {
-    const delay_source *source = job->source;
-    thock_span lags = thock_span_overlap(
-        thock_span_around(llround(candidate.lag.frames), delay_search_reach(source->sample_rate)),
-        job->lags);
-    thock_span played = thock_signal_span(job->reference);
-    thock_span needed =
-        thock_span_widened((thock_span){played.first + lags.first, played.end + lags.end},
-                           frames_in(MARGIN_SECONDS, source->sample_rate));
-    delay_pair pair = {job->reference, thock_signal_new(thock_span_overlap(needed, source->span)),
-                       source->sample_rate};
-    if (!pair.recording.samples)
-        return false;
-    source->read(source->user, candidate.channel, pair.recording);
-    bool ok = job->kind == DELAY_SCAN_TONE
-                  ? delay_estimate_by_outline(&pair, lags, estimate)
-                  : delay_estimate_pair(&pair, candidate.lag, lags, estimate);
+    double rate = source->sample_rate;
+    lags = thock_span_overlap(
+        lags, thock_span_around(llround(place.lag.frames), delay_search_reach(rate)));
+    delay_source one = delay_one_channel(source, place.channel);
+    delay_pair pair = {reference->sound,
+                       delay_read(&one, delay_arrival_span(reference->sound, lags, rate)), rate};
+    *estimate = (delay_estimate){.channel = place.channel};
+    bool ok = pair.recording.samples != NULL;
+    if (ok && place.sigmas > 0)
+        ok = reference->kind == DELAY_TONE
+                 ? delay_estimate_by_outline(&pair, lags, estimate)
+                 : delay_estimate_by_pulse(&pair, place.lag, lags, estimate);
+    if (ok && estimate->agreed && is_rival(&pair, estimate, place.runner_up))
+        estimate->runner_up = place.runner_up;
+    if (ok && estimate->agreed && is_rival(&pair, estimate, estimate->runner_up))
+        estimate->outcome = DELAY_AMBIGUOUS;
+    for (size_t i = 0; i < estimate->paths.count; i++)
+        estimate->paths.items[i].channel = place.channel;
     thock_signal_free(&pair.recording);
-    for (size_t i = 0; i < estimate->arrival_count; i++)
-        estimate->arrivals[i].channel = candidate.channel;
     return ok;
 }
 
-static double strength_of(const delay_estimate *estimate)
+bool delay_search(const delay_reference *reference, const delay_source *source, thock_span lags,
+                  delay_estimate *estimate)
 {
-    return estimate->gain * (double)thock_span_frames(estimate->heard);
+    delay_place place;
+    return delay_scan(reference, source, lags, (delay_scan_plan){0}, &place) &&
+           delay_examine(reference, source, place, lags, estimate);
 }
 
-static bool weigh_rival(const search *job, delay_candidate candidate, delay_estimate *estimate)
+bool delay_merge_channel(delay_estimate *estimate, const delay_estimate *other)
 {
-    delay_estimate rival;
-    if (!estimate_at(job, candidate, &rival))
+    if (other->outcome != DELAY_FOUND)
         return false;
-    double distance = rival.line.lag.frames - estimate->line.lag.frames;
-    if (rival.outcome == DELAY_ABSENT ||
-        fabs(distance) < frames_from_ms(1000 * MARGIN_SECONDS, job->source->sample_rate))
-        return true;
-    if (RIVAL_SHARE * strength_of(&rival) > strength_of(estimate)) {
-        *estimate = rival;
-    } else if (strength_of(&rival) > RIVAL_SHARE * strength_of(estimate)) {
-        estimate->outcome = DELAY_AMBIGUOUS;
-        estimate->rival_after_frames = distance;
+    bool stronger = db_from_gain(other->gain / estimate->gain) >
+                    (other->channel < estimate->channel ? -LOUDER_DB : LOUDER_DB);
+    const delay_estimate weaker = stronger ? *estimate : *other;
+    if (stronger)
+        *estimate = *other;
+    double after_frames =
+        weaker.line.lag.frames - thock_lag_at(estimate->line.lag, weaker.line.lag.pivot);
+    for (size_t i = 0; i < weaker.paths.count; i++) {
+        delay_arrival arrival = weaker.paths.items[i];
+        arrival.after_frames += after_frames;
+        arrival.level_db += db_from_gain(weaker.gain / estimate->gain);
+        delay_add_path(&estimate->paths, arrival);
+    }
+    return stronger;
+}
+
+bool delay_search_other_channels(const delay_reference *reference, const delay_source *source,
+                                 thock_span lags, delay_estimate *estimate)
+{
+    const size_t known = estimate->channel;
+    for (size_t i = 0; i < source->channels; i++) {
+        delay_source one = delay_one_channel(source, source->first_channel + i);
+        delay_estimate other = {0};
+        if (one.first_channel != known && !delay_search(reference, &one, lags, &other))
+            return false;
+        delay_merge_channel(estimate, &other);
     }
     return true;
-}
-
-static bool is_placed(const delay_estimate *estimate)
-{
-    return estimate->outcome == DELAY_FOUND || estimate->outcome == DELAY_PARTIAL;
-}
-
-static bool run(const search *job, delay_match *match)
-{
-    *match = (delay_match){0};
-    delay_candidates found;
-    if (!delay_scan(job->reference, job->source, job->lags,
-                    delay_search_reach(job->source->sample_rate), job->kind, &found))
-        return false;
-    if (!found.count)
-        return true;
-    const delay_candidate *best = &found.items[0];
-    match->channel = best->channel;
-    if (!estimate_at(job, *best, &match->estimate))
-        return false;
-    for (size_t i = 1; i < found.count && is_placed(&match->estimate); i++)
-        if (found.items[i].gain > POSSIBLE_RIVAL_SHARE * best->gain &&
-            !weigh_rival(job, found.items[i], &match->estimate))
-            return false;
-    return true;
-}
-
-bool delay_search(thock_signal reference, const delay_source *source, thock_span lags,
-                  delay_match *match)
-{
-    if (!run(&(search){reference, source, lags, DELAY_SCAN_LOW_BAND}, match))
-        return false;
-    return match->estimate.outcome != DELAY_ABSENT ||
-           run(&(search){reference, source, lags, DELAY_SCAN_FULL_BAND}, match);
-}
-
-bool delay_search_tone(thock_signal reference, const delay_source *source, thock_span lags,
-                       delay_match *match)
-{
-    return run(&(search){reference, source, lags, DELAY_SCAN_TONE}, match);
 }

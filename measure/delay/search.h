@@ -1,25 +1,25 @@
-/* Finds a reference in a recording of any length and any number of channels: a scan for where to
- * look, then the estimator there. */
+/* From a scan's place to an estimate that no other place rivals, on one channel or on all. */
 #ifndef MEASURE_DELAY_SEARCH_H
 #define MEASURE_DELAY_SEARCH_H
 
 #include "measure/delay/estimate.h"
-#include "measure/delay/scan.h"
 
-typedef struct {
-    delay_estimate estimate;
-    size_t channel;
-} delay_match;
+/* Each function that returns a bool but the last returns false when memory runs out. */
 
-/* How far on each side of the strongest path others are sought. */
-int64_t delay_search_reach(double sample_rate);
+/* Runs the estimator on the place's channel, at those of `lags` that are within reach of it. */
+bool delay_examine(const delay_reference *reference, const delay_source *source, delay_place place,
+                   thock_span lags, delay_estimate *estimate);
 
-/* Each returns false when memory runs out. */
-bool delay_search(thock_signal reference, const delay_source *source, thock_span lags,
-                  delay_match *match);
+/* delay_scan, and then delay_examine. */
+bool delay_search(const delay_reference *reference, const delay_source *source, thock_span lags,
+                  delay_estimate *estimate);
 
-/* For a reference that is a tone, and so gives no sharp pulse. */
-bool delay_search_tone(thock_signal reference, const delay_source *source, thock_span lags,
-                       delay_match *match);
+/* Searches every channel but that of `estimate`, and merges what it finds. */
+bool delay_search_other_channels(const delay_reference *reference, const delay_source *source,
+                                 thock_span lags, delay_estimate *estimate);
+
+/* Adds the arrivals of `other`, from another channel. If that is the stronger, it takes the place
+ * of `estimate`, and the result is true. */
+bool delay_merge_channel(delay_estimate *estimate, const delay_estimate *other);
 
 #endif

@@ -1,28 +1,24 @@
 #include "measure/delay/slices.h"
 
+#include "measure/delay/response.h"
 #include "measure/dsp/correlate.h"
 
-/* A run of slices is missing if its gain is below this share of the rest's, by this many SDs. */
-static const double MISSING_SHARE = 0.3, MISSING_SIGMAS = 5;
-static const double SETTLED_SHARE = 0.9;
-enum { MAX_CAP_PASSES = 8 };
-enum { MIN_MISSING_SLICES = 2, MIN_GAP_PARTS = 8, MIN_COUNTED_FRAMES = 1024 };
+static const double MISSING_SIGMAS = 5;
+enum { CAP_PASSES = 6, MIN_GAP_PARTS = 8, MIN_COUNTED_FRAMES = 1024 };
 
 /* A cut's click can hold nearly all the energy of a whitened sound, and alone it would fit any
  * other click. Sets the most that one frame counts for, and returns what they then add up to. */
 static double cap_energy(thock_signal reference, double *cap)
 {
-    double total = thock_signal_energy(reference), before;
-    int passes = 0;
-    do {
+    double total = thock_signal_energy(reference);
+    for (int pass = 0; pass < CAP_PASSES; pass++) {
         *cap = total / (double)min_size(MIN_COUNTED_FRAMES, reference.count / DELAY_MAX_SLICES + 1);
-        before = total;
         total = 0;
         for (size_t i = 0; i < reference.count; i++) {
             double energy = (double)reference.samples[i] * reference.samples[i];
             total += energy < *cap ? energy : *cap;
         }
-    } while (total < before * SETTLED_SHARE && ++passes < MAX_CAP_PASSES);
+    }
     return total;
 }
 
@@ -117,14 +113,16 @@ static slice_run strongest_run(const double *gains, size_t count, bool positive)
     return run_of(gains, best_first, best_end);
 }
 
+bool delay_is_missing(double gain, double usual_gain, double sd)
+{
+    return gain / usual_gain < DELAY_LOUD_SHARE && fabs(usual_gain - gain) > MISSING_SIGMAS * sd;
+}
+
 static bool is_missing(slice_run side, slice_run heard, double sd)
 {
     size_t count = side.end - side.first;
-    if (count < MIN_MISSING_SLICES)
-        return false;
-    double share = side.mean / heard.mean;
     double error = sd * sqrt(1 / (double)count + 1 / (double)(heard.end - heard.first));
-    return share < MISSING_SHARE && fabs(heard.mean - side.mean) > MISSING_SIGMAS * error;
+    return count > 1 && delay_is_missing(side.mean, heard.mean, error);
 }
 
 /* A delay that hops and returns leaves a gap within the run. Gives the longer side of such a gap,
@@ -181,6 +179,7 @@ delay_presence delay_find_presence(const delay_slices *slices, thock_lag lag)
         .starts_late = starts_late,
         .ends_early = ends_early,
         .heard = {slices->items[first].span.first, slices->items[end - 1].span.end},
-        .gain = fabs(starts_late || ends_early ? run_of(gains, first, end).mean : sum / energy),
+        .gain = starts_late || ends_early ? run_of(gains, first, end).mean : sum / energy,
+        .gain_sd = sd,
     };
 }

@@ -37,9 +37,35 @@ typedef struct {
     double agreement;
     bool starts_late, ends_early; /* it is missing there, beyond doubt */
     thock_span heard;
-    double gain; /* over that span */
+    double gain, gain_sd; /* over that span: the mean, with its sign, and the slices' scatter */
 } delay_presence;
 
 delay_presence delay_find_presence(const delay_slices *slices, thock_lag lag);
+
+/* Whether a part's gain is over 10 dB under the usual, beyond doubt. */
+bool delay_is_missing(double gain, double usual_gain, double sd);
+
+typedef struct {
+    thock_lag lag; /* its pivot is where the delay is known best */
+    double sd_frames, drift_sd;
+} delay_line;
+
+/* Climbs from `start`, which is within half a cycle, to the line on which the slices add up to
+ * the highest pulse. The SDs come from how the slices scatter about it, so they hold for any kind
+ * of noise: hiss, a codec's, a room's, or a delay that wobbles. */
+delay_line delay_align_slices(const delay_slices *slices, thock_lag start);
+
+typedef enum {
+    DELAY_NO_PULSE,       /* near the guess; the lag is the guess's, with no drift */
+    DELAY_DRIFT_DOUBTFUL, /* it is within its own doubt */
+    DELAY_DRIFT_SLIGHT,   /* the pulse is nearly as high without it */
+    DELAY_DRIFT_EVIDENT
+} delay_drift_finding;
+
+/* Tries every drift on the strongest pulse near *lag, and sets that. False when memory runs out. */
+bool delay_search_drift(const delay_pair *pair, thock_lag *lag, delay_drift_finding *finding);
+
+/* Stretches the pair's reference about the pivot, which leaves a delay that is constant. */
+void delay_remove_drift(delay_pair *pair, thock_lag lag);
 
 #endif

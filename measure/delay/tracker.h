@@ -24,8 +24,4 @@ void delay_tracker_free(delay_tracker *tracker);
 bool delay_tracker_follow(delay_tracker *tracker, const delay_pair *pair, double pivot,
                           bool *heard);
 
-/* Sets *is_best unless that window fits clearly better elsewhere within tracker->lags than at
- * tracker->latest. False when memory runs out. */
-bool delay_tracker_check(const delay_tracker *tracker, const delay_pair *pair, bool *is_best);
-
 #endif

@@ -30,11 +30,4 @@ delay_pair delay_whitened(const delay_pair *pair);
 /* A new pair with only the frequencies in which the reference is strong. */
 delay_pair delay_band_limited(const delay_pair *pair);
 
-/* Fades the bands in which the pulse at `peak` of the pair's `response` is lost in noise, as above
- * the range of a small loudspeaker or a telephone. */
-void delay_favour_clear_bands(delay_pair *pair, thock_signal response, int64_t peak);
-
-/* Whether nearly all of a sound lies at one pitch. */
-bool delay_is_one_tone(thock_signal sound, double sample_rate);
-
 #endif

@@ -75,6 +75,8 @@ void thock_interpolator_read(const thock_interpolator *interpolator, thock_signa
 
 thock_signal thock_delayed(thock_signal signal, thock_lag lag, thock_span span)
 {
+    if (lag.drift == 0 && lag.frames == 0)
+        return thock_signal_copy(signal, span);
     thock_interpolator *interpolator = signal.samples ? thock_interpolator_create() : NULL;
     thock_signal result = interpolator ? thock_signal_new(span) : (thock_signal){0};
     double step = 1 / (1 + lag.drift);

@@ -1,6 +1,8 @@
 #include "measure/dsp/resample.h"
 
 #include "calib/support/units.h"
+#include "measure/dsp/correlate.h"
+#include "measure/dsp/interpolate.h"
 #include "measure/dsp/sinc.h"
 
 #include <samplerate.h>
@@ -23,6 +25,31 @@ thock_signal thock_resample(thock_signal signal, double ratio)
     if (result.samples && src_simple(&job, SRC_SINC_MEDIUM_QUALITY, 1) != 0)
         thock_signal_free(&result);
     return result;
+}
+
+static int64_t resampling_reach(double ratio)
+{
+    return (int64_t)ceil(THOCK_INTERPOLATION_REACH / fmin(ratio, 1));
+}
+
+thock_span thock_resampling_input(thock_span span, double ratio)
+{
+    thock_span own = {llround((double)span.first / ratio), llround((double)span.end / ratio)};
+    return thock_span_widened(own, 2 * resampling_reach(ratio));
+}
+
+thock_signal thock_resample_span(thock_signal signal, double ratio, thock_span span)
+{
+    thock_lag stretch = {.drift = ratio - 1};
+    if (ratio >= 1)
+        return thock_delayed(signal, stretch, span);
+    int64_t reach = resampling_reach(ratio);
+    thock_signal work = thock_signal_new(thock_span_around(0, reach));
+    thock_sinc_taps((thock_sinc){ratio, (double)reach, THOCK_WINDOW_KAISER}, (double)-reach,
+                    work.samples, work.count);
+    thock_signal_replace(&work, thock_convolve(signal, work, thock_signal_span(signal)));
+    thock_signal_replace(&work, thock_delayed(work, stretch, span));
+    return work;
 }
 
 thock_span thock_decimation_input(thock_span span, int factor)

@@ -48,14 +48,22 @@ thock_signal thock_signal_view(thock_signal signal, thock_span span)
     return (thock_signal){samples, span.first, count};
 }
 
+static float fade_gain(size_t frame, size_t frames)
+{
+    return (float)(0.5 - 0.5 * cos(THOCK_PI * ((double)frame + 0.5) / (double)frames));
+}
+
+void thock_signal_fade_ends(thock_signal signal, size_t in_frames, size_t out_frames)
+{
+    for (size_t i = 0, frames = min_size(in_frames, signal.count / 2); i < frames; i++)
+        signal.samples[i] *= fade_gain(i, frames);
+    for (size_t i = 0, frames = min_size(out_frames, signal.count / 2); i < frames; i++)
+        signal.samples[signal.count - 1 - i] *= fade_gain(i, frames);
+}
+
 void thock_signal_fade(thock_signal signal, size_t frames)
 {
-    frames = min_size(frames, signal.count / 2);
-    for (size_t i = 0; i < frames; i++) {
-        float gain = (float)(0.5 - 0.5 * cos(THOCK_PI * ((double)i + 0.5) / (double)frames));
-        signal.samples[i] *= gain;
-        signal.samples[signal.count - 1 - i] *= gain;
-    }
+    thock_signal_fade_ends(signal, frames, frames);
 }
 
 void thock_signal_add(thock_signal signal, thock_signal other, double gain)

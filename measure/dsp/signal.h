@@ -82,6 +82,7 @@ thock_signal thock_signal_view(thock_signal signal, thock_span span);
 
 /* Fades both ends, in place. */
 void thock_signal_fade(thock_signal signal, size_t frames);
+void thock_signal_fade_ends(thock_signal signal, size_t in_frames, size_t out_frames);
 
 /* Adds `gain` times `other`, in place, where the two meet. */
 void thock_signal_add(thock_signal signal, thock_signal other, double gain);

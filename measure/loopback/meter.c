@@ -76,7 +76,7 @@ static double seconds_at(const loopback_meter *meter, double frame)
 
 static bool start_following(loopback_meter *meter)
 {
-    const delay_estimate *estimate = &meter->seeker.match.estimate;
+    const delay_estimate *estimate = &meter->seeker.estimate;
     delay_pair window = seeker_window(&meter->seeker, &meter->history);
     meter->following = true;
     meter->followed_from = meter->followed_to =
@@ -104,7 +104,7 @@ static bool follow_one_window(loopback_meter *meter, thock_span window)
     const stream_history *history = &meter->history;
     delay_pair pair = {
         thock_signal_view(history->played, (thock_span){meter->seeker.played_from, window.end}),
-        thock_signal_view(history->heard[meter->seeker.match.channel], window),
+        thock_signal_view(history->heard[meter->seeker.estimate.channel], window),
         meter->config.sample_rate,
     };
     bool heard = false;
@@ -146,7 +146,7 @@ static loopback_phase phase_of(const loopback_meter *meter)
 {
     const loopback_seeker *seeker = &meter->seeker;
     if (seeker->state == SEEKER_LISTENING)
-        return seeker->match.estimate.outcome == DELAY_FOUND ? LOOPBACK_REFINING : LOOPBACK_SEEKING;
+        return seeker->estimate.outcome == DELAY_FOUND ? LOOPBACK_REFINING : LOOPBACK_SEEKING;
     bool more_to_follow = followed_seconds(meter) < meter->config.seconds;
     return seeker->state == SEEKER_CERTAIN && more_to_follow ? LOOPBACK_FOLLOWING : LOOPBACK_ENDED;
 }
@@ -166,10 +166,10 @@ double meter_output_peak(const loopback_meter *meter)
 /* A delay that drifts is given for the first sound. One that does not is best known mid-way. */
 static delay_reading reading_of(const loopback_meter *meter)
 {
-    const delay_match *match = &meter->seeker.match;
+    const delay_estimate *estimate = &meter->seeker.estimate;
     delay_reading reading =
-        delay_reading_at(match, match->estimate.line.lag.pivot, meter->config.sample_rate);
-    return delay_drifts(reading.drift) ? delay_reading_at(match, 0, meter->config.sample_rate)
+        delay_reading_at(estimate, estimate->line.lag.pivot, meter->config.sample_rate);
+    return delay_drifts(reading.drift) ? delay_reading_at(estimate, 0, meter->config.sample_rate)
                                        : reading;
 }
 
@@ -197,7 +197,7 @@ loopback_progress meter_progress(const loopback_meter *meter)
     for (size_t channel = 0; channel < meter->config.channels; channel++)
         progress.input_db =
             fmax(progress.input_db, recent_peak_db(meter, meter->history.heard[channel]));
-    if (meter->seeker.match.estimate.outcome == DELAY_FOUND) {
+    if (meter->seeker.estimate.outcome == DELAY_FOUND) {
         delay_reading reading = reading_of(meter);
         progress.reading_ms = meter->sample_count ? meter->samples[meter->sample_count - 1].delay_ms
                                                   : reading.delay_ms;

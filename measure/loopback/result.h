@@ -32,7 +32,6 @@ typedef struct {
     bool constant; /* as far as was seen, one offset holds */
     bool starts_differ;
     gate_evidence evidence; /* for the longest round trip */
-    char verdict[1];
 } loopback_result;
 
 /* One opening of a stream. */

@@ -1,7 +1,5 @@
 #include "measure/loopback/seeker.h"
 
-#include "measure/delay/channels.h"
-
 static const double USUAL_DEADLINE_SECONDS = 6;
 static const double SECONDS_FOR_A_NEW_WINDOW = 1;
 /* Looks come further apart as the window, and their cost, grows. */
@@ -10,11 +8,11 @@ static const double SHORTEST_PAUSE_SECONDS = 0.1, LONGEST_PAUSE_SECONDS = 0.8, P
 /* Long enough to see voice processing cut in, and the least that is taken at the deadline. */
 static const double ENOUGH_HEARD_SECONDS = 0.6, LEAST_HEARD_SECONDS = 0.25;
 /* A path so exact has no loudspeaker in it, and processing that cuts in after 0.3 s still shows. */
-static const double CABLE_BLUR_FRAMES = 0.5, CABLE_HEARD_SECONDS = 0.33;
+static const double CABLE_ERROR_FRAMES = 0.5, CABLE_HEARD_SECONDS = 0.33;
 static const double LOOK_MARGIN_SECONDS = 0.005;
 static const double CALM_SECONDS = 0.3; /* after an xrun has come round */
-/* At this clarity a direct sound shows even when it is far below its echoes. */
-static const double ENOUGH_CLARITY = 45;
+/* At this ratio a direct sound shows even when it is far below its echoes. */
+static const double ENOUGH_PEAK_TO_NOISE = 45;
 static const double ENOUGH_PRECISION_FRAMES = 0.05;
 /* A path more than 10 dB down may be a leak, with the real one still on its way. */
 static const double SURELY_REAL_GAIN = 0.316;
@@ -59,7 +57,7 @@ delay_pair seeker_window(const loopback_seeker *seeker, const stream_history *hi
                            (thock_span){seeker->played_from, now});
     return (delay_pair){
         thock_signal_view(history->played, played),
-        thock_signal_view(history->heard[seeker->match.channel],
+        thock_signal_view(history->heard[seeker->estimate.channel],
                           (thock_span){seeker->heard_from, now}),
         seeker->sample_rate,
     };
@@ -90,8 +88,8 @@ void seeker_advance(loopback_seeker *seeker, const stream_history *history, size
     }
 }
 
-typedef bool search_function(thock_signal reference, const delay_source *source, thock_span lags,
-                             delay_match *match);
+typedef bool search_function(const delay_reference *reference, const delay_source *source,
+                             thock_span lags, delay_estimate *estimate);
 
 static bool look(loopback_seeker *seeker, const stream_history *history, search_function *search)
 {
@@ -104,7 +102,7 @@ static bool look(loopback_seeker *seeker, const stream_history *history, search_
     thock_signal played = seeker_window(seeker, history).reference;
     thock_span lags =
         thock_span_overlap(seeker_lags(seeker), (thock_span){EARLIEST_LAG, now - played.first});
-    if (search(played, &source, lags, &seeker->match))
+    if (search(&(delay_reference){.sound = played}, &source, lags, &seeker->estimate))
         return true;
     seeker->state = SEEKER_OUT_OF_MEMORY;
     return false;
@@ -112,7 +110,7 @@ static bool look(loopback_seeker *seeker, const stream_history *history, search_
 
 static void cut_level(loopback_seeker *seeker, const stream_history *history)
 {
-    const delay_estimate *estimate = &seeker->match.estimate;
+    const delay_estimate *estimate = &seeker->estimate;
     double peak = thock_signal_peak_in(history->played, estimate->heard);
     if (!level_cut(&seeker->level, peak)) {
         seeker->state = SEEKER_OVERDRIVEN;
@@ -127,7 +125,7 @@ static void cut_level(loopback_seeker *seeker, const stream_history *history)
 /* Keeps only what follows the last change. */
 static void move_window(loopback_seeker *seeker)
 {
-    const delay_estimate *estimate = &seeker->match.estimate;
+    const delay_estimate *estimate = &seeker->estimate;
     thock_span arrived = thock_span_shifted(estimate->heard, llround(estimate->line.lag.frames));
     int64_t past_edge = (int64_t)thock_span_frames(estimate->covered) / EDGE_PARTS;
     seeker->losses += estimate->ends_early;
@@ -137,15 +135,15 @@ static void move_window(loopback_seeker *seeker)
 
 static double heard_seconds(const loopback_seeker *seeker)
 {
-    return (double)thock_span_frames(seeker->match.estimate.heard) / seeker->sample_rate;
+    return (double)thock_span_frames(seeker->estimate.heard) / seeker->sample_rate;
 }
 
 /* How many times clearer the probe must get; 1 or less when it is clear enough. */
 static double shortfall_of(const delay_estimate *estimate)
 {
     double from_noise = DELAY_COVERAGE_SIGMAS * estimate->line.sd_frames;
-    return fmax(ENOUGH_CLARITY / estimate->clarity,
-                from_noise / fmax(ENOUGH_PRECISION_FRAMES, estimate->blur_frames));
+    return fmax(ENOUGH_PEAK_TO_NOISE / estimate->peak_to_noise,
+                from_noise / fmax(ENOUGH_PRECISION_FRAMES, estimate->systematic_frames));
 }
 
 /* Louder helps against noise, but not against a room's own echoes. */
@@ -153,30 +151,30 @@ static bool should_rise(loopback_seeker *seeker, const stream_history *history)
 {
     int64_t now = history_now(history);
     thock_signal recent = thock_signal_view(
-        history->heard[seeker->match.channel],
+        history->heard[seeker->estimate.channel],
         (thock_span){now - frames_of(seeker, fmin(RECENT_SECONDS, heard_seconds(seeker))), now});
     double rms = sqrt(thock_signal_energy(recent) / (double)recent.count);
     if (seeker->first_input_rms == 0)
         seeker->first_input_rms = rms;
     double gain_from_waiting = sqrt(1 + SECONDS_FOR_A_NEW_WINDOW / heard_seconds(seeker));
     bool near_clipping = thock_signal_peak(recent) > MAX_INPUT_PEAK;
-    return shortfall_of(&seeker->match.estimate) > gain_from_waiting && !near_clipping &&
+    return shortfall_of(&seeker->estimate) > gain_from_waiting && !near_clipping &&
            rms < PROBE_DOMINATES_GROWTH * seeker->first_input_rms;
 }
 
 /* The frame from which the last look, if it stays as clear, may be trusted. */
 static int64_t trusted_from(const loopback_seeker *seeker)
 {
-    const delay_estimate *estimate = &seeker->match.estimate;
-    bool cable = estimate->blur_frames < CABLE_BLUR_FRAMES;
+    const delay_estimate *estimate = &seeker->estimate;
+    bool cable = estimate->systematic_frames < CABLE_ERROR_FRAMES;
     double heard = (double)(estimate->heard.first +
                             frames_of(seeker, cable ? CABLE_HEARD_SECONDS : ENOUGH_HEARD_SECONDS));
     double calm = (double)(seeker->last_xrun + frames_of(seeker, CALM_SECONDS));
     double frame = fmax(heard, calm) + estimate->line.lag.frames;
     bool overtaken = false;
-    for (size_t i = 1; i < estimate->arrival_count; i++)
-        overtaken |= estimate->arrivals[i].channel == seeker->match.channel &&
-                     estimate->arrivals[i].level_db > 0;
+    for (size_t i = 1; i < estimate->paths.count; i++)
+        overtaken |= estimate->paths.items[i].channel == seeker->estimate.channel &&
+                     estimate->paths.items[i].level_db > 0;
     if (estimate->gain < SURELY_REAL_GAIN || overtaken)
         frame = fmax(frame, (double)(seeker->played_from + seeker->all_arrived));
     return llround(frame);
@@ -184,7 +182,7 @@ static int64_t trusted_from(const loopback_seeker *seeker)
 
 static bool has_faded(const loopback_seeker *seeker)
 {
-    const delay_estimate *estimate = &seeker->match.estimate;
+    const delay_estimate *estimate = &seeker->estimate;
     double gain = estimate->outcome == DELAY_ABSENT ? 0 : estimate->gain;
     return gain < FADED_GAIN_SHARE * seeker->loudest_gain;
 }
@@ -193,7 +191,7 @@ static void weigh_finding(loopback_seeker *seeker, const stream_history *history
 {
     int64_t now = history_now(history), trusted = trusted_from(seeker);
     seeker->level.rising = should_rise(seeker, history);
-    if (shortfall_of(&seeker->match.estimate) > 1)
+    if (shortfall_of(&seeker->estimate) > 1)
         return;
     if (now >= trusted)
         seeker->state = SEEKER_CERTAIN;
@@ -203,7 +201,7 @@ static void weigh_finding(loopback_seeker *seeker, const stream_history *history
 
 static seeker_state state_at_deadline(const loopback_seeker *seeker)
 {
-    const delay_estimate *estimate = &seeker->match.estimate;
+    const delay_estimate *estimate = &seeker->estimate;
     if (estimate->clipped)
         return SEEKER_OVERDRIVEN;
     if (has_faded(seeker))
@@ -224,7 +222,7 @@ static void plan_next_look(loopback_seeker *seeker, int64_t now)
 
 static void react(loopback_seeker *seeker, const stream_history *history)
 {
-    const delay_estimate *estimate = &seeker->match.estimate;
+    const delay_estimate *estimate = &seeker->estimate;
     if (estimate->clipped) {
         cut_level(seeker, history);
     } else if (has_faded(seeker)) {
@@ -246,8 +244,8 @@ static void react(loopback_seeker *seeker, const stream_history *history)
 /* Done last, since each channel costs as much as the first. A louder one must be certain too. */
 static void look_at_other_channels(loopback_seeker *seeker, const stream_history *history)
 {
-    size_t channel = seeker->match.channel;
-    if (!look(seeker, history, delay_search_other_channels) || seeker->match.channel == channel)
+    size_t channel = seeker->estimate.channel;
+    if (!look(seeker, history, delay_search_other_channels) || seeker->estimate.channel == channel)
         return;
     double loudest_gain = seeker->loudest_gain;
     seeker->state = SEEKER_LISTENING;
@@ -283,7 +281,7 @@ void seeker_think(loopback_seeker *seeker, const stream_history *history)
     if (seeker->state == SEEKER_CERTAIN)
         look_at_other_channels(seeker, history);
     if (seeker->state == SEEKER_CERTAIN)
-        level_settle(&seeker->level, 1 / shortfall_of(&seeker->match.estimate) / 2);
+        level_settle(&seeker->level, 1 / shortfall_of(&seeker->estimate) / 2);
 }
 
 thock_status seeker_explain(const loopback_seeker *seeker, thock_notices *notices,

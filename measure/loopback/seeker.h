@@ -29,7 +29,7 @@ typedef struct {
     size_t first_channel, channels; /* the inputs to listen on */
     seeker_state state;
     probe_level level;
-    delay_match match; /* of the last look */
+    delay_estimate estimate; /* of the last look */
 
     int64_t played_from, heard_from; /* where the window starts, on each side */
     int64_t all_arrived;             /* frames after played_from by which every path has shown */

@@ -6,6 +6,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"
 #include "tests/support/test.h"
+#include "ui/notices/notices.h"
 
 enum { RATE = 8000 };
 
@@ -103,16 +104,16 @@ static void music_is_found_with_its_drift(void **state)
     assert_true(outcome.analysis.reading.inverted);
 }
 
-static void drift_is_found_where_a_path_has_no_bass(void **state)
+static void a_reference_with_no_bass_is_found_with_its_drift(void **state)
 {
     (void)state;
     const double treble_only[] = {0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-    simulated_path path = {.sample_rate = 32000, .delay_ms = 100, .drift_ppm = 150};
-    thock_signal played = kept(new_probe(2, 32000, 1)), heard = kept(path_record(&path, played));
-    heard =
-        kept(thock_filter(heard, treble_only, THOCK_COUNT(treble_only), thock_signal_span(heard)));
-    thock_signal_add(heard, kept(new_probe(3, 32000, 2)), 0.2);
-    offline_outcome outcome = analyze_signals(played, heard, 32000);
+    simulated_path path = {
+        .sample_rate = 32000, .delay_ms = 100, .drift_ppm = 150, .noise_rms = 0.02};
+    thock_signal played = kept(new_probe(2, 32000, 1));
+    played = kept(
+        thock_filter(played, treble_only, THOCK_COUNT(treble_only), thock_signal_span(played)));
+    offline_outcome outcome = analyze_through(&path, played);
     require_delay(&outcome, 100, 0.01);
     assert_near(outcome.analysis.reading.drift.ppm, 150, 1);
 }
@@ -198,7 +199,7 @@ static void a_partial_recording_is_explained(void **state)
         path.delay_ms = 100.04;
         path.noise_rms = 1e-4;
         offline_outcome outcome = analyze_through(&path, probe(4));
-        require(outcome.status == cases[row].status && outcome.notices.count == 1 &&
+        require(outcome.status == cases[row].status && notices_shown(&outcome.notices) == 1 &&
                     noticed(&outcome.notices, cases[row].warning),
                 "row %zu: status %d, %zu warnings", row, outcome.status, outcome.notices.count);
         if (outcome.status == THOCK_OK)
@@ -218,13 +219,42 @@ static void a_long_reference_is_not_mistaken_for_a_passage_like_it(void **state)
     require_delay(&outcome, -18000, 0.01);
 }
 
-static void a_long_loop_is_placed_only_when_it_is_whole(void **state)
+static void a_reference_that_cannot_fix_a_delay_is_refused_with_advice(void **state)
 {
     (void)state;
-    thock_signal loop = repeated(music(3, 7), 6);
-    offline_outcome outcome = analyze_through(&(simulated_path){.delay_ms = 100}, loop);
+    thock_signal drone = tone(150, 3);
+    mix_in(drone, tone(450, 3), 0);
+    const struct {
+        thock_signal sound;
+        const char *reason;
+    } cases[] = {{tone(440, 1), "held note"},
+                 {drone, "held note"},
+                 {repeated(music(3, 7), 6), "several places"}};
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        offline_outcome outcome =
+            analyze_through(&(simulated_path){.delay_ms = 100}, cases[row].sound);
+        assert_int_equal(outcome.status, THOCK_AMBIGUOUS);
+        assert_contains(outcome.error.message, cases[row].reason);
+        assert_true(thock_has_notice(&outcome.notices, NOTICE_USE_THE_PROBE));
+    }
+}
+
+static void a_long_reference_is_timed_at_its_opening(void **state)
+{
+    (void)state;
+    thock_signal song = silence(40);
+    mix_in(song, repeated(music(2, 8), 7), 0.5);
+    mix_in(song, music(25, 9), 14.5);
+    offline_outcome outcome =
+        analyze_through(&(simulated_path){.delay_ms = 100, .noise_rms = 1e-4}, song);
     require_delay(&outcome, 100, 0.01);
-    assert_int_equal(analyze_signals(loop, part_of(loop, 4, 11), RATE).status, THOCK_AMBIGUOUS);
+    assert_true(outcome.analysis.constant);
+    /* The intro repeats, so a later excerpt places it, and that one comes after this step. */
+    outcome = analyze_through(
+        &(simulated_path){.delay_ms = 100, .jump_at_s = 12, .jump_ms = 30, .noise_rms = 1e-4},
+        song);
+    require_delay(&outcome, 100, 0.01);
+    assert_near(outcome.analysis.course.max_ms, 130, 0.1);
 }
 
 int main(void)
@@ -232,14 +262,15 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_probe_is_flat_and_has_low_peaks),
         cmocka_unit_test(music_is_found_with_its_drift),
-        cmocka_unit_test(drift_is_found_where_a_path_has_no_bass),
+        cmocka_unit_test(a_reference_with_no_bass_is_found_with_its_drift),
         cmocka_unit_test(other_sounds_give_no_number),
         cmocka_unit_test(what_fits_in_several_places_is_ambiguous),
         cmocka_unit_test(a_loop_in_a_room_has_no_second_path),
         cmocka_unit_test(tone_bursts_are_timed_by_their_outline),
         cmocka_unit_test(a_partial_recording_is_explained),
         cmocka_unit_test(a_long_reference_is_not_mistaken_for_a_passage_like_it),
-        cmocka_unit_test(a_long_loop_is_placed_only_when_it_is_whole),
+        cmocka_unit_test(a_reference_that_cannot_fix_a_delay_is_refused_with_advice),
+        cmocka_unit_test(a_long_reference_is_timed_at_its_opening),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

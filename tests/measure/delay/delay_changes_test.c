@@ -1,6 +1,5 @@
 /* Recordings in which the delay changes, the speed differs, or the sound has several channels. */
 #include "calib/support/array.h"
-#include "measure/delay/tracker.h"
 #include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"
@@ -51,6 +50,8 @@ static void a_delay_that_changes_gives_its_start_its_range_and_a_warning(void **
         assert_near(course->min_ms, cases[row].least_ms, 0.1);
         assert_near(course->max_ms, cases[row].most_ms, 0.1);
         assert_int_equal(course->step_count, cases[row].steps);
+        if (cases[row].steps)
+            assert_near(course->steps[0].at_s, path.jump_at_s, course->steps[0].margin_s);
         assert_true(noticed(&outcome.notices, "unstable"));
         assert_false(noticed(&outcome.notices, "faded"));
     }
@@ -69,26 +70,73 @@ static void a_repeated_bar_is_not_taken_for_a_step(void **state)
     assert_near(outcome.analysis.course.steps[0].after_ms, 725, 0.1);
 }
 
-/* The fading tail of a chord fits best at the very end of any range that is searched. */
-static void a_fit_at_the_end_of_the_search_is_no_step(void **state)
+static void a_step_in_a_long_recording_is_dated_within_its_margin(void **state)
 {
     (void)state;
-    enum { DELAY = 200, REACH = 2000 };
-    thock_signal played = kept(new_probe(1, RATE, 3));
-    thock_signal heard =
-        kept(path_record(&(simulated_path){.delay_ms = 25, .noise_rms = 1e-4}, played));
-    thock_span lags = thock_span_around(DELAY, REACH);
-    delay_pair pair = {played, heard, RATE};
-    delay_estimate estimate;
-    assert_true(delay_estimate_pair(&pair, (thock_lag){.frames = DELAY}, lags, &estimate));
-    for (int64_t step = REACH - 100; step <= REACH; step += 100) {
-        delay_tracker tracker;
-        assert_true(delay_tracker_start(&tracker, &pair, &estimate, lags));
-        delay_pair later = {played, thock_signal_shifted(heard, step), RATE};
-        bool is_heard;
-        assert_true(delay_tracker_follow(&tracker, &later, RATE / 2.0, &is_heard));
-        assert_int_equal(is_heard, step < REACH);
-        delay_tracker_free(&tracker);
+    simulated_path path = {.delay_ms = 25, .jump_at_s = 80, .jump_ms = 20, .noise_rms = 1e-3};
+    offline_outcome outcome = analyze_through(&path, kept(new_probe(120, RATE, 1)));
+    const delay_step *step = &outcome.analysis.course.steps[0];
+    require_start(&outcome, 25, 0.01);
+    assert_int_equal(outcome.analysis.course.step_count, 1);
+    assert_near(step->at_s, 80, step->margin_s);
+    assert_near(step->margin_s, 0, 1.2);
+}
+
+static void require_no_start(thock_signal played, thock_signal heard)
+{
+    offline_outcome outcome = analyze_signals(played, heard, RATE);
+    require(outcome.status == THOCK_AMBIGUOUS, "status %d, %.2f ms", outcome.status,
+            outcome.analysis.reading.delay_ms);
+    assert_contains(outcome.error.message, "opening was not matched");
+}
+
+/* It starts 245 ms late, and has caught up to 200 ms after 3 s. */
+static void a_player_that_catches_up_gives_no_start(void **state)
+{
+    (void)state;
+    thock_signal played = kept(new_probe(5, RATE, 1)),
+                 heard = kept(thock_signal_new((thock_span){0, frames_in(6, RATE)}));
+    for (size_t i = 0; i < heard.count; i++) {
+        double left = clamp(1 - ((double)i / RATE - 0.245) / 3, 0, 1);
+        heard.samples[i] =
+            (float)thock_interpolate(played, (double)i - RATE * (0.2 + 0.045 * left * left));
+    }
+    require_no_start(played, heard);
+}
+
+static thock_signal new_packed(thock_signal played, int64_t first_lost, double lost_share,
+                               thock_random *random)
+{
+    enum { BLOCK = 320 };
+    thock_signal heard = kept(thock_signal_new((thock_span){0, frames_in(6, RATE)}));
+    for (int64_t block = 0, lag = RATE / 10; block * BLOCK < (int64_t)played.count; block++) {
+        if (block == first_lost ||
+            (block > first_lost && thock_random_between(random, 0, 1) < lost_share))
+            lag -= BLOCK;
+        else
+            thock_signal_add(
+                heard,
+                thock_signal_shifted(
+                    thock_signal_view(played, (thock_span){block * BLOCK, (block + 1) * BLOCK}),
+                    lag),
+                1);
+    }
+    return heard;
+}
+
+static void a_recorder_that_loses_buffers_gives_no_later_part_as_the_start(void **state)
+{
+    (void)state;
+    thock_signal played = kept(new_probe(5, RATE, 1));
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        thock_random random = {seed};
+        require_no_start(played, new_packed(played, 1 + (int64_t)seed, 0, &random));
+        /* This opening is long enough to be followed in some, and then the start is right. */
+        offline_outcome outcome =
+            analyze_signals(played, new_packed(played, 3, 0.2, &random), RATE);
+        if (outcome.status == THOCK_OK)
+            require_start(&outcome, 100, 0.2);
+        assert_false(outcome.analysis.constant);
     }
 }
 
@@ -109,7 +157,11 @@ static void a_copy_at_another_speed_is_measured_and_named(void **state)
     static const struct {
         double ppm;
         const char *cause;
-    } cases[] = {{1000, "0.10% longer"}, {-40000, "4.00% less time"}};
+    } cases[] = {{1000, "0.10% longer"},
+                 {-40000, "4.00% less time"},
+                 {2000, "0.20% longer"},
+                 {-10000, "1.00% less time"},
+                 {6630, "0.66% longer"}};
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         simulated_path path = {.delay_ms = 300, .drift_ppm = cases[row].ppm, .noise_rms = 1e-3};
         offline_outcome outcome = analyze_through(&path, kept(new_probe(5, RATE, row)));
@@ -182,7 +234,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_delay_that_changes_gives_its_start_its_range_and_a_warning),
         cmocka_unit_test(a_repeated_bar_is_not_taken_for_a_step),
-        cmocka_unit_test(a_fit_at_the_end_of_the_search_is_no_step),
+        cmocka_unit_test(a_step_in_a_long_recording_is_dated_within_its_margin),
+        cmocka_unit_test(a_player_that_catches_up_gives_no_start),
+        cmocka_unit_test(a_recorder_that_loses_buffers_gives_no_later_part_as_the_start),
         cmocka_unit_test(a_steady_delay_has_no_range),
         cmocka_unit_test(a_copy_at_another_speed_is_measured_and_named),
         cmocka_unit_test(a_stereo_reference_is_found_in_mono_as_its_mix_or_as_one_side),

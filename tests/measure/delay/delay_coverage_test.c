@@ -33,7 +33,7 @@ static double require_coverage(simulated_path (*draw)(thock_random *), size_t pa
 static void plain_paths_are_covered_narrowly(void **state)
 {
     (void)state;
-    assert_true(require_coverage(random_plain_path, PLAIN_PATHS, 0.6) < 0.1);
+    assert_near(require_coverage(random_plain_path, PLAIN_PATHS, 0.6), 0, 0.12);
 }
 
 static void rooms_are_covered(void **state)

@@ -1,0 +1,23 @@
+/* What a reference is good for, judged from its sound alone, before anything is searched. */
+#ifndef MEASURE_DELAY_REFERENCE_H
+#define MEASURE_DELAY_REFERENCE_H
+
+#include "measure/dsp/signal.h"
+
+typedef enum {
+    DELAY_BROADBAND, /* the probe, speech, music, most effects: it correlates in a sharp pulse */
+    DELAY_TONE,      /* nearly all at one pitch, so only its starts and stops tell the delay */
+    DELAY_HELD       /* a held note or a drone, which fits as well many cycles later */
+} delay_kind;
+
+/* {sound} is right for the probe. */
+typedef struct {
+    thock_signal sound;
+    delay_kind kind;
+    double top_hz; /* a scan must reach this high to hear enough of it */
+} delay_reference;
+
+/* Takes over `sound`, and frees it when memory runs out. */
+delay_reference delay_judge(thock_signal sound, double sample_rate);
+
+#endif
