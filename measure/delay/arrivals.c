@@ -28,7 +28,7 @@ bool delay_reverberates(const delay_response *response, int64_t direct)
 /* A path starts with a peak 10 dB above all that came in a path's length before it, and shows
  * in the plain correlation too, as an artefact of the division does not. Where the
  * reference repeats, dividing it out leaves a ghost of the main path, about as high as its
- * autocorrelation there. */
+ * autocorrelation. */
 void delay_list_paths(const delay_pair *pair, const delay_response *correlation,
                       const delay_response *response, thock_span lags, delay_onset main,
                       double direct_lag, delay_paths *paths)
@@ -52,9 +52,7 @@ void delay_list_paths(const delay_pair *pair, const delay_response *correlation,
         if (2 * delay_level_in(correlation, (thock_span){head - pulse, end}) <
             level / top * delay_level_in(correlation, own))
             continue;
-        int64_t distance = llabs(head - main.direct);
-        thock_span distances = {distance > 4 * length ? distance - 3 * length : length / 2,
-                                distance + 3 * length};
+        thock_span distances = {length / 2, llabs(head - main.direct) + 4 * length};
         double repeats = delay_autocorrelation(pair->reference, distances);
         if (repeats > DELAY_REPEATS / 3 && level < 1.5 * top * repeats)
             continue;

@@ -1,5 +1,7 @@
-/* The time and memory of `thock analyze` on long recordings, with a probe that drifts. */
+/* The time and memory of `thock analyze` on long recordings, with a probe that drifts, and
+ * how much longer a reference takes that is not in them. */
 #include "measure/delay/probe.h"
+#include "measure/source/sound_file.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"
@@ -32,24 +34,42 @@ static const char *write_recording(thock_signal heard, int64_t seconds, int chan
     return path;
 }
 
+static const char *write_other_probe(const char *name, double seconds)
+{
+    const char *path = scratch_path(name);
+    thock_signal other = new_probe(seconds, RATE, 2);
+    require(sound_write(path, other.samples, other.count, 1, RATE, NULL) == THOCK_OK,
+            "cannot write %s", path);
+    thock_signal_free(&other);
+    return path;
+}
+
 int main(void)
 {
     static const struct {
         int minutes, channels;
-    } rows[] = {{5, 1}, {10, 1}, {20, 1}, {10, 2}};
+    } rows[] = {{1, 1}, {10, 1}, {10, 2}};
     const char *probe = scratch_path("probe.wav");
     ASK_THOCK(0, "probe", probe);
     thock_signal heard = probe_for_file(RATE);
     thock_signal_replace(&heard, path_record(&PATH, heard));
 
-    printf("minutes  channels  CPU s  × real time  MB  error ms\n");
+    const char *wrong[] = {write_other_probe("short.wav", 5), write_other_probe("long.wav", 40)};
+
+    printf("minutes  channels  CPU s  × real time  MB  error ms  wrong 5 s, ×  wrong 40 s, ×\n");
     for (size_t row = 0; row < sizeof rows / sizeof *rows; row++) {
         int seconds = 60 * rows[row].minutes;
-        process_result run = RUN_THOCK(
-            "analyze", probe, write_recording(heard, seconds, rows[row].channels), "--json");
-        printf("%7d %9d %6.2f %12.0f %3.0f %9.5f\n", rows[row].minutes, rows[row].channels,
+        const char *recording = write_recording(heard, seconds, rows[row].channels);
+        process_result run = RUN_THOCK("analyze", probe, recording, "--json");
+        printf("%7d %9d %6.2f %12.0f %3.0f %9.5f", rows[row].minutes, rows[row].channels,
                run.cpu_seconds, seconds / run.cpu_seconds, run.peak_megabytes,
                number_at(answer_of(run, 0), "delay_ms") - 1000 * (seconds - PROBE_BEFORE_END_S));
+        for (size_t i = 0; i < 2; i++) {
+            process_result refused = RUN_THOCK("analyze", wrong[i], recording, "--json");
+            answer_of(refused, 3);
+            printf("%14.1f", refused.cpu_seconds / run.cpu_seconds);
+        }
+        printf("\n");
     }
     thock_signal_free(&heard);
     return 0;

@@ -41,17 +41,14 @@ static delay_words verdict_of(const delay_analysis *analysis)
     return words;
 }
 
-static json_t *arrival_json(const delay_reading *reading, const delay_arrival *arrival);
-static json_t *response_json(const delay_reading *reading, const delay_plot *plot);
-static json_t *sample_json(delay_sample sample);
-DEFINE_FIELDS(ARRIVAL, ARRIVAL_ROWS,
-              arrival_json(const delay_reading *reading, const delay_arrival *arrival))
-DEFINE_FIELDS(RESPONSE, RESPONSE_ROWS,
-              response_json(const delay_reading *reading, const delay_plot *plot))
+DEFINE_PRIVATE_FIELDS(ARRIVAL, ARRIVAL_ROWS,
+                      arrival_json(const delay_reading *reading, const delay_arrival *arrival))
+DEFINE_PRIVATE_FIELDS(RESPONSE, RESPONSE_ROWS,
+                      response_json(const delay_reading *reading, const delay_plot *plot))
 DEFINE_FIELDS(READING, READING_ROWS, reading_json(const delay_reading *reading))
 DEFINE_FIELDS(DELAY_STEP, DELAY_STEP_ROWS,
               delay_step_json(const delay_step *step, double sample_rate))
-DEFINE_FIELDS(DELAY_SAMPLE, DELAY_SAMPLE_ROWS, sample_json(delay_sample sample))
+DEFINE_PRIVATE_FIELDS(DELAY_SAMPLE, DELAY_SAMPLE_ROWS, sample_json(delay_sample sample))
 DEFINE_FIELDS(COURSE, COURSE_ROWS, course_json(const delay_course *course, double sample_rate))
 DEFINE_FIELDS(ANALYSIS, ANALYSIS_ROWS,
               analysis_json(const delay_analysis *analysis, const char *reference,

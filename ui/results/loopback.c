@@ -33,7 +33,7 @@ delay_words loopback_verdict(const loopback_result *result)
     return words;
 }
 
-static json_t *run_json(loopback_run run, double sample_rate);
-DEFINE_FIELDS(LOOPBACK_RUN, LOOPBACK_RUN_ROWS, run_json(loopback_run run, double sample_rate))
+DEFINE_PRIVATE_FIELDS(LOOPBACK_RUN, LOOPBACK_RUN_ROWS,
+                      run_json(loopback_run run, double sample_rate))
 DEFINE_FIELDS(LOOPBACK, LOOPBACK_ROWS,
               loopback_json(const loopback_result *result, const char *profile))
