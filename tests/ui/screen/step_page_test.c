@@ -127,7 +127,7 @@ static void a_guitar_taps_with_its_strum_bar_alone(void **state)
 static void a_single_step_takes_any_free_key_and_learns_a_controllers_button(void **state)
 {
     static const screen_options SOUND = {SCREEN_ONE_STEP, STEP_SOUND,
-                                         .route = {"virtual", "virtual"}};
+                                         .route = {.output = "virtual", .input = "virtual"}};
     app *ui = window_restart(state, &SOUND);
     begin(ui);
     PRESS_KEYS(ui, SDLK_j);
@@ -340,7 +340,8 @@ static void the_streams_warnings_reach_the_steps(void **state)
     window_settle(ui);
     assert_shows(ui, warning);
     window_inspect(ui, "sound-ready-warned");
-    play(ui, (simulated_player){.sound_ms = 220, .sd_ms = 20, .microphone = {16000}});
+    play(ui,
+         (simulated_player){.sound_ms = 220, .sd_ms = 20, .microphone = {.sample_rate = 16000}});
     assert_shows(ui, warning);
     assert_shows(ui, "permission");
     window_inspect(ui, "sound-warned");
