@@ -91,10 +91,9 @@ const cli_command screen_command = {
     .name = "screen",
     .audience = CLI_FOR_PLAYERS,
     .summary = "calibrate and switch games in a window (what a bare thock does)",
-    .description = "Opens thock's window. There you can find your offsets by tapping along, "
-                   "measure new earbuds with a microphone, and switch all your games to another "
-                   "set-up. It works with a keyboard, a mouse, a touch screen or a controller, "
-                   "and each page names its keys.\n"
+    .description = "Opens thock's window. It shows whether your games are set for the output in "
+                   "use, measures a new output by microphone or by taps, and switches the games. "
+                   "It works with a keyboard, a mouse, a touch screen or a controller.\n"
                    "--step runs one step and prints its result. Escape leaves it and saves "
                    "nothing.\n"
                    "--step clocks is thock clocks live, and takes its flags.",

@@ -174,7 +174,7 @@ void chrome_comparison_stages(const app *ui, scene *frame, page_layout *layout, 
     const comparison_way *way = &ui->guide.comparison;
     const stage stages[] = {{"Microphone", true},
                             {"New", way->found.measured[COMPARED_NEW]},
-                            {"Usual", way->found.measured[COMPARED_USUAL]},
+                            {"Usual", comparison_is_complete(&way->found)},
                             {"Save", false}};
     chrome_simulated(frame, layout, way->microphone.device.simulated);
     draw_stages(frame, layout, stages, SDL_arraysize(stages), current);

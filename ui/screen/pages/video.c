@@ -77,7 +77,7 @@ static void draw_answer(scene *frame, box area, const video_view *view)
                        sync_verdict(&view->result, NULL).text);
     else
         chrome_message(frame, &area, view->error.message);
-    box_cut_top(&area, SPACE_SMALL);
+    box_cut_top(&area, SPACE);
     chrome_warnings(frame, &area, &view->notices);
     if (has_answer && area.height >= PLOT_LEAST_HEIGHT)
         draw_hits(frame, area, &view->result);
