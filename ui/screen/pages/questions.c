@@ -4,13 +4,19 @@
 
 static const char LOSS[] = "What you have measured so far will be lost.";
 
+static void skip_to_saving(app *ui)
+{
+    ui->guide.output_known = ui->guide.steps_done = true;
+    app_go_on(ui);
+}
+
 /* Staying comes first and is also what Back does, so no button pressed twice loses anything. */
 static void list_answers(const app *ui, button_list *list, button go)
 {
     ADD_CHOICE(list, "Stay", app_dismiss);
     buttons_add_choice(list, go);
     if (app_has_new_offsets(ui) && ui->page.current != &result_page)
-        ADD_CHOICE(list, "Save first", .opens = &result_page);
+        ADD_CHOICE(list, "Save first", skip_to_saving);
     ADD_KEY(list, CONTROL_BACK, "Stay", app_dismiss);
 }
 
