@@ -109,7 +109,7 @@ static void a_step_gives_both_values_and_not_their_average(void **state)
     loopback_take take = take_of(20);
     take.course = (delay_course){.min_ms = 20,
                                  .max_ms = 30.7,
-                                 .steps = {{10, 20, 30.7}},
+                                 .steps = {{10, 20, 30.7, 0.3}},
                                  .step_count = 1,
                                  .steps_in_all = 1};
     conclusion end = conclude(&take, 1, CARD, 0);
