@@ -18,12 +18,14 @@
 static const double ARITHMETIC_FRAMES = 0.002; /* the interpolator's own error, and a margin */
 static const double CLIPPING_FRAMES = 0.3;     /* it was seen to bias the probe by up to 0.23 */
 static const double CODEC_SHIFT_SHARE = 0.2;   /* of a pulse's rise, over the probe's length */
+static const double TRUE_DRIFT_GAIN = 1.3;     /* in the onset's peak-to-noise ratio */
 enum { TIMING_REACH_FRAMES = 8, SHORTEST_OPENING_FRAMES = 64 };
 
 /* What the steps hand on to each other. */
 typedef struct {
     delay_pair pair; /* whitened, and free of drift */
     thock_span lags;
+    bool steady;     /* no drift is sought */
     thock_lag drift; /* that was removed */
     delay_drift_finding finding;
     delay_response response;
@@ -49,8 +51,9 @@ double delay_uncertainty_frames(const delay_estimate *estimate, double frame)
 
 static bool correlate(workings *work, thock_lag guess)
 {
-    work->drift = guess;
-    if (!delay_search_drift(&work->pair, &work->drift, &work->finding))
+    work->drift = work->steady ? (thock_lag){0} : guess;
+    work->finding = DELAY_DRIFT_DOUBTFUL;
+    if (!work->steady && !delay_search_drift(&work->pair, &work->drift, &work->finding))
         return false;
     delay_remove_drift(&work->pair, work->drift);
     delay_response_free(&work->response);
@@ -297,13 +300,29 @@ static bool run_steps(const delay_pair *raw, thock_lag guess, workings *work,
     return true;
 }
 
+static void release(workings *work)
+{
+    delay_deconvolution_free(&work->causal);
+    delay_response_free(&work->response);
+    delay_pair_free(&work->pair);
+}
+
 bool delay_estimate_by_pulse(const delay_pair *pair, thock_lag guess, thock_span lags,
                              delay_estimate *estimate)
 {
+    delay_estimate without = *estimate;
     workings work = {.pair = delay_whitened(pair), .lags = lags};
     bool ok = run_steps(pair, guess, &work, estimate);
-    delay_deconvolution_free(&work.causal);
-    delay_response_free(&work.response);
-    delay_pair_free(&work.pair);
+    /* A drift can bring two notes into step at a wrong cycle. A true one also clears the onset. */
+    bool suspect = ok && estimate->outcome != DELAY_ABSENT && work.finding == DELAY_DRIFT_EVIDENT &&
+                   changes_tilt(thock_signal_view(work.pair.reference, estimate->covered));
+    release(&work);
+    if (!suspect)
+        return ok;
+    workings steady = {.pair = delay_whitened(pair), .lags = lags, .steady = true};
+    ok = run_steps(pair, guess, &steady, &without);
+    if (work.onset.peak_to_noise < TRUE_DRIFT_GAIN * steady.onset.peak_to_noise)
+        *estimate = without;
+    release(&steady);
     return ok;
 }
