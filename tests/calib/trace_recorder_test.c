@@ -177,7 +177,8 @@ static void stamp_and_crash(const char *path)
 static void a_crash_leaves_a_readable_trace(void **state)
 {
     (void)state;
-    assert_true(WIFSIGNALED(status_of_child(stamp_and_crash)));
+    int status = status_of_child(stamp_and_crash);
+    assert_true(WIFSIGNALED(status));
     thock_log log = read_back();
     assert_true(log.job_count == 1 && thock_log_delay_ms(log.jobs) >= 0 && !log.session.ended);
     thock_log_free(&log);

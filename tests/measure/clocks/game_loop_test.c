@@ -111,7 +111,7 @@ static double click_after_flash_ms(game_clock clock, double dial_ms, double refr
     machine self;
     start(&self, (clocks_config){.settings = {.fps = 60}, .clock = clock, .on_screen = true});
     self.loop.dial_ns = ns_from_ms(dial_ms);
-    self.loop.refresh_period_ns = refresh_hz ? 1e9 / refresh_hz : 0;
+    self.loop.refresh_period_ns = refresh_hz > 0 ? 1e9 / refresh_hz : 0;
     self.loop.refresh_ns = START_NS;
     game_start_round(&self.loop, self.now_ns);
     run_for(&self, 20);
