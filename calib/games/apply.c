@@ -20,7 +20,6 @@ thock_status thock_stage_plan(thock_planner *work, int64_t batch, thock_error *e
     thock_event event = {.kind = plan->basis == THOCK_BASIS_UNDO ? THOCK_UNDONE : THOCK_WRITTEN,
                          .pending = true,
                          .batch = batch,
-                         .at_s = time(NULL),
                          .from = thock_name_of(plan->from),
                          .to = thock_name_of(plan->to),
                          .before = thock_read_values(work->game, &work->file.settings),

@@ -67,10 +67,12 @@ static thock_status want_from_others(thock_planner *work, size_t key, thock_erro
 
 static const thock_event *own_value(const thock_planner *work, size_t key)
 {
-    for (size_t i = work->record->count; i-- > 0;)
-        if (thock_is_named(&work->record->events[i].to, work->plan->to) &&
+    for (size_t i = work->record->count; i-- > 0;) {
+        const thock_event *event = &work->record->events[i];
+        if ((event->tuned || event->guessed) && thock_is_named(&event->to, work->plan->to) &&
             thock_event_counts(work->record, i, key))
-            return &work->record->events[i];
+            return event;
+    }
     return NULL;
 }
 

@@ -2,11 +2,13 @@
 
 #include "calib/support/units.h"
 
+#include <time.h>
+
 /* A player may tune a game to the very value that it has on a profile this close. Further off, a
  * value near the one just left means that the game has saved over the switch. */
 enum { WIDEST_TUNING_MS = 25 };
 
-static thock_event *pending_event(const thock_record *record)
+thock_event *thock_pending_event(const thock_record *record)
 {
     thock_event *last = record->count > 0 ? &record->events[record->count - 1] : NULL;
     return last && last->pending ? last : NULL;
@@ -14,7 +16,7 @@ static thock_event *pending_event(const thock_record *record)
 
 thock_event *thock_last_event(const thock_record *record)
 {
-    size_t count = record->count - (pending_event(record) != NULL);
+    size_t count = record->count - (thock_pending_event(record) != NULL);
     return count > 0 ? &record->events[count - 1] : NULL;
 }
 
@@ -73,17 +75,18 @@ static void take_back(thock_record *record)
 
 void thock_confirm_pending(thock_record *record)
 {
-    thock_event *pending = pending_event(record);
+    thock_event *pending = thock_pending_event(record);
     if (!pending)
         return;
     pending->pending = false;
+    pending->at_s = time(NULL);
     if (pending->kind == THOCK_UNDONE)
         take_back(record);
 }
 
 void thock_drop_pending(thock_record *record)
 {
-    if (pending_event(record))
+    if (thock_pending_event(record))
         thock_drop_event(record, record->count - 1);
 }
 
@@ -91,7 +94,7 @@ void thock_drop_pending(thock_record *record)
 static void settle_pending(thock_record *record, const thock_game_file *file,
                            const thock_values *present)
 {
-    const thock_event *pending = pending_event(record);
+    const thock_event *pending = thock_pending_event(record);
     if (!pending)
         return;
     if (thock_values_gap_ms(record->game, file, present, &pending->after) <

@@ -4,6 +4,9 @@
 
 #include "calib/games/journal.h"
 
+/* The write that has not happened yet, or NULL. */
+thock_event *thock_pending_event(const thock_record *record);
+
 /* The last event that has happened, whose `to` and `after` are where the game is; or NULL. */
 thock_event *thock_last_event(const thock_record *record);
 

@@ -15,7 +15,7 @@ typedef struct {
     bool catches_up; /* a game that was last moved by hand, on its own, stays */
     thock_journal journal;
     int64_t batch;
-    bool has_staged;
+    bool recomputes; /* a game stays on its profile, but gets new values */
     thock_switch *result;
 } switcher;
 
@@ -216,6 +216,7 @@ static thock_status want_guess(switcher *work, thock_planner *planner, thock_err
 static void plan_move(switcher *work, thock_planner *planner, thock_switched_game *game)
 {
     thock_error *problem = &game->problem;
+    bool was_pending = thock_pending_event(planner->record) != NULL;
     bool guesses = work->request.guesses && thock_game_has_sign(planner->game);
     if ((work->request.from && place(work, planner, problem) != THOCK_OK) ||
         check_output(work, planner, problem) != THOCK_OK || !work->result->to[0] ||
@@ -236,7 +237,8 @@ static void plan_move(switcher *work, thock_planner *planner, thock_switched_gam
     thock_error failure;
     if (thock_stage_plan(planner, work->batch, &failure) != THOCK_OK)
         *problem = failure;
-    work->has_staged |= !thock_is_idle(&game->plan) && same(game->plan.from, game->plan.to);
+    work->recomputes |=
+        !was_pending && !thock_is_idle(&game->plan) && same(game->plan.from, game->plan.to);
 }
 
 /* StepMania and its forks all claim a portable install in the current folder. */
@@ -313,7 +315,7 @@ static void record_switch(switcher *work)
     const char *to = work->result->to;
     if (last)
         last->is_being_undone = false;
-    if (last && !work->has_staged && thock_is_named(&last->to, to) &&
+    if (last && !work->recomputes && thock_is_named(&last->to, to) &&
         thock_is_named(&journal->profile, to)) {
         relabel_batch(journal, work->batch, last->batch);
         return;
@@ -347,8 +349,7 @@ static thock_status run_switch(switcher *work, thock_error *error)
 static thock_status refuse_first(thock_switch *result, thock_status status, thock_error *error)
 {
     THOCK_NOTIFY(&result->notices, NOTICE_NAME_FROM);
-    return THOCK_FAIL(error, status,
-                      "thock does not know yet which profile your games are tuned for.");
+    return THOCK_FAIL(error, status, "It is not known yet which profile your games feel right on.");
 }
 
 thock_status thock_switch_games(const thock_switch_request *request, thock_switch *result,

@@ -32,6 +32,9 @@ static bool use(const char *to, const char *from)
     thock_status status =
         to ? thock_switch_games(&request, &result, NULL) : thock_undo_switch(&result, NULL);
     bool followed = status == THOCK_OK && result.problem_count == 0;
+    for (size_t i = 0; i < result.game_count; i++)
+        if (result.games[i].problem.status != THOCK_OK)
+            print_error("%s\n", result.games[i].problem.message);
     thock_free_switch(&result);
     return followed;
 }
@@ -237,7 +240,7 @@ static void take_step(model *self, thock_random *random)
 static void any_run_of_switches_tunings_undos_and_kills_matches_the_model(void **state)
 {
     const char *asked = getenv("THOCK_ROUNDS");
-    uint64_t rounds = asked ? strtoull(asked, NULL, 10) : 12;
+    uint64_t rounds = asked ? strtoull(asked, NULL, 10) : 24;
     for (uint64_t seed = 1; seed <= rounds; seed++) {
         assert_int_equal(enter_players_home(state), 0);
         thock_random random = {seed};

@@ -4,6 +4,8 @@
 #include "ui/cli/terminal.h"
 #include "ui/results/export.h"
 
+#include <ctype.h>
+
 static const struct {
     const char *code, *words;
 } STATES[] = {
@@ -22,7 +24,10 @@ static const struct {
       .is_main = true)                                                                            \
     X(profile, TEXT, text_or_null(plan->from), "Set for", .is_main = true)                        \
     X(state, TEXT, STATES[game->state].code, NULL)                                                \
-    X(verdict, TEXT, STATES[game->state].words, "For this output", .is_main = true)               \
+    X(verdict, TEXT,                                                                              \
+      STATES[game->problem.status == THOCK_AMBIGUOUS ? THOCK_STATE_NO_PROFILE : game->state]      \
+          .words,                                                                                 \
+      "For this output", .is_main = true)                                                         \
     X(problem, TEXT, game->state == THOCK_STATE_PROBLEM ? game->problem.message : NULL, NULL)
 DECLARE_FIELDS(GAME_STATE, GAME_STATE_ROWS);
 DEFINE_PRIVATE_FIELDS(GAME_STATE, GAME_STATE_ROWS,
@@ -51,6 +56,14 @@ static size_t count_in(const thock_switch *games, thock_game_state state)
     return count;
 }
 
+/* Any other name would need each shell's own quoting. */
+static bool is_one_word(const char *name)
+{
+    while (isalnum((unsigned char)*name))
+        name++;
+    return !*name;
+}
+
 static void print_status(const json_t *result, const char *output, const thock_switch *games,
                          bool details)
 {
@@ -74,7 +87,8 @@ static void print_status(const json_t *result, const char *output, const thock_s
         cli_paragraph(0, "Say once which profile your games feel right on: `thock use NAME --from "
                          "NAME --write`.");
     else if (count_in(games, THOCK_STATE_ELSEWHERE))
-        cli_paragraph(0, "To switch them: `thock use \"%s\" --write`.", games->to);
+        cli_paragraph(0, "To switch them: `thock use %s --write`.",
+                      is_one_word(games->to) ? games->to : "PROFILE");
 }
 
 static cli_exit run_status(cli_call *call)

@@ -79,7 +79,7 @@ static void print_game(const thock_switched_game *game, const thock_switch *resu
             cli_paragraph(NAME_COLUMNS, "%s", plan->changes[i].meaning);
     }
     use_words reason = reason_of(plan, result);
-    if (reason.text[0])
+    if (reason.text[0] && !(details && plan->basis == THOCK_BASIS_REMEMBERED))
         cli_paragraph(NAME_COLUMNS, "(%s)", reason.text);
     if (plan->by_hand)
         cli_paragraph(NAME_COLUMNS, "Type this under %s.", plan->game->menu);

@@ -44,7 +44,7 @@
     .words = "The file has no {A}, which today's {B} always writes. An older version may ignore "
              "it."},
 [NOTICE_REPLACES_OWN_VALUE] = {"replaces_own_value",
-    .words = "This first guess replaces your own {0~} ms ({A}). If that feels right, keep it."},
+    .words = "This first guess replaces {0~} ms ({A}). If that feels right, keep it."},
 [NOTICE_GAME_DOUBT] = {"not_established",
     .words = "{A}"},
 [NOTICE_GAME_ADVICE] = {"advice",
