@@ -9,7 +9,7 @@
 
 #include <thock/time.h>
 
-static const screen_options VIRTUAL = {.route = {"virtual", "virtual"}};
+static const screen_options VIRTUAL = {.route = {.output = "virtual", .input = "virtual"}};
 static screen_outcome outcome;
 
 static bool has_work(const app *ui)

@@ -6,8 +6,8 @@
 
 static void save_profile(const char *name)
 {
-    thock_profile profile = {.audio = {THOCK_METHOD_MANUAL, 130},
-                             .video = {THOCK_METHOD_MANUAL, 40}};
+    thock_profile profile = {.audio = {THOCK_METHOD_MANUAL, 130, 0},
+                             .video = {THOCK_METHOD_MANUAL, 40, 0}};
     thock_copy_text(profile.name, sizeof profile.name, name);
     assert_int_equal(thock_profile_save(&profile, NULL), THOCK_OK);
 }
