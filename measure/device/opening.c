@@ -243,6 +243,9 @@ bool opening_has_realtime(const audio_opening *opening)
 
 void opening_begin(audio_opening *opening)
 {
+    steady_figure_forget_start(&opening->output.reported_ms);
+    steady_figure_forget_start(&opening->output.queued_ms);
+    steady_figure_forget_start(&opening->input.reported_ms);
     opening->begun = true;
 }
 

@@ -13,11 +13,14 @@ enum { STEADY_FIGURE_WINDOWS = 128 };
 typedef struct {
     double sum, filled_ms; /* of the window in progress */
     _Atomic double means[STEADY_FIGURE_WINDOWS];
-    atomic_size_t windows;
+    atomic_size_t windows, forgotten;
 } steady_figure;
 
 /* Real-time safe. A NaN is passed over, and an xrun spoils the window in progress. */
 void steady_figure_add(steady_figure *figure, double reading, double block_ms, bool xrun);
+
+/* Any thread. Keeps only the latest windows, which a stream that has just settled had calm. */
+void steady_figure_forget_start(steady_figure *figure);
 
 /* NaN before the first window is full. `scatter`, which may be NULL, is how far from it a window
  * may lie. */

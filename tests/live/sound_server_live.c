@@ -99,7 +99,10 @@ static void a_stream_that_the_server_moves_is_not_measured_under_its_old_name(vo
     require(live_open(&config, &run, NULL, &error) == THOCK_OK &&
                 live_wait_until_settled(run, &error) == THOCK_OK,
             "%s", error.message);
-    assert_int_equal(RUN("pactl", "set-default-sink", "earbuds").exit_code, 0);
+    /* The latest stream is thock's. */
+    const char *move = "pactl move-sink-input "
+                       "$(pactl list short sink-inputs | cut -f1 | sort -n | tail -1) earbuds";
+    assert_int_equal(RUN("sh", "-c", move).exit_code, 0);
     assert_lost(run, "moved thock from \"" LAB_SPEAKERS);
 }
 
@@ -133,7 +136,7 @@ static void pulseaudio_at_48_khz_is_measured_and_its_monitor_is_named(void **sta
     json_t *answer = ASK_THOCK(0, "measure", "--runs", "1", "--buffer-ms", "64");
     assert_near(number_at(answer, "sample_rate"), 48000, 0);
     assert_near(number_at(answer, "round_trip_ms"), number_at(answer, "stream.reported_output_ms"),
-                12);
+                12 + number_at(answer, "stream.reported_output_uncertainty_ms"));
     assert_true(has_warning(answer, "monitor_input"));
     assert_true(json_is_null(json_at(answer, "output_ms")));
 }

@@ -37,6 +37,8 @@ static void a_figure_that_wanders_has_a_wide_scatter(void **state)
         steady_figure_add(&figure, 100 + block, 100, false);
     assert_near(steady_figure_read(&figure, &scatter_ms), 120, 1e-9);
     assert_true(scatter_ms >= 20);
+    steady_figure_forget_start(&figure);
+    assert_near(steady_figure_read(&figure, NULL), 139, 1e-9);
 }
 
 /* A headset that is 180 ms behind a buffer of 20, whose position is up to a period old. */
