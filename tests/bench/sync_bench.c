@@ -38,6 +38,7 @@ static void print_cost(const char *path)
     printf("%s: %.0f s, %zu hits; %.2f s of CPU, %.2f times decoding's %.2f; %ld MB\n", path,
            result.seconds, result.summary.n, took_s, took_s / decoding_s, decoding_s,
            usage.ru_maxrss / 1024);
+    (void)fflush(stdout);
     sync_free(&result);
 }
 

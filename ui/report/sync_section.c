@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_DOTS = 1500, MOST_STEPS = 20 };
+enum { MOST_DOTS = 1500, MOST_STEPS = 20, LEAST_HALF_HEIGHT_MS = 10 };
 
 static const char DIGITS[] = "0123456789abcdef";
 
@@ -15,7 +15,10 @@ static void write_hits(html *page, const json_t *result)
     static const char title[] = "Each hit";
     field_list hits = field_items(result, &SYNC.hits, SIZE_MAX),
                steps = field_items(result, &SYNC.steps, MOST_STEPS);
-    span times_s = {0, 0}, delays_ms = {0, 0};
+    double median_ms = field_number(result, &SYNC.sound_after_picture_ms),
+           middle_ms = isnan(median_ms) ? 0 : median_ms;
+    span times_s = {0, 0},
+         delays_ms = {middle_ms - LEAST_HALF_HEIGHT_MS, middle_ms + LEAST_HALF_HEIGHT_MS};
     for (size_t i = 0; i < hits.count; i++) {
         span_include(&times_s, field_number(item_at(hits, i), &HIT.at_s));
         span_include(&delays_ms, field_number(item_at(hits, i), &HIT.sound_after_picture_ms));
@@ -23,7 +26,7 @@ static void write_hits(html *page, const json_t *result)
     open_figure(page, title);
     plot chart = open_plot(
         page, &(plot_setup){title, "s", "ms after the picture", times_s, delays_ms, false});
-    plot_level(&chart, field_number(result, &SYNC.sound_after_picture_ms), INK_TEAL);
+    plot_level(&chart, median_ms, INK_TEAL);
     for (size_t i = 0; i < steps.count; i++)
         plot_upright(&chart, field_number(item_at(steps, i), &HIT_STEP.at_s), INK_AMBER, NULL);
     for (size_t i = 0; i < hits.count; i += hits.count / MOST_DOTS + 1)

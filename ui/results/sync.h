@@ -43,7 +43,7 @@ DECLARE_FIELDS(PLACE, PLACE_ROWS);
     X(scatter_ms, NUMBER, result->trend.scatter_ms, "Scatter beyond the frames", UNIT_MS,         \
       .is_main = true, .decimals = 1)                                                             \
     X(drift_ppm, NUMBER, result->trend.drift.ppm, "Drift", UNIT_PPM,                              \
-      .margin = &SYNC.drift_uncertainty_ppm, .is_main = true)                                     \
+      .margin = &SYNC.drift_uncertainty_ppm)                                                      \
     X(drift_uncertainty_ppm, NUMBER, result->trend.drift.uncertainty_ppm, NULL, UNIT_PPM)         \
     X(period_ms, NUMBER, result->pairing.period_ms, "The hits repeat every", UNIT_MS,             \
       .decimals = 1)                                                                              \
