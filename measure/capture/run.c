@@ -4,6 +4,7 @@
 #include "calib/support/text.h"
 #include "measure/capture/choice.h"
 #include "measure/capture/now.h"
+#include "measure/capture/timeline.h"
 
 /* The game is heard and seen undisturbed first. After the last press, the sound that is still
  * with the server has to arrive. */
@@ -22,6 +23,7 @@ typedef struct {
     thock_random random;
     thock_status status;
     thock_error *error;
+    size_t pressed; /* in all */
     capture_stage stage;
     enum { NOT_STOPPED, BY_USER, BY_FOCUS, BY_TIME } stopped_by;
 } session;
@@ -83,7 +85,7 @@ static void press_keys(session *run)
     const capture_config *config = run->config;
     game_capture *capture = run->capture;
     while (goes_on(run) && capture->press_count < config->presses) {
-        size_t key = capture->press_count % config->keys.count;
+        size_t key = run->pressed++ % config->keys.count;
         double at_s = capture_desktop_press(run->desktop, key);
         if (isnan(at_s)) {
             run->stopped_by = BY_FOCUS;
@@ -125,6 +127,36 @@ static void finish(session *run)
     capture->press_count = count;
 }
 
+/* A press about which the sound server lost time cannot be timed, whatever the game did. While
+ * they are few, such presses are taken back, to be made again. False if none was. */
+static bool take_back_undated(session *run)
+{
+    game_capture *capture = run->capture;
+    double moments_s[MAX_CUES], frames[MAX_CUES];
+    capture_timeline timeline;
+    size_t count = capture->press_count;
+    for (size_t i = 0; i < count; i++)
+        moments_s[i] = capture->presses[i].at_s;
+    if (!goes_on(run) || !capture_place_moments(capture, moments_s, count, frames, &timeline) ||
+        2 * keep_known(frames, count, moments_s) <= count)
+        return false;
+    capture->press_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(frames[i]))
+            capture->presses[capture->press_count++] = capture->presses[i];
+    return capture->press_count < count;
+}
+
+static void press_until_dated(session *run)
+{
+    enum { MOST_ROUNDS = 4 };
+    int rounds = 0;
+    do {
+        press_keys(run);
+        finish(run);
+    } while (++rounds < MOST_ROUNDS && take_back_undated(run));
+}
+
 static thock_status start(session *run)
 {
     capture_window window;
@@ -164,7 +196,7 @@ thock_status capture_run(const capture_config *config, game_capture *capture,
     else if (config->by_hand)
         wait_for_presses(&run);
     else
-        press_keys(&run);
+        press_until_dated(&run);
     finish(&run);
     capture_desktop_close(run.desktop);
     capture_listener_close(run.listener);

@@ -160,8 +160,8 @@ static size_t times_told(const char *word)
 /* The median, since a shared machine may hold up one or another press. */
 static double error_ms(json_t *answer, const char *field, const char *word)
 {
-    double truths_s[2 * PRESSES], errors_ms[PRESSES];
-    size_t truths = told(word, truths_s, 2 * PRESSES), count = 0;
+    double truths_s[4 * PRESSES], errors_ms[PRESSES];
+    size_t truths = told(word, truths_s, 4 * PRESSES), count = 0;
     for (size_t i = 0; i < PRESSES; i++) {
         json_t *press = json_array_get(json_at(answer, "presses"), i);
         double at_s = number_at(press, "at_s") + number_at(press, field) / 1000,
@@ -194,8 +194,8 @@ static void times_agree_with_the_games_own(void **state)
     check_times(answer);
     assert_string_equal(text_at(answer, "method"), "silence");
     assert_true(number_at(answer, "shares.queue_ms") > 50);
-    assert_int_equal(times_told("picture"), PRESSES);
-    assert_int_equal(times_told("released"), PRESSES);
+    assert_true(times_told("picture") >= PRESSES);
+    assert_int_equal(times_told("released"), times_told("picture"));
 }
 
 static void presses_by_hand_are_timed_and_no_other_key_is_noted(void **state)
