@@ -201,6 +201,8 @@ thock_status capture_run(const capture_config *config, game_capture *capture,
     capture_desktop_close(run.desktop);
     capture_listener_close(run.listener);
 
+    if (run.pressed > config->presses)
+        THOCK_NOTIFY(notices, NOTICE_SERVER_LOST_TIME);
     if (run.status != THOCK_OK || capture->press_count == config->presses)
         return run.status;
     static const notice_id reasons[] = {[NOT_STOPPED] = NOTICE_PRESSES_STOPPED,

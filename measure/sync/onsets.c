@@ -33,8 +33,10 @@ thock_signal onset_strength(thock_signal sound, double sample_rate, double frame
                                       (int64_t)floor((double)all.end / bin_frames)});
     size_t count = strength.count;
     float *powers = calloc(BANDS * count + 1, sizeof *powers);
-    if (!powers)
+    if (!powers) {
         thock_signal_free(&strength);
+        return (thock_signal){0};
+    }
     for (size_t bin = 0; strength.samples && bin < count; bin++) {
         double first = (double)(strength.first + (int64_t)bin) * bin_frames;
         thock_signal part =

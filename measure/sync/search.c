@@ -47,6 +47,7 @@ typedef struct {
     picture_reel reel;
     track tracks[SYNC_MAX_TRACKS];
     double done_s; /* flashes up to then have been counted */
+    double end_s;  /* of the video; infinity until it is reached */
     lead leads[MOST_PAIRINGS];
     sync_outcome outcome;
 
@@ -218,8 +219,7 @@ static void add_hits(search *all, lead *found, size_t first_new)
         const picture_grid *picture = &pictures[all->firsts[i]];
         double due_s = picture->at_s + all->lags_s[i];
         if (isnan(all->sounds_s[i])) /* one whose sound falls outside the video was never there */
-            pairing->flash_count -= due_s < NARROW_MS / 1000 ||
-                                    due_s > pictures[all->reel.count - 1].at_s - WIDE_MS / 1000;
+            pairing->flash_count -= due_s < NARROW_MS / 1000 || due_s > all->end_s - WIDE_MS / 1000;
         else if (is_exact || skips_stills ||
                  picture->at_s - picture[-1].at_s < LONGEST_PAUSE * pause_s)
             hits[pairing->hit_count++] =
@@ -349,6 +349,7 @@ static void search_all(search *all)
             continue;
         if (!goes_on || reel->count == MOST_PICTURES ||
             next->at_s - reel->items[0].at_s > STRETCH_S) {
+            all->end_s = goes_on ? INFINITY : last_s;
             if (reel->count >= 2)
                 search_stretch(all);
             all->done_s = last_s;

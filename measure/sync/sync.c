@@ -232,6 +232,27 @@ static void read_live_sound(void *user, size_t track, thock_signal to)
     thock_signal_fill(to, ((live_source *)user)->capture->sound);
 }
 
+/* The pictures between knots that could not be placed were passed over. A flash that began among
+ * them would seem to begin as they resume, so such a hit is taken out. */
+static void note_undated(const double *knot_frames, size_t knots, double sample_rate,
+                         sync_result *result)
+{
+    sync_pairing *pairing = &result->pairing;
+    for (size_t i = 1, placed = 0; i < knots; i++) {
+        if (isnan(knot_frames[i]))
+            continue;
+        bool resumes = placed > 0 && placed + 1 < i;
+        result->undated_s += resumes ? KNOT_S * (double)(i - placed) : 0;
+        placed = i;
+        size_t kept = 0;
+        for (size_t hit = 0; hit < pairing->hit_count; hit++)
+            if (!resumes ||
+                fabs(pairing->hits[hit].at_s - knot_frames[i] / sample_rate) > KNOT_S / 2)
+                pairing->hits[kept++] = pairing->hits[hit];
+        pairing->hit_count = kept;
+    }
+}
+
 thock_status sync_capture(const game_capture *capture, sync_result *result, thock_notices *notices,
                           thock_error *error)
 {
@@ -260,11 +281,15 @@ thock_status sync_capture(const game_capture *capture, sync_result *result, thoc
                                              {capture->sample_rate},
                                              .is_dated_by_present = true},
                               &result->pairing, &result->seconds);
+        note_undated(live.knot_frames, knots, capture->sample_rate, result);
     }
     free(knots_s);
     if (outcome == SYNC_NO_MEMORY)
         return THOCK_OUT_OF_MEMORY(error);
-    if (2 * placed < knots && thock_signal_peak(capture->sound) > 0)
+    if (result->undated_s > 0)
+        THOCK_NOTIFY(notices, NOTICE_SERVER_LOST_TIME);
+    if ((2 * placed < knots && thock_signal_peak(capture->sound) > 0) ||
+        (outcome == SYNC_FOUND && result->pairing.hit_count < SYNC_LEAST_HITS))
         return THOCK_FAIL(error, THOCK_AMBIGUOUS, CAPTURE_LOST_TIME);
     double doubt_ms = capture_picture_doubt_ms(capture, capture_frame_ms(capture));
     result->pairing.frame_ms =
@@ -283,9 +308,10 @@ gate_evidence sync_evidence(const sync_result *result)
     const sync_pairing *pairing = &result->pairing;
     /* A place that was found only in a later stretch was not watched before it. */
     checked_span all = {0, result->seconds}, watched = {pairing->from_s, result->seconds};
+    checked_part seconds = checked_spans(all, &watched, 1);
+    seconds.checked = fmax(0, seconds.checked - result->undated_s);
     return (gate_evidence){
-        {checked_count(CHECKED_HITS, pairing->flash_count, pairing->hit_count),
-         checked_spans(all, &watched, 1)},
+        {checked_count(CHECKED_HITS, pairing->flash_count, pairing->hit_count), seconds},
         .part_count = 2,
         /* A steady beat has no one figure to hold against a limit; its notice voids the gate. */
         .figure = isnan(pairing->period_ms) ? fabs(result->summary.median) : 0,

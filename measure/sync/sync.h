@@ -16,7 +16,8 @@ typedef struct {
     figure_sample sample;  /* likewise; its uncertainty is the error that all hits share */
     double uncertainty_ms; /* of the median: that error, and the hits' scatter */
     double seconds;
-    double aspect; /* the picture's width over its height; NaN if it is not known */
+    double undated_s; /* of those, in which the sound server lost time */
+    double aspect;    /* the picture's width over its height; NaN if it is not known */
     size_t track_count;
     bool is_live;
 } sync_result;

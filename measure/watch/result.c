@@ -140,6 +140,8 @@ static thock_status time_sounds(const game_capture *capture, const picture_cues 
         places[take.count] = i;
         take.cues[take.count++] = llround(frames[i]);
     }
+    if (take.count < presses->count)
+        THOCK_NOTIFY(notices, NOTICE_SERVER_LOST_TIME);
     double peak = thock_signal_peak(capture->sound);
     if (peak == 0)
         return refuse(capture, EFFECT_NOTHING, picture, false, notices, error);

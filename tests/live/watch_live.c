@@ -1,5 +1,5 @@
-/* thock watch on a real sound server and X server, against a small game that knows its own truth.
- * The game is this program, started again with the argument "game". */
+/* thock watch and sync on a real sound server and X server, against a small game that knows its own
+ * truth. The game is this program, started again with the argument "game". */
 #include "calib/os/clock.h"
 #include "calib/support/random.h"
 #include "calib/support/summary.h"
@@ -219,6 +219,31 @@ static void presses_by_hand_are_timed_and_no_other_key_is_noted(void **state)
     assert_true(number_at(answer, "presses.0.at_s") > pictures_s[1] + 0.1);
 }
 
+static void sync_times_the_hits_and_presses_nothing(void **state)
+{
+    (void)state;
+    enum { MOST_HITS = 60 };
+    start_game(false);
+    process thock = START_THOCK("sync", "--window", "little", "--seconds", "10", "--json");
+    thock_random random = {2};
+    size_t hits = 0;
+    for (; hits < MOST_HITS && process_is_running(&thock); hits++) {
+        desktop_press("a");
+        thock_os_sleep_ms(thock_random_between(&random, 300, 700));
+    }
+    json_t *answer = answer_of(process_wait(&thock, 30), 0);
+    double delays_ms[MOST_HITS], pictures_s[MOST_HITS];
+    assert_int_equal(told("picture", pictures_s, MOST_HITS), hits);
+    size_t sounds = told("sound", delays_ms, MOST_HITS);
+    for (size_t i = 0, hit = 0; i < sounds; i++) {
+        while (hit + 1 < hits && pictures_s[hit + 1] < delays_ms[i])
+            hit++;
+        delays_ms[i] = 1000 * (delays_ms[i] - pictures_s[hit]);
+    }
+    assert_near(number_at(answer, "sound_after_picture_ms.median"), thock_median(delays_ms, sounds),
+                number_at(answer, "uncertainty_ms"));
+}
+
 static void wait_for_presses(size_t count)
 {
     for (int tries = 0; times_told("picture") < count; tries++) {
@@ -283,6 +308,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(times_agree_with_the_games_own, stop_game),
         cmocka_unit_test_teardown(presses_by_hand_are_timed_and_no_other_key_is_noted, stop_game),
+        cmocka_unit_test_teardown(sync_times_the_hits_and_presses_nothing, stop_game),
         cmocka_unit_test_teardown(no_key_goes_astray_or_stays_down, stop_game),
         cmocka_unit_test_teardown(the_terminal_gets_no_key, stop_game),
         cmocka_unit_test_teardown(the_displays_death_is_an_error_like_any_other, stop_game),

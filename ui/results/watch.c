@@ -72,8 +72,7 @@ static const char *advice(const watch_view *view)
         [WATCH_SHARE_FRAME] = "The largest share is the wait for a frame: raise the frame rate.",
         [WATCH_SHARE_BUFFER] = "The largest share is the audio buffer: make it smaller.",
         [WATCH_SHARE_SILENCE] = "The largest share is silence in the file: trim it.",
-        [WATCH_SHARE_LOGIC] = "The picture is late too, so the largest share is the game's logic: "
-                              "act on the key sooner.",
+        [WATCH_SHARE_LOGIC] = "The picture is late too, so the largest share is the game's logic.",
         [WATCH_SHARE_UNEXPLAINED] =
             "The largest share is unexplained: try a smaller audio buffer, then thock trace."};
     const watch_result *result = view->result;

@@ -44,3 +44,6 @@
 [NOTICE_ADVISE_LONGER_GAP] = {"advice", .is_advice = true,
     .words = "The sound may come, or last, more than {0} ms after the key.",
     .terminal = "If so, raise --gap-ms."},
+[NOTICE_SERVER_LOST_TIME] = {"xrun",
+    .words = "The sound server lost time, and those moments were left out. A busy machine can make "
+             "a game late: close other programs."},
