@@ -129,10 +129,9 @@ static void add_absence(follower *follow, thock_span span)
     thock_span inside = thock_span_widened(span, -CELL_FRAMES);
     energies slope = energies_in(seen, inside, 1);
     if (follow->has_played && slope.frames > BLOCK_FRAMES &&
-        slope.heard > COVERED_SHARE * slope.expected &&
+        CONTRAST * slope.heard > slope.expected &&
         2 * error_at_best_filter(seen, inside, 1) < slope.heard) {
-        add_other(follow, extend(follow, SEGMENT_COVERED, span), span,
-                  energies_in(seen, span, 0).error);
+        add_other(follow, extend(follow, SEGMENT_COVERED, span), span, INFINITY);
         return;
     }
     segment *absent = extend(follow, SEGMENT_ABSENT, span);
@@ -210,14 +209,15 @@ static void judge_path(follower *follow, bool is_altered)
 {
     follow->judged_steps++;
     follow->altered_steps += is_altered;
-    if (!follow->pair.is_altered || follow->judged_steps < PATIENCE)
-        follow->pair.is_altered = 3 * follow->altered_steps > follow->judged_steps;
+    follow->pair.is_altered =
+        follow->pair.stays_altered || 3 * follow->altered_steps > follow->judged_steps;
+    follow->pair.stays_altered = follow->pair.is_altered && follow->judged_steps >= PATIENCE;
 }
 
 /* Searches the residual, and cuts `span` into matched and covered blocks. */
 static void add_presence(follower *follow, view seen, thock_span span, bool departs)
 {
-    const double max_step_interval_s = 0.25, min_altered_share = 1e-4;
+    const double max_step_interval_s = 0.25, min_altered_share = 10 * FINEST_SHARE;
     const comparison *pair = &follow->pair;
     const double rate = pair->recording->sample_rate;
     float samples[VIEW_FRAMES];
@@ -236,7 +236,7 @@ static void add_presence(follower *follow, view seen, thock_span span, bool depa
         if (found.kind == GLITCH_POP && follow->covered_until && !pair->is_altered &&
             (double)(found.span.first - follow->covered_until) < rate)
             doubted = span_hull(doubted, found.span);
-        else if (!found.is_faint || !pair->is_altered || follow->judged_steps < PATIENCE)
+        else if (!found.is_faint || !pair->stays_altered)
             glitch_log_add(follow->log, pair->channel, found);
     }
     if ((double)(span.first - follow->steps.last_frame) > max_step_interval_s * rate)

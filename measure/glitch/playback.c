@@ -55,6 +55,26 @@ static thock_signal low_pass(thock_signal signal, double step, int64_t reach)
     return result;
 }
 
+/* A short kernel, kept for a run of frames: five times as quick, and its error is well below that
+ * of an altered path. */
+static void read_roughly(thock_signal source, double position, double step, thock_signal to)
+{
+    enum { TAPS = 16, RUN_FRAMES = 128 };
+    for (size_t done = 0; done < to.count; done += RUN_FRAMES) {
+        size_t count = min_size(RUN_FRAMES, to.count - done);
+        double place = position + step * (double)done + (step - 1) * (double)count / 2;
+        int64_t first = (int64_t)floor(place) + 1 - TAPS / 2;
+        const float *near = source.samples + (first - source.first);
+        float taps[TAPS], sums[RUN_FRAMES] = {0};
+        thock_sinc_taps((thock_sinc){1, TAPS / 2.0, THOCK_WINDOW_HANN}, (double)first - place, taps,
+                        TAPS);
+        for (size_t tap = 0; tap < TAPS; tap++)
+            for (size_t i = 0; i < count; i++)
+                sums[i] += taps[tap] * near[i + tap];
+        memcpy(to.samples + done, sums, count * sizeof *sums);
+    }
+}
+
 static void render_copy(const comparison *pair, const playback *model, double position,
                         thock_signal piece)
 {
@@ -77,7 +97,11 @@ static void render_copy(const comparison *pair, const playback *model, double po
                                       thock_span_widened(span, REACH + filter_reach), samples);
     if (filter_reach)
         source = low_pass(source, step, filter_reach);
-    thock_interpolator_read(pair->interpolator, source, position, step, piece.samples, piece.count);
+    if (pair->stays_altered && fabs(step - 1) * PIECE_FRAMES < 1)
+        read_roughly(source, position, step, piece);
+    else
+        thock_interpolator_read(pair->interpolator, source, position, step, piece.samples,
+                                piece.count);
 }
 
 static void render_piece(const comparison *pair, const playback *model, thock_signal piece)

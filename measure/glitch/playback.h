@@ -19,7 +19,8 @@ typedef struct {
     thock_span sounding;           /* of the reference, from its first audible frame to its last */
     double audible_power;          /* in the recording */
     const thock_interpolator *interpolator;
-    bool is_altered; /* a codec or a filter has changed the shape of the waves */
+    bool is_altered;    /* a codec or a filter has changed the shape of the waves */
+    bool stays_altered; /* for so long that it is taken as certain */
 } comparison;
 
 /* One explanation of the recording. With a gain of 0 the source is absent, and `held` is heard. */

@@ -252,6 +252,9 @@ static void judge_cut(step_run *run, view seen, int64_t frame, int64_t reach, bo
         error_at_best_gain(before) >= COVERED_SHARE * before.heard ||
         error_at_best_gain(after) >= COVERED_SHARE * after.heard)
         return;
+    /* A filter makes the gain seem to fall and come back in every cycle of a low note. */
+    if (!is_hiss && run->count && run->pending_db / gain_db < 0.5)
+        *run = (step_run){0};
     if (run->count < MAX_KEPT_STEPS) {
         run->items[run->count].frame = frame;
         run->items[run->count].gain_db = gain_db;

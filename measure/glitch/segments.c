@@ -73,12 +73,11 @@ static gap sum_up(const segment *list, size_t first, size_t end, const segment *
     return sum;
 }
 
-/* Brief other sound is let pass if it is faint beside `near`, or if the path makes such errors. */
+/* Brief other sound is let pass if it is faint beside `near`; less so, if the path makes such. */
 static thock_span unchecked_in(const naming_rules *rules, gap between, const segment *near)
 {
-    bool is_faint =
-        near && (rules->is_altered ||
-                 CONTRAST * between.other_power < near->expected / (double)frames_of(near->span));
+    bool is_faint = near && between.other_power * (rules->is_altered ? 1 : CONTRAST) <
+                                near->expected / (double)frames_of(near->span);
     bool is_brief = (double)frames_of(between.other) < brief_s * rules->sample_rate;
     return is_brief && is_faint ? (thock_span){0} : between.other;
 }

@@ -32,54 +32,53 @@ static void append(SNDFILE *file, thock_signal sound)
     }
 }
 
-/* The recording has a dropout in each piece. With a reference, it lies between the frames. */
-static void write_files(long pieces, bool is_tone, const char *recording_path,
+typedef enum { TONE, MUSIC, COPY, FILTERED, WRONG, CASE_COUNT } bench_case;
+
+/* The recording has a dropout in each piece. */
+static void write_files(long pieces, bench_case chosen, const char *recording_path,
                         const char *reference_path)
 {
-    SNDFILE *recording = create(recording_path),
-            *reference = reference_path ? create(reference_path) : NULL;
-    float last = 0;
+    SNDFILE *recording = create(recording_path), *reference = create(reference_path);
+    float low = 0;
     for (long piece = 0; piece < pieces; piece++) {
-        thock_signal sound =
-            is_tone ? make_tone(997, PIECE_S) : make_material(STRINGS, PIECE_S, (uint64_t)piece);
-        if (reference)
+        thock_signal sound = chosen == TONE ? make_tone(997, PIECE_S)
+                                            : make_material(STRINGS, PIECE_S, (uint64_t)piece);
+        if (chosen >= COPY)
             append(reference, sound);
+        if (chosen == WRONG)
+            thock_signal_replace(&sound, make_material(SPEECH, PIECE_S, (uint64_t)piece));
         spoil(&sound,
               (fault){.kind = GLITCH_DROPOUT, .at = 100000 + 1000 * (piece % 7), .frames = 512});
-        for (size_t i = 0; reference && i < sound.count; i++) {
-            float next = sound.samples[i];
-            sound.samples[i] = 0.5F * next + 0.2F * last;
-            last = next;
-        }
+        for (size_t i = 0; chosen == FILTERED && i < sound.count; i++)
+            sound.samples[i] = low += 0.6F * (sound.samples[i] - low);
         append(recording, sound);
         thock_signal_free(&sound);
     }
     sf_close(recording);
-    if (reference)
-        sf_close(reference);
-}
-
-static void print_run(const char *name, long pieces, process_result run)
-{
-    json_t *answer = answer_of(run, 0);
-    printf("%-18s %8.1f %12.0f %8.0f %6.0f of %ld\n", name, run.seconds,
-           number_at(answer, "duration_s") / run.seconds, run.peak_megabytes,
-           number_at(answer, "glitch_count"), pieces);
-    (void)fflush(stdout);
+    sf_close(reference);
 }
 
 int main(int argc, char **argv)
 {
+    static const char *const names[] = {"tone", "music", "exact copy", "low-passed",
+                                        "wrong reference"};
     long pieces = (argc > 1 ? strtol(argv[1], NULL, 10) : 60) * 60 / PIECE_S;
     const char *recording = scratch_path("recording.wav"),
                *reference = scratch_path("reference.wav");
-    printf("The target: 100 times real time or better, in under 100 MB.\n");
-    printf("%-18s %8s %12s %8s %s\n", "", "seconds", "x real time", "peak MB", "glitches");
-    write_files(pieces, true, recording, NULL);
-    print_run("tone", pieces, RUN_THOCK("glitch", recording, "--json"));
-    write_files(pieces, false, recording, reference);
-    print_run("music", pieces, RUN_THOCK("glitch", recording, "--json"));
-    print_run("music, reference", pieces,
-              RUN_THOCK("glitch", recording, "--reference", reference, "--json"));
+    printf("Targets: 200 times real time, under 100 MB; the last two within 4 times the exact "
+           "copy.\n");
+    printf("%-18s %8s %12s %8s %s\n", "", "CPU s", "x real time", "peak MB", "glitches");
+    for (int chosen = 0; chosen < CASE_COUNT; chosen++) {
+        write_files(pieces, (bench_case)chosen, recording, reference);
+        process_result run =
+            chosen < COPY ? RUN_THOCK("glitch", recording, "--json")
+                          : RUN_THOCK("glitch", recording, "--reference", reference, "--json");
+        json_t *answer = answer_of(run, chosen == WRONG ? 3 : 0);
+        printf("%-18s %8.2f %12.0f %8.0f %6.0f of %ld\n", names[chosen], run.cpu_seconds,
+               (double)pieces * PIECE_S / run.cpu_seconds, run.peak_megabytes,
+               chosen == WRONG ? 0 : number_at(answer, "glitch_count"),
+               chosen == WRONG ? 0 : pieces);
+        (void)fflush(stdout);
+    }
     return 0;
 }

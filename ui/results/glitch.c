@@ -68,12 +68,15 @@ static bool was_said(field_list glitches, size_t index, bool details)
 /* One sentence for each kind, or with `details` all that differ. */
 static void print_causes(field_list glitches, bool details)
 {
+    int indent = 0;
+    for (size_t i = 0; i < glitches.count; i++)
+        indent = (int)max_size((size_t)indent,
+                               strlen(field_text(item_at(glitches, i), &GLITCH.kind, "")) + 2);
     for (size_t i = 0; i < glitches.count; i++) {
         const json_t *found = item_at(glitches, i);
         field_list causes = field_items(found, &GLITCH.causes, details ? SIZE_MAX : 1);
         for (size_t k = 0; !was_said(glitches, i, details) && k < causes.count; k++)
-            cli_labelled(k ? "" : field_text(found, &GLITCH.kind, ""),
-                         (int)strlen(field_text(found, &GLITCH.kind, "")) + 2, "%s",
+            cli_labelled(k ? "" : field_text(found, &GLITCH.kind, ""), indent, "%s",
                          json_string_value(item_at(causes, k)));
     }
 }

@@ -20,7 +20,7 @@ enum { NONE = GLITCH_KIND_COUNT, MOST = 5, LENGTH = 96000 };
     {                                                                                       \
         content, {first, end}, .other = {first, end}, .error = (end) - (first), __VA_ARGS__ \
     }
-#define VOICE(first, end) OTHER(SEGMENT_COVERED, first, end, .other_power = 1)
+#define VOICE(first, end) OTHER(SEGMENT_COVERED, first, end, .other_power = 0.5)
 
 static const naming_rules loop = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH}};
 static const naming_rules effect = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH - 9000}};
