@@ -104,7 +104,7 @@ static void compare_channel(channel_search *own, int64_t since)
         return;
     double lag = playback_delay(&first->model, &follow->model, follow->cursor);
     bool is_inverted = follow->model.gain * first->model.gain < 0;
-    bool is_late = fabs(lag) > (follow->pair.is_altered ? CELL_FRAMES / 4 : 0.75);
+    bool is_late = fabs(lag) > (follow->pair.is_altered ? CELL_FRAMES / 4.0 : 0.75);
     own->compared++;
     if (!(is_inverted || is_late) || !follower_differs(follow, first))
         return;
@@ -315,6 +315,14 @@ static void find_channel_faults(file_search *search, const file_search *source)
         log_span(search, channel, GLITCH_MONO, heard);
 }
 
+/* Through a room or a steep filter only scraps match, and what lies between them means nothing. */
+static bool is_found(const follower *follow)
+{
+    const follower_tally *tally = &follow->tally;
+    return tally->plays && (tally->matched_frames > tally->unchecked_frames ||
+                            (tally->gap_count <= 2 && !follow->pair.is_altered));
+}
+
 static thock_status search_against(file_search *search, file_search *source, thock_error *error)
 {
     if (source->audio->sample_rate > (MAX_RATE_RATIO - 1) * search->audio->sample_rate)
@@ -335,11 +343,11 @@ static thock_status search_against(file_search *search, file_search *source, tho
     status = scan(search, false);
     bool was_found = false;
     for (int channel = 0; channel < search->audio->channels; channel++)
-        was_found |= search->channels[channel].follow.tally.plays > 0;
+        was_found |= is_found(&search->channels[channel].follow);
     if (status == THOCK_OK && !was_found)
         return THOCK_FAIL(error, THOCK_NO_SIGNAL,
                           "%s was not found in %s. The recording must hold that sound alone, at "
-                          "its own pitch, and not through a room.",
+                          "its own pitch, and not through a room or a steep filter.",
                           source->audio->name, search->audio->name);
     if (status == THOCK_OK)
         find_channel_faults(search, source);

@@ -12,9 +12,8 @@ enum {
     STEP_FRAMES = VIEW_FRAMES / 2,
     MARGIN_FRAMES = 2 * BLOCK_FRAMES, /* a fault may begin this long before it shows */
     LOOK_BACK_FRAMES = 4 * VIEW_FRAMES,
-    MAX_FILTER_FRAMES = 3 * CELL_FRAMES, /* a filter moves a note about this far */
-    MAX_HASTY_CHANGES = 3,               /* two models may each give way to the other at once */
-    PATIENCE = 32,                       /* steps, some 3 s */
+    MAX_HASTY_CHANGES = 3, /* two models may each give way to the other at once */
+    PATIENCE = 32,         /* steps, some 3 s */
 };
 
 static const double min_noise_power = 2e-11; /* near the last of 16 bits */
@@ -369,13 +368,15 @@ static bool is_filters_doing(const follower *follow, const playback *next, doubl
         energies_of(pair, next, span_from(after.first + CELL_FRAMES / 2, BLOCK_FRAMES), 0);
     double settled =
         error_at_best_gain(energies_of(pair, next, span_from(after.end, BLOCK_FRAMES), 0));
-    if (pair->reference && fabs(jump) < MAX_FILTER_FRAMES &&
+    if (pair->reference && fabs(jump) < FILTER_FRAMES &&
         error_at_best_gain(soon) > CONTRAST * (settled + FINEST_SHARE * soon.heard))
         return true;
-    return pair->reference && follow->is_playing && is_filtered_copy(seen, both) &&
-           error_at_best_filter(seen, both, 0) < spliced * CONTRAST &&
-           (!pair->is_altered ||
-            error_at_best_filter(seen, both, 1) < COVERED_SHARE * energies_in(seen, both, 1).heard);
+    if (!pair->reference || !follow->is_playing || !is_filtered_copy(seen, both))
+        return false;
+    if (pair->is_altered)
+        return error_at_best_filter(seen, both, 1) <
+               COVERED_SHARE * energies_in(seen, both, 1).heard;
+    return error_at_best_filter(seen, both, 0) < CONTRAST * spliced;
 }
 
 typedef enum { CHANGE_CORRECTS, CHANGE_BREAKS, CHANGE_IS_CHANCE } change_kind;
@@ -393,7 +394,7 @@ static change_kind judge_change(const follower *follow, const playback *next, do
         (fabs(jump - follow->last_jump) < 1 ||
          fabs(playback_delay(&follow->earlier_model, next, first)) < 0.5))
         return CHANGE_BREAKS;
-    if (pair->is_altered && pair->reference && fabs(jump) < MAX_FILTER_FRAMES &&
+    if (pair->is_altered && pair->reference && fabs(jump) < FILTER_FRAMES &&
         next->gain * model->gain > 0)
         return CHANGE_CORRECTS;
     int64_t end = is_small ? first : earlier(first, follow->clear_until);
@@ -531,7 +532,8 @@ static void adopt(follower *follow, const playback *next)
         follow->next.span.first = frame;
     if (breaks || !follow->is_playing || next->channel != model->channel)
         follow->settled = frame;
-    if (!follow->has_played && follow->pair.reference &&
+    if ((!follow->has_played || (!follow->tally.plays && !breaks && fabs(jump) > CELL_FRAMES)) &&
+        follow->pair.reference &&
         playback_position(next, frame) > (double)(follow->pair.sounding.first + BLOCK_FRAMES))
         follow->unsure_until = frame + 2 * LOOK_BACK_FRAMES;
     if (!follow->has_played || has_ended)
@@ -655,9 +657,11 @@ static void step(follower *follow)
         *follow->far_frames += (end - first) / follow->pair.recording->channels;
     follow->cursor = end;
     const segment *last = last_segment(follow);
-    follow->lost_steps = CONTRAST * (double)follow->other_frames > (double)(end - first)
-                             ? follow->lost_steps + (end - first > MARGIN_FRAMES)
-                             : 0;
+    if (CONTRAST * (double)follow->other_frames > (double)(end - first))
+        follow->lost_steps += end - first > MARGIN_FRAMES;
+    else if (follow->clear_until > first && last->content == SEGMENT_MATCHED &&
+             last->clear_frames >= STEP_FRAMES / 2)
+        follow->lost_steps = 0;
     follow->other_frames = 0;
     follow->hasty_changes = end - first < CELL_FRAMES ? follow->hasty_changes + 1 : 0;
     if (last->content == SEGMENT_MATCHED && end > follow->unsure_until &&

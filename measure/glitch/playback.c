@@ -9,6 +9,7 @@
 
 enum {
     PIECE_FRAMES = 1024,
+    MAX_TERMS = 7,
     REACH = THOCK_INTERPOLATION_REACH,
     MAX_FILTER_REACH = REACH * MAX_RATE_RATIO,
     MAX_SOURCE_FRAMES = (PIECE_FRAMES + 1) * MAX_RATE_RATIO + 2 * (REACH + MAX_FILTER_REACH),
@@ -218,7 +219,8 @@ residual residual_of(view seen, size_t block_frames, float *samples)
 double least_squares(const float *const *terms, size_t size, const float *target, size_t count,
                      double *weights)
 {
-    double matrix[25], products[5], left = thock_dot(target, target, count);
+    double matrix[MAX_TERMS * MAX_TERMS], products[MAX_TERMS],
+        left = thock_dot(target, target, count);
     for (size_t row = 0; row < size; row++) {
         weights[row] = products[row] = thock_dot(terms[row], target, count);
         for (size_t column = 0; column <= row; column++)
@@ -233,7 +235,8 @@ double least_squares(const float *const *terms, size_t size, const float *target
 
 double error_at_best_filter(view seen, thock_span span, double emphasis)
 {
-    /* The sound itself, and through low-passes at about 4 kHz, 1 kHz, 200 Hz and 50 Hz. */
+    /* The sound itself, a frame to each side, and through low-passes at about 4 kHz, 1 kHz, 200 Hz
+     * and 50 Hz. */
     static const float paces[] = {0.4F, 0.1F, 0.025F, 0.006F};
     float bands[5][VIEW_FRAMES], heard[VIEW_FRAMES], lows[4] = {0};
     seen = view_part(seen, (thock_span){span.first - 2 * BLOCK_FRAMES, span.end});
@@ -243,11 +246,14 @@ double error_at_best_filter(view seen, thock_span span, double emphasis)
         for (size_t band = 0; band < 4; band++)
             bands[band][i] = lows[band] +=
                 paces[band] * (bands[4][i] + FLT_EPSILON * FLT_EPSILON - lows[band]);
-    size_t skip = min_size((size_t)later(span.first - seen.heard.first, 1), seen.heard.count);
-    const float *terms[] = {bands[4] + skip, bands[0] + skip, bands[1] + skip, bands[2] + skip,
+    size_t skip = (size_t)later(span.first - seen.heard.first, 1);
+    if (skip + 1 >= seen.heard.count)
+        return 0;
+    const float *terms[] = {bands[4] + skip, bands[4] + skip - 1, bands[4] + skip + 1,
+                            bands[0] + skip, bands[1] + skip,     bands[2] + skip,
                             bands[3] + skip};
-    double weights[5];
-    return least_squares(terms, 5, heard + skip, seen.heard.count - skip, weights);
+    double weights[MAX_TERMS];
+    return least_squares(terms, MAX_TERMS, heard + skip, seen.heard.count - skip - 1, weights);
 }
 
 bool is_filtered_copy(view seen, thock_span span)
@@ -277,7 +283,7 @@ static const double fresh_sds[TERM_COUNT] = {10, 2, 1e-4, 10, 2};
 /* The sound under the emphasis, and that sound's change per frame, without the signal's ends. */
 static void make_terms(thock_signal signal, double emphasis, float *sound, float *slope)
 {
-    float samples[VIEW_FRAMES];
+    float samples[VIEW_FRAMES] = {0};
     const float *whole = emphasized(signal, emphasis, samples).samples + 1;
     size_t count = signal.count - 2 * SLOPE_REACH - 1;
     memcpy(sound, whole + SLOPE_REACH, count * sizeof *sound);

@@ -95,7 +95,7 @@ static inline double error_at_best_gain(energies sums)
     return error_at_gain(sums, best_gain(sums));
 }
 
-/* Returns the energy of `target` that the weighted terms leave. There are 5 at most. */
+/* Returns the energy of `target` that the weighted terms leave. There are 7 at most. */
 double least_squares(const float *const *terms, size_t size, const float *target, size_t count,
                      double *weights);
 

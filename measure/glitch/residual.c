@@ -58,7 +58,9 @@ static bool is_pressed_down(view seen, double emphasis, float *cubes)
     return least_squares(both, 1, terms[1], count, weights) >
                min_pressure * thock_dot(terms[1], terms[1], count) &&
            2 * least_squares(both, 2, terms[2], count, weights) < error_of(seen, emphasis) &&
-           -weights[1] > min_pressure * weights[0] && weights[0] > 0;
+           -weights[1] > min_pressure * weights[0] && weights[0] > 0 &&
+           least_squares(both, 2, terms[2], count, weights) <
+               error_at_best_filter(seen, thock_signal_span(seen.heard), emphasis);
 }
 
 bool find_clipping(glitch_log *log, int channel, view seen, thock_span span)
@@ -66,7 +68,8 @@ bool find_clipping(glitch_log *log, int channel, view seen, thock_span span)
     float samples[VIEW_FRAMES], limits[2] = {0};
     view cut = {seen.heard, {samples, seen.heard.first, seen.heard.count}};
     glitch found = {.kind = GLITCH_CLIPPING};
-    if (error_of(seen, 0) <= FINEST_SHARE * thock_signal_energy(seen.heard))
+    if (seen.heard.count < BLOCK_FRAMES ||
+        error_of(seen, 0) <= FINEST_SHARE * thock_signal_energy(seen.heard))
         return false;
     if (is_cut_off(seen, cut, limits)) {
         for (int64_t frame = span.first; frame < span.end; frame++) {

@@ -21,7 +21,8 @@ static double jump_between(const naming_rules *rules, const segment *before, con
 
 static bool runs_on(const naming_rules *rules, const segment *before, const segment *after)
 {
-    return fabs(jump_between(rules, before, after)) < 0.5 && before->restarts == after->restarts;
+    double slack = rules->is_altered && rules->length_frames > 0 ? FILTER_FRAMES : 0.5;
+    return fabs(jump_between(rules, before, after)) < slack && before->restarts == after->restarts;
 }
 
 /* For a moment, other sound is easily like some part of the source, but never very like it. */

@@ -7,6 +7,7 @@
 
 enum {
     SEAM_FRAMES = 64,        /* a filter rings this long around a break */
+    FILTER_FRAMES = 96,      /* and moves a note about this far */
     MAX_REPEAT_FRAMES = 8192 /* the longest buffer that engines submit */
 };
 

@@ -76,7 +76,7 @@ static void timestamps_that_jump_by_200_ms_are_a_dropout(void **state)
            "pcm_s16le", holed);
     json_t *answers[] = {ASK_THOCK(4, "glitch", holed, "--reference", whole, "--max-glitches", "0"),
                          ASK_THOCK(4, "glitch", holed, "--max-glitches", "0")};
-    for (size_t i = 0; i < THOCK_COUNT(answers); i++) {
+    for (size_t i = 0; i < 2; i++) {
         assert_near(number_at(answers[i], "glitch_count"), 2, 0);
         assert_near(number_at(answers[i], "glitches.1.ms"), 600, 2);
         assert_string_equal(text_at(answers[i], "glitches.0.kind"), "dropout");

@@ -521,6 +521,17 @@ static void only_an_altered_path_leaves_kinds_unsought(void **state)
     thock_signal_free(&sound);
 }
 
+/* A string loses its treble, so a low-pass makes it like itself a few cycles later. */
+static void strings_behind_a_low_pass_have_no_skips(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, 20, 0), played = copy_of(sound);
+    for (size_t i = 1; i < played.count; i++)
+        played.samples[i] += 0.4F * (played.samples[i - 1] - played.samples[i]);
+    expect_none(compare(played, sound, (capture_path){0}, NULL), "strings");
+    thock_signal_free(&sound);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -546,6 +557,7 @@ int main(void)
         cmocka_unit_test(beeps_behind_a_tone_control_have_no_breaks),
         cmocka_unit_test(a_zipper_is_found_behind_a_tone_control),
         cmocka_unit_test(an_excerpt_of_reused_samples_has_no_skips),
+        cmocka_unit_test(strings_behind_a_low_pass_have_no_skips),
         cmocka_unit_test(a_loop_must_join_itself),
         cmocka_unit_test(what_was_not_heard_does_not_pass),
         cmocka_unit_test(channels_that_do_not_agree_are_named),

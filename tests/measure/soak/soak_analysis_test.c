@@ -196,7 +196,7 @@ static void a_stall_counts_for_as_long_as_it_lasted(void **state)
     spoil(&played, (fault){GLITCH_DROPOUT, FAULT_FRAME, 41 * 48, true});
     soak_result result = soak_through(played, cable, stall);
     assert_int_equal(result.glitches.log.count, 1);
-    assert_near(result.glitches.log.items[0].frames / 48, 1984, 4);
+    assert_near(result.glitches.log.items[0].frames, 1984 * 48, 4 * 48);
     soak_result_free(&result);
 
     result = soak_through(chord(3), cable, stall);
