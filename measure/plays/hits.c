@@ -83,31 +83,55 @@ lag_histogram correlate_play(const osu_replay *replay, const osu_chart *chart)
     return smooth;
 }
 
+/* The note nearest to `ms` that the press is aimed at, or near.end. */
+static size_t nearest_note(const osu_replay *replay, const osu_chart *chart, const osu_press *press,
+                           note_range near, double ms)
+{
+    size_t nearest = near.end;
+    for (size_t note = near.first; note < near.end; note++)
+        if (is_aimed_at(replay, chart, press, &chart->notes[note]) &&
+            (nearest == near.end ||
+             fabs(chart->notes[note].ms - ms) < fabs(chart->notes[nearest].ms - ms)))
+            nearest = note;
+    return nearest;
+}
+
+/* A press and a note pair up when each is the other's nearest. The game takes the earliest free
+ * note instead, by which one note that is left out makes the rest of a stream read a note late. */
 bool match_play(const osu_replay *replay, const osu_chart *chart, double centre_ms, play_hits *hits)
 {
     *hits = (play_hits){0};
-    bool *taken = calloc(chart->note_count, sizeof *taken);
-    if (!taken)
+    struct {
+        bool is_hit;
+        double error_ms;
+    } *notes = calloc(chart->note_count, sizeof *notes);
+    if (!notes)
         return false;
-    double sum_ms = 0, squares = 0;
     note_range near = {0};
     for (size_t i = 0; i < replay->press_count; i++) {
         const osu_press *press = &replay->presses[i];
-        advance(&near, chart, press->ms - centre_ms * replay->rate, hit_window_ms(replay, chart));
-        size_t note = near.first;
-        while (note < near.end &&
-               (taken[note] || !is_aimed_at(replay, chart, press, &chart->notes[note])))
-            note++;
+        double meant_ms = press->ms - centre_ms * replay->rate;
+        advance(&near, chart, meant_ms, hit_window_ms(replay, chart));
+        size_t note = nearest_note(replay, chart, press, near, meant_ms);
         if (note == near.end)
             continue;
         double error_ms = (press->ms - chart->notes[note].ms) / replay->rate;
-        taken[note] = true;
+        if (!notes[note].is_hit ||
+            fabs(error_ms - centre_ms) < fabs(notes[note].error_ms - centre_ms))
+            notes[note].error_ms = error_ms;
+        notes[note].is_hit = true;
+    }
+    double sum_ms = 0, squares = 0;
+    for (size_t note = 0; note < chart->note_count; note++) {
+        if (!notes[note].is_hit)
+            continue;
+        double error_ms = notes[note].error_ms;
         hits->count++;
         sum_ms += error_ms;
         squares += error_ms * error_ms;
         count_error(&hits->errors, error_ms);
     }
-    free(taken);
+    free(notes);
 
     size_t played = max_size(near.end, 1);
     while (played < chart->note_count && chart->notes[played].ms <= replay->end_ms)

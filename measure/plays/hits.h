@@ -22,7 +22,7 @@ typedef struct {
     lag_histogram errors;
 } play_hits;
 
-/* By the game's own rule, with its window moved to `centre_ms`. False when memory runs out. */
+/* Within the game's own window, moved to `centre_ms`. False when memory runs out. */
 bool match_play(const osu_replay *replay, const osu_chart *chart, double centre_ms,
                 play_hits *hits);
 

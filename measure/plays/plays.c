@@ -10,6 +10,7 @@
 
 enum {
     FEWEST_HITS = 50,
+    FEWEST_MOVED = 2,     /* one play alone may be of a beatmap that is badly timed */
     MOST_EXAMINED = 1000, /* replays opened in search of the player's own */
     NAMES_COMPARED = 50,
     CLOCK_SLACK_S = 2
@@ -162,15 +163,15 @@ static thock_status load_play(play_reader *reader, size_t index, plays_result *r
     return status == THOCK_NOT_FOUND ? THOCK_OK : status;
 }
 
-/* The peak of the plays' summed correlation: where to centre the matching, which would otherwise
- * pair a press that is far off with the next note. *rival is another peak nearly as high, or that
- * same one. */
-static size_t find_peak(const play_reader *reader, size_t *rival)
+/* The peak of the newest plays' summed correlation: where to centre the matching, which would
+ * otherwise pair a press that is far off with the next note. *rival is another peak nearly as high,
+ * or that same one. */
+static size_t find_peak(const play_reader *reader, size_t count, size_t *rival)
 {
     lag_histogram sum = {0};
     size_t peak = LAG_REACH_MS;
     for (size_t bin = 0; bin < LAG_BINS; bin++)
-        for (size_t i = 0; i < reader->count; i++)
+        for (size_t i = 0; i < count; i++)
             sum.bins[bin] += reader->loaded[i].correlation.bins[bin];
     for (size_t bin = 0; bin < LAG_BINS; bin++)
         peak = sum.bins[bin] > sum.bins[peak] ? bin : peak;
@@ -182,10 +183,31 @@ static size_t find_peak(const play_reader *reader, size_t *rival)
     return peak;
 }
 
-static thock_status time_plays(const play_reader *reader, size_t peak, plays_result *result,
-                               thock_error *error)
+static size_t count_newest(const play_reader *reader, size_t peak, bool near_peak)
 {
-    for (size_t i = 0; i < reader->count; i++) {
+    size_t count = 0;
+    while (count < reader->count &&
+           (reader->loaded[count].correlation.bins[peak] >= MIN_OWN_HEIGHT) == near_peak)
+        count++;
+    return count;
+}
+
+/* How many plays are on today's offset. If the newest agree on another than the rest, it was
+ * changed behind thock's back, and the rest would have that change made again. */
+static size_t count_current(const play_reader *reader)
+{
+    size_t rival, moved = count_newest(reader, find_peak(reader, reader->count, &rival), false);
+    return moved >= FEWEST_MOVED &&
+                   count_newest(reader, find_peak(reader, moved, &rival), true) >= FEWEST_MOVED
+               ? moved
+               : reader->count;
+}
+
+static thock_status time_plays(const play_reader *reader, size_t count, size_t peak,
+                               plays_result *result, thock_error *error)
+{
+    result->unmatched = reader->count - count;
+    for (size_t i = 0; i < count; i++) {
         const struct loaded_play *play = &reader->loaded[i];
         play_hits hits;
         if (!match_play(&play->replay, &play->chart, (double)peak - LAG_REACH_MS, &hits))
@@ -245,8 +267,9 @@ static thock_status read_stays(play_reader *reader, const thock_stays *stays, pl
         }
     }
     if (status == THOCK_OK) {
-        peak = find_peak(reader, &rival);
-        status = time_plays(reader, peak, result, error);
+        size_t current = count_current(reader);
+        peak = find_peak(reader, current, &rival);
+        status = time_plays(reader, current, peak, result, error);
     }
     unload(reader);
     if (status != THOCK_OK || result->count < PLAYS_FEWEST)
@@ -280,6 +303,9 @@ static void judge_last_correction(const thock_game *game, double corrected_late_
                                   plays_result *result, thock_notices *notices)
 {
     if (corrected_late_ms == 0 || result->offset_ms / corrected_late_ms <= 0.5)
+        return;
+    /* Hits that are much further out than before have another cause, such as a new output. */
+    if (fabs(result->offset_ms) > 1.5 * fabs(corrected_late_ms) + 2 * result->margin_ms)
         return;
     result->correction_ignored = true;
     result->needs_change = false;

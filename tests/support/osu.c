@@ -62,9 +62,13 @@ static void write_notes(const made_play *play, thock_bytes *chart, thock_bytes *
         bool is_stream = play->step_ms > 0;
         note_ms += is_stream ? play->step_ms
                              : round(beat_ms / 2 * (double)(1 + thock_random_below(&random, 3)));
+        bool opens_phrase = play->phrase > 0 && i % play->phrase == 0;
+        note_ms += opens_phrase ? 1000 : 0;
         int column = is_stream ? 0 : (int)thock_random_below(&random, 4);
         int x = 64 + 128 * column, y = is_stream ? 0 : (int)thock_random_below(&random, 384);
         PUT_TEXT(chart, "%d,%d,%.0f,1,0,0:0:0:0:\r\n", x, y, note_ms);
+        if (opens_phrase)
+            continue;
 
         double error_ms = play->late_ms + play->sd_ms * thock_random_normal(&random);
         long press_ms = lround(fmax(note_ms + error_ms * play->rate, (double)written_ms));

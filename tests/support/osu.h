@@ -11,6 +11,7 @@ typedef struct {
     bool is_mania, is_lazer;
     size_t notes;
     double step_ms; /* an even stream on one spot instead */
+    size_t phrase;  /* of so many notes in that stream: a rest, then one that is not played */
     double late_ms, sd_ms;
     uint32_t mods;
     const char *lazer_json; /* its score's, with the mods */

@@ -94,6 +94,38 @@ static void an_even_stream_is_not_read_a_note_off(void **state)
     assert_int_equal(ask(&request), THOCK_AMBIGUOUS);
 }
 
+static void a_note_left_out_does_not_make_a_stream_late(void **state)
+{
+    (void)state;
+    for (int is_mania = 0; is_mania < 2; is_mania++) {
+        const char *home = is_mania ? "jacks" : "stacks";
+        plays_request request = install(home, false, "");
+        store_plays(home, 3, 100, (made_play){.is_mania = is_mania, .sd_ms = 10});
+        store_plays(
+            home, 3, 200,
+            (made_play){
+                .seed = 10, .is_mania = is_mania, .step_ms = 85, .phrase = 16, .sd_ms = 10});
+        assert_int_equal(ask(&request), THOCK_OK);
+        assert_int_equal(found.count, 6);
+        assert_near(found.offset_ms, 0, 1);
+    }
+}
+
+static void a_change_made_in_the_game_is_not_made_again(void **state)
+{
+    (void)state;
+    const char *home = "retuned";
+    plays_request request = install(home, false, "");
+    store_plays(home, 12, 900, (made_play){.late_ms = 35, .sd_ms = 10});
+    store_plays(home, 1, 300, (made_play){.seed = 20, .sd_ms = 10});
+    assert_int_equal(ask(&request), THOCK_OK);
+    store_plays(home, 1, 200, (made_play){.seed = 21, .sd_ms = 10});
+    assert_int_equal(ask(&request), THOCK_NOT_READY);
+    store_plays(home, 3, 100, (made_play){.seed = 22, .sd_ms = 10});
+    assert_int_equal(ask(&request), THOCK_OK);
+    assert_true(found.count == 5 && found.unmatched == 12 && !found.needs_change);
+}
+
 static void only_sound_plays_of_the_player_count(void **state)
 {
     (void)state;
@@ -125,10 +157,11 @@ static void only_sound_plays_of_the_player_count(void **state)
 static void a_correction_is_made_once_and_one_that_moved_nothing_is_told(void **state)
 {
     (void)state;
-    static const char *const homes[] = {"by ear", "by eye"};
+    static const char *const homes[] = {"by ear", "by eye", "new earbuds"};
+    static const double next_late_ms[] = {1, 28, 150};
     static thock_export_plan plan;
-    plays_request requests[2];
-    for (size_t i = 0; i < 2; i++) {
+    plays_request requests[3];
+    for (size_t i = 0; i < 3; i++) {
         requests[i] = install(homes[i], false, "");
         store_plays(homes[i], 5, 100, (made_play){.late_ms = 30, .sd_ms = 10});
         thock_export_request correction = {.game = requests[i].game,
@@ -138,13 +171,13 @@ static void a_correction_is_made_once_and_one_that_moved_nothing_is_told(void **
         assert_int_equal(thock_export_apply(&plan, &error), THOCK_OK);
         assert_int_equal(ask(&requests[i]), THOCK_NOT_READY);
     }
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < 3; i++) {
         for (uint64_t seed = 10; seed < 15; seed++)
             store_plays(homes[i], 1, -2,
-                        (made_play){.seed = seed, .late_ms = i ? 28 : 1, .sd_ms = 10});
+                        (made_play){.seed = seed, .late_ms = next_late_ms[i], .sd_ms = 10});
         assert_int_equal(ask(&requests[i]), THOCK_OK);
-        assert_true(found.has_record && found.count == 5 && !found.needs_change);
-        assert_int_equal(thock_has_notice(&notices, NOTICE_CORRECTION_IGNORED), i);
+        assert_true(found.has_record && found.count == 5 && found.needs_change == (i == 2));
+        assert_int_equal(thock_has_notice(&notices, NOTICE_CORRECTION_IGNORED), i == 1);
     }
 }
 
@@ -193,6 +226,8 @@ int main(void)
         cmocka_unit_test(the_error_is_found_under_each_mode_and_mod),
         cmocka_unit_test(an_error_inside_the_interval_needs_no_change),
         cmocka_unit_test(an_even_stream_is_not_read_a_note_off),
+        cmocka_unit_test(a_note_left_out_does_not_make_a_stream_late),
+        cmocka_unit_test(a_change_made_in_the_game_is_not_made_again),
         cmocka_unit_test(only_sound_plays_of_the_player_count),
         cmocka_unit_test(a_correction_is_made_once_and_one_that_moved_nothing_is_told),
         cmocka_unit_test(a_file_is_looked_into_once_even_if_the_first_look_is_cancelled),
