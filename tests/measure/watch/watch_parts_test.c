@@ -216,7 +216,7 @@ static void the_hardwares_share_is_not_counted_twice(void **state)
 {
     (void)state;
     audio_output_share share;
-    thock_profile profile = {.reported = {THOCK_METHOD_DRIVER, 30}};
+    thock_profile profile = {.reported = {.method = THOCK_METHOD_DRIVER, .ms = 30}};
     assert_int_equal(watch_hardware_share(&profile, true, &share, NULL), THOCK_NOT_MEASURED);
     profile.round_trip = (thock_figure){THOCK_METHOD_LOOPBACK, 200, 2};
     assert_int_equal(watch_hardware_share(&profile, false, &share, NULL), THOCK_OK);

@@ -61,7 +61,7 @@ static void a_sound_out_of_silence_is_timed_whatever_its_pitch(void **state)
                (watched_game){.seed = kind,
                               .sounds = {effects[kind]},
                               .pitch_spread = 0.2,
-                              .hidden_ms = 80.0 * kind},
+                              .hidden_ms = 80 * (double)kind},
                EFFECT_BY_SILENCE, PRESSES);
 }
 
