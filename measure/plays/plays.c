@@ -20,6 +20,7 @@ enum {
  * shares of their hits' SD. The interval covered the mean of their next 20 plays 96% of the time.
  */
 static const double PLAY_WANDER = 0.35, DAY_WANDER = 0.2, SDS_IN_95_PERCENT = 2;
+static const double SDS_IN_A_STEP = 3;
 static const double MIN_MARGIN_MS = 1; /* frames are stamped no finer */
 
 /* The game counts a slider whose head was missed as hit, so the shares never quite agree. */
@@ -40,6 +41,7 @@ typedef struct {
         size_t index; /* in the store */
     } loaded[PLAYS_MOST];
     size_t count;
+    size_t loaded_as[PLAYS_MOST]; /* where in `loaded` each timed play is */
 } play_reader;
 
 static bool is_lazer(const thock_game *game)
@@ -203,9 +205,11 @@ static size_t count_current(const play_reader *reader)
                : reader->count;
 }
 
-static thock_status time_plays(const play_reader *reader, size_t count, size_t peak,
-                               plays_result *result, thock_error *error)
+static thock_status time_plays(play_reader *reader, size_t count, size_t peak, plays_result *result,
+                               thock_error *error)
 {
+    result->count = 0;
+    result->hits = (lag_histogram){0};
     result->unmatched = reader->count - count;
     for (size_t i = 0; i < count; i++) {
         const struct loaded_play *play = &reader->loaded[i];
@@ -217,6 +221,7 @@ static thock_status time_plays(const play_reader *reader, size_t count, size_t p
             result->unmatched++;
             continue;
         }
+        reader->loaded_as[result->count] = i;
         timed_play *timed = &result->plays[result->count++];
         *timed = (timed_play){.is_mania = play->replay.mode == OSU_MANIA,
                               .hits = hits.count,
@@ -228,6 +233,32 @@ static thock_status time_plays(const play_reader *reader, size_t count, size_t p
             result->hits.bins[bin] += hits.errors.bins[bin];
     }
     return THOCK_OK;
+}
+
+/* A smaller change shows only in the means, as a step that is more than a person wanders. Returns
+ * how many plays follow the clearest one, or all. Too few to answer from are not split off. */
+static size_t count_since_step(const plays_result *result)
+{
+    double count = (double)result->count, sum_ms = 0, sd_ms = 0, newer_ms = 0;
+    for (size_t i = 0; i < result->count; i++) {
+        sum_ms += result->plays[i].mean_ms;
+        sd_ms += result->plays[i].sd_ms / count;
+    }
+    size_t since = result->count;
+    double clearest = SDS_IN_A_STEP;
+    for (size_t i = 1; i + FEWEST_MOVED <= result->count; i++) {
+        double newer = (double)i, older = count - newer;
+        newer_ms += result->plays[i - 1].mean_ms;
+        double wander_ms =
+            sd_ms * hypot(PLAY_WANDER * sqrt(1 / newer + 1 / older), DAY_WANDER * sqrt(2));
+        double sds =
+            fabs(newer_ms / newer - (sum_ms - newer_ms) / older) / fmax(wander_ms, MIN_MARGIN_MS);
+        if (i >= PLAYS_FEWEST && sds > clearest) {
+            clearest = sds;
+            since = i;
+        }
+    }
+    return since;
 }
 
 static void summarize(plays_result *result)
@@ -270,6 +301,9 @@ static thock_status read_stays(play_reader *reader, const thock_stays *stays, pl
         size_t current = count_current(reader);
         peak = find_peak(reader, current, &rival);
         status = time_plays(reader, current, peak, result, error);
+        size_t since = count_since_step(result);
+        if (status == THOCK_OK && since < result->count)
+            status = time_plays(reader, reader->loaded_as[since], peak, result, error);
     }
     unload(reader);
     if (status != THOCK_OK || result->count < PLAYS_FEWEST)

@@ -126,6 +126,17 @@ static void a_change_made_in_the_game_is_not_made_again(void **state)
     assert_true(found.count == 5 && found.unmatched == 12 && !found.needs_change);
 }
 
+static void nor_is_a_small_one(void **state)
+{
+    (void)state;
+    plays_request request = install("nudged", false, "");
+    store_plays("nudged", 15, 900, (made_play){.late_ms = 15, .sd_ms = 10});
+    store_plays("nudged", 5, 100, (made_play){.seed = 20, .sd_ms = 10});
+    assert_int_equal(ask(&request), THOCK_OK);
+    assert_true(found.count == 5 && found.unmatched == 15 && !found.needs_change);
+    assert_near(found.offset_ms, 0, 1);
+}
+
 static void only_sound_plays_of_the_player_count(void **state)
 {
     (void)state;
@@ -228,6 +239,7 @@ int main(void)
         cmocka_unit_test(an_even_stream_is_not_read_a_note_off),
         cmocka_unit_test(a_note_left_out_does_not_make_a_stream_late),
         cmocka_unit_test(a_change_made_in_the_game_is_not_made_again),
+        cmocka_unit_test(nor_is_a_small_one),
         cmocka_unit_test(only_sound_plays_of_the_player_count),
         cmocka_unit_test(a_correction_is_made_once_and_one_that_moved_nothing_is_told),
         cmocka_unit_test(a_file_is_looked_into_once_even_if_the_first_look_is_cancelled),
