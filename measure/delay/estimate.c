@@ -203,6 +203,13 @@ static void bound_errors(const workings *work, const timed_peak *timed, direct_s
     delay_line *line = &estimate->line;
     /* The slices may scatter less than the noise says they should, by luck. */
     double luck = fmax(1, timed->pulse.sd_frames / fmax(line->sd_frames, ARITHMETIC_FRAMES / 1000));
+    /* A gain that changes copies a pitched sound ahead of itself, as high as twice its
+     * autocorrelation. A first arrival as weak as that does not rule the strongest out. */
+    const delay_response *causal = &work->causal.path;
+    if (work->periodicity >= DELAY_REPEATS &&
+        delay_level_at(causal, work->onset.direct) <
+            2 * work->periodicity * thock_signal_peak(causal->envelope))
+        sound.onset_frames = fmax(sound.onset_frames, (double)work->strongest - sound.lag);
     double clipping = estimate->clipped ? CLIPPING_FRAMES : 0;
     estimate->onset_frames = sound.onset_frames;
     estimate->systematic_frames =
