@@ -4,7 +4,8 @@
 
 #include "measure/plays/chart.h"
 
-enum { LAG_REACH_MS = 400, LAG_BINS = 2 * LAG_REACH_MS + 1 };
+/* Beyond any output's delay, since an error out of reach would be read some notes short. */
+enum { LAG_REACH_MS = 1000, LAG_BINS = 2 * LAG_REACH_MS + 1 };
 
 /* Bin `i` is for errors that round to i - LAG_REACH_MS. */
 typedef struct {

@@ -27,7 +27,10 @@ plays_words describe_plays(const plays_result *result)
     thock_print_to(
         words.text, sizeof words.text, "Your hits are %s ms %s over %zu plays.%s",
         figure_to_decimals(fabs(result->offset_ms), result->margin_ms, 0).text,
-        result->offset_ms < 0 ? "early" : "late", result->count,
+        fabs(result->offset_ms) < 0.5 ? "off"
+        : result->offset_ms < 0       ? "early"
+                                      : "late",
+        result->count,
         result->needs_change || result->correction_ignored ? "" : " Leave the offset as it is.");
     return words;
 }

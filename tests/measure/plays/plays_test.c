@@ -94,6 +94,16 @@ static void an_even_stream_is_not_read_a_note_off(void **state)
     assert_int_equal(ask(&request), THOCK_AMBIGUOUS);
 }
 
+static void phrases_at_one_tempo_are_not_read_some_notes_short(void **state)
+{
+    (void)state;
+    plays_request request = install("far", false, "");
+    store_plays(
+        "far", 5, 100,
+        (made_play){.is_mania = true, .step_ms = 85, .phrase = 16, .late_ms = 415, .sd_ms = 10});
+    assert_int_equal(ask(&request), THOCK_AMBIGUOUS); /* a note earlier fits just as well */
+}
+
 static void a_note_left_out_does_not_make_a_stream_late(void **state)
 {
     (void)state;
@@ -237,6 +247,7 @@ int main(void)
         cmocka_unit_test(the_error_is_found_under_each_mode_and_mod),
         cmocka_unit_test(an_error_inside_the_interval_needs_no_change),
         cmocka_unit_test(an_even_stream_is_not_read_a_note_off),
+        cmocka_unit_test(phrases_at_one_tempo_are_not_read_some_notes_short),
         cmocka_unit_test(a_note_left_out_does_not_make_a_stream_late),
         cmocka_unit_test(a_change_made_in_the_game_is_not_made_again),
         cmocka_unit_test(nor_is_a_small_one),
