@@ -10,15 +10,25 @@ const SIGHT_MS: float = 70.0
 var _screen: Calibration
 
 
+class Warnings extends Logger:
+	var text: String = ""
+
+	func _log_error(_function: String, _file: String, _line: int, code: String, _rationale: String,
+			_notifies: bool, _type: int, _traces: Array[ScriptBacktrace]) -> void:
+		text += code
+
+
 func run() -> void:
 	check_profiles()
 	check_files()
+	await check_warnings()
 
 	InputMap.add_action(&"drum")
 	AudioServer.playback_speed_scale = HASTE
 	_screen = load("res://addons/thock/calibration.tscn").instantiate()
 	root.add_child(_screen)
 	var offsets: ThockOffsets = _screen.get_node("%Clock").offsets
+	await check_fit()
 
 	var random: RandomNumberGenerator = RandomNumberGenerator.new()
 	random.seed = 1
@@ -46,6 +56,36 @@ func run() -> void:
 	check(offsets.video_ms == video_ms, message())
 	await turn_dial(7)
 	check_near(offsets.video_ms, video_ms - 7.0, 0.55, "after 7 clicks of the dial, video")
+
+
+func check_fit() -> void:
+	for size: Vector2i in [Vector2i(320, 180), Vector2i(640, 360), Vector2i(1152, 648)]:
+		root.size = size
+		_screen.start(Calibration.Step.DIAL)
+		await wait(0.1)
+		var page: Rect2 = _screen.get_node("Panel/Page").get_global_rect()
+		check(root.get_visible_rect().encloses(page) and page.size.y > 0.6 * size.y,
+				"the tallest page fits in %s" % size)
+
+
+func check_warnings() -> void:
+	var warnings: Warnings = Warnings.new()
+	OS.add_logger(warnings)
+	var stream: AudioStreamInteractive = AudioStreamInteractive.new()
+	stream.clip_count = 1
+	stream.set_clip_stream(0, ClickTrack.make({}, 30.0))
+	var clock: SongClock = add_clock(stream)
+	clock.player.play()
+	var deadline_s: float = ticks_s() + 20.0
+	while not warnings.text and ticks_s() < deadline_s:
+		await process_frame
+	check(warnings.text.count("tells no position") == 1, "a stream with no position is told of")
+	clock.player.stop()
+	clock.player = null
+	clock.get_judge_time()
+	clock.get_draw_time()
+	check(warnings.text.count("Set its Player") == 1, "so is a missing player, once")
+	OS.remove_logger(warnings)
 
 
 func message() -> String:

@@ -12,7 +12,7 @@ const LIMIT_MS: float = 7.0
 var _clock: SongClock
 var _errors_ms: Array[float] = []
 var _backward_steps: int = 0
-var _last_s: Array[float] = [0.0, 0.0, 0.0]
+var _last_s: Array[float] = [-INF, -INF, -INF]
 var _farthest_s: float = 0.0
 
 
@@ -29,11 +29,12 @@ func run() -> void:
 	var ear: Ear = Ear.new("wired", DELAY_MS)
 	root.add_child(ear)
 	ear.heard.connect(_on_heard)
+	_clock.offsets.audio_ms = DELAY_MS + 70.0
 	process_frame.connect(_on_frame)
 	await wait(2.0)
 
-	_clock.offsets.audio_ms = DELAY_MS + 70.0
 	player.play()
+	check(_clock.get_judge_time() < -DELAY_MS / 1000.0, "a key before the song is heard is early")
 	await wait(2.0)
 	_clock.offsets.audio_ms += median(_errors_ms)
 	await wait(0.3)
@@ -69,7 +70,7 @@ func run() -> void:
 	await wait(0.5)
 	_errors_ms.clear()
 	player.play()
-	check(_clock.get_judge_time() == 0.0, "a new start has none of the old time")
+	check(_clock.get_judge_time() < 0.0, "a new start has none of the old time")
 	await expect("a new start", 3)
 	process_frame.disconnect(_on_frame)
 	ear.heard.disconnect(_on_heard)

@@ -23,6 +23,7 @@ const PLAIN_HZ: float = 1500.0
 const DIAL_REACH_MS: float = 300.0
 ## A tap for the bar that never comes must not start the next step.
 const STRAY_TAPS_MS: int = 1200
+const MARGIN_PX: Vector2 = Vector2(16, 16)
 const INSTRUCTIONS: Dictionary = {
 	Step.SOUND: "Tap with the clicks: tap, tap, tap, rest.\nUse the key or button that you play with.",
 	Step.SIGHT: "Tap as the ball lands: tap, tap, tap, rest.",
@@ -56,6 +57,9 @@ func _ready() -> void:
 				tap_actions.append(action)
 	for each: Step in INSTRUCTIONS:
 		_buttons[each].pressed.connect(start.bind(each))
+	resized.connect(_fit)
+	$Panel.minimum_size_changed.connect(_fit)
+	_fit()
 	%Done.pressed.connect(_leave)
 	%Back.pressed.connect(_show_menu.bind(""))
 	%Keep.pressed.connect(_keep_dial)
@@ -144,6 +148,15 @@ func start(new_step: Step) -> void:
 	_show(tr(INSTRUCTIONS[step]))
 	if step == Step.DIAL:
 		_dial.grab_focus()
+
+
+# A pixel-art game's viewport is smaller than the page.
+func _fit() -> void:
+	var panel: Control = $Panel
+	var room: Vector2 = size / (panel.get_combined_minimum_size() + MARGIN_PX)
+	var factor: float = minf(1.0, minf(room.x, room.y)) if room.x * room.y > 0.0 else 1.0
+	panel.scale = Vector2(factor, factor)
+	panel.size = size / factor
 
 
 func _action_of(event: InputEvent) -> int:

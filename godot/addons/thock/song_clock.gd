@@ -1,7 +1,8 @@
 ## The time in the song that [member player] plays: smooth, and with the player's offsets.
 ##
 ## Play, pause, seek, loop and change [member AudioStreamPlayer.pitch_scale] as usual. A time goes
-## back only when the song does. All are in seconds, and for the main thread.
+## back only when the song does, and is below 0 until the song is heard. All are in seconds, and
+## for the main thread.
 class_name ThockSongClock
 extends Node
 
@@ -15,6 +16,8 @@ const Offsets: GDScript = preload("offsets.gd")
 
 ## Longer than any offset.
 const HISTORY_S: float = 12.0
+## A stream that plays for this long and stays at 0 tells no position.
+const STUCK_S: float = 1.0
 
 enum Moment { MIXED, JUDGED, DRAWN }
 
@@ -30,7 +33,7 @@ class Segment:
 	var rewinds: int = 0
 
 	func at(moment_s: float) -> float:
-		return clampf(song_s + (moment_s - mixer_s) * speed, 0.0, highest_s)
+		return minf(song_s + (moment_s - mixer_s) * speed, highest_s)
 
 
 @export var player: AudioStreamPlayer
@@ -45,6 +48,7 @@ var _playback_id: int = 0
 var _position_s: float = 0.0
 var _last_s: Array[float] = [0.0, 0.0, 0.0] # By Moment.
 var _last_rewinds: Array[int] = [0, 0, 0]
+var _warning: String = ""
 
 
 func _init() -> void:
@@ -68,7 +72,7 @@ func _process(_delta: float) -> void:
 
 ## Where Godot's mixer is in the song, with no offset.
 func get_song_time() -> float:
-	return _time(Moment.MIXED, 0.0)
+	return maxf(0.0, _time(Moment.MIXED, 0.0))
 
 
 ## Compare this with a note's time as soon as its key arrives.
@@ -88,6 +92,11 @@ func reload_offsets() -> void:
 
 func _time(moment: Moment, ago_ms: float) -> float:
 	_read()
+	if player == null:
+		_warn("Set its Player to the AudioStreamPlayer of your song.")
+	if _playback_id == 0: # No song yet. It will start from here.
+		_last_s[moment] = minf(0.0, -ago_ms / 1000.0)
+		return _last_s[moment]
 	var moment_s: float = _mixer.now_s - ago_ms / 1000.0
 	var index: int = _segments.size() - 1
 	while index > 0 and _segments[index].start_s > moment_s:
@@ -131,6 +140,8 @@ func _read() -> void:
 			_segments = [segment]
 	elif _mixer.mixed_s == before_s:
 		return
+	if position_s == 0.0 and _position_s == 0.0 and (before_s - segment.start_s) * speed > STUCK_S:
+		_warn("Its Player's stream tells no position. Use another kind of stream.")
 	_playback_id = playback_id
 	_position_s = position_s
 	segment.mixer_s = _mixer.mixed_s
@@ -149,6 +160,12 @@ func _begin_segment(speed: float, before_s: float, has_rewound: bool) -> Segment
 	_segments.append(segment)
 	_clock.clock_restart(speed)
 	return segment
+
+
+func _warn(advice: String) -> void:
+	if advice != _warning:
+		_warning = advice
+		push_warning("The ThockSongClock \"%s\" stands still. %s" % [name, advice])
 
 
 # Empty while the system names none.
