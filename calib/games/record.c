@@ -5,7 +5,7 @@
 #include <time.h>
 
 /* A player may tune a game to the very value that it has on a profile this close. Further off, a
- * value near the one just left means that the game has saved over the switch. */
+ * value this close to the one just left means that the game has saved over the switch. */
 enum { WIDEST_TUNING_MS = 25 };
 
 thock_event *thock_pending_event(const thock_record *record)
@@ -113,11 +113,11 @@ static const thock_event *overwritten_move(const thock_record *record, const tho
         move--;
     bool has_moved = move->from.text[0] && !thock_is_named(&move->from, move->to.text);
     const thock_game *game = record->game;
-    return has_moved &&
+    double from_old_ms = thock_values_gap_ms(game, file, present, &move->before);
+    return has_moved && from_old_ms <= WIDEST_TUNING_MS &&
                    thock_values_gap_ms(game, file, &move->before, &last->after) >
                        WIDEST_TUNING_MS &&
-                   thock_values_gap_ms(game, file, present, &move->before) <
-                       thock_values_gap_ms(game, file, present, &last->after)
+                   from_old_ms < thock_values_gap_ms(game, file, present, &last->after)
                ? move
                : NULL;
 }

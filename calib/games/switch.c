@@ -12,7 +12,8 @@
 
 typedef struct {
     thock_switch_request request;
-    bool catches_up; /* a game that was last moved by hand, on its own, stays */
+    bool catches_up;            /* a game that was last moved by hand, on its own, stays */
+    const char *unknown_output; /* in use since the last look, and without a profile; or NULL */
     thock_journal journal;
     int64_t batch;
     bool recomputes; /* a game stays on its profile, but gets new values */
@@ -203,6 +204,20 @@ static thock_status check_output(const switcher *work, const thock_planner *plan
                       planner->game->name, device.text);
 }
 
+/* What was tuned on an output with no profile goes under that output's name, or it would spoil the
+ * profile that the game was on. A profile that names no output may be for this one. */
+static void keep_tuning_apart(const switcher *work, thock_planner *planner)
+{
+    thock_event *seen = thock_last_event(planner->record);
+    thock_profile former;
+    if (!work->unknown_output || !planner->was_retuned || !seen->from.text[0] ||
+        (thock_profile_load(seen->from.text, &former, NULL) == THOCK_OK &&
+         (!former.output[0] || thock_output_is_generic(former.output))))
+        return;
+    seen->to = thock_name_of(work->unknown_output);
+    thock_copy_text(planner->plan->from, sizeof planner->plan->from, seen->to.text);
+}
+
 static thock_status want_guess(switcher *work, thock_planner *planner, thock_error *error)
 {
     thock_profile to;
@@ -219,7 +234,10 @@ static void plan_move(switcher *work, thock_planner *planner, thock_switched_gam
     bool was_pending = thock_pending_event(planner->record) != NULL;
     bool guesses = work->request.guesses && thock_game_has_sign(planner->game);
     if ((work->request.from && place(work, planner, problem) != THOCK_OK) ||
-        check_output(work, planner, problem) != THOCK_OK || !work->result->to[0] ||
+        check_output(work, planner, problem) != THOCK_OK)
+        return;
+    keep_tuning_apart(work, planner);
+    if (!work->result->to[0] ||
         (!work->request.from && !guesses && place(work, planner, problem) != THOCK_OK))
         return;
     if (work->catches_up && was_moved_alone(planner->record)) {
@@ -520,7 +538,11 @@ static thock_status follow(switcher *work, const char *output, thock_error *erro
         thock_copy_text(result->to, sizeof result->to, journal->profile.text);
     if (has_profile && !result->is_first)
         return run_switch(work, error);
-    thock_status status = thock_save_journal(journal, error);
+    if (work->catches_up && !thock_output_is_generic(output))
+        work->unknown_output = output;
+    thock_status status = result->is_first ? THOCK_OK : run_switch(work, error);
+    if (status == THOCK_OK)
+        status = thock_save_journal(journal, error);
     return status == THOCK_OK && has_profile ? refuse_first(result, THOCK_AMBIGUOUS, error)
                                              : status;
 }

@@ -400,6 +400,46 @@ static void what_was_done_by_hand_stands_until_the_output_changes(void **state)
     assert_offsets(-187, -189);
 }
 
+static void a_tuning_on_an_output_with_no_profile_spoils_no_other(void **state)
+{
+    (void)state;
+    start_on_the_speakers();
+    tune_in_game("itgmania", -11); /* still on the speakers */
+    follow("Hotel TV");
+    for (int tuning_ms = -150; tuning_ms < 0; tuning_ms += 140) {
+        tune_in_game("osu-lazer", tuning_ms);
+        follow("Hotel TV");
+        assert_offsets(tuning_ms, -11);
+        assert_int_equal(state_on("Speakers", "osu-lazer"), THOCK_STATE_ELSEWHERE);
+    }
+    follow("Buds");
+    assert_offsets(-187, -191);
+    follow("Speakers");
+    assert_offsets(-7, -11);
+
+    use("tv", NULL); /* which names no output, and so may be the hotel's */
+    follow("Hotel TV");
+    tune_in_game("osu-lazer", -120);
+    follow("Hotel TV");
+    follow("Speakers");
+    use("tv", NULL);
+    assert_offsets(-120, -111);
+}
+
+static void a_tuning_of_more_than_half_the_way_back_is_kept(void **state)
+{
+    (void)state;
+    start_on_the_speakers();
+    follow("Buds");
+    tune_in_game("osu-lazer", -80);
+    follow("Buds");
+    assert_offsets(-80, -189);
+    follow("Speakers");
+    assert_offsets(-7, -9);
+    follow("Buds");
+    assert_offsets(-80, -189);
+}
+
 static void the_status_is_right_only_where_nothing_is_left_to_write(void **state)
 {
     (void)state;
@@ -533,6 +573,8 @@ int main(void)
         AT_HOME(an_updates_45_ms_are_carried_to_the_profiles_that_were_never_tuned),
         AT_HOME(a_game_that_plays_on_one_named_device_is_left_alone_and_says_why),
         AT_HOME(what_was_done_by_hand_stands_until_the_output_changes),
+        AT_HOME(a_tuning_on_an_output_with_no_profile_spoils_no_other),
+        AT_HOME(a_tuning_of_more_than_half_the_way_back_is_kept),
         AT_HOME(the_status_is_right_only_where_nothing_is_left_to_write),
         AT_HOME(a_new_profile_under_an_old_name_starts_afresh),
         AT_HOME(first_guesses_for_every_game_are_one_undo_and_serve_other_profiles),
