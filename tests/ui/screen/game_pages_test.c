@@ -60,6 +60,21 @@ static void a_controller_applies_a_guess_that_was_shown_and_undoes_it_later(void
     assert_offsets(-7, -9);
 }
 
+static void an_edit_goes_when_the_game_is_switched_behind_the_page(void **state)
+{
+    app *ui = at_home_on(state, "wired");
+    open_game(ui, "osu-lazer");
+    window_type(ui, "-10");
+    thock_switch done;
+    thock_switch_request request = {"earbuds", "wired", .write = true};
+    assert_int_equal(thock_switch_games(&request, &done, NULL), THOCK_OK);
+    thock_free_switch(&done);
+    window_settle(ui);
+    assert_shows(ui, "Set for “earbuds”");
+    assert_shows(ui, "−187 ms");
+    assert_false(window_shows(ui, "Apply"));
+}
+
 static void a_number_or_a_hit_error_is_typed(void **state)
 {
     app *ui = at_home_on(state, "wired");
@@ -171,6 +186,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(a_controller_applies_a_guess_that_was_shown_and_undoes_it_later),
+        WINDOW_TEST(an_edit_goes_when_the_game_is_switched_behind_the_page),
         WINDOW_TEST(a_number_or_a_hit_error_is_typed),
         WINDOW_TEST(every_games_page_is_plain_found_or_not),
         WINDOW_TEST(a_lost_games_folder_is_chosen),

@@ -1,4 +1,5 @@
 /* One game: its offsets, and the ways to change them. */
+#include "calib/games/journal.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/notices/notices.h"
@@ -9,6 +10,7 @@
 #include "ui/screen/pages/game_plays.h"
 #include "ui/screen/pages/number_field.h"
 #include "ui/screen/pages/pages.h"
+#include "ui/screen/playback.h"
 
 #include <string.h>
 
@@ -25,6 +27,7 @@ typedef struct {
     thock_error problem; /* why it cannot follow the output */
     const char *outcome; /* of one that worked, until the next edit */
     char set_for[THOCK_PROFILE_TEXT_BYTES];
+    int64_t journal_ns; /* its date when `set_for` was read */
     bool can_undo, can_guess;
     bool is_edited;
     number_field field;
@@ -91,6 +94,7 @@ static void read_standing(app *ui)
 {
     game_view *view = ui->state;
     thock_switch all;
+    view->journal_ns = thock_os_modified_ns(thock_journal_path().text);
     (void)thock_games_status(ui->output.games_output, &all, NULL);
     for (size_t i = 0; i < all.game_count; i++) {
         if (all.games[i].plan.game != view->request.game || thock_is_step(&all.games[i].plan))
@@ -210,10 +214,33 @@ static void turn_key(app *ui, int by_ms)
             clamp((isnan(now_ms) ? 0 : round(now_ms)) + by_ms, key->min_ms, key->max_ms));
 }
 
+static bool was_switched(app *ui)
+{
+    const game_view *view = ui->state;
+    if (view->journal_ns == thock_os_modified_ns(thock_journal_path().text))
+        return false;
+    thock_name former = thock_name_of(view->set_for);
+    read_standing(ui);
+    return !thock_is_named(&former, view->set_for);
+}
+
+/* An edit or a guess was meant for one output, so it goes when the sound or the game moves. */
+static void follow_output(app *ui, int64_t now_ns)
+{
+    game_view *view = ui->state;
+    if (!playback_follow_system(ui) && !was_switched(ui))
+        return;
+    view->outcome = NULL;
+    enter(ui);
+    ui->window.needs_frame = true;
+    ui->page.shown_ns = now_ns;
+}
+
 /* The plays fill the row in, unless the player has begun to. Only Apply writes. */
 static void poll(app *ui, int64_t now_ns)
 {
     game_view *view = ui->state;
+    follow_output(ui, now_ns);
     const plays_result *found =
         background_poll(ui, &view->plays.work) ? game_plays_found(&view->plays) : NULL;
     if (!found)
