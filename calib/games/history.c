@@ -32,6 +32,18 @@ static void find_stays(const thock_planner *work, thock_game_history *history)
     }
 }
 
+/* A change made in the game is dated by its file, which the game rewrites at every exit. */
+static void save_date_of_change(const thock_export_request *request, thock_export_plan *plan)
+{
+    thock_journal journal;
+    thock_planner work = {0};
+    if (thock_open_journal(&journal, true, NULL) == THOCK_OK &&
+        thock_begin_plan(request, &journal, &work, plan, NULL) == THOCK_OK)
+        (void)thock_save_journal(&journal, NULL);
+    thock_close_game_file(&work.file);
+    thock_close_journal(&journal);
+}
+
 thock_status thock_read_history(const thock_game *game, const char *settings_path,
                                 thock_game_history *history, thock_error *error)
 {
@@ -50,6 +62,8 @@ thock_status thock_read_history(const thock_game *game, const char *settings_pat
     }
     thock_close_game_file(&work.file);
     thock_close_journal(&journal);
+    if (status == THOCK_OK && work.was_retuned)
+        save_date_of_change(&request, &plan);
     return status;
 }
 

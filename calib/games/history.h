@@ -26,7 +26,8 @@ typedef struct {
     double corrected_late_ms;
 } thock_game_history;
 
-/* `settings_path` is as in thock_export_request. Writes nothing. */
+/* `settings_path` is as in thock_export_request. A change that was made in the game goes into the
+ * journal, so that it keeps its date. */
 thock_status thock_read_history(const thock_game *game, const char *settings_path,
                                 thock_game_history *history, thock_error *error);
 

@@ -2,6 +2,7 @@
 #include "calib/games/history.h"
 #include "calib/games/profiles.h"
 #include "calib/games/stored.h"
+#include "calib/os/clock.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "tests/support/games.h"
@@ -511,6 +512,22 @@ static void the_history_holds_only_the_times_with_todays_value(void **state)
     assert_true(thock_stays_hold(&history.stays, time(NULL) + 60));
 }
 
+static void a_change_made_in_the_game_keeps_the_date_it_was_first_seen_with(void **state)
+{
+    (void)state;
+    static thock_game_history history;
+    const thock_game *osu = thock_game_with_id("osu-lazer");
+    use("wired", "wired");
+    install(".local/share/osu/game.ini", "AudioOffset = -20.0\n");
+    assert_int_equal(thock_read_history(osu, NULL, &history, NULL), THOCK_OK);
+    int64_t played_s = history.stays.items[0].start_s;
+    thock_os_sleep_ms(1100);
+    install(".local/share/osu/game.ini", "AudioOffset = -20.0\nDimLevel = 0.7\n");
+    assert_int_equal(thock_read_history(osu, NULL, &history, NULL), THOCK_OK);
+    assert_true(thock_stays_hold(&history.stays, played_s));
+    assert_false(thock_stays_hold(&history.stays, played_s - 60));
+}
+
 static void what_earlier_versions_stored_is_migrated_and_its_copies_go(void **state)
 {
     (void)state;
@@ -580,6 +597,7 @@ int main(void)
         AT_HOME(first_guesses_for_every_game_are_one_undo_and_serve_other_profiles),
         AT_HOME(a_new_game_with_its_defaults_is_taken_to_suit_the_quickest_output),
         AT_HOME(the_history_holds_only_the_times_with_todays_value),
+        AT_HOME(a_change_made_in_the_game_keeps_the_date_it_was_first_seen_with),
         AT_HOME(what_earlier_versions_stored_is_migrated_and_its_copies_go),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
