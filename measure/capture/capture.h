@@ -50,6 +50,7 @@ typedef struct {
     size_t stamp_count, stamp_capacity;
     capture_stamp_kind stamp_kind;
     double stamp_doubt_ms;            /* what this system's stamps may all be out by */
+    bool has_lost_time;               /* some presses could not be dated, and were made again */
     bool stamps_count_output_latency; /* the part that the output admits to */
     capture_series queues_ms; /* readings of how much of the game's sound waits to be played */
 

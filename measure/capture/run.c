@@ -201,7 +201,8 @@ thock_status capture_run(const capture_config *config, game_capture *capture,
     capture_desktop_close(run.desktop);
     capture_listener_close(run.listener);
 
-    if (run.pressed > config->presses)
+    capture->has_lost_time = run.pressed > config->presses;
+    if (capture->has_lost_time)
         THOCK_NOTIFY(notices, NOTICE_SERVER_LOST_TIME);
     if (run.status != THOCK_OK || capture->press_count == config->presses)
         return run.status;

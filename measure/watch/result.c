@@ -163,6 +163,11 @@ static thock_status time_sounds(const game_capture *capture, const picture_cues 
     result->uncertainty_ms =
         KEY_DOUBT_MS + timeline.doubt_ms + sounds.finding.doubt_ms + result->hidden_start_ms;
     result->block_ms = watch_find_block_ms(starts_ms, take.count);
+    /* A game that keeps running dry slips by the server's block or a part of it, which then fits
+     * every gap. A game does that on a machine where the server loses time too. */
+    bool is_busy = capture->has_lost_time || take.count < presses->count;
+    if (result->block_ms < (is_busy ? 1.1 : 0.9) * timeline.block_ms)
+        result->block_ms = NAN;
     bool is_by_hand = isnan(capture->presses[0].held_ms);
     if (is_by_hand && result->has_music && keeps_a_beat(starts_ms, take.count))
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,

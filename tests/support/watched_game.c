@@ -157,7 +157,8 @@ static void add_stamps(const watched_game *game, double end_s, double frames_per
 {
     double block = frames_from_ms(game->server_block_ms, game->sample_rate), at_s = 0;
     while ((at_s += thock_random_between(random, 0.01, 0.04)) < end_s) {
-        double frame = at_s * frames_per_s, late_s = thock_random_between(random, 0, 5e-5);
+        double frame = at_s * frames_per_s,
+               late_s = thock_random_between(random, 0, 5e-5 + game->stamps_late_ms / 1000);
         if (block > 0)
             frame = ceil(frame / block) * block;
         if (at_s > game->lost_at_s)

@@ -52,6 +52,7 @@ typedef struct {
     double drift_ppm;
     double server_block_ms;    /* not 0: the stamps come by block */
     double lost_at_s, lost_ms; /* the recording lacks a piece */
+    double stamps_late_ms;     /* a busy server dates each stamp up to this much late */
     scene_kind scene;
     int picture_frames; /* by which the picture is late */
 } watched_game;

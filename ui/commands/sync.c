@@ -14,8 +14,8 @@ static const cli_option options[] = {
     {"seconds", CLI_NUMBER, "S", "how long to watch the window (30)", LEAST_SECONDS,
      CAPTURE_MAX_SECONDS},
     {"baseline", CLI_TEXT, "RESULT.json",
-     .help = "give the change from an earlier run, saved with --json; that leaves out a recorder's "
-             "skew"},
+     .help = "give the change from an earlier run, saved with --json; that cancels any shift "
+             "that the recorder adds"},
     {"max-ms", CLI_NUMBER, "MS",
      "exit 4 if the sound is typically further from the picture, early or late", 0, 60000},
     {"keep-frame", CLI_SWITCH, NULL,

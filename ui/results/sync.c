@@ -80,17 +80,19 @@ sync_words sync_verdict(const sync_result *result, const figure_change *change)
     if (result->is_live)
         SAY(words, " The speakers' and the screen's own delays are not in it.");
     else if (!change)
-        SAY(words, " The recorder's own skew is in the figure.");
+        SAY(words, " Recording can itself shift the sound, so some of this may not be the game's.");
     return words;
 }
 
 void print_sync(const json_t *result, bool details)
 {
     enum { MOST_STEPS = 5 };
-    bool has_skew =
+    bool is_lone_video =
         field_text(result, &SYNC.file, NULL) && isnan(field_number(result, &CHANGE.change_ms));
     cli_paragraph(0, "%s%s", field_text(result, &SYNC.verdict, ""),
-                  has_skew ? " --baseline takes it out." : "");
+                  is_lone_video
+                      ? " To cancel that, compare two videos from one recorder with --baseline."
+                      : "");
     field_list steps = field_items(result, &SYNC.steps, MOST_STEPS);
     if (details) {
         cli_print("\n");

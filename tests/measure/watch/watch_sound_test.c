@@ -84,6 +84,35 @@ static void the_recordings_clock_may_drift_jump_or_move_by_blocks(void **state)
     }
 }
 
+static void a_busy_server_widens_the_uncertainty_and_does_not_move_the_figure(void **state)
+{
+    (void)state;
+    watched_game game = {.seed = 4, .sounds = {effects[EFFECT_HIT]}, .server_block_ms = 5.33};
+    expect("a quiet server", game, EFFECT_BY_SILENCE, PRESSES);
+    double quiet_ms = result.uncertainty_ms;
+    game.lost_at_s = 4;
+    game.lost_ms = 64;
+    expect("many blocks lost at once", game, EFFECT_BY_SILENCE, PRESSES - 3);
+    game.lost_ms = 0;
+    game.stamps_late_ms = 6;
+    expect("late stamps", game, EFFECT_BY_SILENCE, PRESSES - 3);
+    assert_true(result.uncertainty_ms > quiet_ms + 1);
+    game.stamps_late_ms = 30;
+    assert_int_equal(watch(game, NULL), THOCK_AMBIGUOUS);
+}
+
+static void a_block_within_the_servers_is_not_taken_for_the_games(void **state)
+{
+    (void)state;
+    watched_game game = {
+        .seed = 5, .sounds = {effects[EFFECT_HIT]}, .block_ms = 16, .server_block_ms = 16};
+    expect("the server's block", game, EFFECT_BY_SILENCE, PRESSES);
+    assert_near(result.block_ms, 16, 0.01);
+    game.block_ms = 8;
+    expect("half of it", game, EFFECT_BY_SILENCE, PRESSES);
+    assert_true(isnan(result.block_ms));
+}
+
 static void a_sound_is_learned_under_music(void **state)
 {
     (void)state;
@@ -262,6 +291,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_out_of_silence_is_timed_whatever_its_pitch),
         cmocka_unit_test(the_recordings_clock_may_drift_jump_or_move_by_blocks),
+        cmocka_unit_test(a_busy_server_widens_the_uncertainty_and_does_not_move_the_figure),
+        cmocka_unit_test(a_block_within_the_servers_is_not_taken_for_the_games),
         cmocka_unit_test(a_sound_is_learned_under_music),
         cmocka_unit_test(a_key_that_does_nothing_gets_no_number),
         cmocka_unit_test(a_hard_sound_is_right_or_refused),

@@ -17,7 +17,7 @@
 [NOTICE_BASELINE_ON_A_BEAT] = {"ambiguous", .voids_gate = true,
     .words = "The baseline's hits repeat every {0} ms, so the change may be out by whole beats."},
 [NOTICE_BASELINE_OTHER_RECORDER] = {"other_setup",
-    .words = "The baseline has another frame rate, so its recorder's skew may differ, and that "
-             "would be in the change. Record both in the same way."},
+    .words = "The baseline has another frame rate, so its recorder may shift the sound by "
+             "another amount, which would be in the change. Record both in the same way."},
 [NOTICE_ADVISE_TEST_VIDEO] = {"advice", .is_advice = true, .words = "A test video has them.",
     .terminal = "thock probe FILE.mp4 writes one."},
