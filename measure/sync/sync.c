@@ -303,6 +303,32 @@ void sync_free(sync_result *result)
     result->pairing.hits = NULL;
 }
 
+/* Bounds the largest median, early or late, of a few hits in a row with no step among them. */
+static void take_worst_stretch(const sync_result *result, gate_evidence *evidence)
+{
+    enum { STRETCH_HITS = 9 };
+    const sync_trend *trend = &result->trend;
+    const delay_sample *hits = result->pairing.hits;
+    size_t hit_count = result->pairing.hit_count, first = 0, step = 0;
+    double least_ms = 0, most_ms = 0;
+    while (first < hit_count) {
+        double until_s = step < trend->step_count ? trend->steps[step].at_s : INFINITY;
+        double delays_ms[STRETCH_HITS];
+        size_t count = 0, end = first;
+        while (count < STRETCH_HITS && end < hit_count && hits[end].at_s <= until_s)
+            delays_ms[count++] = hits[end++].delay_ms;
+        double size_ms = fabs(thock_median(delays_ms, count));
+        double margin_ms = result->sample.uncertainty_ms + figure_median_margin(delays_ms, count);
+        least_ms = fmax(least_ms, size_ms - margin_ms);
+        most_ms = fmax(most_ms, size_ms + margin_ms);
+        bool is_last = end == hit_count || hits[end].at_s > until_s;
+        first = is_last ? end : first + 1;
+        step += is_last;
+    }
+    evidence->figure = (least_ms + most_ms) / 2;
+    evidence->uncertainty = (most_ms - least_ms) / 2;
+}
+
 gate_evidence sync_evidence(const sync_result *result)
 {
     const sync_pairing *pairing = &result->pairing;
@@ -310,10 +336,15 @@ gate_evidence sync_evidence(const sync_result *result)
     checked_span all = {0, result->seconds}, watched = {pairing->from_s, result->seconds};
     checked_part seconds = checked_spans(all, &watched, 1);
     seconds.checked = fmax(0, seconds.checked - result->undated_s);
-    return (gate_evidence){
+    gate_evidence evidence = {
         {checked_count(CHECKED_HITS, pairing->flash_count, pairing->hit_count), seconds},
         .part_count = 2,
-        /* A steady beat has no one figure to hold against a limit; its notice voids the gate. */
-        .figure = isnan(pairing->period_ms) ? fabs(result->summary.median) : 0,
+        .figure = fabs(result->summary.median),
         .uncertainty = result->uncertainty_ms};
+    /* A steady beat has no one figure to hold against a limit; its notice voids the gate. */
+    if (!isnan(pairing->period_ms))
+        evidence.figure = 0;
+    else if (!sync_is_constant(&result->trend))
+        take_worst_stretch(result, &evidence);
+    return evidence;
 }

@@ -38,7 +38,7 @@ thock_status sync_judge(sync_outcome outcome, double doubt_ms, sync_result *resu
 
 void sync_free(sync_result *result);
 
-/* The figure is the size of the median. */
+/* The figure is the size of the median: that of the worst stretch, if the delay steps or drifts. */
 gate_evidence sync_evidence(const sync_result *result);
 
 #endif

@@ -12,6 +12,11 @@ typedef struct {
     bool is_unstable;  /* that is beyond doubt, and over a ms */
 } sync_trend;
 
+static inline bool sync_is_constant(const sync_trend *trend)
+{
+    return !trend->step_count && !delay_drifts(trend->drift);
+}
+
 /* A recorder's frames slide against the game's, which can look like a drift and steps of up to
  * `frame_ms`. Only more than that counts. Takes four hits or more. False when memory runs out. */
 bool sync_find_trend(const delay_sample *hits, size_t count, double frame_ms, sync_trend *trend);

@@ -66,7 +66,11 @@ static thock_status watch_window(cli_call *call, game_capture *capture, sync_res
 
 static cli_exit show(cli_call *call, const sync_view *view)
 {
-    static const cli_gate gate = {"max-ms", "The median distance from picture to sound", UNIT_MS};
+    cli_gate gate = {"max-ms",
+                     sync_is_constant(&view->result->trend)
+                         ? "The median distance from picture to sound"
+                         : "In the worst stretch, the distance from picture to sound",
+                     UNIT_MS};
     json_t *json = sync_json(view);
     if (!call->json)
         print_sync(json, cli_has(call, "details"));

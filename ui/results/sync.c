@@ -54,9 +54,8 @@ json_t *sync_json(const sync_view *view)
 
 sync_words sync_verdict(const sync_result *result, const figure_change *change)
 {
-    const sync_trend *trend = &result->trend;
     double median_ms = result->summary.median;
-    bool is_constant = !trend->step_count && !delay_drifts(trend->drift);
+    bool is_constant = sync_is_constant(&result->trend);
     sync_words words = {""};
     SAY(words, "The sound %scomes %s ms %s the picture, over %zu hits",
         is_constant ? "" : "typically ",

@@ -108,6 +108,20 @@ static void scatter_and_steps_are_told_apart(void **state)
     }
 }
 
+static void the_gate_holds_the_worst_stretch_to_its_limit(void **state)
+{
+    (void)state;
+    assert_int_equal(film((filmed_game){3, .seconds = 40, .step_at_s = 28, .step_ms = 300}),
+                     THOCK_OK);
+    assert_true(fabs(result.summary.median) < 20);
+    assert_int_equal(gate(100), GATE_BEYOND);
+    assert_int_equal(gate(330), GATE_PASSED);
+
+    assert_int_equal(film((filmed_game){4, .seconds = 50, .drift_ppm = 3000}), THOCK_OK);
+    assert_true(fabs(result.summary.median) + result.uncertainty_ms < 110);
+    assert_int_equal(gate(110), GATE_BEYOND);
+}
+
 static void noise_alone_seldom_makes_a_step_or_a_drift(void **state)
 {
     (void)state;
@@ -163,6 +177,7 @@ int main(void)
         cmocka_unit_test(what_does_not_flash_with_the_sound_gets_no_figure),
         cmocka_unit_test(a_steady_beat_names_the_other_readings_and_gives_its_drift),
         cmocka_unit_test(scatter_and_steps_are_told_apart),
+        cmocka_unit_test(the_gate_holds_the_worst_stretch_to_its_limit),
         cmocka_unit_test(noise_alone_seldom_makes_a_step_or_a_drift),
         cmocka_unit_test(a_gate_passes_only_if_every_flash_was_timed),
         cmocka_unit_test(the_test_video_never_flashes_over_three_times_a_second),
