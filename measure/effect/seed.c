@@ -77,7 +77,7 @@ bool effect_find_seeds(const effect_take *take, thock_signal level, effect_seed 
     for (size_t i = 0; had_memory && i < EFFECT_SEEDS; i++) {
         effect_seed seed;
         seed_from(&seeker, (i * (take->count / EFFECT_SEEDS | 1)) % take->count, &seed);
-        THOCK_KEEP_BEST(seeds, kept, EFFECT_SEEDS, seed, score);
+        kept = THOCK_KEEP_BEST(seeds, kept, EFFECT_SEEDS, seed, score);
     }
     thock_correlator_destroy(seeker.correlator);
     thock_signal_free(&seeker.scores);
