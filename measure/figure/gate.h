@@ -33,7 +33,7 @@ typedef struct {
     checked_part parts[GATE_MAX_PARTS];
     size_t part_count;
     double figure;      /* what the limit bounds from above: the worst of what was checked */
-    double uncertainty; /* its ±; 0 for a count */
+    double uncertainty; /* its ± */
 } gate_evidence;
 
 checked_part checked_count(checked_kind kind, size_t asked, size_t checked);

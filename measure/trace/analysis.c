@@ -200,6 +200,24 @@ thock_status thock_analyze_trace(const thock_log *log, const thock_trace_questio
     return status;
 }
 
+gate_evidence thock_trace_evidence(const thock_trace_result *result)
+{
+    const double usual_block_ms = 1024 / 44.1; /* where the trace gives none */
+    const thock_log *log = result->log;
+    double block_ms = log->session.mix_block_ms > 0 ? log->session.mix_block_ms : usual_block_ms;
+    size_t maybe_late = 0;
+    for (size_t i = 0; i < log->job_count; i++) {
+        double delay_ms = thock_log_delay_ms(&log->jobs[i]);
+        maybe_late += log->jobs[i].estimated && delay_ms <= result->late_ms &&
+                      delay_ms + block_ms > result->late_ms;
+    }
+    return (gate_evidence){
+        {checked_count(CHECKED_SOUNDS, result->sounds + log->stray_callbacks, result->sounds)},
+        .part_count = 1,
+        .figure = (double)(result->late + result->missing),
+        .uncertainty = (double)maybe_late};
+}
+
 void thock_free_trace_result(thock_trace_result *result)
 {
     for (size_t i = 0; i < result->kind_count; i++) {

@@ -3,6 +3,7 @@
 #define MEASURE_TRACE_ANALYSIS_H
 
 #include "calib/support/summary.h"
+#include "measure/figure/gate.h"
 #include "measure/trace/log.h"
 
 enum {
@@ -130,6 +131,10 @@ typedef struct {
  * THOCK_NO_MEMORY, and then leaves nothing to free. */
 thock_status thock_analyze_trace(const thock_log *log, const thock_trace_question *question,
                                  thock_trace_result *result, thock_error *error);
+/* A callback with no plan is a sound that was not checked. An estimated start within a mix block of
+ * being late goes into the ±. */
+gate_evidence thock_trace_evidence(const thock_trace_result *result);
+
 void thock_free_trace_result(thock_trace_result *result);
 
 #endif

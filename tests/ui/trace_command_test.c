@@ -73,11 +73,24 @@ static void the_gate_counts_late_and_missing_sounds(void **state)
         TRACE_SESSION TRACE_END, TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 5),
         TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 5) TRACE_END "{\"type\":\"pla",
         TRACE_SESSION TRACE_SOUND(1, 1, 0)
-            TRACE_START(1, 5) "{\"type\":\"dropped\",\"count\":5}\n" TRACE_END};
+            TRACE_START(1, 5) "{\"type\":\"dropped\",\"count\":5}\n" TRACE_END,
+        TRACE_SESSION TRACE_SOUND(1, 1, 0) TRACE_START(1, 5) TRACE_START(2, 900) TRACE_END};
     for (size_t i = 0; i < sizeof unchecked / sizeof *unchecked; i++)
         assert_string_equal(
             text_at(ASK_THOCK(3, "trace", save_trace(unchecked[i]), "--max-late", "0"), "gate"),
             "unchecked");
+}
+
+static void an_estimated_start_near_the_limit_is_too_close(void **state)
+{
+    (void)state;
+    const char *path = save_trace(TRACE_SESSION TRACE_SOUND(
+        1, 1, 0) "{\"type\":\"audio_start\",\"voice\":1,\"at_ms\":45,\"estimated\":true}\n"
+                 "{\"type\":\"end\",\"mix_block_ms\":10}\n");
+    assert_string_equal(text_at(ASK_THOCK(3, "trace", path, "--max-late", "0"), "gate"),
+                        "too_close");
+    ASK_THOCK(0, "trace", path, "--max-late", "1");
+    ASK_THOCK(0, "trace", path, "--max-late", "0", "--late-ms", "56");
 }
 
 /* The first event of this phase, and of this name if one is given. */
@@ -148,6 +161,7 @@ int main(void)
         cmocka_unit_test(perfetto_replaces_only_its_own_file),
         cmocka_unit_test(json_carries_the_timelines),
         cmocka_unit_test(the_gate_counts_late_and_missing_sounds),
+        cmocka_unit_test(an_estimated_start_near_the_limit_is_too_close),
         cmocka_unit_test(perfetto_has_an_arrow_from_plan_to_callback),
         cmocka_unit_test(perfetto_never_costs_the_trace),
         cmocka_unit_test(names_stay_text_and_doubts_are_shown),

@@ -74,9 +74,7 @@ static cli_exit show(cli_call *call, const thock_trace_result *result)
         cli_print("Wrote %s; open it at ui.perfetto.dev.\n", perfetto_path);
 
     static const cli_gate gate = {"max-late", "The number of late or missing sounds", UNIT_NONE};
-    gate_evidence evidence = {{checked_count(CHECKED_SOUNDS, result->sounds, result->sounds)},
-                              .part_count = 1,
-                              .figure = (double)(result->late + result->missing)};
+    gate_evidence evidence = thock_trace_evidence(result);
     return finish_checked(call, json, &gate, &evidence);
 }
 

@@ -45,6 +45,12 @@ checked_text checked_in_words(const json_t *result)
 static checked_text figure_in_words(const cli_gate *gate, const gate_evidence *evidence)
 {
     checked_text said;
+    if (gate->unit == UNIT_NONE && evidence->uncertainty > 0) { /* a count */
+        thock_print_to(said.text, sizeof said.text, "%s is %s ± %s", gate->figure,
+                       thock_short_number(evidence->figure).text,
+                       thock_short_number(evidence->uncertainty).text);
+        return said;
+    }
     thock_print_to(said.text, sizeof said.text, "%s is %s%s%s", gate->figure,
                    evidence->uncertainty > 0
                        ? figure_with_uncertainty(evidence->figure, evidence->uncertainty).text
@@ -56,9 +62,11 @@ static checked_text figure_in_words(const cli_gate *gate, const gate_evidence *e
 static thock_error why_not(const cli_call *call, gate_outcome outcome, const char *figure,
                            const char *flag, const gate_evidence *evidence, const char *checked)
 {
-    bool whole = evidence->part_count > 0 && !isnan(evidence->figure);
-    for (size_t i = 0; i < evidence->part_count; i++)
+    bool whole = evidence->part_count > 0 && !isnan(evidence->figure), falls_short = false;
+    for (size_t i = 0; i < evidence->part_count; i++) {
         whole &= checked_whole(&evidence->parts[i]);
+        falls_short |= evidence->parts[i].checked < evidence->parts[i].asked;
+    }
     bool stopped = thock_has_notice(&call->notices, NOTICE_INTERRUPTED);
     thock_error error = {.status = stopped ? THOCK_CANCELLED : THOCK_NOT_MEASURED};
     thock_print_to(error.message, sizeof error.message, "This does not show that --%s %s holds. ",
@@ -68,6 +76,8 @@ static thock_error why_not(const cli_call *call, gate_outcome outcome, const cha
                         "%s, and that ± reaches past the limit. Measure for longer or on a cleaner "
                         "path, or raise the limit.",
                         figure);
+    else if (!whole && !falls_short)
+        thock_append_to(error.message, sizeof error.message, "There was too little to check.");
     else if (!whole)
         thock_append_to(error.message, sizeof error.message, "Only %s could be checked.", checked);
     if (outcome == GATE_UNCHECKED && notices_shown(&call->notices) > 0)
