@@ -11,6 +11,18 @@
 
 static const double min_lost_s = 0.05; /* channels of one sound start and stop closer than this */
 
+enum { REST_CELL_FRAMES = 256, REST_CELLS = MUSIC_BLOCK_FRAMES / REST_CELL_FRAMES };
+
+static const double tail_s = 1; /* a recorder may run on this long after the sound */
+
+/* Silences of all channels, too long to tell from a dropout without the source. */
+typedef struct {
+    int64_t sound_end; /* 0 before the first sound */
+    double total_s;
+    checked_span listed[CHECKED_LISTED_GAPS];
+    size_t count;
+} rest_list;
+
 typedef struct {
     channel_range range;
     bool is_followed;
@@ -33,6 +45,7 @@ typedef struct {
     double peak;
     double width; /* the share of the second channel that the first does not explain */
     glitch_log log;
+    rest_list rests;
     int64_t far_frames;
     float samples[2][MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES];
 } file_search;
@@ -113,12 +126,50 @@ static void compare_channel(channel_search *own, int64_t since)
     own->late_frames = is_late ? lag : own->late_frames;
 }
 
+static void end_rest(file_search *search, int64_t frame, double least_s)
+{
+    rest_list *rests = &search->rests;
+    const double rate = search->audio->sample_rate;
+    checked_span rest = {(double)rests->sound_end / rate, (double)frame / rate};
+    if (!rests->sound_end || rest.to_s - rest.from_s <= least_s)
+        return;
+    rests->total_s += rest.to_s - rest.from_s;
+    if (rests->count < CHECKED_LISTED_GAPS)
+        rests->listed[rests->count++] = rest;
+}
+
+static void find_rests(file_search *search, thock_span span)
+{
+    bool sounds[REST_CELLS] = {0};
+    for (int channel = 0; channel < search->audio->channels; channel++) {
+        thock_signal block = glitch_read(search->audio, channel, span, search->samples[0]);
+        for (int cell = 0; cell < REST_CELLS; cell++) {
+            thock_span part =
+                span_from(span.first + (int64_t)cell * REST_CELL_FRAMES, REST_CELL_FRAMES);
+            sounds[cell] =
+                sounds[cell] ||
+                thock_signal_first_reaching(block, part, AUDIBLE_SHARE * search->peak) < part.end;
+        }
+    }
+    for (int cell = 0; cell < REST_CELLS; cell++)
+        if (sounds[cell]) {
+            int64_t first = span.first + (int64_t)cell * REST_CELL_FRAMES;
+            end_rest(search, first, MUSIC_MAX_GAP_S);
+            search->rests.sound_end = first + REST_CELL_FRAMES;
+        }
+    if (span.end == search->audio->frames)
+        end_rest(search, span.end, tail_s);
+}
+
 /* Takes the followers through the file, and with `by_itself` the searches that need no source. */
 static thock_status scan(file_search *search, bool by_itself)
 {
     const glitch_audio *audio = search->audio;
+    search->rests = (rest_list){0};
     for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
         thock_span span = {first, earlier(first + MUSIC_BLOCK_FRAMES, audio->frames)};
+        if (!search->config->reference)
+            find_rests(search, span);
         for (int channel = 0; channel < audio->channels; channel++) {
             channel_search *next = &search->channels[channel];
             if (next->is_followed)
@@ -357,13 +408,13 @@ static thock_status search_against(file_search *search, file_search *source, tho
 /* Notes where the source came in late or stopped early, and how much of a reference was heard. */
 static void summarize_ends(const follower *follow, glitch_result *result)
 {
-    const double rate = result->sample_rate, waking_s = 0.25, tone_tail_s = 1;
+    const double rate = result->sample_rate, waking_s = 0.25;
     const follower_tally *tally = &follow->tally;
     double end_s = (double)tally->last.span.end / rate, left_s = result->duration_s - end_s;
     if (!follow->pair.reference) {
         result->mode = GLITCH_IN_TONE;
         result->tone_hz = follow->model.tone.partials[0].radians_per_frame * rate / (2 * THOCK_PI);
-        result->stopped_s = fmin(result->stopped_s, left_s > tone_tail_s ? end_s : NAN);
+        result->stopped_s = fmin(result->stopped_s, left_s > tail_s ? end_s : NAN);
         return;
     }
     double opening_s = missed_opening(follow) / rate, ending_s = missed_ending(follow) / rate;
@@ -398,9 +449,13 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
     }
     if (result->unsought)
         glitch_log_drop_faint(&result->log);
-    if (result->mode == GLITCH_IN_MUSIC)
+    if (result->mode == GLITCH_IN_MUSIC) {
         result->unsought =
             every_kind & ~(1U << GLITCH_DROPOUT | 1U << GLITCH_STUTTER | 1U << GLITCH_CLIPPING);
+        result->rests_s = search->rests.total_s;
+        for (result->gap_count = 0; result->gap_count < search->rests.count; result->gap_count++)
+            result->gaps[result->gap_count] = search->rests.listed[result->gap_count];
+    }
     if (!isnan(result->started_s))
         THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING, .number = {result->started_s});
     else if (result->reference_unheard_s > 0 && isnan(result->stopped_s) &&

@@ -157,10 +157,29 @@ static void add_absence(follower *follow, thock_span span)
                           square(absent->expected) > square(min_sds) * follow->product_scatter;
 }
 
+/* The gain can follow a smooth fade all the way down, and silence then fits the model. */
+static bool has_faded_out(const follower *follow, thock_span block, energies sums)
+{
+    if (CONTRAST * fabs(follow->model.gain) >= follow->loudest_gain ||
+        CONTRAST * sums.heard >= follow->pair.audible_power * sums.frames)
+        return false;
+    view_room room; /* the search for gain steps has fitted the caller's view to what was heard */
+    sums = energies_in(view_read(&follow->pair, &follow->model, block, &room), block, 0);
+    return follow->is_faded_out ||
+           (is_due(follow, sums) &&
+            sums.heard * square(follow->model.gain) <
+                sums.expected * square(AUDIBLE_SHARE * follow->loudest_gain));
+}
+
 static void add_block(follower *follow, view seen, thock_span block, bool is_clipped,
                       bool is_doubted)
 {
     energies sums = energies_in(seen, block, 0);
+    follow->is_faded_out = has_faded_out(follow, block, sums);
+    if (follow->is_faded_out) {
+        extend(follow, SEGMENT_ABSENT, block)->due_frames += block.end - block.first;
+        return;
+    }
     double error = is_clipped ? 0 : error_at_best_gain(sums);
     bool is_clear = error < COVERED_SHARE * sums.heard;
     if (is_doubted || (!is_clear && is_covered(&follow->pair, seen, block))) {

@@ -37,7 +37,7 @@ typedef struct follower {
 
     playback absence;       /* in force in place of the model, unless `is_playing` */
     playback earlier_model; /* before the last run of jumps */
-    bool is_playing, has_played;
+    bool is_playing, has_played, is_faded_out;
     int64_t cursor;  /* all before it is in a segment */
     int64_t settled; /* the model has held since this frame, refinements aside */
     int64_t absent_since, clear_until, covered_until, last_other_frame, unsure_until;

@@ -13,6 +13,8 @@ enum {
     MUSIC_HASH_BITS = 14,
 };
 
+#define MUSIC_MAX_GAP_S 0.25 /* a longer silence may be a rest */
+
 typedef struct {
     double peak;
     double quantum; /* the smallest step between two samples */

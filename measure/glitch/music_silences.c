@@ -15,7 +15,6 @@ enum {
     SLACK_FRAMES = 3, /* an edge may be smeared, or happen to be near zero */
 };
 
-static const double max_gap_s = 0.25;
 static const double min_fall = 9;          /* from the sound's peak to the silence's */
 static const double min_side_share = 1e-2; /* of the channel's peak: above a room's hiss */
 static const double min_tail_share = 1e-3; /* likewise, for the quieter side */
@@ -100,7 +99,7 @@ static bool is_dropout(music_search *search, thock_span gap, float limit)
     bool may_be_hole = search->has_holes && silence_peak == 0;
     if (louder < min_side_share * search->range.peak || quieter < min_fall * silence_peak ||
         (is_smooth && silence_peak > rest_share * louder) || gap.end >= audio->frames ||
-        ((double)(gap.end - gap.first) > max_gap_s * audio->sample_rate && !may_be_hole))
+        ((double)(gap.end - gap.first) > MUSIC_MAX_GAP_S * audio->sample_rate && !may_be_hole))
         return false;
 
     int64_t frames = gap.end - gap.first;

@@ -94,7 +94,7 @@ gate_evidence glitch_evidence(const glitch_result *result)
     checked_span heard = {fmax(result->started_s, 0), fmin(result->stopped_s, result->duration_s)};
     checked_span asked = {result->is_live ? heard.from_s : 0, result->duration_s};
     checked_span examined[CHECKED_LISTED_GAPS + 1] = {heard};
-    double unlisted_s = result->unmatched_s;
+    double unlisted_s = result->unmatched_s + result->rests_s;
     for (size_t i = 0; i < result->gap_count; i++) {
         examined[i].to_s = fmin(result->gaps[i].from_s, heard.to_s);
         examined[i + 1] = (checked_span){result->gaps[i].to_s, heard.to_s};

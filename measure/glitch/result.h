@@ -27,7 +27,8 @@ typedef struct {
     double match_db; /* the sound over what differs from its source, on the worst channel; or NaN */
     double reference_s, reference_unheard_s; /* its length, and the part that never played; or 0 */
     double unmatched_s; /* sound that could not be judged, on the worst channel */
-    checked_span gaps[CHECKED_LISTED_GAPS]; /* the first of that */
+    double rests_s;     /* with no source: long silences, which may be dropouts */
+    checked_span gaps[CHECKED_LISTED_GAPS]; /* the first of either */
     size_t gap_count;
     double started_s; /* where it came in, after silence in place of its opening; else NaN */
     double stopped_s; /* where the sound fell silent, or the recording ended, too soon; else NaN */

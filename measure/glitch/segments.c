@@ -129,6 +129,9 @@ static bool name_loop_point(const naming_rules *rules, const segment *before, co
     int64_t frames = llround(fabs(late));
     named->starts_play = true;
     named->found.delay_frames = llround(late);
+    /* In a long loop, a longer wait may be a stream that ran dry, or a new start. */
+    if (late > most && is_loop && length > rules->sample_rate)
+        named->unchecked = span_hull(named->unchecked, span_from(join.end - frames, frames));
     if (late > most || (late < -most && !is_loop))
         return true;
     if (frames <= (rules->is_altered ? SEAM_FRAMES / 4 : 0)) {

@@ -116,6 +116,24 @@ static void no_limit_lets_unchecked_or_missing_sound_pass(void **state)
     }
 }
 
+static void with_no_reference_a_long_silence_does_not_pass(void **state)
+{
+    (void)state;
+    static const fault silences[] = {{GLITCH_DROPOUT, SPOILT_RATE, SPOILT_RATE, false},
+                                     {GLITCH_DROPOUT, SPOILT_RATE, 2 * SPOILT_RATE, false}};
+    for (size_t i = 0; i < 2; i++) {
+        thock_signal sound = make_material(STRINGS, 3, 1);
+        ASK_THOCK(0, "glitch", save("whole.wav", sound, SPOILT_RATE), "--max-glitches", "0");
+        spoil(&sound, silences[i]);
+        const char *path = save("rests.wav", sound, SPOILT_RATE);
+        json_t *answer = ASK_THOCK(3, "glitch", path, "--max-glitches", "0");
+        assert_string_equal(text_at(answer, "warnings.0.code"), "silent");
+        assert_near(number_at(answer, "checked.0.checked"), 2 - (double)i, 0.02);
+        assert_null(json_at(ASK_THOCK(0, "glitch", path), "warnings.0"));
+        thock_signal_free(&sound);
+    }
+}
+
 static void bad_files_end_in_a_message(void **state)
 {
     (void)state;
@@ -141,6 +159,7 @@ int main(void)
         cmocka_unit_test(the_reference_may_have_another_rate),
         cmocka_unit_test(left_and_right_trade_places_at_4_s),
         cmocka_unit_test(no_limit_lets_unchecked_or_missing_sound_pass),
+        cmocka_unit_test(with_no_reference_a_long_silence_does_not_pass),
         cmocka_unit_test(bad_files_end_in_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,6 +55,9 @@ static cli_exit run(cli_call *call)
     thock_error error;
     if (check_files(call, &result, &error) != THOCK_OK)
         return cli_fail(call, &error);
+    if (result.rests_s > 0 && cli_has(call, "max-glitches"))
+        THOCK_NOTIFY_WITH(&call->notices, NOTICE_RESTS,
+                          .number = {result.rests_s, result.gaps[0].from_s});
     if (!call->json) {
         cli_paragraph(0, "%s", glitch_verdict(&result).text);
         print_method(&result);

@@ -276,6 +276,23 @@ static void a_tone_that_fades_in_and_out_passes(void **state)
     }
 }
 
+static void a_tone_that_fades_to_silence_and_back_does_not_pass(void **state)
+{
+    (void)state;
+    for (int row = 0; row < 12; row++) {
+        const double fade_s = 0.05 + 0.025 * row;
+        thock_signal sound = make_tone(row % 2 ? 440 : 997, 3);
+        for (size_t i = 0; i < sound.count; i++)
+            sound.samples[i] *=
+                (float)fmin(fmax(fabs((double)i / SPOILT_RATE - 1.5) - 0.2, 0) / fade_s, 1);
+        glitch_result result = check(sound, exact);
+        gate_evidence evidence = glitch_evidence(&result);
+        assert_int_equal(result.mode, GLITCH_IN_TONE);
+        require(gate_judge(&evidence, 0, false) != GATE_PASSED, "%.3f s passes", fade_s);
+        glitch_result_free(&result);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -289,6 +306,7 @@ int main(void)
         cmocka_unit_test(a_tone_broken_in_every_block_is_a_fault),
         cmocka_unit_test(a_skip_in_a_tones_first_2_ms_is_named_or_not_checked),
         cmocka_unit_test(a_tone_that_fades_in_and_out_passes),
+        cmocka_unit_test(a_tone_that_fades_to_silence_and_back_does_not_pass),
         cmocka_unit_test(beeps_of_one_pitch_are_no_dropouts),
         cmocka_unit_test(regular_is_told_from_intermittent),
         cmocka_unit_test(one_fault_is_one_entry_that_names_its_channels),

@@ -1,9 +1,12 @@
 [NOTICE_TOO_MANY_GLITCHES] = {"too_many",
     .words = "Only the first {0} of {1} glitches are listed."},
 [NOTICE_UNMATCHED] = {"unmatched", .voids_gate = true,
-    .words = "{0.3} s were faded out or covered by other sound, the first at {1.3} s, and were not "
+    .words = "{0.3} s were silent or covered by other sound, the first at {1.3} s, and were not "
              "checked. {2?Use a cable, and turn off echo cancellation and noise suppression|Record "
-             "that sound alone, before any effect or codec}."},
+             "that sound alone and with no pause, before any effect or codec}."},
+[NOTICE_RESTS] = {"silent", .voids_gate = true,
+    .words = "{0.3} s of silence, the first at {1.3} s, may be a rest or a dropout.",
+    .terminal = "Give the sound that was played as --reference."},
 [NOTICE_NOISY] = {"noisy",
     .words = "The sound is only {0} dB above the noise, so small glitches may have been missed. "
              "{1?Turn the volume up, or use a cable|Capture it digitally}."},
