@@ -120,10 +120,13 @@ static thock_status prepare(one_start *run)
     test->stream = live_info(run->stream);
     if (test->config.runs == 0 && test->config.seconds == 0 && !test->stream.in_lockstep)
         test->planned_runs = LOOPBACK_USUAL_RUNS;
-    meter_config config = {test->stream.sample_rate, test->stream.input_channels,
-                           test->config.input_channel, test->config.seconds,
+    meter_config config = {test->stream.sample_rate,
+                           test->stream.input_channels,
+                           test->config.input_channel,
+                           test->config.seconds,
                            test->take_count ? delay_latest_ms(&test->takes[0].reading, -INFINITY)
-                                            : 0};
+                                            : 0,
+                           test->config.gated};
     run->meter = meter_create(&config);
     size_t ring_frames = (size_t)(4 * AUDIO_CAPTURE_SECONDS * config.sample_rate);
     if (!run->meter || !thock_ring_init(&run->played, ring_frames, sizeof(float)))

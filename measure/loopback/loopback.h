@@ -14,6 +14,7 @@ typedef struct {
     double seconds;       /* to follow the stream for; 0: stop when certain */
     double distance_m;    /* of air to take out */
     size_t input_channel; /* from 1; 0: find it */
+    bool gated;           /* listen for every path, however loud the first one is */
 } loopback_config;
 
 typedef enum {

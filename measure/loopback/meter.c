@@ -18,6 +18,11 @@ struct loopback_meter {
     loopback_seeker seeker;
     unsigned xruns;
 
+    /* A stream is followed from the first path that is certain, so a gate looks for others later.
+     */
+    bool owes_a_look;
+    double latest_ms; /* of the paths in that look, and of every window */
+
     bool following;
     delay_tracker tracker;
     int64_t followed_from, followed_to; /* the tracker's next window starts at the second */
@@ -38,6 +43,8 @@ loopback_meter *meter_create(const meter_config *config)
     size_t channel = config->input_channel;
     meter->seeker = seeker_start(config->sample_rate, channel ? channel - 1 : 0,
                                  channel ? 1 : config->channels, longest_s);
+    meter->seeker.waits_for_all = config->gated && config->seconds == 0;
+    meter->owes_a_look = config->gated && config->seconds > 0;
     if (history_init(&meter->history, config->channels,
                      (size_t)frames_in(SEEKER_MAX_SECONDS, config->sample_rate)))
         return meter;
@@ -122,7 +129,22 @@ static bool follow_one_window(loopback_meter *meter, thock_span window)
     meter->samples = samples;
     samples[meter->sample_count++] = (delay_sample){seconds_at(meter, lag.pivot + lag.frames),
                                                     ms_from_frames(lag.frames, pair.sample_rate)};
+    meter->latest_ms = fmax(meter->latest_ms, ms_from_frames(lag.frames, pair.sample_rate));
     return note_heard(meter, window);
+}
+
+static bool look_for_later_paths(loopback_meter *meter)
+{
+    delay_estimate estimate;
+    meter->owes_a_look = false;
+    if (!seeker_look_again(&meter->seeker, &meter->history, &estimate))
+        return false;
+    if (estimate.outcome == DELAY_FOUND) {
+        delay_reading reading =
+            delay_reading_at(&estimate, estimate.line.lag.pivot, meter->config.sample_rate);
+        meter->latest_ms = fmax(meter->latest_ms, delay_latest_ms(&reading, DELAY_NOTABLE_PATH_DB));
+    }
+    return true;
 }
 
 /* Takes one window at a time, so that the caller stays responsive while it catches up. */
@@ -130,6 +152,8 @@ static bool follow(loopback_meter *meter)
 {
     if (!meter->following)
         return start_following(meter);
+    if (meter->owes_a_look && seeker_has_waited(&meter->seeker, &meter->history))
+        return look_for_later_paths(meter);
     thock_span window = {meter->followed_to, meter->followed_to + meter->tracker.window_frames};
     if (window.end > history_now(&meter->history))
         return true;
@@ -147,7 +171,7 @@ static loopback_phase phase_of(const loopback_meter *meter)
     const loopback_seeker *seeker = &meter->seeker;
     if (seeker->state == SEEKER_LISTENING)
         return seeker->estimate.outcome == DELAY_FOUND ? LOOPBACK_REFINING : LOOPBACK_SEEKING;
-    bool more_to_follow = followed_seconds(meter) < meter->config.seconds;
+    bool more_to_follow = followed_seconds(meter) < meter->config.seconds || meter->owes_a_look;
     return seeker->state == SEEKER_CERTAIN && more_to_follow ? LOOPBACK_FOLLOWING : LOOPBACK_ENDED;
 }
 
@@ -239,6 +263,7 @@ thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_noti
         return status;
     warn_of_trouble(meter, notices);
     take->reading = reading_of(meter);
+    take->latest_ms = meter->latest_ms;
     take->followed_seconds = followed_seconds(meter);
     take->followed = judge_following(meter, notices);
     delay_sampling sampling = {.window_s = seconds_at(meter, (double)meter->tracker.window_frames)};

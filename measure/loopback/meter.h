@@ -11,6 +11,7 @@ typedef struct {
     size_t input_channel; /* from 1; 0: find it */
     double seconds;       /* to follow the stream for; 0: stop when certain */
     double longest_ms;    /* of the paths that an earlier start found; 0: this is the first */
+    bool gated;           /* listen for every path, however loud the first one is */
 } meter_config;
 
 typedef struct loopback_meter loopback_meter;

@@ -105,6 +105,10 @@ static gate_evidence evidence_of(const loopback_take *takes, const loopback_resu
     for (size_t i = 1; i < result->run_count; i++)
         if (takes[i].followed.checked < evidence.parts[1].checked)
             evidence.parts[1] = takes[i].followed;
+    /* One window at another delay is too little for a step, but leaves the longest in doubt. */
+    for (size_t i = 0; i < result->run_count; i++)
+        evidence.uncertainty =
+            fmax(evidence.uncertainty, takes[i].latest_ms - result->air_ms - result->max_ms);
     return evidence;
 }
 

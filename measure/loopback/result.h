@@ -41,6 +41,7 @@ typedef struct {
     double followed_seconds;
     checked_part followed; /* of the time that was asked for */
     delay_course course;
+    double latest_ms; /* that was heard while it was followed, if only for a moment */
 } loopback_take;
 
 /* Draws the result from `count` takes. Warns `implausible_report`, `unstable` and what

@@ -108,6 +108,23 @@ static bool look(loopback_seeker *seeker, const stream_history *history, search_
     return false;
 }
 
+bool seeker_has_waited(const loopback_seeker *seeker, const stream_history *history)
+{
+    return history_now(history) >= seeker->played_from + seeker->all_arrived;
+}
+
+bool seeker_look_again(const loopback_seeker *seeker, const stream_history *history,
+                       delay_estimate *estimate)
+{
+    loopback_seeker again = *seeker;
+    again.heard_from = history_now(history) - frames_of(seeker, CABLE_HEARD_SECONDS);
+    bool ok =
+        look(&again, history, delay_search) && (again.estimate.outcome != DELAY_FOUND ||
+                                                look(&again, history, delay_search_other_channels));
+    *estimate = again.estimate;
+    return ok;
+}
+
 static void cut_level(loopback_seeker *seeker, const stream_history *history)
 {
     const delay_estimate *estimate = &seeker->estimate;
@@ -175,7 +192,7 @@ static int64_t trusted_from(const loopback_seeker *seeker)
     for (size_t i = 1; i < estimate->paths.count; i++)
         overtaken |= estimate->paths.items[i].channel == seeker->estimate.channel &&
                      estimate->paths.items[i].level_db > 0;
-    if (estimate->gain < SURELY_REAL_GAIN || overtaken)
+    if (estimate->gain < SURELY_REAL_GAIN || overtaken || seeker->waits_for_all)
         frame = fmax(frame, (double)(seeker->played_from + seeker->all_arrived));
     return llround(frame);
 }

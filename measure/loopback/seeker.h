@@ -39,6 +39,7 @@ typedef struct {
     double first_input_rms; /* when the probe was first heard */
     int losses;             /* times that the probe stopped coming at its delay */
     bool input_alive;       /* it has given a sample other than zero */
+    bool waits_for_all;     /* even a loud path is not believed until every path has shown */
 } loopback_seeker;
 
 /* A path that may be a leak is not believed until one of `longest_s` would have been heard. */
@@ -50,6 +51,14 @@ void seeker_advance(loopback_seeker *seeker, const stream_history *history, size
 
 /* Looks, if it is time to. */
 void seeker_think(loopback_seeker *seeker, const stream_history *history);
+
+/* Whether every path has had the time to show. */
+bool seeker_has_waited(const loopback_seeker *seeker, const stream_history *history);
+
+/* A look at the last moments on every channel, which leaves the seeker as it is. False when memory
+ * runs out. */
+bool seeker_look_again(const loopback_seeker *seeker, const stream_history *history,
+                       delay_estimate *estimate);
 
 /* The window on the matched channel, as views into the history, and the delays that are sought. */
 delay_pair seeker_window(const loopback_seeker *seeker, const stream_history *history);

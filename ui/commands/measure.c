@@ -71,6 +71,7 @@ static cli_exit run(cli_call *call)
         .seconds = cli_number(call, "seconds", 0),
         .distance_m = cli_number(call, "distance-m", 0),
         .input_channel = (size_t)cli_number(call, "channel", 0),
+        .gated = cli_has(call, "max-ms"),
     };
     const char *profile = cli_text(call, "profile", NULL);
     loopback_result result;

@@ -349,9 +349,45 @@ static void a_later_start_waits_only_for_the_paths_that_the_first_one_found(void
     assert_true(first.seconds > 2.5 && later.seconds < 1.3);
 }
 
+static gate_evidence gated_evidence(simulated_path path, double seconds)
+{
+    live_outcome outcome =
+        measure_through(&path, (meter_config){.seconds = seconds, .gated = true}, false);
+    assert_int_equal(outcome.status, THOCK_OK);
+    outcome.take.stream = (audio_stream_info){.sample_rate = 8000, .in_lockstep = true};
+    loopback_result result;
+    assert_int_equal(loopback_conclude(&outcome.take, 1, 0, &result, &outcome.notices, NULL),
+                     THOCK_OK);
+    return result.evidence;
+}
+
+static void a_gate_hears_the_path_behind_a_loud_leak_and_a_last_step(void **state)
+{
+    (void)state;
+    static const struct {
+        simulated_path path;
+        double seconds, longest_ms;
+    } cases[] = {
+        {{.delay_ms = 20}, 0, 20},
+        {{.delay_ms = 20}, 1, 20},
+        {{.delay_ms = 630, .gain = 0.5, .echoes = {{-620, 0.8}}}, 0, 630},
+        {{.delay_ms = 1630, .gain = 0.5, .echoes = {{-1620, 0.8}}}, 1, 1630},
+        {{.delay_ms = 10, .gain = 0.6, .second_later_ms = 900, .second_gain = 0.4}, 4, 910},
+        {{.delay_ms = 20, .jump_at_s = 3.75, .jump_ms = 40}, 4, 60},
+    };
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        simulated_path path = cases[row].path;
+        path.noise_rms = 1e-3;
+        gate_evidence evidence = gated_evidence(path, cases[row].seconds);
+        require(fabs(evidence.figure + evidence.uncertainty - cases[row].longest_ms) < 0.1,
+                "row %zu: %g ± %g ms", row, evidence.figure, evidence.uncertainty);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_gate_hears_the_path_behind_a_loud_leak_and_a_last_step),
         cmocka_unit_test(a_cable_is_quick_quiet_and_exact),
         cmocka_unit_test(hard_paths_are_right_in_time),
         cmocka_unit_test(polarity_and_channel_are_found_or_picked),
