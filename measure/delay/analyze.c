@@ -7,12 +7,14 @@
 
 #include "measure/delay/locate.h"
 #include "measure/delay/tracker.h"
+#include "measure/dsp/correlate.h"
 
 static const double MAX_RATE_RATIO = 200;
 /* Through a loudspeaker, the notes that a window happens to hold move its delay by this much. */
 static const double WINDOW_ERROR_MS = 0.25;
 static const double WHOLE_SHARE = 0.9;  /* of the reference, below which it counts as cut */
 static const double SILENT_SHARE = 0.5; /* of the power: sound as loud as the noise doubles it */
+static const double SILENT_TAIL = 1e-4; /* of the energy heard: less is lost in rounding */
 enum { MIN_FRAMES = 64, MAX_WINDOWS = 120 };
 
 /* Its frames are those of delay_location. */
@@ -46,9 +48,10 @@ static thock_status refuse(const delay_location *place, thock_notices *notices, 
 {
     THOCK_NOTIFY(notices, NOTICE_USE_THE_PROBE);
     if (place->kind == DELAY_HELD)
-        return THOCK_FAIL(error, THOCK_AMBIGUOUS,
-                          "The reference is a held note or a drone. It fits as well many cycles "
-                          "later, so it cannot fix a delay.");
+        return THOCK_FAIL(
+            error, THOCK_AMBIGUOUS,
+            "The reference is a held note, a struck one or a drone. It fits as well many cycles "
+            "later, so it cannot fix a delay.");
     if (place->anchor.outcome == DELAY_AMBIGUOUS)
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "The reference fits the recording equally well in several places. Use a "
@@ -188,6 +191,36 @@ static bool find_start(const analysis_job *job, delay_estimate *start, thock_not
     return true;
 }
 
+/* The click with which a chime is cut in passes for its attack. Sets *start to absent if a later
+ * part of the reference, begun there, leaves under half as much of the recording unexplained. */
+static bool check_attack(const analysis_job *job, delay_estimate *start)
+{
+    thock_span span = job->place.excerpt;
+    int64_t lag = llround(thock_lag_at(start->line.lag, (double)span.first));
+    delay_pair pair = {delay_read_reference(&job->place, span),
+                       delay_read(&job->place.recording, thock_span_shifted(span, lag)), job->rate};
+    bool ok = delay_pair_ok(&pair);
+    if (ok && start->outcome == DELAY_FOUND && delay_dies_away(pair.reference, job->rate)) {
+        int64_t earliest = lag - 1 - llround(delay_uncertainty_frames(start, (double)span.first));
+        thock_span lags = {pair.recording.first - span.end,
+                           lag + whole_frames(DELAY_PATH_MS, job->rate)};
+        thock_signal sums = thock_correlate(pair.reference, pair.recording, lags);
+        double heard = thock_signal_energy(pair.recording), tail = 0, left[] = {heard, heard};
+        ok = sums.samples != NULL;
+        for (int64_t at = lags.first; ok && at < lags.end; at++) {
+            tail += pow(thock_signal_at(pair.reference, pair.recording.first - at), 2);
+            if (tail > SILENT_TAIL * heard)
+                left[at < earliest] =
+                    fmin(left[at < earliest], heard - pow(thock_signal_at(sums, at), 2) / tail);
+        }
+        if (2 * left[1] < left[0] && left[0] > SILENT_TAIL * heard)
+            start->outcome = DELAY_ABSENT;
+        thock_signal_free(&sums);
+    }
+    delay_pair_free(&pair);
+    return ok;
+}
+
 /* Whether the reference was matched to its end, or in a long one far past the anchor. */
 static bool reaches_end(const analysis_job *job, thock_notices *notices)
 {
@@ -286,7 +319,7 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
         job.place.sounding, thock_span_shifted(recording->span, -llround(anchor->line.lag.frames)));
     job.matched_end = anchor->heard.end;
     delay_estimate start;
-    if (!follow(&job) || !find_start(&job, &start, notices))
+    if (!follow(&job) || !find_start(&job, &start, notices) || !check_attack(&job, &start))
         return THOCK_OUT_OF_MEMORY(error);
     if (start.outcome != DELAY_FOUND)
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,

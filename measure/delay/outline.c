@@ -156,7 +156,13 @@ static bool fit_tone(const delay_pair *raw, tone_fit *fit, const delay_response 
     add_copy(fit, copies[0], 1);
     delay_response own = delay_response_of(&fit->pair, fit->lags);
     double top = delay_level_at(&own, copies[0].lag);
-    thock_span plausible = hill_above(&own, copies[0].lag, top * (goodness - LEAST_MISFIT));
+    double least = top * (goodness - LEAST_MISFIT);
+    thock_span plausible = hill_above(&own, copies[0].lag, least);
+    /* Beeps in a close row give one hill with several tops. */
+    thock_span hill = hill_above(&own, copies[0].lag, fmin(least, (1 - MAX_DOUBT_SHARE) * top));
+    plausible.first = thock_signal_first_reaching(own.envelope, hill, least);
+    for (int64_t later = plausible.end; later < hill.end; later++)
+        plausible.end = delay_level_at(&own, later) >= least ? later + 1 : plausible.end;
     /* Or one that a room has smeared, which makes it late and leaves about half the misfit. */
     plausible.first -= copies[0].lag - plausible.first;
     delay_pair untouched = {

@@ -17,16 +17,37 @@ static double energy_in(const thock_spectrum *spectrum, double from_bin, double 
     return sum;
 }
 
-/* Of the sound's differences, so that a long bass note under other music does not decide it. */
-static bool is_held(thock_signal sound, double sample_rate)
+/* Of the sound's differences, so that a long bass note under other music does not decide it. A
+ * struck note is held if it is that like itself once its decay is allowed for. */
+static bool is_held(thock_signal sound, bool struck, double sample_rate)
 {
     thock_signal rises = thock_signal_copy(sound, thock_signal_span(sound));
     thock_signal_add(rises, thock_signal_shifted(sound, 1), -1);
     int64_t path = whole_frames(DELAY_PATH_MS, sample_rate);
-    bool held =
-        rises.samples && delay_autocorrelation(rises, (thock_span){path, 2 * path}) > NEARLY_ALL;
+    thock_span later = {sound.first + path, thock_signal_span(sound).end};
+    bool held = false;
+    if (rises.samples) {
+        double left =
+            thock_signal_energy(thock_signal_view(rises, later)) / thock_signal_energy(rises);
+        held = delay_autocorrelation(rises, (thock_span){path, 2 * path}) >
+               NEARLY_ALL * (struck ? sqrt(left) : 1);
+    }
     thock_signal_free(&rises);
     return held;
+}
+
+bool delay_dies_away(thock_signal sound, double sample_rate)
+{
+    int64_t path = whole_frames(DELAY_PATH_MS, sample_rate), block = path / 2;
+    double loud = DELAY_LOUD_SHARE * thock_signal_peak(sound);
+    for (int64_t first = sound.first; first < thock_signal_span(sound).end; first += block) {
+        thock_span span = {first, first + block};
+        double level = thock_signal_peak_in(sound, span);
+        if (level >= loud &&
+            thock_signal_peak_in(sound, thock_span_shifted(span, path)) < DELAY_LOUD_SHARE * level)
+            return false;
+    }
+    return true;
 }
 
 delay_reference delay_judge(thock_signal sound, double sample_rate)
@@ -52,7 +73,8 @@ delay_reference delay_judge(thock_signal sound, double sample_rate)
         energy_in(&spectrum, (double)loudest - reach, (double)loudest + reach) > NEARLY_ALL * all)
         reference =
             (delay_reference){sound, DELAY_TONE, (double)loudest * hz_per_bin + TONE_REACH_HZ};
-    if (is_held(sound, sample_rate))
+    bool struck = delay_dies_away(sound, sample_rate);
+    if ((struck && reference.kind == DELAY_TONE) || is_held(sound, struck, sample_rate))
         reference.kind = DELAY_HELD;
     thock_spectrum_free(&spectrum);
     return reference;

@@ -239,6 +239,55 @@ static void a_reference_that_cannot_fix_a_delay_is_refused_with_advice(void **st
     }
 }
 
+/* A second of partials that die away, the higher ones the sooner. */
+static thock_signal chime(size_t partials)
+{
+    static const double hz[] = {523, 1319, 2217};
+    thock_signal sound = silence(1);
+    for (size_t partial = 0; partial < partials; partial++)
+        for (size_t i = 0; i < sound.count; i++) {
+            double s = (double)i / RATE;
+            sound.samples[i] += (float)(0.25 * cos(2 * THOCK_PI * hz[partial] * s) *
+                                        exp(-s * (6 + 3 * (double)partial)));
+        }
+    return sound;
+}
+
+static void a_chime_that_is_cut_in_is_not_timed_at_the_cut(void **state)
+{
+    (void)state;
+    simulated_path path = {.delay_ms = 100, .gain = 0.5, .noise_rms = 1e-4};
+    offline_outcome outcome = analyze_through(&path, chime(3));
+    require_delay(&outcome, 100, 0.05);
+    for (size_t partials = 1; partials <= 3; partials++)
+        for (int wake = 0; wake < 4; wake++) {
+            path.wake_s = 0.17 + 0.0713 * wake;
+            outcome = analyze_through(&path, chime(partials));
+            const delay_reading *reading = &outcome.analysis.reading;
+            require(outcome.status != THOCK_OK ||
+                        fabs(reading->delay_ms - 100) <= reading->uncertainty_ms,
+                    "%zu partials from %g s: %g ± %g ms", partials, path.wake_s, reading->delay_ms,
+                    reading->uncertainty_ms);
+        }
+}
+
+static void beeps_in_a_close_row_are_not_timed_a_beep_late(void **state)
+{
+    (void)state;
+    thock_signal beeps = silence(1.3);
+    for (int beep = 0; beep < 8; beep++)
+        mix_in(beeps, tone(500, 0.14), 0.16 * beep);
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        offline_outcome outcome = analyze_through(
+            &(simulated_path){.delay_ms = 100, .wake_s = 0.25, .noise_rms = 1e-3, .seed = seed},
+            beeps);
+        const delay_reading *reading = &outcome.analysis.reading;
+        require(outcome.status != THOCK_OK ||
+                    fabs(reading->delay_ms - 100) <= reading->uncertainty_ms,
+                "%g ± %g ms", reading->delay_ms, reading->uncertainty_ms);
+    }
+}
+
 static void a_long_reference_is_timed_at_its_opening(void **state)
 {
     (void)state;
@@ -266,6 +315,8 @@ int main(void)
         cmocka_unit_test(other_sounds_give_no_number),
         cmocka_unit_test(what_fits_in_several_places_is_ambiguous),
         cmocka_unit_test(a_loop_in_a_room_has_no_second_path),
+        cmocka_unit_test(a_chime_that_is_cut_in_is_not_timed_at_the_cut),
+        cmocka_unit_test(beeps_in_a_close_row_are_not_timed_a_beep_late),
         cmocka_unit_test(tone_bursts_are_timed_by_their_outline),
         cmocka_unit_test(a_partial_recording_is_explained),
         cmocka_unit_test(a_long_reference_is_not_mistaken_for_a_passage_like_it),
