@@ -96,6 +96,19 @@ static double mean_queued_ms(const capture_series *queues_ms)
     return sum > 0 ? sum / (double)queues_ms->count : NAN; /* PipeWire may always say 0 */
 }
 
+/* A game that keeps running dry slips by a small piece, which then fits every gap as a block does:
+ * 128 frames, a part of the server's block or, where the server loses time too, that whole block
+ * or a part of the game's queue. */
+static bool may_be_a_slip(double block_ms, const game_capture *capture,
+                          const capture_timeline *timeline, bool has_undated)
+{
+    const double usual_slip_ms = 3;
+    if (block_ms < fmax(usual_slip_ms, 0.9 * timeline->block_ms))
+        return true;
+    return (has_undated || capture->has_lost_time) &&
+           block_ms < fmax(1.1 * timeline->block_ms, mean_queued_ms(&capture->queues_ms) / 2);
+}
+
 static thock_status refuse(const game_capture *capture, effect_outcome outcome,
                            picture_outcome picture, bool has_music, thock_notices *notices,
                            thock_error *error)
@@ -163,10 +176,7 @@ static thock_status time_sounds(const game_capture *capture, const picture_cues 
     result->uncertainty_ms =
         KEY_DOUBT_MS + timeline.doubt_ms + sounds.finding.doubt_ms + result->hidden_start_ms;
     result->block_ms = watch_find_block_ms(starts_ms, take.count);
-    /* A game that keeps running dry slips by the server's block or a part of it, which then fits
-     * every gap. A game does that on a machine where the server loses time too. */
-    bool is_busy = capture->has_lost_time || take.count < presses->count;
-    if (result->block_ms < (is_busy ? 1.1 : 0.9) * timeline.block_ms)
+    if (may_be_a_slip(result->block_ms, capture, &timeline, take.count < presses->count))
         result->block_ms = NAN;
     bool is_by_hand = isnan(capture->presses[0].held_ms);
     if (is_by_hand && result->has_music && keeps_a_beat(starts_ms, take.count))

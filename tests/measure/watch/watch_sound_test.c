@@ -101,7 +101,7 @@ static void a_busy_server_widens_the_uncertainty_and_does_not_move_the_figure(vo
     assert_int_equal(watch(game, NULL), THOCK_AMBIGUOUS);
 }
 
-static void a_block_within_the_servers_is_not_taken_for_the_games(void **state)
+static void a_block_that_may_be_a_slip_is_not_given(void **state)
 {
     (void)state;
     watched_game game = {
@@ -110,6 +110,10 @@ static void a_block_within_the_servers_is_not_taken_for_the_games(void **state)
     assert_near(result.block_ms, 16, 0.01);
     game.block_ms = 8;
     expect("half of it", game, EFFECT_BY_SILENCE, PRESSES);
+    assert_true(isnan(result.block_ms));
+    game = (watched_game){
+        .seed = 5, .presses = 24, .sounds = {effects[EFFECT_HIT]}, .block_ms = 128 / 48.0};
+    expect("the usual slip", game, EFFECT_BY_SILENCE, 24);
     assert_true(isnan(result.block_ms));
 }
 
@@ -292,7 +296,7 @@ int main(void)
         cmocka_unit_test(a_sound_out_of_silence_is_timed_whatever_its_pitch),
         cmocka_unit_test(the_recordings_clock_may_drift_jump_or_move_by_blocks),
         cmocka_unit_test(a_busy_server_widens_the_uncertainty_and_does_not_move_the_figure),
-        cmocka_unit_test(a_block_within_the_servers_is_not_taken_for_the_games),
+        cmocka_unit_test(a_block_that_may_be_a_slip_is_not_given),
         cmocka_unit_test(a_sound_is_learned_under_music),
         cmocka_unit_test(a_key_that_does_nothing_gets_no_number),
         cmocka_unit_test(a_hard_sound_is_right_or_refused),
