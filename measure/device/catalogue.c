@@ -137,6 +137,7 @@ void catalogue_add_from_server(audio_devices *devices, audio_device device)
             namesake->host_default_input = device.host_default_input;
             namesake->is_headset = device.is_headset;
             namesake->is_monitor = device.is_monitor;
+            namesake->is_muted[AUDIO_INPUT] = device.is_muted[AUDIO_INPUT];
             namesake->lacks_plug_in = device.lacks_plug_in;
             memcpy(namesake->server_ids[AUDIO_INPUT], device.server_ids[AUDIO_INPUT],
                    AUDIO_MAX_NAME_BYTES);

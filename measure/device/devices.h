@@ -28,6 +28,7 @@ typedef struct {
     bool is_plug_in;     /* one of ALSA's, which converts and mixes for what lies behind it */
     bool lacks_plug_in;  /* a monitor that none of the installed plug-ins reaches */
     bool is_hidden;      /* another way to a device that is listed already; it can still be named */
+    bool is_muted[2];    /* by audio_direction: the sound server has it muted, or at no volume */
     bool simulated;
     int portaudio_index;
     char hardware[16]; /* ALSA's name for the card and device behind it, as "hw:0,0"; or empty */

@@ -37,6 +37,7 @@ thock_status portaudio_start_and_list(audio_devices *devices, thock_error *error
 {
     memset(devices, 0, sizeof *devices);
     if (!sound_system_is_installed()) {
+        sound_server_add_devices(devices); /* to learn whether one runs, out of reach */
         catalogue_finish(devices);
         return THOCK_OK;
     }

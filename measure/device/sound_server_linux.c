@@ -75,6 +75,7 @@ static void on_sink(pa_context *context, const pa_sink_info *info, int is_last, 
     audio_device device =
         describe(list, AUDIO_OUTPUT, info->name, info->description, &info->sample_spec);
     device.outputs = info->sample_spec.channels;
+    device.is_muted[AUDIO_OUTPUT] = info->mute || pa_cvolume_is_muted(&info->volume);
     device.host_default_output = strcmp(info->name, list->defaults[AUDIO_OUTPUT]) == 0;
     catalogue_add_from_server(list->devices, device);
 }
@@ -95,6 +96,7 @@ static void on_source(pa_context *context, const pa_source_info *info, int is_la
     audio_device device =
         describe(list, AUDIO_INPUT, info->name, info->description, &info->sample_spec);
     device.inputs = info->sample_spec.channels;
+    device.is_muted[AUDIO_INPUT] = info->mute || pa_cvolume_is_muted(&info->volume);
     device.host_default_input = strcmp(info->name, list->defaults[AUDIO_INPUT]) == 0;
     device.is_monitor = info->monitor_of_sink != PA_INVALID_INDEX;
     device.lacks_plug_in = device.is_monitor && !has_plug_in(list->devices, "pulse");

@@ -1,3 +1,4 @@
+#include "calib/support/array.h"
 #include "calib/support/units.h"
 #include "tests/support/lab.h"
 #include "tests/support/scratch.h"
@@ -34,14 +35,38 @@ static void with_no_sound_card_it_says_so_and_passes_nothing_unchecked(void **st
     assert_string_equal(text_at(answer, "checks.3.state"), "skipped");
 }
 
+static void a_server_that_is_out_of_reach_is_not_said_to_be_absent(void **state)
+{
+    (void)state;
+    lab_start_pulseaudio();
+    setenv("ALSA_CONFIG_PATH", scratch_path("absent.conf"), 1);
+    json_t *answer = ASK_THOCK(1, "doctor");
+    use_alsa_devices(false);
+    assert_contains(text_at(answer, "checks.1.advice.0"), "libasound2-plugins");
+}
+
+static void a_muted_output_or_input_is_a_problem(void **state)
+{
+    (void)state;
+    lab_start_pulseaudio();
+    assert_int_equal(RUN("pactl", "set-sink-volume", "@DEFAULT_SINK@", "0").exit_code, 0);
+    assert_int_equal(RUN("pactl", "set-source-mute", "@DEFAULT_SOURCE@", "1").exit_code, 0);
+    json_t *answer = ASK_THOCK(1, "doctor");
+    assert_string_equal(text_at(answer, "checks.1.state"), "problem");
+    assert_contains(text_at(answer, "checks.1.advice.0"), "The output is muted");
+    assert_contains(text_at(answer, "checks.1.advice.1"), "The input is muted");
+    assert_string_equal(text_at(answer, "checks.3.state"), "skipped");
+}
+
 static void a_device_does_not_give_its_owner_away(void **state)
 {
     (void)state;
     lab_start_jack(48000, 1024);
     setenv("USER", "qwerty", 1);
-    const char *names[] = {"Asdf's buds", "Casque de Qwerty"};
-    jack_client_t *clients[2];
-    for (size_t i = 0; i < 2; i++) {
+    const char *names[] = {"Asdf's buds", "qwerty@desk", "Zxcv ASDF’S Pro", "Casque de Zxcv Asdf",
+                           "Sortie de ligne"};
+    jack_client_t *clients[THOCK_COUNT(names)];
+    for (size_t i = 0; i < THOCK_COUNT(names); i++) {
         clients[i] = jack_client_open(names[i], JackNoStartServer, NULL);
         require(
             clients[i] &&
@@ -50,12 +75,15 @@ static void a_device_does_not_give_its_owner_away(void **state)
             "no client");
     }
     const char *block = RUN_THOCK("doctor", "--output", "absent").out;
-    for (size_t i = 0; i < 2; i++)
+    for (size_t i = 0; i < THOCK_COUNT(names); i++)
         jack_client_close(clients[i]);
     assert_contains(block, "- USER buds");
-    assert_contains(block, "- Casque de USER");
+    assert_contains(block, "- USER@desk");
+    assert_contains(block, "- USER Pro");
+    assert_contains(block, "- Casque de USER USER");
+    assert_contains(block, "- Sortie de ligne");
     assert_contains(block, "PROBLEM: No output is named");
-    assert_true(!strstr(block, "Asdf") && !strstr(block, "Qwerty"));
+    assert_true(!strstr(block, "Asdf") && !strstr(block, "Zxcv") && !strstr(block, "qwerty"));
 }
 
 int main(void)
@@ -63,6 +91,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LIVE_TEST(with_no_sound_card_it_says_so_and_passes_nothing_unchecked),
         LIVE_TEST(a_working_desktop_passes_and_its_games_are_shown_below_the_home_folder),
+        LIVE_TEST(a_server_that_is_out_of_reach_is_not_said_to_be_absent),
+        LIVE_TEST(a_muted_output_or_input_is_a_problem),
         LIVE_TEST(a_device_does_not_give_its_owner_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

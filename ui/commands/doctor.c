@@ -86,6 +86,10 @@ static void check_devices(machine *pc, finding *found)
     if (output && audio_choose_device(all, pc->route.input, AUDIO_INPUT, output, &pc->input,
                                       &error) != THOCK_OK)
         conclude(found, pc->route.input ? CHECK_PROBLEM : CHECK_OK, error.message);
+    if (output && output->is_muted[AUDIO_OUTPUT])
+        conclude(found, CHECK_PROBLEM, "The output is muted. Turn it up in the sound settings.");
+    if (pc->input && pc->input->is_muted[AUDIO_INPUT])
+        conclude(found, CHECK_PROBLEM, "The input is muted. Turn it up in the sound settings.");
     for (const audio_device *device = all->items; device < all->items + all->count; device++) {
         bool is_used = device == output || device == pc->input;
         if (is_used || !(device->is_hidden || device->simulated || device->is_monitor))
@@ -156,6 +160,10 @@ static void check_loopback(machine *pc, finding *found)
     if (!pc->plays || !pc->input || pc->input->is_headset) {
         conclude(found, CHECK_SKIPPED,
                  "It needs a working output, and a microphone or cable that is not Bluetooth.");
+        return;
+    }
+    if (pc->output->is_muted[AUDIO_OUTPUT] || pc->input->is_muted[AUDIO_INPUT]) {
+        conclude(found, CHECK_SKIPPED, "A muted device passes no hiss.");
         return;
     }
     loopback_test *test;
@@ -258,22 +266,58 @@ static const struct {
 } CHECKS[] = {{"system", check_system},     {"devices", check_devices}, {"stream", check_stream},
               {"loopback", check_loopback}, {"display", check_display}, {"games", check_games}};
 
+static bool is_possessive(const char *word)
+{
+    static const char *const marks[] = {"'s", "’s", "の", "的", "의"};
+    for (size_t i = 0; i < THOCK_COUNT(marks); i++)
+        if (thock_contains_ignoring_case(word, marks[i]))
+            return true;
+    return false;
+}
+
+static bool means_of(const char *word)
+{
+    static const char *const words[] = {"de", "di", "van", "von"};
+    for (size_t i = 0; i < THOCK_COUNT(words); i++)
+        if (strcmp(word, words[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Bluetooth devices are often named for their owner: "Sam Lee's AirPods", "Casque (de Sam Lee)".
+ * A name is a run of words that do not begin in lower case. */
+static void copy_without_owner(char *hidden, size_t capacity, const char *name)
+{
+    static const char gaps[] = " ()[]:,-_@";
+    char login[256] = "", word[AUDIO_MAX_NAME_BYTES];
+    (void)(thock_os_environment("USERNAME", login, sizeof login) ||
+           thock_os_environment("USER", login, sizeof login));
+    size_t run_start = 0;
+    bool follows_of = false;
+    hidden[0] = '\0';
+    for (const char *at = name; *at;) {
+        size_t length = strcspn(at, gaps), gap = strspn(at + length, gaps);
+        thock_print_to(word, sizeof word, "%.*s", (int)length, at);
+        bool is_lower = *word >= 'a' && *word <= 'z';
+        if (is_possessive(word))
+            hidden[run_start] = '\0';
+        bool is_owner = is_possessive(word) || (follows_of && !is_lower) ||
+                        (*word && thock_same_ignoring_case(word, login));
+        thock_append_to(hidden, capacity, "%s%.*s", is_owner ? "USER" : word, (int)gap,
+                        at + length);
+        at += length + gap;
+        if (is_lower || gap != 1) {
+            run_start = strlen(hidden);
+            follows_of = means_of(word);
+        }
+    }
+}
+
 /* A device's name comes up in its own line and in any message about it. */
 static void hide_owner(char *lines, const char *name)
 {
-    char login[256] = "", hidden[AUDIO_MAX_NAME_BYTES * 2] = "", word[AUDIO_MAX_NAME_BYTES];
-    (void)(thock_os_environment("USERNAME", login, sizeof login) ||
-           thock_os_environment("USER", login, sizeof login));
-    /* Bluetooth devices are often named for their owner: "Sam's AirPods", "Casque (de Sam)". */
-    for (const char *at = name; *at;) {
-        size_t length = strcspn(at, " ()[]:,-_"), gap = strspn(at + length, " ()[]:,-_");
-        thock_print_to(word, sizeof word, "%.*s", (int)length, at);
-        bool is_owner = strstr(word, "'s") || strstr(word, "’s") ||
-                        (*word && thock_same_ignoring_case(word, login));
-        thock_append_to(hidden, sizeof hidden, "%s%.*s", is_owner ? "USER" : word, (int)gap,
-                        at + length);
-        at += length + gap;
-    }
+    char hidden[AUDIO_MAX_NAME_BYTES * 2];
+    copy_without_owner(hidden, sizeof hidden, name);
     if (strcmp(hidden, name) == 0)
         return;
     char whole[TEXT_BYTES] = "";
