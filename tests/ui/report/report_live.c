@@ -30,7 +30,7 @@ static void a_stall_is_drawn_with_its_waveform(void **state)
     (void)state;
     web_page page = page_of_run(
         RUN_THOCK("soak", "--device", "virtual", "--seconds", "3", "--stall-ms", "50", "--json"));
-    assert_contains(page.words, "Slowest callback");
+    assert_contains(page.words, "Longest callback");
     assert_contains(page.markup, "<line class='moment");
     assert_contains(page.markup, "<rect class='tint");
     assert_contains(page.markup, "d='M0.00 ");
