@@ -6,7 +6,7 @@
 
 static unsigned home_count;
 
-static thock_path in_home(const char *place)
+thock_path in_home(const char *place)
 {
     thock_path name;
     thock_print_to(name.text, sizeof name.text, "player %u%s%s", home_count, place[0] ? "/" : "",

@@ -10,6 +10,9 @@ int enter_players_home(void **state);
 
 void save_set_up(const char *name, double audio_ms, double video_ms, double reported_ms);
 
+/* The name in the scratch folder of a path below the home. */
+thock_path in_home(const char *place);
+
 /* Writes a file at a path below the home, and returns where it is. */
 const char *install(const char *place, const char *text);
 

@@ -144,7 +144,7 @@ static void a_lost_games_folder_is_chosen(void **state)
 
 static void store_plays(size_t count, double late_ms)
 {
-    thock_path folder = thock_make_path("%s/.local/share/osu", thock_last_name(getenv("HOME")));
+    thock_path folder = in_home(".local/share/osu");
     for (size_t play = 0; play < count; play++)
         store_play(folder.text, (made_play){.seed = play,
                                             .is_lazer = true,
