@@ -16,6 +16,8 @@ enum { LISTING_BYTES = 16384, FILTER_BYTES = 160, SKIP_SIDE_DATA_BYTES = 10 };
 /* Timestamps may stray this far from the count of samples before silence is put in or sound is cut.
  * It is above their rounding, and below the 20 ms of one lost packet. */
 #define HOLE_MS 5
+/* A recorder stops its sound and its picture within this of each other. */
+#define UNEVEN_ENDS_S 0.5
 /* A track that starts later than this is taken for a broken timestamp. */
 #define LATEST_START_S 3600
 
@@ -267,12 +269,23 @@ static bool comes_from(const char *line, const char *name)
     return line[0] == '[' && strncmp(line + 1, name, strlen(name)) == 0;
 }
 
+/* From a line such as "Duration: 00:01:12.03, start: ...". NaN for any other, and for "N/A". */
+static double duration_s(const char *line)
+{
+    const char *hours = after(line, "[info]   Duration: "), *minutes = after(hours, ":");
+    const char *seconds = after(minutes, ":");
+    return hours && *hours != 'N' ? 3600 * whole_at(hours) + 60 * whole_at(minutes) +
+                                        whole_at(seconds) + whole_at(after(seconds, ".")) / 100
+                                  : NAN;
+}
+
 thock_status media_sound_finish(media_sound *sound, thock_error *error)
 {
     thock_status status = ffmpeg_finish(&sound->run, error);
     sound_faults *faults = &sound->faults;
     const sound_container *container = sound->media->container;
     bool restarted = false;
+    double file_s = NAN;
     char line[FFMPEG_LINE_BYTES];
     while (status == THOCK_OK && ffmpeg_log_line(&sound->run, line)) {
         bool is_error = strstr(line, "[error] ") != NULL;
@@ -281,9 +294,15 @@ thock_status media_sound_finish(media_sound *sound, thock_error *error)
         else if (is_error) /* it also complains of pictures, which say nothing of the sound */
             faults->is_damaged |= comes_from(line, sound->track->codec) ||
                                   comes_from(line, container->demuxer) || strstr(line, "decoding");
+        file_s = fmax(file_s, duration_s(line));
         faults->jumps += strstr(line, "[SWR @") && strstr(line, " audio samples");
         restarted |= strstr(line, "frame changed from") || strstr(line, "Reconfiguring filter");
     }
+    /* Some containers count their length from timestamp 0, and not from the first picture. */
+    double short_s = file_s - fabs(sound->media->picture_s) -
+                     (double)sound->format.frames / sound->format.sample_rate;
+    if (sound->media->has_picture && short_s > UNEVEN_ENDS_S)
+        faults->ends_early_s = short_s;
     if (faults->jumps > 0 || faults->is_damaged)
         faults->rounding_ms += HOLE_MS;
     /* The count of samples starts afresh where the sound's format changes, and loses any hole. */

@@ -14,6 +14,9 @@ void sound_notify_of(const sound_faults *faults, const char *path, thock_notices
     else if (faults->jumps > 0)
         THOCK_NOTIFY_WITH(notices, NOTICE_TIMESTAMPS_JUMP, .number = {(double)faults->jumps},
                           .text = {path});
+    if (faults->ends_early_s > 0 && !faults->is_cut)
+        THOCK_NOTIFY_WITH(notices, NOTICE_SOUND_ENDS_EARLY, .number = {faults->ends_early_s},
+                          .text = {path});
     if (faults->has_non_numbers)
         THOCK_NOTIFY_WITH(notices, NOTICE_NOT_A_NUMBER, .text = {path});
 }

@@ -20,9 +20,10 @@ typedef struct {
 } sound_format;
 
 typedef struct {
-    double lead_ms;     /* an encoder's lead that is not marked makes all up to this much late */
-    double rounding_ms; /* of the timestamps that placed the sound */
-    size_t jumps;       /* of the timestamps: silence was put in, or sound was cut */
+    double lead_ms;      /* an encoder's lead that is not marked makes all up to this much late */
+    double rounding_ms;  /* of the timestamps that placed the sound */
+    double ends_early_s; /* at least this long before the picture ends */
+    size_t jumps;        /* of the timestamps: silence was put in, or sound was cut */
     bool is_cut, is_damaged;
     bool has_lost_time; /* an unknown length of sound is missing from its middle */
     bool has_unfinished_header, has_non_numbers;

@@ -83,6 +83,19 @@ static void sound_is_placed_by_its_timestamps_from_the_first_picture(void **stat
     }
 }
 
+static void a_sound_that_ends_before_its_picture_voids_a_gate(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"short.mp4", "short.mkv"};
+    for (size_t i = 0; i < THOCK_COUNT(names); i++) {
+        FFMPEG("-f", "lavfi", "-i", "color=s=64x64:r=5:d=9", CLICK_AT_3_S, "-c:a", "aac",
+               scratch_path(names[i]));
+        placed_click found = place_click(scratch_path(names[i]));
+        assert_true(noticed(&found.notices, "sound_ends_early") &&
+                    notices_void_gate(&found.notices));
+    }
+}
+
 static void damage_leaves_a_hole_or_no_time_at_all(void **state)
 {
     (void)state;
@@ -203,6 +216,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_is_placed_by_its_timestamps_from_the_first_picture),
+        cmocka_unit_test(a_sound_that_ends_before_its_picture_voids_a_gate),
         cmocka_unit_test(damage_leaves_a_hole_or_no_time_at_all),
         cmocka_unit_test(a_long_sound_reads_the_same_in_any_order),
         cmocka_unit_test(a_lossless_track_is_exact_and_others_are_named),

@@ -17,3 +17,6 @@
              "thock followed them, with silence in each hole. Record again on an idle machine."},
 [NOTICE_NOT_A_NUMBER] = {"not_a_number", .voids_gate = true,
     .words = "{A} holds samples that are NaN or infinite. They were read as silence."},
+[NOTICE_SOUND_ENDS_EARLY] = {"sound_ends_early", .voids_gate = true,
+    .words = "The sound of {A} ends at least {0.1} s before the file does. If that is meant, cut "
+             "the file there."},
