@@ -3,6 +3,7 @@
 #include "calib/os/clock.h"
 #include "calib/os/files.h"
 #include "calib/os/thread.h"
+#include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/anonymous.h"
 #include "ui/cli/interrupt.h"
@@ -42,10 +43,13 @@ static json_t *warning_json(const cli_call *call, size_t index)
     return message_json(warning.code, warning.text);
 }
 
-static json_t *argument_json(const char *argument)
+static json_t *argument_json(const cli_call *call, const char *argument)
 {
+    static const char *const names[] = {"device", "output", "input", "profile", "from"};
     char anonymous[THOCK_MAX_PATH_BYTES];
     copy_anonymous(anonymous, sizeof anonymous, argument);
+    for (size_t i = 0; i < THOCK_COUNT(names); i++)
+        hide_owner(anonymous, sizeof anonymous, cli_text(call, names[i], ""));
     return json_text(anonymous);
 }
 

@@ -13,12 +13,12 @@ enum { CLI_RESULT_FORMAT = 1 };
     X(message, TEXT, message, NULL)
 DECLARE_FIELDS(MESSAGE, MESSAGE_ROWS);
 
-#define RUN_FACTS_ROWS(X)                                                                  \
-    X(version, TEXT, THOCK_PROGRAM_VERSION, "thock")                                       \
-    X(date, TEXT, date, "Made")                                                            \
-    X(args, LIST, ((size_t)call->argument_count, argument_json(call->arguments[i])), NULL) \
-    X(cores, COUNT, thock_os_core_count(), "Cores")                                        \
-    X(load_before, NUMBER, call->load_before, "Load before")                               \
+#define RUN_FACTS_ROWS(X)                                                                        \
+    X(version, TEXT, THOCK_PROGRAM_VERSION, "thock")                                             \
+    X(date, TEXT, date, "Made")                                                                  \
+    X(args, LIST, ((size_t)call->argument_count, argument_json(call, call->arguments[i])), NULL) \
+    X(cores, COUNT, thock_os_core_count(), "Cores")                                              \
+    X(load_before, NUMBER, call->load_before, "Load before")                                     \
     X(load_after, NUMBER, thock_os_load(), "Load after")
 DECLARE_FIELDS(RUN_FACTS, RUN_FACTS_ROWS);
 

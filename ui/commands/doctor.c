@@ -266,74 +266,12 @@ static const struct {
 } CHECKS[] = {{"system", check_system},     {"devices", check_devices}, {"stream", check_stream},
               {"loopback", check_loopback}, {"display", check_display}, {"games", check_games}};
 
-static bool is_possessive(const char *word)
-{
-    static const char *const marks[] = {"'s", "’s", "の", "的", "의"};
-    for (size_t i = 0; i < THOCK_COUNT(marks); i++)
-        if (thock_contains_ignoring_case(word, marks[i]))
-            return true;
-    return false;
-}
-
-static bool means_of(const char *word)
-{
-    static const char *const words[] = {"de", "di", "van", "von"};
-    for (size_t i = 0; i < THOCK_COUNT(words); i++)
-        if (strcmp(word, words[i]) == 0)
-            return true;
-    return false;
-}
-
-/* Bluetooth devices are often named for their owner: "Sam Lee's AirPods", "Casque (de Sam Lee)".
- * A name is a run of words that do not begin in lower case. */
-static void copy_without_owner(char *hidden, size_t capacity, const char *name)
-{
-    static const char gaps[] = " ()[]:,-_@";
-    char login[256] = "", word[AUDIO_MAX_NAME_BYTES];
-    (void)(thock_os_environment("USERNAME", login, sizeof login) ||
-           thock_os_environment("USER", login, sizeof login));
-    size_t run_start = 0;
-    bool follows_of = false;
-    hidden[0] = '\0';
-    for (const char *at = name; *at;) {
-        size_t length = strcspn(at, gaps), gap = strspn(at + length, gaps);
-        thock_print_to(word, sizeof word, "%.*s", (int)length, at);
-        bool is_lower = *word >= 'a' && *word <= 'z';
-        if (is_possessive(word))
-            hidden[run_start] = '\0';
-        bool is_owner = is_possessive(word) || (follows_of && !is_lower) ||
-                        (*word && thock_same_ignoring_case(word, login));
-        thock_append_to(hidden, capacity, "%s%.*s", is_owner ? "USER" : word, (int)gap,
-                        at + length);
-        at += length + gap;
-        if (is_lower || gap != 1) {
-            run_start = strlen(hidden);
-            follows_of = means_of(word);
-        }
-    }
-}
-
-/* A device's name comes up in its own line and in any message about it. */
-static void hide_owner(char *lines, const char *name)
-{
-    char hidden[AUDIO_MAX_NAME_BYTES * 2];
-    copy_without_owner(hidden, sizeof hidden, name);
-    if (strcmp(hidden, name) == 0)
-        return;
-    char whole[TEXT_BYTES] = "";
-    const char *rest = lines;
-    for (const char *next; (next = strstr(rest, name)); rest = next + strlen(name))
-        thock_append_to(whole, sizeof whole, "%.*s%s", (int)(next - rest), rest, hidden);
-    thock_append_to(whole, sizeof whole, "%s", rest);
-    memcpy(lines, whole, sizeof whole);
-}
-
 static json_t *public_lines_json(const char *lines, const audio_devices *devices)
 {
     char text[TEXT_BYTES];
     copy_anonymous(text, sizeof text, lines);
     for (size_t i = 0; i < devices->count; i++)
-        hide_owner(text, devices->items[i].name);
+        hide_owner(text, sizeof text, devices->items[i].name);
     json_t *list = json_array();
     for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n"))
         (void)json_array_append_new(list, json_text(line));

@@ -1,12 +1,17 @@
 #include "calib/file/file.h"
 #include "calib/os/files.h"
+#include "calib/support/array.h"
 #include "calib/support/text.h"
+#include "ui/cli/anonymous.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
 #include "ui/fields/fields.h"
 #include "ui/report/page.h"
 #include "ui/report/saved_result.h"
+#include "ui/results/loopback.h"
+#include "ui/results/stream.h"
+#include "ui/results/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +27,40 @@ static bool would_replace_data(const cli_call *call, const char *out)
     return is_data;
 }
 
+/* A device's name also comes up in verdicts and warnings. */
+static void hide_owner_in(json_t *value, const char *name)
+{
+    const char *key;
+    size_t index;
+    json_t *item;
+    json_object_foreach(value, key, item) hide_owner_in(item, name);
+    json_array_foreach(value, index, item) hide_owner_in(item, name);
+    if (json_is_string(value) && strstr(json_string_value(value), name)) {
+        char text[2 * HTML_MAX_TEXT_BYTES];
+        thock_copy_text(text, sizeof text, json_string_value(value));
+        hide_owner(text, sizeof text, name);
+        (void)json_string_set(value, text);
+    }
+}
+
+static void hide_owners(json_t *result)
+{
+    const json_t *stream = field_value(result, &LIVE.stream);
+    const struct {
+        const json_t *object;
+        const field *row;
+    } names[] = {{stream, &STREAM.output},
+                 {stream, &STREAM.input},
+                 {result, &WATCH.output},
+                 {result, &LOOPBACK.profile}};
+    for (size_t i = 0; i < THOCK_COUNT(names); i++) {
+        char name[HTML_MAX_TEXT_BYTES];
+        thock_copy_text(name, sizeof name, field_text(names[i].object, names[i].row, ""));
+        if (name[0])
+            hide_owner_in(result, name);
+    }
+}
+
 static thock_status draw_results(const cli_call *call, report *draft, thock_error *error)
 {
     for (size_t i = 0; i < call->operand_count; i++) {
@@ -29,6 +68,7 @@ static thock_status draw_results(const cli_call *call, report *draft, thock_erro
         thock_status status = read_saved_result(call->operands[i], &result, error);
         if (status != THOCK_OK)
             return status;
+        hide_owners(result);
         report_add(draft, result, call->operands[i]);
         json_decref(result);
     }

@@ -24,12 +24,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WARNINGS = 40, MOST_ARGUMENTS = 64, MOST_ITEMS = 100 };
+enum { SUBJECTS = 2, MOST_WARNINGS = 40, MOST_ARGUMENTS = 64, MOST_ITEMS = 100 };
 
 struct section_kind {
     const char *command;
-    const char *title;        /* what is measured */
-    const field *subjects[2]; /* in what: the first that it has, or else the stream's output */
+    const char *title; /* what is measured */
+    const field
+        *subjects[SUBJECTS]; /* in what: the first that it has, or else the stream's output */
     void (*write)(html *page, const json_t *result);
     const field *table;
     const field *figure; /* by which runs are compared, or NULL */
@@ -149,7 +150,7 @@ static void write_title(html *page, const json_t *result, size_t link, const cha
 {
     const section_kind *kind = kind_of(result);
     const char *subject = field_text(field_value(result, &LIVE.stream), &STREAM.output, "");
-    for (size_t i = THOCK_COUNT(kind->subjects); i-- > 0;)
+    for (size_t i = SUBJECTS; i-- > 0;)
         subject =
             kind->subjects[i] ? file_name(field_text(result, kind->subjects[i], subject)) : subject;
     const char *gate = field_text(result, &EVIDENCE.gate, NULL);

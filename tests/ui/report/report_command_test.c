@@ -52,7 +52,8 @@ static void runs_of_one_kind_share_a_chart_and_name_no_user(void **state)
 {
     (void)state;
     json_t *result = json_load_file(SEED("results/watch.json"), 0, NULL);
-    json_object_set_new(result, "verdict", json_string("See /home/kim/take.wav."));
+    json_object_set_new(result, "verdict", json_string("See /home/kim/take.wav. On Zoe's Buds."));
+    json_object_set_new(result, "output", json_string("Zoe's Buds"));
     json_object_set_new(json_object_get(result, "key_to_sound_ms"), "median", json_real(123));
     assert_int_equal(json_dump_file(result, scratch_path("after.json"), 0), 0);
     json_decref(result);
@@ -62,7 +63,9 @@ static void runs_of_one_kind_share_a_chart_and_name_no_user(void **state)
     assert_contains(words, "Key to sound, in 2 runs");
     assert_contains(words, "after.json 123");
     assert_contains(words, "See ~/take.wav.");
-    assert_null(strstr(words, "kim"));
+    assert_true(!strstr(words, "kim") && !strstr(words, "Zoe"));
+    assert_string_equal(text_at(ASK_THOCK(1, "measure", "--output", "Zoe's Buds"), "run.args.2"),
+                        "USER Buds");
 }
 
 /* What `>` writes in Windows PowerShell. */
