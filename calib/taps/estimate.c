@@ -17,7 +17,7 @@ static const double SDS_AT_UPPER_QUARTILE = 1.15;
 
 /* The interval. Neighbouring taps correlate, which widens the textbook error; and a person's mean
  * wanders from run to run, which no number of taps in one run averages out. Both are fitted to
- * people tapping at 100 bpm: see docs/accuracy/. */
+ * people tapping at 100 bpm: see docs/accuracy.md. */
 static const double CORRELATION_FACTOR = 1.4;
 static const double WANDER_SD_MS = 9.4, STEADY_WANDER_SHARE = 0.5;
 static const double SDS_IN_95_PERCENT = 2;

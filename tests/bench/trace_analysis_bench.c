@@ -38,7 +38,7 @@ static void measure(size_t lines, bool shuffled)
 
 int main(void)
 {
-    printf("The target for a million lines: twice Jansson's time at most, and under 300 MB.\n");
+    printf("The target for a million lines: 5 s at most, and under 300 MB.\n");
     printf("%9s %-9s %7s %9s %9s %6s %8s\n", "lines", "", "depth", "thock s", "Jansson s", "ratio",
            "peak MB");
     measure(100000, false);
