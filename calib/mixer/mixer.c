@@ -1,5 +1,4 @@
 #include "calib/mixer/limiter.h"
-#include "calib/mixer/voice.h"
 #include "calib/support/ring.h"
 #include "calib/support/units.h"
 
@@ -7,6 +6,53 @@
 #include <string.h>
 #include <thock/mixer.h>
 #include <thock/song_clock.h>
+
+/* Set `sound` and `gain`, and leave the rest zero. */
+typedef struct {
+    thock_sound sound;
+    float gain; /* the one that a glide ends at */
+    size_t played_frames;
+    size_t glide_frames; /* still to go */
+    float glide_step;    /* of the gain, per frame */
+    bool is_fading_out;
+} thock_voice;
+
+static float present_gain(const thock_voice *voice)
+{
+    return voice->gain - voice->glide_step * (float)voice->glide_frames;
+}
+
+/* Moves the gain to `gain` in a straight line. Neither changes a voice that is fading out. */
+static void voice_glide(thock_voice *voice, float gain, size_t frames)
+{
+    if (voice->is_fading_out)
+        return;
+    voice->glide_step = frames > 0 ? (gain - present_gain(voice)) / (float)frames : 0;
+    voice->glide_frames = frames;
+    voice->gain = gain;
+}
+
+static void voice_fade_out(thock_voice *voice, size_t frames)
+{
+    voice_glide(voice, 0, frames);
+    voice->is_fading_out = true;
+    voice->sound.frames = min_size(voice->sound.frames, voice->played_frames + frames);
+}
+
+/* Adds its next samples to `output`. False once it has none left. */
+static bool voice_add_to(thock_voice *voice, float *output, size_t frames)
+{
+    size_t first = voice->played_frames, count = min_size(frames, voice->sound.frames - first);
+    size_t i = 0;
+    for (; i < count && voice->glide_frames > 0; i++) {
+        voice->glide_frames--;
+        output[i] += present_gain(voice) * voice->sound.samples[first + i];
+    }
+    for (float gain = voice->gain; i < count; i++)
+        output[i] += gain * voice->sound.samples[first + i];
+    voice->played_frames += count;
+    return voice->played_frames < voice->sound.frames;
+}
 
 enum {
     DEFAULT_RATE = 48000,
@@ -212,9 +258,9 @@ static void change_voices(thock_mixer *mixer, const voice_request *request)
         if (!holds(voice, request->id))
             continue;
         if (request->action == SET_GAIN)
-            thock_voice_glide(&voice->playing, request->gain, voice->started ? glide_frames : 0);
+            voice_glide(&voice->playing, request->gain, voice->started ? glide_frames : 0);
         else if (voice->started)
-            thock_voice_fade_out(&voice->playing, glide_frames);
+            voice_fade_out(&voice->playing, glide_frames);
         else
             cancel(mixer, i);
     }
@@ -249,7 +295,7 @@ static void mix_voice(thock_mixer *mixer, pooled_voice *voice, float *output, si
         send_receipt(mixer, voice->id, late ? THOCK_VOICE_STARTED_LATE : THOCK_VOICE_STARTED,
                      place);
     }
-    if (!thock_voice_add_to(&voice->playing, output + place, frames - place))
+    if (!voice_add_to(&voice->playing, output + place, frames - place))
         voice->id = 0;
 }
 

@@ -46,11 +46,3 @@ audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, dou
     return (audio_output_share){fmax(claimed_ms + unreported_ms / 2, least_ms), least_ms,
                                 round_trip_ms + uncertainty_ms + stream->unevenness_ms};
 }
-
-figure_text audio_share_words(audio_output_share share_ms)
-{
-    figure_text words;
-    thock_print_to(words.text, sizeof words.text, "from %s ms, and by estimate %.0f ms",
-                   figure_bounds(share_ms.min, share_ms.max, 0).text, share_ms.estimate);
-    return words;
-}

@@ -21,7 +21,4 @@ void audio_drop_impossible_claims(audio_stream_info *stream, double longest_ms,
 audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, double round_trip_ms,
                                             double uncertainty_ms);
 
-/* Its bounds first, since they are what is known: "from 8 to 41 ms, and by estimate 25 ms". */
-figure_text audio_share_words(audio_output_share share_ms);
-
 #endif

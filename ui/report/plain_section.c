@@ -81,7 +81,7 @@ static void write_list(html *page, const char *list_key, field_list rows)
         }
         html_write(page, "</tr>\n");
     }
-    close_table(page);
+    html_write(page, "</tbody></table></div>\n");
     write_left_out(page, rows.left_out, "rows");
 }
 

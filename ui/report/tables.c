@@ -75,6 +75,6 @@ void write_table(html *page, field_list items, const field *table)
         }
         html_write(page, "</tr>\n");
     }
-    close_table(page);
+    html_write(page, "</tbody></table></div>\n");
     write_left_out(page, items.left_out, "rows");
 }

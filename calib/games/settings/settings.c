@@ -102,13 +102,6 @@ thock_status thock_settings_read(const char *path, thock_settings_syntax syntax,
     return status == THOCK_OK ? adopt(raw, syntax, path, settings, error) : status;
 }
 
-thock_status thock_settings_copy(const thock_settings *from, thock_settings *settings,
-                                 thock_error *error)
-{
-    return thock_settings_parse(from->raw.data, from->raw.size, from->syntax, "The file", settings,
-                                error);
-}
-
 void thock_settings_free(thock_settings *settings)
 {
     free(settings->raw.data);

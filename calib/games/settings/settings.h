@@ -54,8 +54,6 @@ thock_status thock_settings_parse(const char *bytes, size_t size, thock_settings
                                   const char *name, thock_settings *settings, thock_error *error);
 thock_status thock_settings_read(const char *path, thock_settings_syntax syntax,
                                  thock_settings *settings, thock_error *error);
-thock_status thock_settings_copy(const thock_settings *from, thock_settings *settings,
-                                 thock_error *error);
 void thock_settings_free(thock_settings *settings);
 
 /* The last entry with this key, or NULL. `section` is "" for none. */
