@@ -28,14 +28,15 @@ static void earbuds_that_come_later_are_saved_with_their_true_difference(void **
     desktop_find_window();
     desktop_wait_for("Home");
     lab_connect_earbuds();
-    desktop_press("Up");
-    desktop_press("Return");
+    robot_press_on("Home", "Return");
+    robot_press_on("Add", "Return");
     robot_press_on("Compare: microphone", "Return");
     robot_press_on("Compare: output", "Down");
     measure_the_output_in_focus();
     measure_the_output_in_focus();
     robot_press_on("Compare: result", "Return");
     robot_press_on("Switch", "Escape");
+    robot_press_on("Follow", "Escape");
     robot_press_on("Home", "Escape");
     answer_of(process_wait(&thock, EXIT_LIMIT_S), 0);
 
