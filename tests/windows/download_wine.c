@@ -209,11 +209,13 @@ static void it_installs_starts_and_uninstalls_leaving_the_profiles(void **state)
     lab_start_display(1024, 768);
     const char *installer = found(SOURCE_FOLDER "/dist/*-setup.exe");
     assert_int_equal(RUN(WINE, installer, "/S").exit_code, 0);
-    assert_int_not_equal(RUN(WINE, "reg", "query", AT_LOGIN, "/v", "thock").exit_code, 0);
+    assert_int_not_equal(RUN(WINE, "reg.exe", "query", AT_LOGIN, "/v", "thock").exit_code, 0);
     /* An update starts the follower again, which the uninstaller then has to stop. */
-    assert_int_equal(RUN(WINE, "reg", "add", AT_LOGIN, "/v", "thock", "/d", "old").exit_code, 0);
+    assert_int_equal(RUN(WINE, "reg.exe", "add", AT_LOGIN, "/v", "thock", "/d", "old").exit_code,
+                     0);
     assert_int_equal(RUN(WINE, installer, "/S").exit_code, 0);
-    assert_contains(RUN(WINE, "reg", "query", AT_LOGIN, "/v", "thock").out, "thock.exe\" follow");
+    assert_contains(RUN(WINE, "reg.exe", "query", AT_LOGIN, "/v", "thock").out,
+                    "thock.exe\" follow");
     require(found(START_MENU "/thock.lnk"), "no entry in the Start menu");
     ASK_WINDOWS("profile", "set", "TV", "--audio-ms", "120", "--video-ms", "40");
 
@@ -234,7 +236,7 @@ static void it_installs_starts_and_uninstalls_leaving_the_profiles(void **state)
     assert_int_equal(RUN(WINE, found(INSTALLED "/Uninstall.exe"), "/S", in_place).exit_code, 0);
     assert_string_equal(RUN("ls", found(INSTALLED)).out, "Uninstall.exe\n");
     assert_null(found(START_MENU "/thock.lnk"));
-    assert_int_not_equal(RUN(WINE, "reg", "query", AT_LOGIN, "/v", "thock").exit_code, 0);
+    assert_int_not_equal(RUN(WINE, "reg.exe", "query", AT_LOGIN, "/v", "thock").exit_code, 0);
     assert_near(number_at(ASK_WINDOWS("profile", "show", "TV"), "audio_ms"), 120, 0);
 }
 
