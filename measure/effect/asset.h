@@ -10,10 +10,6 @@ typedef struct {
     double sample_rate;
 } effect_asset;
 
-/* Reads the file's first seconds. One that is silent there is an error. */
-thock_status effect_read_asset(const char *path, effect_asset *asset, thock_notices *notices,
-                               thock_error *error);
-
 /* The silence before its first audible sample. */
 double effect_asset_silence_ms(const effect_asset *asset);
 

@@ -2,6 +2,7 @@
 #include "calib/support/number.h"
 #include "measure/capture/run.h"
 #include "measure/os/console.h"
+#include "measure/watch/asset_file.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"
 #include "ui/report/saved_result.h"
@@ -103,7 +104,7 @@ static thock_status read_request(cli_call *call, request *asked, thock_error *er
         status = read_point(cli_text(call, "at", NULL), &config->keys, error);
     if (status == THOCK_OK && cli_has(call, "sound"))
         status =
-            effect_read_asset(cli_text(call, "sound", NULL), &asked->asset, &call->notices, error);
+            watch_read_asset(cli_text(call, "sound", NULL), &asked->asset, &call->notices, error);
     if (status == THOCK_OK && cli_has(call, "baseline"))
         status = read_saved_result(cli_text(call, "baseline", NULL), &asked->baseline.saved, error);
     if (status == THOCK_OK && cli_has(call, "baseline"))
