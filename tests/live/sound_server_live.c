@@ -63,7 +63,7 @@ static void assert_lost(live_run *run, const char *reason)
 {
     thock_error error;
     thock_status status = THOCK_OK;
-    for (int poll = 0; poll < 100 && status == THOCK_OK; poll++, thock_os_sleep_ms(10))
+    for (int poll = 0; poll < 500 && status == THOCK_OK; poll++, thock_os_sleep_ms(10))
         status = live_poll(run, &error);
     live_close(run);
     assert_int_equal(status, THOCK_DEVICE_LOST);
@@ -99,9 +99,13 @@ static void a_stream_that_the_server_moves_is_not_measured_under_its_old_name(vo
     require(live_open(&config, &run, NULL, &error) == THOCK_OK &&
                 live_wait_until_settled(run, &error) == THOCK_OK,
             "%s", error.message);
-    /* The latest stream is thock's. */
-    const char *move = "pactl move-sink-input "
-                       "$(pactl list short sink-inputs | cut -f1 | sort -n | tail -1) earbuds";
+    /* The latest stream is thock's. WirePlumber does not always move it when first asked. */
+    const char *move = "own() { pactl list short sink-inputs | sort -n | tail -1 | cut -f$1; }\n"
+                       "earbuds=$(pactl list short sinks | awk '$2 == \"earbuds\" { print $1 }')\n"
+                       "for try in $(seq 50); do\n"
+                       "    pactl move-sink-input $(own 1) earbuds && sleep 0.1\n"
+                       "    [ \"$(own 2)\" != \"$earbuds\" ] || exit 0\n"
+                       "done; exit 1";
     assert_int_equal(RUN("sh", "-c", move).exit_code, 0);
     assert_lost(run, "moved thock from \"" LAB_SPEAKERS);
 }
