@@ -45,7 +45,8 @@ static bool is_cut_off(view seen, view cut, float limits[2])
  * A square wave's cube is the wave again, so it only looks like a change of gain. */
 static bool is_pressed_down(view seen, double emphasis, float *cubes)
 {
-    const double min_pressure = 0.05;
+    /* Past the most, the curve would take the peak back towards silence, as no saturation does. */
+    const double min_pressure = 0.05, max_pressure = 0.75;
     const size_t count = seen.heard.count;
     float peak = (float)thock_signal_peak(seen.expected) + FLT_MIN, terms[3][VIEW_FRAMES];
     for (size_t i = 0; i < count; i++)
@@ -58,7 +59,7 @@ static bool is_pressed_down(view seen, double emphasis, float *cubes)
     return least_squares(both, 1, terms[1], count, weights) >
                min_pressure * thock_dot(terms[1], terms[1], count) &&
            2 * least_squares(both, 2, terms[2], count, weights) < error_of(seen, emphasis) &&
-           -weights[1] > min_pressure * weights[0] && weights[0] > 0 &&
+           -weights[1] > min_pressure * weights[0] && -weights[1] < max_pressure * weights[0] &&
            least_squares(both, 2, terms[2], count, weights) <
                error_at_best_filter(seen, thock_signal_span(seen.heard), emphasis);
 }

@@ -134,6 +134,19 @@ static void a_slow_fade_in_is_checked_from_its_start(void **state)
     thock_signal_free(&sound);
 }
 
+static void a_curve_that_silences_the_peak_is_no_clipping(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(DRUMS, seconds, 22), played = copy_of(sound);
+    for (size_t i = 0; i < played.count; i++)
+        played.samples[i] *= (float)fmin(fmax((fabs((double)i - 55400) - 6000) / 1440, 0), 1);
+    glitch_result result = compare(played, sound, digital, NULL);
+    for (size_t i = 0; i < result.log.listed; i++)
+        assert_int_not_equal(result.log.items[i].kind, GLITCH_CLIPPING);
+    glitch_result_free(&result);
+    thock_signal_free(&sound);
+}
+
 static void soft_saturation_is_clipping(void **state)
 {
     (void)state;
@@ -542,6 +555,7 @@ int main(void)
         cmocka_unit_test(a_zipper_that_runs_into_a_decay_keeps_its_interval),
         cmocka_unit_test(a_smooth_fade_is_no_zipper),
         cmocka_unit_test(a_slow_fade_in_is_checked_from_its_start),
+        cmocka_unit_test(a_curve_that_silences_the_peak_is_no_clipping),
         cmocka_unit_test(soft_saturation_is_clipping),
         cmocka_unit_test(every_play_of_an_asset_is_checked),
         cmocka_unit_test(a_recording_may_start_late_and_stop_early),
