@@ -38,14 +38,19 @@ bool checked_whole(const checked_part *part)
     return part->asked > 0 && part->checked >= part->asked - ROUNDING_S;
 }
 
+bool gate_is_whole(const gate_evidence *evidence)
+{
+    bool whole = evidence->part_count > 0 && !isnan(evidence->figure);
+    for (size_t i = 0; i < evidence->part_count; i++)
+        whole &= checked_whole(&evidence->parts[i]);
+    return whole;
+}
+
 gate_outcome gate_judge(const gate_evidence *evidence, double limit, bool voided)
 {
     if (evidence->figure > limit)
         return GATE_BEYOND;
-    bool whole = evidence->part_count > 0 && !voided && !isnan(evidence->figure);
-    for (size_t i = 0; i < evidence->part_count; i++)
-        whole &= checked_whole(&evidence->parts[i]);
-    if (!whole)
+    if (voided || !gate_is_whole(evidence))
         return GATE_UNCHECKED;
     return evidence->figure + evidence->uncertainty <= limit ? GATE_PASSED : GATE_TOO_CLOSE;
 }

@@ -43,6 +43,9 @@ checked_part checked_spans(checked_span asked, const checked_span *examined, siz
 
 bool checked_whole(const checked_part *part);
 
+/* There is a figure, and all that was asked was checked. */
+bool gate_is_whole(const gate_evidence *evidence);
+
 typedef enum {
     GATE_UNCHECKED, /* something was not checked, or a notice voids the gate */
     GATE_TOO_CLOSE, /* the figure is within the limit, and its ± is not */

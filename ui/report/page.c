@@ -1,5 +1,6 @@
 #include "ui/report/page.h"
 
+#include "calib/games/paths.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
@@ -131,15 +132,6 @@ static const section_kind *kind_of(const json_t *result)
     return &plain;
 }
 
-static const char *file_name(const char *path)
-{
-    const char *name = path;
-    for (; *path; path++)
-        if (*path == '/' || *path == '\\')
-            name = path + 1;
-    return name;
-}
-
 /* A gate that does not pass has an error beside its result. */
 static bool has_no_result(const json_t *result)
 {
@@ -151,8 +143,9 @@ static void write_title(html *page, const json_t *result, size_t link, const cha
     const section_kind *kind = kind_of(result);
     const char *subject = field_text(field_value(result, &LIVE.stream), &STREAM.output, "");
     for (size_t i = SUBJECTS; i-- > 0;)
-        subject =
-            kind->subjects[i] ? file_name(field_text(result, kind->subjects[i], subject)) : subject;
+        subject = kind->subjects[i]
+                      ? thock_last_name(field_text(result, kind->subjects[i], subject))
+                      : subject;
     const char *gate = field_text(result, &EVIDENCE.gate, NULL);
     html_write(page, "<div class='title'><h2>");
     if (link)
@@ -171,7 +164,7 @@ static void write_title(html *page, const json_t *result, size_t link, const cha
     if (link && warnings > 0)
         html_write(page, "<span class='badge'>%zu warning%s</span>", warnings,
                    warnings > 1 ? "s" : "");
-    html_write(page, "<small>%s</small></div>\n", file_name(path));
+    html_write(page, "<small>%s</small></div>\n", thock_last_name(path));
 }
 
 static void write_verdict(html *page, const json_t *result)
@@ -254,7 +247,7 @@ static void keep_for_comparison(report *draft, const json_t *result, const char 
     *run = (compared_run){.kind = kind, .value = field_number(holder, kind->figure)};
     run->margin = kind->figure->margin ? fmax(field_number(holder, kind->figure->margin), 0) : 0;
     field_words words = field_in_words(holder, kind->figure);
-    thock_copy_text(run->name, sizeof run->name, file_name(path));
+    thock_copy_text(run->name, sizeof run->name, thock_last_name(path));
     thock_print_to(run->figure, sizeof run->figure, "%s %s%s", words.value, words.unit,
                    field_flag(result, &LIVE.simulated) ? ", simulated" : "");
     draft->run_count += isnan(run->value) ? 0 : 1;

@@ -62,11 +62,9 @@ static checked_text figure_in_words(const cli_gate *gate, const gate_evidence *e
 static thock_error why_not(const cli_call *call, gate_outcome outcome, const char *figure,
                            const char *flag, const gate_evidence *evidence, const char *checked)
 {
-    bool whole = evidence->part_count > 0 && !isnan(evidence->figure), falls_short = false;
-    for (size_t i = 0; i < evidence->part_count; i++) {
-        whole &= checked_whole(&evidence->parts[i]);
+    bool whole = gate_is_whole(evidence), falls_short = false;
+    for (size_t i = 0; i < evidence->part_count; i++)
         falls_short |= evidence->parts[i].checked < evidence->parts[i].asked;
-    }
     bool stopped = thock_has_notice(&call->notices, NOTICE_INTERRUPTED);
     thock_error error = {.status = stopped ? THOCK_CANCELLED : THOCK_NOT_MEASURED};
     thock_print_to(error.message, sizeof error.message, "This does not show that --%s %s holds. ",
