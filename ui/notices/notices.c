@@ -5,27 +5,6 @@
 
 #include <string.h>
 
-static const notice_kind NOTICES[NOTICE_COUNT] = {
-#include "ui/notices/rows/calibration.inc"
-#include "ui/notices/rows/clocks.inc"
-#include "ui/notices/rows/command.inc"
-#include "ui/notices/rows/delay.inc"
-#include "ui/notices/rows/device.inc"
-#include "ui/notices/rows/games.inc"
-#include "ui/notices/rows/glitch.inc"
-#include "ui/notices/rows/plays.inc"
-#include "ui/notices/rows/source.inc"
-#include "ui/notices/rows/sync.inc"
-#include "ui/notices/rows/trace.inc"
-#include "ui/notices/rows/watch.inc"
-#include "ui/notices/rows/window.inc"
-};
-
-const notice_kind *notice_kind_of(notice_id id)
-{
-    return &NOTICES[id];
-}
-
 #define ADD(said, ...) thock_append_to((said)->text, sizeof(said)->text, __VA_ARGS__)
 
 /* `slot` is what follows an opening brace. */
@@ -63,7 +42,7 @@ static void add_sentences(notice_text *said, const char *words, const notice_fac
 
 notice_text notice_words(notice_id id, notice_facts facts, notice_reader reader)
 {
-    const notice_kind *kind = &NOTICES[id];
+    const notice_kind *kind = notice_kind_of(id);
     notice_text said = {kind->code, ""};
     bool in_window = reader == NOTICE_FOR_WINDOW;
     add_sentences(&said, in_window && kind->window ? kind->window : kind->words, &facts);
@@ -75,14 +54,14 @@ size_t notices_shown(const thock_notices *notices)
 {
     size_t count = notices->unlisted > 0;
     for (size_t i = 0; i < notices->count; i++)
-        count += !NOTICES[notices->items[i].id].is_advice;
+        count += !notice_kind_of(notices->items[i].id)->is_advice;
     return count;
 }
 
 notice_text notice_shown(const thock_notices *notices, size_t index, notice_reader reader)
 {
     for (size_t i = 0; i < notices->count; i++)
-        if (!NOTICES[notices->items[i].id].is_advice && index-- == 0)
+        if (!notice_kind_of(notices->items[i].id)->is_advice && index-- == 0)
             return notice_words(notices->items[i].id, thock_notice_facts(notices, i), reader);
     return notice_words(NOTICE_MORE_NOTICES, (notice_facts){.number = {(double)notices->unlisted}},
                         reader);
@@ -93,7 +72,7 @@ notice_text notices_advice(const thock_notices *notices)
     notice_text said = {"advice", ""};
     for (size_t i = 0; i < notices->count; i++) {
         notice_id id = notices->items[i].id;
-        if (NOTICES[id].is_advice)
+        if (notice_kind_of(id)->is_advice)
             ADD(&said, " %s",
                 notice_words(id, thock_notice_facts(notices, i), NOTICE_FOR_TERMINAL).text);
     }
@@ -103,7 +82,7 @@ notice_text notices_advice(const thock_notices *notices)
 bool notices_void_gate(const thock_notices *notices)
 {
     for (size_t id = 0; id < NOTICE_COUNT; id++)
-        if (notices->raised[id] && NOTICES[id].voids_gate)
+        if (notices->raised[id] && notice_kind_of(id)->voids_gate)
             return true;
     return false;
 }

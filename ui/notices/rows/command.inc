@@ -1,5 +1,0 @@
-[NOTICE_MORE_NOTICES] = {"more_warnings",
-    .words = "{0} more warning{0| is|s are} not listed. Mend those above, and run this again."},
-[NOTICE_BEYOND_LIMIT] = {"beyond_limit",
-    .words = "{A}.",
-    .terminal = "--{B} allows {0~}."},

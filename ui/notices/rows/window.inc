@@ -1,6 +1,0 @@
-[NOTICE_SETTINGS_UNREADABLE] = {"settings",
-    .words = "{A}"},
-[NOTICE_SETTINGS_NOT_SAVED] = {"settings",
-    .words = "{A}"},
-[NOTICE_NOT_SAVED] = {"not_saved",
-    .words = "{A}"},
