@@ -4,11 +4,7 @@
 
 #include "calib/support/error.h"
 
-enum {
-    TAP_TABLE_MAX_BYTES = 16 << 20,
-    TAP_TABLE_MAX_TAPS = 1000000,
-    TAP_TABLE_MAX_TITLE_LINES = 200
-};
+#include <thock/taps.h>
 
 typedef struct {
     double *asynchronies_ms; /* the caller frees it */
@@ -16,8 +12,20 @@ typedef struct {
     size_t missed; /* rows with a beat and no tap, a tap and no beat, or "NA" */
 } tap_table;
 
-/* `text` is UTF-8, and `path` names it in messages. Warns `ignored_lines`. */
+/* `text` is UTF-8 with a zero byte after it, and `path` names it in messages.
+ * Warns `ignored_lines`. */
 thock_status tap_table_parse(const char *text, size_t size, const char *path, tap_table *table,
                              thock_notices *notices, thock_error *error);
+
+typedef struct {
+    tap_table table;
+    bool *used; /* one for each tap */
+    thock_tap_result taps;
+} tap_file_result;
+
+/* The caller frees the result, also after a failure. */
+thock_status analyze_tap_file(const char *path, tap_file_result *result, thock_notices *notices,
+                              thock_error *error);
+void free_tap_file_result(tap_file_result *result);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef UI_RESULTS_TAPS_H
 #define UI_RESULTS_TAPS_H
 
-#include "measure/taps/tap_file.h"
+#include "measure/taps/table.h"
 #include "ui/fields/fields.h"
 
 #include <thock/profile.h>
