@@ -16,6 +16,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LOOK_EVERY_MS = 500, PAUSE_MS = 20, LONGEST_WAIT_MS = 5000 };
 
@@ -45,6 +46,25 @@ void follow_find_output(char name[THOCK_PROFILE_TEXT_BYTES])
         audio_choose_device(devices, NULL, AUDIO_OUTPUT, NULL, &device, NULL) == THOCK_OK)
         thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, device->name);
     free(devices);
+}
+
+thock_status follow_name_output(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES],
+                                thock_error *error)
+{
+    follow_find_output(name); /* which the list lacks if ALSA has no plug-in for the server */
+    if (strcmp(typed, name) == 0)
+        return THOCK_OK;
+    audio_devices *devices = malloc(sizeof *devices);
+    if (!devices)
+        return THOCK_OUT_OF_MEMORY(error);
+    const audio_device *device;
+    thock_status status = audio_list_devices(devices, error);
+    if (status == THOCK_OK)
+        status = audio_choose_device(devices, typed, AUDIO_OUTPUT, NULL, &device, error);
+    if (status == THOCK_OK)
+        thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, device->name);
+    free(devices);
+    return status;
 }
 
 static uint64_t with_date(uint64_t dates, const char *path)

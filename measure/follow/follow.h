@@ -8,6 +8,11 @@
  * some 0.2 s. */
 void follow_find_output(char name[THOCK_PROFILE_TEXT_BYTES]);
 
+/* The whole name of the connected output that `typed` is a part of, since a profile matches only
+ * by that. THOCK_NO_DEVICE if it fits none, or several. */
+thock_status follow_name_output(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES],
+                                thock_error *error);
+
 /* Hears of each pass over the games. `failure` is NULL unless the pass failed. */
 typedef void follow_listener(const char *output, const thock_switch *result,
                              const thock_error *failure, void *user);
