@@ -1,7 +1,7 @@
 /* Fills the man page's template from the commands' own help, so that the two cannot differ.
  * Usage: write_manual TEMPLATE PAGE */
 #include "calib/file/file.h"
-#include "ui/cli/options.h"
+#include "ui/cli/command.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 thock_sources(ui_sources cli commands fields notices report results)
 
-# commands/NAME.c defines NAME_command; this lists them for cli/commands.c.
+# commands/NAME.c defines NAME_command; this lists them for cli/dispatch.c.
 thock_sources(command_sources commands)
 set(command_list "")
 foreach(source IN LISTS command_sources)

@@ -1,5 +1,5 @@
 #include "measure/os/console.h"
-#include "ui/cli/dispatch.h"
+#include "ui/cli/command.h"
 
 int main(int argc, char **argv)
 {

@@ -2,7 +2,7 @@
  * also starts from inside a zip that was never unpacked. */
 #include "calib/os/wide_windows.h"
 #include "measure/os/console.h"
-#include "ui/cli/options.h"
+#include "ui/cli/command.h"
 #include "ui/screen/run/screen.h"
 
 #include <stdlib.h>

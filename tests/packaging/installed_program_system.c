@@ -3,7 +3,7 @@
 #include "tests/support/installed.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
-#include "ui/cli/options.h"
+#include "ui/cli/command.h"
 
 static void it_runs_from_any_folder_and_needs_nothing_of_the_build(void **state)
 {

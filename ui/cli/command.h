@@ -73,4 +73,13 @@ double cli_number(const cli_call *call, const char *name, double otherwise);
 const cli_command *const *cli_commands(void);
 const cli_command *cli_find_command(const char *name);
 
+/* The `index`th option that the command takes, with those of every command last; then NULL. */
+const cli_option *cli_option_at(const cli_command *command, size_t index);
+
+/* Fills in the operands and options of `call`, whose command is set. */
+thock_status cli_parse(cli_call *call, int count, char **arguments, thock_error *error);
+
+/* From the command line to a command. Returns the exit code. */
+int cli_main(int argc, char **argv);
+
 #endif

@@ -1,14 +1,10 @@
-#include "ui/cli/dispatch.h"
+#include "ui/cli/command.h"
 
 #include "calib/os/thread.h"
 #include "calib/support/text.h"
 #include "measure/device/devices.h"
 #include "measure/source/sound_file.h"
-#include "ui/cli/command.h"
-#include "ui/cli/interrupt.h"
-#include "ui/cli/options.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
 
 #include <SDL_ttf.h>
 #include <errno.h>
@@ -19,18 +15,37 @@
 
 enum { COMMAND_COLUMNS = 12, OPTION_COLUMNS = 26 };
 
+/* CMake writes command_list.inc from the names of the files in ui/commands/. */
+#define COMMAND(name) extern const cli_command name##_command;
+#undef COMMAND
+
+const cli_command *const *cli_commands(void)
+{
+    static const cli_command *const commands[] = {
+#define COMMAND(name) &name##_command,
+        NULL};
+    return commands;
+}
+
+const cli_command *cli_find_command(const char *name)
+{
+    for (const cli_command *const *command = cli_commands(); *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
 static void list_commands(const char *heading, cli_audience audience)
 {
     cli_print("\n%s\n", heading);
     for (const cli_command *const *command = cli_commands(); *command; command++) {
-        char label[64];
-        thock_print_to(label, sizeof label, "  %s", (*command)->name);
         if ((*command)->audience == audience)
-            cli_labelled(label, COMMAND_COLUMNS, "%s", (*command)->summary);
+            cli_labelled(prose_of("  %s", (*command)->name).text, COMMAND_COLUMNS, "%s",
+                         (*command)->summary);
     }
 }
 
-static void cli_print_overview(void)
+static void print_overview(void)
 {
     cli_print("thock tells why a game's sound is late.\n\n"
               "Usage: thock [COMMAND] [FLAGS]\n"
@@ -43,7 +58,7 @@ static void cli_print_overview(void)
                      "answer that thock can stand behind; 4 a result beyond a --max-… limit.");
 }
 
-static void cli_print_help(const cli_command *command)
+static void print_help(const cli_command *command)
 {
     cli_print("Usage: thock %s %s%s[FLAGS]\n\n", command->name,
               command->operands ? command->operands : "", command->operands ? " " : "");
@@ -51,11 +66,10 @@ static void cli_print_help(const cli_command *command)
     cli_print("\nFlags\n");
     const cli_option *option;
     for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
-        char label[128];
-        thock_print_to(label, sizeof label, "  --%s", option->name);
+        prose label = prose_of("  --%s", option->name);
         if (option->value)
-            thock_append_to(label, sizeof label, " %s", option->value);
-        cli_labelled(label, OPTION_COLUMNS, "%s", option->help);
+            say(&label, " %s", option->value);
+        cli_labelled(label.text, OPTION_COLUMNS, "%s", option->help);
     }
     cli_print("\nExamples\n");
     for (const char *line = command->examples; *line;) {
@@ -65,7 +79,7 @@ static void cli_print_help(const cli_command *command)
     }
 }
 
-static void cli_print_version(void)
+static void print_version(void)
 {
     SDL_version sdl;
     SDL_GetVersion(&sdl);
@@ -115,11 +129,6 @@ static void explain_early_exit(void)
         (void)cli_fail(running, &error);
 }
 
-static cli_exit report_interruption(void *user)
-{
-    return cli_fail(user, &(thock_error){THOCK_CANCELLED, "Stopped before there was a result."});
-}
-
 static cli_exit dispatch(cli_call *call)
 {
     int count = call->argument_count;
@@ -131,13 +140,13 @@ static cli_exit dispatch(cli_call *call)
         arguments++;
     }
     if (was_typed(call, "--version")) {
-        cli_print_version();
+        print_version();
         return CLI_EXIT_RESULT;
     }
 
     int named = count > 0 && arguments[0][0] != '-';
     if (wants_help && !named) {
-        cli_print_overview();
+        print_overview();
         return CLI_EXIT_RESULT;
     }
     const char *name = named ? arguments[0] : DEFAULT_COMMAND;
@@ -145,7 +154,7 @@ static cli_exit dispatch(cli_call *call)
     if (!call->command)
         return fail_unknown_command(call, name);
     if (wants_help) {
-        cli_print_help(call->command);
+        print_help(call->command);
         return CLI_EXIT_RESULT;
     }
 
@@ -156,11 +165,10 @@ static cli_exit dispatch(cli_call *call)
         cli_hide_chatter();
         (void)atexit(explain_early_exit);
     }
-    if (!call->command->opens_devices) {
-        static cli_call as_parsed; /* the command goes on changing its own */
-        as_parsed = *call;
-        cli_end_when_interrupted(report_interruption, &as_parsed);
-    }
+    if (!call->command->opens_devices)
+        cli_end_when_interrupted(call);
+    if (call->json)
+        cli_hide_text();
     running = call;
     cli_exit code = call->command->run(call);
     running = NULL;

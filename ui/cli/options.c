@@ -1,4 +1,4 @@
-#include "ui/cli/options.h"
+#include "ui/cli/command.h"
 
 #include "calib/support/number.h"
 #include "calib/support/text.h"

@@ -3,7 +3,7 @@
 #define UI_CLI_OUTCOME_H
 
 #include "ui/cli/command.h"
-#include "ui/fields/fields.h"
+#include "ui/cli/terminal.h"
 
 /* The version of the JSON that commands print. */
 enum { CLI_RESULT_FORMAT = 1 };
@@ -12,6 +12,9 @@ enum { CLI_RESULT_FORMAT = 1 };
     X(code, TEXT, code, NULL) \
     X(message, TEXT, message, NULL)
 DECLARE_FIELDS(MESSAGE, MESSAGE_ROWS);
+
+/* The warnings among them, as a new list of MESSAGE. */
+json_t *notices_json(const thock_notices *notices);
 
 #define RUN_FACTS_ROWS(X)                                                                        \
     X(version, TEXT, THOCK_PROGRAM_VERSION, "thock")                                             \
@@ -23,13 +26,13 @@ DECLARE_FIELDS(MESSAGE, MESSAGE_ROWS);
 DECLARE_FIELDS(RUN_FACTS, RUN_FACTS_ROWS);
 
 /* What every command prints. A result's own fields may give the verdict. */
-#define OUTCOME_ROWS(X)                                                             \
-    X(command, TEXT, call->command ? call->command->name : NULL, NULL)              \
-    X(format, COUNT, CLI_RESULT_FORMAT, NULL)                                       \
-    X(verdict, TEXT, NULL, NULL, .is_optional = true)                               \
-    X(result, PART, json_incref(result), NULL)                                      \
-    X(error, OBJECT, error, NULL, .is_optional = true)                              \
-    X(warnings, LIST, (notices_shown(&call->notices), warning_json(call, i)), NULL) \
+#define OUTCOME_ROWS(X)                                                \
+    X(command, TEXT, call->command ? call->command->name : NULL, NULL) \
+    X(format, COUNT, CLI_RESULT_FORMAT, NULL)                          \
+    X(verdict, TEXT, NULL, NULL, .is_optional = true)                  \
+    X(result, PART, json_incref(result), NULL)                         \
+    X(error, OBJECT, error, NULL, .is_optional = true)                 \
+    X(warnings, OBJECT, notices_json(&call->notices), NULL)            \
     X(run, OBJECT, run_json(call, date), NULL)
 DECLARE_FIELDS(OUTCOME, OUTCOME_ROWS);
 
@@ -38,11 +41,19 @@ DECLARE_FIELDS(OUTCOME, OUTCOME_ROWS);
  * a gate ends in ui/results/gate.h instead. */
 cli_exit cli_finish(cli_call *call, json_t *result);
 
+/* Likewise, for a result that has an exit code of its own. */
+cli_exit cli_finish_as(cli_call *call, json_t *result, cli_exit code);
+
 /* Prints the error, its advice and the warnings, and picks the exit code from the status. */
 cli_exit cli_fail(cli_call *call, const thock_error *error);
 
 /* Likewise, and the JSON keeps the fields of `result`, which this releases. */
 cli_exit cli_fail_beside(cli_call *call, const thock_error *error, json_t *result);
 cli_exit cli_fail_usage(cli_call *call, const char *format, ...) THOCK_PRINTF(2, 3);
+
+/* For a command that does not look out for Ctrl-C and SIGTERM itself. From now on a signal leaves
+ * it a quarter of a second, so that a short write is finished. Then another thread ends the call
+ * with a failure, and exits. */
+void cli_end_when_interrupted(const cli_call *call);
 
 #endif

@@ -1,4 +1,3 @@
-#include "ui/cli/print_fields.h"
 
 #include "calib/support/text.h"
 #include "ui/cli/terminal.h"

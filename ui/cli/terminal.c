@@ -12,10 +12,16 @@ enum { COLUMNS = 80, MAX_TEXT_BYTES = 8192 };
 
 static FILE *diverted_stderr;
 static int progress_columns;
+static bool hides_text;
 
 static FILE *messages(void)
 {
     return diverted_stderr ? diverted_stderr : stderr;
+}
+
+void cli_hide_text(void)
+{
+    hides_text = true;
 }
 
 void cli_hide_chatter(void)
@@ -26,7 +32,7 @@ void cli_hide_chatter(void)
     thock_os_say_on_abort("thock: A library gave up. Run again with --verbose for its reason.\n");
 }
 
-static void clear_progress(void)
+void cli_clear_progress(void)
 {
     if (progress_columns > 0)
         (void)fprintf(messages(), "\r%*s\r", progress_columns, "");
@@ -86,7 +92,9 @@ int cli_columns(const char *text)
 
 static void print_wrapped(const char *label, int indent, const char *text)
 {
-    clear_progress();
+    if (hides_text)
+        return;
+    cli_clear_progress();
     int label_columns = columns_of(label, strlen(label));
     if (label_columns > 0 && label_columns >= indent)
         (void)printf("%s\n%*s", label, indent, "");
@@ -111,9 +119,11 @@ static void print_wrapped(const char *label, int indent, const char *text)
 
 void cli_print(const char *format, ...)
 {
+    if (hides_text)
+        return;
     char text[MAX_TEXT_BYTES];
     COMPOSE(text, format);
-    clear_progress();
+    cli_clear_progress();
     (void)fputs(text, stdout);
 }
 
@@ -136,7 +146,7 @@ void cli_tell(const char *format, ...)
 {
     char text[MAX_TEXT_BYTES];
     COMPOSE(text, format);
-    clear_progress();
+    cli_clear_progress();
     (void)fflush(stdout);
     (void)fprintf(messages(), "%s\n", text);
 }

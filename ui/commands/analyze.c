@@ -1,7 +1,5 @@
 #include "measure/delay/files.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/print_fields.h"
-#include "ui/cli/terminal.h"
 #include "ui/results/delay.h"
 
 enum { MAX_CHANNEL = 1024 };

@@ -1,10 +1,7 @@
 #include "ui/results/clocks.h"
 #include "measure/clocks/run.h"
-#include "ui/cli/clocks_options.h"
-#include "ui/cli/device_options.h"
+#include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/replacing.h"
-#include "ui/cli/terminal.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,6 +14,17 @@ static void show_click(game_clock clock, const clocks_click *click)
                  (unsigned long long)click->voice, click->game_ms);
 }
 
+/* If the route names no device and the machine has none, makes it `virtual` and warns so. */
+static void fall_back_to_virtual(cli_call *call, audio_route *route)
+{
+    audio_devices devices;
+    const audio_device *output;
+    if (!route->output && !route->input && audio_list_devices(&devices, NULL) == THOCK_OK &&
+        audio_choose_output_or_virtual(&devices, NULL, &output, &call->notices, NULL) == THOCK_OK &&
+        output->simulated)
+        route->output = route->input = AUDIO_VIRTUAL_DEVICE;
+}
+
 static cli_exit run(cli_call *call)
 {
     thock_error error;
@@ -26,7 +34,7 @@ static cli_exit run(cli_call *call)
     if (config.click_limit == 0)
         config.click_limit = DEFAULT_CLICKS;
     if (!cli_has(call, "max-jitter-ms")) /* a gate is simulated only when told to be */
-        cli_fall_back_to_virtual(call, &config.route);
+        fall_back_to_virtual(call, &config.route);
     bool all = strcmp(cli_text(call, "clock", "all"), "all") == 0;
 
     clocks_result result;

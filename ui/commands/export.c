@@ -3,9 +3,8 @@
 #include "calib/games/stored.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
+#include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/replacing.h"
-#include "ui/cli/terminal.h"
 
 enum { MAX_HIT_ERROR_MS = 1000 };
 

@@ -3,7 +3,6 @@
 #include "calib/support/text.h"
 #include "measure/follow/desktop.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
 #include "ui/notices/notices.h"
 #include "ui/results/export.h"
 #include "ui/results/use.h"

@@ -3,7 +3,6 @@
 #include "measure/glitch/find.h"
 #include "measure/os/console.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
 #include "ui/results/glitch_words.h"
 
 static bool show_progress(void *user, double share)

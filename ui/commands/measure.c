@@ -2,10 +2,8 @@
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "measure/loopback/loopback.h"
-#include "ui/cli/device_options.h"
+#include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/print_fields.h"
-#include "ui/cli/terminal.h"
 #include "ui/results/gate.h"
 #include "ui/results/loopback.h"
 

@@ -1,8 +1,6 @@
 #include "ui/results/plays.h"
 
 #include "ui/cli/outcome.h"
-#include "ui/cli/print_fields.h"
-#include "ui/cli/terminal.h"
 #include "ui/results/export.h"
 
 #include <stdlib.h>

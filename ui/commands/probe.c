@@ -2,10 +2,8 @@
 #include "measure/delay/files.h"
 #include "measure/delay/probe_file.h"
 #include "measure/sync/probe_video.h"
+#include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/replacing.h"
-#include "ui/cli/terminal.h"
-#include "ui/fields/fields.h"
 
 #include <string.h>
 

@@ -6,8 +6,6 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
-#include "ui/fields/fields.h"
 
 #include <string.h>
 
@@ -85,7 +83,7 @@ static cli_exit run_show(cli_call *call, const char *name)
     thock_profile_warn_of_old_reported(&profile, &call->notices);
     if (call->json)
         return cli_finish(call, profile_json(&profile));
-    print_profile_fields(&profile, cli_has(call, "details"));
+    print_profile(&profile, cli_has(call, "details"));
     return cli_finish(call, NULL);
 }
 

@@ -3,10 +3,8 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/anonymous.h"
+#include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/replacing.h"
-#include "ui/cli/terminal.h"
-#include "ui/fields/fields.h"
 #include "ui/report/page.h"
 #include "ui/report/saved_result.h"
 #include "ui/results/loopback.h"
@@ -15,6 +13,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+static const cli_file_kind REPORT_FILE = {
+    .name = "a report", .opening = "<!DOCTYPE html>", .marks = {"<title>thock report"}};
 
 /* As after `--out *.json`, where the page would replace the first result. */
 static bool would_replace_data(const cli_call *call, const char *out)
@@ -102,7 +103,7 @@ static cli_exit run(cli_call *call)
     thock_error error;
     thock_status status = draw_results(call, &draft, &error);
     if (status == THOCK_OK)
-        status = cli_check_replacing(call, out, &cli_report_file, &error);
+        status = cli_check_replacing(call, out, &REPORT_FILE, &error);
     if (status == THOCK_OK)
         status = save_page(&draft, out, &error);
     report_free(&draft);

@@ -1,8 +1,6 @@
 #include "ui/screen/run/screen.h"
-#include "ui/cli/clocks_options.h"
-#include "ui/cli/device_options.h"
+#include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/replacing.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/calibration.h"
 #include "ui/results/clocks.h"
@@ -57,7 +55,7 @@ static cli_exit finish_guided(cli_call *call, const thock_profile *saved)
         return cli_finish(call, has_saved ? profile_json(saved)
                                           : json_pack("{s:s}", "verdict", "Nothing was saved."));
     if (has_saved)
-        print_profile(saved);
+        print_profile(saved, false);
     return cli_finish(call, NULL);
 }
 

@@ -1,7 +1,6 @@
 #include "ui/results/soak.h"
-#include "ui/cli/device_options.h"
+#include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
 
 enum { DEFAULT_SECONDS = 30, MAX_SECONDS = 30 * 24 * 3600 };
 

@@ -1,7 +1,5 @@
 #include "measure/follow/follow.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/print_fields.h"
-#include "ui/cli/terminal.h"
 #include "ui/results/export.h"
 
 #include <ctype.h>

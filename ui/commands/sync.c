@@ -2,7 +2,6 @@
 #include "measure/capture/run.h"
 #include "measure/os/console.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
 #include "ui/report/saved_result.h"
 #include "ui/results/gate.h"
 

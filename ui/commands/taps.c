@@ -1,8 +1,6 @@
 #include "ui/results/taps.h"
 
 #include "ui/cli/outcome.h"
-#include "ui/cli/print_fields.h"
-#include "ui/cli/terminal.h"
 
 static cli_exit run(cli_call *call)
 {

@@ -1,10 +1,8 @@
 #include "ui/results/trace.h"
 #include "calib/file/file.h"
 #include "calib/os/files.h"
+#include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/print_fields.h"
-#include "ui/cli/replacing.h"
-#include "ui/cli/terminal.h"
 #include "ui/results/gate.h"
 
 static const cli_option options[] = {
@@ -15,6 +13,11 @@ static const cli_option options[] = {
     {"max-late", CLI_WHOLE, "N", "exit 4 if more than N sounds are late or missing", 0,
      THOCK_LOG_MAX_LINES},
     {0}};
+
+static const cli_file_kind PERFETTO_FILE = {
+    .name = "a timeline",
+    .opening = "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
+               "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"game"};
 
 static thock_status save_perfetto(const char *path, const thock_trace_result *result,
                                   thock_error *error)
@@ -91,7 +94,7 @@ static cli_exit run(cli_call *call)
     thock_trace_result result;
     thock_error error;
     if (cli_has(call, "perfetto") && cli_check_replacing(call, cli_text(call, "perfetto", NULL),
-                                                         &cli_perfetto_file, &error) != THOCK_OK)
+                                                         &PERFETTO_FILE, &error) != THOCK_OK)
         return cli_fail(call, &error);
     if (thock_log_read_file(call->operands[0], &log, &error) != THOCK_OK)
         return cli_fail(call, &error);

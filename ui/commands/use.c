@@ -2,7 +2,6 @@
 
 #include "measure/follow/desktop.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
 
 static const cli_option OPTIONS[] = {
     {"from", CLI_TEXT, "OTHER",

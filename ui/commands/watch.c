@@ -4,7 +4,6 @@
 #include "measure/os/console.h"
 #include "measure/watch/asset_file.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
 #include "ui/report/saved_result.h"
 #include "ui/results/gate.h"
 

@@ -13,6 +13,7 @@
 #define UI_FIELDS_FIELDS_H
 
 #include "calib/support/summary.h"
+#include "ui/fields/prose.h"
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -214,7 +214,7 @@ static void write_facts(html *page, const json_t *result)
     const json_t *run = field_value(result, &OUTCOME.run);
     const field *table = kind_of(result)->table;
     field_list arguments = field_items(run, &RUN_FACTS.args, MOST_ARGUMENTS);
-    checked_text checked = checked_in_words(result);
+    prose checked = checked_in_words(result);
     html_write(page, "<dl class='facts run'>\n");
     if (arguments.count > 0) {
         html_write(page, "<dt>Command</dt><dd><code>thock");

@@ -1,8 +1,6 @@
 #include "ui/results/calibration.h"
 
 #include "ui/cli/outcome.h"
-#include "ui/cli/print_fields.h"
-#include "ui/cli/terminal.h"
 #include "ui/results/calibration_words.h"
 
 #include <math.h>

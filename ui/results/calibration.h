@@ -27,7 +27,7 @@ DECLARE_FIELDS(TAPPED_STEP, TAPPED_STEP_ROWS);
       .margin = &TAPS.uncertainty_ms, .is_main = true, .is_optional = true)
 #define STEP_RESULT_ROWS(X)                                                                        \
     X(step, TEXT, calibration_step_name(result->step), NULL)                                       \
-    X(verdict, TEXT, join_words(describe_step(result)).text, NULL)                                 \
+    X(verdict, TEXT, step_verdict(result).text, NULL)                                              \
     X(without_queue_ms, NUMBER, result->queue_ms > 0 ? result->figure.ms - result->queue_ms : NAN, \
       "Without thock's own queue", UNIT_MS, .margin = &TAPS.uncertainty_ms, .is_main = true,       \
       .is_optional = true)                                                                         \

@@ -10,22 +10,15 @@
 static const char HABIT[] =
     "Most people tap a little ahead of the beat, and that is in this figure.";
 
-typedef struct {
-    char text[HEADLINE_BYTES];
-} phrase;
-
 /* "130 ms late", "39 ms early" or "on time". */
-static phrase exact_lateness(double ms)
+static prose exact_lateness(double ms)
 {
-    phrase words = {"on time"};
-    if (ms != 0)
-        thock_print_to(words.text, sizeof words.text, "%.10g ms %s", fabs(ms),
-                       ms > 0 ? "late" : "early");
-    return words;
+    return ms == 0 ? prose_of("on time")
+                   : prose_of("%.10g ms %s", fabs(ms), ms > 0 ? "late" : "early");
 }
 
 /* Taps and a dial tell nothing finer than a ms. */
-static phrase lateness(double ms)
+static prose lateness(double ms)
 {
     return exact_lateness(round(ms));
 }
@@ -35,36 +28,23 @@ static double whole_margin_ms(double margin_ms)
     return figure_rounded_up_to(margin_ms, 0);
 }
 
-static const char *source_of(thock_method method)
-{
-    switch (method) {
-    case THOCK_METHOD_TAPS:
-        return "from your taps";
-    case THOCK_METHOD_MICROPHONE:
-        return "by microphone";
-    case THOCK_METHOD_DIAL:
-        return "from the dial";
-    case THOCK_METHOD_LOOPBACK:
-        return "from a recording";
-    case THOCK_METHOD_DRIVER:
-        return "as the driver claims";
-    default:
-        return "typed in";
-    }
-}
+static const char *const SOURCES[] = {
+    [THOCK_METHOD_MANUAL] = "typed in",           [THOCK_METHOD_TAPS] = "from your taps",
+    [THOCK_METHOD_MICROPHONE] = "by microphone",  [THOCK_METHOD_DIAL] = "from the dial",
+    [THOCK_METHOD_LOOPBACK] = "from a recording", [THOCK_METHOD_DRIVER] = "as the driver claims"};
 
 figure_words describe_figure(thock_figure figure)
 {
     figure_words words = {.value = "not measured"};
     if (!figure.method)
         return words;
-    phrase value =
+    prose value =
         figure.method == THOCK_METHOD_MANUAL ? exact_lateness(figure.ms) : lateness(figure.ms);
     thock_copy_text(words.value, sizeof words.value, value.text);
     if (figure.margin_ms > 0)
         thock_print_to(words.detail, sizeof words.detail, "give or take %.0f ms, ",
                        whole_margin_ms(figure.margin_ms));
-    thock_append_to(words.detail, sizeof words.detail, "%s", source_of(figure.method));
+    thock_append_to(words.detail, sizeof words.detail, "%s", SOURCES[figure.method]);
     return words;
 }
 
@@ -119,44 +99,35 @@ const char *difference_advice(thock_figure difference)
                : "thock can move all your games by this much, and back again.";
 }
 
-static void add_sentence(char *verdict, const char *sentence)
+static prose taps_margin(const thock_tap_result *taps)
 {
-    thock_append_to(verdict, VERDICT_BYTES, "%s%s", *verdict ? " " : "", sentence);
-}
-
-static void add_margin(char *verdict, const thock_tap_result *taps)
-{
-    thock_append_to(verdict, VERDICT_BYTES, "Give or take %.0f ms, from %zu taps",
-                    whole_margin_ms(taps->margin_ms), taps->used);
-    if (taps->rejected > 0)
-        thock_append_to(verdict, VERDICT_BYTES, " (%zu more left out)", taps->rejected);
-    thock_append_to(verdict, VERDICT_BYTES, ".");
+    return prose_of("Give or take %.0f ms, from %zu taps%s.", whole_margin_ms(taps->margin_ms),
+                    taps->used,
+                    taps->rejected ? prose_of(" (%zu more left out)", taps->rejected).text : "");
 }
 
 /* The headline is what the player did, and so what the plot and the highway showed. */
 static void tell_of_taps(step_words *words, const char *subject, const step_result *result)
 {
-    thock_print_to(words->headline, HEADLINE_BYTES, "Your %s were %s", subject,
-                   lateness(result->taps.offset_ms - result->queue_ms).text);
-    add_margin(words->verdict, &result->taps);
+    words->headline = prose_of("Your %s were %s", subject,
+                               lateness(result->taps.offset_ms - result->queue_ms).text);
+    words->verdict = taps_margin(&result->taps);
     if (result->bias.method && (result->step != STEP_CHECK || grade_check(result) != CHECK_ON_TIME))
-        thock_append_to(words->verdict, VERDICT_BYTES,
-                        " You tend to tap %s. Without that you were %s, give or take %.0f ms.",
-                        lateness(result->bias.ms).text,
-                        lateness(result->figure.ms - result->queue_ms).text,
-                        whole_margin_ms(result->figure.margin_ms));
+        say(&words->verdict, " You tend to tap %s. Without that you were %s, give or take %.0f ms.",
+            lateness(result->bias.ms).text, lateness(result->figure.ms - result->queue_ms).text,
+            whole_margin_ms(result->figure.margin_ms));
 }
 
 static void describe_heard_offset(step_words *words, thock_figure offset, thock_figure bias)
 {
     if (round(offset.ms) > 0)
-        thock_print_to(words->headline, HEADLINE_BYTES, "Sound is %s", lateness(offset.ms).text);
+        words->headline = prose_of("Sound is %s", lateness(offset.ms).text);
     else
-        thock_print_to(words->headline, HEADLINE_BYTES, "The microphone found no delay");
-    thock_print_to(words->verdict, VERDICT_BYTES,
-                   "That is the true delay, give or take %.0f ms. Your own feel differs: you tend "
-                   "to tap %s.",
-                   whole_margin_ms(offset.margin_ms), lateness(bias.ms).text);
+        words->headline = prose_of("The microphone found no delay");
+    words->verdict =
+        prose_of("That is the true delay, give or take %.0f ms. Your own feel differs: you tend "
+                 "to tap %s.",
+                 whole_margin_ms(offset.margin_ms), lateness(bias.ms).text);
 }
 
 static void describe_offset(step_words *words, const step_result *result)
@@ -167,7 +138,7 @@ static void describe_offset(step_words *words, const step_result *result)
     else
         tell_of_taps(words, "taps", result);
     if (!result->bias.method && grade_offset(offset) == GRADE_FINE && round(offset.ms) < 0)
-        add_sentence(words->verdict, "Most people tap a little early.");
+        say(&words->verdict, " Most people tap a little early.");
     words->advice =
         offset_advice(result->step == STEP_SOUND ? SOUND_OFFSET : PICTURE_OFFSET, offset);
     words->is_good = grade_offset(offset) != GRADE_TOO_EARLY;
@@ -175,28 +146,29 @@ static void describe_offset(step_words *words, const step_result *result)
 
 static void describe_dial(step_words *words, const step_result *result)
 {
-    const thock_figure own = without_queue(result->figure, result->queue_ms), *dial = &own;
+    thock_figure dial = without_queue(result->figure, result->queue_ms);
     words->is_good = result->notices.count == 0;
     if (result->dial_unmoved) {
-        thock_print_to(words->headline, HEADLINE_BYTES, "The dial was not moved");
-        thock_print_to(words->verdict, VERDICT_BYTES, "Your offsets stay as they were.");
+        words->headline = prose_of("The dial was not moved");
+        words->verdict = prose_of("Your offsets stay as they were.");
         return;
     }
-    if (round(dial->ms) == 0)
-        thock_print_to(words->headline, HEADLINE_BYTES, "Sound and picture come together");
+    if (round(dial.ms) == 0)
+        words->headline = prose_of("Sound and picture come together");
     else
-        thock_print_to(words->headline, HEADLINE_BYTES, "Sound comes %.0f ms %s the picture",
-                       fabs(round(dial->ms)), dial->ms > 0 ? "after" : "before");
-    if (dial->margin_ms > 0)
-        thock_print_to(words->verdict, VERDICT_BYTES,
-                       "Give or take %.0f ms: it is the middle between your two marks.",
-                       whole_margin_ms(dial->margin_ms));
+        words->headline = prose_of("Sound comes %.0f ms %s the picture", fabs(round(dial.ms)),
+                                   dial.ms > 0 ? "after" : "before");
+    if (dial.margin_ms > 0)
+        words->verdict = prose_of("Give or take %.0f ms: it is the middle between your two marks.",
+                                  whole_margin_ms(dial.margin_ms));
     else
-        thock_print_to(words->verdict, VERDICT_BYTES,
-                       "That is your own judgement, so thock cannot say how exact it is.");
+        words->verdict =
+            prose_of("That is your own judgement, so thock cannot say how exact it is.");
     if (result->picture.method)
-        thock_append_to(words->verdict, VERDICT_BYTES, " It sets the picture's offset to %+ld ms.",
-                        lround(result->picture.ms));
+        say(&words->verdict, " It sets the picture's offset to %+ld ms.",
+            lround(result->picture.ms));
+    if (round(result->queue_ms) > 0)
+        say(&words->verdict, " The other %.0f ms on the dial are thock's own.", result->queue_ms);
 }
 
 static void describe_check(step_words *words, const step_result *result)
@@ -217,8 +189,8 @@ step_words describe_step(const step_result *result)
 {
     step_words words = {.advice = ""};
     if (result->error.status != THOCK_OK) {
-        thock_copy_text(words.headline, HEADLINE_BYTES, "No result this time");
-        thock_copy_text(words.verdict, VERDICT_BYTES, result->error.message);
+        words.headline = prose_of("No result this time");
+        words.verdict = prose_of("%s", result->error.message);
     } else if (result->step == STEP_DIAL) {
         describe_dial(&words, result);
     } else if (result->step == STEP_CHECK) {
@@ -226,55 +198,43 @@ step_words describe_step(const step_result *result)
     } else {
         describe_offset(&words, result);
     }
-    if (result->step == STEP_DIAL && !result->dial_unmoved && round(result->queue_ms) > 0)
-        thock_append_to(words.verdict, VERDICT_BYTES,
-                        " The other %.0f ms on the dial are thock's own.", result->queue_ms);
     return words;
+}
+
+prose step_verdict(const step_result *result)
+{
+    step_words words = describe_step(result);
+    return prose_of("%s. %s%s%s", words.headline.text, words.verdict.text, *words.advice ? " " : "",
+                    words.advice);
 }
 
 /* Only taps can be early: a delay never is. */
-static void add_offset(char *verdict, offset_kind kind, thock_figure offset)
+static prose offset_sentence(offset_kind kind, thock_figure offset)
 {
-    const char *gap = *verdict ? " " : "", *noun = kind == SOUND_OFFSET ? "sound" : "picture";
+    const char *noun = kind == SOUND_OFFSET ? "sound" : "picture";
     figure_words words = describe_figure(offset);
     if (offset.method == THOCK_METHOD_TAPS)
-        thock_append_to(verdict, VERDICT_BYTES, "%sYour taps to the %s are %s.", gap, noun,
-                        words.value);
-    else if (offset.ms < 0)
-        thock_append_to(verdict, VERDICT_BYTES, "%sThe %s's offset is for hits that are %s.", gap,
-                        noun, words.value);
-    else
-        thock_append_to(verdict, VERDICT_BYTES, "%s%s is %s.", gap,
-                        kind == SOUND_OFFSET ? "Sound" : "The picture", words.value);
+        return prose_of("Your taps to the %s are %s.", noun, words.value);
+    if (offset.ms < 0)
+        return prose_of("The %s's offset is for hits that are %s.", noun, words.value);
+    return prose_of("%s is %s.", kind == SOUND_OFFSET ? "Sound" : "The picture", words.value);
 }
 
-void describe_profile(const thock_profile *profile, char verdict[VERDICT_BYTES])
+prose describe_profile(const thock_profile *profile)
 {
-    verdict[0] = '\0';
-    add_offset(verdict, SOUND_OFFSET, without_queue(profile->audio, profile->audio_queue_ms));
-    add_offset(verdict, PICTURE_OFFSET, profile->video);
+    prose words =
+        offset_sentence(SOUND_OFFSET, without_queue(profile->audio, profile->audio_queue_ms));
+    say(&words, " %s", offset_sentence(PICTURE_OFFSET, profile->video).text);
     if (profile->bias.method)
-        thock_append_to(verdict, VERDICT_BYTES, " You tend to tap %s; that is left out.",
-                        lateness(profile->bias.ms).text);
+        say(&words, " You tend to tap %s; that is left out.", lateness(profile->bias.ms).text);
     else if (profile->audio.method == THOCK_METHOD_TAPS ||
              profile->video.method == THOCK_METHOD_TAPS)
-        add_sentence(verdict, HABIT);
-}
-
-step_words describe_taps(const thock_tap_result *taps)
-{
-    step_words words = {.advice = "", .is_good = true};
-    thock_print_to(words.headline, HEADLINE_BYTES, "The taps are %s",
-                   lateness(taps->offset_ms).text);
-    add_margin(words.verdict, taps);
-    add_sentence(words.verdict, HABIT);
+        say(&words, " %s", HABIT);
     return words;
 }
 
-joined_words join_words(step_words words)
+prose describe_taps(const thock_tap_result *taps)
 {
-    joined_words joined;
-    thock_print_to(joined.text, sizeof joined.text, "%s. %s%s%s", words.headline, words.verdict,
-                   *words.advice ? " " : "", words.advice);
-    return joined;
+    return prose_of("The taps are %s. %s %s", lateness(taps->offset_ms).text,
+                    taps_margin(taps).text, HABIT);
 }

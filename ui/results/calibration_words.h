@@ -3,18 +3,22 @@
 #define UI_RESULTS_CALIBRATION_WORDS_H
 
 #include "measure/calibration/result.h"
+#include "ui/fields/prose.h"
 
-enum { HEADLINE_BYTES = 64, VERDICT_BYTES = 640 };
+enum { HEADLINE_BYTES = 64 };
 
 typedef struct {
-    char headline[HEADLINE_BYTES]; /* "Your taps were 130 ms late" */
-    char verdict[VERDICT_BYTES];   /* a few plain sentences, to go under it */
-    const char *advice;            /* static text: whether that is good and what to do; or "" */
-    bool is_good;                  /* the result can be relied on, and needs no second try */
+    prose headline;     /* "Your taps were 130 ms late" */
+    prose verdict;      /* a few plain sentences, to go under it */
+    const char *advice; /* static text: whether that is good and what to do; or "" */
+    bool is_good;       /* the result can be relied on, and needs no second try */
 } step_words;
 
 /* thock's own queue is left out of the figures and the advice. */
 step_words describe_step(const step_result *result);
+
+/* The same as one paragraph. */
+prose step_verdict(const step_result *result);
 
 typedef struct {
     char value[HEADLINE_BYTES];      /* "130 ms late", or "not measured" */
@@ -36,16 +40,9 @@ figure_words describe_difference(thock_figure difference);
 const char *difference_advice(thock_figure difference);
 
 /* The whole of a profile, in a few sentences. */
-void describe_profile(const thock_profile *profile, char verdict[VERDICT_BYTES]);
+prose describe_profile(const thock_profile *profile);
 
 /* Of taps that came from a file. */
-step_words describe_taps(const thock_tap_result *taps);
-
-typedef struct {
-    char text[2 * VERDICT_BYTES];
-} joined_words;
-
-/* As one paragraph. */
-joined_words join_words(step_words words);
+prose describe_taps(const thock_tap_result *taps);
 
 #endif

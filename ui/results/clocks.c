@@ -2,7 +2,6 @@
 
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/cli/print_fields.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/gate.h"
 
@@ -12,60 +11,58 @@ static const double STEADY_MS = 1;
 /* Few drivers hold a shorter queue, so there is no point in advising one. */
 static const double SHORT_QUEUE_MS = 20;
 
-#define SAY(said, ...) thock_append_to((said)->text, sizeof(said)->text, __VA_ARGS__)
-
 static double worst_ms(const clock_split *split)
 {
     return fmax(fabs(split->game_ms.min), fabs(split->game_ms.max));
 }
 
-clocks_text clock_in_words(const clock_split *split)
+prose clock_in_words(const clock_split *split)
 {
-    clocks_text said = {""};
+    prose said = {""};
     const char *name = game_clock_name(split->clock);
     bool varies = split->game_ms.max - split->game_ms.min >= STEADY_MS;
     if (split->game_ms.n == 0) {
-        SAY(&said, "No click has started on the %s clock.", name);
+        say(&said, "No click has started on the %s clock.", name);
         return said;
     }
-    SAY(&said, "On the %s clock the game owns up to %.*f ms", name, varies ? 1 : 2,
+    say(&said, "On the %s clock the game owns up to %.*f ms", name, varies ? 1 : 2,
         figure_rounded_up_to(worst_ms(split), varies ? 1 : 2));
     if (split->clock == GAME_CLOCK_AUDIO)
-        SAY(&said, "%s, by scheduling %.0f ms ahead.",
+        say(&said, "%s, by scheduling %.0f ms ahead.",
             varies ? " (the stream or the loop was held up)" : "", split->ahead_ms.median);
     else if (varies)
-        SAY(&said,
+        say(&said,
             ". That varies, so no offset removes it: schedule the sound on the audio clock%s.",
             split->clock == GAME_CLOCK_PHYSICS
                 ? ", or shorten the block"
                 : ", or play it from the physics tick if it answers a key");
     else
-        SAY(&said, ".");
+        say(&said, ".");
     return said;
 }
 
-static void say_round_trip(clocks_text *said, const clocks_result *result)
+static void say_round_trip(prose *said, const clocks_result *result)
 {
     const clock_split *best = clocks_best_heard(result);
     if (best->heard == 0)
         return;
     if (!delay_is_constant(&result->course)) {
-        SAY(said, " The round trip moved, from %s ms, so one offset cannot hold.",
+        say(said, " The round trip moved, from %s ms, so one offset cannot hold.",
             figure_bounds(result->course.min_ms, result->course.max_ms, 2).text);
         return;
     }
-    SAY(said, " The round trip is a constant %s ms",
+    say(said, " The round trip is a constant %s ms",
         figure_to_decimals(best->hardware_ms.median, best->hardware_uncertainty_ms, 1).text);
     if (result->stream.input_is_monitor)
-        SAY(said, ", inside the computer.");
+        say(said, ", inside the computer.");
     else
-        SAY(said, "; an offset removes the output's part of it, %s ms.",
+        say(said, "; an offset removes the output's part of it, %s ms.",
             figure_bounds(result->output_ms.min, result->output_ms.max, 0).text);
 }
 
-clocks_text clocks_in_words(const clocks_result *result)
+prose clocks_in_words(const clocks_result *result)
 {
-    clocks_text said = {""};
+    prose said = {""};
     if (result->split_count == 0)
         return said;
     const clock_split *worst = &result->splits[0];
@@ -73,12 +70,12 @@ clocks_text clocks_in_words(const clocks_result *result)
         if (result->splits[i].clock != GAME_CLOCK_AUDIO &&
             !(worst_ms(&result->splits[i]) <= worst_ms(worst)))
             worst = &result->splits[i];
-    SAY(&said, "%s%s", result->stream.simulated ? "Simulated. " : "", clock_in_words(worst).text);
+    say(&said, "%s%s", result->stream.simulated ? "Simulated. " : "", clock_in_words(worst).text);
     if (worst->mix_ms > 0)
-        SAY(&said, " The limiter's lookahead adds a constant %.2f ms.", worst->mix_ms);
+        say(&said, " The limiter's lookahead adds a constant %.2f ms.", worst->mix_ms);
     say_round_trip(&said, result);
     if (result->stream.queue_ms > SHORT_QUEUE_MS)
-        SAY(&said, " The stream's own queue is %.0f ms: shorten the buffer first.",
+        say(&said, " The stream's own queue is %.0f ms: shorten the buffer first.",
             result->stream.queue_ms);
     return said;
 }

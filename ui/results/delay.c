@@ -22,23 +22,17 @@ static const char *caveat_of(const delay_analysis *analysis)
                : "";
 }
 
-delay_words analysis_meaning(const delay_analysis *analysis)
+prose analysis_meaning(const delay_analysis *analysis)
 {
-    delay_words words;
-    thock_print_to(words.text, sizeof words.text,
-                   "The reference starts that far into the recording.%s", caveat_of(analysis));
-    return words;
+    return prose_of("The reference starts that far into the recording.%s", caveat_of(analysis));
 }
 
-static delay_words verdict_of(const delay_analysis *analysis)
+static prose verdict_of(const delay_analysis *analysis)
 {
     const delay_reading *reading = &analysis->reading;
-    delay_words words;
-    thock_print_to(words.text, sizeof words.text,
-                   "The reference starts %s ms into the recording.%s",
-                   figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
-                   caveat_of(analysis));
-    return words;
+    return prose_of("The reference starts %s ms into the recording.%s",
+                    figure_with_uncertainty(reading->delay_ms, reading->uncertainty_ms).text,
+                    caveat_of(analysis));
 }
 
 DEFINE_PRIVATE_FIELDS(ARRIVAL, ARRIVAL_ROWS,

@@ -75,11 +75,7 @@ json_t *course_json(const delay_course *course, double sample_rate);
 DECLARE_FIELDS(ANALYSIS, ANALYSIS_ROWS);
 json_t *analysis_json(const delay_analysis *analysis, const char *reference, const char *recording);
 
-typedef struct {
-    char text[384];
-} delay_words;
-
 /* What the figures mean, without them. */
-delay_words analysis_meaning(const delay_analysis *analysis);
+prose analysis_meaning(const delay_analysis *analysis);
 
 #endif

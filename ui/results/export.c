@@ -2,7 +2,6 @@
 
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/print_fields.h"
 #include "ui/cli/terminal.h"
 #include "ui/notices/notices.h"
 
@@ -13,19 +12,18 @@ enum { KEY_INDENT = 2, DETAIL_INDENT = 6 };
 static const char *const KINDS[] = {
     [THOCK_GAME_FILE] = "file", [THOCK_GAME_TYPE_IN] = "type_in", [THOCK_GAME_ENGINE] = "engine"};
 
-static void describe_figure(export_words *words, const char *subject, const thock_figure *figure,
+static void describe_figure(prose *words, const char *subject, const thock_figure *figure,
                             bool is_offset)
 {
     if (figure->method == THOCK_METHOD_NONE)
         return;
     double ms = fabs(figure->ms);
-    thock_append_to(words->text, sizeof words->text, "%s%s %s ms%s.", words->text[0] ? " " : "",
-                    subject,
-                    figure->margin_ms > 0 ? figure_with_uncertainty(ms, figure->margin_ms).text
-                                          : thock_short_number(ms).text,
-                    !is_offset       ? ""
-                    : figure->ms < 0 ? " early"
-                                     : " late");
+    say(words, "%s%s %s ms%s.", words->text[0] ? " " : "", subject,
+        figure->margin_ms > 0 ? figure_with_uncertainty(ms, figure->margin_ms).text
+                              : thock_short_number(ms).text,
+        !is_offset       ? ""
+        : figure->ms < 0 ? " early"
+                         : " late");
 }
 
 static bool uses_round_trip(const thock_game *game)
@@ -37,18 +35,18 @@ static bool uses_round_trip(const thock_game *game)
     return false;
 }
 
-static export_words describe(const thock_export_plan *plan, const thock_export_request *request)
+static prose describe(const thock_export_plan *plan, const thock_export_request *request)
 {
     const thock_profile *profile = request->profile;
-    export_words words = {""};
+    prose words = {""};
     if (plan->basis == THOCK_BASIS_UNDO)
-        return (export_words){"The last change is taken back."};
+        return (prose){"The last change is taken back."};
     if (request->typed[thock_game_judging_key(plan->game)].given)
-        return (export_words){"You chose the value yourself."};
+        return (prose){"You chose the value yourself."};
     if (!profile) {
-        thock_print_to(words.text, sizeof words.text, "Your hits average %s ms %s.",
-                       thock_short_number(fabs(request->played_late_ms)).text,
-                       request->played_late_ms < 0 ? "early" : "late");
+        words = prose_of("Your hits average %s ms %s.",
+                         thock_short_number(fabs(request->played_late_ms)).text,
+                         request->played_late_ms < 0 ? "early" : "late");
         return words;
     }
     /* Taps hold the player's habit, and sound itself is never early. */
@@ -63,18 +61,18 @@ static export_words describe(const thock_export_plan *plan, const thock_export_r
     return words;
 }
 
-export_words export_change_words(const thock_export_change *change, bool by_hand)
+prose export_change_words(const thock_export_change *change, bool by_hand)
 {
-    export_words words;
+    prose words;
     if (change->relative || (by_hand && !change->has_old))
-        thock_print_to(words.text, sizeof words.text, "%s: %s%s", change->key,
-                       change->relative ? "change it by " : "", change->new_text);
+        words = prose_of("%s: %s%s", change->key, change->relative ? "change it by " : "",
+                         change->new_text);
     else
-        thock_print_to(words.text, sizeof words.text, "%s: %s → %s", change->key,
-                       !change->has_old      ? "(absent)"
-                       : change->old_text[0] ? change->old_text
-                                             : "(empty)",
-                       isnan(change->new_ms) && by_hand ? "(unknown)" : change->new_text);
+        words = prose_of("%s: %s → %s", change->key,
+                         !change->has_old      ? "(absent)"
+                         : change->old_text[0] ? change->old_text
+                                               : "(empty)",
+                         isnan(change->new_ms) && by_hand ? "(unknown)" : change->new_text);
     return words;
 }
 

@@ -11,12 +11,8 @@ void export_print(const thock_export_plan *plan, const thock_export_request *req
                   export_action action, bool details);
 json_t *export_json(const thock_export_plan *plan, const thock_export_request *request);
 
-typedef struct {
-    char text[512];
-} export_words;
-
 /* The key, its old value and its new one; and that as an indented line. */
-export_words export_change_words(const thock_export_change *change, bool by_hand);
+prose export_change_words(const thock_export_change *change, bool by_hand);
 void export_print_change(const thock_export_change *change, bool by_hand);
 json_t *export_changes_json(const thock_export_plan *plan);
 

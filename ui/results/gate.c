@@ -4,7 +4,6 @@
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "ui/cli/outcome.h"
-#include "ui/cli/terminal.h"
 #include "ui/notices/notices.h"
 
 #include <math.h>
@@ -24,38 +23,37 @@ DEFINE_PRIVATE_FIELDS(CHECKED, CHECKED_ROWS, part_json(const checked_part *part)
 DEFINE_PRIVATE_FIELDS(EVIDENCE, EVIDENCE_ROWS,
                       evidence_json(const gate_evidence *evidence, const char *outcome))
 
-checked_text checked_in_words(const json_t *result)
+prose checked_in_words(const json_t *result)
 {
-    checked_text said = {""};
+    prose said = {""};
     field_list parts = field_items(result, &EVIDENCE.checked, GATE_MAX_PARTS);
     for (size_t i = 0; i < parts.count; i++) {
         const json_t *part = item_at(parts, i);
         const json_t *gap = json_array_get(field_value(part, &CHECKED.gaps_s), 0);
-        thock_append_to(said.text, sizeof said.text, "%s%s of %s %.16s", i ? ", and " : "",
-                        thock_short_number(field_number(part, &CHECKED.checked)).text,
-                        thock_short_number(field_number(part, &CHECKED.asked)).text,
-                        field_text(part, &CHECKED.what, ""));
+        say(&said, "%s%s of %s %.16s", i ? ", and " : "",
+            thock_short_number(field_number(part, &CHECKED.checked)).text,
+            thock_short_number(field_number(part, &CHECKED.asked)).text,
+            field_text(part, &CHECKED.what, ""));
         if (gap)
-            thock_append_to(said.text, sizeof said.text, " (the first gap is at %s s)",
-                            thock_short_number(number_of(json_array_get(gap, 0))).text);
+            say(&said, " (the first gap is at %s s)",
+                thock_short_number(number_of(json_array_get(gap, 0))).text);
     }
     return said;
 }
 
-static checked_text figure_in_words(const cli_gate *gate, const gate_evidence *evidence)
+static prose figure_in_words(const cli_gate *gate, const gate_evidence *evidence)
 {
-    checked_text said;
+    prose said;
     if (gate->unit == UNIT_NONE && evidence->uncertainty > 0) { /* a count */
-        thock_print_to(said.text, sizeof said.text, "%s is %s ± %s", gate->figure,
-                       thock_short_number(evidence->figure).text,
-                       thock_short_number(evidence->uncertainty).text);
+        said = prose_of("%s is %s ± %s", gate->figure, thock_short_number(evidence->figure).text,
+                        thock_short_number(evidence->uncertainty).text);
         return said;
     }
-    thock_print_to(said.text, sizeof said.text, "%s is %s%s%s", gate->figure,
-                   evidence->uncertainty > 0
-                       ? figure_with_uncertainty(evidence->figure, evidence->uncertainty).text
-                       : thock_short_number(evidence->figure).text,
-                   gate->unit == UNIT_NONE ? "" : " ", unit_name(gate->unit));
+    said = prose_of("%s is %s%s%s", gate->figure,
+                    evidence->uncertainty > 0
+                        ? figure_with_uncertainty(evidence->figure, evidence->uncertainty).text
+                        : thock_short_number(evidence->figure).text,
+                    gate->unit == UNIT_NONE ? "" : " ", unit_name(gate->unit));
     return said;
 }
 
@@ -93,7 +91,7 @@ cli_exit finish_checked(cli_call *call, json_t *result, const cli_gate *gate,
     result = result ? result : json_object();
     (void)json_object_update_new(result,
                                  evidence_json(evidence, is_gate ? OUTCOMES[outcome] : NULL));
-    checked_text checked = checked_in_words(result), figure = figure_in_words(gate, evidence);
+    prose checked = checked_in_words(result), figure = figure_in_words(gate, evidence);
 
     if (!is_gate || outcome == GATE_PASSED) {
         if (!call->json && is_gate)

@@ -29,11 +29,7 @@ typedef struct {
 cli_exit finish_checked(cli_call *call, json_t *result, const cli_gate *gate,
                         const gate_evidence *evidence);
 
-typedef struct {
-    char text[512];
-} checked_text;
-
 /* "8 of 20 clicks", from a result's JSON; "" if it does not say. */
-checked_text checked_in_words(const json_t *result);
+prose checked_in_words(const json_t *result);
 
 #endif

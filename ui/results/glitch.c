@@ -1,7 +1,6 @@
 #include "ui/results/glitch.h"
 
 #include "calib/support/units.h"
-#include "ui/cli/print_fields.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/gate.h"
 #include "ui/results/glitch_words.h"

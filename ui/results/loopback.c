@@ -3,29 +3,27 @@
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 
-#define SAY(...) thock_append_to(words.text, sizeof words.text, __VA_ARGS__)
-
-delay_words loopback_meaning(const loopback_result *result)
+prose loopback_meaning(const loopback_result *result)
 {
-    delay_words words = {""};
+    prose words = {""};
     if (!delay_keeps_to_a_line(&result->course))
-        SAY("One offset cannot hold: while the stream ran, it ranged from %s ms.",
+        say(&words, "One offset cannot hold: while the stream ran, it ranged from %s ms.",
             figure_bounds(result->min_ms, result->max_ms, 2).text);
     else if (delay_drifts(result->reading.drift))
-        SAY("One offset cannot hold between these two devices.");
+        say(&words, "One offset cannot hold between these two devices.");
     else if (result->stream.input_is_monitor)
-        SAY("The sound never left the computer, so this says nothing about an offset.");
+        say(&words, "The sound never left the computer, so this says nothing about an offset.");
     else
-        SAY("A player hears only the output's share; the rest is the input's.");
+        say(&words, "A player hears only the output's share; the rest is the input's.");
     if (!result->stream.in_lockstep && !result->starts_differ)
-        SAY(" It can change each time the stream starts, and the ± allows for that.");
+        say(&words, " It can change each time the stream starts, and the ± allows for that.");
     return words;
 }
 
-delay_words loopback_verdict(const loopback_result *result)
+prose loopback_verdict(const loopback_result *result)
 {
-    delay_words words = {""};
-    SAY("%sThe round trip, output plus input, %s %s ms. %s",
+    prose words = {""};
+    say(&words, "%sThe round trip, output plus input, %s %s ms. %s",
         result->stream.simulated ? "Simulated. " : "",
         delay_keeps_to_a_line(&result->course) ? "is" : "began at",
         figure_with_uncertainty(result->reading.delay_ms, result->reading.uncertainty_ms).text,

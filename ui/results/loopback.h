@@ -48,9 +48,9 @@ DECLARE_FIELDS(LOOPBACK, LOOPBACK_ROWS);
 json_t *loopback_json(const loopback_result *result, const char *profile);
 
 /* What the round trip and the output's share mean, to stand beside them. */
-delay_words loopback_meaning(const loopback_result *result);
+prose loopback_meaning(const loopback_result *result);
 
 /* The same with the round trip, to stand alone. */
-delay_words loopback_verdict(const loopback_result *result);
+prose loopback_verdict(const loopback_result *result);
 
 #endif

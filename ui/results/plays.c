@@ -8,9 +8,9 @@
 
 enum { DAY_BYTES = sizeof "2026-01-31" - 1 };
 
-static plays_words date_of(double time_s)
+static prose date_of(double time_s)
 {
-    plays_words date = {""};
+    prose date = {""};
     time_t whole_s = (time_t)fmax(time_s, 0);
     const struct tm *parts = gmtime(&whole_s);
     if (parts)
@@ -21,27 +21,25 @@ static plays_words date_of(double time_s)
 DEFINE_PRIVATE_FIELDS(PLAY, PLAY_ROWS, play_json(const timed_play *play))
 DEFINE_FIELDS(PLAYS, PLAYS_ROWS, plays_json(const thock_game *game, const plays_result *result))
 
-plays_words describe_plays(const plays_result *result)
+prose describe_plays(const plays_result *result)
 {
-    plays_words words;
-    thock_print_to(
-        words.text, sizeof words.text, "Your hits are %s ms %s over %zu plays.%s",
+    return prose_of(
+        "Your hits are %s ms %s over %zu plays.%s",
         figure_to_decimals(fabs(result->offset_ms), result->margin_ms, 0).text,
         fabs(result->offset_ms) < 0.5 ? "off"
         : result->offset_ms < 0       ? "early"
                                       : "late",
         result->count,
         result->needs_change || result->correction_ignored ? "" : " Leave the offset as it is.");
-    return words;
 }
 
-plays_words describe_plays_taken(const plays_result *result)
+prose describe_plays_taken(const plays_result *result)
 {
-    plays_words words = {""};
+    prose words = {""};
     if (!result->has_record && result->count > 0)
-        thock_print_to(words.text, sizeof words.text,
-                       "These are your plays since %.*s: thock does not know when you last changed "
-                       "the offset or the output.",
-                       DAY_BYTES, date_of(result->plays[result->count - 1].time_s).text);
+        words =
+            prose_of("These are your plays since %.*s: thock does not know when you last changed "
+                     "the offset or the output.",
+                     DAY_BYTES, date_of(result->plays[result->count - 1].time_s).text);
     return words;
 }

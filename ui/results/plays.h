@@ -31,14 +31,10 @@ DECLARE_FIELDS(PLAY, PLAY_ROWS);
 DECLARE_FIELDS(PLAYS, PLAYS_ROWS);
 json_t *plays_json(const thock_game *game, const plays_result *result);
 
-typedef struct {
-    char text[256];
-} plays_words;
-
 /* "Your hits are 24 ± 6 ms late over your last 8 plays", and whether that calls for a change. */
-plays_words describe_plays(const plays_result *result);
+prose describe_plays(const plays_result *result);
 
 /* Which plays were taken, where thock has no record of the game's offset; else "". */
-plays_words describe_plays_taken(const plays_result *result);
+prose describe_plays_taken(const plays_result *result);
 
 #endif

@@ -12,13 +12,9 @@
 
 enum { LABEL_WIDTH = 17 };
 
-typedef struct {
-    char text[THOCK_PROFILE_TEXT_BYTES];
-} one_line;
-
-static one_line printable(const char *text)
+static prose printable(const char *text)
 {
-    one_line line;
+    prose line;
     thock_copy_printable(line.text, sizeof line.text, text);
     return line;
 }
@@ -32,8 +28,6 @@ static thock_profile_path file_of(const thock_profile *profile)
 
 json_t *profile_json(const thock_profile *profile)
 {
-    char verdict[VERDICT_BYTES];
-    describe_profile(profile, verdict);
     /* A file that was named by hand may give a name that is not UTF-8. */
     thock_profile nameless = *profile;
     nameless.name[0] = '\0';
@@ -41,7 +35,7 @@ json_t *profile_json(const thock_profile *profile)
     (void)thock_profile_put(object, &nameless);
     json_object_set_new(object, "name", json_text(profile->name));
     json_object_set_new(object, "file", json_text(file_of(profile).text));
-    json_object_set_new(object, "verdict", json_text(verdict));
+    json_object_set_new(object, "verdict", json_text(describe_profile(profile).text));
     return object;
 }
 
@@ -78,7 +72,7 @@ static double ms_of(thock_figure figure)
 DECLARE_FIELDS(PROFILE_FACTS, PROFILE_ROWS);
 DEFINE_PRIVATE_FIELDS(PROFILE_FACTS, PROFILE_ROWS, facts_json(const thock_profile *profile))
 
-void print_profile_fields(const thock_profile *profile, bool details)
+void print_profile(const thock_profile *profile, bool details)
 {
     cli_labelled("Profile", LABEL_WIDTH, "%s", printable(profile->name).text);
     if (profile->audio.method)
@@ -93,11 +87,6 @@ void print_profile_fields(const thock_profile *profile, bool details)
                          words.unit);
     }
     json_decref(facts);
-}
-
-void print_profile(const thock_profile *profile)
-{
-    print_profile_fields(profile, false);
 }
 
 json_t *profile_entry_json(const thock_profile *profile, const thock_error *problem)
@@ -122,13 +111,10 @@ void print_profile_heading(void)
 }
 
 /* Taps can be early, and a sound cannot. */
-static one_line offset_cell(thock_figure offset)
+static prose offset_cell(thock_figure offset)
 {
-    one_line cell;
-    thock_print_to(cell.text, sizeof cell.text, "%s%s",
-                   offset.method == THOCK_METHOD_TAPS ? "taps " : "",
-                   describe_figure(offset).value);
-    return cell;
+    return prose_of("%s%s", offset.method == THOCK_METHOD_TAPS ? "taps " : "",
+                    describe_figure(offset).value);
 }
 
 void print_profile_entry(const thock_profile *profile, const thock_error *problem)

@@ -8,8 +8,7 @@
 
 /* The fields of its file, with `file` and `verdict`. */
 json_t *profile_json(const thock_profile *profile);
-void print_profile_fields(const thock_profile *profile, bool details);
-void print_profile(const thock_profile *profile);
+void print_profile(const thock_profile *profile, bool details);
 
 /* For a list: one that did not load has its name and `problem`. */
 json_t *profile_entry_json(const thock_profile *profile, const thock_error *problem);

@@ -2,10 +2,7 @@
 
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/print_fields.h"
 #include "ui/cli/terminal.h"
-
-#define SAY(words, ...) thock_append_to((words).text, sizeof(words).text, __VA_ARGS__)
 
 static const double MOST_OF_IT = 0.7;
 
@@ -52,34 +49,35 @@ json_t *sync_json(const sync_view *view)
     return all_json(view, view->result);
 }
 
-sync_words sync_verdict(const sync_result *result, const figure_change *change)
+prose sync_verdict(const sync_result *result, const figure_change *change)
 {
     double median_ms = result->summary.median;
     bool is_constant = sync_is_constant(&result->trend);
-    sync_words words = {""};
-    SAY(words, "The sound %scomes %s ms %s the picture, over %zu hits",
+    prose words = {""};
+    say(&words, "The sound %scomes %s ms %s the picture, over %zu hits",
         is_constant ? "" : "typically ",
         figure_to_decimals(fabs(median_ms), result->uncertainty_ms, 0).text,
         median_ms < -0.5 ? "before" : "after", result->summary.n);
     double from_s = result->pairing.hits[0].at_s,
            to_s = result->pairing.hits[result->pairing.hit_count - 1].at_s;
     if (to_s - from_s < MOST_OF_IT * result->seconds)
-        SAY(words, " from %.0f to %.0f s", floor(from_s), ceil(to_s));
-    SAY(words, ".");
+        say(&words, " from %.0f to %.0f s", floor(from_s), ceil(to_s));
+    say(&words, ".");
     if (change && change->kind == FIGURE_NO_CHANGE_SHOWN)
-        SAY(words, " No change from the baseline shows: %s ms.",
+        say(&words, " No change from the baseline shows: %s ms.",
             figure_to_decimals(change->ms, change->margin_ms, 0).text);
     else if (change)
-        SAY(words, " That is %s ms %s than the baseline.",
+        say(&words, " That is %s ms %s than the baseline.",
             figure_to_decimals(fabs(change->ms), change->margin_ms, 0).text,
             change->ms < 0 ? "sooner" : "later");
     else if (is_constant && isnan(result->pairing.period_ms) &&
              fabs(median_ms) > fmax(result->uncertainty_ms, result->pairing.frame_ms))
-        SAY(words, " An offset removes that.");
+        say(&words, " An offset removes that.");
     if (result->is_live)
-        SAY(words, " The speakers' and the screen's own delays are not in it.");
+        say(&words, " The speakers' and the screen's own delays are not in it.");
     else if (!change)
-        SAY(words, " Recording can itself shift the sound, so some of this may not be the game's.");
+        say(&words,
+            " Recording can itself shift the sound, so some of this may not be the game's.");
     return words;
 }
 

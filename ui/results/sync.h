@@ -69,13 +69,9 @@ DECLARE_FIELDS(PLACE, PLACE_ROWS);
       .inner = HIT.rows)
 DECLARE_FIELDS(SYNC, SYNC_ROWS);
 
-typedef struct {
-    char text[480];
-} sync_words;
-
 /* The figure and what it means. It names no flag, so it serves the window too; the rest is in the
  * notices. `change` may be NULL. */
-sync_words sync_verdict(const sync_result *result, const figure_change *change);
+prose sync_verdict(const sync_result *result, const figure_change *change);
 
 json_t *sync_json(const sync_view *view);
 void print_sync(const json_t *result, bool details);

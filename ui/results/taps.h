@@ -29,12 +29,12 @@ DECLARE_FIELDS(TAPS, TAPS_ROWS);
 json_t *taps_json(thock_figure figure, const thock_tap_result *taps, const double *asynchronies_ms,
                   const bool *used);
 
-#define TAP_FILE_ROWS(X)                                                  \
-    X(file, TEXT, path, NULL)                                             \
-    X(verdict, TEXT, join_words(describe_taps(&result->taps)).text, NULL) \
-    X(offset_ms, NUMBER, result->taps.offset_ms, "Offset", UNIT_MS,       \
-      .margin = &TAPS.uncertainty_ms, .is_main = true)                    \
-    X(tapping, PART, tapping_json(result), NULL, .inner = TAPS.rows)      \
+#define TAP_FILE_ROWS(X)                                             \
+    X(file, TEXT, path, NULL)                                        \
+    X(verdict, TEXT, describe_taps(&result->taps).text, NULL)        \
+    X(offset_ms, NUMBER, result->taps.offset_ms, "Offset", UNIT_MS,  \
+      .margin = &TAPS.uncertainty_ms, .is_main = true)               \
+    X(tapping, PART, tapping_json(result), NULL, .inner = TAPS.rows) \
     X(missed, COUNT, result->table.missed, "Missed")
 DECLARE_FIELDS(TAP_FILE, TAP_FILE_ROWS);
 json_t *tap_file_json(const char *path, const tap_file_result *result);

@@ -5,83 +5,85 @@
 
 #include <inttypes.h>
 
-#define SAY(...) thock_append_to(said->text, sizeof said->text, __VA_ARGS__)
 #define MS(value) thock_format_number(value, 1).text
 
-static void say_wait(trace_text *said, thock_named_time wait)
+static void say_wait(prose *said, thock_named_time wait)
 {
     if (wait.name)
-        SAY(", and spent %s ms of that waiting on %s", MS(wait.ms), wait.name->label);
-    SAY(".");
+        say(said, ", and spent %s ms of that waiting on %s", MS(wait.ms), wait.name->label);
+    say(said, ".");
 }
 
-static void say_cause(trace_text *said, const thock_slow_sound *slow)
+static void say_cause(prose *said, const thock_slow_sound *slow)
 {
     const thock_blocker *worst = slow->blockers;
     const thock_blocking_kind *kind = &slow->blocking_kind;
     switch (slow->cause) {
     case CAUSE_ONE_JOB:
-        SAY("%s job %" PRId64 " held thread %s for %s ms", thock_log_kind_label(worst->job),
+        say(said, "%s job %" PRId64 " held thread %s for %s ms", thock_log_kind_label(worst->job),
             worst->job->id, worst->thread->label, MS(worst->overlap_ms));
         say_wait(said, worst->waiting_on);
         if (2 * worst->overlap_ms < slow->blocked_ms)
-            SAY(" It was the longest of %zu jobs in its way.", slow->blocker_count);
+            say(said, " It was the longest of %zu jobs in its way.", slow->blocker_count);
         break;
     case CAUSE_KIND_OF_JOB:
-        SAY("%zu %s jobs held its thread for %s ms", kind->jobs, kind->kind->label,
+        say(said, "%zu %s jobs held its thread for %s ms", kind->jobs, kind->kind->label,
             MS(kind->overlap_ms));
         say_wait(said, kind->waiting_on);
-        SAY(" The longest in its way was %s job %" PRId64 ", with %s ms.",
+        say(said, " The longest in its way was %s job %" PRId64 ", with %s ms.",
             thock_log_kind_label(worst->job), worst->job->id, MS(worst->overlap_ms));
         break;
     case CAUSE_OWN_STAGE:
     case CAUSE_OWN_QUEUE:
-        SAY("its own stage %s took %s ms", slow->own_stage.name->label, MS(slow->own_stage.ms));
+        say(said, "its own stage %s took %s ms", slow->own_stage.name->label,
+            MS(slow->own_stage.ms));
         say_wait(said, slow->own_wait);
         if (slow->cause == CAUSE_OWN_QUEUE && slow->waited_ms > 0)
-            SAY(" Traced jobs held thread %s for only %s ms of its wait.", slow->thread->label,
-                MS(slow->blocked_ms));
+            say(said, " Traced jobs held thread %s for only %s ms of its wait.",
+                slow->thread->label, MS(slow->blocked_ms));
         else if (slow->cause == CAUSE_OWN_QUEUE)
-            SAY(" Name the thread of the stage after it, to see who was in its way.");
+            say(said, " Name the thread of the stage after it, to see who was in its way.");
         break;
     case CAUSE_ORPHAN_WAITS:
-        SAY("%s ms went to waits whose parent stage is not in the trace.", MS(slow->own_stage.ms));
+        say(said, "%s ms went to waits whose parent stage is not in the trace.",
+            MS(slow->own_stage.ms));
         break;
     case CAUSE_NOT_STAMPED:
-        SAY("no stage covers %s ms of that. Stamp more of its way to find the cause.",
+        say(said, "no stage covers %s ms of that. Stamp more of its way to find the cause.",
             MS(slow->unaccounted_ms));
     }
 }
 
-trace_text slow_sound_in_words(const thock_slow_sound *slow)
+prose slow_sound_in_words(const thock_slow_sound *slow)
 {
-    trace_text words = {""}, *said = &words;
-    SAY("%s job %" PRId64 " started %s%s ms after its plan: ", thock_log_kind_label(slow->job),
+    prose words = {""}, *said = &words;
+    say(said,
+        "%s job %" PRId64 " started %s%s ms after its plan: ", thock_log_kind_label(slow->job),
         slow->job->id, slow->job->estimated ? "an estimated " : "", MS(slow->callback_delay_ms));
     say_cause(said, slow);
     return words;
 }
 
-trace_text trace_in_words(const thock_trace_result *result)
+prose trace_in_words(const thock_trace_result *result)
 {
-    trace_text words = {""}, *said = &words;
+    prose words = {""}, *said = &words;
     if (result->log->session.simulated)
-        SAY("In this simulated run: ");
+        say(said, "In this simulated run: ");
     if (result->sounds == 0) {
-        SAY("The trace has no planned sound. Give the plan of each sound its voice.");
+        say(said, "The trace has no planned sound. Give the plan of each sound its voice.");
         return words;
     }
     bool on_time = result->late == 0 && result->missing == 0;
-    SAY("%zu of %zu sound%s started %s %s ms %s", on_time ? result->started : result->late,
+    say(said, "%zu of %zu sound%s started %s %s ms %s", on_time ? result->started : result->late,
         result->sounds, result->sounds == 1 ? "" : "s", on_time ? "within" : "more than",
         thock_short_number(result->late_ms).text, on_time ? "of the plan" : "late");
     if (result->missing)
-        SAY(", and %zu never started", result->missing);
-    SAY(".");
+        say(said, ", and %zu never started", result->missing);
+    say(said, ".");
     if (result->slow_count)
-        SAY(" At worst, %s", slow_sound_in_words(result->slowest).text);
+        say(said, " At worst, %s", slow_sound_in_words(result->slowest).text);
     if (on_time)
-        SAY(" A trace ends at the mixer; thock watch times the whole way from the key.");
+        say(said, " A trace ends at the mixer; thock watch times the whole way from the key.");
     return words;
 }
 

@@ -117,12 +117,8 @@ json_t *trace_json(const thock_trace_result *result, const char *path);
 /* A kind's stages as a new list of STAGE_TIMES. */
 json_t *stages_of_kind(const json_t *kind);
 
-typedef struct {
-    char text[2560];
-} trace_text;
-
-trace_text slow_sound_in_words(const thock_slow_sound *slow);
-trace_text trace_in_words(const thock_trace_result *result);
+prose slow_sound_in_words(const thock_slow_sound *slow);
+prose trace_in_words(const thock_trace_result *result);
 
 /* Draws each slow sound above the jobs that blocked it. */
 void print_slow_sounds(const thock_trace_result *result);

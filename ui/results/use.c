@@ -11,10 +11,6 @@
 
 enum { NAME_COLUMNS = 22 };
 
-typedef struct {
-    char text[4 * THOCK_PROFILE_TEXT_BYTES];
-} use_words;
-
 static figure_text size_of(double ms, double margin_ms)
 {
     if (margin_ms > 0)
@@ -24,19 +20,18 @@ static figure_text size_of(double ms, double margin_ms)
     return typed;
 }
 
-static use_words use_difference_words(const thock_difference *difference, const char *from,
-                                      const char *to)
+static prose use_difference_words(const thock_difference *difference, const char *from,
+                                  const char *to)
 {
-    use_words words = {""};
+    prose words = {""};
     thock_figure sound = difference->sound, picture = difference->picture;
     if (sound.method)
-        thock_print_to(words.text, sizeof words.text, "Sound comes %s ms %s on “%s” than on “%s”.",
-                       size_of(sound.ms, sound.margin_ms).text, sound.ms < 0 ? "sooner" : "later",
-                       to, from);
+        words = prose_of("Sound comes %s ms %s on “%s” than on “%s”.",
+                         size_of(sound.ms, sound.margin_ms).text, sound.ms < 0 ? "sooner" : "later",
+                         to, from);
     if (picture.method)
-        thock_append_to(words.text, sizeof words.text, " The picture comes %s ms %s.",
-                        size_of(picture.ms, picture.margin_ms).text,
-                        picture.ms < 0 ? "sooner" : "later");
+        say(&words, " The picture comes %s ms %s.", size_of(picture.ms, picture.margin_ms).text,
+            picture.ms < 0 ? "sooner" : "later");
     return words;
 }
 
@@ -46,20 +41,19 @@ static bool follows(const thock_switched_game *game)
 }
 
 /* Why the game does not simply move by the heading; "" if it does. */
-static use_words reason_of(const thock_export_plan *plan, const thock_switch *result)
+static prose reason_of(const thock_export_plan *plan, const thock_switch *result)
 {
-    use_words words = {""};
+    prose words = {""};
     if (plan->basis == THOCK_BASIS_REMEMBERED)
-        thock_print_to(words.text, sizeof words.text, "as you tuned it");
+        words = prose_of("as you tuned it");
     if (plan->basis != THOCK_BASIS_SHIFTED)
         return words;
     if (strcmp(plan->start, result->from) != 0)
-        thock_print_to(words.text, sizeof words.text, "from your tuning on “%s”", plan->start);
+        words = prose_of("from your tuning on “%s”", plan->start);
     if (fabs(plan->allowed_ms) >= 1)
-        thock_append_to(words.text, sizeof words.text, "%sthe game itself allows for %s ms %s",
-                        words.text[0] ? "; " : "",
-                        size_of(plan->allowed_ms, plan->allowed_margin_ms).text,
-                        plan->allowed_ms < 0 ? "less" : "more");
+        say(&words, "%sthe game itself allows for %s ms %s", words.text[0] ? "; " : "",
+            size_of(plan->allowed_ms, plan->allowed_margin_ms).text,
+            plan->allowed_ms < 0 ? "less" : "more");
     return words;
 }
 
@@ -78,7 +72,7 @@ static void print_game(const thock_switched_game *game, const thock_switch *resu
         if (details)
             cli_paragraph(NAME_COLUMNS, "%s", plan->changes[i].meaning);
     }
-    use_words reason = reason_of(plan, result);
+    prose reason = reason_of(plan, result);
     if (reason.text[0] && !(details && plan->basis == THOCK_BASIS_REMEMBERED))
         cli_paragraph(NAME_COLUMNS, "(%s)", reason.text);
     if (plan->by_hand)
@@ -89,7 +83,7 @@ static void print_game(const thock_switched_game *game, const thock_switch *resu
 
 void use_print(const thock_switch *result, bool details)
 {
-    use_words heading = use_difference_words(&result->difference, result->from, result->to);
+    prose heading = use_difference_words(&result->difference, result->from, result->to);
     if (heading.text[0] && !result->undone)
         cli_paragraph(0, "%s", heading.text);
     if (details && result->difference.through[0])

@@ -2,16 +2,9 @@
 
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/print_fields.h"
 #include "ui/cli/terminal.h"
 
 #include <string.h>
-
-typedef struct {
-    char text[640];
-} sentences;
-
-#define SAY(words, ...) thock_append_to((words)->text, sizeof(words)->text, __VA_ARGS__)
 
 static json_t *hardware_json(const watch_view *view)
 {
@@ -38,28 +31,28 @@ DEFINE_PRIVATE_FIELDS(WATCH, WATCH_ROWS,
                                const figure_change *change, const char *verdict))
 
 /* A hidden beginning is one-sided, so it is told as a warning and left out of these ±. */
-static void say_delay(const watch_result *result, sentences *words)
+static void say_delay(const watch_result *result, prose *words)
 {
     double hidden_ms = result->hidden_start_ms, after_ms = result->sound_after_picture.median;
-    SAY(words, "The sound %s %s ms after the key", hidden_ms > 0 ? "stands out" : "comes",
+    say(words, "The sound %s %s ms after the key", hidden_ms > 0 ? "stands out" : "comes",
         figure_to_decimals(result->key_to_sound.median, result->margin_ms - hidden_ms, 0).text);
     if (!isnan(after_ms))
-        SAY(words, ", and %s ms %s the picture",
+        say(words, ", and %s ms %s the picture",
             figure_to_decimals(fabs(after_ms), result->after_picture_margin_ms - hidden_ms, 0).text,
             after_ms < 0 ? "before" : "after");
-    SAY(words, ".");
+    say(words, ".");
 }
 
-static void say_change(const figure_change *change, sentences *words)
+static void say_change(const figure_change *change, prose *words)
 {
     if (change->kind == FIGURE_NO_CHANGE_SHOWN)
-        SAY(words, " No change from the baseline shows: %s ms.%s",
+        say(words, " No change from the baseline shows: %s ms.%s",
             figure_to_decimals(change->ms, change->margin_ms, 0).text,
             change->hidden_start_ms > 0
                 ? " One run may hide the sound's beginning, so make both the same way."
                 : "");
     else
-        SAY(words, " That is %s ms %s than the baseline%s.",
+        say(words, " That is %s ms %s than the baseline%s.",
             figure_to_decimals(fabs(change->ms), change->margin_ms, 0).text,
             change->ms < 0 ? "sooner" : "later",
             change->kind == FIGURE_SMALL_CHANGE ? ", which a restart alone can cause" : "");
@@ -91,13 +84,13 @@ json_t *watch_json(const watch_view *view)
 {
     figure_sample now = watch_sample_of(view->result);
     figure_change change;
-    sentences verdict = {""};
+    prose verdict = {""};
     say_delay(view->result, &verdict);
     if (view->baseline) {
         change = figure_compare(&view->baseline->sample, &now);
         say_change(&change, &verdict);
     }
-    SAY(&verdict, " %s", advice(view));
+    say(&verdict, " %s", advice(view));
     return all_json(view, view->result, view->baseline ? &change : NULL, verdict.text);
 }
 

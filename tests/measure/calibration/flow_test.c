@@ -32,7 +32,7 @@ static const step_result *played(calibration_flow *flow, calibration_step step,
     play_step(flow, step, &player);
     const step_result *result = flow_result(flow);
     require(result->error.status == THOCK_OK, "seed %d: %s", (int)player.seed,
-            describe_step(result).verdict);
+            describe_step(result).verdict.text);
     return result;
 }
 
@@ -73,7 +73,7 @@ static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
 
     seconds += play_step(flow, STEP_CHECK, &player);
     assert_near(flow_result(flow)->figure.ms, 0, 4);
-    assert_contains(describe_step(flow_result(flow)).verdict, "You tend to tap 50 ms early");
+    assert_contains(describe_step(flow_result(flow)).verdict.text, "You tend to tap 50 ms early");
     assert_true(seconds < 60);
 }
 
@@ -103,7 +103,7 @@ static void a_sloppy_player_on_bluetooth_gets_650_ms(void **state)
         assert_near(result->figure.ms, 650, 4);
         assert_near(flow_profile(*state).audio.ms, result->figure.ms, 0);
         assert_true((result->taps.rejected > 0) ==
-                    (strstr(describe_step(result).verdict, "left out") != NULL));
+                    (strstr(describe_step(result).verdict.text, "left out") != NULL));
     }
 }
 
@@ -159,7 +159,7 @@ static void the_check_tells_what_is_left(void **state)
     assert_contains(describe_step(result).advice, "are good");
 
     result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 110});
-    assert_contains(describe_step(result).headline, "30 ms late");
+    assert_contains(describe_step(result).headline.text, "30 ms late");
     assert_contains(describe_step(result).advice, "failed");
     step_frame view = step_frame_at(*state, 100 * NS_PER_S);
     assert_near(view.hits->error_ms[PIECE_NOTES - 1], 30, 0.01);
@@ -193,11 +193,11 @@ static void the_queue_is_saved_but_not_told_as_the_players(void **state)
 {
     flow_set_queue(*state, 35);
     const step_result *result = played(*state, STEP_SOUND, (simulated_player){.sound_ms = 37});
-    assert_string_equal(describe_step(result).headline, "Your taps were 2 ms late");
+    assert_string_equal(describe_step(result).headline.text, "Your taps were 2 ms late");
     assert_contains(describe_step(result).advice, "is fine");
     assert_near(flow_profile(*state).audio.ms, 37, 0.01);
     result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 37});
-    assert_string_equal(describe_step(result).headline, "Your hits were on time");
+    assert_string_equal(describe_step(result).headline.text, "Your hits were on time");
     assert_near(result->score_without_offsets.percent, 100, 1e-9);
 }
 
@@ -349,7 +349,7 @@ static void a_dial_that_puts_the_picture_early_says_so(void **state)
     start_from(*state, 130, 40);
     const step_result *result = marked(*state, 145, -30);
     assert_true(noticed(&result->notices, "picture_early"));
-    assert_contains(describe_step(result).verdict, "-90 ms");
+    assert_contains(describe_step(result).verdict.text, "-90 ms");
     assert_false(describe_step(result).is_good);
 }
 
@@ -373,7 +373,7 @@ static void the_check_tells_one_story_with_the_true_delay_and_with_the_feel(void
                                       .bias = {THOCK_METHOD_MICROPHONE, -60, 15}});
     const step_result *result = played(flow, STEP_CHECK, player);
     assert_int_equal(result->score.counts[HIT_GOOD], PIECE_NOTES);
-    assert_string_equal(describe_step(result).headline, "Your hits were 60 ms early");
+    assert_string_equal(describe_step(result).headline.text, "Your hits were 60 ms early");
     assert_near(result->figure.ms, 0, 0.01);
 
     assert_contains(describe_step(result).advice, "counts your habit");
@@ -388,7 +388,7 @@ static void the_check_tells_one_story_with_the_true_delay_and_with_the_feel(void
     assert_near(felt.video.ms, -20, 1e-9);
     result = played(flow, STEP_CHECK, player);
     assert_near(result->score.percent, 100, 1e-9);
-    assert_string_equal(describe_step(result).headline, "Your hits were on time");
+    assert_string_equal(describe_step(result).headline.text, "Your hits were on time");
 }
 
 static void a_silent_microphone_is_told_from_one_that_misses_the_clicks(void **state)
@@ -423,10 +423,9 @@ static void another_output_voids_only_what_was_found_by_ear(void **state)
     played(*state, STEP_SOUND, (simulated_player){.sound_ms = 100});
     played(*state, STEP_SIGHT, (simulated_player){.display_ms = 30});
     flow_output_changed(*state);
-    char verdict[VERDICT_BYTES];
     thock_profile profile = flow_profile(*state);
-    describe_profile(&profile, verdict);
-    assert_contains(verdict, "Sound is not measured. Your taps to the picture are 30 ms late.");
+    assert_contains(describe_profile(&profile).text,
+                    "Sound is not measured. Your taps to the picture are 30 ms late.");
 }
 
 int main(void)

@@ -36,9 +36,9 @@ static void a_result_says_whether_it_is_good_and_what_helps(void **state)
     };
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         step_words words = words_for(cases[row].step, cases[row].method, cases[row].ms, 20);
-        assert_contains(words.headline, cases[row].headline);
+        assert_contains(words.headline.text, cases[row].headline);
         assert_contains(words.advice, cases[row].advice);
-        require(words.is_good == cases[row].is_good, "row %zu: %s", row, words.verdict);
+        require(words.is_good == cases[row].is_good, "row %zu: %s", row, words.verdict.text);
     }
 }
 
@@ -59,13 +59,11 @@ static void no_delay_is_ever_called_early_and_no_margin_is_understated(void **st
         thock_figure figure = {(thock_method)(THOCK_METHOD_MANUAL + round % 4),
                                thock_random_between(&random, -200, 200),
                                thock_random_between(&random, 0.1, 40)};
-        char verdict[VERDICT_BYTES];
-        describe_profile(round % 8 < 4 ? &(thock_profile){.audio = figure}
-                                       : &(thock_profile){.video = figure},
-                         verdict);
+        prose verdict = describe_profile(round % 8 < 4 ? &(thock_profile){.audio = figure}
+                                                       : &(thock_profile){.video = figure});
         step_words words = words_for(STEP_SOUND, figure.method, figure.ms, figure.margin_ms);
-        require(!calls_a_delay_early(verdict) && !calls_a_delay_early(words.headline), "%s %s",
-                verdict, words.headline);
+        require(!calls_a_delay_early(verdict.text) && !calls_a_delay_early(words.headline.text),
+                "%s %s", verdict.text, words.headline.text);
         assert_true(figure.ms >= 0 || strcmp(offset_label(SOUND_OFFSET, figure), "Sound") != 0);
         double shown_ms = strtod(describe_figure(figure).detail + strlen("give or take"), NULL);
         assert_true(shown_ms >= figure.margin_ms + fabs(figure.ms - rint(figure.ms)));

@@ -202,7 +202,7 @@ static void draw_verdict(scene *frame, box area, const clocks_view *view, int64_
     size_t turn = (size_t)fmax(0, ms_from_ns(frame_ns - view->started_ns) / WARNING_MS);
     bool warns = turn < notices_shown(notices);
     notice_text warning = notice_shown(notices, turn, NOTICE_FOR_WINDOW);
-    clocks_text verdict = clock_in_words(&view->plot.split);
+    prose verdict = clock_in_words(&view->plot.split);
     const char *words = warns                            ? warning.text
                         : view->plot.split.game_ms.n > 0 ? verdict.text
                                                          : "Listening for the first clicks…";

@@ -68,8 +68,8 @@ void step_draw_result(scene *frame, box area, const step_result *result,
                       const thock_notices *sound_warnings)
 {
     step_words words = describe_step(result);
-    draw_headline(frame, box_cut_top(&area, 3 * MARK_RADIUS), words.is_good, words.headline);
-    text_paragraph(frame, &area, TEXT_BODY, words.verdict);
+    draw_headline(frame, box_cut_top(&area, 3 * MARK_RADIUS), words.is_good, words.headline.text);
+    text_paragraph(frame, &area, TEXT_BODY, words.verdict.text);
     box_cut_top(&area, SPACE_SMALL);
     widget_notice(frame, &area, words.is_good ? COLOUR_TEAL : COLOUR_AMBER, words.advice);
     chrome_warnings(frame, &area, &result->notices);

@@ -25,7 +25,7 @@ static void step_finished(app *ui)
         THOCK_NOTIFY_WITH(&outcome->notices, NOTICE_NOT_SAVED, .text = {error.message});
     else
         thock_set_error(&ui->failure, error.status, "%s, but that was not saved. %s",
-                        describe_step(&outcome->step).headline, error.message);
+                        describe_step(&outcome->step).headline.text, error.message);
 }
 
 static void sound_lost(app *ui)
