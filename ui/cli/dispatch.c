@@ -17,12 +17,14 @@ enum { COMMAND_COLUMNS = 12, OPTION_COLUMNS = 26 };
 
 /* CMake writes command_list.inc from the names of the files in ui/commands/. */
 #define COMMAND(name) extern const cli_command name##_command;
+#include "command_list.inc"
 #undef COMMAND
 
 const cli_command *const *cli_commands(void)
 {
     static const cli_command *const commands[] = {
 #define COMMAND(name) &name##_command,
+#include "command_list.inc"
         NULL};
     return commands;
 }
