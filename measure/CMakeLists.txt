@@ -1,4 +1,7 @@
 thock_sources(measure_sources ${CMAKE_CURRENT_SOURCE_DIR})
+if(APPLE)
+    list(FILTER measure_sources EXCLUDE REGEX "capture/run\\.c$")
+endif()
 add_library(thock_measure STATIC ${measure_sources})
 target_link_libraries(thock_measure PUBLIC thock_games PkgConfig::KISSFFT PkgConfig::PORTAUDIO
                       PkgConfig::SAMPLERATE PkgConfig::SNDFILE)

@@ -88,7 +88,8 @@ thock_status calibrator_open(calibrator *session, const audio_route *route, thoc
     audio_keep_route(&session->kept, route);
     session->notices.count = 0;
     if (session->raised_buffer_ms > route->buffer_ms)
-        live_warn_buffer_raised(&session->notices, session->raised_buffer_ms);
+        THOCK_NOTIFY_WITH(&session->notices, NOTICE_BUFFER_RAISED,
+                          .number = {session->raised_buffer_ms});
     thock_status status = reopen(session, AUDIO_NO_INPUT, error);
     if (status == THOCK_OK && former.output[0] &&
         strcmp(former.output, session->stream.output) != 0)

@@ -3,9 +3,10 @@
 #ifndef MEASURE_CAPTURE_CAPTURE_H
 #define MEASURE_CAPTURE_CAPTURE_H
 
+#include "calib/support/error.h"
 #include "measure/dsp/signal.h"
 #include "measure/figure/agreement.h"
-#include "measure/picture/grid.h"
+#include "measure/picture/picture.h"
 
 enum {
     CAPTURE_MIN_PRESSES = 8,
@@ -93,5 +94,24 @@ double capture_frame_ms(const game_capture *capture);
 double capture_picture_doubt_ms(const game_capture *capture, double frame_ms);
 
 void capture_free(game_capture *capture);
+
+/* From the recording's frames to the monotonic clock. The two run at slightly different rates, and
+ * the server may lose a block, so each moment is placed by the stamps around it. */
+
+#define CAPTURE_LOST_TIME                                                                         \
+    "The sound server kept losing time, so its recording cannot be dated. Close other programs, " \
+    "and try again."
+
+typedef struct {
+    double frames_per_s; /* by the monotonic clock */
+    double doubt_ms;     /* of the least steady moment that was placed */
+    double block_ms;     /* the server's; 0 unless its stamps come by block */
+} capture_timeline;
+
+/* Gives the frame that left the mixer at each of `moments_s`. It is NaN where the stamps before and
+ * after disagree or scatter widely, or the recording does not cover the capture's reach from there.
+ * False when memory runs out. */
+bool capture_place_moments(const game_capture *capture, const double *moments_s, size_t count,
+                           double *frames, capture_timeline *timeline);
 
 #endif

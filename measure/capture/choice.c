@@ -1,21 +1,75 @@
-#include "measure/capture/choice.h"
+/* The keys and the window that the user named. */
+#include "measure/capture/desktop.h"
 
+#include "calib/support/array.h"
 #include "calib/support/text.h"
-#include "measure/capture/now.h"
 
-enum { MOST_WINDOWS = 128, MOST_NAMED = 8, LOOK_EVERY_MS = 50 };
-static const double CLICK_LIMIT_S = 30, FOCUS_LIMIT_S = 2;
+#include <string.h>
 
-/* A window that is only passed on the way to the game must not get the keys. */
-static const double SETTLE_S = 1;
+static const struct {
+    const char *name, *other_name;
+} USUAL_KEYS[] = {
+    {"space", "spacebar"}, {"Return", "enter"},  {"Escape", "esc"},
+    {"Tab", ""},           {"BackSpace", ""},    {"Up", ""},
+    {"Down", ""},          {"Left", ""},         {"Right", ""},
+    {"Control_L", "ctrl"}, {"Shift_L", "shift"}, {"Alt_L", "alt"},
+    {"click", ""},
+};
 
-typedef struct {
-    char text[600];
-} title_list;
-
-static title_list titles_holding(const capture_window *windows, size_t count, const char *part)
+bool capture_is_click(const char *name)
 {
-    title_list list = {""};
+    return strcmp(name, "click") == 0;
+}
+
+static const char *proper_name(const char *typed)
+{
+    for (size_t i = 0; i < THOCK_COUNT(USUAL_KEYS); i++)
+        if (thock_same_ignoring_case(typed, USUAL_KEYS[i].name) ||
+            thock_same_ignoring_case(typed, USUAL_KEYS[i].other_name))
+            return USUAL_KEYS[i].name;
+    return typed;
+}
+
+thock_status capture_parse_keys(const char *list, capture_keys *keys, thock_error *error)
+{
+    *keys = (capture_keys){0};
+    for (const char *rest = list;; rest++) {
+        const char *start = rest;
+        size_t length = strcspn(rest, ",");
+        rest += length;
+        thock_trim(&start, &length);
+        char typed[sizeof keys->names[0]];
+        if (length == 0 || length >= sizeof typed || keys->count == CAPTURE_MAX_KEYS)
+            return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                              "Name 1 to %d keys, with commas between them, such as space or "
+                              "Down,Up. The comma's own key is called comma.",
+                              CAPTURE_MAX_KEYS);
+        thock_print_to(typed, sizeof typed, "%.*s", (int)length, start);
+        thock_copy_text(keys->names[keys->count++], sizeof typed, proper_name(typed));
+        if (!*rest)
+            return THOCK_OK;
+    }
+}
+
+thock_status capture_unknown_key(const char *name, thock_error *error)
+{
+    thock_nearest_name nearest = {.typed = name};
+    for (size_t i = 0; i < THOCK_COUNT(USUAL_KEYS); i++)
+        thock_offer_name(&nearest, USUAL_KEYS[i].name);
+    if (nearest.best && nearest.best_edits < strlen(nearest.best))
+        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT, "There is no key \"%s\". Did you mean %s?",
+                          name, nearest.best);
+    return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                      "There is no key \"%s\". Keys have the names that X gives them, such as "
+                      "space, Return, Down, a, 1, slash and F5.",
+                      name);
+}
+
+enum { MOST_NAMED = 8 };
+
+window_titles capture_titles(const capture_window *windows, size_t count, const char *part)
+{
+    window_titles list = {""};
     size_t named = 0;
     for (size_t i = 0; i < count; i++)
         if ((!*part || thock_contains_ignoring_case(windows[i].title, part)) &&
@@ -50,11 +104,11 @@ thock_status capture_match_title(const capture_window *windows, size_t count, co
     if (whole + partial > 0)
         return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
                           "Several windows have \"%s\" in their title: %s. Give more of the title.",
-                          title, titles_holding(windows, count, title).text);
+                          title, capture_titles(windows, count, title).text);
     return THOCK_FAIL(error, THOCK_NO_DISPLAY,
                       "No window has \"%s\" in its title. Start the game first. The windows that "
                       "thock can see: %s.%s",
-                      title, titles_holding(windows, count, "").text,
+                      title, capture_titles(windows, count, "").text,
                       capture_desktop_hidden_windows());
 }
 
@@ -67,83 +121,4 @@ thock_status capture_check_reach(const capture_window *window, const capture_key
                       "\"%s\" runs as administrator, so Windows keeps its keys from thock. Start "
                       "the game normally, or start thock as administrator too.",
                       window->title);
-}
-
-static thock_status cancelled(thock_error *error)
-{
-    return THOCK_FAIL(error, THOCK_CANCELLED, "Stopped before the game was chosen.");
-}
-
-static bool ask_for_click(const capture_config *config)
-{
-    thock_os_sleep_ms(LOOK_EVERY_MS);
-    return config->progress(config->user, &(capture_progress){.stage = CAPTURE_WANTS_FOCUS});
-}
-
-static thock_status focus_by_title(const capture_config *config, capture_desktop *desktop,
-                                   capture_window *window, thock_error *error)
-{
-    capture_window windows[MOST_WINDOWS];
-    size_t count = capture_desktop_list(desktop, windows, MOST_WINDOWS);
-    thock_status status = capture_match_title(windows, count, config->window, window, error);
-    if (status != THOCK_OK)
-        return status;
-    capture_desktop_focus(desktop, window);
-
-    double end_s = capture_now_s() + (config->is_attended ? CLICK_LIMIT_S : FOCUS_LIMIT_S);
-    while (capture_desktop_focused(desktop).id != window->id) {
-        if (!ask_for_click(config))
-            return cancelled(error);
-        if (capture_now_s() > end_s)
-            return THOCK_FAIL(error, THOCK_NO_DISPLAY,
-                              "The desktop would not give \"%s\" the focus, so no key was pressed. "
-                              "Run the command again, and click on that window.",
-                              window->title);
-    }
-    return THOCK_OK;
-}
-
-static thock_status no_game_in_focus(capture_desktop *desktop, thock_error *error)
-{
-    capture_window windows[MOST_WINDOWS];
-    size_t count = capture_desktop_list(desktop, windows, MOST_WINDOWS);
-    return THOCK_FAIL(error, THOCK_NO_DISPLAY,
-                      "No game's window came into focus, so no key was pressed. Name it by its "
-                      "title. The windows that thock can see: %s.%s",
-                      titles_holding(windows, count, "").text, capture_desktop_hidden_windows());
-}
-
-static thock_status wait_for_click(const capture_config *config, capture_desktop *desktop,
-                                   capture_window *window, thock_error *error)
-{
-    uintptr_t terminal = window->id;
-    double since_s = capture_now_s(), end_s = since_s + CLICK_LIMIT_S;
-    while (capture_now_s() < end_s) {
-        if (!ask_for_click(config))
-            return cancelled(error);
-        uintptr_t before = window->id;
-        *window = capture_desktop_focused(desktop);
-        if (window->id != before)
-            since_s = capture_now_s();
-        if (window->id && window->id != terminal && !window->may_be_terminal &&
-            capture_now_s() - since_s >= SETTLE_S)
-            return THOCK_OK;
-    }
-    return no_game_in_focus(desktop, error);
-}
-
-thock_status capture_choose_window(const capture_config *config, capture_desktop *desktop,
-                                   capture_listener *listener, capture_window *window,
-                                   thock_error *error)
-{
-    if (config->window)
-        return focus_by_title(config, desktop, window, error);
-    *window = capture_desktop_focused(desktop);
-    /* Through tmux or ssh, nothing ties a terminal to thock. So the window in focus is taken only
-     * if it is known to play sound. */
-    if (window->id && !window->may_be_terminal &&
-        capture_listener_hears(listener, window->process_id))
-        return THOCK_OK;
-    return config->is_attended ? wait_for_click(config, desktop, window, error)
-                               : no_game_in_focus(desktop, error);
 }

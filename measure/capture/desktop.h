@@ -1,8 +1,10 @@
-/* The desktop's windows, keys and pixels. Each system has its own. */
+/* What a capture needs of the system: windows, keys, pixels and sound. Each system has its own. */
 #ifndef MEASURE_CAPTURE_DESKTOP_H
 #define MEASURE_CAPTURE_DESKTOP_H
 
-#include "measure/capture/key_names.h"
+#include "calib/os/clock.h"
+#include "calib/support/units.h"
+#include "measure/capture/run.h"
 
 typedef struct capture_desktop capture_desktop;
 
@@ -13,6 +15,21 @@ typedef struct {
     bool may_be_terminal; /* it may be the one that thock was started from */
     bool is_elevated;     /* it has rights that thock lacks, so no input passes between them */
 } capture_window;
+
+typedef struct {
+    char text[600];
+} window_titles;
+
+/* The first few titles that hold `part`, for a message. */
+window_titles capture_titles(const capture_window *windows, size_t count, const char *part);
+
+/* The window of that title, in any letter case, or else the only one whose title holds it. */
+thock_status capture_match_title(const capture_window *windows, size_t count, const char *title,
+                                 capture_window *match, thock_error *error);
+
+/* Refuses a window whose keys thock could neither press nor note. */
+thock_status capture_check_reach(const capture_window *window, const capture_keys *keys,
+                                 thock_error *error);
 
 /* THOCK_BAD_ARGUMENT for a key that does not exist. Close the desktop whether this fails or not;
  * that lets go of a key that is down. */
@@ -50,5 +67,27 @@ bool capture_desktop_may_press(capture_desktop *desktop);
  * a click is under the pointer, it sends nothing and returns NaN. */
 double capture_desktop_press(capture_desktop *desktop, size_t key);
 void capture_desktop_release(capture_desktop *desktop);
+
+/* Records what the system plays, without changing how it is played. */
+typedef struct capture_listener capture_listener;
+
+/* Close the listener whether this fails or not. */
+thock_status capture_listener_open(capture_listener **listener, thock_error *error);
+void capture_listener_close(capture_listener *listener);
+
+/* Whether that process is known to have a sound stream open. */
+bool capture_listener_hears(capture_listener *listener, long process_id);
+
+/* Starts on the output that the process plays to, or else on the default one. Keeps `capture`. */
+thock_status capture_listener_start(capture_listener *listener, long process_id,
+                                    game_capture *capture, thock_error *error);
+
+/* Adds what has come to the capture, without waiting. Call it every 20 ms or sooner. */
+thock_status capture_listener_poll(capture_listener *listener, thock_error *error);
+
+static inline double capture_now_s(void)
+{
+    return s_from_ns(thock_now_ns());
+}
 
 #endif

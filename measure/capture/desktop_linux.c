@@ -1,6 +1,5 @@
 /* The connection to X11, and its windows. */
 #include "calib/support/text.h"
-#include "measure/capture/now.h"
 #include "measure/capture/x11_linux.h"
 
 #include <X11/Xatom.h>

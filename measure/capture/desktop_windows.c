@@ -5,7 +5,6 @@
 #include "calib/support/array.h"
 #include "calib/support/ring.h"
 #include "calib/support/text.h"
-#include "measure/capture/now.h"
 #include "measure/capture/pixels_windows.h"
 
 #include <stdlib.h>

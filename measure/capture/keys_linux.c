@@ -1,5 +1,4 @@
 /* Pressing keys through XTest, and noting presses by hand through XInput 2. */
-#include "measure/capture/now.h"
 #include "measure/capture/x11_linux.h"
 
 #include <X11/extensions/XInput2.h>

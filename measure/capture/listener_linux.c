@@ -1,9 +1,8 @@
 /* The monitor of a PulseAudio or PipeWire output. */
-#include "measure/capture/listener.h"
+#include "measure/capture/desktop.h"
 
 #include "calib/support/random.h"
 #include "calib/support/text.h"
-#include "measure/capture/now.h"
 #include "measure/device/pulse_linux.h"
 
 #include <stdlib.h>

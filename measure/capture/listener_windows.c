@@ -1,5 +1,5 @@
 /* WASAPI's loopback of the default output. */
-#include "measure/capture/listener.h"
+#include "measure/capture/desktop.h"
 
 #include "calib/support/text.h"
 #include "calib/support/units.h"

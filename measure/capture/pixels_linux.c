@@ -1,5 +1,4 @@
 /* XDamage tells when the window was drawn to, and XShm reads it. */
-#include "measure/capture/now.h"
 #include "measure/capture/x11_linux.h"
 
 #include <X11/Xutil.h>

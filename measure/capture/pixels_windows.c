@@ -3,7 +3,7 @@
 #define COBJMACROS
 #include "measure/capture/pixels_windows.h"
 
-#include "measure/capture/now.h"
+#include "measure/capture/desktop.h"
 
 #include <d3d11.h>
 #include <dxgi1_2.h>

@@ -2,9 +2,7 @@
 
 #include "calib/support/random.h"
 #include "calib/support/text.h"
-#include "measure/capture/choice.h"
-#include "measure/capture/now.h"
-#include "measure/capture/timeline.h"
+#include "measure/capture/desktop.h"
 
 /* The game is heard and seen undisturbed first. After the last press, the sound that is still
  * with the server has to arrive. */
@@ -14,6 +12,10 @@ static const double LEAD_S = 1, MOST_LEAD_S = 5, TAIL_S = 0.5, POLL_S = 0.01,
 /* Long enough for a game that reads the keyboard 20 times a second. It varies, so that a sound
  * which follows the key's release gives itself away. */
 static const double LEAST_HOLD_MS = 55, MOST_HOLD_MS = 135;
+
+/* A window that is only passed on the way to the game keeps the focus for less than SETTLE_S. */
+static const double CLICK_LIMIT_S = 30, FOCUS_LIMIT_S = 2, SETTLE_S = 1;
+enum { MOST_WINDOWS = 128, LOOK_EVERY_MS = 50 };
 
 typedef struct {
     const capture_config *config;
@@ -27,6 +29,65 @@ typedef struct {
     capture_stage stage;
     enum { NOT_STOPPED, BY_USER, BY_FOCUS, BY_TIME } stopped_by;
 } session;
+
+static thock_status ask_for_click(const session *run)
+{
+    thock_os_sleep_ms(LOOK_EVERY_MS);
+    if (run->config->progress(run->config->user, &(capture_progress){.stage = CAPTURE_WANTS_FOCUS}))
+        return THOCK_OK;
+    return THOCK_FAIL(run->error, THOCK_CANCELLED, "Stopped before the game was chosen.");
+}
+
+static thock_status focus_by_title(const session *run, capture_window *window)
+{
+    capture_window windows[MOST_WINDOWS];
+    size_t count = capture_desktop_list(run->desktop, windows, MOST_WINDOWS);
+    thock_status status =
+        capture_match_title(windows, count, run->config->window, window, run->error);
+    if (status != THOCK_OK)
+        return status;
+    capture_desktop_focus(run->desktop, window);
+
+    double end_s = capture_now_s() + (run->config->is_attended ? CLICK_LIMIT_S : FOCUS_LIMIT_S);
+    while (status == THOCK_OK && capture_desktop_focused(run->desktop).id != window->id) {
+        status = ask_for_click(run);
+        if (status == THOCK_OK && capture_now_s() > end_s)
+            return THOCK_FAIL(run->error, THOCK_NO_DISPLAY,
+                              "The desktop would not give \"%s\" the focus, so no key was pressed. "
+                              "Run the command again, and click on that window.",
+                              window->title);
+    }
+    return status;
+}
+
+/* Through tmux or ssh, nothing ties a terminal to thock. So the window that has the focus at first
+ * is taken only if it is known to play sound; otherwise the user must click on another. */
+static thock_status take_focused(const session *run, capture_window *window)
+{
+    *window = capture_desktop_focused(run->desktop);
+    uintptr_t first = window->id;
+    if (first && !window->may_be_terminal &&
+        capture_listener_hears(run->listener, window->process_id))
+        return THOCK_OK;
+    double since_s = capture_now_s(), end_s = since_s + CLICK_LIMIT_S;
+    while (run->config->is_attended && capture_now_s() < end_s) {
+        if (ask_for_click(run) != THOCK_OK)
+            return THOCK_CANCELLED;
+        uintptr_t before = window->id;
+        *window = capture_desktop_focused(run->desktop);
+        if (window->id != before)
+            since_s = capture_now_s();
+        if (window->id && window->id != first && !window->may_be_terminal &&
+            capture_now_s() - since_s >= SETTLE_S)
+            return THOCK_OK;
+    }
+    capture_window windows[MOST_WINDOWS];
+    size_t count = capture_desktop_list(run->desktop, windows, MOST_WINDOWS);
+    return THOCK_FAIL(run->error, THOCK_NO_DISPLAY,
+                      "No game's window came into focus, so no key was pressed. Name it by its "
+                      "title. The windows that thock can see: %s.%s",
+                      capture_titles(windows, count, "").text, capture_desktop_hidden_windows());
+}
 
 static bool goes_on(const session *run)
 {
@@ -165,7 +226,7 @@ static thock_status start(session *run)
     if (status == THOCK_OK)
         status = capture_listener_open(&run->listener, error);
     if (status == THOCK_OK)
-        status = capture_choose_window(run->config, run->desktop, run->listener, &window, error);
+        status = run->config->window ? focus_by_title(run, &window) : take_focused(run, &window);
     if (status == THOCK_OK)
         status = capture_check_reach(&window, &run->config->keys, error);
     if (status != THOCK_OK)

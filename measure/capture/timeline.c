@@ -1,4 +1,4 @@
-#include "measure/capture/timeline.h"
+#include "measure/capture/capture.h"
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"

@@ -2,8 +2,146 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
+#include "measure/delay/arrivals.h"
+#include "measure/delay/onset.h"
 #include "measure/delay/response.h"
 #include "measure/dsp/correlate.h"
+#include "measure/dsp/interpolate.h"
+#include "measure/dsp/spectrum.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <thock/mixer.h>
+
+static const double CLICK_MS = 25, PITCH_HZ = 1500;
+static const double FILTER_LEAD_MS = 10;
+
+/* Bins this far below the click's typical power are not raised: they hold more noise than click. */
+static const double WEAKEST_POWER = 0.3;
+
+static thock_signal inverse_filter(thock_signal click, double sample_rate)
+{
+    thock_spectrum spectrum = thock_spectrum_of(click, 3 * click.count);
+    if (!spectrum.bins)
+        return (thock_signal){0};
+    double mean_log_power = 0;
+    for (size_t i = 0; i < spectrum.bin_count; i++)
+        mean_log_power +=
+            log(thock_bin_power(spectrum.bins[i]) + 1e-12) / (double)spectrum.bin_count;
+    float floor_power = (float)(WEAKEST_POWER * exp(mean_log_power));
+    for (size_t i = 0; i < spectrum.bin_count; i++)
+        spectrum.bins[i] = thock_bin_scaled(spectrum.bins[i],
+                                            1 / (thock_bin_power(spectrum.bins[i]) + floor_power));
+
+    thock_span span = {-llround(frames_from_ms(FILTER_LEAD_MS, sample_rate)), (int64_t)click.count};
+    thock_signal filter = thock_spectrum_to_signal(&spectrum, span);
+    thock_spectrum_free(&spectrum);
+    double peak = thock_signal_dot(filter, click);
+    for (size_t i = 0; i < filter.count; i++)
+        filter.samples[i] = (float)(filter.samples[i] / peak);
+    return filter;
+}
+
+bool click_bank_init(click_bank *bank, double sample_rate)
+{
+    *bank = (click_bank){.sample_rate = sample_rate};
+    thock_span span = {0, llround(frames_from_ms(CLICK_MS, sample_rate))};
+    for (size_t grain = 0; grain < CLICK_GRAINS; grain++) {
+        thock_signal click = bank->sounds[grain] = thock_signal_new(span);
+        if (!click.samples)
+            return false;
+        thock_make_click(click.samples, click.count, sample_rate, PITCH_HZ, grain);
+        bank->filters[grain] = inverse_filter(click, sample_rate);
+        if (!bank->filters[grain].samples)
+            return false;
+    }
+    return true;
+}
+
+void click_bank_free(click_bank *bank)
+{
+    for (size_t grain = 0; grain < CLICK_GRAINS; grain++) {
+        thock_signal_free(&bank->sounds[grain]);
+        thock_signal_free(&bank->filters[grain]);
+    }
+}
+
+/* Room for the direct sound, and for the noise ahead of it. */
+static const double BEFORE_MS = 300, AFTER_MS = DELAY_PATH_MS;
+
+/* False when memory runs out. */
+static bool click_path_init(click_path *path, double sample_rate)
+{
+    thock_span span = {-whole_frames(BEFORE_MS, sample_rate), whole_frames(AFTER_MS, sample_rate)};
+    *path = (click_path){.sample_rate = sample_rate, .sum = thock_signal_new(span)};
+    return path->sum.samples != NULL;
+}
+
+static void click_path_free(click_path *path)
+{
+    thock_signal_free(&path->sum);
+}
+
+static void click_path_forget(click_path *path)
+{
+    memset(path->sum.samples, 0, path->sum.count * sizeof(float));
+    path->clicks = 0;
+}
+
+/* How far the peak reaches at half its height. */
+static int64_t reach_of(const delay_response *response, int64_t peak)
+{
+    double half = delay_level_at(response, peak) / 2;
+    int64_t reach = 1;
+    while (delay_level_at(response, peak - reach) > half &&
+           delay_level_at(response, peak + reach) > half)
+        reach++;
+    return reach;
+}
+
+static void find_direct_sound(click_path *path)
+{
+    /* What this click's filter makes of the one before is no early arrival. Where that lies within
+     * a path's length it stays, and widens the ±. */
+    int64_t length = whole_frames(DELAY_PATH_MS, path->sample_rate);
+    thock_signal own = thock_signal_view(
+        path->sum,
+        (thock_span){path->clear_frames > length ? -path->clear_frames : -length, length});
+    delay_response response = {own, thock_envelope(own), path->sample_rate, 0};
+    path->lead_frames = 0;
+    path->uncertainty_frames = frames_from_ms(DELAY_PATH_MS, path->sample_rate);
+    if (!response.envelope.samples)
+        return;
+    thock_span near = thock_span_around(0, length);
+    delay_onset onset =
+        delay_find_onset(&response, delay_strongest_in(&response, near), 0, DELAY_NO_EDGE);
+    int64_t first = onset.earliest;
+    if (delay_reverberates(&response, onset.direct))
+        first = onset.hidden;
+    path->lead_frames = -delay_envelope_peak(&response, onset.direct);
+    path->uncertainty_frames =
+        (double)(1 + reach_of(&response, onset.direct) + llabs(onset.direct - first));
+    thock_signal_free(&response.envelope);
+}
+
+/* Adds the click that `filter` finds in `heard` with its landmark at `landmark_frame`. The click
+ * before it ended `clear_frames` earlier. */
+static void click_path_add(click_path *path, thock_signal filter, thock_signal heard,
+                           double landmark_frame, int64_t clear_frames)
+{
+    if (path->clicks == 0 || clear_frames < path->clear_frames)
+        path->clear_frames = clear_frames;
+    if (path->clicks++ >= CLICK_PATH_MAX_CLICKS)
+        return;
+    thock_span span = thock_signal_span(path->sum);
+    thock_span frames = thock_span_shifted(span, llround(landmark_frame));
+    thock_signal wave =
+        thock_correlate(filter, heard, thock_span_widened(frames, THOCK_INTERPOLATION_REACH));
+    thock_signal_replace(&wave, thock_delayed(wave, (thock_lag){.frames = -landmark_frame}, span));
+    thock_signal_add(path->sum, wave, 1);
+    thock_signal_free(&wave);
+    find_direct_sound(path);
+}
 
 static const double MAX_DELAY_MS = 2200, KEPT_S = 4;
 

@@ -2,9 +2,39 @@
 #ifndef MEASURE_CLOCKS_CLICK_FINDER_H
 #define MEASURE_CLOCKS_CLICK_FINDER_H
 
-#include "measure/clocks/click_bank.h"
-#include "measure/clocks/click_path.h"
+#include "measure/dsp/signal.h"
 #include "measure/source/history.h"
+
+/* The clicks that the loop plays in turn. They sound alike, but each has a grain of its own, so
+ * that with several on their way none is taken for another. */
+
+enum { CLICK_GRAINS = 96 };
+
+typedef struct {
+    double sample_rate;
+    thock_signal sounds[CLICK_GRAINS];
+    /* Correlating a click with its filter gives one narrow peak, of height 1. */
+    thock_signal filters[CLICK_GRAINS];
+} click_bank;
+
+/* False when memory runs out; the bank is freed all the same. */
+bool click_bank_init(click_bank *bank, double sample_rate);
+void click_bank_free(click_bank *bank);
+
+/* The path that a run of clicks came by. One click shows its loudest peak, the landmark, which in
+ * a room may be an echo. The sum of several shows how far ahead of that the direct sound is. */
+
+/* Further clicks would change nothing, and are not added. */
+enum { CLICK_PATH_MAX_CLICKS = 32 };
+
+typedef struct {
+    double sample_rate;
+    thock_signal sum;     /* of the responses, with the landmark at 0 */
+    int64_t clear_frames; /* ahead of the landmark, in which no earlier click sounds */
+    size_t clicks;
+    double lead_frames; /* of the direct sound */
+    double uncertainty_frames;
+} click_path;
 
 typedef struct {
     const click_bank *bank;

@@ -136,7 +136,7 @@ static void judge_round_trip(clocks_result *result)
     if (best->heard == 0)
         return;
     double round_trip_ms = best->hardware_ms.median, doubt_ms = best->hardware_uncertainty_ms;
-    audio_drop_impossible_claims(&result->stream, round_trip_ms + doubt_ms, NULL);
+    audio_drop_impossible_reports(&result->stream, round_trip_ms + doubt_ms, NULL);
     result->output_ms = audio_estimate_output_ms(&result->stream, round_trip_ms, doubt_ms);
 
     const delay_course *course = &result->course;

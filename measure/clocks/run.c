@@ -1,4 +1,4 @@
-#include "measure/clocks/run.h"
+#include "measure/clocks/session.h"
 
 #include "calib/os/clock.h"
 #include "calib/support/units.h"

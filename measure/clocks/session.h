@@ -74,4 +74,12 @@ bool clocks_all_played(clocks_session *session);
  */
 thock_status clocks_finish(clocks_session *session, clocks_result *result, thock_error *error);
 
+typedef void clocks_progress(game_clock clock, const clocks_click *latest);
+
+/* The loop with no window, whose frames draw nothing. Runs `config->clock` and those after it up to
+ * `last_clock`. Ctrl-C gives the result so far, with the warning `interrupted`. `on_click` is told
+ * of each click as it starts. */
+thock_status clocks_run(const clocks_config *config, game_clock last_clock,
+                        clocks_progress *on_click, clocks_result *result, thock_error *error);
+
 #endif

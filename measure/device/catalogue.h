@@ -1,4 +1,5 @@
-/* Makes one list of what PortAudio and the sound server each know. For this folder alone. */
+/* Makes one list of what PortAudio and the sound server each know, and chooses from it. For this
+ * folder alone. */
 #ifndef MEASURE_DEVICE_CATALOGUE_H
 #define MEASURE_DEVICE_CATALOGUE_H
 
@@ -41,5 +42,19 @@ static inline int audio_channels(const audio_device *device, audio_direction dir
 {
     return direction == AUDIO_OUTPUT ? device->outputs : device->inputs;
 }
+
+typedef struct {
+    double sample_rate;
+    int channels;
+} audio_format;
+
+/* Whether the device takes it. */
+typedef bool audio_format_test(void *user, audio_format format);
+
+/* Tries `wanted` first. Then it gives way on the channels, since a 5.1 device may refuse stereo
+ * and a microphone array its own count, and last on the rate, starting with the device's own. False
+ * if it takes none. */
+bool audio_choose_format(const audio_device *device, audio_direction direction, audio_format wanted,
+                         audio_format_test *takes, void *user, audio_format *format);
 
 #endif

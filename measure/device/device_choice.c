@@ -1,5 +1,8 @@
+/* Chooses a device by name or by default, and a format that it takes. */
+#include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "measure/device/catalogue.h"
+#include "measure/device/stream.h"
 
 #include <string.h>
 
@@ -193,4 +196,42 @@ thock_status audio_choose_output_or_virtual(const audio_devices *devices, const 
     }
     audio_warn_of_default(devices, *device, notices);
     return THOCK_OK;
+}
+
+bool audio_choose_format(const audio_device *device, audio_direction direction, audio_format wanted,
+                         audio_format_test *takes, void *user, audio_format *format)
+{
+    const double rates[] = {wanted.sample_rate,
+                            device->sample_rate,
+                            48000,
+                            44100,
+                            96000,
+                            88200,
+                            192000,
+                            32000,
+                            24000,
+                            16000,
+                            8000};
+    const int channels[] = {wanted.channels, audio_channels(device, direction), 2, 1};
+    for (size_t rate = 0; rate < THOCK_COUNT(rates); rate++)
+        for (size_t count = 0; count < THOCK_COUNT(channels); count++) {
+            *format = (audio_format){rates[rate], channels[count]};
+            if (takes(user, *format))
+                return true;
+        }
+    return false;
+}
+
+static const char *keep_name(char kept[AUDIO_MAX_NAME_BYTES], const char *name)
+{
+    if (name && name != kept)
+        thock_copy_text(kept, AUDIO_MAX_NAME_BYTES, name);
+    return name ? kept : NULL;
+}
+
+void audio_keep_route(audio_kept_route *kept, const audio_route *route)
+{
+    kept->route = *route;
+    kept->route.output = keep_name(kept->output, route->output);
+    kept->route.input = keep_name(kept->input, route->input);
 }

@@ -2,7 +2,6 @@
 #include "measure/device/endpoint.h"
 
 #include "calib/os/wide_windows.h"
-#include "measure/device/wasapi.h"
 
 #include <audioclient.h>
 #include <math.h>

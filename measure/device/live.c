@@ -131,7 +131,8 @@ static void warn_once_settled(const live_run *run)
 {
     const audio_stream_info *info = &run->last_info;
     if (opening_buffer_ms(run->opening) > run->first_buffer_ms)
-        live_warn_buffer_raised(run->notices, opening_buffer_ms(run->opening));
+        THOCK_NOTIFY_WITH(run->notices, NOTICE_BUFFER_RAISED,
+                          .number = {opening_buffer_ms(run->opening)});
     if (run->config.route.buffer_ms > 0 && opening_buffer_ms(run->opening) == 0 && !info->simulated)
         THOCK_NOTIFY(run->notices, NOTICE_BUFFER_IGNORED);
     if (info->input_is_headset)
@@ -247,14 +248,4 @@ int64_t live_time_of_frame_ns(const live_run *run, double frame)
 double live_frame_at(const live_run *run, int64_t time_ns)
 {
     return opening_frame_at(run->opening, time_ns);
-}
-
-void live_warn_buffer_raised(thock_notices *notices, double buffer_ms)
-{
-    THOCK_NOTIFY_WITH(notices, NOTICE_BUFFER_RAISED, .number = {buffer_ms});
-}
-
-void live_warn_interrupted(thock_notices *notices)
-{
-    THOCK_NOTIFY(notices, NOTICE_INTERRUPTED);
 }

@@ -77,9 +77,4 @@ size_t live_read(live_run *run, float *samples, size_t max_frames);
 int64_t live_time_of_frame_ns(const live_run *run, double frame);
 double live_frame_at(const live_run *run, int64_t time_ns);
 
-/* The warnings for a result that covers only the time before an interruption, and for an owner
- * that opens the route again with live_next_buffer_ms. */
-void live_warn_buffer_raised(thock_notices *notices, double buffer_ms);
-void live_warn_interrupted(thock_notices *notices);
-
 #endif

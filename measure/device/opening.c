@@ -2,11 +2,11 @@
 
 #include "calib/os/clock.h"
 #include "calib/support/units.h"
-#include "measure/device/capture.h"
+#include "measure/device/input_queue.h"
 #include "measure/device/pace.h"
-#include "measure/device/steady_figure.h"
+#include "measure/device/timing.h"
 #include "measure/figure/course.h"
-#include "measure/os/scheduling.h"
+#include "measure/os/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +35,7 @@ struct audio_opening {
     size_t output_channels;
     int64_t started_ns;
     stream_end output, input;
-    audio_capture *capture;
+    input_queue *queue;
     atomic_bool begun, closing, has_realtime;
     atomic_uint early_xruns; /* before the sound began */
 
@@ -75,7 +75,7 @@ static void hear_apart(audio_opening *opening, const float *input, audio_callbac
     if (end->pace.frames == 0 && !opening->sound.ordinary_priority)
         (void)thock_os_request_realtime();
     if (has_begun(opening, end))
-        callback.xrun |= !capture_write(opening->capture, input, callback.frames);
+        callback.xrun |= !input_queue_write(opening->queue, input, callback.frames);
     (void)audio_pace_begin_block(&end->pace, &callback);
     audio_pace_end_block(&end->pace, callback.frames);
 }
@@ -89,7 +89,7 @@ static void hear(void *user, const float *input, const audio_callback *callback)
         if (opening->has_two_streams)
             hear_apart(opening, input, *callback);
         else if (has_begun(opening, &opening->output))
-            opening->lost_input = !capture_write(opening->capture, input, callback->frames);
+            opening->lost_input = !input_queue_write(opening->queue, input, callback->frames);
     }
     opening->input.is_busy = false;
 }
@@ -124,7 +124,7 @@ static void play_block(audio_opening *opening, float *output, audio_callback cal
             opening->sound.prepare_thread(opening->sound.user);
     }
     /* In one stream the input has decided already, so that both begin on the same block. */
-    bool input_decides = opening->capture && !opening->has_two_streams;
+    bool input_decides = opening->queue && !opening->has_two_streams;
     bool is_playing = input_decides ? end->first_frame != NOT_YET : has_begun(opening, end);
     callback.xrun |= opening->lost_input;
     note_callback(end, &callback);
@@ -171,9 +171,9 @@ thock_status opening_start(audio_backend *backend, opening_sound sound, audio_op
     init_end(&made->output, info->sample_rate, info->in_lockstep);
     init_end(&made->input, input_rate, false);
     if (info->input_channels > 0)
-        made->capture = capture_create((capture_format){
+        made->queue = input_queue_create((input_format){
             backend->channels[AUDIO_INPUT], info->input_channels, input_rate, info->sample_rate});
-    if (info->input_channels > 0 && !made->capture) {
+    if (info->input_channels > 0 && !made->queue) {
         opening_close(made);
         return THOCK_OUT_OF_MEMORY(error);
     }
@@ -193,7 +193,7 @@ void opening_close(audio_opening *opening)
     opening->closing = true;
     while (opening->output.is_busy || opening->input.is_busy)
         thock_os_sleep_ms(POLL_MS);
-    capture_destroy(opening->capture);
+    input_queue_destroy(opening->queue);
     if (opening->backend->close(opening->backend))
         free(opening);
 }
@@ -304,8 +304,8 @@ static void align(audio_opening *opening)
                           (double)NS_PER_MS;
     bool is_first = opening->alignment_ms == 0;
     double later_ms = began_at_ms(&opening->input) - began_at_ms(&opening->output);
-    bool moved = capture_align(opening->capture, frames_from_ms(later_ms, rate),
-                               is_first ? 0 : frames_from_ms(doubt_ms, rate));
+    bool moved = input_queue_align(opening->queue, frames_from_ms(later_ms, rate),
+                                   is_first ? 0 : frames_from_ms(doubt_ms, rate));
     /* On one thread or core, one callback waits for the other every time. No scatter shows that. */
     double waited_ms = fmax(opening->input.callback_ms, opening->output.callback_ms);
     if (is_first || moved)
@@ -343,10 +343,10 @@ static bool is_aligned(audio_opening *opening)
 
 size_t opening_read(audio_opening *opening, float *samples, size_t max_frames)
 {
-    if (!opening->capture || (opening->has_two_streams && !is_aligned(opening)))
+    if (!opening->queue || (opening->has_two_streams && !is_aligned(opening)))
         return 0;
     size_t rendered = (size_t)(opening_progress(opening).frames - opening->frames_read);
-    size_t frames = capture_read(opening->capture, samples, min_size(max_frames, rendered));
+    size_t frames = input_queue_read(opening->queue, samples, min_size(max_frames, rendered));
     opening->frames_read += (int64_t)frames;
     return frames;
 }

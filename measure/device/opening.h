@@ -4,7 +4,7 @@
 #define MEASURE_DEVICE_OPENING_H
 
 #include "measure/device/backend.h"
-#include "measure/device/steadiness.h"
+#include "measure/device/timing.h"
 
 typedef struct {
     audio_render *render;

@@ -11,8 +11,8 @@ static double leeway_ms(const audio_stream_info *stream)
                : 0;
 }
 
-void audio_drop_impossible_claims(audio_stream_info *stream, double longest_ms,
-                                  thock_notices *notices)
+void audio_drop_impossible_reports(audio_stream_info *stream, double longest_ms,
+                                   thock_notices *notices)
 {
     /* A monitor hears the sound ahead of a delay that the driver rightly reports. */
     if (stream->input_is_monitor)

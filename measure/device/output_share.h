@@ -11,8 +11,8 @@ typedef struct {
 
 /* Sets to NaN each of the driver's claims that a round trip of at most `longest_ms` leaves no room
  * for. Warns `implausible_report` if the output's was one, or was absent. */
-void audio_drop_impossible_claims(audio_stream_info *stream, double longest_ms,
-                                  thock_notices *notices);
+void audio_drop_impossible_reports(audio_stream_info *stream, double longest_ms,
+                                   thock_notices *notices);
 
 /* The estimate is the output's reported latency plus half of what nobody reported. The bounds rest
  * on no claim, since drivers claim too much as well as too little: the output has at least the

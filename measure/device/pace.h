@@ -3,8 +3,7 @@
 #define MEASURE_DEVICE_PACE_H
 
 #include "measure/device/backend.h"
-#include "measure/device/steadiness.h"
-#include "measure/device/stream_clock.h"
+#include "measure/device/timing.h"
 
 #include <stdatomic.h>
 

@@ -1,9 +1,8 @@
-#include "measure/device/portaudio_devices.h"
+#include "measure/device/portaudio_thread.h"
 
 #include "calib/support/text.h"
 #include "measure/device/catalogue.h"
 #include "measure/device/endpoint.h"
-#include "measure/device/portaudio_thread.h"
 #include "measure/device/sound_server.h"
 
 #include <portaudio.h>

@@ -3,8 +3,6 @@
 #include "measure/device/backend.h"
 #include "measure/device/catalogue.h"
 #include "measure/device/endpoint.h"
-#include "measure/device/format_choice.h"
-#include "measure/device/portaudio_devices.h"
 #include "measure/device/portaudio_thread.h"
 #include "measure/device/sound_server.h"
 

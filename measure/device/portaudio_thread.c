@@ -4,7 +4,7 @@
 #include "calib/os/thread.h"
 #include "calib/support/units.h"
 #include "measure/os/console.h"
-#include "measure/os/doorbell.h"
+#include "measure/os/system.h"
 
 #include <stdatomic.h>
 
@@ -18,7 +18,8 @@ static struct {
     _Atomic slot_state state;
     void (*call)(void *data);
     void *data;
-    doorbell *bell; /* NULL until the thread runs */
+    thock_semaphore *posted;
+    bool has_thread;
 } slot;
 
 static atomic_bool abandoned;
@@ -28,10 +29,11 @@ static bool pass(slot_state from, slot_state to)
     return atomic_compare_exchange_strong(&slot.state, &from, to);
 }
 
-static void serve(void *bell)
+static void serve(void *unused)
 {
+    (void)unused;
     for (;;) {
-        doorbell_wait(bell);
+        thock_os_wait(slot.posted);
         slot.call(slot.data);
         if (!pass(SLOT_POSTED, SLOT_DONE))
             slot.state = SLOT_FREE;
@@ -40,15 +42,13 @@ static void serve(void *bell)
 
 static bool start_thread(void)
 {
-    doorbell *bell = doorbell_create();
-    thock_thread *thread = bell ? thock_os_start_thread(serve, bell) : NULL;
-    if (!thread) {
-        doorbell_destroy(bell);
-        return false;
-    }
-    thock_os_detach_thread(thread);
-    slot.bell = bell;
-    return true;
+    if (!slot.posted)
+        slot.posted = thock_os_create_semaphore();
+    thock_thread *thread = slot.posted ? thock_os_start_thread(serve, NULL) : NULL;
+    if (thread)
+        thock_os_detach_thread(thread);
+    slot.has_thread = thread != NULL;
+    return slot.has_thread;
 }
 
 void portaudio_abandon(void)
@@ -88,14 +88,14 @@ thock_status portaudio_call(void (*call)(void *data), void *data, double limit_m
     int64_t deadline_ns = thock_now_ns() + ns_from_ms(limit_ms);
     if (!wait_to_pass(SLOT_FREE, SLOT_FILLING, deadline_ns))
         return fail_unanswered(error);
-    if (!slot.bell && !start_thread()) {
+    if (!slot.has_thread && !start_thread()) {
         slot.state = SLOT_FREE;
         return THOCK_OUT_OF_MEMORY(error);
     }
     slot.call = call;
     slot.data = data;
     slot.state = SLOT_POSTED;
-    doorbell_ring(slot.bell);
+    thock_os_post(slot.posted);
     if (wait_to_pass(SLOT_DONE, SLOT_FREE, deadline_ns))
         return THOCK_OK;
     if (pass(SLOT_POSTED, SLOT_LEFT_BEHIND))

@@ -4,7 +4,7 @@
 #ifndef MEASURE_DEVICE_PORTAUDIO_THREAD_H
 #define MEASURE_DEVICE_PORTAUDIO_THREAD_H
 
-#include "calib/support/error.h"
+#include "measure/device/devices.h"
 
 /* Runs `call(data)` there, from any thread. It gives up after `limit_ms` with THOCK_DEVICE_LOST,
  * or soon after Ctrl-C with THOCK_CANCELLED. `data` then belongs to the stuck call: keep it on the
@@ -14,5 +14,11 @@ thock_status portaudio_call(void (*call)(void *data), void *data, double limit_m
 
 /* PortAudio's state is one for the process. Once it is abandoned, every later call fails. */
 void portaudio_abandon(void);
+
+enum { PORTAUDIO_OPEN_LIMIT_MS = 6000 };
+
+/* Within portaudio_call. Starts PortAudio, which the caller ends with Pa_Terminate if this
+ * succeeds. */
+thock_status portaudio_start_and_list(audio_devices *devices, thock_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "measure/device/steadiness.h"
+#include "measure/device/timing.h"
 
 #include "calib/support/units.h"
 

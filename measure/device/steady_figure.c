@@ -1,4 +1,4 @@
-#include "measure/device/steady_figure.h"
+#include "measure/device/timing.h"
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"

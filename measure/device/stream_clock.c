@@ -1,4 +1,4 @@
-#include "measure/device/stream_clock.h"
+#include "measure/device/timing.h"
 
 #include "calib/support/units.h"
 

@@ -1,4 +1,4 @@
-#include "measure/device/wasapi.h"
+#include "measure/device/endpoint.h"
 
 #include "calib/support/text.h"
 #include "calib/support/units.h"

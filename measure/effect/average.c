@@ -1,4 +1,4 @@
-#include "measure/effect/average.h"
+#include "measure/effect/steps.h"
 
 bool effect_average_of(const effect_take *take, thock_signal signal, const double *delays,
                        thock_span span, effect_average *average)
@@ -36,4 +36,14 @@ double effect_average_clarity(const effect_average *average, thock_span span)
     for (size_t i = 0; i < variance.count; i++)
         music += variance.samples[i];
     return power > 0 ? power / music : 0;
+}
+
+effect_asset effect_mean_sound(const effect_take *take, const effect_finding *finding)
+{
+    effect_average average;
+    thock_span span = {0, effect_frames(take, EFFECT_PATTERN_MS)};
+    if (!effect_average_of(take, take->sound, finding->delays, span, &average))
+        thock_signal_free(&average.mean);
+    thock_signal_free(&average.variance);
+    return (effect_asset){average.mean, take->sample_rate};
 }

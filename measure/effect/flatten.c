@@ -1,4 +1,4 @@
-#include "measure/effect/flatten.h"
+#include "measure/effect/steps.h"
 
 #include "calib/support/summary.h"
 

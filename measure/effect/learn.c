@@ -1,13 +1,8 @@
-#include "measure/effect/learn.h"
+#include "measure/effect/steps.h"
 
 #include "calib/support/summary.h"
 #include "measure/dsp/correlate.h"
 #include "measure/dsp/rank.h"
-#include "measure/effect/average.h"
-#include "measure/effect/match.h"
-#include "measure/effect/start.h"
-#include "measure/effect/take.h"
-#include "measure/figure/agreement.h"
 
 #include <string.h>
 

@@ -1,8 +1,7 @@
-#include "measure/effect/match.h"
+#include "measure/effect/steps.h"
 
 #include "calib/support/summary.h"
 #include "measure/dsp/correlate.h"
-#include "measure/figure/agreement.h"
 
 /* In SDs of the music's own correlation: how far a match stands out, and how much better it
  * explains the recording than any place that is more than NEAR_MS from it. */

@@ -1,7 +1,6 @@
-#include "measure/effect/silence.h"
+#include "measure/effect/steps.h"
 
 #include "calib/support/summary.h"
-#include "measure/figure/agreement.h"
 
 #include <stdlib.h>
 

@@ -188,14 +188,15 @@ static void run_test(void *user)
             tries_left-- > 0) {
             /* The starts so far had a shorter buffer, and so another round trip. */
             test->take_count = 0;
-            live_warn_buffer_raised(&test->notices, test->kept.route.buffer_ms);
+            THOCK_NOTIFY_WITH(&test->notices, NOTICE_BUFFER_RAISED,
+                              .number = {test->kept.route.buffer_ms});
         } else if (test->status != THOCK_OK || !wants_another_run(test, began_ns)) {
             break;
         }
     }
     if (test->was_interrupted && test->take_count > 0) {
         test->status = THOCK_OK;
-        live_warn_interrupted(&test->notices);
+        THOCK_NOTIFY(&test->notices, NOTICE_INTERRUPTED);
     }
     publish_phase(test, LOOPBACK_ENDED);
 }

@@ -153,7 +153,7 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
     result->constant = !result->starts_differ && delay_is_constant(&result->course) &&
                        !delay_drifts(result->reading.drift);
     delay_warn_of(&result->reading, notices);
-    audio_drop_impossible_claims(
+    audio_drop_impossible_reports(
         &result->stream,
         chosen->reading.delay_ms + chosen->reading.uncertainty_ms + stream->alignment_ms, notices);
     result->reported_round_trip_ms =

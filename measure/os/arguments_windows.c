@@ -1,4 +1,4 @@
-#include "measure/os/arguments_windows.h"
+#include "measure/os/console.h"
 
 #include "calib/os/wide_windows.h"
 #include "calib/support/array.h"

@@ -3,6 +3,7 @@
 #define MEASURE_OS_CONSOLE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 
 /* Makes the arguments and the terminal UTF-8, turns a closed pipe into a failed write, and
@@ -17,5 +18,9 @@ FILE *thock_os_divert_stderr(void);
 
 /* What is then written there if a library aborts. Keeps the pointer. */
 void thock_os_say_on_abort(const char *words);
+
+/* Windows only. The arguments as a Unix shell would hand them over: in UTF-8, ended by NULL, and
+ * with each pattern such as *.json expanded. They are never freed. NULL when memory runs out. */
+char **thock_os_split_command_line(const wchar_t *line, int *count);
 
 #endif

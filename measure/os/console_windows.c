@@ -1,4 +1,3 @@
-#include "measure/os/arguments_windows.h"
 #include "measure/os/console.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
-#include "measure/os/process_posix.h"
+#include "measure/os/process.h"
+
 #include "calib/os/files.h"
 #include "calib/support/text.h"
-#include "measure/os/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,13 +9,20 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 enum { EXIT_NO_PROGRAM = 127, EXIT_BY_SIGNAL = 128 };
 
 static void become_program(const char *const *arguments, int input, int output, int errors,
                            pid_t parent)
 {
-    thock_os_end_with_parent(parent);
+#ifdef __linux__ /* elsewhere, the child ends at its next write to the pipe that nobody reads */
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    if (getppid() != parent)
+        _exit(EXIT_FAILURE);
     if (input < 0)
         input = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
@@ -70,12 +77,14 @@ int thock_os_end_program(thock_program *program, bool at_once, int *exit_code)
 
 static int open_nameless(const char *folder)
 {
-    int descriptor = thock_os_open_unnamed(folder);
-    if (descriptor >= 0)
-        return descriptor;
+#ifdef O_TMPFILE
+    int unnamed = open(folder, O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600);
+    if (unnamed >= 0)
+        return unnamed;
+#endif
     char path[THOCK_MAX_PATH_BYTES];
     thock_print_to(path, sizeof path, "%s/thock-XXXXXX", folder);
-    descriptor = mkstemp(path);
+    int descriptor = mkstemp(path);
     if (descriptor >= 0)
         (void)unlink(path);
     return descriptor;

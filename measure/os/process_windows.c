@@ -1,6 +1,7 @@
+#include "measure/os/process.h"
+
 #include "calib/os/wide_windows.h"
 #include "calib/support/array.h"
-#include "measure/os/process.h"
 
 #include <errno.h>
 #include <fcntl.h>

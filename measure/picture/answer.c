@@ -1,6 +1,6 @@
 /* First finds the cells that change soon after a press far more often than before one. Then, for
  * each press, takes the first frame in which those change more than they do unprovoked. */
-#include "measure/picture/answer.h"
+#include "measure/picture/picture.h"
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"

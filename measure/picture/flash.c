@@ -1,4 +1,4 @@
-#include "measure/picture/flash.h"
+#include "measure/picture/picture.h"
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"

@@ -1,4 +1,4 @@
-#include "measure/picture/grid.h"
+#include "measure/picture/picture.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/device/live.h"
-#include "measure/os/scheduling.h"
+#include "measure/os/system.h"
 #include "measure/soak/signal.h"
 
 #include <stdlib.h>
@@ -212,7 +212,7 @@ static thock_status conclude(session *soak, thock_status ending, soak_outcome *o
     if (status != THOCK_OK)
         return ending == THOCK_OK ? status : ending;
     if (ending == THOCK_CANCELLED)
-        live_warn_interrupted(notices);
+        THOCK_NOTIFY(notices, NOTICE_INTERRUPTED);
     warn(soak->config, outcome, notices);
     return THOCK_OK;
 }

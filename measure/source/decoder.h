@@ -2,8 +2,8 @@
 #ifndef MEASURE_SOURCE_DECODER_H
 #define MEASURE_SOURCE_DECODER_H
 
-#include "measure/source/byte_range.h"
-#include "measure/source/sound_format.h"
+#include "measure/source/container.h"
+#include "measure/source/sound_file.h"
 
 typedef struct sound_decoder sound_decoder;
 
@@ -26,5 +26,20 @@ struct sound_decoder {
  * nothing to close. */
 thock_status decode_with_sndfile(byte_range bytes, sound_decoder *decoder, thock_error *error);
 thock_status decode_with_mpg123(byte_range bytes, sound_decoder *decoder, thock_error *error);
+
+/* Reading at any place from a decoder that only goes onwards. A first pass finds the length and the
+ * faults, and keeps a short sound in a temporary file. A long one is decoded again as it is read,
+ * and is kept only if its reader goes back often. */
+typedef struct {
+    FILE *kept;         /* bare floats, or NULL */
+    int64_t next_frame; /* of the decoder */
+    int rewinds;
+} sound_spool;
+
+/* Sets the decoder's frames and faults. */
+thock_status spool_open(sound_spool *spool, sound_decoder *decoder, thock_error *error);
+size_t spool_read(sound_spool *spool, sound_decoder *decoder, int64_t first_frame, size_t frames,
+                  float *samples);
+void spool_close(sound_spool *spool);
 
 #endif

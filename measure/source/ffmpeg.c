@@ -1,4 +1,4 @@
-#include "measure/source/ffmpeg.h"
+#include "measure/source/media.h"
 
 #include "calib/os/files.h"
 #include "calib/support/text.h"

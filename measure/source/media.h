@@ -4,8 +4,39 @@
 #ifndef MEASURE_SOURCE_MEDIA_H
 #define MEASURE_SOURCE_MEDIA_H
 
-#include "measure/source/ffmpeg.h"
-#include "measure/source/sound_format.h"
+#include "measure/os/process.h"
+#include "measure/picture/picture.h"
+#include "measure/source/container.h"
+#include "measure/source/sound_file.h"
+
+/* The ffmpeg program, run on one local file. */
+typedef struct {
+    const char *path;
+    const sound_container *container;
+    thock_program program;
+    bool is_running;
+    FILE *log;
+    int64_t log_at; /* of the next line to read */
+} ffmpeg_run;
+
+/* Runs "ffmpeg -copyts BEFORE… -i PATH AFTER…", so that all keeps the file's own timestamps. Both
+ * lists end with NULL, and `before` may be NULL. An output named "pipe:1" is read from
+ * run->program. Whether or not it fails, the caller closes `run`. */
+thock_status ffmpeg_start(ffmpeg_run *run, const char *path, const sound_container *container,
+                          const char *const *before, const char *const *after, thock_error *error);
+
+enum { FFMPEG_LINE_BYTES = 512 };
+
+/* The next whole line that it has logged so far, cut to fit. Each holds its level, as "[error] ".
+ */
+bool ffmpeg_log_line(ffmpeg_run *run, char line[FFMPEG_LINE_BYTES]);
+
+/* For when all of its output has been read. A failure gives ffmpeg's reason, or says what to
+ * install. The log stays readable. */
+thock_status ffmpeg_finish(ffmpeg_run *run, thock_error *error);
+
+/* Kills it, if it still runs. */
+void ffmpeg_close(ffmpeg_run *run);
 
 enum { MEDIA_MAX_TRACKS = 8 }; /* any more are passed over */
 
@@ -49,5 +80,21 @@ thock_status media_sound_start(const media_file *media, size_t index, media_soun
 size_t media_sound_read(media_sound *sound, float *samples, size_t frames);
 thock_status media_sound_finish(media_sound *sound, thock_error *error);
 void media_sound_close(media_sound *sound);
+
+/* One pass over a video's pictures, upright and shrunk to grids, each at its own timestamp. */
+typedef struct {
+    const media_file *media;
+    ffmpeg_run run;
+    double seconds; /* as the file states; NaN until the first picture, or if it does not */
+    double aspect;  /* the picture's width over its height; NaN likewise */
+    bool is_damaged;
+} video_reader;
+
+/* Keeps `media`. Whether or not it fails, the caller closes `video`. */
+thock_status video_start(const media_file *media, video_reader *video, thock_error *error);
+
+/* False at the end; then call ffmpeg_finish on its run. Times count from the first picture. */
+bool video_read(video_reader *video, picture_grid *picture);
+void video_close(video_reader *video);
 
 #endif

@@ -1,7 +1,7 @@
 /* Decodes with libsndfile. Ogg is only read onwards: in version 1.2.0, a third of all seeks in
  * Vorbis land on the wrong sample. */
+#include "measure/source/container.h"
 #include "measure/source/decoder.h"
-#include "measure/source/extent.h"
 
 #include <sndfile.h>
 #include <stdlib.h>

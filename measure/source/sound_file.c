@@ -1,10 +1,9 @@
 #include "measure/source/sound_file.h"
 
 #include "calib/support/units.h"
+#include "measure/source/container.h"
 #include "measure/source/decoder.h"
-#include "measure/source/extent.h"
 #include "measure/source/media.h"
-#include "measure/source/spool.h"
 
 #include <sndfile.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "measure/source/spool.h"
+#include "measure/source/decoder.h"
 
 #include "calib/os/files.h"
 #include "calib/support/units.h"

@@ -1,4 +1,4 @@
-#include "measure/source/video.h"
+#include "measure/source/media.h"
 
 #include "calib/support/text.h"
 

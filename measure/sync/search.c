@@ -1,15 +1,13 @@
 /* Each cell's sharp changes are tried against the sound's onsets at every lag. The best cell leads
  * to the place that flashes, whose flashes are then the cues after which the sound is sought. A
  * pairing is kept from one stretch to the next, and a new one is sought only where none holds. */
-#include "measure/sync/search.h"
+#include "measure/sync/sync.h"
 
 #include "calib/support/array.h"
 #include "calib/support/summary.h"
 #include "measure/dsp/resample.h"
-#include "measure/effect/average.h"
-#include "measure/effect/match.h"
-#include "measure/effect/silence.h"
-#include "measure/picture/flash.h"
+#include "measure/effect/effect.h"
+#include "measure/picture/picture.h"
 #include "measure/sync/onsets.h"
 
 #include <stdlib.h>
@@ -95,17 +93,6 @@ static double median_of(search *all, const double *values)
     return thock_median(memcpy(all->scratch, values, all->count * sizeof *values), all->count);
 }
 
-/* The learned sound's mean, from its start. */
-static void keep_sound(const effect_take *take, const effect_finding *finding, lead *found)
-{
-    effect_average average;
-    if (effect_average_of(take, take->sound, finding->delays,
-                          (thock_span){0, effect_frames(take, EFFECT_PATTERN_MS)}, &average))
-        found->sound = (effect_asset){
-            thock_signal_copy(average.mean, thock_signal_span(average.mean)), take->sample_rate};
-    effect_average_free(&average);
-}
-
 /* Times the flashes from `first` on into `starts_s`. Returns how many of their sounds it found. */
 static size_t time_batch(search *all, lead *found, size_t first, size_t count, double half_ms,
                          double *starts_s)
@@ -132,7 +119,7 @@ static size_t time_batch(search *all, lead *found, size_t first, size_t count, d
     int64_t unheard =
         sounds.method == EFFECT_BY_FILE ? effect_first_audible(found->sound.sound) : 0;
     if (sounds.method == EFFECT_BY_LEARNING && !found->sound.sound.samples)
-        keep_sound(&take, &sounds.finding, found);
+        found->sound = effect_mean_sound(&take, &sounds.finding);
     found->pairing.doubt_ms = fmax(found->pairing.doubt_ms, sounds.finding.doubt_ms);
     found->pairing.method =
         sounds.method > found->pairing.method ? sounds.method : found->pairing.method;

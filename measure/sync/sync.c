@@ -1,7 +1,7 @@
 #include "measure/sync/sync.h"
 
-#include "measure/capture/timeline.h"
-#include "measure/source/video.h"
+#include "measure/capture/capture.h"
+#include "measure/source/media.h"
 #include "measure/sync/onsets.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Binary segmentation: split wherever that lowers the squared error beyond chance, then take back
  * the steps that are too small to be told from the frames. */
-#include "measure/sync/trend.h"
+#include "measure/sync/sync.h"
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"

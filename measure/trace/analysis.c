@@ -2,10 +2,7 @@
 
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "measure/trace/blame.h"
-#include "measure/trace/kinds.h"
-#include "measure/trace/order.h"
-#include "measure/trace/tally.h"
+#include "measure/trace/steps.h"
 
 /* Hand-overs are stamped a little apart, so a small excess is not two jobs at once. */
 static const double OVERLAP_SHARE = 1.01, OVERLAP_SLACK_MS = 0.1;

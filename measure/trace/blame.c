@@ -1,9 +1,9 @@
-#include "measure/trace/blame.h"
+/* Explains one late sound: where its time went, and who held its thread meanwhile. */
+#include "measure/trace/steps.h"
 
 #include "calib/support/array.h"
 #include "calib/support/units.h"
 #include "measure/trace/log.h"
-#include "measure/trace/order.h"
 
 typedef struct {
     const thock_log_name *thread;

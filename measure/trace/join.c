@@ -1,6 +1,5 @@
-#include "measure/trace/join.h"
-
-#include "measure/trace/order.h"
+/* Gives each job of a freshly read log its stages and its callback. */
+#include "measure/trace/steps.h"
 
 #include <inttypes.h>
 

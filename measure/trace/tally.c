@@ -1,6 +1,4 @@
-#include "measure/trace/tally.h"
-
-#include "measure/trace/order.h"
+#include "measure/trace/steps.h"
 
 bool thock_tally_init(thock_tally *tally, const thock_log *log)
 {

@@ -1,4 +1,6 @@
-#include "measure/watch/asset_file.h"
+/* Apart from the search, which the window links: on Windows that must start with no decoder's DLL
+ * beside it. */
+#include "measure/watch/result.h"
 
 #include "measure/source/sound_file.h"
 

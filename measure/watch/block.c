@@ -1,4 +1,4 @@
-#include "measure/watch/block.h"
+#include "measure/watch/result.h"
 
 #include "measure/figure/agreement.h"
 

@@ -1,10 +1,9 @@
 #include "measure/watch/result.h"
 
-#include "measure/capture/timeline.h"
-#include "measure/effect/silence.h"
+#include "measure/capture/capture.h"
+#include "measure/effect/effect.h"
 #include "measure/figure/agreement.h"
-#include "measure/picture/answer.h"
-#include "measure/watch/block.h"
+#include "measure/picture/picture.h"
 
 static const double KEY_DOUBT_MS = 0.5, NOTABLE_SILENCE_MS = 5, NEARLY_ALL = 0.85;
 

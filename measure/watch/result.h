@@ -2,11 +2,54 @@
 #ifndef MEASURE_WATCH_RESULT_H
 #define MEASURE_WATCH_RESULT_H
 
+#include "calib/support/summary.h"
 #include "measure/capture/capture.h"
-#include "measure/effect/search.h"
+#include "measure/device/output_share.h"
+#include "measure/effect/effect.h"
 #include "measure/figure/change.h"
 #include "measure/figure/gate.h"
-#include "measure/watch/shares.h"
+
+#include <thock/profile.h>
+
+/* Who owns how much of the time from key to sound. All figures are NaN where unknown. */
+
+typedef enum {
+    WATCH_SHARE_NONE, /* none is large enough to be worth changing */
+    WATCH_SHARE_FRAME,
+    WATCH_SHARE_BUFFER, /* the wait for a block and the queue, which one setting governs */
+    WATCH_SHARE_SILENCE,
+    WATCH_SHARE_LOGIC, /* the game holds up its picture as well */
+    WATCH_SHARE_UNEXPLAINED,
+    WATCH_SHARES
+} watch_share;
+
+typedef struct {
+    thock_summary sound; /* from key to sound */
+    double frame_ms, block_ms;
+    double queued_ms; /* the mean of what the server says is waiting */
+    double silence_ms;
+    double picture_ms; /* the median from key to picture */
+} watch_facts;
+
+/* Two splits of the median: by stage, and by what a developer would change. */
+typedef struct {
+    double wait_ms; /* for the next frame, and then for the mixer's next block */
+    double queue_ms, silence_ms, rest_ms;
+    double by_cure_ms[WATCH_SHARES];
+    watch_share first_to_change; /* the largest of those */
+} watch_shares;
+
+watch_shares watch_split(const watch_facts *facts);
+
+/* What the output adds after the point at which the capture times a sound. THOCK_NOT_MEASURED for
+ * a profile that does not tell. */
+thock_status watch_hardware_share(const thock_profile *profile, bool has_counted_reported,
+                                  audio_output_share *share, thock_error *error);
+
+/* A mixer starts sounds only where a block starts, so the gaps between them are whole blocks. Gives
+ * the block that nearly all the gaps are a multiple of, or NaN. `starts_ms` is in order, with NaN
+ * for a sound that was not found, and has at most MAX_CUES. */
+double watch_find_block_ms(const double *starts_ms, size_t count);
 
 typedef struct {
     double at_s;
@@ -45,5 +88,9 @@ figure_sample watch_sample_of(const watch_result *result);
 
 /* The figure is the median, or the second latest sound if that is an outlier too. */
 gate_evidence watch_evidence(const watch_result *result, size_t presses_asked);
+
+/* Reads the first seconds of the sound's own file. One that is silent there is an error. */
+thock_status watch_read_asset(const char *path, effect_asset *asset, thock_notices *notices,
+                              thock_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "measure/watch/shares.h"
+#include "measure/watch/result.h"
 
 #include <math.h>
 

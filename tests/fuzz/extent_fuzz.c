@@ -1,7 +1,6 @@
 /* Whatever a file holds, the sound is sought inside it and the search ends. */
 #include "measure/os/process.h"
 #include "measure/source/container.h"
-#include "measure/source/extent.h"
 
 #include <stdlib.h>
 

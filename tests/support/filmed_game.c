@@ -1,7 +1,7 @@
 #include "tests/support/filmed_game.h"
 
 #include "calib/support/random.h"
-#include "measure/effect/silence.h"
+#include "measure/effect/effect.h"
 #include "tests/support/test.h"
 
 enum { GAME_FPS = 60, LIT_FRAMES = 6, FALL_FRAMES = 40, MOST_HITS = 8000 };

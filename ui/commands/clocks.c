@@ -1,5 +1,5 @@
 #include "ui/results/clocks.h"
-#include "measure/clocks/run.h"
+#include "measure/clocks/session.h"
 #include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
 

@@ -2,7 +2,7 @@
 #include "calib/support/number.h"
 #include "measure/capture/run.h"
 #include "measure/os/console.h"
-#include "measure/watch/asset_file.h"
+#include "measure/watch/result.h"
 #include "ui/cli/outcome.h"
 #include "ui/report/saved_result.h"
 #include "ui/results/gate.h"

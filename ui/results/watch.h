@@ -2,7 +2,7 @@
 #ifndef UI_RESULTS_WATCH_H
 #define UI_RESULTS_WATCH_H
 
-#include "measure/capture/key_names.h"
+#include "measure/capture/run.h"
 #include "measure/watch/result.h"
 #include "ui/results/change.h"
 #include "ui/results/stream.h"

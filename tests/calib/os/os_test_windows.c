@@ -8,9 +8,8 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "measure/os/arguments_windows.h"
 #include "measure/os/console.h"
-#include "measure/os/scheduling.h"
+#include "measure/os/system.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 

@@ -1,8 +1,7 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "measure/device/catalogue.h"
-#include "measure/device/format_choice.h"
-#include "measure/device/wasapi.h"
+#include "measure/device/endpoint.h"
 #include "tests/support/test.h"
 
 static audio_devices machine;

@@ -25,7 +25,7 @@ static void the_estimate_rests_only_on_claims_that_can_be_true(void **state)
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         audio_stream_info stream =
             claiming(cases[row].output_ms, cases[row].input_ms, cases[row].queue_ms);
-        audio_drop_impossible_claims(&stream, 30, NULL);
+        audio_drop_impossible_reports(&stream, 30, NULL);
         audio_output_share share = audio_estimate_output_ms(&stream, 30, 0.5);
         require(share.estimate == cases[row].estimate_ms && share.min == cases[row].min_ms &&
                     share.max == 30.5,
@@ -43,7 +43,7 @@ static void the_bounds_hold_whatever_the_driver_claims(void **state)
         double round_trip_ms = output_ms + thock_random_between(&random, 0, 30);
         audio_stream_info stream = claiming(queue_ms + thock_random_between(&random, 0, 300),
                                             thock_random_between(&random, 0, 100), queue_ms);
-        audio_drop_impossible_claims(&stream, round_trip_ms, NULL);
+        audio_drop_impossible_reports(&stream, round_trip_ms, NULL);
         audio_output_share share = audio_estimate_output_ms(&stream, round_trip_ms, 0);
         require(share.min <= output_ms && output_ms <= share.max && share.min <= share.estimate &&
                     share.estimate <= share.max,

@@ -1,6 +1,6 @@
 #include "calib/support/random.h"
-#include "measure/device/steady_figure.h"
-#include "measure/device/wasapi.h"
+#include "measure/device/endpoint.h"
+#include "measure/device/timing.h"
 #include "tests/support/test.h"
 
 /* A server's block saws the readings up and down, and a stall makes a stretch of them wrong. */

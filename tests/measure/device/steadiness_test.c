@@ -1,7 +1,7 @@
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/units.h"
-#include "measure/device/steadiness.h"
+#include "measure/device/timing.h"
 #include "tests/support/test.h"
 
 enum { RATE = 48000 };

@@ -1,5 +1,5 @@
 #include "calib/support/random.h"
-#include "measure/device/stream_clock.h"
+#include "measure/device/timing.h"
 #include "tests/support/test.h"
 
 enum { RATE = 48000, BLOCK = 256, BLOCKS_PER_S = RATE / BLOCK };

@@ -1,10 +1,9 @@
 /* The picture, the block, the shares, the change, and the choice of keys and window. */
 #include "calib/support/array.h"
 #include "calib/support/random.h"
-#include "measure/capture/choice.h"
+#include "measure/capture/desktop.h"
 #include "measure/figure/agreement.h"
-#include "measure/picture/answer.h"
-#include "measure/watch/block.h"
+#include "measure/picture/picture.h"
 #include "measure/watch/result.h"
 #include "tests/support/test.h"
 #include "tests/support/watched_game.h"

@@ -335,7 +335,8 @@ static void the_streams_warnings_reach_the_steps(void **state)
 {
     app *ui = *state;
     go_to_step(ui, STEP_SOUND);
-    live_warn_buffer_raised((thock_notices *)calibrator_warnings(ui->sound), 40);
+    THOCK_NOTIFY_WITH((thock_notices *)calibrator_warnings(ui->sound), NOTICE_BUFFER_RAISED,
+                      .number = {40});
     const char *warning = notice_said(calibrator_warnings(ui->sound), 0);
     window_settle(ui);
     assert_shows(ui, warning);

@@ -1,7 +1,7 @@
 /* A recording with its cues, and what a search of it finds. A cue is a moment that a sound effect
  * is expected to follow: a key's press, or a moment set by a flash. */
-#ifndef MEASURE_EFFECT_TAKE_H
-#define MEASURE_EFFECT_TAKE_H
+#ifndef MEASURE_EFFECT_EFFECT_H
+#define MEASURE_EFFECT_EFFECT_H
 
 #include "calib/support/units.h"
 #include "measure/dsp/signal.h"
@@ -39,5 +39,38 @@ static inline int64_t effect_frames(const effect_take *take, double ms)
 {
     return llround(frames_from_ms(ms, take->sample_rate));
 }
+
+/* The sound's own file, which the user may give. */
+typedef struct {
+    thock_signal sound; /* mono; the caller frees it */
+    double sample_rate;
+} effect_asset;
+
+/* The silence before its first audible sample. */
+double effect_asset_silence_ms(const effect_asset *asset);
+
+/* Whether nothing reaches `audible` for a while before the first cue: no music is playing. */
+bool effect_opens_quietly(const effect_take *take, double audible);
+
+/* The frame at which a sound that has nothing under it starts. */
+int64_t effect_first_audible(thock_signal sound);
+
+typedef enum { EFFECT_BY_FILE, EFFECT_BY_SILENCE, EFFECT_BY_LEARNING } effect_method;
+
+/* "file", "silence" or "learned". */
+const char *effect_method_name(effect_method method);
+
+typedef struct {
+    effect_finding finding;
+    effect_method method;
+} effect_search;
+
+/* Finds the sound that answers each cue, by the best means that the recording allows. `keys`
+ * numbers each cue's key, which may have a sound of its own. It and `asset` may be NULL. */
+effect_search effect_find(const effect_take *recorded, const size_t *keys,
+                          const effect_asset *asset);
+
+/* The mean of the sounds that were found, from their start. Empty when memory runs out. */
+effect_asset effect_mean_sound(const effect_take *take, const effect_finding *finding);
 
 #endif

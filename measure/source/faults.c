@@ -1,4 +1,6 @@
-#include "measure/source/sound_format.h"
+/* Apart from the decoders, since the window links this and on Windows must start without their
+ * DLLs. */
+#include "measure/source/sound_file.h"
 
 void sound_notify_of(const sound_faults *faults, const char *path, thock_notices *notices)
 {
