@@ -2,8 +2,8 @@
 #ifndef CALIB_GAMES_ENGINE_FILE_H
 #define CALIB_GAMES_ENGINE_FILE_H
 
+#include "calib/file/file.h"
 #include "calib/games/export.h"
-#include "calib/games/paths.h"
 
 /* The file given; or the engine's usual name, in the folder given or the current one. */
 thock_path thock_engine_path(const thock_game *game, const char *given);

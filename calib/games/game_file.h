@@ -2,8 +2,8 @@
 #ifndef CALIB_GAMES_GAME_FILE_H
 #define CALIB_GAMES_GAME_FILE_H
 
+#include "calib/file/file.h"
 #include "calib/games/games.h"
-#include "calib/games/paths.h"
 
 typedef struct {
     thock_path path;

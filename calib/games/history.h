@@ -2,8 +2,8 @@
 #ifndef CALIB_GAMES_HISTORY_H
 #define CALIB_GAMES_HISTORY_H
 
+#include "calib/file/file.h"
 #include "calib/games/games.h"
-#include "calib/games/paths.h"
 
 enum { THOCK_MAX_STAYS = 100 };
 

@@ -2,8 +2,8 @@
 #ifndef CALIB_GAMES_LOCATE_H
 #define CALIB_GAMES_LOCATE_H
 
+#include "calib/file/file.h"
 #include "calib/games/games.h"
-#include "calib/games/paths.h"
 
 /* `given` is the file, the game's folder, or NULL for the place that the player chose, or else
  * the usual ones. Warns of a second install. */

@@ -3,7 +3,7 @@
 #include "calib/games/planner.h"
 
 #include "calib/games/shift.h"
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Which profile a game's present values belong to, where the journal alone cannot say. */
 #include "calib/games/switcher.h"
 
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "calib/games/stored.h"
 
 #include "calib/file/encoding.h"
-#include "calib/profile/location.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 
 #include <ctype.h>
@@ -19,7 +19,7 @@ static const thock_stored_format OLD_MEMORY_FORMAT = {
 
 thock_path thock_stored_path(const char *name)
 {
-    thock_profile_path folder;
+    thock_path folder;
     if (thock_profile_folder(&folder, NULL) != THOCK_OK)
         return (thock_path){""};
     return thock_make_path("%s/games/%s", folder.text, name);
@@ -27,15 +27,15 @@ thock_path thock_stored_path(const char *name)
 
 thock_status thock_make_stored_folder(thock_error *error)
 {
-    thock_profile_path profiles;
+    thock_path profiles;
     thock_status status = thock_profile_folder(&profiles, error);
     if (status != THOCK_OK)
         return status;
     thock_path folder = thock_make_path("%s/games", profiles.text);
-    int failure = thock_os_make_folders(folder.text);
-    if (!failure) /* the journal keeps a file that an engine's export was forced over */
+    status = thock_make_folders(folder.text, error);
+    if (status == THOCK_OK) /* the journal keeps a file that an engine's export was forced over */
         thock_os_make_private(folder.text);
-    return failure ? thock_file_error(error, "create", folder.text, failure) : THOCK_OK;
+    return status;
 }
 
 thock_status thock_newer_version(const char *path, thock_error *error)
@@ -80,13 +80,15 @@ thock_status thock_write_stored(const char *path, const thock_stored_format *for
         return THOCK_OUT_OF_MEMORY(error);
     size_t size = strlen(text);
     text[size++] = '\n';
-    int failure = size > THOCK_MAX_STORED_BYTES ? 0 : thock_os_replace_file(path, text, size);
-    free(text);
+    thock_status status = THOCK_TOO_LARGE;
     if (size > THOCK_MAX_STORED_BYTES)
-        return THOCK_FAIL(error, THOCK_TOO_LARGE,
-                          "%s would grow past %d MiB, so nothing was changed. Delete that file. %s",
-                          path, THOCK_MAX_STORED_BYTES >> 20, format->if_damaged);
-    return failure ? thock_file_error(error, "write", path, failure) : THOCK_OK;
+        thock_set_error(error, status,
+                        "%s would grow past %d MiB, so nothing was changed. Delete that file. %s",
+                        path, THOCK_MAX_STORED_BYTES >> 20, format->if_damaged);
+    else
+        status = thock_write_file(path, text, size, error);
+    free(text);
+    return status;
 }
 
 const char *thock_stored_text(const json_t *object, const char *name)

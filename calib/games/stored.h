@@ -2,7 +2,7 @@
 #ifndef CALIB_GAMES_STORED_H
 #define CALIB_GAMES_STORED_H
 
-#include "calib/games/paths.h"
+#include "calib/file/file.h"
 
 #include <jansson.h>
 

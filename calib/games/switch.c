@@ -3,7 +3,7 @@
 #include "calib/games/profiles.h"
 #include "calib/games/switcher.h"
 #include "calib/games/traps.h"
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 
 static bool was_moved_alone(const thock_record *record)

@@ -1,7 +1,7 @@
 #include "calib/games/switcher.h"
 
 #include "calib/games/running.h"
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 
 #include <stdlib.h>

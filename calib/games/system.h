@@ -2,7 +2,7 @@
 #ifndef CALIB_GAMES_SYSTEM_H
 #define CALIB_GAMES_SYSTEM_H
 
-#include "calib/games/paths.h"
+#include "calib/file/file.h"
 
 #ifdef _WIN32
 enum { THOCK_ON_WINDOWS = 1 };

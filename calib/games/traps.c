@@ -2,7 +2,7 @@
 
 #include "calib/games/system.h"
 #include "calib/games/values.h"
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 
 #include <math.h>

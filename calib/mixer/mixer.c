@@ -1,11 +1,74 @@
-#include "calib/mixer/limiter.h"
+/* The control thread sends requests through a ring, and the audio thread mixes a pool of voices,
+ * limits the sum and sends receipts back. Neither waits for the other. */
 #include "calib/support/ring.h"
 #include "calib/support/units.h"
 
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <thock/mixer.h>
 #include <thock/song_clock.h>
+
+/* It looks ahead, and so delays all sound by that much. */
+typedef struct {
+    float *delayed;
+    size_t delay_frames, at;
+    float ceiling;
+    float gain, lowest_gain, fall_per_frame, rise_per_frame;
+    size_t hold_frames;
+} peak_limiter;
+
+static const double RELEASE_S = 0.05;
+
+/* With no lookahead it does nothing. False when memory runs out. */
+static bool limiter_init(peak_limiter *limiter, size_t lookahead_frames, float ceiling,
+                         double sample_rate)
+{
+    *limiter = (peak_limiter){.delayed = calloc(lookahead_frames + 1, sizeof(float)),
+                              .delay_frames = lookahead_frames,
+                              .ceiling = ceiling,
+                              .gain = 1,
+                              .lowest_gain = 1,
+                              .rise_per_frame = (float)(1 / (RELEASE_S * sample_rate))};
+    return limiter->delayed != NULL;
+}
+
+/* Ramps down so as to be low enough by the time that `coming` leaves the delay. */
+static void limiter_follow(peak_limiter *limiter, float coming)
+{
+    if (fabsf(coming) > limiter->ceiling) {
+        float needed = limiter->ceiling / fabsf(coming);
+        float fall = (limiter->gain - needed) / (float)limiter->delay_frames;
+        limiter->fall_per_frame = fmaxf(limiter->fall_per_frame, fall);
+        limiter->lowest_gain = fminf(limiter->lowest_gain, needed);
+        limiter->hold_frames = limiter->delay_frames + 1;
+    }
+    if (limiter->hold_frames > 0) {
+        limiter->hold_frames--;
+        if (limiter->gain > limiter->lowest_gain)
+            limiter->gain = fmaxf(limiter->gain - limiter->fall_per_frame, limiter->lowest_gain);
+    } else {
+        limiter->lowest_gain = 1;
+        limiter->fall_per_frame = 0;
+        limiter->gain = fminf(limiter->gain + limiter->rise_per_frame, 1);
+    }
+}
+
+static void limiter_process(peak_limiter *limiter, float *samples, size_t frames)
+{
+    if (limiter->delay_frames == 0)
+        return;
+    for (size_t i = 0; i < frames; i++) {
+        limiter_follow(limiter, samples[i]);
+        float leaving = limiter->delayed[limiter->at] * limiter->gain;
+        limiter->delayed[limiter->at] = samples[i];
+        limiter->at = (limiter->at + 1) % limiter->delay_frames;
+        /* Rounding in the ramp can leave it a hair over. */
+        samples[i] = fmaxf(-limiter->ceiling, fminf(leaving, limiter->ceiling));
+    }
+}
 
 /* Set `sound` and `gain`, and leave the rest zero. */
 typedef struct {
@@ -15,15 +78,15 @@ typedef struct {
     size_t glide_frames; /* still to go */
     float glide_step;    /* of the gain, per frame */
     bool is_fading_out;
-} thock_voice;
+} playing_voice;
 
-static float present_gain(const thock_voice *voice)
+static float present_gain(const playing_voice *voice)
 {
     return voice->gain - voice->glide_step * (float)voice->glide_frames;
 }
 
 /* Moves the gain to `gain` in a straight line. Neither changes a voice that is fading out. */
-static void voice_glide(thock_voice *voice, float gain, size_t frames)
+static void voice_glide(playing_voice *voice, float gain, size_t frames)
 {
     if (voice->is_fading_out)
         return;
@@ -32,7 +95,7 @@ static void voice_glide(thock_voice *voice, float gain, size_t frames)
     voice->gain = gain;
 }
 
-static void voice_fade_out(thock_voice *voice, size_t frames)
+static void voice_fade_out(playing_voice *voice, size_t frames)
 {
     voice_glide(voice, 0, frames);
     voice->is_fading_out = true;
@@ -40,7 +103,7 @@ static void voice_fade_out(thock_voice *voice, size_t frames)
 }
 
 /* Adds its next samples to `output`. False once it has none left. */
-static bool voice_add_to(thock_voice *voice, float *output, size_t frames)
+static bool voice_add_to(playing_voice *voice, float *output, size_t frames)
 {
     size_t first = voice->played_frames, count = min_size(frames, voice->sound.frames - first);
     size_t i = 0;
@@ -76,7 +139,7 @@ typedef struct {
 
 typedef struct {
     _Atomic uint64_t id; /* 0: a free place in the pool. The rest is the audio thread's alone. */
-    thock_voice playing;
+    playing_voice playing;
     int64_t frame;
     bool started;
 } pooled_voice;
@@ -105,7 +168,7 @@ struct thock_mixer {
     /* The audio thread's. */
     int64_t frame, block_ns; /* of the block being rendered */
     size_t free_place;       /* no place in the pool before it is free */
-    thock_limiter limiter;
+    peak_limiter limiter;
     thock_song_clock *clock;
 };
 
@@ -135,8 +198,8 @@ thock_status thock_mixer_create(const thock_mixer_config *config, thock_mixer **
     if (!made->pool || thock_song_clock_create(&made->clock) != THOCK_OK ||
         !thock_ring_init(&made->requests, queue_items, sizeof(voice_request)) ||
         !thock_ring_init(&made->receipts, 2 * queue_items, sizeof(thock_receipt)) ||
-        !thock_limiter_init(&made->limiter, lookahead_frames,
-                            config->ceiling > 0 ? config->ceiling : 1, rate)) {
+        !limiter_init(&made->limiter, lookahead_frames, config->ceiling > 0 ? config->ceiling : 1,
+                      rate)) {
         thock_mixer_destroy(made);
         return THOCK_NO_MEMORY;
     }
@@ -148,7 +211,7 @@ void thock_mixer_destroy(thock_mixer *mixer)
 {
     if (!mixer)
         return;
-    thock_limiter_free(&mixer->limiter);
+    free(mixer->limiter.delayed);
     thock_ring_free(&mixer->requests);
     thock_ring_free(&mixer->receipts);
     thock_song_clock_destroy(mixer->clock);
@@ -242,7 +305,7 @@ static void admit(thock_mixer *mixer, const voice_request *request)
         send_receipt(mixer, request->id, THOCK_VOICE_POOL_FULL, 0);
     } else {
         pooled_voice *voice = &mixer->pool[mixer->free_place];
-        voice->playing = (thock_voice){.sound = request->sound, .gain = request->gain};
+        voice->playing = (playing_voice){.sound = request->sound, .gain = request->gain};
         voice->frame = request->frame;
         voice->started = false;
         voice->id = request->id;
@@ -323,7 +386,7 @@ void thock_mixer_render(thock_mixer *mixer, float *output, size_t frames, int64_
     for (size_t i = 0; i < mixer->pool_size; i++)
         if (mixer->pool[i].id)
             mix_voice(mixer, &mixer->pool[i], output, frames);
-    thock_limiter_process(&mixer->limiter, output, frames);
+    limiter_process(&mixer->limiter, output, frames);
     mixer->frame += (int64_t)frames;
 }
 

@@ -51,11 +51,6 @@ void thock_os_sleep_until(int64_t deadline_ns)
         CloseHandle(timer);
 }
 
-void thock_os_sleep_ms(double duration_ms)
-{
-    thock_os_sleep_until(thock_now_ns() + ns_from_ms(duration_ms));
-}
-
 void thock_os_date(char *text, size_t capacity)
 {
     SYSTEMTIME now;

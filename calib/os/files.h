@@ -1,8 +1,9 @@
-/* Files and folders. Paths are UTF-8. An int result is 0 or an errno value. */
+/* Files, folders and locks. Paths are UTF-8. An int result is 0 or an errno value. */
 #ifndef CALIB_OS_FILES_H
 #define CALIB_OS_FILES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -21,6 +22,12 @@ int64_t thock_os_modified_ns(const char *path);
 
 /* Whether both paths lead to one file. False if either is absent. */
 bool thock_os_same_file(const char *path, const char *other_path);
+
+/* The absolute path with every link followed. False if the file is absent or that is too long. */
+bool thock_os_real_path(const char *path, char real[THOCK_MAX_PATH_BYTES]);
+
+/* Gives a path that was joined from parts the system's one kind of slash, before it is shown. */
+void thock_os_use_own_slashes(char *path);
 
 /* As fopen. */
 FILE *thock_os_open(const char *path, const char *mode);
@@ -53,7 +60,32 @@ int thock_os_list_folder(const char *path, void (*visit)(const char *name, void 
 /* False if the variable is unset, empty or does not fit. */
 bool thock_os_environment(const char *name, char *value, size_t capacity);
 
-/* The user's folder for settings, such as $XDG_CONFIG_HOME. False if there is none. */
+/* The user's folder for settings, such as $XDG_CONFIG_HOME; and the one for documents, which
+ * Windows lets a user or OneDrive move. False if there is none. */
 bool thock_os_settings_folder(char *path, size_t capacity);
+bool thock_os_documents_folder(char *path, size_t capacity);
+
+/* A lock is a file that one holder has at a time, among processes and threads alike. The system
+ * lets go of it when its holder dies, and the next holder clears away what was left. */
+
+/* A holder is waited for in this many pauses, ten seconds in all. */
+enum { THOCK_LOCK_TRIES = 2000, THOCK_LOCK_PAUSE_MS = 5 };
+
+typedef struct {
+    intptr_t file; /* a descriptor or a handle, open for writing */
+    char path[THOCK_MAX_PATH_BYTES];
+} thock_file_lock;
+
+/* Creates and holds the empty file that is named `path` and then `ending`, with the permissions
+ * of `like_path` unless that is NULL. Returns 0, EBUSY if its holder outlasts the wait, or another
+ * errno value. */
+int thock_os_take_lock(const char *path, const char *ending, const char *like_path,
+                       thock_file_lock *lock);
+
+/* Whether anybody holds that file. Does not wait. */
+bool thock_os_lock_is_held(const char *path, const char *ending);
+
+/* Removes the file and lets go. */
+void thock_os_drop_lock(thock_file_lock *lock);
 
 #endif

@@ -1,9 +1,9 @@
 #include "calib/os/files.h"
-#include "calib/os/lock.h"
+#include "calib/support/text.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,6 +48,18 @@ bool thock_os_same_file(const char *path, const char *other_path)
            one.st_ino == other.st_ino;
 }
 
+bool thock_os_real_path(const char *path, char real[THOCK_MAX_PATH_BYTES])
+{
+    _Static_assert(PATH_MAX <= THOCK_MAX_PATH_BYTES, "realpath writes up to PATH_MAX bytes");
+    return realpath(path, real) != NULL;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows' twin writes to it */
+void thock_os_use_own_slashes(char *path)
+{
+    (void)path;
+}
+
 FILE *thock_os_open(const char *path, const char *mode)
 {
     return fopen(path, mode);
@@ -65,57 +77,6 @@ size_t thock_os_read_at(FILE *stream, int64_t at, void *to, size_t size)
         got = pread(fileno(stream), to, size, at);
     while (got < 0 && errno == EINTR);
     return got < 0 ? 0 : (size_t)got;
-}
-
-static int write_all(int descriptor, const char *data, size_t size)
-{
-    while (size > 0) {
-        ssize_t written = write(descriptor, data, size);
-        if (written < 0 && errno == EINTR)
-            continue;
-        if (written < 0)
-            return errno;
-        data += written;
-        size -= (size_t)written;
-    }
-    return 0;
-}
-
-/* For a terminal or a pipe, which renaming would destroy. */
-static int write_in_place(const char *path, const void *data, size_t size)
-{
-    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return errno;
-    int failure = write_all(descriptor, data, size);
-    return close(descriptor) != 0 && !failure ? errno : failure;
-}
-
-int thock_os_replace_file(const char *path, const void *data, size_t size)
-{
-    char target[THOCK_MAX_PATH_BYTES];
-    struct stat model;
-    bool exists = stat(path, &model) == 0;
-    if (exists && !S_ISREG(model.st_mode))
-        return write_in_place(path, data, size);
-    /* The mode is tested too, since root passes access(). */
-    if (exists && (access(path, W_OK) != 0 || !(model.st_mode & 0222)))
-        return EACCES;
-    if (exists && realpath(path, target))
-        path = target;
-
-    thock_file_lock unfinished;
-    int failure =
-        thock_os_take_lock(path, THOCK_UNFINISHED_ENDING, exists ? path : NULL, &unfinished);
-    if (failure)
-        return failure;
-    failure = write_all((int)unfinished.file, data, size);
-    if (!failure && fsync((int)unfinished.file) != 0)
-        failure = errno;
-    if (!failure)
-        return thock_os_drop_lock_as(&unfinished, path);
-    thock_os_drop_lock(&unfinished);
-    return failure;
 }
 
 int thock_os_rename(const char *from, const char *to)
@@ -166,4 +127,28 @@ bool thock_os_environment(const char *name, char *value, size_t capacity)
         return false;
     memcpy(value, found, strlen(found) + 1);
     return true;
+}
+
+static bool below_home(const char *folder, char *path, size_t capacity)
+{
+    if (capacity <= strlen(folder) ||
+        !thock_os_environment("HOME", path, capacity - strlen(folder)))
+        return false;
+    thock_append_to(path, capacity, "%s", folder);
+    return true;
+}
+
+bool thock_os_settings_folder(char *path, size_t capacity)
+{
+#ifdef __APPLE__
+    return below_home("/Library/Application Support", path, capacity);
+#else
+    return thock_os_environment("XDG_CONFIG_HOME", path, capacity) ||
+           below_home("/.config", path, capacity);
+#endif
+}
+
+bool thock_os_documents_folder(char *path, size_t capacity)
+{
+    return below_home("/Documents", path, capacity);
 }

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <io.h>
+#include <shlobj.h>
 #include <string.h>
 
 thock_path_kind thock_os_path_kind(const char *path)
@@ -73,6 +74,37 @@ size_t thock_os_read_at(FILE *stream, int64_t at, void *to, size_t size)
     ReadFile((HANDLE)_get_osfhandle(_fileno(stream)), to, size < MAXDWORD ? (DWORD)size : MAXDWORD,
              &got, &place);
     return got;
+}
+
+/* Windows answers in its form for long paths; the usual one is what a person knows. */
+static const wchar_t *usual_form(wchar_t *path)
+{
+    static const wchar_t network[] = L"\\\\?\\UNC\\", local[] = L"\\\\?\\";
+    if (wcsncmp(path, network, wcslen(network)) == 0) {
+        wchar_t *server = path + wcslen(network) - 2;
+        *server = L'\\';
+        return server;
+    }
+    return wcsncmp(path, local, wcslen(local)) == 0 ? path + wcslen(local) : path;
+}
+
+bool thock_os_real_path(const char *path, char real[THOCK_MAX_PATH_BYTES])
+{
+    HANDLE file = thock_os_open_to_inspect(path);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    thock_wide wide;
+    DWORD length = GetFinalPathNameByHandleW(file, wide.text, THOCK_COUNT(wide.text), 0);
+    CloseHandle(file);
+    return length > 0 && length < THOCK_COUNT(wide.text) &&
+           thock_os_narrow(usual_form(wide.text), real, THOCK_MAX_PATH_BYTES) == 0;
+}
+
+void thock_os_use_own_slashes(char *path)
+{
+    for (; *path; path++)
+        if (*path == '/')
+            *path = '\\';
 }
 
 FILE *thock_os_open(const char *path, const char *mode)
@@ -171,4 +203,17 @@ bool thock_os_environment(const char *name, char *value, size_t capacity)
     DWORD length = GetEnvironmentVariableW(wide_name.text, found.text, THOCK_COUNT(found.text));
     return length > 0 && length < THOCK_COUNT(found.text) &&
            thock_os_narrow(found.text, value, capacity) == 0;
+}
+
+bool thock_os_settings_folder(char *path, size_t capacity)
+{
+    return thock_os_environment("APPDATA", path, capacity);
+}
+
+/* This asks for FOLDERID_Documents, and spares libthock a link to COM. */
+bool thock_os_documents_folder(char *path, size_t capacity)
+{
+    thock_wide wide;
+    return SHGetFolderPathW(NULL, CSIDL_PERSONAL, NULL, SHGFP_TYPE_CURRENT, wide.text) == S_OK &&
+           thock_os_narrow(wide.text, path, capacity) == 0;
 }

@@ -1,6 +1,6 @@
 #include "calib/profile/figures.h"
 
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
-#include "calib/profile/location.h"
+/* Which file holds the profile of a given name. */
+#include "calib/profile/store.h"
 
-#include "calib/os/real_path.h"
+#include "calib/os/files.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 
@@ -13,14 +14,13 @@ static const char HEX_DIGITS[] = "0123456789ABCDEF";
 /* File systems allow 255 bytes; the rest is room for the hash and for endings. */
 enum { MAX_STEM_BYTES = 180, FILE_NAME_BYTES = 256 };
 
-thock_status thock_profile_folder(thock_profile_path *folder, thock_error *error)
+thock_status thock_profile_folder(thock_path *folder, thock_error *error)
 {
     if (!thock_os_settings_folder(folder->text, sizeof folder->text - 2 * FILE_NAME_BYTES))
         return THOCK_FAIL(error, THOCK_IO_ERROR,
                           "There is no settings folder to keep profiles in. Set HOME or "
                           "XDG_CONFIG_HOME (APPDATA on Windows).");
-    thock_append_to(folder->text, sizeof folder->text, "/thock");
-    thock_os_use_own_slashes(folder->text);
+    *folder = thock_make_path("%s/thock", folder->text);
     return THOCK_OK;
 }
 
@@ -77,7 +77,7 @@ static void encode_stem(const char *name, char stem[FILE_NAME_BYTES])
         thock_append_to(stem, FILE_NAME_BYTES, "%%~%016" PRIx64, hash_of(name));
 }
 
-thock_status thock_profile_locate(const char *name, thock_profile_path *path, thock_error *error)
+thock_status thock_profile_locate(const char *name, thock_path *path, thock_error *error)
 {
     if (!name || !*name || strlen(name) >= THOCK_PROFILE_TEXT_BYTES)
         return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
@@ -88,8 +88,7 @@ thock_status thock_profile_locate(const char *name, thock_profile_path *path, th
         return status;
     char stem[FILE_NAME_BYTES];
     encode_stem(name, stem);
-    thock_append_to(path->text, sizeof path->text, "/%s%s", stem, ENDING);
-    thock_os_use_own_slashes(path->text);
+    *path = thock_make_path("%s/%s%s", path->text, stem, ENDING);
     return THOCK_OK;
 }
 
@@ -116,4 +115,10 @@ bool thock_profile_name_of_file(const char *file_name, char name[THOCK_PROFILE_T
     }
     name[used] = '\0';
     return true;
+}
+
+bool thock_profile_exists(const char *name)
+{
+    thock_path path;
+    return thock_profile_locate(name, &path, NULL) == THOCK_OK && thock_is_file(path.text);
 }

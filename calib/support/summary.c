@@ -17,6 +17,19 @@ void thock_sort(double *values, size_t count)
         qsort(values, count, sizeof *values, compare);
 }
 
+void thock_small_sort(double *values, size_t count)
+{
+    for (size_t gap = count / 2; gap > 0; gap = gap == 2 ? 1 : gap / 3) {
+        for (size_t next = gap; next < count; next++) {
+            double value = values[next];
+            size_t place = next;
+            for (; place >= gap && values[place - gap] > value; place -= gap)
+                values[place] = values[place - gap];
+            values[place] = value;
+        }
+    }
+}
+
 double thock_median(double *values, size_t count)
 {
     if (count == 0)

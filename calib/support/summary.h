@@ -15,6 +15,9 @@ void thock_sort(double *values, size_t count);
 thock_summary thock_summarize(double *values, size_t count);
 double thock_median(double *values, size_t count);
 
+/* Shell sort, for some hundreds of values. Unlike qsort, it never allocates: real-time safe. */
+void thock_small_sort(double *values, size_t count);
+
 /* The SD of normal data, from the median distance to `centre`, so that outliers do not move it.
  * Overwrites `values` with those distances. */
 double thock_robust_sd(double *values, size_t count, double centre);

@@ -1,4 +1,5 @@
-#include "calib/taps/estimate.h"
+/* A trimmed mean of the asynchronies, started from their densest half, with its 95% interval. */
+#include "calib/taps/tapping.h"
 
 #include "calib/support/error.h"
 #include "calib/support/summary.h"

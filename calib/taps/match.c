@@ -1,4 +1,6 @@
-#include "calib/taps/match.h"
+/* Finds which beat each tap answers. The pulse gives the lag within a beat, the rests give it
+ * within a bar, and the start and end of the taps show that it is no whole bar more. */
+#include "calib/taps/tapping.h"
 
 #include "calib/support/units.h"
 
@@ -7,7 +9,7 @@
 enum {
     LAGS = THOCK_BAR_SLOTS,
     WATCHED_SLOTS = (THOCK_MAX_BARS + 3) * THOCK_BAR_SLOTS,
-    CLEAR_LEAD = 8, /* four rests: each is a tap and a miss to a rival lag */
+    CLEAR_LEAD = 8, /* four rests: each is a tap and a miss to any other lag */
     RESTS_BEFORE_ADVICE = 3,
     OVERSHOT_SLOTS = 2 /* people tap on into the silence for so long */
 };

@@ -1,12 +1,8 @@
 /* A run of taps: its beats, its pauses, and when it has seen enough. */
 #include "calib/support/error.h"
 #include "calib/support/units.h"
-#include "calib/taps/estimate.h"
-#include "calib/taps/match.h"
+#include "calib/taps/tapping.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 enum { TRACKED_KEYS = 8 };

@@ -1,12 +1,12 @@
 #include "calib/timing/frame_clock.h"
 
+#include "calib/support/summary.h"
+#include "calib/support/units.h"
+#include "calib/timing/line_fit.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
-
-#include "calib/support/units.h"
-#include "calib/timing/line_fit.h"
-#include "calib/timing/small_sort.h"
 
 enum { LEAST_PRESENTS = 30, SEED_INTERVALS = 128, REFITS = 2 };
 /* After so long a gap (a hidden window, a change of mode) the old grid may not hold. */

@@ -1,12 +1,30 @@
-#include "calib/timing/song_clock.h"
+/* A smooth clock that follows the straight line through the moments at which a song position steps.
+ *
+ * A position is exact when it steps and stale ever after; a late callback or a slow frame only
+ * makes it staler. So the line lies on the largest recent leads, where an average would lag by half
+ * a step and move with every hitch. */
+#include "calib/support/number.h"
+#include "calib/support/summary.h"
+#include "calib/support/text.h"
+#include "calib/support/units.h"
+#include "calib/timing/position.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <thock/song_clock.h>
 
-#include "calib/support/units.h"
-#include "calib/timing/drift.h"
-#include "calib/timing/position_step.h"
-#include "calib/timing/song_line.h"
+enum { LINE_SLOTS = 16 };
+
+/* {0} is empty. */
+typedef struct {
+    thock_lead slots[LINE_SLOTS]; /* the largest lead of each stretch of time */
+    size_t slot_count;
+    double slot_start_ms;
+    size_t slot_steps;
+    double behind_since_ms;
+    size_t behind_steps;
+    double usual_behind_ms; /* the driver's own jitter */
+} song_line;
 
 #define MS_PER_S 1e3
 #define PPM 1e6
@@ -22,6 +40,90 @@
 #define EASE_MS 250.0
 #define EASE_SHARE_OF_AGE 0.15
 enum { LEAST_JUMPS = 16 };
+
+/* Together the slots span 2 s and 64 steps at the least. */
+#define SLOT_MS 125.0
+enum { SLOT_STEPS = 4 };
+
+/* The song has lost time once its steps come later than this, and than twice the driver's usual
+ * jitter, for longer than a slow frame or two can explain. */
+#define SLIP_MS 2.0
+#define SLIP_TIMES_USUAL 2.0
+#define USUAL_GAIN (1.0 / 64)
+#define SLIP_PROOF_MS 300.0
+enum { SLIP_PROOF_STEPS = 8 };
+
+/* Jitter gives neighbouring slopes opposite signs, so it rarely brings four this close together. */
+#define AGREEING_SHARE 0.75
+enum { LEAST_SLOPES = 4 };
+
+/* Drops the readings, and keeps what is known of the driver. */
+static void line_forget(song_line *line)
+{
+    *line = (song_line){.usual_behind_ms = line->usual_behind_ms};
+}
+
+/* Adds the first reading after a step. */
+static void line_add(song_line *line, thock_lead reading)
+{
+    bool slot_is_full =
+        line->slot_steps >= SLOT_STEPS && reading.at_ms - line->slot_start_ms >= SLOT_MS;
+    if (line->slot_count == 0 || slot_is_full) {
+        line->slots[line->slot_count++ % LINE_SLOTS] = reading;
+        line->slot_start_ms = reading.at_ms;
+        line->slot_steps = 0;
+    }
+    thock_lead *slot = &line->slots[(line->slot_count - 1) % LINE_SLOTS];
+    if (reading.lead_ms > slot->lead_ms)
+        *slot = reading;
+    line->slot_steps++;
+}
+
+/* The line's lead at now_ms, for a game clock that gains this share. -INFINITY while empty. */
+static double line_lead_ms(const song_line *line, double now_ms, double gain)
+{
+    double lead_ms = -INFINITY;
+    for (size_t i = 0; i < line->slot_count && i < LINE_SLOTS; i++)
+        lead_ms = fmax(lead_ms, line->slots[i].lead_ms - gain * (now_ms - line->slots[i].at_ms));
+    return lead_ms;
+}
+
+/* The share that the game's clock gains, if the slots agree on it; else `otherwise`. It shows
+ * within 2 s where a driver is paced by sleeping, and so loses the same time with every block. */
+static double line_gain(const song_line *line, double otherwise)
+{
+    size_t slots = min_size(line->slot_count, LINE_SLOTS);
+    if (slots <= LEAST_SLOPES)
+        return otherwise;
+    double gains[LINE_SLOTS];
+    size_t count = slots - 1;
+    for (size_t i = 0; i < count; i++) {
+        thock_lead later = line->slots[(line->slot_count - 1 - i) % LINE_SLOTS];
+        thock_lead earlier = line->slots[(line->slot_count - 2 - i) % LINE_SLOTS];
+        gains[i] = (earlier.lead_ms - later.lead_ms) / fmax(later.at_ms - earlier.at_ms, 1);
+    }
+    thock_small_sort(gains, count);
+    /* A late wake-up only adds to a slope, so the lower half decides. */
+    double median = gains[count / 2];
+    bool agree = median > 0 && median < THOCK_FASTEST_DRIFT && gains[0] > AGREEING_SHARE * median;
+    return agree ? median : otherwise;
+}
+
+/* Notes how far behind the line a step came, at the least. True once so many have come late in a
+ * row that the song has lost time, as in an underrun. */
+static bool line_has_slipped(song_line *line, double now_ms, double behind_ms)
+{
+    double slip_ms = SLIP_MS + line->usual_behind_ms * SLIP_TIMES_USUAL;
+    line->usual_behind_ms += USUAL_GAIN * (clamp(behind_ms, 0, slip_ms) - line->usual_behind_ms);
+    if (behind_ms < slip_ms) {
+        line->behind_steps = 0;
+        return false;
+    }
+    if (line->behind_steps++ == 0)
+        line->behind_since_ms = now_ms;
+    return line->behind_steps >= SLIP_PROOF_STEPS &&
+           now_ms - line->behind_since_ms >= SLIP_PROOF_MS;
+}
 
 /* Times are ms since origin_ns. Positions are divided by the speed, so they advance as time does.
  */
@@ -41,7 +143,7 @@ struct thock_song_clock {
     double gain;      /* the part of the drift that is certain */
     double played_ms;
     size_t interruptions;
-    thock_song_line line;
+    song_line line;
     thock_step_finder steps;
     thock_drift_tracker drift;
     thock_speed_gauge speed_gauge;
@@ -79,7 +181,7 @@ thock_status thock_song_clock_restart(thock_song_clock *clock, double speed)
 static void forget_line(thock_song_clock *clock)
 {
     clock->interruptions += clock->line.slot_count > 0;
-    thock_song_line_forget(&clock->line);
+    line_forget(&clock->line);
     thock_drift_break(&clock->drift);
 }
 
@@ -90,17 +192,17 @@ static double coast_ms(const thock_song_clock *clock)
 
 static double behind_line_ms(const thock_song_clock *clock, seen_step step)
 {
-    return thock_song_line_lead_ms(&clock->line, step.latest_ms, clock->gain) -
+    return line_lead_ms(&clock->line, step.latest_ms, clock->gain) -
            (step.position_ms - step.earliest_ms);
 }
 
 static bool continues_line(thock_song_clock *clock, seen_step step)
 {
-    double lead_ms = thock_song_line_lead_ms(&clock->line, step.latest_ms, clock->gain);
+    double lead_ms = line_lead_ms(&clock->line, step.latest_ms, clock->gain);
     double ahead_ms = step.position_ms - step.latest_ms - lead_ms;
     double behind_ms = behind_line_ms(clock, step);
     return ahead_ms < coast_ms(clock) && behind_ms < coast_ms(clock) &&
-           !thock_song_line_has_slipped(&clock->line, step.latest_ms, behind_ms);
+           !line_has_slipped(&clock->line, step.latest_ms, behind_ms);
 }
 
 static thock_lead lead_at(const thock_song_clock *clock, double at_ms)
@@ -123,26 +225,25 @@ static void take_step(thock_song_clock *clock, seen_step step, double now_ms)
         clock->reach_ms = fmax(clock->reach_ms, fmin(jump_ms, SEEK_MS));
     }
     /* A step may have been due ever since the one before it was seen. */
-    double doubt_ms = step.latest_ms - clock->stepped_ms + LATE_STEP_MS;
+    double uncertainty_ms = step.latest_ms - clock->stepped_ms + LATE_STEP_MS;
     clock->position_ms = step.position_ms;
     clock->stepped_ms = step.latest_ms;
-    thock_song_line_add(&clock->line, lead_at(clock, step.latest_ms));
+    line_add(&clock->line, lead_at(clock, step.latest_ms));
     thock_speed_add(&clock->speed_gauge,
-                    (thock_speed_mark){step.latest_ms, doubt_ms, step.position_ms});
+                    (thock_speed_point){step.latest_ms, uncertainty_ms, step.position_ms});
 
     thock_drift drift;
     if (thock_drift_result(&clock->drift, &drift))
         clock->gain = copysign(fmax(0, fabs(drift.gain) - drift.uncertainty), drift.gain);
     if (clock->is_stamped)
-        clock->gain = thock_song_line_gain(&clock->line, clock->gain);
+        clock->gain = line_gain(&clock->line, clock->gain);
 }
 
 static void follow_line(thock_song_clock *clock, double now_ms)
 {
     double elapsed_ms = now_ms - clock->now_ms;
     double coasted_ms = clock->smooth_ms + elapsed_ms * (1 - clock->gain);
-    double gap_ms =
-        now_ms + thock_song_line_lead_ms(&clock->line, now_ms, clock->gain) - coasted_ms;
+    double gap_ms = now_ms + line_lead_ms(&clock->line, now_ms, clock->gain) - coasted_ms;
     double ease_ms = fmin(EASE_MS, (now_ms - clock->anchor_ms) * EASE_SHARE_OF_AGE);
     double eased_ms = coasted_ms + gap_ms * (ease_ms > 0 ? -expm1(-elapsed_ms / ease_ms) : 1);
 
@@ -240,20 +341,79 @@ thock_status thock_song_clock_drift(const thock_song_clock *clock, thock_song_dr
     return THOCK_OK;
 }
 
-bool thock_song_clock_has_wrong_speed(const thock_song_clock *clock, thock_speed *found,
-                                      double *told)
+/* What the clock has found, in words. */
+
+/* The ± of `value` once that is rounded to a whole number, so that the truth stays inside. */
+static double whole_uncertainty(double value, double uncertainty)
 {
-    thock_speed speed;
-    if (!thock_speed_result(&clock->speed_gauge, &speed) ||
-        fabs(speed.ratio - 1) <= THOCK_FASTEST_DRIFT + speed.uncertainty)
-        return false;
-    *found = (thock_speed){speed.ratio * clock->speed, speed.uncertainty * clock->speed};
-    *told = clock->speed;
-    return true;
+    return ceil(uncertainty + fabs(round(value) - value));
 }
 
-double thock_song_clock_lockstep_ms(const thock_song_clock *clock)
+static void describe_speed(thock_speed found, double told, char *text, size_t capacity)
+{
+    int decimals = (int)clamp(ceil(-log10(found.uncertainty)), 2, 6);
+    double scale = pow(10, decimals);
+    double within = whole_uncertainty(found.ratio * scale, found.uncertainty * scale) / scale;
+    thock_append_to(text, capacity,
+                    "The song plays at %s ± %s times its normal speed, but the clock was told %s,"
+                    " so its song time is wrong. Pass the speed to thock_song_clock_restart. If"
+                    " the song is not meant to play so, check the position's unit and sample rate,"
+                    " and look for underruns.",
+                    thock_format_number(found.ratio, decimals).text,
+                    thock_format_number(within, decimals).text, thock_format_number(told, 2).text);
+}
+
+static void describe_step(const thock_song_clock *clock, char *text, size_t capacity)
 {
     thock_position_step step = thock_step_finder_result(&clock->steps);
-    return step.in_lockstep && !clock->is_stamped ? step.step_ms : 0;
+    double step_ms, lag_ms = step.in_lockstep && !clock->is_stamped ? step.step_ms : 0;
+    if (thock_song_clock_step(clock, &step_ms) != THOCK_OK)
+        thock_append_to(text, capacity, "The song has barely moved.");
+    else if (lag_ms > 0)
+        thock_append_to(text, capacity,
+                        "Any steps keep time with the frames, so the clock may lag by up to %s ms:"
+                        " use thock_song_clock_update_stamped.",
+                        thock_format_number(lag_ms, 1).text);
+    else if (step_ms == 0)
+        thock_append_to(text, capacity, "The song position shows no steps.");
+    else
+        thock_append_to(text, capacity, "The song position moves in steps of %s ms.",
+                        thock_format_number(step_ms, 1).text);
+}
+
+static void describe_drift(const thock_song_clock *clock, char *text, size_t capacity)
+{
+    thock_song_drift drift;
+    if (thock_song_clock_drift(clock, &drift) != THOCK_OK) {
+        thock_append_to(text, capacity, " Drift takes some 20 s of song to measure.");
+        return;
+    }
+    double size_ppm = round(fabs(drift.drift_ppm));
+    double within_ppm = whole_uncertainty(drift.drift_ppm, drift.uncertainty_ppm);
+    if (size_ppm <= within_ppm) {
+        thock_append_to(text, capacity, " No drift shows: it is within %.0f ppm.",
+                        size_ppm + within_ppm);
+        return;
+    }
+    thock_append_to(text, capacity,
+                    " The game's clock runs %.0f ± %.0f ppm %s the song: %.0f ms after %.0f s."
+                    " A fixed offset cannot cure that; time the game by the song clock.",
+                    size_ppm, within_ppm, drift.drift_ppm > 0 ? "ahead of" : "behind",
+                    fabs(drift.game_ahead_ms), drift.played_s);
+}
+
+void thock_song_clock_describe(const thock_song_clock *clock, char *text, size_t capacity)
+{
+    if (capacity == 0)
+        return;
+    text[0] = '\0';
+    thock_speed speed;
+    if (thock_speed_result(&clock->speed_gauge, &speed) &&
+        fabs(speed.ratio - 1) > THOCK_FASTEST_DRIFT + speed.uncertainty) {
+        describe_speed((thock_speed){speed.ratio * clock->speed, speed.uncertainty * clock->speed},
+                       clock->speed, text, capacity);
+        return;
+    }
+    describe_step(clock, text, capacity);
+    describe_drift(clock, text, capacity);
 }

@@ -4,7 +4,33 @@
 #include "calib/os/clock.h"
 #include "calib/support/text.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* Fill the slot's stamp, then publish it. When the queue is full,
+ * counts a drop and returns NULL. A thread that stalls between the two holds up only the reader. */
+static thock_stamp_slot *claim_slot(thock_stamp_queue *queue)
+{
+    size_t ticket = atomic_load_explicit(&queue->next_ticket, memory_order_relaxed);
+    for (;;) {
+        thock_stamp_slot *slot = &queue->slots[ticket & (queue->capacity - 1)];
+        size_t lead = atomic_load_explicit(&slot->turn, memory_order_acquire) - ticket;
+        if (lead > SIZE_MAX / 2) { /* negative: the slot still holds the last lap's stamp */
+            atomic_fetch_add_explicit(&queue->dropped, 1, memory_order_relaxed);
+            return NULL;
+        }
+        /* If another thread has taken this ticket, this fails and reads the next one. */
+        if (atomic_compare_exchange_weak_explicit(&queue->next_ticket, &ticket, ticket + 1,
+                                                  memory_order_relaxed, memory_order_relaxed))
+            return slot;
+    }
+}
+
+static void publish(thock_stamp_slot *slot)
+{
+    size_t ticket = atomic_load_explicit(&slot->turn, memory_order_relaxed);
+    atomic_store_explicit(&slot->turn, ticket + 1, memory_order_release);
+}
 
 /* A reader refuses a plan or a stage that has no name. */
 static const char *or_unnamed(const char *name)
@@ -25,7 +51,7 @@ static void copy_name(thock_stamp_name to, const char *name)
 
 static thock_stamp_slot *claim(thock_trace *trace, thock_stamp_type type, int64_t start_ns)
 {
-    thock_stamp_slot *slot = trace ? thock_stamp_queue_claim(&trace->queue) : NULL;
+    thock_stamp_slot *slot = trace ? claim_slot(&trace->queue) : NULL;
     if (slot) {
         slot->stamp.type = type;
         slot->stamp.start_ns = start_ns;
@@ -42,7 +68,7 @@ void thock_trace_plan_at(thock_trace *trace, int64_t job, const char *kind, int6
     slot->stamp.job = job;
     slot->stamp.voice = voice;
     copy_name(slot->stamp.name, or_unnamed(kind));
-    thock_stamp_queue_publish(slot);
+    publish(slot);
 }
 
 void thock_trace_plan(thock_trace *trace, int64_t job, const char *kind, int64_t voice)
@@ -65,7 +91,7 @@ static void stamp_stage(thock_trace *trace, const thock_trace_stage *stage, int6
     copy_name(stamp->name, or_unnamed(stage->name));
     copy_name(stamp->thread, stage->thread);
     copy_name(stamp->within, stage->within);
-    thock_stamp_queue_publish(slot);
+    publish(slot);
 }
 
 void thock_trace_add_stage(thock_trace *trace, const thock_trace_stage *stage)
@@ -110,7 +136,7 @@ void thock_trace_audio_start_at(thock_trace *trace, int64_t voice, int64_t at_ns
     if (!slot)
         return;
     slot->stamp.voice = voice;
-    thock_stamp_queue_publish(slot);
+    publish(slot);
 }
 
 void thock_trace_audio_start(thock_trace *trace, int64_t voice)

@@ -2,7 +2,7 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
-#include "calib/taps/match.h"
+#include "calib/taps/tapping.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "measure/device/catalogue.h"
 
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "measure/device/backend.h"

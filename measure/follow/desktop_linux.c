@@ -1,7 +1,6 @@
 #include "measure/follow/desktop.h"
 
 #include "calib/file/file.h"
-#include "calib/games/paths.h"
 #include "calib/support/text.h"
 #include "measure/os/process.h"
 

@@ -6,7 +6,7 @@
 #include "calib/games/running.h"
 #include "calib/games/stored.h"
 #include "calib/os/clock.h"
-#include "calib/profile/location.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/device/devices.h"
@@ -75,7 +75,7 @@ static uint64_t with_date(uint64_t dates, const char *path)
 /* Changes with any profile, the journal, or a file of the last pass. */
 static uint64_t dates_of(const thock_switch *last)
 {
-    thock_profile_path profiles = {""};
+    thock_path profiles = {""};
     (void)thock_profile_folder(&profiles, NULL);
     uint64_t dates = with_date(with_date(0, profiles.text), thock_journal_path().text);
     for (size_t i = 0; i < last->game_count; i++)

@@ -1,7 +1,7 @@
 #include "measure/loopback/save.h"
 
-#include "calib/profile/catalogue.h"
 #include "calib/profile/figures.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 

@@ -3,7 +3,7 @@
 #ifndef MEASURE_PLAYS_STORE_H
 #define MEASURE_PLAYS_STORE_H
 
-#include "calib/games/paths.h"
+#include "calib/file/file.h"
 #include "measure/plays/chart.h"
 
 /* Told of each file that is new to the cache. False cancels; what was learnt is kept. */

@@ -3,7 +3,7 @@
 
 #include "calib/support/array.h"
 #include "calib/support/text.h"
-#include "calib/trace/write_line.h"
+#include "calib/trace/format.h"
 #include "measure/trace/lines.h"
 #include "measure/trace/steps.h"
 

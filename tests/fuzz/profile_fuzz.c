@@ -1,7 +1,7 @@
 /* Any bytes as a profile: an error, or one that can be saved and read again. */
 #include "calib/file/encoding.h"
 #include "calib/profile/format.h"
-#include "calib/profile/location.h"
+#include "calib/profile/store.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ static void check_round_trip(json_t *document, const thock_profile *profile)
 /* The same text, as the name of a profile and of a file. */
 static void check_name(const char *text)
 {
-    thock_profile_path path;
+    thock_path path;
     char name[THOCK_PROFILE_TEXT_BYTES];
     (void)thock_profile_name_of_file(text, name);
     if (thock_profile_locate(text, &path, NULL) == THOCK_OK && !strstr(path.text, "%~") &&

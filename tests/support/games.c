@@ -1,6 +1,6 @@
 #include "tests/support/games.h"
 
-#include "calib/games/paths.h"
+#include "calib/file/file.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 

@@ -3,7 +3,7 @@
 #include "tests/support/scratch.h"
 
 #include "calib/file/file.h"
-#include "calib/os/real_path.h"
+#include "calib/os/files.h"
 #include "calib/os/wide_windows.h"
 #include "calib/support/text.h"
 #include "tests/support/test.h"

@@ -1,8 +1,7 @@
 #include "ui/results/profile.h"
 #include "calib/games/profiles.h"
-#include "calib/profile/catalogue.h"
 #include "calib/profile/figures.h"
-#include "calib/profile/location.h"
+#include "calib/profile/store.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
@@ -140,7 +139,7 @@ static cli_exit run_remove(cli_call *call, const char *name)
         return cli_fail_usage(call, "Name the profile to remove. `thock profile list` shows them.");
     thock_profile profile;
     bool loads = thock_profile_load(name, &profile, NULL) == THOCK_OK;
-    thock_profile_path folder;
+    thock_path folder;
     thock_error error;
     if (thock_profile_folder(&folder, &error) != THOCK_OK ||
         thock_remove_profile(name, &error) != THOCK_OK)

@@ -1,6 +1,6 @@
 #include "ui/report/page.h"
 
-#include "calib/games/paths.h"
+#include "calib/file/file.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"

@@ -1,7 +1,7 @@
 #include "ui/results/profile.h"
 
 #include "calib/profile/format.h"
-#include "calib/profile/location.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "ui/cli/terminal.h"
@@ -19,9 +19,9 @@ static prose printable(const char *text)
     return line;
 }
 
-static thock_profile_path file_of(const thock_profile *profile)
+static thock_path file_of(const thock_profile *profile)
 {
-    thock_profile_path path = {""};
+    thock_path path = {""};
     (void)thock_profile_locate(profile->name, &path, NULL);
     return path;
 }

@@ -6,7 +6,7 @@
 
 #include "calib/support/number.h"
 #include "calib/support/text.h"
-#include "calib/trace/write_line.h"
+#include "calib/trace/format.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #ifndef UI_SCREEN_APP_H
 #define UI_SCREEN_APP_H
 
+#include "calib/file/file.h"
 #include "calib/games/games.h"
-#include "calib/games/paths.h"
 #include "measure/calibration/calibrator.h"
 #include "measure/follow/system_output.h"
 #include "ui/screen/buttons.h"

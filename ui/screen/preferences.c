@@ -1,8 +1,8 @@
 #include "ui/screen/preferences.h"
 
 #include "calib/file/encoding.h"
-#include "calib/os/real_path.h"
-#include "calib/profile/location.h"
+#include "calib/os/files.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 
@@ -12,7 +12,7 @@
 enum { FORMAT = 1, MAX_FILE_BYTES = 16384 };
 
 /* It lies among the profiles, where any name that ends in .json would be one. */
-static thock_status locate(thock_profile_path *folder, thock_profile_path *file, thock_error *error)
+static thock_status locate(thock_path *folder, thock_path *file, thock_error *error)
 {
     thock_status status = thock_profile_folder(folder, error);
     if (status != THOCK_OK)
@@ -56,7 +56,7 @@ static thock_status parse(const thock_bytes *text, const char *path, preferences
 thock_status preferences_load(preferences *chosen, thock_error *error)
 {
     *chosen = (preferences){.volume_percent = VOLUME_USUAL_PERCENT};
-    thock_profile_path folder, file;
+    thock_path folder, file;
     if (locate(&folder, &file, NULL) != THOCK_OK ||
         thock_os_path_kind(file.text) == THOCK_PATH_ABSENT)
         return THOCK_OK;
@@ -75,7 +75,7 @@ thock_status preferences_save(const preferences *chosen, thock_error *error)
 {
     preferences saved;
     thock_status status = preferences_load(&saved, error);
-    thock_profile_path folder, file;
+    thock_path folder, file;
     if (status == THOCK_OK)
         status = locate(&folder, &file, error);
     if (status != THOCK_OK)

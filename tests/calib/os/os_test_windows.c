@@ -2,7 +2,6 @@
 #include "calib/file/file.h"
 #include "calib/os/clock.h"
 #include "calib/os/files.h"
-#include "calib/os/real_path.h"
 #include "calib/os/thread.h"
 #include "calib/os/wide_windows.h"
 #include "calib/support/array.h"

@@ -2,7 +2,7 @@
 #include "calib/os/files.h"
 #include "calib/profile/figures.h"
 #include "calib/profile/format.h"
-#include "calib/profile/location.h"
+#include "calib/profile/store.h"
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"
@@ -25,16 +25,16 @@ static int use_empty_folder(void **state)
     return setenv("XDG_CONFIG_HOME", scratch_path(name), 1);
 }
 
-static thock_profile_path file_of(const char *name)
+static thock_path file_of(const char *name)
 {
-    thock_profile_path path;
+    thock_path path;
     assert_int_equal(thock_profile_locate(name, &path, NULL), THOCK_OK);
     return path;
 }
 
 static void write_as(const char *name, const char *bytes, size_t size)
 {
-    thock_profile_path folder;
+    thock_path folder;
     assert_int_equal(thock_profile_folder(&folder, NULL), THOCK_OK);
     assert_int_equal(thock_os_make_folders(folder.text), 0);
     assert_int_equal(thock_os_replace_file(file_of(name).text, bytes, size), 0);
@@ -148,7 +148,7 @@ static void any_text_is_a_safe_name(void **state)
         "-rf",      " ",  "tv.json", "two\nlines", "%s%n",  "ü 日本語 🎧", "\x1b[2J"};
     static const char *const parts[] = {"/", "%", "é", "🎧", ".", "a", "\t"};
     thock_random random = {1};
-    thock_profile_path folder;
+    thock_path folder;
     assert_int_equal(thock_profile_folder(&folder, NULL), THOCK_OK);
     for (size_t i = 0; i < THOCK_COUNT(names) + DRAWN; i++) {
         /* The drawn ones are too long for a file, and differ only at their ends. */
@@ -213,7 +213,7 @@ static void a_file_that_does_not_load_is_named_and_never_lost(void **state)
 
         assert_int_equal(thock_profile_remove("tv", NULL), THOCK_OK);
         assert_int_equal(thock_profile_load("tv", &profile, NULL), THOCK_NOT_FOUND);
-        thock_profile_path kept = file_of("tv");
+        thock_path kept = file_of("tv");
         if (i > 0)
             thock_append_to(kept.text, sizeof kept.text, ".%zu", i + 1);
         thock_append_to(kept.text, sizeof kept.text, ".kept");
@@ -344,7 +344,7 @@ static void the_next_write_clears_what_a_killed_one_left(void **state)
               thock_os_take_lock(file_of("tv").text, THOCK_UNFINISHED_ENDING, NULL, &unfinished));
     }
     assert_true(wait(NULL) > 0);
-    thock_profile_path folder;
+    thock_path folder;
     assert_int_equal(thock_profile_folder(&folder, NULL), THOCK_OK);
     size_t before = 0, after = 0;
     assert_int_equal(thock_os_list_folder(folder.text, count_file, &before), 0);

@@ -1,6 +1,6 @@
 /* What the comparison without taps found, the two profiles that it goes into, and a TV's picture.
  */
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/widgets.h"

@@ -1,5 +1,5 @@
 /* The first page: where the sound is, whether each game is set for it, and what to do next. */
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/follow/follow.h"

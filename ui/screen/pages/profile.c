@@ -1,6 +1,6 @@
 /* One saved profile, and what can be done with it. */
 #include "calib/games/profiles.h"
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/screen/chrome.h"

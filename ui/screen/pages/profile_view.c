@@ -1,7 +1,7 @@
 #include "ui/screen/pages/profile_view.h"
 
 #include "calib/games/profiles.h"
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"

@@ -1,5 +1,5 @@
 /* The saved profiles, and the ways to add one. */
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/widgets.h"

@@ -1,5 +1,5 @@
 /* The whole result in plain words, before it is saved. */
-#include "calib/profile/catalogue.h"
+#include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "measure/calibration/grade.h"
 #include "ui/screen/chrome.h"

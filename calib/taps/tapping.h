@@ -1,11 +1,11 @@
-/* Finds which beat each tap answers. Time is cut into slots of one beat, and every fourth is a
- * rest. The pulse gives the lag within a beat, the rests give it within a bar, and the start and
- * end of the taps show that it is no whole bar more. */
-#ifndef CALIB_TAPS_MATCH_H
-#define CALIB_TAPS_MATCH_H
+/* What the parts of a tap test share. Time is cut into slots of one beat, and every fourth is a
+ * rest. */
+#ifndef CALIB_TAPS_TAPPING_H
+#define CALIB_TAPS_TAPPING_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <thock/taps.h>
 
 enum {
     THOCK_BAR_SLOTS = 4,
@@ -45,5 +45,15 @@ bool thock_slot_has_beat(const thock_stretch *stretch, int slot);
 int thock_nearest_beat(const thock_stretch *stretch, double beat_ms, double at_ms);
 
 thock_tap_match thock_match_taps(const thock_tap_record *record);
+
+enum { THOCK_MIN_TAPS = 8 };
+
+/* thock_tap_estimate in the caller's memory. `scratch` and `used` have room for `count`. Fills
+ * *result even when it returns false, which it does for taps that show no rhythm. */
+bool thock_fit_taps(const double *asynchronies_ms, size_t count, double *scratch, bool *used,
+                    thock_tap_result *result);
+
+/* Yields THOCK_NO_RHYTHM, with the reason and advice for that many taps. */
+thock_status thock_no_rhythm(size_t count, thock_error *error);
 
 #endif

@@ -1,6 +1,7 @@
-#include "calib/os/lock.h"
+/* Locks, and the replacing of a file, whose new content is written to a locked file beside it. */
+#include "calib/os/files.h"
 
-#include "calib/os/files_posix.h"
+#include "calib/os/attributes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -104,11 +105,63 @@ void thock_os_drop_lock(thock_file_lock *lock)
     (void)close((int)lock->file);
 }
 
-int thock_os_drop_lock_as(thock_file_lock *lock, const char *path)
+/* Renames the file to `path` and lets go. If that fails, it is removed. */
+static int drop_lock_as(thock_file_lock *lock, const char *path)
 {
     int failure = rename(lock->path, path) == 0 ? 0 : errno;
     if (failure)
         (void)unlink(lock->path);
     (void)close((int)lock->file);
+    return failure;
+}
+
+static int write_all(int descriptor, const char *data, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = write(descriptor, data, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            return errno;
+        data += written;
+        size -= (size_t)written;
+    }
+    return 0;
+}
+
+/* For a terminal or a pipe, which renaming would destroy. */
+static int write_in_place(const char *path, const void *data, size_t size)
+{
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    int failure = write_all(descriptor, data, size);
+    return close(descriptor) != 0 && !failure ? errno : failure;
+}
+
+int thock_os_replace_file(const char *path, const void *data, size_t size)
+{
+    char target[THOCK_MAX_PATH_BYTES];
+    struct stat model;
+    bool exists = stat(path, &model) == 0;
+    if (exists && !S_ISREG(model.st_mode))
+        return write_in_place(path, data, size);
+    /* The mode is tested too, since root passes access(). */
+    if (exists && (access(path, W_OK) != 0 || !(model.st_mode & 0222)))
+        return EACCES;
+    if (exists && thock_os_real_path(path, target))
+        path = target;
+
+    thock_file_lock unfinished;
+    int failure =
+        thock_os_take_lock(path, THOCK_UNFINISHED_ENDING, exists ? path : NULL, &unfinished);
+    if (failure)
+        return failure;
+    failure = write_all((int)unfinished.file, data, size);
+    if (!failure && fsync((int)unfinished.file) != 0)
+        failure = errno;
+    if (!failure)
+        return drop_lock_as(&unfinished, path);
+    thock_os_drop_lock(&unfinished);
     return failure;
 }

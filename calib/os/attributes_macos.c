@@ -1,4 +1,4 @@
-#include "calib/os/files_posix.h"
+#include "calib/os/attributes.h"
 
 #include <copyfile.h>
 #include <errno.h>
