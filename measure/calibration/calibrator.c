@@ -103,32 +103,26 @@ void calibrator_close(calibrator *session)
     close_output(session);
 }
 
-/* Asked before it is opened, since opening is what drops a headset into call mode. */
-static audio_device chosen_input(const calibrator *session)
+bool calibrator_refuses_input(const audio_devices *devices, const audio_route *route,
+                              notice_id *reason)
 {
-    audio_devices *devices = malloc(sizeof *devices);
-    const audio_route *route = &session->kept.route;
     const audio_device *output, *input;
-    audio_device chosen = {0};
-    if (devices && audio_list_all_devices(devices, NULL) == THOCK_OK &&
-        audio_choose_device(devices, route->output, AUDIO_OUTPUT, NULL, &output, NULL) ==
-            THOCK_OK &&
-        audio_choose_device(devices, route->input, AUDIO_INPUT, output, &input, NULL) == THOCK_OK)
-        chosen = *input;
-    free(devices);
-    return chosen;
+    if (audio_choose_device(devices, route->output, AUDIO_OUTPUT, NULL, &output, NULL) !=
+            THOCK_OK ||
+        audio_choose_device(devices, route->input, AUDIO_INPUT, output, &input, NULL) != THOCK_OK)
+        return false;
+    *reason = input->is_monitor ? NOTICE_TAPS_FOR_MONITOR : NOTICE_TAPS_FOR_HEADSET;
+    return input->is_monitor || input->is_headset || (input->may_be_headset && !route->input);
 }
 
 /* On failure the flow no longer wants it, and the output is closed or still has its input. */
 static void open_microphone(calibrator *session)
 {
-    audio_device input = chosen_input(session);
-    if (input.is_monitor) {
-        flow_do_without_microphone(session->flow, NOTICE_TAPS_FOR_MONITOR, (notice_facts){0});
-        return;
-    }
-    if (input.is_headset) {
-        flow_do_without_microphone(session->flow, NOTICE_TAPS_FOR_HEADSET, (notice_facts){0});
+    audio_devices devices;
+    notice_id reason;
+    if (audio_list_all_devices(&devices, NULL) == THOCK_OK &&
+        calibrator_refuses_input(&devices, &session->kept.route, &reason)) {
+        flow_do_without_microphone(session->flow, reason, (notice_facts){0});
         return;
     }
     thock_error error;

@@ -42,6 +42,12 @@ const thock_notices *calibrator_warnings(const calibrator *session);
 void calibrator_set_volume(calibrator *session, double volume);
 void calibrator_play_test_click(calibrator *session);
 
+/* Whether the route's input must stay closed: a monitor hears no room, and opening a headset's
+ * microphone puts it into call mode. Where the system does not tell a device's bus, as on macOS,
+ * one with a headset's name is opened only if the route names it. */
+bool calibrator_refuses_input(const audio_devices *devices, const audio_route *route,
+                              notice_id *reason);
+
 /* Saves the findings under `name`, and keeps what else that profile holds. `display` and `input`
  * ("keyboard") are noted in it. THOCK_NOT_MEASURED if no offset was found, THOCK_SIMULATED for
  * one from the virtual device, and the errors of thock_profile_save. */

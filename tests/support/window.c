@@ -147,6 +147,13 @@ void window_click(app *ui, const char *label)
     window_send(ui, raw);
 }
 
+void window_move_mouse(app *ui, SDL_Point to, Uint32 buttons)
+{
+    window_send(ui, (SDL_Event){.motion = {SDL_MOUSEMOTION,
+                                           .windowID = SDL_GetWindowID(ui->window.screen.window),
+                                           .state = buttons, .x = to.x, .y = to.y}});
+}
+
 void window_touch(app *ui, const char *label)
 {
     SDL_Point at = window_place_of(ui, label);

@@ -43,6 +43,7 @@ void window_press_keys(app *ui, const int *keys);
 #define PRESS_KEYS(ui, ...) window_press_keys(ui, (const int[]){__VA_ARGS__, WINDOW_LIST_END})
 
 void window_type(app *ui, const char *text);
+void window_move_mouse(app *ui, SDL_Point to, Uint32 buttons);
 
 /* Each aims at the first line of text that holds `label`. */
 void window_click(app *ui, const char *label);

@@ -1,4 +1,6 @@
 #include "calib/support/array.h"
+#include "measure/calibration/calibrator.h"
+#include "measure/device/catalogue.h"
 #include "tests/support/notices.h"
 #include "tests/support/player.h"
 #include "tests/support/test.h"
@@ -129,9 +131,30 @@ static void only_the_sound_step_listens_and_only_if_allowed(void **state)
     flow_destroy(flow);
 }
 
+/* macOS makes the AirPods' microphone the default, and PortAudio does not tell its bus. */
+static void a_microphone_with_a_headsets_name_is_opened_only_when_named(void **state)
+{
+    (void)state;
+    static audio_devices devices;
+    catalogue_add(&devices, (audio_device){"Sam's AirPods", "Core Audio", .inputs = 1,
+                                           .host_default_input = true});
+    catalogue_add(&devices, (audio_device){"Sam's AirPods", "Core Audio", .outputs = 2,
+                                           .host_default_output = true});
+    catalogue_add(&devices, (audio_device){"Speakers", "Core Audio", .outputs = 2});
+    notice_id reason = NOTICE_NO_MICROPHONE;
+    assert_true(calibrator_refuses_input(&devices, &(audio_route){0}, &reason));
+    assert_int_equal(reason, NOTICE_TAPS_FOR_HEADSET);
+    assert_true(calibrator_refuses_input(&devices, &(audio_route){.output = "Speakers"}, &reason));
+    assert_false(calibrator_refuses_input(&devices, &(audio_route){.input = "AirPods"}, &reason));
+
+    catalogue_add(&devices, (audio_device){"MacBook Microphone", "Core Audio", .inputs = 1});
+    assert_false(calibrator_refuses_input(&devices, &(audio_route){.input = "MacBook"}, &reason));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_microphone_with_a_headsets_name_is_opened_only_when_named),
         cmocka_unit_test(the_bias_and_the_input_latency_drop_out),
         cmocka_unit_test(it_falls_back_to_the_taps_and_says_why),
         cmocka_unit_test(an_echo_is_not_taken_for_the_direct_sound),

@@ -121,6 +121,30 @@ static void every_games_page_is_plain_found_or_not(void **state)
     assert_near(offset_ms("psych"), 85, 0);
 }
 
+static void a_game_is_not_called_set_before_it_was_calibrated_there(void **state)
+{
+    app *ui = at_home_on(state, "tv");
+    install(".clonehero/settings.ini", "[offsets]\nvideo = 5\naudio = 12\n");
+    thock_switch done;
+    thock_switch_request request = {"tv", "wired", .write = true};
+    assert_int_equal(thock_switch_games(&request, &done, NULL), THOCK_OK);
+    thock_free_switch(&done);
+    open_game(ui, "clone-hero");
+    inspect(ui, "game-uncalibrated");
+    assert_false(window_shows(ui, "Set for"));
+
+    window_put_sound_on(ui, "an output with no profile");
+    open_game(ui, "clone-hero");
+    assert_false(window_shows(ui, "Set for"));
+    window_go(ui, &home_page);
+    inspect(ui, "home-uncalibrated");
+
+    window_put_sound_on(ui, "tv");
+    install(".clonehero/settings.ini", "[offsets]\nvideo = 60\naudio = 95\n");
+    open_game(ui, "clone-hero");
+    assert_shows(ui, "Set for “tv”");
+}
+
 static void a_lost_games_folder_is_chosen(void **state)
 {
     app *ui = at_home_on(state, "earbuds");
@@ -189,6 +213,7 @@ int main(void)
         WINDOW_TEST(an_edit_goes_when_the_game_is_switched_behind_the_page),
         WINDOW_TEST(a_number_or_a_hit_error_is_typed),
         WINDOW_TEST(every_games_page_is_plain_found_or_not),
+        WINDOW_TEST(a_game_is_not_called_set_before_it_was_calibrated_there),
         WINDOW_TEST(a_lost_games_folder_is_chosen),
         WINDOW_TEST(recent_plays_fill_in_the_hits_and_only_apply_writes),
     };

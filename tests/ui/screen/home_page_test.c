@@ -98,6 +98,24 @@ static void nothing_is_called_right_until_the_player_has_said_where(void **state
     window_inspect(ui, "switch-undone");
 }
 
+static void a_pointer_takes_the_focus_only_once_it_moves(void **state)
+{
+    app *ui = with_tapped_profiles(state);
+    come_home_on(ui, TV);
+    SDL_Point at = window_place_of(ui, "ITGmania");
+    window_move_mouse(ui, at, 0);
+    window_move_mouse(ui, (SDL_Point){at.x + 1, at.y}, 0);
+    window_send(ui, (SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_MOVED}});
+    window_move_mouse(ui, (SDL_Point){at.x + 100, at.y}, 0);
+    PRESS_KEYS(ui, SDLK_RETURN);
+    assert_ptr_equal(ui->page.current, &add_page);
+
+    come_home_on(ui, TV);
+    window_move_mouse(ui, at, 0);
+    PRESS_KEYS(ui, SDLK_RETURN);
+    assert_ptr_equal(ui->page.current, &game_page);
+}
+
 static void a_button_that_has_gone_stale_writes_nothing(void **state)
 {
     app *ui = with_tapped_profiles(state);
@@ -320,6 +338,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(nothing_is_called_right_until_the_player_has_said_where),
+        WINDOW_TEST(a_pointer_takes_the_focus_only_once_it_moves),
         WINDOW_TEST(a_button_that_has_gone_stale_writes_nothing),
         WINDOW_TEST(a_new_game_is_asked_about_and_one_that_cannot_follow_comes_first),
         WINDOW_TEST(a_profile_stays_with_its_output),

@@ -265,13 +265,6 @@ static void the_player_chooses_between_the_true_delay_and_their_feel(void **stat
     assert_near(flow_profile(app_flow(ui)).audio.ms, 70, 6);
 }
 
-static void move_mouse(app *ui, SDL_Point to, Uint32 buttons)
-{
-    window_send(ui, (SDL_Event){.motion = {SDL_MOUSEMOTION,
-                                           .windowID = SDL_GetWindowID(ui->window.screen.window),
-                                           .state = buttons, .x = to.x, .y = to.y}});
-}
-
 static void set_mouse(app *ui, SDL_Point at, bool down)
 {
     window_send(ui, (SDL_Event){.button = {down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
@@ -291,9 +284,9 @@ static void the_wheel_a_drag_and_a_held_button_turn_the_dial(void **state)
     window_send(ui, (SDL_Event){.wheel = {SDL_MOUSEWHEEL, .y = 1}});
     assert_shows(ui, "+91 ms");
     set_mouse(ui, (SDL_Point){400, 300}, true);
-    move_mouse(ui, (SDL_Point){518, 300}, SDL_BUTTON_LMASK);
+    window_move_mouse(ui, (SDL_Point){518, 300}, SDL_BUTTON_LMASK);
     set_mouse(ui, (SDL_Point){518, 300}, false);
-    move_mouse(ui, (SDL_Point){100, 300}, 0);
+    window_move_mouse(ui, (SDL_Point){100, 300}, 0);
     assert_shows(ui, "+130 ms");
     window_inspect(ui, "dial-running");
 

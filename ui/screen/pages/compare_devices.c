@@ -12,19 +12,24 @@ typedef struct {
     thock_error refusal;
 } devices_view;
 
+/* One that may be a headset's can be picked, but the focus never starts on it. */
+static bool is_safe_choice(const audio_device *microphone)
+{
+    return comparison_check_microphone(microphone, NULL) == THOCK_OK && !microphone->may_be_headset;
+}
+
 static void enter_microphone(app *ui)
 {
     device_list *found = &((devices_view *)ui->state)->found;
     if (!device_list_look(ui, found, AUDIO_INPUT))
         return;
     for (int row = found->count - 1; row >= 0; row--)
-        if (comparison_check_microphone(found->shown[row], NULL) == THOCK_OK &&
-            !found->shown[row]->simulated)
+        if (is_safe_choice(found->shown[row]) && !found->shown[row]->simulated)
             ui->page.focus.rows.focus = row;
     const audio_device *usual = NULL;
     if (audio_choose_device(&found->devices, ui->output.route.input, AUDIO_INPUT,
                             &ui->output.device, &usual, NULL) == THOCK_OK &&
-        comparison_check_microphone(usual, NULL) == THOCK_OK)
+        is_safe_choice(usual))
         device_list_focus(ui, found, usual->name);
     device_list_focus(ui, found, ui->guide.comparison.wanted_microphone);
 }

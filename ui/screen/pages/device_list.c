@@ -40,6 +40,8 @@ static const char *remark_on(const app *ui, const device_list *found, const audi
         return "Makes no sound";
     if (device->is_headset && device->outputs == 0)
         return "A headset's own";
+    if (device->may_be_headset && device->outputs == 0)
+        return "May be a headset's own";
     if (device->outputs > 0 && strcmp(device->name, ui->output.games_output) == 0)
         return "Games play here";
     /* Only its sound system tells it from a namesake. */

@@ -28,7 +28,7 @@ typedef struct {
     const char *outcome; /* of one that worked, until the next edit */
     char set_for[THOCK_PROFILE_TEXT_BYTES];
     int64_t journal_ns; /* its date when `set_for` was read */
-    bool can_undo, can_guess;
+    bool is_set, can_undo, can_guess;
     bool is_edited;
     number_field field;
     game_plays plays;
@@ -101,6 +101,7 @@ static void read_standing(app *ui)
             continue;
         thock_copy_text(view->set_for, sizeof view->set_for, all.games[i].plan.from);
         view->problem = all.games[i].problem;
+        view->is_set = game_is_set(&all.games[i]);
     }
     thock_free_switch(&all);
 }
@@ -384,7 +385,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     box area = chrome_page(ui, frame).body;
     box heading = box_cut_top(&area, line_height(TEXT_TITLE));
     box_cut_left(&heading, text_line(frame, heading, TEXT_TITLE, view->request.game->name) + SPACE);
-    if (view->set_for[0])
+    if (view->is_set)
         text_format(frame, heading, flush_right(TEXT_SMALL), "Set for “%s”", view->set_for);
     box_cut_top(&area, SPACE_SMALL);
     chrome_rows(ui, frame, &area);

@@ -56,6 +56,14 @@ const char *game_problem_words(thock_status status)
     }
 }
 
+bool game_is_set(const thock_switched_game *game)
+{
+    const thock_export_plan *plan = &game->plan;
+    return plan->from[0] &&
+           (thock_game_has_sign(plan->game) || plan->change_count > 0 ||
+            (game->state == THOCK_STATE_RIGHT && plan->basis != THOCK_BASIS_UNTUNED));
+}
+
 /* That of the key that moves the hits, unless only another one changes; NULL if none does. */
 static const thock_export_change *main_change(const thock_switched_game *game)
 {
@@ -102,7 +110,7 @@ static button game_row(button_list *list, const thock_switched_game *game, bool 
         row.note = game_problem_words(game->problem.status);
     } else if (game->state == THOCK_STATE_NO_PROFILE) {
         row.note =
-            plan->from[0] ? buttons_text(list, "Set for “%s”", plan->from) : "Not checked yet";
+            game_is_set(game) ? buttons_text(list, "Set for “%s”", plan->from) : "Not checked yet";
         row.tint = COLOUR_MUTED;
     } else if (plan->basis == THOCK_BASIS_UNTUNED) {
         row.note = "Calibrate it once in the game";

@@ -18,6 +18,10 @@ figure_text game_step(double step_ms);
 /* Why a game cannot be changed, in a few words. */
 const char *game_problem_words(thock_status status);
 
+/* Whether its offsets are known to be those of the profile that it is on. A switch cannot move a
+ * game whose sign is unknown, so that one is set only once it was calibrated there. */
+bool game_is_set(const thock_switched_game *game);
+
 /* A row for each game that the player has, with its index in `games` as its item; and one that says
  * what to add in any other. Either action may be NULL. */
 void add_game_rows(button_list *list, const thock_switch *games, void (*open)(app *ui));

@@ -10,6 +10,7 @@ enum {
     BIG_DIAL_STEP_MS = 10,
     LEAN_ON = 20000, /* of 32767; the gap to LEAN_OFF keeps a trembling stick from repeating */
     LEAN_OFF = 12000,
+    LEAST_MOVE_PX = 4, /* the usual threshold of a drag, which a shaking desk stays below */
     /* Tapping keys are numbered by scancode, and the other devices' follow. */
     FIRST_MOUSE_KEY = SDL_NUM_SCANCODES,
     FIRST_FINGER_KEY = FIRST_MOUSE_KEY + 256,
@@ -128,12 +129,24 @@ static void place_mouse(input_event *event, Uint32 window_id, int x, int y)
     event->at = (point){(double)x / width, (double)y / height};
 }
 
+/* A mouse takes the focus only by moving. SDL also reports one that lies where the window opens. */
+static bool mouse_has_moved(input_state *state, SDL_Point to)
+{
+    int distance_px = SDL_abs(to.x - state->pointer.x) + SDL_abs(to.y - state->pointer.y);
+    bool has_moved = state->knows_pointer && distance_px >= LEAST_MOVE_PX;
+    if (has_moved || !state->knows_pointer)
+        state->pointer = to;
+    state->knows_pointer = true;
+    return has_moved;
+}
+
 static void read_pointer(input_state *state, const SDL_Event *raw, input_event *event)
 {
     if (raw->type == SDL_MOUSEMOTION) {
         place_mouse(event, raw->motion.windowID, raw->motion.x, raw->motion.y);
-        event->control = CONTROL_POINT;
         event->dragging = (raw->motion.state & SDL_BUTTON_LMASK) != 0;
+        if (mouse_has_moved(state, (SDL_Point){raw->motion.x, raw->motion.y}) || event->dragging)
+            event->control = CONTROL_POINT;
     } else if (raw->type == SDL_FINGERMOTION) {
         event->source = SOURCE_TOUCH;
         event->at = (point){raw->tfinger.x, raw->tfinger.y};
@@ -328,6 +341,7 @@ bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns,
         break;
     case SDL_WINDOWEVENT:
         event->control = window_control(&raw->window);
+        state->knows_pointer = false; /* the window may have moved or grown beneath it */
         if (event->control == CONTROL_FOCUS_LOST)
             state->held = CONTROL_NONE; /* its release will go to another window */
         break;

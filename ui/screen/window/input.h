@@ -23,6 +23,8 @@ typedef struct {
     int hat_button; /* the arrow that a hat is pressing, or 0 */
     control held;
     int64_t repeat_ns;
+    bool knows_pointer;
+    SDL_Point pointer;     /* where the mouse last moved to */
     input_source latest;   /* the device that was pressed last, whose buttons the hints name */
     pad_markings markings; /* of the latest controller, as are the next two */
     bool is_guitar, is_drum_kit;
