@@ -15,8 +15,8 @@ const cli_option cli_device_options[] = {
     {"rate", CLI_WHOLE, "HZ", "sample rate (the output's own)", 8000, 384000},
     {"buffer-ms", CLI_NUMBER, "MS", "the length of the stream's buffer (a short one that holds)",
      0.1, 1000},
-    {"two-streams", CLI_SWITCH, NULL,
-     "open the input apart from the output, even where one stream would do", 0, 0},
+    {"two-streams", CLI_SWITCH,
+     .help = "open the input apart from the output, even where one stream would do"},
     {0},
 };
 

@@ -2,6 +2,7 @@
 
 #include "calib/support/number.h"
 #include "calib/support/text.h"
+#include "ui/fields/prose.h"
 
 #include <math.h>
 #include <string.h>
@@ -78,14 +79,8 @@ static const cli_option *find_option(const cli_command *command, const char *arg
 
 static bool is_choice(const char *choices, const char *text)
 {
-    for (;;) {
-        size_t length = strcspn(choices, "|");
-        if (length == strlen(text) && strncmp(choices, text, length) == 0)
-            return true;
-        if (!choices[length])
-            return false;
-        choices += length + 1;
-    }
+    return !strchr(text, '|') &&
+           strstr(prose_of("|%s|", choices).text, prose_of("|%s|", text).text);
 }
 
 /* "1,000" is a thousand to some and one to others. */

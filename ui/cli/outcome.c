@@ -47,7 +47,7 @@ static cli_exit exit_for(thock_status status)
     }
 }
 
-DEFINE_PRIVATE_FIELDS(MESSAGE, MESSAGE_ROWS, message_json(const char *code, const char *message))
+DEFINE_FIELDS(MESSAGE, MESSAGE_ROWS, message_json(const char *code, const char *message))
 
 json_t *notices_json(const thock_notices *notices)
 {

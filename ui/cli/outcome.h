@@ -12,6 +12,7 @@ enum { CLI_RESULT_FORMAT = 1 };
     X(code, TEXT, code, NULL) \
     X(message, TEXT, message, NULL)
 DECLARE_FIELDS(MESSAGE, MESSAGE_ROWS);
+json_t *message_json(const char *code, const char *message);
 
 /* The warnings among them, as a new list of MESSAGE. */
 json_t *notices_json(const thock_notices *notices);

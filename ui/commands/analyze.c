@@ -15,11 +15,8 @@ static cli_exit run(cli_call *call)
         THOCK_OK)
         return cli_fail(call, &error);
     json_t *result = analysis_json(&analysis, reference, recording);
-    if (!call->json) {
-        print_fields(result, ANALYSIS.rows, cli_has(call, "details"));
-        cli_print("\n");
-        cli_paragraph(0, "%s", analysis_meaning(&analysis).text);
-    }
+    print_fields(result, ANALYSIS.rows, cli_has(call, "details"));
+    cli_paragraph(0, "\n%s", analysis_meaning(&analysis).text);
     return cli_finish(call, result);
 }
 
@@ -37,8 +34,8 @@ const cli_command analyze_command = {
         "Finds when the reference's first sample comes in the recording, whether that delay "
         "changes, and every separate path on every channel. The reference may be the file from "
         "`thock probe`, speech, music, an effect or tone bursts, but no held note. The files may "
-        "differ in "
-        "format, rate and channels.\nThe delay counts from the recording's first sample, so it is "
+        "differ in format, rate and channels.\n"
+        "The delay counts from the recording's first sample, so it is "
         "a latency only if playing and recording began together. Otherwise record the sound "
         "twice, as sent and as returned, and take the difference of the two arrivals.",
     .examples = "thock analyze probe.wav recording.flac\n"

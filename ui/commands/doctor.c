@@ -2,7 +2,6 @@
 #include "calib/os/clock.h"
 #include "calib/os/thread.h"
 #include "calib/support/array.h"
-#include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/device/live.h"
 #include "measure/loopback/loopback.h"
@@ -12,12 +11,12 @@
 #include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
 #include "ui/notices/notices.h"
-#include "ui/results/devices.h"
+#include "ui/results/stream.h"
 #include "ui/screen/window/display.h"
 
 #include <string.h>
 
-enum { POLL_MS = 10, STREAM_S = 2, LABEL_COLUMNS = 10, TEXT_BYTES = 4096 };
+enum { POLL_MS = 10, STREAM_S = 2, LABEL_COLUMNS = 10 };
 /* Seconds after the start at which each is given up. A call that hangs takes up to 6 more. */
 enum { STREAM_DEADLINE_S = 10, LOOPBACK_DEADLINE_S = 22 };
 /* Any microphone has more noise than this. */
@@ -27,7 +26,7 @@ typedef enum { CHECK_OK, CHECK_SKIPPED, CHECK_PROBLEM } check_state;
 
 typedef struct {
     check_state state;
-    char facts[TEXT_BYTES], advice[TEXT_BYTES]; /* lines */
+    prose facts, advice; /* lines, each with its end */
     thock_notices notices;
 } finding;
 
@@ -39,14 +38,10 @@ typedef struct {
     bool plays;
 } machine;
 
-#define SAY(lines, ...)                                              \
-    (thock_append_to(lines, TEXT_BYTES, "%s", *(lines) ? "\n" : ""), \
-     thock_append_to(lines, TEXT_BYTES, __VA_ARGS__))
-
 static void conclude(finding *found, check_state state, const char *advice)
 {
     found->state = state > found->state ? state : found->state;
-    SAY(found->advice, "%s", advice);
+    say(&found->advice, "%s\n", advice);
 }
 
 static bool is_past(const machine *pc, int deadline_s)
@@ -62,8 +57,8 @@ static void check_system(machine *pc, finding *found)
     SDL_version sdl;
     SDL_GetVersion(&sdl);
     const char *portaudio = audio_library_version();
-    SAY(found->facts, "%s, cores: %d", system, (int)thock_os_core_count());
-    SAY(found->facts, "thock %s, %.*s, SDL %d.%d.%d", THOCK_PROGRAM_VERSION,
+    say(&found->facts, "%s, cores: %d\n", system, (int)thock_os_core_count());
+    say(&found->facts, "thock %s, %.*s, SDL %d.%d.%d\n", THOCK_PROGRAM_VERSION,
         (int)strcspn(portaudio, ","), portaudio, sdl.major, sdl.minor, sdl.patch);
 }
 
@@ -92,7 +87,7 @@ static void check_devices(machine *pc, finding *found)
     for (const audio_device *device = all->items; device < all->items + all->count; device++) {
         bool is_used = device == output || device == pc->input;
         if (is_used || !(device->is_hidden || device->simulated || device->is_monitor))
-            SAY(found->facts, "%s %s [%s, %.0f Hz, %d out, %d in%s]", is_used ? "*" : "-",
+            say(&found->facts, "%s %s [%s, %.0f Hz, %d out, %d in%s]\n", is_used ? "*" : "-",
                 device->name, device->host_api, device->sample_rate, device->outputs,
                 device->inputs,
                 device->is_headset || device->bus == AUDIO_BUS_BLUETOOTH ? ", Bluetooth" : "");
@@ -138,12 +133,12 @@ static void check_stream(machine *pc, finding *found)
     if (pc->plays) {
         audio_stream_info info = live_info(run);
         audio_progress progress = live_progress(run);
-        SAY(found->facts, "%.0f Hz, blocks of %zu, queue %.0f ms, reported %s ms%s",
+        say(&found->facts, "%.0f Hz, blocks of %zu, queue %.0f ms, reported %s ms%s\n",
             info.sample_rate, info.buffer_frames, info.queue_ms,
             figure_with_uncertainty(info.reported_output_ms, info.reported_output_uncertainty_ms)
                 .text,
             info.simulated ? " (simulated)" : "");
-        SAY(found->facts, "%u underruns in %d s, jitter %.2f ms, %s priority", progress.xruns,
+        say(&found->facts, "%u underruns in %d s, jitter %.2f ms, %s priority\n", progress.xruns,
             STREAM_S, progress.jitter_ms, live_has_realtime(run) ? "real-time" : "ordinary");
         if (progress.xruns)
             conclude(found, CHECK_PROBLEM,
@@ -182,7 +177,7 @@ static void check_loopback(machine *pc, finding *found)
         status = loopback_finish(test, &result, &found->notices, &error);
     }
     if (status == THOCK_OK) {
-        SAY(found->facts, "round trip %s ms%s%s",
+        say(&found->facts, "round trip %s ms%s%s\n",
             figure_with_uncertainty(result.reading.delay_ms, result.reading.uncertainty_ms).text,
             result.stream.input_is_raw ? ", raw input" : "",
             result.stream.simulated ? " (simulated)" : "");
@@ -190,7 +185,7 @@ static void check_loopback(machine *pc, finding *found)
     } else if (status == THOCK_CANCELLED) {
         conclude(found, CHECK_SKIPPED, "Time ran out. `thock measure` listens for longer.");
     } else if (status == THOCK_NO_SIGNAL && input_db > DEAD_INPUT_DB) {
-        SAY(found->facts, "the input works, and peaks at %.0f dBFS", input_db);
+        say(&found->facts, "the input works, and peaks at %.0f dBFS\n", input_db);
         conclude(found, CHECK_SKIPPED,
                  "It did not hear the hiss, as is usual with headphones. To check the loopback, "
                  "hold them to the microphone.");
@@ -209,21 +204,20 @@ static void check_display(machine *pc, finding *found)
     display screen;
     if (display_open(&screen, false)) {
         pacer pace = display_find_pace(&screen);
-        SAY(found->facts, "%s, %s, ", SDL_GetCurrentVideoDriver(),
-            screen.renderer ? "drawn by the GPU" : "drawn by the CPU");
-        if (pace.vsync)
-            thock_append_to(found->facts, TEXT_BYTES, "vsync at %.0f Hz",
-                            (double)NS_PER_S / (double)pace.period_ns);
-        else
-            thock_append_to(found->facts, TEXT_BYTES, "no vsync");
+        say(&found->facts, "%s, drawn by the %s, %s\n", SDL_GetCurrentVideoDriver(),
+            screen.renderer ? "GPU" : "CPU",
+            pace.vsync
+                ? prose_of("vsync at %.0f Hz", (double)NS_PER_S / (double)pace.period_ns).text
+                : "no vsync");
         if (!pace.vsync)
             conclude(found, CHECK_OK,
                      "Without vsync a picture is timed only to a frame. Turn it on in the "
                      "graphics driver, if it can be.");
     } else {
-        found->state = CHECK_PROBLEM;
-        SAY(found->advice, "The window did not open: %s. Update the graphics driver.",
-            SDL_GetError());
+        conclude(
+            found, CHECK_PROBLEM,
+            prose_of("The window did not open: %s. Update the graphics driver.", SDL_GetError())
+                .text);
     }
     display_close(&screen);
     display_disconnect();
@@ -246,7 +240,7 @@ static void check_games(machine *pc, finding *found)
         const thock_switched_game *game = &status.games[i];
         if (game->plan.by_hand)
             continue;
-        SAY(found->facts, "%s (%s): %s", game->plan.game->name, states[game->state],
+        say(&found->facts, "%s (%s): %s\n", game->plan.game->name, states[game->state],
             game->plan.path);
         any_is_off |= game->state != THOCK_STATE_RIGHT && game->state != THOCK_STATE_NO_PROFILE;
     }
@@ -254,7 +248,7 @@ static void check_games(machine *pc, finding *found)
     if (any_is_off)
         conclude(found, CHECK_PROBLEM,
                  "A game is not set for this output. `thock status` says what to do.");
-    if (!found->facts[0] && found->state == CHECK_OK)
+    if (!found->facts.text[0] && found->state == CHECK_OK)
         conclude(found, CHECK_SKIPPED,
                  "None was found. Start a game once, or show thock its folder in the window.");
 }
@@ -265,10 +259,11 @@ static const struct {
 } CHECKS[] = {{"system", check_system},     {"devices", check_devices}, {"stream", check_stream},
               {"loopback", check_loopback}, {"display", check_display}, {"games", check_games}};
 
-static json_t *public_lines_json(const char *lines, const audio_devices *devices)
+/* The report is meant to be pasted in public, so it names nobody. */
+static json_t *public_lines_json(const prose *lines, const audio_devices *devices)
 {
-    char text[TEXT_BYTES];
-    copy_anonymous(text, sizeof text, lines);
+    char text[sizeof lines->text];
+    copy_anonymous(text, sizeof text, lines->text);
     for (size_t i = 0; i < devices->count; i++)
         hide_owner(text, sizeof text, devices->items[i].name);
     json_t *list = json_array();
@@ -277,68 +272,54 @@ static json_t *public_lines_json(const char *lines, const audio_devices *devices
     return list;
 }
 
-static const char *const STATES[] = {"ok", "skipped", "problem"};
-
-#define CHECK_ROWS(X)                                                \
-    X(name, TEXT, name, "Check")                                     \
-    X(state, TEXT, STATES[found->state], "State")                    \
-    X(facts, OBJECT, public_lines_json(found->facts, devices), NULL) \
-    X(advice, OBJECT, public_lines_json(found->advice, devices), NULL)
-DECLARE_FIELDS(DOCTOR_CHECK, CHECK_ROWS);
-DEFINE_PRIVATE_FIELDS(DOCTOR_CHECK, CHECK_ROWS,
-                      check_json(const char *name, const finding *found,
-                                 const audio_devices *devices))
-
-static void print_check(const json_t *check)
+/* Prints the check, and returns its JSON. */
+static json_t *report_check(const char *name, const finding *found, const audio_devices *devices)
 {
-    const char *label = field_text(check, &DOCTOR_CHECK.name, "");
-    const char *state = field_text(check, &DOCTOR_CHECK.state, "");
-    field_list facts = field_items(check, &DOCTOR_CHECK.facts, TEXT_BYTES);
-    field_list advice = field_items(check, &DOCTOR_CHECK.advice, TEXT_BYTES);
-    for (size_t i = 0; i < facts.count; i++, label = "")
-        cli_print("%-*s%s\n", LABEL_COLUMNS, label, json_string_value(item_at(facts, i)));
-    const char *lead = strcmp(state, STATES[CHECK_PROBLEM]) == 0   ? "PROBLEM: "
-                       : strcmp(state, STATES[CHECK_SKIPPED]) == 0 ? "Not checked. "
-                                                                   : "";
-    for (size_t i = 0; i < advice.count; i++, label = lead = "")
-        cli_labelled(label, LABEL_COLUMNS, "%s%s", lead, json_string_value(item_at(advice, i)));
+    static const char *const states[] = {"ok", "skipped", "problem"};
+    static const char *const leads[] = {"", "Not checked. ", "PROBLEM: "};
+    json_t *facts = public_lines_json(&found->facts, devices);
+    json_t *advice = public_lines_json(&found->advice, devices);
+    const char *label = name;
+    for (size_t i = 0; i < json_array_size(facts); i++, label = "")
+        cli_print("%-*s%s\n", LABEL_COLUMNS, label, json_string_value(json_array_get(facts, i)));
+    for (size_t i = 0; i < json_array_size(advice); i++, label = "")
+        cli_labelled(label, LABEL_COLUMNS, "%s%s", i ? "" : leads[found->state],
+                     json_string_value(json_array_get(advice, i)));
+    return json_pack("{s:s, s:s, s:o, s:o}", "name", name, "state", states[found->state], "facts",
+                     facts, "advice", advice);
 }
 
 static cli_exit run(cli_call *call)
 {
     machine pc = {.route = cli_route(call), .started_ns = thock_now_ns()};
-    json_t *checks = json_array();
-    thock_notices told = {0};
-    char troubled[128] = "";
+    finding found[THOCK_COUNT(CHECKS)] = {0};
     if (!call->json)
         cli_tell("A hiss will play for some seconds. Take headphones off, or turn them down.");
     for (size_t i = 0; i < THOCK_COUNT(CHECKS); i++) {
         cli_progress("Checking the %s", CHECKS[i].name);
-        finding found = {.state = CHECK_OK};
-        CHECKS[i].run(&pc, &found);
-        if (thock_os_interrupted()) {
-            json_decref(checks);
+        CHECKS[i].run(&pc, &found[i]);
+        if (thock_os_interrupted())
             return cli_fail(call, &(thock_error){THOCK_CANCELLED, "Stopped before the end."});
-        }
-        /* The devices' warnings come again with each stream. */
+    }
+
+    json_t *checks = json_array();
+    thock_notices told = {0}; /* the devices' warnings come again with each stream */
+    prose troubled = {""};
+    cli_print("```\n");
+    for (size_t i = 0; i < THOCK_COUNT(CHECKS); i++) {
         size_t known = notices_shown(&told);
-        thock_add_notices(&told, &found.notices);
+        thock_add_notices(&told, &found[i].notices);
         for (; known < notices_shown(&told); known++)
-            SAY(found.advice, "%s", notice_shown(&told, known, NOTICE_FOR_TERMINAL).text);
-        if (found.state == CHECK_PROBLEM)
-            thock_append_to(troubled, sizeof troubled, "%s%s", *troubled ? ", " : "",
-                            CHECKS[i].name);
-        (void)json_array_append_new(checks, check_json(CHECKS[i].name, &found, &pc.listing.all));
+            conclude(&found[i], CHECK_OK, notice_shown(&told, known, NOTICE_FOR_TERMINAL).text);
+        if (found[i].state == CHECK_PROBLEM)
+            say(&troubled, "%s%s", *troubled.text ? ", " : "See PROBLEM under: ", CHECKS[i].name);
+        (void)json_array_append_new(checks,
+                                    report_check(CHECKS[i].name, &found[i], &pc.listing.all));
     }
-    if (!call->json) {
-        cli_print("```\n");
-        for (size_t i = 0; i < json_array_size(checks); i++)
-            print_check(json_array_get(checks, i));
-        cli_print("```\n%s%s. For a bug report, paste the block above.\n",
-                  *troubled ? "See PROBLEM under: " : "No problem in what was checked", troubled);
-    }
-    cli_exit code = cli_finish(call, json_pack("{s:o}", "checks", checks));
-    return *troubled ? CLI_EXIT_FAILED : code;
+    cli_print("```\n%s. For a bug report, paste the block above.\n",
+              *troubled.text ? troubled.text : "No problem in what was checked");
+    return cli_finish_as(call, json_pack("{s:o}", "checks", checks),
+                         *troubled.text ? CLI_EXIT_FAILED : CLI_EXIT_RESULT);
 }
 
 const cli_command doctor_command = {

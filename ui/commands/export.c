@@ -74,19 +74,17 @@ static thock_status choose_game(const cli_call *call, const thock_game **game, t
                           "lists them.");
     const char *id = call->operands[0];
     *game = thock_game_with_id(id);
-    if (!*game) {
-        thock_nearest_name nearest = {.typed = id};
-        for (size_t i = 0; i < thock_game_count(); i++)
-            thock_offer_name(&nearest, thock_game_at(i)->id);
-        for (size_t i = 0; !nearest.best && id[0] && i < thock_game_count(); i++)
-            if (thock_contains_ignoring_case(thock_game_at(i)->name, id))
-                nearest.best = thock_game_at(i)->id;
-        return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
-                          "There is no game \"%s\".%s%s%s `thock export --list` lists them.", id,
-                          nearest.best ? " Did you mean " : "", nearest.best ? nearest.best : "",
-                          nearest.best ? "?" : "");
-    }
-    return THOCK_OK;
+    if (*game)
+        return THOCK_OK;
+    thock_nearest_name nearest = {.typed = id};
+    for (size_t i = 0; i < thock_game_count(); i++)
+        thock_offer_name(&nearest, thock_game_at(i)->id);
+    for (size_t i = 0; !nearest.best && id[0] && i < thock_game_count(); i++)
+        if (thock_contains_ignoring_case(thock_game_at(i)->name, id))
+            nearest.best = thock_game_at(i)->id;
+    return THOCK_FAIL(error, THOCK_BAD_ARGUMENT,
+                      "There is no game \"%s\".%s `thock export --list` lists them.", id,
+                      nearest.best ? prose_of(" Did you mean %s?", nearest.best).text : "");
 }
 
 static thock_status check_game_flags(const cli_call *call, const thock_game *game,
@@ -108,12 +106,30 @@ static thock_status check_game_flags(const cli_call *call, const thock_game *gam
     return THOCK_OK;
 }
 
+static const char *const KINDS[] = {
+    [THOCK_GAME_FILE] = "file", [THOCK_GAME_TYPE_IN] = "type_in", [THOCK_GAME_ENGINE] = "engine"};
+
+#define LISTED_GAME_ROWS(X)                            \
+    X(id, TEXT, game->id, "Name it", .is_main = true)  \
+    X(name, TEXT, game->name, "Game", .is_main = true) \
+    X(kind, TEXT, KINDS[game->kind], NULL)             \
+    X(file, TEXT, file, "Found", .is_main = true)      \
+    X(source, TEXT, game->source, NULL)
+DECLARE_FIELDS(LISTED_GAME, LISTED_GAME_ROWS);
+DEFINE_PRIVATE_FIELDS(LISTED_GAME, LISTED_GAME_ROWS,
+                      listed_json(const thock_game *game, const char *file))
+
 static cli_exit list_games(cli_call *call)
 {
-    json_t *list = export_games_json();
-    if (!call->json)
-        export_print_games(list);
-    return cli_finish(call, list);
+    json_t *games = json_array();
+    for (size_t i = 0; i < thock_game_count(); i++) {
+        thock_path path;
+        bool is_found = thock_game_find_settings(thock_game_at(i), NULL, &path);
+        (void)json_array_append_new(games,
+                                    listed_json(thock_game_at(i), is_found ? path.text : NULL));
+    }
+    print_table((field_list){games, json_array_size(games), 0}, LISTED_GAME.rows);
+    return cli_finish(call, json_pack("{s:o}", "games", games));
 }
 
 static cli_exit remember_place(cli_call *call, const thock_game *game)
@@ -122,9 +138,9 @@ static cli_exit remember_place(cli_call *call, const thock_game *game)
     if (thock_choose_place(game, cli_text(call, "config", ""), &error) != THOCK_OK)
         return cli_fail(call, &error);
     thock_path place = thock_stored_place(game->id);
-    if (!call->json)
-        cli_print("From now on, thock finds %s's settings in %s\n", game->name, place.text);
-    return cli_finish(call, export_place_json(game, place.text));
+    cli_print("From now on, thock finds %s's settings in %s\n", game->name, place.text);
+    return cli_finish(call, json_pack("{s:s, s:s, s:o}", "game", game->id, "name", game->name,
+                                      "place", json_text(place.text)));
 }
 
 static thock_export_request read_request(const cli_call *call, const thock_game *game)
@@ -191,10 +207,8 @@ static cli_exit run_export(cli_call *call)
     thock_add_notices(&call->notices, &plan.notices);
     if (status != THOCK_OK)
         return cli_fail(call, &error);
-    if (call->json)
-        return cli_finish(call, export_json(&plan, &request));
     export_print(&plan, &request, action, cli_has(call, "details"));
-    return cli_finish(call, NULL);
+    return cli_finish(call, export_json(&plan, &request));
 }
 
 const cli_command export_command = {

@@ -1,11 +1,9 @@
 #include "measure/follow/follow.h"
 
-#include "calib/support/text.h"
 #include "measure/follow/desktop.h"
 #include "ui/cli/outcome.h"
 #include "ui/notices/notices.h"
 #include "ui/results/export.h"
-#include "ui/results/use.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,58 +26,53 @@ DEFINE_PRIVATE_FIELDS(FOLLOWING, FOLLOWING_ROWS,
 
 typedef struct {
     bool logs;
-    char troubles[2048]; /* as last told, so that each is told once */
+    prose troubles; /* as last told, so that each is told once */
 } teller;
-
-#define ADD(to, ...) thock_append_to(to, sizeof(to), __VA_ARGS__)
 
 static void tell(const char *output, const thock_switch *pass, const thock_error *failure,
                  void *user)
 {
     teller *self = user;
-    char title[2 * THOCK_PROFILE_TEXT_BYTES] = "", body[4096] = "",
-                   troubles[sizeof self->troubles] = "";
+    prose body = {""}, troubles = {""};
     bool has_written = false;
     for (size_t i = 0; !failure && i < pass->game_count; i++) {
         const thock_switched_game *game = &pass->games[i];
         const thock_export_plan *plan = &game->plan;
         has_written |= plan->written;
         if (game->state == THOCK_STATE_RUNNING)
-            ADD(troubles, "%s switches to %s when you close it.\n", plan->game->name, pass->to);
+            say(&troubles, "%s switches to %s when you close it.\n", plan->game->name, pass->to);
         else if (game->problem.status != THOCK_OK)
-            ADD(troubles, "%s\n", game->problem.message);
+            say(&troubles, "%s\n", game->problem.message);
         else if (plan->written && plan->by_hand)
-            ADD(body, "In %s, set %s to %s.\n", plan->game->name, plan->changes[0].key,
+            say(&body, "In %s, set %s to %s.\n", plan->game->name, plan->changes[0].key,
                 plan->changes[0].new_text);
         else if (plan->written)
-            ADD(body, "%s: %s → %s ms\n", plan->game->name,
+            say(&body, "%s: %s → %s ms\n", plan->game->name,
                 thock_short_number(round(plan->changes[0].old_ms)).text,
                 thock_short_number(round(plan->changes[0].new_ms)).text);
     }
     for (size_t i = 0; has_written && i < pass->notices.count; i++)
         if (pass->notices.items[i].id == NOTICE_NEW_GAME)
-            ADD(body, "%s\n",
+            say(&body, "%s\n",
                 notice_words(NOTICE_NEW_GAME, thock_notice_facts(&pass->notices, i),
                              NOTICE_FOR_WINDOW)
                     .text);
     if (failure)
-        ADD(troubles, "%s Open thock to see your games.\n", failure->message);
-    if (has_written || strcmp(troubles, self->troubles) != 0)
-        ADD(body, "%s", troubles);
-    memcpy(self->troubles, troubles, sizeof troubles);
+        say(&troubles, "%s Open thock to see your games.\n", failure->message);
+    if (has_written || strcmp(troubles.text, self->troubles.text) != 0)
+        say(&body, "%s", troubles.text);
+    self->troubles = troubles;
     if (pass->is_new_output)
-        ADD(body, "Your games stay as they are. Open thock to add this output.\n");
-    if (!body[0])
+        say(&body, "Your games stay as they are. Open thock to add this output.\n");
+    if (!body.text[0])
         return;
-    body[strlen(body) - 1] = '\0';
-    ADD(title, "%s %s",
-        has_written           ? "Games set for"
-        : pass->is_new_output ? "No profile for"
-                              : "Not switched for",
-        has_written ? pass->to : output);
+    body.text[strlen(body.text) - 1] = '\0';
+    const char *refusal = pass->is_new_output ? "No profile for" : "Not switched for";
+    prose title =
+        has_written ? prose_of("Games set for %s", pass->to) : prose_of("%s %s", refusal, output);
     if (self->logs)
-        cli_tell("%s\n%s", title, body);
-    desktop_notify(title, body);
+        cli_tell("%s\n%s", title.text, body.text);
+    desktop_notify(title.text, body.text);
 }
 
 static cli_exit follow_once(cli_call *call)
@@ -98,12 +91,11 @@ static cli_exit follow_once(cli_call *call)
                             "make one.",
                             output);
     thock_add_notices(&call->notices, &pass.notices);
-    if (status == THOCK_OK && !call->json)
+    if (status == THOCK_OK)
         use_print(&pass, cli_has(call, "details"));
-    cli_exit code = status == THOCK_OK ? cli_finish(call, following_json(output, &pass))
-                                       : cli_fail(call, &error);
-    if (code == CLI_EXIT_RESULT && pass.problem_count > 0)
-        code = CLI_EXIT_NO_ANSWER;
+    cli_exit code = pass.problem_count ? CLI_EXIT_NO_ANSWER : CLI_EXIT_RESULT;
+    code = status == THOCK_OK ? cli_finish_as(call, following_json(output, &pass), code)
+                              : cli_fail(call, &error);
     thock_free_switch(&pass);
     return code;
 }
@@ -143,8 +135,7 @@ static cli_exit run_follow(cli_call *call)
     }
     if (status != THOCK_OK)
         return cli_fail(call, &error);
-    if (!call->json)
-        cli_print("%s\n", outcome);
+    cli_print("%s\n", outcome);
     return cli_finish(call, following_json(NULL, NULL));
 }
 

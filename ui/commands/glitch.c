@@ -57,10 +57,8 @@ static cli_exit run(cli_call *call)
     if (result.rests_s > 0 && cli_has(call, "max-glitches"))
         THOCK_NOTIFY_WITH(&call->notices, NOTICE_RESTS,
                           .number = {result.rests_s, result.gaps[0].from_s});
-    if (!call->json) {
-        cli_paragraph(0, "%s", glitch_verdict(&result).text);
-        print_method(&result);
-    }
+    cli_paragraph(0, "%s", glitch_verdict(&result).text);
+    print_method(&result);
     json_t *json = glitch_file_json(&result, call->operands[0], cli_text(call, "reference", NULL));
     cli_exit code = finish_with_glitches(call, &result, json, GLITCH_FILE.rows);
     glitch_result_free(&result);
@@ -68,7 +66,7 @@ static cli_exit run(cli_call *call)
 }
 
 static const cli_option options[] = {
-    {"reference", CLI_TEXT, "FILE", "what was played: the source asset, or a soloed bus", 0, 0},
+    {"reference", CLI_TEXT, "FILE", .help = "what was played: the source asset, or a soloed bus"},
     {0}};
 
 const cli_command glitch_command = {

@@ -14,22 +14,20 @@ enum { POLL_MS = 10, POLLS_PER_REDRAW = 3, SECONDS_PER_DAY = 86400 };
 
 static void show_progress(loopback_progress progress)
 {
-    char line[160] = "";
+    prose line = {""};
     if (progress.runs > 1)
-        thock_print_to(line, sizeof line, "Start %zu of %zu: ", progress.run + 1, progress.runs);
+        say(&line, "Start %zu of %zu: ", progress.run + 1, progress.runs);
     if (progress.phase == LOOPBACK_OPENING) {
-        cli_progress("%sOpening the device", line);
+        cli_progress("%sOpening the device", line.text);
         return;
     }
-    if (isnan(progress.reading_ms)) {
-        thock_append_to(line, sizeof line, "Listening");
-    } else {
-        thock_append_to(
-            line, sizeof line, "%s ms%s",
+    if (isnan(progress.reading_ms))
+        say(&line, "Listening");
+    else
+        say(&line, "%s ms%s",
             figure_with_uncertainty(progress.reading_ms, progress.reading_uncertainty_ms).text,
             progress.simulated ? " (simulated)" : "");
-    }
-    cli_progress("%s  out %.0f dBFS, in %.0f dBFS  %.0f%%", line, progress.output_db,
+    cli_progress("%s  out %.0f dBFS, in %.0f dBFS  %.0f%%", line.text, progress.output_db,
                  progress.input_db, 100 * progress.share_done);
 }
 
@@ -84,12 +82,9 @@ static cli_exit run(cli_call *call)
         return cli_fail(call, &error);
     }
     json_t *json = loopback_json(&result, profile);
-    if (!call->json) {
-        print_stream(&result.stream);
-        print_fields(json, LOOPBACK.rows, cli_has(call, "details"));
-        cli_print("\n");
-        cli_paragraph(0, "%s", loopback_meaning(&result).text);
-    }
+    print_stream(&result.stream);
+    print_fields(json, LOOPBACK.rows, cli_has(call, "details"));
+    cli_paragraph(0, "\n%s", loopback_meaning(&result).text);
     static const cli_gate gate = {"max-ms", "The longest round trip", UNIT_MS};
     return finish_checked(call, json, &gate, &result.evidence);
 }
@@ -105,7 +100,7 @@ static const cli_option options[] = {
     {"distance-m", CLI_NUMBER, "M",
      "take out the time that sound needs from loudspeaker to microphone", 0, 500},
     {"channel", CLI_WHOLE, "N", "listen on this input channel alone", 1, AUDIO_MAX_INPUT_CHANNELS},
-    {"profile", CLI_TEXT, "NAME", "save the round trip in this profile", 0, 0},
+    {"profile", CLI_TEXT, "NAME", .help = "save the round trip in this profile"},
     {0},
 };
 

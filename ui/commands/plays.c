@@ -61,14 +61,12 @@ static cli_exit answer(cli_call *call, const plays_request *request, plays_resul
         result->needs_change ? correct(call, request, result->offset_ms, &plan, &error) : THOCK_OK;
     json_t *json = plays_json(request->game, result);
     if (status != THOCK_OK) {
-        if (!call->json)
-            cli_paragraph(0, "%s", describe_plays(result).text);
+        cli_paragraph(0, "%s", describe_plays(result).text);
         return cli_fail_beside(call, &error, json);
     }
     json_object_set_new(json, "changes", export_changes_json(&plan));
     json_object_set_new(json, "written", json_boolean(plan.written));
-    if (!call->json)
-        print_result(call, result, json, &plan);
+    print_result(call, result, json, &plan);
     return cli_finish(call, json);
 }
 

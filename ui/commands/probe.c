@@ -10,7 +10,6 @@
 enum { USUAL_RATE = 48000, LOWEST_RATE = 8000, HIGHEST_RATE = 384000 };
 
 static const cli_file_kind PROBE_FILE = {.name = "a test sound", .is_own = is_probe_file};
-
 static const cli_file_kind PROBE_VIDEO = {.name = "a test video", .is_own = is_probe_video};
 
 #define PROBE_ROWS(X)                                                  \
@@ -38,16 +37,18 @@ static cli_exit run(cli_call *call)
     delay_probe_file probe = {
         .sample_rate = rate, .seconds = PROBE_VIDEO_SECONDS, .peak_db = PROBE_VIDEO_PEAK_DB};
     thock_error error;
-    if (cli_check_replacing(call, path, is_video ? &PROBE_VIDEO : &PROBE_FILE, &error) !=
-            THOCK_OK ||
-        (is_video ? sync_write_probe(path, rate, &error)
-                  : delay_write_probe(path, rate, &probe, &error)) != THOCK_OK)
+    thock_status status =
+        cli_check_replacing(call, path, is_video ? &PROBE_VIDEO : &PROBE_FILE, &error);
+    if (status == THOCK_OK)
+        status = is_video ? sync_write_probe(path, rate, &error)
+                          : delay_write_probe(path, rate, &probe, &error);
+    if (status != THOCK_OK)
         return cli_fail(call, &error);
-    if (!call->json && is_video)
+    if (is_video)
         cli_print("Wrote %s: %g s of flashes and chirps, at most three a second.\n"
                   "Play it and film or record it; then give that video to `thock sync`.\n",
                   path, probe.seconds);
-    else if (!call->json)
+    else
         cli_print("Wrote %s: %g s of hiss at %.0f Hz, peaking at %.0f dBFS.\n"
                   "Play it once and record it; then give both files to `thock analyze`.\n",
                   path, probe.seconds, probe.sample_rate, probe.peak_db);

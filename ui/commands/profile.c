@@ -4,7 +4,9 @@
 #include "calib/profile/store.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
+#include "measure/follow/follow.h"
 #include "ui/cli/outcome.h"
+#include "ui/results/calibration_words.h"
 
 #include <string.h>
 
@@ -18,7 +20,7 @@ static const cli_option options[] = {
     {"round-trip-ms", CLI_NUMBER, "MS", "set: output plus input, from a loopback", 0,
      THOCK_PROFILE_MAX_MS},
     {"output", CLI_TEXT, "DEVICE",
-     .help = "set: the output that it is for, as `thock status` names it"},
+     .help = "set: the connected output that it is for, by its name or a unique part"},
     {0},
 };
 
@@ -30,42 +32,59 @@ static bool has_figure(const cli_call *call)
     return false;
 }
 
+static void print_row(const char *audio, const char *video, const char *date, const char *name,
+                      const char *output)
+{
+    cli_print("%-17s %-17s %-10.10s  %s%s%s%s\n", audio, video, prose_printable(date).text,
+              prose_printable(name).text, *output ? " (" : "", prose_printable(output).text,
+              *output ? ")" : "");
+}
+
+/* Taps can be early, and a sound cannot. */
+static prose offset_cell(thock_figure offset)
+{
+    return prose_of("%s%s", offset.method == THOCK_METHOD_TAPS ? "taps " : "",
+                    describe_figure(offset).value);
+}
+
 typedef struct {
-    cli_call *call;
-    json_t *entries; /* NULL for text */
-    size_t count;
+    thock_notices *notices;
+    json_t *entries;
 } profile_listing;
 
+/* One that did not load has only its name. */
 static void list_one(const thock_profile *profile, const thock_error *problem, void *user)
 {
     profile_listing *listing = user;
-    if (problem)
-        THOCK_NOTIFY_WITH(&listing->call->notices, NOTICE_UNREADABLE_PROFILE,
-                          .text = {problem->message});
-    if (listing->entries) {
-        json_array_append_new(listing->entries, profile_entry_json(profile, problem));
+    if (json_array_size(listing->entries) == 0)
+        print_row("Sound offset", "Picture offset", "Saved", "Name", "output");
+    if (!problem) {
+        print_row(offset_cell(profile->audio).text, offset_cell(profile->video).text, profile->date,
+                  profile->name, profile->output);
+        (void)json_array_append_new(listing->entries, profile_json(profile));
         return;
     }
-    if (listing->count++ == 0)
-        print_profile_heading();
-    print_profile_entry(profile, problem);
+    THOCK_NOTIFY_WITH(listing->notices, NOTICE_UNREADABLE_PROFILE, .text = {problem->message});
+    print_row("unreadable", "", "", profile->name, "");
+    (void)json_array_append_new(
+        listing->entries,
+        json_pack("{s:o, s:o}", "name", json_text(profile->name), "problem",
+                  message_json(thock_status_code(problem->status), problem->message)));
 }
 
 static cli_exit run_list(cli_call *call, const char *name)
 {
     if (name)
         return cli_fail_usage(call, "`thock profile list` takes no name. Try `show` for one.");
-    profile_listing listing = {.call = call, .entries = call->json ? json_array() : NULL};
+    profile_listing listing = {&call->notices, json_array()};
     thock_error error;
     if (thock_profile_list(list_one, &listing, &error) != THOCK_OK) {
         json_decref(listing.entries);
         return cli_fail(call, &error);
     }
-    if (call->json)
-        return cli_finish(call, json_pack("{s:o}", "profiles", listing.entries));
-    if (listing.count == 0)
+    if (json_array_size(listing.entries) == 0)
         cli_print("No profile is saved yet. Run `thock` to calibrate.\n");
-    return cli_finish(call, NULL);
+    return cli_finish(call, json_pack("{s:o}", "profiles", listing.entries));
 }
 
 static cli_exit run_show(cli_call *call, const char *name)
@@ -80,10 +99,8 @@ static cli_exit run_show(cli_call *call, const char *name)
         return cli_fail(call, &error);
     }
     thock_profile_warn_of_old_reported(&profile, &call->notices);
-    if (call->json)
-        return cli_finish(call, profile_json(&profile));
     print_profile(&profile, cli_has(call, "details"));
-    return cli_finish(call, NULL);
+    return cli_finish(call, profile_json(&profile));
 }
 
 static void set_figure(const cli_call *call, const char *option, thock_figure *figure)
@@ -92,16 +109,22 @@ static void set_figure(const cli_call *call, const char *option, thock_figure *f
         *figure = (thock_figure){THOCK_METHOD_MANUAL, cli_number(call, option, 0), 0};
 }
 
+typedef struct {
+    const cli_call *call;
+    char output[THOCK_PROFILE_TEXT_BYTES]; /* its whole name */
+} profile_setting;
+
 static thock_status set_figures(thock_profile *profile, void *user, thock_error *error)
 {
     (void)error;
-    const cli_call *call = user;
+    const profile_setting *setting = user;
+    const cli_call *call = setting->call;
     set_figure(call, "audio-ms", &profile->audio);
     set_figure(call, "video-ms", &profile->video);
     set_figure(call, "reported-ms", &profile->reported);
     set_figure(call, "round-trip-ms", &profile->round_trip);
     if (cli_has(call, "output"))
-        thock_copy_text(profile->output, sizeof profile->output, cli_text(call, "output", ""));
+        thock_copy_text(profile->output, sizeof profile->output, setting->output);
     if (cli_has(call, "audio-ms"))
         profile->audio_queue_ms = 0;
     if (cli_has(call, "reported-ms"))
@@ -123,12 +146,19 @@ static cli_exit run_set(cli_call *call, const char *name)
     if (!name || !has_figure(call))
         return cli_fail_usage(call, "Give a name and a figure, as in `thock profile set TV "
                                     "--audio-ms 130 --video-ms 40`.");
-    if (thock_output_is_generic(cli_text(call, "output", "")))
+    profile_setting setting = {.call = call};
+    const char *typed = cli_text(call, "output", "");
+    thock_error error;
+    if (*typed && !cli_has(call, "verbose"))
+        cli_hide_chatter();
+    if (*typed && !thock_output_is_generic(typed) &&
+        follow_name_output(typed, setting.output, &error) != THOCK_OK)
+        return cli_fail(call, &error);
+    if (thock_output_is_generic(typed) || thock_output_is_generic(setting.output))
         return cli_fail_usage(
             call, "\"%s\" could be any output. Give its own name, as `thock status` shows it.",
-            cli_text(call, "output", ""));
-    thock_error error;
-    if (thock_profile_update(name, set_figures, call, &error) != THOCK_OK)
+            typed);
+    if (thock_profile_update(name, set_figures, &setting, &error) != THOCK_OK)
         return cli_fail(call, &error);
     return run_show(call, name);
 }
@@ -146,10 +176,8 @@ static cli_exit run_remove(cli_call *call, const char *name)
         return cli_fail(call, &error);
     if (!loads)
         THOCK_NOTIFY_WITH(&call->notices, NOTICE_KEPT_ASIDE, .text = {folder.text});
-    if (call->json)
-        return cli_finish(call, json_pack("{s:o}", "removed", json_text(name)));
     cli_print("Removed \"%s\".\n", name);
-    return cli_finish(call, NULL);
+    return cli_finish(call, json_pack("{s:o}", "removed", json_text(name)));
 }
 
 static cli_exit run_rename(cli_call *call, const char *name)

@@ -110,12 +110,10 @@ static cli_exit run(cli_call *call)
     if (status != THOCK_OK)
         return cli_fail(call, &error);
 
-    if (call->json)
-        return cli_finish(call, json_pack("{s:o, s:i}", "file", json_text(out), "results",
-                                          (int)call->operand_count));
     cli_print("Wrote %s, with %zu result%s. Open it in a browser.\n", out, call->operand_count,
               call->operand_count > 1 ? "s" : "");
-    return cli_finish(call, NULL);
+    return cli_finish(
+        call, json_pack("{s:o, s:i}", "file", json_text(out), "results", (int)call->operand_count));
 }
 
 static const cli_option OPTIONS[] = {

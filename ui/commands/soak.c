@@ -32,10 +32,8 @@ static cli_exit run(cli_call *call)
     glitch_result *glitches = &outcome.result.glitches;
     glitches->own_block_frames = (int64_t)cli_number(call, "frame-size", 0);
     json_t *json = soak_json(&config, &outcome);
-    if (!call->json) {
-        cli_paragraph(0, "%s", field_text(json, &GLITCHES.verdict, ""));
-        print_stream(&outcome.stream);
-    }
+    cli_paragraph(0, "%s", field_text(json, &GLITCHES.verdict, ""));
+    print_stream(&outcome.stream);
     cli_exit code = finish_with_glitches(call, glitches, json, SOAK.rows);
     soak_result_free(&outcome.result);
     return code;
@@ -46,10 +44,9 @@ static const cli_option options[] = {
      MAX_SECONDS},
     {"stall-ms", CLI_NUMBER, "MS", "block the callback once, half-way, to prove the detector", 0,
      1000},
-    {"stress", CLI_SWITCH, NULL, "keep every CPU busy meanwhile", 0, 0},
-    {"realtime", CLI_SWITCH, NULL, "warn if the callback is refused real-time priority", 0, 0},
-    {"no-realtime", CLI_SWITCH, NULL, "run the callback at ordinary priority, as many games do", 0,
-     0},
+    {"stress", CLI_SWITCH, .help = "keep every CPU busy meanwhile"},
+    {"realtime", CLI_SWITCH, .help = "warn if the callback is refused real-time priority"},
+    {"no-realtime", CLI_SWITCH, .help = "run the callback at ordinary priority, as many games do"},
     {"cpu", CLI_WHOLE, "N", "keep the callback, and --stress, on this CPU, counted from 0", 0,
      1023},
     {0}};

@@ -1,6 +1,5 @@
 #include "measure/follow/follow.h"
 #include "ui/cli/outcome.h"
-#include "ui/results/export.h"
 
 #include <ctype.h>
 
@@ -62,16 +61,16 @@ static bool is_one_word(const char *name)
     return !*name;
 }
 
-static void print_status(const json_t *result, const char *output, const thock_switch *games,
-                         bool details)
+static cli_exit show(cli_call *call, const char *output, const thock_switch *games)
 {
+    json_t *result = status_json(output, games);
     print_fields(result, GAMES_STATUS.rows, false);
     field_list rows = field_items(result, &GAMES_STATUS.games, thock_game_count());
     cli_print("\n%s", rows.count ? "" : "No game's settings were found.\n");
     print_table(rows, GAME_STATE.rows);
     for (size_t i = 0; i < games->game_count; i++) {
         const thock_switched_game *game = &games->games[i];
-        if (details && game->plan.path[0])
+        if (cli_has(call, "details") && game->plan.path[0])
             cli_print("%s: %s\n", game->plan.game->name, game->plan.path);
         if (game->state == THOCK_STATE_PROBLEM &&
             !(games->is_first && game->problem.status == THOCK_AMBIGUOUS))
@@ -87,6 +86,8 @@ static void print_status(const json_t *result, const char *output, const thock_s
     else if (count_in(games, THOCK_STATE_ELSEWHERE))
         cli_paragraph(0, "To switch them: `thock use %s --write`.",
                       is_one_word(games->to) ? games->to : "PROFILE");
+    bool all_right = games->to[0] && count_in(games, THOCK_STATE_RIGHT) == rows.count;
+    return cli_finish_as(call, result, all_right ? CLI_EXIT_RESULT : CLI_EXIT_NO_ANSWER);
 }
 
 static cli_exit run_status(cli_call *call)
@@ -95,20 +96,9 @@ static cli_exit run_status(cli_call *call)
     follow_find_output(output);
     thock_switch games;
     thock_error error;
-    cli_exit code;
-    if (thock_games_status(output, &games, &error) == THOCK_OK) {
-        json_t *result = status_json(output, &games);
-        bool all_right =
-            games.to[0] && count_in(&games, THOCK_STATE_RIGHT) ==
-                               json_array_size(field_value(result, &GAMES_STATUS.games));
-        if (!call->json)
-            print_status(result, output, &games, cli_has(call, "details"));
-        code = cli_finish(call, result);
-        if (code == CLI_EXIT_RESULT && !all_right)
-            code = CLI_EXIT_NO_ANSWER;
-    } else {
-        code = cli_fail(call, &error);
-    }
+    cli_exit code = thock_games_status(output, &games, &error) == THOCK_OK
+                        ? show(call, output, &games)
+                        : cli_fail(call, &error);
     thock_free_switch(&games);
     return code;
 }

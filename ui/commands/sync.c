@@ -17,7 +17,7 @@ static const cli_option options[] = {
              "that the recorder adds"},
     {"max-ms", CLI_NUMBER, "MS",
      "exit 4 if the sound is typically further from the picture, early or late", 0, 60000},
-    {"keep-frame", CLI_SWITCH, NULL,
+    {"keep-frame", CLI_SWITCH,
      .help = "store one coarse grey frame in the JSON, for the report to show"},
     {0}};
 
@@ -71,8 +71,7 @@ static cli_exit show(cli_call *call, const sync_view *view)
                          : "In the worst stretch, the distance from picture to sound",
                      UNIT_MS};
     json_t *json = sync_json(view);
-    if (!call->json)
-        print_sync(json, cli_has(call, "details"));
+    print_sync(json, cli_has(call, "details"));
     gate_evidence evidence = sync_evidence(view->result);
     return finish_checked(call, json, &gate, &evidence);
 }

@@ -11,9 +11,8 @@ static cli_exit run(cli_call *call)
     free_tap_file_result(&result);
     if (!json)
         return cli_fail(call, &error);
-    if (!call->json)
-        cli_paragraph(0, "%s", field_text(json, &TAP_FILE.verdict, ""));
-    if (!call->json && cli_has(call, "details"))
+    cli_paragraph(0, "%s", field_text(json, &TAP_FILE.verdict, ""));
+    if (cli_has(call, "details"))
         print_fields(json, TAP_FILE.rows, true);
     return cli_finish(call, json);
 }

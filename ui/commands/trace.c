@@ -9,7 +9,7 @@ static const cli_option options[] = {
     {"late-ms", CLI_NUMBER, "MS", "a sound is late past this delay from its plan (default 50)", 0,
      3600000},
     {"top", CLI_WHOLE, "N", "explain the N latest sounds (default 20)", 0, THOCK_TRACE_MAX_TOP},
-    {"perfetto", CLI_TEXT, "FILE", "write the whole timeline, for ui.perfetto.dev", 0, 0},
+    {"perfetto", CLI_TEXT, "FILE", .help = "write the whole timeline, for ui.perfetto.dev"},
     {"max-late", CLI_WHOLE, "N", "exit 4 if more than N sounds are late or missing", 0,
      THOCK_LOG_MAX_LINES},
     {0}};
@@ -40,8 +40,7 @@ static void print_kind(const json_t *kind)
     field_list waits = field_items(kind, &JOB_KIND.dominant_waits, SIZE_MAX);
     for (size_t i = 0; i < waits.count; i++)
         cli_paragraph(0, "The main wait is %s in %.0f of %.0f.",
-                      field_text(item_at(waits, i), &MAIN_WAIT.name, ""),
-                      field_number(item_at(waits, i), &MAIN_WAIT.jobs),
+                      item_text(waits, i, &MAIN_WAIT.name), item_number(waits, i, &MAIN_WAIT.jobs),
                       field_number(kind, &JOB_KIND.silent));
 }
 
@@ -71,9 +70,8 @@ static cli_exit show(cli_call *call, const thock_trace_result *result)
         return cli_fail(call, &error);
 
     json_t *json = trace_json(result, path);
-    if (!call->json)
-        print_trace(json, result, cli_has(call, "details"));
-    if (!call->json && perfetto_path)
+    print_trace(json, result, cli_has(call, "details"));
+    if (perfetto_path)
         cli_print("Wrote %s; open it at ui.perfetto.dev.\n", perfetto_path);
 
     static const cli_gate gate = {"max-late", "The number of late or missing sounds", UNIT_NONE};
@@ -83,8 +81,8 @@ static cli_exit show(cli_call *call, const thock_trace_result *result)
 
 static cli_exit run(cli_call *call)
 {
-    if (cli_has(call, "perfetto") &&
-        thock_os_same_file(call->operands[0], cli_text(call, "perfetto", NULL)))
+    const char *perfetto_path = cli_text(call, "perfetto", NULL);
+    if (perfetto_path && thock_os_same_file(call->operands[0], perfetto_path))
         return cli_fail_usage(call, "--perfetto would overwrite the trace. Name another file.");
 
     thock_trace_question question = {
@@ -93,10 +91,8 @@ static cli_exit run(cli_call *call)
     thock_log log;
     thock_trace_result result;
     thock_error error;
-    if (cli_has(call, "perfetto") && cli_check_replacing(call, cli_text(call, "perfetto", NULL),
-                                                         &PERFETTO_FILE, &error) != THOCK_OK)
-        return cli_fail(call, &error);
-    if (thock_log_read_file(call->operands[0], &log, &error) != THOCK_OK)
+    if (cli_check_replacing(call, perfetto_path, &PERFETTO_FILE, &error) != THOCK_OK ||
+        thock_log_read_file(call->operands[0], &log, &error) != THOCK_OK)
         return cli_fail(call, &error);
     cli_exit code = thock_analyze_trace(&log, &question, &result, &error) == THOCK_OK
                         ? show(call, &result)

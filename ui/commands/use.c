@@ -1,4 +1,4 @@
-#include "ui/results/use.h"
+#include "ui/results/export.h"
 
 #include "measure/follow/desktop.h"
 #include "ui/cli/outcome.h"
@@ -36,6 +36,15 @@ static thock_status carry_out(const cli_call *call, thock_switch *result, thock_
     return thock_switch_games(&request, result, error);
 }
 
+static cli_exit show(cli_call *call, const thock_switch *result)
+{
+    use_print(result, cli_has(call, "details"));
+    if (result->is_first && result->written && desktop_can_follow() && !desktop_follows_at_login())
+        cli_paragraph(0, "To have them switch by themselves: `thock follow --at-login on`.");
+    return cli_finish_as(call, use_json(result),
+                         result->problem_count ? CLI_EXIT_NO_ANSWER : CLI_EXIT_RESULT);
+}
+
 static cli_exit run_use(cli_call *call)
 {
     thock_switch result = {0};
@@ -45,15 +54,7 @@ static cli_exit run_use(cli_call *call)
     for (size_t i = 0; i < result.game_count; i++)
         if (result.games[i].problem.status == THOCK_AMBIGUOUS)
             THOCK_NOTIFY(&call->notices, NOTICE_GAME_UNPLACED);
-    if (status == THOCK_OK && !call->json)
-        use_print(&result, cli_has(call, "details"));
-    if (status == THOCK_OK && !call->json && result.is_first && result.written &&
-        desktop_can_follow() && !desktop_follows_at_login())
-        cli_paragraph(0, "To have them switch by themselves: `thock follow --at-login on`.");
-    cli_exit code = status == THOCK_OK ? cli_finish(call, call->json ? use_json(&result) : NULL)
-                                       : cli_fail(call, &error);
-    if (code == CLI_EXIT_RESULT && result.problem_count > 0)
-        code = CLI_EXIT_NO_ANSWER;
+    cli_exit code = status == THOCK_OK ? show(call, &result) : cli_fail(call, &error);
     thock_free_switch(&result);
     return code;
 }
@@ -65,9 +66,8 @@ const cli_command use_command = {
     .operands = "NAME",
     .description =
         "Gives every game the offsets that you tuned on the profile NAME. Where you tuned none, "
-        "your "
-        "latest ones are moved by the difference between the profiles. A game that is running, or "
-        "cannot be switched, is named and stays as it is; the exit code is then 3.",
+        "your latest ones are moved by the difference between the profiles. A game that is "
+        "running, or cannot be switched, is named and stays as it is; the exit code is then 3.",
     .examples = "thock use earbuds --from wired --write\n"
                 "thock use wired --write\n"
                 "thock use --undo",

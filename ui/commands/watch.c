@@ -23,7 +23,7 @@ static const cli_option options[] = {
     {"gap-ms", CLI_NUMBER, "MS",
      "the least time between presses, and the longest delay that can be found (600)", LEAST_GAP_MS,
      MOST_GAP_MS},
-    {"by-hand", CLI_SWITCH, NULL, .help = "you press the key, and thock notes when"},
+    {"by-hand", CLI_SWITCH, .help = "you press the key, and thock notes when"},
     {"sound", CLI_TEXT, "FILE",
      .help = "the sound's own file: finds it under louder music, and shows silence at its start"},
     {"profile", CLI_TEXT, "NAME", .help = "add the output's own delay, from this saved profile"},
@@ -128,8 +128,7 @@ static cli_exit show(cli_call *call, const request *asked, const game_capture *c
         warn_of_other_setup(&view, &call->notices);
     }
     json_t *json = watch_json(&view);
-    if (!call->json)
-        print_watch(json, cli_has(call, "details"));
+    print_watch(json, cli_has(call, "details"));
     const cli_gate gate = {"max-ms",
                            result->outliers > 1 ? "The second longest time from key to sound"
                                                 : "The median time from key to sound",

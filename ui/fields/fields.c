@@ -89,6 +89,18 @@ double number_of(const json_t *value)
     return fabs(number) <= LARGEST_NUMBER ? number : NAN;
 }
 
+static thock_summary field_summary(const json_t *object, const field *row)
+{
+    const json_t *summary = field_value(object, row);
+    double count = number_of(json_object_get(summary, "n"));
+    return (thock_summary){.n = count > 0 ? (size_t)count : 0,
+                           .min = number_of(json_object_get(summary, "min")),
+                           .median = number_of(json_object_get(summary, "median")),
+                           .p95 = number_of(json_object_get(summary, "p95")),
+                           .max = number_of(json_object_get(summary, "max")),
+                           .sd = number_of(json_object_get(summary, "sd"))};
+}
+
 double field_number(const json_t *object, const field *row)
 {
     return row->kind == FIELD_SUMMARY ? field_summary(object, row).median
@@ -104,18 +116,6 @@ const char *field_text(const json_t *object, const field *row, const char *other
 bool field_flag(const json_t *object, const field *row)
 {
     return json_is_true(field_value(object, row));
-}
-
-thock_summary field_summary(const json_t *object, const field *row)
-{
-    const json_t *summary = field_value(object, row);
-    double count = number_of(json_object_get(summary, "n"));
-    return (thock_summary){.n = count > 0 ? (size_t)count : 0,
-                           .min = number_of(json_object_get(summary, "min")),
-                           .median = number_of(json_object_get(summary, "median")),
-                           .p95 = number_of(json_object_get(summary, "p95")),
-                           .max = number_of(json_object_get(summary, "max")),
-                           .sd = number_of(json_object_get(summary, "sd"))};
 }
 
 double field_lowest(const json_t *object, const field *row)
@@ -138,6 +138,43 @@ field_list field_items(const json_t *object, const field *row, size_t most)
 json_t *item_at(field_list list, size_t index)
 {
     return json_array_get(list.array, index);
+}
+
+double item_number(field_list list, size_t index, const field *row)
+{
+    return row ? field_number(item_at(list, index), row) : number_of(item_at(list, index));
+}
+
+const char *item_text(field_list list, size_t index, const field *row)
+{
+    const char *text =
+        json_string_value(row ? field_value(item_at(list, index), row) : item_at(list, index));
+    return text ? text : "";
+}
+
+static size_t add_shown(const json_t *object, const field *table, bool details, shown_field *shown,
+                        size_t count)
+{
+    for (const field *row = table; row->key && count < MOST_SHOWN_FIELDS; row++) {
+        bool is_shown = row->label && (details || row->is_main);
+        if (row->inner && (row->kind == FIELD_PART || (row->kind == FIELD_OBJECT && is_shown)))
+            count = add_shown(field_value(object, row), row->inner, details, shown, count);
+        else if (is_shown)
+            shown[count++] = (shown_field){object, row};
+    }
+    return count;
+}
+
+size_t fields_shown(const json_t *object, const field *table, bool details,
+                    shown_field shown[MOST_SHOWN_FIELDS])
+{
+    return add_shown(object, table, details, shown, 0);
+}
+
+prose field_heading(const field *column)
+{
+    return prose_of("%s%s%s", column->label, column->unit == UNIT_NONE ? "" : ", ",
+                    unit_name(column->unit));
 }
 
 #define SAY(into, ...) thock_print_to(into, sizeof(into), __VA_ARGS__)

@@ -99,6 +99,11 @@ json_t *json_text(const char *text); /* any bytes, made valid UTF-8; null for NU
 json_t *json_range(double lowest, double highest, field_unit unit);
 json_t *json_summary_in(thock_summary summary, field_unit unit); /* null for n = 0 */
 
+static inline const char *text_or_null(const char *text)
+{
+    return text[0] ? text : NULL;
+}
+
 /* Takes `value`. */
 void field_put(json_t *object, const field *row, json_t *value);
 
@@ -108,7 +113,6 @@ double number_of(const json_t *value); /* NaN unless thock could have written it
 double field_number(const json_t *object, const field *row); /* a summary's is its median */
 const char *field_text(const json_t *object, const field *row, const char *otherwise);
 bool field_flag(const json_t *object, const field *row);
-thock_summary field_summary(const json_t *object, const field *row);
 double field_lowest(const json_t *object, const field *row); /* of a range */
 double field_highest(const json_t *object, const field *row);
 
@@ -122,6 +126,22 @@ typedef struct {
 field_list field_items(const json_t *object, const field *row, size_t most);
 json_t *item_at(field_list list, size_t index);
 
+/* A field of an item; with no `row`, the item itself. */
+double item_number(field_list list, size_t index, const field *row);
+const char *item_text(field_list list, size_t index, const field *row); /* "" if there is none */
+
+/* The fields that are shown, in order, with those of parts and inner objects in their places: the
+ * main ones, or with `details` all that have a label. */
+typedef struct {
+    const json_t *object;
+    const field *row;
+} shown_field;
+
+enum { MOST_SHOWN_FIELDS = 96 };
+
+size_t fields_shown(const json_t *object, const field *table, bool details,
+                    shown_field shown[MOST_SHOWN_FIELDS]);
+
 /* A field in words, rounded so that the truth stays within what is shown. */
 typedef struct {
     char value[320]; /* "62.77 ± 0.56"; "" if there is none */
@@ -131,5 +151,6 @@ typedef struct {
 
 field_words field_in_words(const json_t *object, const field *row);
 const char *unit_name(field_unit unit);
+prose field_heading(const field *column); /* "Delay, ms" */
 
 #endif

@@ -1,5 +1,7 @@
 #include "ui/fields/prose.h"
 
+#include "calib/support/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,4 +23,11 @@ void say(prose *words, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(words->text + used, sizeof words->text - used, format, arguments);
     va_end(arguments);
+}
+
+prose prose_printable(const char *text)
+{
+    prose line;
+    thock_copy_printable(line.text, sizeof line.text, text);
+    return line;
 }

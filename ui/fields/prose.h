@@ -14,4 +14,7 @@ prose prose_of(const char *format, ...) THOCK_PRINTF(1, 2);
 /* Adds to the end. */
 void say(prose *words, const char *format, ...) THOCK_PRINTF(2, 3);
 
+/* With '?' for each control character, line ends too: for a name on a line of a terminal. */
+prose prose_printable(const char *text);
+
 #endif

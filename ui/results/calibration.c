@@ -29,8 +29,6 @@ cli_exit finish_with_step(cli_call *call, const step_result *result,
     if (result->error.status != THOCK_OK)
         return cli_fail(call, &result->error);
     json_t *json = step_json(result, stream, saved_as);
-    if (call->json)
-        return cli_finish(call, json);
     cli_paragraph(0, "%s", field_text(json, &STEP_RESULT.verdict, ""));
     if (result->step == STEP_CHECK)
         cli_print("Score: %.0f%%, and %.0f%% without offsets.\n", result->score.percent,

@@ -16,6 +16,9 @@
 DECLARE_FIELDS(CHANGE, CHANGE_ROWS);
 json_t *change_json(const figure_change *change);
 
+/* A sentence that starts with a blank, and has `aside` before its full stop. */
+prose change_in_words(const figure_change *change, const char *aside);
+
 /* The sample of the `delay` fields in the `list` of a saved result, which must be of `command`.
  * `path` is for messages. */
 thock_status baseline_sample(const json_t *saved, const char *path, const char *command,

@@ -1,6 +1,5 @@
 #include "ui/results/clocks.h"
 
-#include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/cli/terminal.h"
 #include "ui/results/gate.h"
@@ -18,15 +17,12 @@ static double worst_ms(const clock_split *split)
 
 prose clock_in_words(const clock_split *split)
 {
-    prose said = {""};
     const char *name = game_clock_name(split->clock);
     bool varies = split->game_ms.max - split->game_ms.min >= STEADY_MS;
-    if (split->game_ms.n == 0) {
-        say(&said, "No click has started on the %s clock.", name);
-        return said;
-    }
-    say(&said, "On the %s clock the game owns up to %.*f ms", name, varies ? 1 : 2,
-        figure_rounded_up_to(worst_ms(split), varies ? 1 : 2));
+    if (split->game_ms.n == 0)
+        return prose_of("No click has started on the %s clock.", name);
+    prose said = prose_of("On the %s clock the game owns up to %.*f ms", name, varies ? 1 : 2,
+                          figure_rounded_up_to(worst_ms(split), varies ? 1 : 2));
     if (split->clock == GAME_CLOCK_AUDIO)
         say(&said, "%s, by scheduling %.0f ms ahead.",
             varies ? " (the stream or the loop was held up)" : "", split->ahead_ms.median);
@@ -60,7 +56,7 @@ static void say_round_trip(prose *said, const clocks_result *result)
             figure_bounds(result->output_ms.min, result->output_ms.max, 0).text);
 }
 
-prose clocks_in_words(const clocks_result *result)
+static prose clocks_in_words(const clocks_result *result)
 {
     prose said = {""};
     if (result->split_count == 0)
@@ -118,7 +114,6 @@ cli_exit finish_with_clocks(cli_call *call, const clocks_result *result, double 
     gate_evidence evidence =
         clocks_jitter(result, cli_has(call, gate.flag) ? &call->notices : NULL);
     json_t *json = clocks_json(result, dial_ms);
-    if (!call->json)
-        print_clocks(json, result, cli_has(call, "details"));
+    print_clocks(json, result, cli_has(call, "details"));
     return finish_checked(call, json, &gate, &evidence);
 }

@@ -61,9 +61,8 @@ DECLARE_FIELDS(GAME_LOOP, GAME_LOOP_ROWS);
     X(clocks, LIST, (result->split_count, clock_json(result, &result->splits[i])), NULL)
 DECLARE_FIELDS(CLOCKS, CLOCKS_ROWS);
 
-/* Who owns the delay and what to do: of one clock, and of a whole run. */
+/* Who owns the delay and what to do. */
 prose clock_in_words(const clock_split *split);
-prose clocks_in_words(const clocks_result *result);
 
 /* Prints it, and holds it against --max-jitter-ms. `dial_ms` is NaN where there is no dial. */
 cli_exit finish_with_clocks(cli_call *call, const clocks_result *result, double dial_ms);

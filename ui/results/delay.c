@@ -1,6 +1,5 @@
 #include "ui/results/delay.h"
 
-#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 
 static const char *const TIMINGS[] = {

@@ -1,16 +1,13 @@
 #include "ui/results/export.h"
 
-#include "calib/support/text.h"
+#include "calib/support/number.h"
 #include "measure/figure/rounding.h"
-#include "ui/cli/terminal.h"
+#include "ui/cli/outcome.h"
 #include "ui/notices/notices.h"
 
 #include <math.h>
 
 enum { KEY_INDENT = 2, DETAIL_INDENT = 6 };
-
-static const char *const KINDS[] = {
-    [THOCK_GAME_FILE] = "file", [THOCK_GAME_TYPE_IN] = "type_in", [THOCK_GAME_ENGINE] = "engine"};
 
 static void describe_figure(prose *words, const char *subject, const thock_figure *figure,
                             bool is_offset)
@@ -18,12 +15,11 @@ static void describe_figure(prose *words, const char *subject, const thock_figur
     if (figure->method == THOCK_METHOD_NONE)
         return;
     double ms = fabs(figure->ms);
+    const char *direction = figure->ms < 0 ? " early" : " late";
     say(words, "%s%s %s ms%s.", words->text[0] ? " " : "", subject,
         figure->margin_ms > 0 ? figure_with_uncertainty(ms, figure->margin_ms).text
                               : thock_short_number(ms).text,
-        !is_offset       ? ""
-        : figure->ms < 0 ? " early"
-                         : " late");
+        is_offset ? direction : "");
 }
 
 static bool uses_round_trip(const thock_game *game)
@@ -43,12 +39,10 @@ static prose describe(const thock_export_plan *plan, const thock_export_request 
         return (prose){"The last change is taken back."};
     if (request->typed[thock_game_judging_key(plan->game)].given)
         return (prose){"You chose the value yourself."};
-    if (!profile) {
-        words = prose_of("Your hits average %s ms %s.",
-                         thock_short_number(fabs(request->played_late_ms)).text,
-                         request->played_late_ms < 0 ? "early" : "late");
-        return words;
-    }
+    if (!profile)
+        return prose_of("Your hits average %s ms %s.",
+                        thock_short_number(fabs(request->played_late_ms)).text,
+                        request->played_late_ms < 0 ? "early" : "late");
     /* Taps hold the player's habit, and sound itself is never early. */
     bool of_taps = profile->audio.method == THOCK_METHOD_TAPS || profile->audio.ms < 0;
     describe_figure(&words, of_taps ? "Your taps to the sound are" : "Sound is", &profile->audio,
@@ -63,17 +57,12 @@ static prose describe(const thock_export_plan *plan, const thock_export_request 
 
 prose export_change_words(const thock_export_change *change, bool by_hand)
 {
-    prose words;
     if (change->relative || (by_hand && !change->has_old))
-        words = prose_of("%s: %s%s", change->key, change->relative ? "change it by " : "",
-                         change->new_text);
-    else
-        words = prose_of("%s: %s → %s", change->key,
-                         !change->has_old      ? "(absent)"
-                         : change->old_text[0] ? change->old_text
-                                               : "(empty)",
-                         isnan(change->new_ms) && by_hand ? "(unknown)" : change->new_text);
-    return words;
+        return prose_of("%s: %s%s", change->key, change->relative ? "change it by " : "",
+                        change->new_text);
+    const char *old_text = change->old_text[0] ? change->old_text : "(empty)";
+    return prose_of("%s: %s → %s", change->key, change->has_old ? old_text : "(absent)",
+                    isnan(change->new_ms) && by_hand ? "(unknown)" : change->new_text);
 }
 
 void export_print_change(const thock_export_change *change, bool by_hand)
@@ -158,10 +147,6 @@ json_t *export_changes_json(const thock_export_plan *plan)
 DECLARE_FIELDS(KEPT_KEY, KEPT_KEY_ROWS);
 DEFINE_PRIVATE_FIELDS(KEPT_KEY, KEPT_KEY_ROWS, kept_json(const thock_kept_key *kept))
 
-#define NOTE_ROWS(X) X(code, TEXT, note.code, NULL) X(message, TEXT, note.text, NULL)
-DECLARE_FIELDS(EXPORT_NOTE, NOTE_ROWS);
-DEFINE_PRIVATE_FIELDS(EXPORT_NOTE, NOTE_ROWS, note_json(notice_text note))
-
 #define PROFILE_MS(figure) \
     (request->profile && request->profile->figure.method ? request->profile->figure.ms : NAN)
 #define EXPORT_ROWS(X)                                                       \
@@ -180,41 +165,8 @@ DEFINE_PRIVATE_FIELDS(EXPORT_NOTE, NOTE_ROWS, note_json(notice_text note))
     X(content, TEXT, text_or_null(plan->content), NULL)                      \
     X(written, FLAG, plan->written, NULL)                                    \
     X(backup, TEXT, NULL, NULL)                                              \
-    X(notes, LIST,                                                           \
-      (notices_shown(&plan->notes),                                          \
-       note_json(notice_shown(&plan->notes, i, NOTICE_FOR_TERMINAL))),       \
-      NULL)                                                                  \
+    X(notes, OBJECT, notices_json(&plan->notes), NULL)                       \
     X(source, TEXT, plan->game->source, NULL)
 DECLARE_FIELDS(EXPORT, EXPORT_ROWS);
 DEFINE_FIELDS(EXPORT, EXPORT_ROWS,
               export_json(const thock_export_plan *plan, const thock_export_request *request))
-
-#define PLACE_ROWS(X) \
-    X(game, TEXT, game->id, NULL) X(name, TEXT, game->name, NULL) X(place, TEXT, place, NULL)
-DECLARE_FIELDS(GAME_PLACE, PLACE_ROWS);
-DEFINE_FIELDS(GAME_PLACE, PLACE_ROWS, export_place_json(const thock_game *game, const char *place))
-
-#define LISTED_GAME_ROWS(X)                            \
-    X(id, TEXT, game->id, "Name it", .is_main = true)  \
-    X(name, TEXT, game->name, "Game", .is_main = true) \
-    X(kind, TEXT, KINDS[game->kind], NULL)             \
-    X(file, TEXT, file, "Found", .is_main = true)      \
-    X(source, TEXT, game->source, NULL)
-DECLARE_FIELDS(LISTED_GAME, LISTED_GAME_ROWS);
-DEFINE_PRIVATE_FIELDS(LISTED_GAME, LISTED_GAME_ROWS,
-                      listed_json(const thock_game *game, const char *file))
-
-static json_t *sought_json(const thock_game *game)
-{
-    thock_path path;
-    return listed_json(game, thock_game_find_settings(game, NULL, &path) ? path.text : NULL);
-}
-
-#define GAME_LIST_ROWS(X) X(games, LIST, (thock_game_count(), sought_json(thock_game_at(i))), NULL)
-DECLARE_FIELDS(GAME_LIST, GAME_LIST_ROWS);
-DEFINE_FIELDS(GAME_LIST, GAME_LIST_ROWS, export_games_json(void))
-
-void export_print_games(const json_t *list)
-{
-    print_table(field_items(list, &GAME_LIST.games, thock_game_count()), LISTED_GAME.rows);
-}

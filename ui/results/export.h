@@ -1,8 +1,8 @@
-/* An export's plan, and the list of games, as text and as JSON. */
+/* An export to one game (export.c) and a switch of all games (use.c), as text and as JSON. */
 #ifndef UI_RESULTS_EXPORT_H
 #define UI_RESULTS_EXPORT_H
 
-#include "calib/games/export.h"
+#include "calib/games/switch.h"
 #include "ui/fields/fields.h"
 
 typedef enum { EXPORT_PREVIEW, EXPORT_WRITE, EXPORT_UNDO } export_action;
@@ -16,14 +16,7 @@ prose export_change_words(const thock_export_change *change, bool by_hand);
 void export_print_change(const thock_export_change *change, bool by_hand);
 json_t *export_changes_json(const thock_export_plan *plan);
 
-json_t *export_place_json(const thock_game *game, const char *place);
-
-void export_print_games(const json_t *list);
-json_t *export_games_json(void);
-
-static inline const char *text_or_null(const char *text)
-{
-    return text[0] ? text : NULL;
-}
+void use_print(const thock_switch *result, bool details);
+json_t *use_json(const thock_switch *result);
 
 #endif

@@ -1,7 +1,6 @@
 #include "ui/results/gate.h"
 
 #include "calib/support/number.h"
-#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "ui/cli/outcome.h"
 #include "ui/notices/notices.h"
@@ -43,18 +42,15 @@ prose checked_in_words(const json_t *result)
 
 static prose figure_in_words(const cli_gate *gate, const gate_evidence *evidence)
 {
-    prose said;
-    if (gate->unit == UNIT_NONE && evidence->uncertainty > 0) { /* a count */
-        said = prose_of("%s is %s ± %s", gate->figure, thock_short_number(evidence->figure).text,
-                        thock_short_number(evidence->uncertainty).text);
-        return said;
-    }
-    said = prose_of("%s is %s%s%s", gate->figure,
-                    evidence->uncertainty > 0
-                        ? figure_with_uncertainty(evidence->figure, evidence->uncertainty).text
-                        : thock_short_number(evidence->figure).text,
-                    gate->unit == UNIT_NONE ? "" : " ", unit_name(gate->unit));
-    return said;
+    double figure = evidence->figure, uncertainty = evidence->uncertainty;
+    if (gate->unit != UNIT_NONE)
+        return prose_of("%s is %s %s", gate->figure,
+                        uncertainty > 0 ? figure_with_uncertainty(figure, uncertainty).text
+                                        : thock_short_number(figure).text,
+                        unit_name(gate->unit));
+    return prose_of("%s is %s%s", gate->figure, thock_short_number(figure).text,
+                    uncertainty > 0 ? prose_of(" ± %s", thock_short_number(uncertainty).text).text
+                                    : "");
 }
 
 static thock_error why_not(const cli_call *call, gate_outcome outcome, const char *figure,
@@ -63,22 +59,22 @@ static thock_error why_not(const cli_call *call, gate_outcome outcome, const cha
     bool whole = gate_is_whole(evidence), falls_short = false;
     for (size_t i = 0; i < evidence->part_count; i++)
         falls_short |= evidence->parts[i].checked < evidence->parts[i].asked;
-    bool stopped = thock_has_notice(&call->notices, NOTICE_INTERRUPTED);
-    thock_error error = {.status = stopped ? THOCK_CANCELLED : THOCK_NOT_MEASURED};
-    thock_print_to(error.message, sizeof error.message, "This does not show that --%s %s holds. ",
-                   flag, thock_short_number(cli_number(call, flag, NAN)).text);
+    prose why = prose_of("This does not show that --%s %s holds. ", flag,
+                         thock_short_number(cli_number(call, flag, NAN)).text);
     if (outcome == GATE_TOO_CLOSE)
-        thock_append_to(error.message, sizeof error.message,
-                        "%s, and that ± reaches past the limit. Measure for longer or on a cleaner "
-                        "path, or raise the limit.",
-                        figure);
+        say(&why,
+            "%s, and that ± reaches past the limit. Measure for longer or on a cleaner path, or "
+            "raise the limit.",
+            figure);
     else if (!whole && !falls_short)
-        thock_append_to(error.message, sizeof error.message, "There was too little to check.");
+        say(&why, "There was too little to check.");
     else if (!whole)
-        thock_append_to(error.message, sizeof error.message, "Only %s could be checked.", checked);
+        say(&why, "Only %s could be checked.", checked);
     if (outcome == GATE_UNCHECKED && notices_shown(&call->notices) > 0)
-        thock_append_to(error.message, sizeof error.message, "%sFollow the warning, and try again.",
-                        whole ? "" : " ");
+        say(&why, "%sFollow the warning, and try again.", whole ? "" : " ");
+    bool stopped = thock_has_notice(&call->notices, NOTICE_INTERRUPTED);
+    thock_error error;
+    thock_set_error(&error, stopped ? THOCK_CANCELLED : THOCK_NOT_MEASURED, "%s", why.text);
     return error;
 }
 
@@ -94,18 +90,17 @@ cli_exit finish_checked(cli_call *call, json_t *result, const cli_gate *gate,
     prose checked = checked_in_words(result), figure = figure_in_words(gate, evidence);
 
     if (!is_gate || outcome == GATE_PASSED) {
-        if (!call->json && is_gate)
+        if (is_gate)
             cli_paragraph(0, "Within --%s %s, over %s.", gate->flag, thock_short_number(limit).text,
                           checked.text);
-        else if (!call->json && cli_has(call, "details"))
+        else if (cli_has(call, "details"))
             cli_paragraph(0, "Checked: %s.", checked.text);
         return cli_finish(call, result);
     }
     if (outcome == GATE_BEYOND) {
         THOCK_NOTIFY_WITH(&call->notices, NOTICE_BEYOND_LIMIT, .number = {limit},
                           .text = {figure.text, gate->flag});
-        cli_exit code = cli_finish(call, result);
-        return code == CLI_EXIT_RESULT ? CLI_EXIT_BEYOND_LIMIT : code;
+        return cli_finish_as(call, result, CLI_EXIT_BEYOND_LIMIT);
     }
     thock_error error = why_not(call, outcome, figure.text, gate->flag, evidence, checked.text);
     return cli_fail_beside(call, &error, result);

@@ -1,6 +1,5 @@
 #include "ui/results/loopback.h"
 
-#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 
 prose loopback_meaning(const loopback_result *result)

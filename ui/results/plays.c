@@ -1,6 +1,5 @@
 #include "ui/results/plays.h"
 
-#include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/figure/rounding.h"
 
@@ -23,23 +22,19 @@ DEFINE_FIELDS(PLAYS, PLAYS_ROWS, plays_json(const thock_game *game, const plays_
 
 prose describe_plays(const plays_result *result)
 {
+    const char *direction = result->offset_ms < 0 ? "early" : "late";
     return prose_of(
         "Your hits are %s ms %s over %zu plays.%s",
         figure_to_decimals(fabs(result->offset_ms), result->margin_ms, 0).text,
-        fabs(result->offset_ms) < 0.5 ? "off"
-        : result->offset_ms < 0       ? "early"
-                                      : "late",
-        result->count,
+        fabs(result->offset_ms) < 0.5 ? "off" : direction, result->count,
         result->needs_change || result->correction_ignored ? "" : " Leave the offset as it is.");
 }
 
 prose describe_plays_taken(const plays_result *result)
 {
-    prose words = {""};
-    if (!result->has_record && result->count > 0)
-        words =
-            prose_of("These are your plays since %.*s: thock does not know when you last changed "
-                     "the offset or the output.",
-                     DAY_BYTES, date_of(result->plays[result->count - 1].time_s).text);
-    return words;
+    if (result->has_record || result->count == 0)
+        return (prose){""};
+    return prose_of("These are your plays since %.*s: thock does not know when you last changed "
+                    "the offset or the output.",
+                    DAY_BYTES, date_of(result->plays[result->count - 1].time_s).text);
 }

@@ -2,22 +2,13 @@
 
 #include "calib/profile/format.h"
 #include "calib/profile/store.h"
-#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "ui/cli/terminal.h"
-#include "ui/fields/fields.h"
 #include "ui/results/calibration_words.h"
 
 #include <math.h>
 
 enum { LABEL_WIDTH = 17 };
-
-static prose printable(const char *text)
-{
-    prose line;
-    thock_copy_printable(line.text, sizeof line.text, text);
-    return line;
-}
 
 static thock_path file_of(const thock_profile *profile)
 {
@@ -74,54 +65,14 @@ DEFINE_PRIVATE_FIELDS(PROFILE_FACTS, PROFILE_ROWS, facts_json(const thock_profil
 
 void print_profile(const thock_profile *profile, bool details)
 {
-    cli_labelled("Profile", LABEL_WIDTH, "%s", printable(profile->name).text);
+    cli_labelled("Profile", LABEL_WIDTH, "%s", prose_printable(profile->name).text);
     if (profile->audio.method)
         print_offset(SOUND_OFFSET, profile->audio);
     if (profile->video.method)
         print_offset(PICTURE_OFFSET, profile->video);
     json_t *facts = facts_json(profile);
-    for (const field *row = PROFILE_FACTS.rows; row->key; row++) {
-        field_words words = field_in_words(facts, row);
-        if (row->label && (details || row->is_main) && words.value[0])
-            cli_labelled(row->label, LABEL_WIDTH, "%s%s%s", words.value, *words.unit ? " " : "",
-                         words.unit);
-    }
+    for (const field *row = PROFILE_FACTS.rows; row->key; row++)
+        if (row->label && (details || row->is_main))
+            print_field(facts, row, LABEL_WIDTH);
     json_decref(facts);
-}
-
-json_t *profile_entry_json(const thock_profile *profile, const thock_error *problem)
-{
-    if (!problem)
-        return profile_json(profile);
-    return json_pack("{s:o, s:{s:s, s:o}}", "name", json_text(profile->name), "problem", "code",
-                     thock_status_code(problem->status), "message", json_text(problem->message));
-}
-
-static void print_row(const char *audio, const char *video, const char *date, const char *name,
-                      const char *output)
-{
-    cli_print("%-17s %-17s %-10.10s  %s%s%s%s\n", audio, video, printable(date).text,
-              printable(name).text, *output ? " (" : "", printable(output).text,
-              *output ? ")" : "");
-}
-
-void print_profile_heading(void)
-{
-    print_row("Sound offset", "Picture offset", "Saved", "Name", "output");
-}
-
-/* Taps can be early, and a sound cannot. */
-static prose offset_cell(thock_figure offset)
-{
-    return prose_of("%s%s", offset.method == THOCK_METHOD_TAPS ? "taps " : "",
-                    describe_figure(offset).value);
-}
-
-void print_profile_entry(const thock_profile *profile, const thock_error *problem)
-{
-    if (problem)
-        print_row("unreadable", "", "", profile->name, "");
-    else
-        print_row(offset_cell(profile->audio).text, offset_cell(profile->video).text, profile->date,
-                  profile->name, profile->output);
 }

@@ -1,9 +1,19 @@
-/* The stream that a live result came from. */
+/* The devices, and the stream that a live result came from. */
 #ifndef UI_RESULTS_STREAM_H
 #define UI_RESULTS_STREAM_H
 
+#include "measure/device/devices.h"
 #include "measure/device/output_share.h"
 #include "ui/fields/fields.h"
+
+typedef struct {
+    audio_devices all;
+    const audio_device *output, *input; /* the defaults; NULL where there is none */
+} device_listing;
+
+/* Warns `no_sound_card`, and as audio_warn_of_default. */
+thock_status list_devices(device_listing *listing, bool with_hidden, thock_notices *notices,
+                          thock_error *error);
 
 #define STREAM_ROWS(X)                                                                        \
     X(output, TEXT, stream->output, "Output")                                                 \

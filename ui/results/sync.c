@@ -1,16 +1,16 @@
 #include "ui/results/sync.h"
 
-#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "ui/cli/terminal.h"
 
+/* Hits that span less of the video than this are said to be of a part. */
 static const double MOST_OF_IT = 0.7;
 
 typedef struct {
     size_t left, top, right, bottom;
 } cell_box;
 
-/* About the cells that change by a third as much as the strongest, or more. */
+/* The bounding box of the cells that change by a third as much as the strongest, or more. */
 static cell_box box_of(const picture_place *place)
 {
     cell_box box = {PICTURE_COLUMNS, PICTURE_ROWS, 0, 0};
@@ -63,13 +63,8 @@ prose sync_verdict(const sync_result *result, const figure_change *change)
     if (to_s - from_s < MOST_OF_IT * result->seconds)
         say(&words, " from %.0f to %.0f s", floor(from_s), ceil(to_s));
     say(&words, ".");
-    if (change && change->kind == FIGURE_NO_CHANGE_SHOWN)
-        say(&words, " No change from the baseline shows: %s ms.",
-            figure_to_decimals(change->ms, change->margin_ms, 0).text);
-    else if (change)
-        say(&words, " That is %s ms %s than the baseline.",
-            figure_to_decimals(fabs(change->ms), change->margin_ms, 0).text,
-            change->ms < 0 ? "sooner" : "later");
+    if (change)
+        say(&words, "%s", change_in_words(change, "").text);
     else if (is_constant && isnan(result->pairing.period_ms) &&
              fabs(median_ms) > fmax(result->uncertainty_ms, result->pairing.frame_ms))
         say(&words, " An offset removes that.");

@@ -1,7 +1,6 @@
 #include "ui/results/trace.h"
 
 #include "calib/support/number.h"
-#include "calib/support/text.h"
 
 #include <inttypes.h>
 
@@ -56,34 +55,30 @@ static void say_cause(prose *said, const thock_slow_sound *slow)
 
 prose slow_sound_in_words(const thock_slow_sound *slow)
 {
-    prose words = {""}, *said = &words;
-    say(said,
+    prose words = prose_of(
         "%s job %" PRId64 " started %s%s ms after its plan: ", thock_log_kind_label(slow->job),
         slow->job->id, slow->job->estimated ? "an estimated " : "", MS(slow->callback_delay_ms));
-    say_cause(said, slow);
+    say_cause(&words, slow);
     return words;
 }
 
 prose trace_in_words(const thock_trace_result *result)
 {
-    prose words = {""}, *said = &words;
-    if (result->log->session.simulated)
-        say(said, "In this simulated run: ");
-    if (result->sounds == 0) {
-        say(said, "The trace has no planned sound. Give the plan of each sound its voice.");
-        return words;
-    }
+    prose words = prose_of("%s", result->log->session.simulated ? "In this simulated run: " : "");
+    if (result->sounds == 0)
+        return prose_of("%sThe trace has no planned sound. Give the plan of each sound its voice.",
+                        words.text);
     bool on_time = result->late == 0 && result->missing == 0;
-    say(said, "%zu of %zu sound%s started %s %s ms %s", on_time ? result->started : result->late,
+    say(&words, "%zu of %zu sound%s started %s %s ms %s", on_time ? result->started : result->late,
         result->sounds, result->sounds == 1 ? "" : "s", on_time ? "within" : "more than",
         thock_short_number(result->late_ms).text, on_time ? "of the plan" : "late");
     if (result->missing)
-        say(said, ", and %zu never started", result->missing);
-    say(said, ".");
+        say(&words, ", and %zu never started", result->missing);
+    say(&words, ".");
     if (result->slow_count)
-        say(said, " At worst, %s", slow_sound_in_words(result->slowest).text);
+        say(&words, " At worst, %s", slow_sound_in_words(result->slowest).text);
     if (on_time)
-        say(said, " A trace ends at the mixer; thock watch times the whole way from the key.");
+        say(&words, " A trace ends at the mixer; thock watch times the whole way from the key.");
     return words;
 }
 

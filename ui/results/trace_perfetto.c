@@ -5,7 +5,6 @@
 #include "ui/results/trace.h"
 
 #include "calib/support/number.h"
-#include "calib/support/text.h"
 #include "calib/trace/format.h"
 
 #include <inttypes.h>
@@ -77,10 +76,9 @@ static void write_moment(const writer *out, const thock_log_job *job, size_t tra
     const char *mark = job->is_sound && isnan(delay_ms)  ? " (missing)"
                        : delay_ms > out->result->late_ms ? " (late)"
                                                          : "";
-    char name[2 * THOCK_LOG_MAX_NAME_BYTES];
-    thock_print_to(name, sizeof name, "%s%s%s", job->kind->text, mark,
-                   job->estimated && track == CALLBACK_TRACK ? " (estimated)" : "");
-    begin_event(out, 'X', name, track, at_ms);
+    prose name = prose_of("%s%s%s", job->kind->text, mark,
+                          job->estimated && track == CALLBACK_TRACK ? " (estimated)" : "");
+    begin_event(out, 'X', name.text, track, at_ms);
     (void)fprintf(out->file, ",\"cat\":\"job\",\"dur\":%s", microseconds(MOMENT_MS).text);
     begin_job_args(out, job);
     if (job->is_sound)

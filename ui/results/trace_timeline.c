@@ -2,12 +2,10 @@
 #include "ui/results/trace.h"
 
 #include "calib/support/number.h"
-#include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/cli/terminal.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <string.h>
 
 enum { LABEL_COLUMNS = 30, WALL_COLUMNS = 9, CPU_COLUMNS = 8, BAR_COLUMNS = 30 };
@@ -18,24 +16,6 @@ typedef struct {
     char cells[BAR_COLUMNS + 1];
     const thock_log_job *sound; /* whose delay the bar spans */
 } bar;
-
-/* After a longer label the row goes on below it. */
-THOCK_PRINTF(2, 3) static void print_row_label(int indent, const char *format, ...)
-{
-    char label[3 * THOCK_LOG_MAX_NAME_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(label, sizeof label, format, arguments);
-    va_end(arguments);
-    int blanks = LABEL_COLUMNS - indent - cli_columns(label);
-    cli_print("%*s%s%s%*s", indent, "", label, blanks < 0 ? "\n" : "",
-              blanks < 0 ? LABEL_COLUMNS : blanks, "");
-}
-
-static void print_ms_cell(int columns, double value_ms)
-{
-    cli_print(" %*s", columns - 1, thock_format_number(value_ms, 2).text);
-}
 
 static bar empty_bar(const thock_log_job *sound)
 {
@@ -65,12 +45,15 @@ static void draw_stage(bar *row, const thock_log_stage *stage)
            end - first);
 }
 
-/* `row` may be NULL. */
-static void end_row(double wall_ms, double cpu_ms, const bar *row)
+/* After a label that is too long, the row goes on below it. `row` may be NULL. */
+static void print_row(int indent, prose label, double wall_ms, double cpu_ms, const bar *row)
 {
-    print_ms_cell(WALL_COLUMNS, wall_ms);
+    int blanks = LABEL_COLUMNS - indent - cli_columns(label.text);
+    cli_print("%*s%s%s%*s %*s", indent, "", label.text, blanks < 0 ? "\n" : "",
+              blanks < 0 ? LABEL_COLUMNS : blanks, "", WALL_COLUMNS - 1,
+              thock_format_number(wall_ms, 2).text);
     if (!isnan(cpu_ms))
-        print_ms_cell(CPU_COLUMNS, cpu_ms);
+        cli_print(" %*s", CPU_COLUMNS - 1, thock_format_number(cpu_ms, 2).text);
     if (row)
         cli_print("%*s |%s|", isnan(cpu_ms) ? CPU_COLUMNS : 0, "", row->cells);
     cli_print("\n");
@@ -85,15 +68,15 @@ static void print_own_stages(const thock_slow_sound *slow)
         bool names_thread = stage->thread && !stage->within;
         bar row = empty_bar(slow->job);
         draw_stage(&row, stage);
-        print_row_label(4 + 2 * stage->depth, "%s%s%s", stage->name->label,
-                        names_thread ? " on " : "", names_thread ? stage->thread->label : "");
-        end_row(thock_log_wall_ms(stage), stage->cpu_ms, &row);
+        print_row(4 + 2 * stage->depth,
+                  prose_of("%s%s%s", stage->name->label, names_thread ? " on " : "",
+                           names_thread ? stage->thread->label : ""),
+                  thock_log_wall_ms(stage), stage->cpu_ms, &row);
     }
     if (slow->timeline.count < slow->job->stage_count)
         cli_print("    and %zu more, which --perfetto shows\n",
                   slow->job->stage_count - slow->timeline.count);
-    print_row_label(4, "unaccounted");
-    end_row(slow->unaccounted_ms, NAN, NULL);
+    print_row(4, prose_of("unaccounted"), slow->unaccounted_ms, NAN, NULL);
 }
 
 /* The blocker's time on its thread; with `wait`, only its waits of that name. */
@@ -116,18 +99,19 @@ static void print_blocker(const thock_slow_sound *slow, size_t index)
     const thock_log_name *wait = blocker->waiting_on.name;
     bool drawn = index < slow->detail_count, elsewhere = blocker->thread != slow->thread;
     bar held = drawn ? draw_blocker(slow, index, NULL) : empty_bar(slow->job);
-    print_row_label(4, "%s job %" PRId64 "%s%s", thock_log_kind_label(blocker->job),
-                    blocker->job->id, elsewhere ? " on " : "",
-                    elsewhere ? blocker->thread->label : "");
-    end_row(blocker->overlap_ms, NAN, drawn ? &held : NULL);
+    print_row(4,
+              prose_of("%s job %" PRId64 "%s%s", thock_log_kind_label(blocker->job),
+                       blocker->job->id, elsewhere ? " on " : "",
+                       elsewhere ? blocker->thread->label : ""),
+              blocker->overlap_ms, NAN, drawn ? &held : NULL);
     if (wait) {
         bar waited = drawn ? draw_blocker(slow, index, wait) : held;
-        print_row_label(6, "waiting on %s", wait->label);
-        end_row(blocker->waiting_on.ms, NAN, drawn ? &waited : NULL);
+        print_row(6, prose_of("waiting on %s", wait->label), blocker->waiting_on.ms, NAN,
+                  drawn ? &waited : NULL);
     }
     if (index == 0) {
-        print_row_label(6, "all its time there");
-        end_row(slow->details[0].hold.wall_ms, slow->details[0].hold.cpu_ms, NULL);
+        print_row(6, prose_of("all its time there"), slow->details[0].hold.wall_ms,
+                  slow->details[0].hold.cpu_ms, NULL);
     }
 }
 
@@ -141,8 +125,8 @@ static void print_queue(const thock_slow_sound *slow)
     for (size_t i = 0; i < shown; i++)
         print_blocker(slow, i);
     if (shown < slow->blocker_count) {
-        print_row_label(4, "with %zu more, in all", slow->blocker_count - shown);
-        end_row(slow->blocked_ms, NAN, NULL);
+        print_row(4, prose_of("with %zu more, in all", slow->blocker_count - shown),
+                  slow->blocked_ms, NAN, NULL);
     }
 
     const thock_hold *lead = &slow->preceding;

@@ -1,43 +1,32 @@
-#include "ui/results/use.h"
+#include "ui/results/export.h"
 
-#include "calib/support/text.h"
+#include "calib/support/number.h"
 #include "measure/figure/rounding.h"
 #include "ui/cli/terminal.h"
-#include "ui/fields/fields.h"
-#include "ui/results/export.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { NAME_COLUMNS = 22 };
 
-static figure_text size_of(double ms, double margin_ms)
+static prose size_of(double ms, double margin_ms)
 {
-    if (margin_ms > 0)
-        return figure_to_decimals(fabs(ms), margin_ms, 0);
-    figure_text typed;
-    thock_copy_text(typed.text, sizeof typed.text, thock_short_number(fabs(ms)).text);
-    return typed;
+    return prose_of("%s", margin_ms > 0 ? figure_to_decimals(fabs(ms), margin_ms, 0).text
+                                        : thock_short_number(fabs(ms)).text);
 }
 
-static prose use_difference_words(const thock_difference *difference, const char *from,
-                                  const char *to)
+static prose heading_of(const thock_switch *result)
 {
     prose words = {""};
-    thock_figure sound = difference->sound, picture = difference->picture;
+    thock_figure sound = result->difference.sound, picture = result->difference.picture;
     if (sound.method)
         words = prose_of("Sound comes %s ms %s on “%s” than on “%s”.",
                          size_of(sound.ms, sound.margin_ms).text, sound.ms < 0 ? "sooner" : "later",
-                         to, from);
+                         result->to, result->from);
     if (picture.method)
         say(&words, " The picture comes %s ms %s.", size_of(picture.ms, picture.margin_ms).text,
             picture.ms < 0 ? "sooner" : "later");
     return words;
-}
-
-static bool follows(const thock_switched_game *game)
-{
-    return game->problem.status == THOCK_OK;
 }
 
 /* Why the game does not simply move by the heading; "" if it does. */
@@ -61,9 +50,9 @@ static void print_game(const thock_switched_game *game, const thock_switch *resu
 {
     const thock_export_plan *plan = &game->plan;
     const char *label = plan->game->name;
-    if (!follows(game) || plan->change_count == 0) {
+    if (game->problem.status != THOCK_OK || plan->change_count == 0) {
         cli_labelled(label, NAME_COLUMNS, "%s",
-                     follows(game) ? "no change" : game->problem.message);
+                     game->problem.status ? game->problem.message : "no change");
         return;
     }
     for (size_t i = 0; i < plan->change_count; i++, label = "") {
@@ -83,7 +72,7 @@ static void print_game(const thock_switched_game *game, const thock_switch *resu
 
 void use_print(const thock_switch *result, bool details)
 {
-    prose heading = use_difference_words(&result->difference, result->from, result->to);
+    prose heading = heading_of(result);
     if (heading.text[0] && !result->undone)
         cli_paragraph(0, "%s", heading.text);
     if (details && result->difference.through[0])
@@ -155,9 +144,7 @@ DEFINE_PRIVATE_FIELDS(SWITCHED_GAME, SWITCHED_GAME_ROWS,
                       game_json(const thock_export_plan *plan, const thock_error *problem))
 
 #define SWITCH_ROWS(X)                                                                          \
-    X(verdict, TEXT,                                                                            \
-      text_or_null(use_difference_words(&result->difference, result->from, result->to).text),   \
-      NULL)                                                                                     \
+    X(verdict, TEXT, text_or_null(heading_of(result).text), NULL)                               \
     X(profile, TEXT, text_or_null(result->to), NULL)                                            \
     X(from, TEXT, text_or_null(result->from), NULL)                                             \
     X(through, TEXT, text_or_null(result->difference.through), NULL)                            \

@@ -1,6 +1,5 @@
 #include "ui/results/watch.h"
 
-#include "calib/support/text.h"
 #include "measure/figure/rounding.h"
 #include "ui/cli/terminal.h"
 
@@ -30,7 +29,7 @@ DEFINE_PRIVATE_FIELDS(WATCH, WATCH_ROWS,
                       all_json(const watch_view *view, const watch_result *result,
                                const figure_change *change, const char *verdict))
 
-/* A hidden beginning is one-sided, so it is told as a warning and left out of these ±. */
+/* A masked onset can only be earlier, so it is told as a warning and left out of these ±. */
 static void say_delay(const watch_result *result, prose *words)
 {
     double hidden_ms = result->hidden_start_ms, after_ms = result->sound_after_picture.median;
@@ -45,17 +44,11 @@ static void say_delay(const watch_result *result, prose *words)
 
 static void say_change(const figure_change *change, prose *words)
 {
-    if (change->kind == FIGURE_NO_CHANGE_SHOWN)
-        say(words, " No change from the baseline shows: %s ms.%s",
-            figure_to_decimals(change->ms, change->margin_ms, 0).text,
-            change->hidden_start_ms > 0
-                ? " One run may hide the sound's beginning, so make both the same way."
-                : "");
-    else
-        say(words, " That is %s ms %s than the baseline%s.",
-            figure_to_decimals(fabs(change->ms), change->margin_ms, 0).text,
-            change->ms < 0 ? "sooner" : "later",
-            change->kind == FIGURE_SMALL_CHANGE ? ", which a restart alone can cause" : "");
+    bool is_small = change->kind == FIGURE_SMALL_CHANGE;
+    say(words, "%s",
+        change_in_words(change, is_small ? ", which a restart alone can cause" : "").text);
+    if (change->kind == FIGURE_NO_CHANGE_SHOWN && change->hidden_start_ms > 0)
+        say(words, " One run may hide the sound's beginning, so make both the same way.");
 }
 
 static const char *advice(const watch_view *view)
@@ -136,8 +129,7 @@ static bool differs(const char *saved, const char *now)
 void warn_of_other_setup(const watch_view *view, thock_notices *notices)
 {
     const json_t *saved = view->baseline->saved;
-    const char *first_key =
-        field_text(item_at(field_items(saved, &WATCH.presses, 1), 0), &PRESS.key, "");
+    const char *first_key = item_text(field_items(saved, &WATCH.presses, 1), 0, &PRESS.key);
     const char *output = field_text(saved, &WATCH.output, ""),
                *server = field_text(saved, &WATCH.server, "");
     bool has_other_key = true;

@@ -41,11 +41,10 @@ DECLARE_FIELDS(PRESS, PRESS_ROWS);
     X(unexplained_ms, NUMBER, CURE_MS(UNEXPLAINED), "Unexplained", UNIT_MS)
 DECLARE_FIELDS(SHARES, SHARES_ROWS);
 
-#define EARLIER_RUN_ROWS(X)                                                                       \
-    X(mean_ms, NUMBER, baseline->sample.mean_ms, NULL, UNIT_MS)                                   \
-    X(sounds_ms, LIST,                                                                            \
-      (presses.count, json_in_unit(field_number(item_at(presses, i), &PRESS.sound_ms), UNIT_MS)), \
-      NULL)
+#define EARLIER_RUN_ROWS(X)                                     \
+    X(mean_ms, NUMBER, baseline->sample.mean_ms, NULL, UNIT_MS) \
+    X(sounds_ms, LIST,                                          \
+      (presses.count, json_in_unit(item_number(presses, i, &PRESS.sound_ms), UNIT_MS)), NULL)
 DECLARE_FIELDS(EARLIER_RUN, EARLIER_RUN_ROWS);
 
 #define WATCH_ROWS(X)                                                                             \
