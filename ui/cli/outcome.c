@@ -11,6 +11,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SIGNIFICANT_DIGITS = 15 };
 static const double POLL_MS = 25, GRACE_MS = 250, PRINTING_MS = 100;
@@ -120,10 +121,19 @@ cli_exit cli_finish(cli_call *call, json_t *result)
     return cli_finish_as(call, result, CLI_EXIT_RESULT);
 }
 
+static bool takes_a_device(const cli_call *call)
+{
+    const cli_option *option;
+    for (size_t i = 0; call->command && (option = cli_option_at(call->command, i)); i++)
+        if (strcmp(option->name, "device") == 0)
+            return true;
+    return false;
+}
+
 cli_exit cli_fail_beside(cli_call *call, const thock_error *error, json_t *result)
 {
     if (error->status == THOCK_NO_DEVICE)
-        THOCK_NOTIFY(&call->notices, NOTICE_DEVICE_HELP);
+        THOCK_NOTIFY_WITH(&call->notices, NOTICE_DEVICE_HELP, .number = {takes_a_device(call)});
     (void)print_outcome(call, result, error);
     return exit_for(error->status);
 }

@@ -77,8 +77,8 @@ static const notice_kind NOTICES[NOTICE_COUNT] = {
                  "plug-in. Install libasound2-plugins (on Fedora alsa-plugins-pulseaudio, on Arch "
                  "alsa-plugins)."},
     [NOTICE_DEVICE_HELP] = {"advice", .is_advice = true,
-        .terminal = "`thock devices` lists the devices, `thock doctor` checks them, and --device "
-                    "virtual simulates one."},
+        .terminal = "`thock devices` lists the devices, {0?|and }`thock doctor` checks them{0?, "
+                    "and --device virtual simulates one|}."},
 
     /* analyze and measure */
     [NOTICE_RECORDING_CLIPPED] = {"clipping",

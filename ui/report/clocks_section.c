@@ -1,14 +1,9 @@
 #include "ui/report/sections.h"
 
-#include "calib/support/array.h"
 #include "calib/support/number.h"
-#include "calib/support/text.h"
-#include "ui/report/lanes.h"
-#include "ui/report/plot.h"
-#include "ui/report/tables.h"
 #include "ui/results/clocks.h"
 
-enum { MOST_CLOCKS = 8, MOST_CLICKS = 400, DETAIL_BYTES = 160 };
+enum { MOST_CLOCKS = 8, MOST_CLICKS = 400 };
 enum { PART_CLOCK, PART_BUFFER, PART_MIX, PART_QUEUE, PART_HARDWARE, PART_COUNT };
 /* Of a click's share of the width. */
 #define HALF_COLUMN 0.38
@@ -36,17 +31,15 @@ static double part_ms(const json_t *clock, size_t part)
 static void write_budget_lane(lanes *chart, const json_t *clock)
 {
     double hardware_ms = part_ms(clock, PART_HARDWARE);
-    char detail[DETAIL_BYTES];
-    thock_print_to(detail, sizeof detail, "game %s ms, ",
-                   thock_format_number(field_number(clock, &CLOCK.game_ms), 1).text);
+    prose detail =
+        prose_of("game %s ms, ", thock_format_number(field_number(clock, &CLOCK.game_ms), 1).text);
     if (isnan(hardware_ms))
-        thock_append_to(detail, sizeof detail, "not heard");
+        say(&detail, "not heard");
     else
-        thock_append_to(detail, sizeof detail, "hardware %s ms",
-                        thock_format_number(hardware_ms, 1).text);
-    open_lane(chart, field_text(clock, &CLOCK.name, ""), detail);
+        say(&detail, "hardware %s ms", thock_format_number(hardware_ms, 1).text);
+    open_lane(chart, field_text(clock, &CLOCK.name, ""), detail.text);
     for (size_t part = 0; part < PART_COUNT; part++)
-        lane_stack(chart, part_ms(clock, part), PARTS[part].colour, PARTS[part].name);
+        lane_stack(chart, part_ms(clock, part), PARTS[part]);
     close_lane(chart);
 }
 
@@ -71,11 +64,8 @@ static void write_budget(html *page, field_list clocks)
 /* Of one field of every click of every clock, so that their charts compare. */
 static span span_of_clicks(field_list clocks, const field *figure, span range)
 {
-    for (size_t i = 0; i < clocks.count; i++) {
-        field_list clicks = field_items(item_at(clocks, i), &CLOCK.clicks, MOST_CLICKS);
-        for (size_t click = 0; click < clicks.count; click++)
-            span_include(&range, field_number(item_at(clicks, click), figure));
-    }
+    for (size_t i = 0; i < clocks.count; i++)
+        range = span_of(field_items(item_at(clocks, i), &CLOCK.clicks, MOST_CLICKS), figure, range);
     return range;
 }
 
@@ -98,8 +88,8 @@ static void write_clicks_of(html *page, const json_t *clock, span waits_ms, bool
     for (size_t i = 0; i < clicks.count; i++) {
         double place = (double)(i + 1);
         span column = {place - HALF_COLUMN, place + HALF_COLUMN};
-        double clock_ms = field_number(item_at(clicks, i), &CLICK.clock_ms);
-        double game_ms = field_number(item_at(clicks, i), &CLICK.game_ms);
+        double clock_ms = item_number(clicks, i, &CLICK.clock_ms);
+        double game_ms = item_number(clicks, i, &CLICK.game_ms);
         plot_box(&chart, column, (span){0, clock_ms}, PARTS[PART_CLOCK].colour);
         plot_box(&chart, column, (span){clock_ms, game_ms}, PARTS[PART_BUFFER].colour);
         plot_dash(&chart, column, game_ms);
@@ -130,24 +120,21 @@ static void write_clicks(html *page, field_list clocks)
 
 static void write_round_trips(html *page, field_list clocks)
 {
-    static const char title[] = "The round trip over time";
     span trips_ms = span_of_clicks(clocks, &CLICK.hardware_ms, EMPTY_SPAN);
     span due_s = span_of_clicks(clocks, &CLICK.due_s, EMPTY_SPAN);
     if (!(trips_ms.low <= trips_ms.high))
         return;
-    open_figure(page, title);
-    plot chart = open_plot(page, &(plot_setup){title, "time from the first click, s",
-                                               "round trip, ms", (span){0, due_s.high - due_s.low},
-                                               span_at_least(trips_ms, LEAST_SPAN_MS), true});
+    plot chart = open_plot_figure(
+        page, &(plot_setup){"The round trip over time", "time from the first click, s",
+                            "round trip, ms", (span){0, due_s.high - due_s.low},
+                            span_at_least(trips_ms, LEAST_SPAN_MS), true});
     for (size_t i = 0; i < clocks.count; i++) {
         field_list clicks = field_items(item_at(clocks, i), &CLOCK.clicks, MOST_CLICKS);
         for (size_t click = 0; click < clicks.count; click++)
-            plot_dot(&chart, field_number(item_at(clicks, click), &CLICK.due_s) - due_s.low,
-                     field_number(item_at(clicks, click), &CLICK.hardware_ms),
-                     PARTS[PART_HARDWARE].colour);
+            plot_dot(&chart, item_number(clicks, click, &CLICK.due_s) - due_s.low,
+                     item_number(clicks, click, &CLICK.hardware_ms), PARTS[PART_HARDWARE].colour);
     }
-    close_plot(&chart);
-    close_figure(page, "One dot for each click that the loopback heard.");
+    close_plot_figure(&chart, "One dot for each click that the loopback heard.");
 }
 
 void write_clocks_section(html *page, const json_t *result)

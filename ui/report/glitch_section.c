@@ -1,8 +1,5 @@
 #include "ui/report/sections.h"
 
-#include "ui/report/lanes.h"
-#include "ui/report/plot.h"
-#include "ui/report/tables.h"
 #include "ui/results/soak.h"
 
 #include <string.h>
@@ -10,20 +7,11 @@
 enum { MOST_MARKS = 2000, MOST_ROWS = 100, MOST_POINTS = 1000, MOST_CAUSES = 6, MOST_KINDS = 16 };
 #define MS_PER_S 1000.0
 
-static const char *kind_of(field_list glitches, size_t index)
-{
-    return field_text(item_at(glitches, index), &GLITCH.kind, "");
-}
-
-static const char *source_note(const json_t *glitch)
-{
-    return field_flag(glitch, &GLITCH.in_source) ? "also in the reference" : "";
-}
-
 static bool is_first_of_its_kind(field_list glitches, size_t index)
 {
     for (size_t earlier = 0; earlier < index; earlier++)
-        if (strcmp(kind_of(glitches, earlier), kind_of(glitches, index)) == 0)
+        if (strcmp(item_text(glitches, earlier, &GLITCH.kind),
+                   item_text(glitches, index, &GLITCH.kind)) == 0)
             return false;
     return true;
 }
@@ -32,8 +20,8 @@ static void write_kind_lane(lanes *chart, field_list glitches, const char *kind)
 {
     open_lane(chart, kind, NULL);
     for (size_t i = 0; i < glitches.count; i++)
-        if (strcmp(kind_of(glitches, i), kind) == 0)
-            lane_mark(chart, field_number(item_at(glitches, i), &GLITCH.at_s), INK_RED, kind);
+        if (strcmp(item_text(glitches, i, &GLITCH.kind), kind) == 0)
+            lane_mark(chart, item_number(glitches, i, &GLITCH.at_s), INK_RED, kind);
     close_lane(chart);
 }
 
@@ -44,7 +32,7 @@ static void write_overview(html *page, const json_t *result)
     lanes chart = open_lanes(page, (span){0, field_number(result, &GLITCHES.duration_s)});
     for (size_t i = 0, kinds = 0; i < glitches.count && kinds < MOST_KINDS; i++) {
         if (is_first_of_its_kind(glitches, i)) {
-            write_kind_lane(&chart, glitches, kind_of(glitches, i));
+            write_kind_lane(&chart, glitches, item_text(glitches, i, &GLITCH.kind));
             kinds++;
         }
     }
@@ -60,11 +48,7 @@ static void write_waveform(html *page, const json_t *glitch, const json_t *wavef
     double start_ms =
         (field_number(waveform, &WAVEFORM.start_s) - field_number(glitch, &GLITCH.at_s)) * MS_PER_S;
     double step_ms = field_number(waveform, &WAVEFORM.step_s) * MS_PER_S;
-    span levels = {0, 0};
-    for (size_t i = 0; i < lows.count; i++) {
-        span_include(&levels, number_of(item_at(lows, i)));
-        span_include(&levels, number_of(item_at(highs, i)));
-    }
+    span levels = span_of(lows, NULL, span_of(highs, NULL, (span){0, 0}));
     span times = {start_ms, start_ms + step_ms * (double)lows.count};
     plot chart =
         open_plot(page, &(plot_setup){"The waveform around the glitch", "ms from its start",
@@ -76,7 +60,7 @@ static void write_waveform(html *page, const json_t *glitch, const json_t *wavef
     double level = 0;
     for (size_t i = 0; i < lows.count; i++) {
         /* From the nearer extreme to the further, so that a smooth wave stays one line. */
-        double low = number_of(item_at(lows, i)), high = number_of(item_at(highs, i));
+        double low = item_number(lows, i, NULL), high = item_number(highs, i, NULL);
         bool rises = fabs(level - low) <= fabs(level - high);
         level = rises ? high : low;
         if (low != high)
@@ -92,7 +76,7 @@ static void write_causes(html *page, const json_t *glitch)
     field_list causes = field_items(glitch, &GLITCH.causes, MOST_CAUSES);
     html_write(page, "<ul class='causes'>");
     for (size_t i = 0; i < causes.count; i++)
-        html_write(page, "<li>%s</li>", json_string_value(item_at(causes, i)));
+        html_write(page, "<li>%s</li>", item_text(causes, i, NULL));
     html_write(page, "</ul>");
 }
 
@@ -111,7 +95,8 @@ static void write_close_ups(html *page, field_list glitches)
             continue;
         }
         html_write(page, "<div><h4>%zu. %s at %.3f s <small>%s</small></h4>", i + 1,
-                   kind_of(glitches, i), field_number(glitch, &GLITCH.at_s), source_note(glitch));
+                   item_text(glitches, i, &GLITCH.kind), field_number(glitch, &GLITCH.at_s),
+                   field_flag(glitch, &GLITCH.in_source) ? "also in the reference" : "");
         write_waveform(page, glitch, waveform);
         if (json_equal(causes, explained))
             html_write(page, "<p class='aside'>The likely causes are as for the one before.</p>");

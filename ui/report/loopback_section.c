@@ -2,13 +2,9 @@
 
 #include "calib/support/array.h"
 #include "calib/support/number.h"
-#include "calib/support/text.h"
-#include "ui/report/lanes.h"
-#include "ui/report/plot.h"
-#include "ui/report/tables.h"
 #include "ui/results/loopback.h"
 
-enum { MOST_POINTS = 2000, MOST_ARRIVALS = 32, MOST_STEPS = 50, NOTE_BYTES = 96 };
+enum { MOST_POINTS = 2000, MOST_ARRIVALS = 32, MOST_STEPS = 50 };
 /* A steadier delay than this draws as a flat line. */
 #define LEAST_DELAY_SPAN_MS 0.1
 
@@ -21,13 +17,11 @@ static const legend_entry UNSPLIT = {INK_GREY, "output + input"};
 static void write_budget_lane(lanes *chart, const char *label, double total_ms,
                               const json_t *stream, const legend_entry *rest)
 {
-    char detail[NOTE_BYTES];
-    thock_print_to(detail, sizeof detail, "%s ms", thock_format_number(total_ms, 1).text);
-    open_lane(chart, label, detail);
-    lane_stack(chart, field_number(stream, &STREAM.reported_output_ms), OUTPUT.colour, OUTPUT.name);
-    lane_stack(chart, field_number(stream, &STREAM.reported_input_ms), INPUT.colour, INPUT.name);
+    open_lane(chart, label, prose_of("%s ms", thock_format_number(total_ms, 1).text).text);
+    lane_stack(chart, field_number(stream, &STREAM.reported_output_ms), OUTPUT);
+    lane_stack(chart, field_number(stream, &STREAM.reported_input_ms), INPUT);
     if (rest)
-        lane_stack(chart, total_ms - chart->stacked_to, rest->colour, rest->name);
+        lane_stack(chart, total_ms - chart->stacked_to, *rest);
     close_lane(chart);
 }
 
@@ -60,7 +54,6 @@ static void write_budget(html *page, const json_t *result)
 
 static void write_impulse_response(html *page, const json_t *result)
 {
-    static const char title[] = "Impulse response";
     const json_t *response = field_value(result, &READING.impulse_response);
     field_list values = field_items(response, &RESPONSE.values, MOST_POINTS);
     field_list arrivals = field_items(result, &READING.arrivals, MOST_ARRIVALS);
@@ -68,80 +61,65 @@ static void write_impulse_response(html *page, const json_t *result)
            step_ms = field_number(response, &RESPONSE.step_ms);
     if (values.count == 0)
         return;
-    span levels = {0, 0};
-    for (size_t i = 0; i < values.count; i++)
-        span_include(&levels, number_of(item_at(values, i)));
+    span levels = span_of(values, NULL, (span){0, 0});
 
-    open_figure(page, title);
     span times = {start_ms, start_ms + step_ms * (double)(values.count - 1)};
-    plot chart = open_plot(page, &(plot_setup){title, "delay, ms", "level", times, levels, false});
+    plot chart = open_plot_figure(
+        page, &(plot_setup){"Impulse response", "delay, ms", "level", times, levels, false});
     for (size_t i = 0; i < arrivals.count; i++) {
-        double delay_ms = field_number(item_at(arrivals, i), &ARRIVAL.delay_ms);
-        char label[NOTE_BYTES];
-        if (arrivals.count == 1)
-            thock_print_to(label, sizeof label, "%s ms", thock_format_number(delay_ms, 1).text);
-        else
-            thock_print_to(label, sizeof label, "%zu", i + 1);
-        plot_upright(&chart, delay_ms, INK_AMBER, label);
+        double delay_ms = item_number(arrivals, i, &ARRIVAL.delay_ms);
+        prose label = arrivals.count == 1 ? prose_of("%s ms", thock_format_number(delay_ms, 1).text)
+                                          : prose_of("%zu", i + 1);
+        plot_upright(&chart, delay_ms, INK_AMBER, label.text);
     }
     open_curve(&chart, INK_TEAL);
     for (size_t i = 0; i < values.count; i++)
-        curve_to(&chart, start_ms + step_ms * (double)i, number_of(item_at(values, i)));
+        curve_to(&chart, start_ms + step_ms * (double)i, item_number(values, i, NULL));
     close_curve(&chart);
-    close_plot(&chart);
-    close_figure(page, "What comes back from one sharp click. A dashed line marks the direct "
-                       "sound of each path; what trails it is echo.");
+    close_plot_figure(&chart,
+                      "What comes back from one sharp click. A dashed line marks the direct "
+                      "sound of each path; what trails it is echo.");
     if (arrivals.count > 1)
         write_table(page, arrivals, ARRIVAL.rows);
 }
 
 static void write_track(html *page, const json_t *result)
 {
-    static const char title[] = "Latency over time";
     field_list track = field_items(result, &COURSE.track, MOST_POINTS);
     field_list steps = field_items(result, &COURSE.steps, MOST_STEPS);
     if (track.count < 2)
         return;
-    span times = {0, 0}, delays = EMPTY_SPAN;
-    for (size_t i = 0; i < track.count; i++) {
-        span_include(&times, field_number(item_at(track, i), &DELAY_SAMPLE.at_s));
-        span_include(&delays, field_number(item_at(track, i), &DELAY_SAMPLE.delay_ms));
-    }
-    open_figure(page, title);
-    plot chart =
-        open_plot(page, &(plot_setup){title, "time from the first sound, s", "delay, ms", times,
-                                      span_at_least(delays, LEAST_DELAY_SPAN_MS), false});
+    span times = span_of(track, &DELAY_SAMPLE.at_s, (span){0, 0});
+    span delays = span_of(track, &DELAY_SAMPLE.delay_ms, EMPTY_SPAN);
+    plot chart = open_plot_figure(
+        page, &(plot_setup){"Latency over time", "time from the first sound, s", "delay, ms", times,
+                            span_at_least(delays, LEAST_DELAY_SPAN_MS), false});
     for (size_t i = 0; i < steps.count; i++)
-        plot_upright(&chart, field_number(item_at(steps, i), &DELAY_STEP.at_s), INK_RED,
-                     i ? NULL : "step");
+        plot_upright(&chart, item_number(steps, i, &DELAY_STEP.at_s), INK_RED, i ? NULL : "step");
     open_curve(&chart, INK_TEAL);
     for (size_t i = 0; i < track.count; i++)
-        curve_to(&chart, field_number(item_at(track, i), &DELAY_SAMPLE.at_s),
-                 field_number(item_at(track, i), &DELAY_SAMPLE.delay_ms));
+        curve_to(&chart, item_number(track, i, &DELAY_SAMPLE.at_s),
+                 item_number(track, i, &DELAY_SAMPLE.delay_ms));
     close_curve(&chart);
-    close_plot(&chart);
-    close_figure(page, "A slope is drift between two clocks. A step is a buffer lost or gained.");
+    close_plot_figure(&chart,
+                      "A slope is drift between two clocks. A step is a buffer lost or gained.");
     write_table(page, steps, DELAY_STEP.rows);
 }
 
 static void write_runs(html *page, const json_t *result)
 {
-    static const char title[] = "Latency at each start of the stream";
     field_list runs = field_items(result, &LOOPBACK.runs, MOST_POINTS);
     if (runs.count < 2)
         return;
-    span delays = EMPTY_SPAN;
-    for (size_t i = 0; i < runs.count; i++)
-        span_include(&delays, field_number(item_at(runs, i), &LOOPBACK_RUN.round_trip_ms));
-    open_figure(page, title);
+    span delays = span_of(runs, &LOOPBACK_RUN.round_trip_ms, EMPTY_SPAN);
     plot chart =
-        open_plot(page, &(plot_setup){title, "start", "round trip, ms", counted(runs.count),
-                                      span_at_least(delays, LEAST_DELAY_SPAN_MS), false});
+        open_plot_figure(page, &(plot_setup){"Latency at each start of the stream", "start",
+                                             "round trip, ms", counted(runs.count),
+                                             span_at_least(delays, LEAST_DELAY_SPAN_MS), false});
     for (size_t i = 0; i < runs.count; i++)
-        plot_dot(&chart, (double)(i + 1),
-                 field_number(item_at(runs, i), &LOOPBACK_RUN.round_trip_ms), INK_TEAL);
-    close_plot(&chart);
-    close_figure(page, NULL);
+        plot_dot(&chart, (double)(i + 1), item_number(runs, i, &LOOPBACK_RUN.round_trip_ms),
+                 INK_TEAL);
+    close_plot_figure(&chart, NULL);
 }
 
 void write_loopback_section(html *page, const json_t *result)

@@ -4,20 +4,14 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
-#include "ui/report/lanes.h"
 #include "ui/report/sections.h"
-#include "ui/report/style.h"
-#include "ui/report/tables.h"
 #include "ui/results/calibration.h"
 #include "ui/results/clocks.h"
-#include "ui/results/delay.h"
 #include "ui/results/gate.h"
-#include "ui/results/glitch.h"
 #include "ui/results/loopback.h"
 #include "ui/results/plays.h"
 #include "ui/results/soak.h"
 #include "ui/results/sync.h"
-#include "ui/results/taps.h"
 #include "ui/results/trace.h"
 #include "ui/results/watch.h"
 
@@ -25,17 +19,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SUBJECTS = 2, MOST_WARNINGS = 40, MOST_ARGUMENTS = 64, MOST_ITEMS = 100 };
+enum { MOST_WARNINGS = 40, MOST_ARGUMENTS = 64, MOST_ITEMS = 100 };
 
 struct section_kind {
     const char *command;
     const char *title; /* what is measured */
-    const field
-        *subjects[SUBJECTS]; /* in what: the first that it has, or else the stream's output */
     void (*write)(html *page, const json_t *result);
     const field *table;
-    const field *figure; /* by which runs are compared, or NULL */
-    const field *among;  /* NULL, or the list whose largest figure counts */
+    const field *figure;                  /* by which runs are compared */
+    const field *among;                   /* NULL, or the list whose largest figure counts */
+    const field *subject, *other_subject; /* in what: the first that it has, or else the output */
 };
 
 static void write_screen_section(html *page, const json_t *result)
@@ -50,82 +43,33 @@ static void write_screen_section(html *page, const json_t *result)
 }
 
 static const section_kind KINDS[] = {
-    {"measure",
-     "Round trip",
-     {0},
-     write_loopback_section,
-     LOOPBACK.rows,
-     &LOOPBACK.round_trip_ms,
-     NULL},
-    {"analyze",
-     "Delay",
-     {&ANALYSIS.recording},
-     write_loopback_section,
-     ANALYSIS.rows,
-     &ANALYSIS.delay_ms,
-     NULL},
-    {"clocks",
-     "The game's clocks",
-     {0},
-     write_clocks_section,
-     CLOCKS.rows,
-     &CLOCK.game_ms,
-     &CLOCKS.clocks},
-    {"screen",
-     "Calibration",
-     {0},
-     write_screen_section,
-     STEP_RESULT.rows,
-     &STEP_RESULT.audio_ms,
-     NULL},
-    {"taps",
-     "Taps",
-     {&TAP_FILE.file},
-     write_taps_section,
-     TAP_FILE.rows,
-     &TAP_FILE.offset_ms,
-     NULL},
-    {"plays", "Your hits", {&PLAYS.game}, write_plays_section, PLAYS.rows, &PLAYS.offset_ms, NULL},
-    {"watch",
-     "Key to sound",
-     {&WATCH.window},
-     write_watch_section,
-     WATCH.rows,
-     &WATCH.key_to_sound_ms,
-     NULL},
-    {"sync",
-     "Sound after picture",
-     {&SYNC.file, &SYNC.window},
-     write_sync_section,
-     SYNC.rows,
-     &SYNC.sound_after_picture_ms,
-     NULL},
-    {"trace",
-     "Plan to mixer",
-     {&TRACE.file},
-     write_trace_section,
-     TRACE.rows,
-     &JOB_KIND.callback_delay_ms,
-     &TRACE.kinds},
-    {"glitch",
-     "Glitches",
-     {&GLITCH_FILE.file},
-     write_glitch_section,
-     GLITCH_FILE.rows,
-     &GLITCHES.glitch_count,
-     NULL},
-    {"soak",
-     "Glitches in a soak",
-     {0},
-     write_glitch_section,
-     SOAK.rows,
-     &GLITCHES.glitch_count,
-     NULL},
+    {"measure", "Round trip", write_loopback_section, LOOPBACK.rows,
+     .figure = &LOOPBACK.round_trip_ms},
+    {"analyze", "Delay", write_loopback_section, ANALYSIS.rows, &ANALYSIS.delay_ms,
+     .subject = &ANALYSIS.recording},
+    {"clocks", "The game's clocks", write_clocks_section, CLOCKS.rows, &CLOCK.game_ms,
+     .among = &CLOCKS.clocks},
+    {"screen", "Calibration", write_screen_section, STEP_RESULT.rows,
+     .figure = &STEP_RESULT.audio_ms},
+    {"taps", "Taps", write_taps_section, TAP_FILE.rows, &TAP_FILE.offset_ms,
+     .subject = &TAP_FILE.file},
+    {"plays", "Your hits", write_plays_section, PLAYS.rows, &PLAYS.offset_ms,
+     .subject = &PLAYS.game},
+    {"watch", "Key to sound", write_watch_section, WATCH.rows, &WATCH.key_to_sound_ms,
+     .subject = &WATCH.window},
+    {"sync", "Sound after picture", write_sync_section, SYNC.rows, &SYNC.sound_after_picture_ms,
+     .subject = &SYNC.file, .other_subject = &SYNC.window},
+    {"trace", "Plan to mixer", write_trace_section, TRACE.rows, &JOB_KIND.callback_delay_ms,
+     .among = &TRACE.kinds, .subject = &TRACE.file},
+    {"glitch", "Glitches", write_glitch_section, GLITCH_FILE.rows, &GLITCHES.glitch_count,
+     .subject = &GLITCH_FILE.file},
+    {"soak", "Glitches in a soak", write_glitch_section, SOAK.rows,
+     .figure = &GLITCHES.glitch_count},
 };
 
 static const section_kind *kind_of(const json_t *result)
 {
-    static const section_kind plain = {.write = write_plain_section};
+    static const section_kind plain = {.write = write_plain_section, .table = LIVE.rows};
     for (size_t i = 0; i < THOCK_COUNT(KINDS); i++)
         if (strcmp(KINDS[i].command, field_text(result, &OUTCOME.command, "")) == 0)
             return &KINDS[i];
@@ -142,10 +86,10 @@ static void write_title(html *page, const json_t *result, size_t link, const cha
 {
     const section_kind *kind = kind_of(result);
     const char *subject = field_text(field_value(result, &LIVE.stream), &STREAM.output, "");
-    for (size_t i = SUBJECTS; i-- > 0;)
-        subject = kind->subjects[i]
-                      ? thock_last_name(field_text(result, kind->subjects[i], subject))
-                      : subject;
+    if (kind->other_subject)
+        subject = field_text(result, kind->other_subject, subject);
+    if (kind->subject)
+        subject = thock_last_name(field_text(result, kind->subject, subject));
     const char *gate = field_text(result, &EVIDENCE.gate, NULL);
     html_write(page, "<div class='title'><h2>");
     if (link)
@@ -183,8 +127,7 @@ static void write_notes(html *page, const json_t *result)
     field_list warnings = field_items(result, &OUTCOME.warnings, MOST_WARNINGS);
     for (size_t i = 0; i < warnings.count; i++)
         html_write(page, "<p class='note'><b>Warning.</b> %s <code>%s</code></p>\n",
-                   field_text(item_at(warnings, i), &MESSAGE.message, ""),
-                   field_text(item_at(warnings, i), &MESSAGE.code, ""));
+                   item_text(warnings, i, &MESSAGE.message), item_text(warnings, i, &MESSAGE.code));
     write_left_out(page, warnings.left_out, "warnings");
 }
 
@@ -212,7 +155,6 @@ static void write_argument(html *page, const char *argument)
 static void write_facts(html *page, const json_t *result)
 {
     const json_t *run = field_value(result, &OUTCOME.run);
-    const field *table = kind_of(result)->table;
     field_list arguments = field_items(run, &RUN_FACTS.args, MOST_ARGUMENTS);
     prose checked = checked_in_words(result);
     html_write(page, "<dl class='facts run'>\n");
@@ -227,7 +169,7 @@ static void write_facts(html *page, const json_t *result)
         html_write(page, "<dt>Checked</dt><dd>%s</dd>\n", checked.text);
     html_write(page, "</dl><details><summary>Devices, settings and the other figures</summary><dl "
                      "class='facts'>\n");
-    write_other_fields(page, result, table ? table : LIVE.rows);
+    write_other_fields(page, result, kind_of(result)->table);
     write_other_fields(page, run, RUN_FACTS.rows);
     html_write(page, "</dl></details>\n");
 }
@@ -240,7 +182,7 @@ static void keep_for_comparison(report *draft, const json_t *result, const char 
     const json_t *holder = kind->among ? NULL : result;
     field_list items = kind->among ? field_items(result, kind->among, MOST_ITEMS) : (field_list){0};
     for (size_t i = 0; i < items.count; i++)
-        if (field_number(item_at(items, i), kind->figure) >
+        if (item_number(items, i, kind->figure) >
             fmax(field_number(holder, kind->figure), -INFINITY))
             holder = item_at(items, i);
     compared_run *run = &draft->runs[draft->run_count];

@@ -3,7 +3,6 @@
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "ui/cli/outcome.h"
-#include "ui/report/parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,13 +24,13 @@ static bool is_plain(const json_t *value)
     return json_is_string(value) || json_is_number(value) || json_is_boolean(value);
 }
 
-static void write_name(html *page, const char *key)
+static prose name_of(const char *key)
 {
-    char name[NAME_BYTES];
-    thock_copy_text(name, sizeof name, key);
-    for (char *at = name; (at = strchr(at, '_'));)
+    prose name;
+    thock_copy_text(name.text, NAME_BYTES, key);
+    for (char *at = name.text; (at = strchr(at, '_'));)
         *at = ' ';
-    html_write(page, "%s", name);
+    return name;
 }
 
 static int decimals_of(double number)
@@ -59,17 +58,14 @@ static void write_list(html *page, const char *list_key, field_list rows)
     const char *columns[MOST_COLUMNS], *key;
     size_t column_count = 0;
     json_t *value;
-    html_write(page, "<div class='table'><table><caption>");
-    write_name(page, list_key);
-    html_write(page, "</caption><thead><tr>");
+    html_write(page, "<div class='table'><table><caption>%s</caption><thead><tr>",
+               name_of(list_key).text);
     json_object_foreach(item_at(rows, 0), key, value)
     {
         if (column_count == MOST_COLUMNS || !(is_plain(value) || json_is_null(value)))
             continue;
         columns[column_count++] = key;
-        html_write(page, "<th>");
-        write_name(page, key);
-        html_write(page, "</th>");
+        html_write(page, "<th>%s</th>", name_of(key).text);
     }
     html_write(page, "</tr></thead><tbody>\n");
     for (size_t row = 0; row < rows.count; row++) {
@@ -96,9 +92,7 @@ void write_plain_section(html *page, const json_t *result)
     {
         if (!is_plain(value) || is_shown_elsewhere(key) || count++ >= MOST_FIELDS)
             continue;
-        html_write(page, "<dt>");
-        write_name(page, key);
-        html_write(page, "</dt><dd>");
+        html_write(page, "<dt>%s</dt><dd>", name_of(key).text);
         write_value(page, value);
         html_write(page, "</dd>\n");
     }
@@ -111,6 +105,5 @@ void write_plain_section(html *page, const json_t *result)
     }
     field_list notes = field_items(result, &(field){.key = "notes"}, MOST_FIELDS);
     for (size_t i = 0; i < notes.count; i++)
-        html_write(page, "<p class='aside'>%s</p>\n",
-                   field_text(item_at(notes, i), &MESSAGE.message, ""));
+        html_write(page, "<p class='aside'>%s</p>\n", item_text(notes, i, &MESSAGE.message));
 }

@@ -1,4 +1,4 @@
-#include "ui/report/style.h"
+#include "ui/report/sections.h"
 
 /* The inks are in the order of `ink`. Paper is always light. */
 static const char COLOURS[] =

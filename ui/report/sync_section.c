@@ -1,7 +1,5 @@
 #include "ui/report/sections.h"
 
-#include "ui/report/plot.h"
-#include "ui/report/tables.h"
 #include "ui/results/sync.h"
 
 #include <string.h>
@@ -12,31 +10,25 @@ static const char DIGITS[] = "0123456789abcdef";
 
 static void write_hits(html *page, const json_t *result)
 {
-    static const char title[] = "Each hit";
     field_list hits = field_items(result, &SYNC.hits, SIZE_MAX),
                steps = field_items(result, &SYNC.steps, MOST_STEPS);
     double median_ms = field_number(result, &SYNC.sound_after_picture_ms),
            middle_ms = isnan(median_ms) ? 0 : median_ms;
-    span times_s = {0, 0},
-         delays_ms = {middle_ms - LEAST_HALF_HEIGHT_MS, middle_ms + LEAST_HALF_HEIGHT_MS};
-    for (size_t i = 0; i < hits.count; i++) {
-        span_include(&times_s, field_number(item_at(hits, i), &HIT.at_s));
-        span_include(&delays_ms, field_number(item_at(hits, i), &HIT.sound_after_picture_ms));
-    }
-    open_figure(page, title);
-    plot chart = open_plot(
-        page, &(plot_setup){title, "s", "ms after the picture", times_s, delays_ms, false});
+    span times_s = span_of(hits, &HIT.at_s, (span){0, 0});
+    span delays_ms = {middle_ms - LEAST_HALF_HEIGHT_MS, middle_ms + LEAST_HALF_HEIGHT_MS};
+    delays_ms = span_of(hits, &HIT.sound_after_picture_ms, delays_ms);
+    plot chart = open_plot_figure(
+        page, &(plot_setup){"Each hit", "s", "ms after the picture", times_s, delays_ms, false});
     plot_level(&chart, median_ms, INK_TEAL);
     for (size_t i = 0; i < steps.count; i++)
-        plot_upright(&chart, field_number(item_at(steps, i), &HIT_STEP.at_s), INK_AMBER, NULL);
+        plot_upright(&chart, item_number(steps, i, &HIT_STEP.at_s), INK_AMBER, NULL);
     for (size_t i = 0; i < hits.count; i += hits.count / MOST_DOTS + 1)
-        plot_dot(&chart, field_number(item_at(hits, i), &HIT.at_s),
-                 field_number(item_at(hits, i), &HIT.sound_after_picture_ms), INK_TEAL);
-    close_plot(&chart);
-    close_figure(page, steps.count ? "The level line is the median, and each upright one a step."
-                                   : "The line is the median.");
-    if (steps.count)
-        write_table(page, steps, HIT_STEP.rows);
+        plot_dot(&chart, item_number(hits, i, &HIT.at_s),
+                 item_number(hits, i, &HIT.sound_after_picture_ms), INK_TEAL);
+    close_plot_figure(&chart, steps.count
+                                  ? "The level line is the median, and each upright one a step."
+                                  : "The line is the median.");
+    write_table(page, steps, HIT_STEP.rows);
 }
 
 /* A rectangle for each run of cells of one brightness. */
@@ -53,8 +45,8 @@ static void write_frame(html *page, field_list rows)
     }
     html_write(page, "</style>");
     for (size_t row = 0; row < rows.count; row++) {
-        const char *digits = json_string_value(item_at(rows, row));
-        size_t length = digits ? min_size(strspn(digits, DIGITS), PICTURE_COLUMNS) : 0;
+        const char *digits = item_text(rows, row, NULL);
+        size_t length = min_size(strspn(digits, DIGITS), PICTURE_COLUMNS);
         for (size_t column = 0, run; column < length; column += run) {
             char digit[] = {digits[column], '\0'};
             run = min_size(strspn(digits + column, digit), length - column);

@@ -1,6 +1,5 @@
-#include "ui/report/tables.h"
 
-#include "ui/report/parts.h"
+#include "ui/report/sections.h"
 
 enum { MOST_COLUMNS = 16 };
 
@@ -11,13 +10,13 @@ static bool is_headline(const field *row)
 
 static void write_terms(html *page, const json_t *object, const field *table, bool headlines)
 {
-    for (const field *row = table; row->key; row++) {
-        field_words words = field_in_words(object, row);
-        if (row->inner && (row->kind == FIELD_PART || (row->kind == FIELD_OBJECT && row->label)))
-            write_terms(page, field_value(object, row), row->inner, headlines);
-        else if (!row->label || !words.value[0] || is_headline(row) != headlines)
+    shown_field shown[MOST_SHOWN_FIELDS];
+    for (size_t i = 0, count = fields_shown(object, table, true, shown); i < count; i++) {
+        const field *row = shown[i].row;
+        field_words words = field_in_words(shown[i].object, row);
+        if (!words.value[0] || is_headline(row) != headlines)
             continue;
-        else if (headlines)
+        if (headlines)
             html_write(page, "<div><dt>%s</dt><dd><b>%s</b> %s<small>%s</small></dd></div>\n",
                        row->label, words.value, words.unit, words.spread);
         else
@@ -62,8 +61,8 @@ void write_table(html *page, field_list items, const field *table)
         return;
     html_write(page, "<div class='table'><table><thead><tr>");
     for (size_t i = 0; i < count; i++)
-        html_write(page, "<th class='%s'>%s%s%s</th>", class_of(columns[i]), columns[i]->label,
-                   columns[i]->unit == UNIT_NONE ? "" : ", ", unit_name(columns[i]->unit));
+        html_write(page, "<th class='%s'>%s</th>", class_of(columns[i]),
+                   field_heading(columns[i]).text);
     html_write(page, "</tr></thead><tbody>\n");
     for (size_t row = 0; row < items.count; row++) {
         html_write(page, "<tr>");

@@ -2,8 +2,6 @@
 
 #include "calib/support/number.h"
 #include "calib/support/text.h"
-#include "ui/report/lanes.h"
-#include "ui/report/tables.h"
 #include "ui/results/trace.h"
 
 #include <string.h>
@@ -76,11 +74,10 @@ static void draw_stages(timeline *line, const json_t *job, bool inner)
 
 static void open_job_lane(timeline *line, const json_t *job, const char *role, double role_ms)
 {
-    char label[LABEL_BYTES], detail[LABEL_BYTES];
-    thock_print_to(label, sizeof label, "%s job %s", field_text(job, &JOB.kind, "unplanned"),
-                   thock_format_number(field_number(job, &JOB.job), 0).text);
-    thock_print_to(detail, sizeof detail, "%s %s ms", role, thock_format_number(role_ms, 1).text);
-    open_lane(&line->chart, label, detail);
+    prose label = prose_of("%s job %s", field_text(job, &JOB.kind, "unplanned"),
+                           thock_format_number(field_number(job, &JOB.job), 0).text);
+    open_lane(&line->chart, label.text,
+              prose_of("%s %s ms", role, thock_format_number(role_ms, 1).text).text);
     draw_stages(line, job, false);
     draw_stages(line, job, true);
 }

@@ -1,13 +1,11 @@
 #include "ui/report/sections.h"
 
 #include "calib/support/array.h"
-#include "ui/report/lanes.h"
-#include "ui/report/plot.h"
-#include "ui/report/tables.h"
 #include "ui/results/watch.h"
 
 static void write_shares(html *page, const json_t *result)
 {
+    static const legend_entry picture = {INK_BLUE, "key to picture"};
     const json_t *shares = field_value(result, &WATCH.shares);
     /* A result that was saved before the split by cure has only the split by stage. */
     bool is_by_stage = !field_value(shares, &SHARES.buffer_ms);
@@ -39,19 +37,18 @@ static void write_shares(html *page, const json_t *result)
     double picture_ms = field_number(result, &WATCH.key_to_picture_ms);
     span_include(&range, picture_ms);
     if (!isnan(picture_ms))
-        legend[known++] = (legend_entry){INK_BLUE, "key to picture"};
+        legend[known++] = picture;
 
     open_figure(page, "Where the time goes");
     write_legend(page, legend, known);
     lanes chart = open_lanes(page, range);
     open_lane(&chart, "Sound", NULL);
     for (size_t i = 0; i < THOCK_COUNT(parts); i++)
-        if (parts[i].ms > 0)
-            lane_stack(&chart, parts[i].ms, parts[i].entry.colour, parts[i].entry.name);
+        lane_stack(&chart, parts[i].ms, parts[i].entry);
     close_lane(&chart);
     if (!isnan(picture_ms)) {
         open_lane(&chart, "Picture", NULL);
-        lane_stack(&chart, picture_ms, INK_BLUE, "key to picture");
+        lane_stack(&chart, picture_ms, picture);
         close_lane(&chart);
     }
     close_lanes(&chart, "ms after the key");
@@ -65,11 +62,8 @@ static void write_presses(html *page, const json_t *result)
     field_list presses = field_items(result, &WATCH.presses, MAX_CUES);
     if (presses.count == 0)
         return;
-    span delays_ms = {0, 0};
-    for (size_t i = 0; i < presses.count; i++) {
-        span_include(&delays_ms, field_number(item_at(presses, i), &PRESS.sound_ms));
-        span_include(&delays_ms, field_number(item_at(presses, i), &PRESS.picture_ms));
-    }
+    span delays_ms = span_of(presses, &PRESS.sound_ms, (span){0, 0});
+    delays_ms = span_of(presses, &PRESS.picture_ms, delays_ms);
     double picture_ms = field_number(result, &WATCH.key_to_picture_ms);
     open_figure(page, title);
     write_legend(page, legend, isnan(picture_ms) ? 1 : 2);
@@ -78,20 +72,12 @@ static void write_presses(html *page, const json_t *result)
     plot_level(&chart, field_number(result, &WATCH.key_to_sound_ms), INK_TEAL);
     plot_level(&chart, picture_ms, INK_BLUE);
     for (size_t i = 0; i < presses.count; i++) {
-        plot_dot(&chart, (double)(i + 1), field_number(item_at(presses, i), &PRESS.sound_ms),
-                 INK_TEAL);
-        plot_ring(&chart, (double)(i + 1), field_number(item_at(presses, i), &PRESS.picture_ms),
-                  INK_BLUE);
+        plot_dot(&chart, (double)(i + 1), item_number(presses, i, &PRESS.sound_ms), INK_TEAL);
+        plot_ring(&chart, (double)(i + 1), item_number(presses, i, &PRESS.picture_ms), INK_BLUE);
     }
-    close_plot(&chart);
-    close_figure(page, "Dashed lines are medians. The scatter is the game's own: each press waits "
-                       "a different time for the next frame and the next block.");
-}
-
-/* A run's presses: entries of `list` itself, or their field `key`. */
-static double sound_ms_at(field_list list, size_t index, const field *key)
-{
-    return key ? field_number(item_at(list, index), key) : number_of(item_at(list, index));
+    close_plot_figure(&chart,
+                      "Dashed lines are medians. The scatter is the game's own: each press waits "
+                      "a different time for the next frame and the next block.");
 }
 
 static void write_comparison(html *page, const json_t *result)
@@ -113,8 +99,7 @@ static void write_comparison(html *page, const json_t *result)
         return;
     span range = {0, 0};
     for (size_t run = 0; run < THOCK_COUNT(runs); run++)
-        for (size_t i = 0; i < runs[run].sounds.count; i++)
-            span_include(&range, sound_ms_at(runs[run].sounds, i, runs[run].key));
+        range = span_of(runs[run].sounds, runs[run].key, range);
 
     open_figure(page, "Before and after");
     lanes chart = open_lanes(page, range);
@@ -122,7 +107,7 @@ static void write_comparison(html *page, const json_t *result)
         open_lane(&chart, runs[run].label, NULL);
         lane_inner_bar(&chart, (span){0, runs[run].mean_ms}, runs[run].colour, "mean");
         for (size_t i = 0; i < runs[run].sounds.count; i++)
-            lane_mark(&chart, sound_ms_at(runs[run].sounds, i, runs[run].key), runs[run].colour,
+            lane_mark(&chart, item_number(runs[run].sounds, i, runs[run].key), runs[run].colour,
                       "a press");
         close_lane(&chart);
     }
