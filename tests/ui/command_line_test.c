@@ -49,6 +49,15 @@ static void a_bad_value_is_wrong_usage_in_json_too(void **state)
     }
 }
 
+static void advice_names_only_a_flag_that_the_command_takes(void **state)
+{
+    (void)state;
+    assert_contains(RUN_THOCK("measure", "--device", "no such").err, "--device virtual");
+    const char *advice = RUN_THOCK("profile", "set", "tv", "--output", "no such").err;
+    assert_contains(advice, "`thock devices` lists");
+    assert_null(strstr(advice, "--device"));
+}
+
 static void typed_text_stays_text(void **state)
 {
     (void)state;
@@ -89,6 +98,7 @@ int main(void)
         cmocka_unit_test(every_command_has_help_with_an_example),
         cmocka_unit_test(a_slip_names_the_nearest_command_or_flag),
         cmocka_unit_test(a_bad_value_is_wrong_usage_in_json_too),
+        cmocka_unit_test(advice_names_only_a_flag_that_the_command_takes),
         cmocka_unit_test(typed_text_stays_text),
         cmocka_unit_test(a_library_that_aborts_leaves_a_message),
         cmocka_unit_test(a_full_disk_or_a_closed_pipe_ends_in_a_message),
