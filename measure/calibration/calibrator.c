@@ -1,79 +1,78 @@
 #include "measure/calibration/calibrator.h"
 
-#include "calib/support/text.h"
+#include "calib/support/random.h"
 #include "calib/support/units.h"
-#include "measure/calibration/loudness.h"
-#include "measure/calibration/saving.h"
-#include "measure/calibration/speaker.h"
+#include "measure/device/live.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <thock/mixer.h>
 #include <thock/time.h>
 
-static const double DEFAULT_VOLUME = 0.8;
 static const double LOUDEST_DB = -6.5, VOLUME_RANGE_DB = 30, UNSTRESSED_DB = -3;
 static const double LOOKAHEAD_MS = 120; /* and two blocks: a slow frame must not delay a click */
 
 /* A sleeping output swallows up to 2 s, and the flow waits one more before its first beat. */
 static const double WAKING_MS = 1200;
-enum { READ_FRAMES = 512 };
 
-struct calibrator {
-    calibration_flow *flow;
-    speaker *output; /* NULL while closed */
-    audio_kept_route kept;
-    double raised_buffer_ms; /* what this output has turned out to need */
-    thock_notices notices;
-    audio_stream_info stream;
+/* A hiss keeps the output awake. This is -71 dBFS: some ten steps of a 16-bit output, which a
+ * receiver takes for a signal. */
+static const double HISS_PEAK = 5e-4;
+enum { READ_FRAMES = 512, PLANNED_CLICKS = 16 };
+
+/* What lasts as long as one stream. */
+struct speaker {
+    live_run *run;
+    thock_mixer *mixer; /* NULL until the stream has settled */
+    thock_random hiss;  /* the audio thread's */
+    float *click, *piece;
+    size_t click_frames, beat_frames;
+    bool owes_test_click;
     int64_t frames_read;
-    double volume;
+    struct {
+        uint64_t voice;
+        int64_t due_ns;
+    } planned[PLANNED_CLICKS];
 };
 
-calibrator *calibrator_create(void)
+/* Real-time safe. */
+static void render(void *user, const audio_block *block, float *samples)
 {
-    calibrator *session = calloc(1, sizeof *session);
-    calibration_flow *flow = session ? flow_create() : NULL;
-    if (!flow) {
-        free(session);
-        return NULL;
-    }
-    session->flow = flow;
-    session->volume = DEFAULT_VOLUME;
-    return session;
-}
-
-void calibrator_destroy(calibrator *session)
-{
-    if (!session)
-        return;
-    speaker_close(session->output);
-    flow_destroy(session->flow);
-    free(session);
-}
-
-calibration_flow *calibrator_flow(calibrator *session)
-{
-    return session->flow;
+    speaker *output = user;
+    thock_mixer_render(output->mixer, samples, block->frames, block->steady_ns);
+    for (size_t i = 0; i < block->frames; i++)
+        samples[i] += (float)thock_random_between(&output->hiss, -HISS_PEAK, HISS_PEAK);
 }
 
 static void close_output(calibrator *session)
 {
-    if (session->output)
-        session->raised_buffer_ms = live_next_buffer_ms(speaker_stream(session->output));
-    speaker_close(session->output);
+    speaker *output = session->output;
+    if (!output)
+        return;
+    session->raised_buffer_ms = live_next_buffer_ms(output->run);
+    live_close(output->run);
+    thock_mixer_destroy(output->mixer);
+    free(output->click);
+    free(output->piece);
+    free(output);
     session->output = NULL;
 }
 
 static thock_status reopen(calibrator *session, audio_input_need input, thock_error *error)
 {
     close_output(session);
-    audio_route route = session->kept.route;
-    route.buffer_ms = fmax(route.buffer_ms, session->raised_buffer_ms);
-    thock_status status = speaker_open(&route, input, &session->output, &session->notices, error);
-    if (status != THOCK_OK)
+    speaker *output = calloc(1, sizeof *output);
+    if (!output)
+        return THOCK_OUT_OF_MEMORY(error);
+    live_config config = {session->kept.route, .input = input, .render = render, .user = output};
+    config.route.buffer_ms = fmax(config.route.buffer_ms, session->raised_buffer_ms);
+    thock_status status = live_open(&config, &output->run, &session->notices, error);
+    if (status != THOCK_OK) {
+        free(output);
         return status;
-    session->stream = live_info(speaker_stream(session->output));
-    session->frames_read = 0;
+    }
+    session->output = output;
+    session->stream = live_info(output->run);
     return THOCK_OK;
 }
 
@@ -127,7 +126,7 @@ static void open_microphone(calibrator *session)
     }
     thock_error error;
     thock_status status = reopen(session, AUDIO_NEEDS_INPUT, &error);
-    if (status == THOCK_OK && session->stream.sample_rate < LOUDNESS_MIN_RATE)
+    if (status == THOCK_OK && session->stream.sample_rate < ENVELOPE_MIN_RATE)
         status = THOCK_FAIL(&error, THOCK_NO_DEVICE, "Its rate is too low to hear a key.");
     if (status != THOCK_OK) {
         flow_do_without_microphone(session->flow, NOTICE_NO_MICROPHONE,
@@ -135,7 +134,7 @@ static void open_microphone(calibrator *session)
     }
 }
 
-static thock_status follow_the_flow(calibrator *session, thock_error *error)
+static thock_status open_or_close_input(calibrator *session, thock_error *error)
 {
     if (flow_wants_microphone(session->flow) && session->stream.input_channels == 0)
         open_microphone(session);
@@ -143,34 +142,96 @@ static thock_status follow_the_flow(calibrator *session, thock_error *error)
     return !session->output || unwanted ? reopen(session, AUDIO_NO_INPUT, error) : THOCK_OK;
 }
 
+static uint64_t play(const calibrator *session, int64_t frame, flow_click click)
+{
+    const speaker *output = session->output;
+    thock_sound sound = {.samples = output->click, .frames = output->click_frames};
+    if (click.piece_beat >= 0 && output->piece) {
+        sound.samples = output->piece + (size_t)click.piece_beat * output->beat_frames;
+        sound.frames = output->beat_frames;
+    }
+    double level_db =
+        LOUDEST_DB - VOLUME_RANGE_DB * (1 - session->volume) + (click.stressed ? 0 : UNSTRESSED_DB);
+    uint64_t voice = 0;
+    (void)thock_mixer_play_at(output->mixer, &sound, frame, (float)gain_from_db(level_db), &voice);
+    return voice;
+}
+
+void calibrator_play_test_click(calibrator *session)
+{
+    if (session->output && session->output->mixer)
+        (void)play(session, THOCK_NEXT_BLOCK, (flow_click){.stressed = true, .piece_beat = -1});
+    else if (session->output)
+        session->output->owes_test_click = true;
+}
+
+static thock_status begin_sound(calibrator *session, thock_error *error)
+{
+    speaker *output = session->output;
+    double sample_rate = live_info(output->run).sample_rate;
+    output->click_frames = (size_t)ceil(frames_from_ms(CLICK_MS, sample_rate));
+    output->click = malloc(output->click_frames * sizeof *output->click);
+    if (!output->click || thock_mixer_create(&(thock_mixer_config){.sample_rate = sample_rate},
+                                             &output->mixer) != THOCK_OK)
+        return THOCK_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < output->click_frames; i++)
+        output->click[i] = (float)click_sample(ms_from_frames((double)i, sample_rate));
+    if (output->owes_test_click)
+        calibrator_play_test_click(session);
+    return live_begin(output->run, error);
+}
+
+/* Takes tens of ms, so it is done only for the check. */
+static thock_status synthesise_piece(speaker *output, thock_error *error)
+{
+    double sample_rate = live_info(output->run).sample_rate;
+    size_t frames = output->beat_frames = (size_t)frames_from_ms(PIECE_SOUND_MS, sample_rate);
+    output->piece = calloc(PIECE_BEATS * frames, sizeof *output->piece);
+    if (!output->piece)
+        return THOCK_OUT_OF_MEMORY(error);
+    for (size_t beat = 0; beat < PIECE_BEATS; beat++)
+        piece_render(beat, sample_rate, output->piece + beat * frames, frames);
+    return THOCK_OK;
+}
+
+static void pass_on_receipts(const calibrator *session)
+{
+    const speaker *output = session->output;
+    for (thock_receipt receipt; thock_mixer_take_receipt(output->mixer, &receipt);) {
+        size_t slot = receipt.voice % PLANNED_CLICKS;
+        bool started =
+            receipt.outcome == THOCK_VOICE_STARTED || receipt.outcome == THOCK_VOICE_STARTED_LATE;
+        if (started && output->planned[slot].voice == receipt.voice)
+            flow_click_handed(session->flow, output->planned[slot].due_ns, receipt.handed_ns);
+    }
+}
+
 static void pass_on_input(calibrator *session)
 {
-    live_run *stream = speaker_stream(session->output);
+    speaker *output = session->output;
     float samples[READ_FRAMES * AUDIO_MAX_INPUT_CHANNELS];
     heard_block block = {.samples = samples,
                          .channels = session->stream.input_channels,
                          .sample_rate = session->stream.sample_rate};
-    while (block.channels > 0 && (block.frames = live_read(stream, samples, READ_FRAMES)) > 0) {
-        block.first_ns = live_time_of_frame_ns(stream, (double)session->frames_read);
-        session->frames_read += (int64_t)block.frames;
+    while (block.channels > 0 &&
+           (block.frames = live_read(output->run, samples, READ_FRAMES)) > 0) {
+        block.first_ns = live_time_of_frame_ns(output->run, (double)output->frames_read);
+        output->frames_read += (int64_t)block.frames;
         flow_hear(session->flow, &block);
     }
 }
 
-static double click_level(const calibrator *session, bool stressed)
-{
-    return gain_from_db(LOUDEST_DB - VOLUME_RANGE_DB * (1 - session->volume) +
-                        (stressed ? 0 : UNSTRESSED_DB));
-}
-
 static void play_due_clicks(calibrator *session, int64_t now_ns)
 {
+    speaker *output = session->output;
     double block_ms =
         ms_from_frames((double)session->stream.buffer_frames, session->stream.sample_rate);
     double ahead_ms = fmin(LOOKAHEAD_MS + 2 * block_ms, FLOW_MAX_LOOKAHEAD_MS);
-    for (flow_click click; flow_take_click(session->flow, now_ns + ns_from_ms(ahead_ms), &click);)
-        speaker_click_at(session->output, click.due_ns, click.piece_beat,
-                         click_level(session, click.stressed));
+    for (flow_click click; flow_take_click(session->flow, now_ns + ns_from_ms(ahead_ms), &click);) {
+        uint64_t voice = play(session, llround(live_frame_at(output->run, click.due_ns)), click);
+        output->planned[voice % PLANNED_CLICKS].voice = voice;
+        output->planned[voice % PLANNED_CLICKS].due_ns = click.due_ns;
+    }
 }
 
 thock_status calibrator_poll(calibrator *session, int64_t now_ns, thock_error *error)
@@ -179,61 +240,29 @@ thock_status calibrator_poll(calibrator *session, int64_t now_ns, thock_error *e
         flow_pause(session->flow, now_ns);
         return THOCK_OK;
     }
-    thock_status status = follow_the_flow(session, error);
+    thock_status status = open_or_close_input(session, error);
+    speaker *output = session->output;
     if (status == THOCK_OK)
-        status = speaker_poll(session->output, error);
-    if (status == THOCK_OK && speaker_has_begun(session->output) &&
-        flow_status_of(session->flow).step == STEP_CHECK)
-        status = speaker_prepare_piece(session->output, error);
+        status = live_poll(output->run, error);
+    if (status == THOCK_OK && !output->mixer && live_has_settled(output->run))
+        status = begin_sound(session, error);
+    if (status == THOCK_OK && output->mixer && !output->piece && session->flow->step == STEP_CHECK)
+        status = synthesise_piece(output, error);
     if (status != THOCK_OK) {
         calibrator_close(session);
         return status;
     }
-    session->stream = live_info(speaker_stream(session->output));
-    flow_set_queue(session->flow, session->stream.queue_ms);
+    session->stream = live_info(output->run);
+    session->flow->queue_ms = fmax(session->stream.queue_ms, 0); /* NaN counts as none */
 
-    if (!speaker_has_begun(session->output))
+    if (!output->mixer)
         return THOCK_OK;
-    double played_frames = (double)live_progress(speaker_stream(session->output)).frames;
+    double played_frames = (double)live_progress(output->run).frames;
     if (ms_from_frames(played_frames, session->stream.sample_rate) >= WAKING_MS)
         flow_begin(session->flow, now_ns);
-    for (int64_t due_ns, handed_ns; speaker_take_receipt(session->output, &due_ns, &handed_ns);)
-        flow_click_handed(session->flow, due_ns, handed_ns);
+    pass_on_receipts(session);
     pass_on_input(session);
     flow_update(session->flow, now_ns);
     play_due_clicks(session, now_ns);
     return THOCK_OK;
-}
-
-bool calibrator_is_open(const calibrator *session)
-{
-    return session->output != NULL;
-}
-
-audio_stream_info calibrator_stream(const calibrator *session)
-{
-    return session->stream;
-}
-
-const thock_notices *calibrator_warnings(const calibrator *session)
-{
-    return &session->notices;
-}
-
-void calibrator_set_volume(calibrator *session, double volume)
-{
-    session->volume = clamp(volume, 0, 1);
-}
-
-void calibrator_play_test_click(calibrator *session)
-{
-    if (session->output)
-        speaker_click_now(session->output, click_level(session, true));
-}
-
-thock_status calibrator_save(calibrator *session, const char *name, const char *display,
-                             const char *input, thock_error *error)
-{
-    return save_calibration(session->flow, name,
-                            &(calibration_setup){&session->stream, display, input}, error);
 }

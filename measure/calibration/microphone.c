@@ -2,10 +2,12 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
-#include "measure/calibration/click.h"
+#include "measure/calibration/sounds.h"
+
+#include <string.h>
 
 enum {
-    PER_MS = LOUDNESS_BINS_PER_MS,
+    PER_MS = ENVELOPE_BINS_PER_MS,
     EDGE_BINS = 2 * PER_MS, /* a click or a clack rises within this */
     TOP_BINS = 3 * PER_MS,
 
@@ -24,13 +26,16 @@ enum {
     MIN_CLACKS = 10
 };
 
-/* A clack that comes near the click comes at another place each time, and so falls out. */
+/* The quantiles taken over the beats. A clack lies at another place against each click, so the
+ * lower quartile holds the click alone. */
 static const double CLICK_SHARE = 0.25, CLACK_SHARE = 0.5;
+
+/* The least peak-to-noise ratios, and the least shares of the peak that count as an onset. */
 static const double CLICK_OVER_NOISE = 4, CLACK_OVER_NOISE = 3;
 static const double DIRECT_OF_LOUDEST = 0.04, CLACK_OF_LOUDEST = 0.05;
 
 /* Far from a loudspeaker, the direct sound is faint beside the echoes that follow it. */
-static const double MASKING_OF_LOUDEST = 0.07, HIDDEN_DIRECT_SOUND_MS = 15;
+static const double MASKING_OF_LOUDEST = 0.07, MASKED_ONSET_MS = 15;
 
 /* An onset is where the level has made this much of its rise. That lies off the sound's true
  * start by an amount that the filters and the click's shape fix. */
@@ -47,13 +52,13 @@ static const double EARLIEST_BIAS_MS = -160, LATEST_BIAS_MS = 80; /* beyond what
 
 void microphone_note_click(microphone_record *record, int64_t handed_ns)
 {
-    if (record->click_count < LOUDNESS_MAX_MOMENTS)
+    if (record->click_count < ENVELOPE_MAX_MOMENTS)
         record->clicks_ns[record->click_count++] = handed_ns;
 }
 
 void microphone_note_tap(microphone_record *record, int key, int64_t at_ns)
 {
-    if (record->press_count == LOUDNESS_MAX_MOMENTS)
+    if (record->press_count == ENVELOPE_MAX_MOMENTS)
         return;
     record->presses_ns[record->press_count] = record->releases_ns[record->press_count] = at_ns;
     record->press_count++;
@@ -69,7 +74,7 @@ void microphone_note_release(microphone_record *record, int key, int64_t at_ns)
 bool microphone_can_tell(const microphone_record *record)
 {
     return record->click_count >= CLICKS_TO_TELL &&
-           loudness_end_ns(record->loudness) >=
+           envelope_end_ns(record->envelopes) >=
                record->clicks_ns[CLICKS_TO_TELL - 1] + CLICK_TO_MS * NS_PER_MS;
 }
 
@@ -90,7 +95,7 @@ static double noise_level(const float *levels, size_t count)
     for (size_t i = 0; i < SAMPLES; i++)
         sample[i] = levels[i * count / SAMPLES];
     thock_sort(sample, SAMPLES);
-    return fmax(sample[SAMPLES / 4], LOUDNESS_SILENCE);
+    return fmax(sample[SAMPLES / 4], ENVELOPE_SILENCE);
 }
 
 /* The first place from `from` on where the level at least doubles, and rises by `min_rise`: in
@@ -121,22 +126,21 @@ static bool may_be_an_echo(const float *levels, size_t onset, double peak_level)
            after[loudest(after, ECHO_BINS)] > 2 * MASKING_OF_LOUDEST * peak_level;
 }
 
-/* From a click being handed over until it is heard. */
-static bool click_lag(const microphone_record *record, thock_figure *lag)
+bool microphone_click_lag(const microphone_record *record, thock_figure *lag)
 {
     float levels[CLICK_BINS], clack_level;
-    loudness_window window = {CLICK_BAND, CLICK_FROM_MS, CLICK_BINS};
-    if (!loudness_in_common(record->loudness, &window, record->clicks_ns, record->click_count,
-                            CLICK_SHARE, levels))
+    envelope_window window = {CLICK_BAND, CLICK_FROM_MS, CLICK_BINS};
+    if (!envelope_quantile(record->envelopes, &window, record->clicks_ns, record->click_count,
+                           CLICK_SHARE, levels))
         return false;
     size_t peak = loudest(levels, CLICK_BINS);
     double noise = noise_level(levels, CLICK_BINS);
 
     /* Through headphones only the keys are heard, and they too follow the clicks. */
-    window = (loudness_window){CLACK_BAND, CLICK_FROM_MS + (double)peak / PER_MS, 1};
+    window = (envelope_window){CLACK_BAND, CLICK_FROM_MS + (double)peak / PER_MS, 1};
     if (levels[peak] < CLICK_OVER_NOISE * noise ||
-        !loudness_in_common(record->loudness, &window, record->clicks_ns, record->click_count,
-                            CLICK_SHARE, &clack_level) ||
+        !envelope_quantile(record->envelopes, &window, record->clicks_ns, record->click_count,
+                           CLICK_SHARE, &clack_level) ||
         clack_level > levels[peak])
         return false;
 
@@ -145,20 +149,14 @@ static bool click_lag(const microphone_record *record, thock_figure *lag)
     if (!(onset <= (double)peak))
         return false;
     lag->ms = CLICK_FROM_MS + onset / PER_MS - CLICK_ONSET_DELAY_MS;
-    lag->margin_ms = may_be_an_echo(levels, (size_t)onset, levels[peak]) ? HIDDEN_DIRECT_SOUND_MS
-                                                                         : ONSET_MARGIN_MS;
+    lag->margin_ms =
+        may_be_an_echo(levels, (size_t)onset, levels[peak]) ? MASKED_ONSET_MS : ONSET_MARGIN_MS;
     return true;
-}
-
-bool microphone_hears_clicks(const microphone_record *record)
-{
-    thock_figure lag;
-    return click_lag(record, &lag);
 }
 
 /* Each press's own clack, against the press and against the release. */
 typedef struct {
-    double after_press_ms[LOUDNESS_MAX_MOMENTS], after_release_ms[LOUDNESS_MAX_MOMENTS];
+    double after_press_ms[ENVELOPE_MAX_MOMENTS], after_release_ms[ENVELOPE_MAX_MOMENTS];
     size_t count;
 } clack_list;
 
@@ -166,10 +164,10 @@ static void find_clacks(const microphone_record *record, double near_ms, double 
                         clack_list *clacks)
 {
     float levels[REACH_BINS + EDGE_BINS + TOP_BINS];
-    loudness_window window = {CLACK_BAND, near_ms - CLACK_REACH_MS, sizeof levels / sizeof *levels};
+    envelope_window window = {CLACK_BAND, near_ms - CLACK_REACH_MS, sizeof levels / sizeof *levels};
     clacks->count = 0;
     for (size_t i = 0; i < record->press_count; i++) {
-        loudness_around(record->loudness, &window, record->presses_ns[i], levels);
+        envelope_around(record->envelopes, &window, record->presses_ns[i], levels);
         double onset = first_onset(levels, 0, window.count, min_rise);
         if (isnan(onset))
             continue;
@@ -185,11 +183,11 @@ typedef struct {
     size_t count;
 } lag_cluster;
 
+/* The lags within KEPT_SDS robust SDs of their median. */
 static lag_cluster cluster_of(const double *lags_ms, size_t count)
 {
-    double kept[LOUDNESS_MAX_MOMENTS];
-    for (size_t i = 0; i < count; i++)
-        kept[i] = lags_ms[i];
+    double kept[ENVELOPE_MAX_MOMENTS];
+    memcpy(kept, lags_ms, count * sizeof *kept);
     double median_ms = thock_median(kept, count);
     double reach_ms = KEPT_SDS * fmax(thock_robust_sd(kept, count, median_ms), MIN_CLACK_SD_MS);
 
@@ -223,14 +221,15 @@ static bool follows_the_press(const clack_list *clacks, size_t presses, double t
 static bool clack_lag(const microphone_record *record, double taps_sd_ms, lag_cluster *cluster)
 {
     float levels[CLACK_BINS];
-    loudness_window window = {CLACK_BAND, CLACK_FROM_MS, CLACK_BINS};
-    if (!loudness_in_common(record->loudness, &window, record->presses_ns, record->press_count,
-                            CLACK_SHARE, levels))
+    envelope_window window = {CLACK_BAND, CLACK_FROM_MS, CLACK_BINS};
+    if (!envelope_quantile(record->envelopes, &window, record->presses_ns, record->press_count,
+                           CLACK_SHARE, levels))
         return false;
     double min_rise = (CLACK_OVER_NOISE - 1) * noise_level(levels, CLACK_BINS);
     double min_level = fmax(min_rise, CLACK_OF_LOUDEST * levels[loudest(levels, CLACK_BINS)]);
 
-    /* Keys with uneven delay blur the common level, so a mere threshold finds where to look. */
+    /* Keys with uneven delay spread the median envelope, so a mere threshold finds where to look.
+     */
     for (size_t i = 1; i + REACH_BINS < CLACK_BINS; i++) {
         if (levels[i] < min_level || levels[i - 1] >= min_level)
             continue;
@@ -249,7 +248,7 @@ bool microphone_offset(const microphone_record *record, const thock_tap_result *
 {
     thock_figure click;
     lag_cluster clack;
-    if (!click_lag(record, &click) || !clack_lag(record, taps->sd_ms, &clack))
+    if (!microphone_click_lag(record, &click) || !clack_lag(record, taps->sd_ms, &clack))
         return false;
     double offset_ms = click.ms - clack.mean_ms, bias_ms = taps->offset_ms - offset_ms;
     if (bias_ms < EARLIEST_BIAS_MS || bias_ms > LATEST_BIAS_MS)

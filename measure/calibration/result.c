@@ -50,32 +50,10 @@ void findings_add(calibration_findings *findings, const step_result *result)
         break;
     case STEP_CHECK:
         findings->residual = result->figure;
+        findings->check_failed = grade_check(result) == CHECK_FAILED;
         findings->queue_ms = fmax(findings->queue_ms, result->queue_ms);
         break;
     }
-}
-
-void findings_use_own_feel(calibration_findings *findings, const thock_profile *profile)
-{
-    const thock_figure *bias = &profile->bias;
-    if (!bias->method)
-        return;
-    findings->audio = (thock_figure){THOCK_METHOD_TAPS, profile->audio.ms + bias->ms,
-                                     fmax(profile->audio.margin_ms, bias->margin_ms)};
-    findings->bias = (thock_figure){0};
-    findings->queue_ms = profile->audio_queue_ms;
-}
-
-void findings_apply_residual(calibration_findings *findings, const thock_profile *profile)
-{
-    const thock_figure *left = &findings->residual;
-    if (!left->method)
-        return;
-    findings->audio =
-        (thock_figure){THOCK_METHOD_TAPS, profile->audio.ms + left->ms, left->margin_ms};
-    findings->bias = profile->bias;
-    findings->queue_ms = profile->audio.method ? profile->audio_queue_ms : findings->queue_ms;
-    findings->residual = (thock_figure){0};
 }
 
 /* A dial with no margin is a bare judgement, and so is what follows from it. */
@@ -110,4 +88,32 @@ void findings_apply(const calibration_findings *findings, thock_profile *profile
         profile->video = dialled_from(profile->audio, -dial->ms, dial->margin_ms);
     else if (dial->method && profile->video.method)
         profile->audio = dialled_from(profile->video, dial->ms, dial->margin_ms);
+}
+
+/* Bluetooth and TVs start at about the first; trained players begin to feel the second. */
+static const double VERY_LATE_MS = 100, NOTICEABLE_MS = 10;
+
+offset_grade grade_offset(thock_figure offset)
+{
+    double earliest_ms = offset.method == THOCK_METHOD_MICROPHONE ? 0 : EARLIEST_HABIT_MS;
+    if (offset.ms + offset.margin_ms < earliest_ms)
+        return GRADE_TOO_EARLY;
+    if (offset.ms <= ON_TIME_MS)
+        return GRADE_FINE;
+    return offset.ms < VERY_LATE_MS ? GRADE_LATE : GRADE_VERY_LATE;
+}
+
+bool is_negligible(thock_figure figure)
+{
+    return fabs(figure.ms) <= fmax(figure.margin_ms, NOTICEABLE_MS);
+}
+
+check_grade grade_check(const step_result *check)
+{
+    if (fabs(check->taps.offset_ms - check->queue_ms) <= NOTICEABLE_MS)
+        return CHECK_ON_TIME;
+    if (fabs(check->taps.offset_ms - check->queue_ms) <= check->taps.margin_ms)
+        return CHECK_UNSURE;
+    return is_negligible(without_queue(check->figure, check->queue_ms)) ? CHECK_HABIT_ONLY
+                                                                        : CHECK_FAILED;
 }

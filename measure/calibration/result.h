@@ -1,4 +1,4 @@
-/* What a step of the calibration found, and how the steps add up to a profile. */
+/* What a step of the calibration found, how good that is, and how the steps add up to a profile. */
 #ifndef MEASURE_CALIBRATION_RESULT_H
 #define MEASURE_CALIBRATION_RESULT_H
 
@@ -8,7 +8,9 @@
 #include <thock/profile.h>
 #include <thock/taps.h>
 
-enum { STEP_MAX_TAPS = 256 };
+typedef enum { STEP_SOUND, STEP_SIGHT, STEP_DIAL, STEP_CHECK } calibration_step;
+
+enum { CALIBRATION_STEPS = 4, STEP_MAX_TAPS = 256 };
 
 typedef struct {
     calibration_step step;
@@ -42,11 +44,6 @@ const char *calibration_step_name(calibration_step step);
 
 void findings_add(calibration_findings *findings, const step_result *result);
 
-/* Two ways to change the sound's offset by what is known already. `profile` has the findings in
- * it. The first puts the player's habit back in; the second adds what the check found left. */
-void findings_use_own_feel(calibration_findings *findings, const thock_profile *profile);
-void findings_apply_residual(calibration_findings *findings, const thock_profile *profile);
-
 /* Whether they change an offset of this profile. */
 bool findings_change(const calibration_findings *findings, const thock_profile *profile);
 void findings_apply(const calibration_findings *findings, thock_profile *profile);
@@ -54,5 +51,32 @@ void findings_apply(const calibration_findings *findings, thock_profile *profile
 /* What is the player's: each program has a queue of its own, so thock's tells nothing of a game. */
 thock_figure without_queue(thock_figure figure, double queue_ms);
 thock_figure without_bias(thock_figure tapped, thock_figure bias);
+
+enum {
+    ON_TIME_MS = 20,         /* most games give their best judgement to a hit this near */
+    EARLIEST_HABIT_MS = -100 /* people's mean taps lie from about here up to the beat itself */
+};
+
+typedef enum {
+    GRADE_FINE,      /* there is nothing to correct */
+    GRADE_LATE,      /* an offset will correct it */
+    GRADE_VERY_LATE, /* as Bluetooth and TVs are; an offset corrects only what is known ahead */
+    GRADE_TOO_EARLY  /* neither a device nor a habit explains it */
+} offset_grade;
+
+/* Of a sound or picture offset. */
+offset_grade grade_offset(thock_figure offset);
+
+/* Whether a figure is too small to feel, or to tell from nothing. */
+bool is_negligible(thock_figure figure);
+
+typedef enum {
+    CHECK_ON_TIME,    /* the hits were too near to feel */
+    CHECK_UNSURE,     /* they were off, but by no more than chance allows */
+    CHECK_HABIT_ONLY, /* they were off by the habit that the offsets leave out, and no more */
+    CHECK_FAILED
+} check_grade;
+
+check_grade grade_check(const step_result *check);
 
 #endif

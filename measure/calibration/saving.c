@@ -1,8 +1,8 @@
-#include "measure/calibration/saving.h"
+/* From a flow's findings to a saved profile. */
+#include "measure/calibration/flow.h"
 
 #include "calib/profile/figures.h"
 #include "calib/support/text.h"
-#include "measure/calibration/grade.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static void note_stream(const audio_stream_info *stream, thock_profile *profile)
 
 /* The driver's figure is a part of the output's delay, so it cannot be more than a measurement
  * that holds all of that delay. Taps fall short of it by the player's habit. */
-static bool claim_is_impossible(const thock_profile *profile)
+static bool reported_is_impossible(const thock_profile *profile)
 {
     const thock_figure *audio = &profile->audio, *round_trip = &profile->round_trip;
     double longest_ms = audio->ms + audio->margin_ms;
@@ -71,7 +71,7 @@ static thock_status put_findings(thock_profile *profile, void *user, thock_error
 {
     (void)error;
     const saving *job = user;
-    const calibration_findings *findings = flow_findings(job->flow);
+    const calibration_findings *findings = &job->flow->findings;
     thock_profile shown = flow_profile(job->flow);
     bool by_ear = findings->audio.method ||
                   (findings->dial.method && shown.audio.method == THOCK_METHOD_DIAL);
@@ -82,7 +82,7 @@ static thock_status put_findings(thock_profile *profile, void *user, thock_error
     *profile = merged(shown, *profile);
     if (findings->audio.method || findings->tapped_video.method)
         note_text(profile->input, job->setup->input);
-    if (by_ear && claim_is_impossible(profile))
+    if (by_ear && reported_is_impossible(profile))
         thock_profile_set_reported(profile, NAN, 0, 0);
     return THOCK_OK;
 }
@@ -90,7 +90,7 @@ static thock_status put_findings(thock_profile *profile, void *user, thock_error
 thock_status save_calibration(const calibration_flow *flow, const char *name,
                               const calibration_setup *setup, thock_error *error)
 {
-    const calibration_findings *findings = flow_findings(flow);
+    const calibration_findings *findings = &flow->findings;
     thock_profile shown = flow_profile(flow);
     if (!findings_change(findings, &shown))
         return THOCK_FAIL(error, THOCK_NOT_MEASURED,

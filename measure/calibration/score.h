@@ -2,7 +2,7 @@
 #ifndef MEASURE_CALIBRATION_SCORE_H
 #define MEASURE_CALIBRATION_SCORE_H
 
-#include "measure/calibration/piece.h"
+#include "measure/calibration/sounds.h"
 
 #include <stdbool.h>
 

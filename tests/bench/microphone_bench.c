@@ -29,7 +29,7 @@ static simulated_player draw_player(thock_random *random, simulated_microphone m
 
 static void try_room(const char *name, simulated_microphone microphone, double direct_ms)
 {
-    calibration_flow *flow = flow_create();
+    calibration_flow *flow = &(calibration_flow){0};
     require(flow, "out of memory");
     thock_random random = {1};
     int used = 0, covered = 0;
@@ -37,7 +37,7 @@ static void try_room(const char *name, simulated_microphone microphone, double d
     for (int run = 0; run < RUNS; run++) {
         simulated_player player = draw_player(&random, microphone);
         play_step(flow, STEP_SOUND, &player);
-        thock_figure audio = flow_result(flow)->figure;
+        thock_figure audio = flow->result.figure;
         if (audio.method != THOCK_METHOD_MICROPHONE)
             continue;
         double error_ms = audio.ms - player.sound_ms - player.key_ms - direct_ms;
@@ -49,7 +49,7 @@ static void try_room(const char *name, simulated_microphone microphone, double d
     }
     printf("%s: by microphone %d of %d, covered %d, mean error %+.2f ms, worst %.2f, margin %.1f\n",
            name, used, RUNS, covered, sum_ms / used, worst_ms, margins_ms / used);
-    flow_destroy(flow);
+    flow_leave(flow);
 }
 
 static void try_file(const char *path)

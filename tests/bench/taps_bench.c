@@ -73,7 +73,7 @@ static void try_random_taps(void)
 
 static void try_player(const char *name, simulated_player player, double least_ms, double most_ms)
 {
-    calibration_flow *flow = flow_create();
+    calibration_flow *flow = &(calibration_flow){0};
     require(flow, "out of memory");
     thock_random random = {1};
     double seconds[RUNS];
@@ -82,7 +82,7 @@ static void try_player(const char *name, simulated_player player, double least_m
         player.seed = thock_random_bits(&random);
         player.sound_ms = thock_random_between(&random, least_ms, most_ms);
         seconds[run] = play_step(flow, STEP_SOUND, &player);
-        const step_result *result = flow_result(flow);
+        const step_result *result = &flow->result;
         if (result->error.status != THOCK_OK)
             continue;
         answered++;
@@ -91,7 +91,7 @@ static void try_player(const char *name, simulated_player player, double least_m
     thock_summary time = thock_summarize(seconds, RUNS);
     printf("%s: answered %d of %d, wrong beat %d, median %.0f s, p95 %.0f s, longest %.0f s\n",
            name, answered, RUNS, wrong_beat, time.median, time.p95, time.max);
-    flow_destroy(flow);
+    flow_leave(flow);
 }
 
 int main(int argc, char **argv)

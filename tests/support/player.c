@@ -1,6 +1,6 @@
 #include "tests/support/player.h"
 
-#include "measure/calibration/click.h"
+#include "measure/calibration/sounds.h"
 #include "tests/support/test.h"
 
 enum { TICK_MS = 10, LONGEST_S = 70, MAX_KEY_EVENTS = 1024, CLACK_MS = 30, SLIP_MS = 180 };
@@ -196,10 +196,10 @@ double play_step(calibration_flow *flow, calibration_step step, const simulated_
 {
     simulation world = {.flow = flow, .player = player, .random = {player->seed}};
     prepare_air(&world);
-    flow_allow_microphone(flow, player->microphone.sample_rate > 0);
+    flow->microphone_allowed = player->microphone.sample_rate > 0;
     flow_start(flow, step);
     int64_t now_ns = 0;
-    for (; flow_phase(flow) != PHASE_FINISHED; now_ns += TICK_MS * NS_PER_MS) {
+    for (; flow->phase != PHASE_FINISHED; now_ns += TICK_MS * NS_PER_MS) {
         require(now_ns < LONGEST_S * NS_PER_S, "the step never ended");
         pause_if_due(&world, now_ns);
         flow_begin(flow, now_ns);

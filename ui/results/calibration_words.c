@@ -1,7 +1,7 @@
 #include "ui/results/calibration_words.h"
 
 #include "calib/support/text.h"
-#include "measure/calibration/grade.h"
+#include "measure/calibration/result.h"
 #include "measure/figure/rounding.h"
 
 #include <math.h>

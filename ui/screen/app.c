@@ -30,11 +30,6 @@ void app_dismiss(app *ui)
     app_ask(ui, NULL);
 }
 
-calibration_flow *app_flow(const app *ui)
-{
-    return calibrator_flow(ui->sound);
-}
-
 bool app_on_pad(const app *ui)
 {
     return ui->window.input.latest == SOURCE_PAD;
@@ -47,7 +42,7 @@ int app_item(const app *ui)
 
 bool app_has_new_offsets(const app *ui)
 {
-    return findings_change(flow_findings(app_flow(ui)), &ui->guide.profile);
+    return findings_change(&ui->flow.findings, &ui->guide.profile);
 }
 
 bool app_has_unsaved_results(const app *ui)
@@ -132,6 +127,7 @@ void app_step_volume(app *ui, int steps)
     int percent = ui->chosen.volume_percent + steps * VOLUME_STEP_PERCENT;
     ui->stored.volume_percent = ui->chosen.volume_percent =
         SDL_clamp(percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT);
+    ui->sound.volume = (double)ui->chosen.volume_percent / VOLUME_MAX_PERCENT;
     keep_preferences(ui);
 }
 
@@ -153,9 +149,4 @@ void app_note_follow_offered(app *ui)
 {
     ui->stored.follow_offered = true;
     keep_preferences(ui);
-}
-
-double app_volume(const app *ui)
-{
-    return (double)ui->chosen.volume_percent / VOLUME_MAX_PERCENT;
 }

@@ -118,7 +118,8 @@ struct app {
     window_state window;
     page_state page;
     void *state;
-    calibrator *sound;
+    calibration_flow flow;
+    calibrator sound;
     output_state output;
     guide guide;
     picked_state picked;
@@ -140,7 +141,6 @@ void app_fail(app *ui, const thock_error *error, const page *retry);
 void app_ask(app *ui, const page *question);
 void app_dismiss(app *ui);
 
-calibration_flow *app_flow(const app *ui);
 bool app_on_pad(const app *ui);
 
 /* In an action: the `item` of its button. */
@@ -169,6 +169,5 @@ void app_step_volume(app *ui, int steps);
 void app_toggle_fullscreen(app *ui);
 void app_toggle_flashes(app *ui);
 void app_note_follow_offered(app *ui);
-double app_volume(const app *ui);
 
 #endif

@@ -158,7 +158,7 @@ static void draw_stages(scene *frame, page_layout *layout, const stage *stages, 
 /* A step that was skipped or failed is not done. */
 void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current)
 {
-    const calibration_findings *found = flow_findings(app_flow(ui));
+    const calibration_findings *found = &ui->flow.findings;
     const stage stages[] = {{"Output", true},
                             {"Sound", found->audio.method},
                             {"Picture", found->tapped_video.method || found->dial.method},

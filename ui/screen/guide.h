@@ -3,7 +3,7 @@
 #define UI_SCREEN_GUIDE_H
 
 #include "measure/calibration/comparison.h"
-#include "measure/calibration/step.h"
+#include "measure/calibration/result.h"
 #include "ui/screen/window/input.h"
 
 #include <thock/profile.h>

@@ -37,7 +37,7 @@ thock_status playback_find_output_in(app *ui, const audio_devices *devices, thoc
 thock_status playback_find_output(app *ui, thock_error *error)
 {
     audio_devices devices;
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     thock_status status = audio_list_devices(&devices, error);
     return status == THOCK_OK ? playback_find_output_in(ui, &devices, error) : status;
 }
@@ -59,7 +59,7 @@ bool playback_follow_system(app *ui)
 void playback_choose_output(app *ui, const audio_devices *devices, const audio_device *device)
 {
     output_state *output = &ui->output;
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     thock_copy_text(output->route_name, sizeof output->route_name,
                     playback_pick(devices, device).route_name);
     /* A real device and the virtual one cannot share a stream. */
@@ -74,7 +74,7 @@ void playback_choose_output(app *ui, const audio_devices *devices, const audio_d
 thock_status playback_choose_output_of(app *ui, const thock_profile *profile, thock_error *error)
 {
     audio_devices devices;
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     thock_status status = audio_list_devices(&devices, error);
     if (status != THOCK_OK)
         return status;
@@ -94,33 +94,31 @@ thock_status playback_choose_output_of(app *ui, const thock_profile *profile, th
 bool playback_open(app *ui)
 {
     ui->output.trouble.status = THOCK_OK;
-    return calibrator_is_open(ui->sound) ||
-           calibrator_open(ui->sound, &ui->output.route, &ui->output.trouble) == THOCK_OK;
+    return ui->sound.output ||
+           calibrator_open(&ui->sound, &ui->output.route, &ui->output.trouble) == THOCK_OK;
 }
 
 void playback_poll(app *ui, int64_t now_ns)
 {
-    if (!calibrator_is_open(ui->sound))
+    if (!ui->sound.output)
         return;
-    size_t notices = calibrator_warnings(ui->sound)->count;
-    calibrator_set_volume(ui->sound, app_volume(ui));
-    thock_status status = calibrator_poll(ui->sound, now_ns, &ui->output.trouble);
-    if (status != THOCK_OK || calibrator_warnings(ui->sound)->count != notices)
+    size_t notices = ui->sound.notices.count;
+    thock_status status = calibrator_poll(&ui->sound, now_ns, &ui->output.trouble);
+    if (status != THOCK_OK || ui->sound.notices.count != notices)
         ui->window.needs_frame = true;
 }
 
 void playback_test_click(app *ui)
 {
-    if (!playback_open(ui))
-        return;
-    calibrator_set_volume(ui->sound, app_volume(ui));
-    calibrator_play_test_click(ui->sound);
+    if (playback_open(ui))
+        calibrator_play_test_click(&ui->sound);
 }
 
 thock_status playback_save(app *ui, const char *name, thock_error *error)
 {
     char shown_on[THOCK_PROFILE_TEXT_BYTES];
     thock_copy_printable(shown_on, sizeof shown_on, display_name(&ui->window.screen));
-    thock_status status = calibrator_save(ui->sound, name, shown_on, ui->guide.tapped_on, error);
+    calibration_setup setup = {&ui->sound.stream, shown_on, ui->guide.tapped_on};
+    thock_status status = save_calibration(&ui->flow, name, &setup, error);
     return status == THOCK_OK ? thock_profile_load(name, &ui->outcome->saved, error) : status;
 }

@@ -6,15 +6,18 @@
 #include "ui/results/calibration_words.h"
 #include "ui/screen/pages/step_frame.h"
 
+#include <stdlib.h>
+
 static int create_flow(void **state)
 {
-    *state = flow_create();
+    *state = calloc(1, sizeof(calibration_flow));
     return *state ? 0 : -1;
 }
 
 static int destroy_flow(void **state)
 {
-    flow_destroy(*state);
+    flow_leave(*state);
+    free(*state);
     return 0;
 }
 
@@ -30,7 +33,7 @@ static const step_result *played(calibration_flow *flow, calibration_step step,
                                  simulated_player player)
 {
     play_step(flow, step, &player);
-    const step_result *result = flow_result(flow);
+    const step_result *result = &flow->result;
     require(result->error.status == THOCK_OK, "seed %d: %s", (int)player.seed,
             describe_step(result).verdict.text);
     return result;
@@ -62,7 +65,7 @@ static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
     assert_near(profile.audio.ms, 130, 1);
     assert_near(profile.video.ms, 40, 4);
     assert_near(profile.bias.ms, -50, 3);
-    assert_near(flow_result(flow)->figure.ms, profile.video.ms, 1e-9);
+    assert_near(flow->result.figure.ms, profile.video.ms, 1e-9);
 
     begin(flow, STEP_DIAL);
     flow_turn_dial(flow, 85 - (int)step_frame_at(flow, 0).dial_ms);
@@ -72,8 +75,8 @@ static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
     assert_true(profile.video.method == THOCK_METHOD_DIAL && profile.video.margin_ms == 0);
 
     seconds += play_step(flow, STEP_CHECK, &player);
-    assert_near(flow_result(flow)->figure.ms, 0, 4);
-    assert_contains(describe_step(flow_result(flow)).verdict.text, "You tend to tap 50 ms early");
+    assert_near(flow->result.figure.ms, 0, 4);
+    assert_contains(describe_step(&flow->result).verdict.text, "You tend to tap 50 ms early");
     assert_true(seconds < 60);
 }
 
@@ -84,7 +87,7 @@ static void people_are_measured_within_half_a_minute_at_any_lag(void **state)
     for (player.seed = 0; player.seed < 45; player.seed++) {
         player.sound_ms = -100 + 25 * (double)player.seed;
         quick += play_step(*state, STEP_SOUND, &player) <= 30;
-        const step_result *result = flow_result(*state);
+        const step_result *result = &((calibration_flow *)*state)->result;
         assert_int_equal(result->error.status, THOCK_OK);
         double error_ms = result->figure.ms - player.sound_ms - player.bias_ms;
         assert_near(error_ms, 0, 35);
@@ -121,11 +124,11 @@ static void a_failed_step_gives_no_number_and_keeps_the_saved_one(void **state)
     start_from(*state, 80, 20);
     for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
         assert_true(play_step(*state, STEP_SOUND, &cases[i].player) < 43);
-        assert_int_equal(flow_result(*state)->error.status, cases[i].status);
-        assert_int_equal(flow_result(*state)->figure.method, THOCK_METHOD_NONE);
+        assert_int_equal(((calibration_flow *)*state)->result.error.status, cases[i].status);
+        assert_int_equal(((calibration_flow *)*state)->result.figure.method, THOCK_METHOD_NONE);
         thock_profile profile = flow_profile(*state);
         assert_near(profile.audio.ms, 80, 0);
-        assert_false(findings_change(flow_findings(*state), &profile));
+        assert_false(findings_change(&((calibration_flow *)*state)->findings, &profile));
     }
 }
 
@@ -147,7 +150,7 @@ static void a_pause_loses_no_taps(void **state)
         player.pause_at_s = tenth / 10.0;
         player.pause_s = 20.13;
         assert_true(play_step(*state, STEP_SOUND, &player) < unbroken_s + player.pause_s + 6.5);
-        assert_near(flow_result(*state)->figure.ms, 700, 4);
+        assert_near(((calibration_flow *)*state)->result.figure.ms, 700, 4);
     }
 }
 
@@ -184,14 +187,14 @@ static void a_note_meets_the_line_as_its_click_is_heard(void **state)
     assert_near(step_frame_at(flow, click.due_ns).piece_ms, piece_beat_ms(PIECE_BAR_BEATS) - 90,
                 1e-6);
     flow_key(flow, 0, true, click.due_ns + 100 * NS_PER_MS);
-    assert_near(flow_status_of(flow).hits->error_ms[0], -30, 1e-6);
+    assert_near(flow->tapping.hits.error_ms[0], -30, 1e-6);
     flow_pause(flow, click.due_ns + NS_PER_S);
-    assert_int_equal(flow_status_of(flow).hits->judged, 0);
+    assert_int_equal(flow->tapping.hits.judged, 0);
 }
 
 static void the_queue_is_saved_but_not_told_as_the_players(void **state)
 {
-    flow_set_queue(*state, 35);
+    ((calibration_flow *)*state)->queue_ms = 35;
     const step_result *result = played(*state, STEP_SOUND, (simulated_player){.sound_ms = 37});
     assert_string_equal(describe_step(result).headline.text, "Your taps were 2 ms late");
     assert_contains(describe_step(result).advice, "is fine");
@@ -208,7 +211,8 @@ static void the_dial_leaves_a_failed_check_failed(void **state)
     begin(*state, STEP_DIAL);
     flow_turn_dial(*state, 10);
     flow_confirm_dial(*state);
-    assert_true(flow_findings(*state)->check_failed && flow_findings(*state)->residual.method);
+    assert_true(((calibration_flow *)*state)->findings.check_failed &&
+                ((calibration_flow *)*state)->findings.residual.method);
 }
 
 static void each_beat_of_the_piece_starts_at_once_and_never_clips(void **state)
@@ -295,9 +299,9 @@ static void a_dial_alone_has_nothing_to_save(void **state)
     flow_turn_dial(*state, 40);
     flow_confirm_dial(*state);
     thock_profile profile = flow_profile(*state);
-    assert_near(flow_result(*state)->figure.ms, 40, 0);
-    assert_true(noticed(&flow_result(*state)->notices, "dial_alone"));
-    assert_false(findings_change(flow_findings(*state), &profile));
+    assert_near(((calibration_flow *)*state)->result.figure.ms, 40, 0);
+    assert_true(noticed(&((calibration_flow *)*state)->result.notices, "dial_alone"));
+    assert_false(findings_change(&((calibration_flow *)*state)->findings, &profile));
 }
 
 static void an_untouched_dial_changes_nothing(void **state)
@@ -310,10 +314,10 @@ static void an_untouched_dial_changes_nothing(void **state)
             flow_mark_dial(flow);
         flow_confirm_dial(flow);
         thock_profile profile = flow_profile(flow);
-        assert_int_equal(flow_result(flow)->error.status, THOCK_OK);
-        assert_near(flow_result(flow)->figure.ms, 90, 0);
+        assert_int_equal(flow->result.error.status, THOCK_OK);
+        assert_near(flow->result.figure.ms, 90, 0);
         assert_true(profile.video.ms == 40 && profile.video.margin_ms == 20);
-        assert_false(findings_change(flow_findings(flow), &profile));
+        assert_false(findings_change(&flow->findings, &profile));
     }
 }
 
@@ -322,10 +326,10 @@ static const step_result *marked(calibration_flow *flow, int to_early_ms, int to
     begin(flow, STEP_DIAL);
     flow_turn_dial(flow, to_early_ms);
     flow_mark_dial(flow);
-    assert_int_equal(flow_phase(flow), PHASE_RUNNING);
+    assert_int_equal(flow->phase, PHASE_RUNNING);
     flow_turn_dial(flow, to_late_ms);
     flow_mark_dial(flow);
-    return flow_result(flow);
+    return &flow->result;
 }
 
 static void the_marked_dial_takes_the_middle_with_a_margin(void **state)
@@ -378,9 +382,9 @@ static void the_check_tells_one_story_with_the_true_delay_and_with_the_feel(void
 
     assert_contains(describe_step(result).advice, "counts your habit");
     result = played(flow, STEP_CHECK, (simulated_player){.sound_ms = 130});
-    assert_true(describe_step(result).is_good && !flow_findings(flow)->check_failed);
+    assert_true(describe_step(result).is_good && !flow->findings.check_failed);
     played(flow, STEP_CHECK, (simulated_player){.sound_ms = 200});
-    assert_true(flow_findings(flow)->check_failed);
+    assert_true(flow->findings.check_failed);
 
     flow_use_own_feel(flow);
     thock_profile felt = flow_profile(flow);

@@ -22,12 +22,12 @@ static step_result listen_to(const situation *row, uint64_t seed)
     player.microphone.noise_rms += 1e-3;
     if (player.microphone.sample_rate == 0)
         player.microphone.sample_rate = RATE;
-    calibration_flow *flow = flow_create();
+    calibration_flow *flow = &(calibration_flow){0};
     require(flow, "out of memory");
     double seconds = play_step(flow, STEP_SOUND, &player);
-    step_result result = *flow_result(flow);
+    step_result result = flow->result;
     assert_false(flow_wants_microphone(flow));
-    flow_destroy(flow);
+    flow_leave(flow);
     require(result.error.status == THOCK_OK && seconds < 42, "%s: %.0f s, %s", row->name, seconds,
             result.error.message);
     return result;
@@ -118,17 +118,17 @@ static void an_echo_is_not_taken_for_the_direct_sound(void **state)
 static void only_the_sound_step_listens_and_only_if_allowed(void **state)
 {
     (void)state;
-    calibration_flow *flow = flow_create();
+    calibration_flow *flow = &(calibration_flow){0};
     require(flow, "out of memory");
     for (int allowed = 0; allowed < 2; allowed++)
         for (int step = 0; step < CALIBRATION_STEPS; step++) {
-            flow_allow_microphone(flow, allowed);
+            flow->microphone_allowed = allowed;
             flow_start(flow, (calibration_step)step);
             assert_int_equal(flow_wants_microphone(flow), allowed && step == STEP_SOUND);
             flow_pause(flow, 0);
             assert_false(flow_wants_microphone(flow));
         }
-    flow_destroy(flow);
+    flow_leave(flow);
 }
 
 /* macOS makes the AirPods' microphone the default, and PortAudio does not tell its bus. */

@@ -1,8 +1,10 @@
 #include "calib/support/array.h"
-#include "measure/calibration/saving.h"
+#include "measure/calibration/flow.h"
 #include "tests/support/player.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
+
+#include <stdlib.h>
 
 static const audio_stream_info HDMI = {.output = "HDMI",
                                        .host_api = "ALSA",
@@ -13,12 +15,13 @@ static const audio_stream_info VIRTUAL = {.output = "virtual", .simulated = true
 
 static void release_flow(void *flow)
 {
-    flow_destroy(flow);
+    flow_leave(flow);
+    free(flow);
 }
 
 static calibration_flow *after_step(const thock_profile *start, calibration_step step)
 {
-    calibration_flow *flow = keep_until_exit(flow_create(), release_flow);
+    calibration_flow *flow = keep_until_exit(calloc(1, sizeof *flow), release_flow);
     flow_reset(flow, start);
     play_step(flow, step, &(simulated_player){.sound_ms = 130, .display_ms = 40});
     return flow;

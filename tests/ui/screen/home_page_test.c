@@ -156,7 +156,7 @@ static void a_new_game_is_asked_about_and_one_that_cannot_follow_comes_first(voi
 
 static void play(app *ui, simulated_player player)
 {
-    play_step(app_flow(ui), ui->guide.step, &player);
+    play_step(&ui->flow, ui->guide.step, &player);
     window_settle(ui);
     ((step_view *)ui->state)->finished_ns = 0;
     PRESS_KEYS(ui, SDLK_RETURN);

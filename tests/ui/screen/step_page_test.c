@@ -31,15 +31,15 @@ static void start_from(app *ui, double audio_ms, double video_ms)
 {
     ui->guide.profile = (thock_profile){.audio = {THOCK_METHOD_TAPS, audio_ms, 20},
                                         .video = {THOCK_METHOD_TAPS, video_ms, 20}};
-    flow_reset(app_flow(ui), &ui->guide.profile);
+    flow_reset(&ui->flow, &ui->guide.profile);
 }
 
 /* Without waiting for the output to wake, or for the first beat. */
 static void begin(app *ui)
 {
-    flow_begin(app_flow(ui), thock_now_ns() - NS_PER_S);
+    flow_begin(&ui->flow, thock_now_ns() - NS_PER_S);
     window_settle(ui);
-    assert_int_equal(flow_phase(app_flow(ui)), PHASE_RUNNING);
+    assert_int_equal(ui->flow.phase, PHASE_RUNNING);
 }
 
 static void set_result_age(app *ui, int64_t age_s)
@@ -49,7 +49,7 @@ static void set_result_age(app *ui, int64_t age_s)
 
 static void play(app *ui, simulated_player player)
 {
-    play_step(app_flow(ui), ui->guide.step, &player);
+    play_step(&ui->flow, ui->guide.step, &player);
     window_settle(ui);
     set_result_age(ui, 2);
 }
@@ -88,11 +88,11 @@ static void only_the_strum_counts_when_every_fret_comes_before_it(app *ui, SDL_J
     for (int which = 0; which < FRETS; which++)
         fret(ui, guitar, which);
     assert_true(ui->page.current == &step_page && !ui->page.question && !ui->ended);
-    assert_int_equal(flow_phase(app_flow(ui)), PHASE_RUNNING);
-    assert_false(flow_status_of(app_flow(ui)).tapped);
+    assert_int_equal(ui->flow.phase, PHASE_RUNNING);
+    assert_false(ui->flow.tapping.tapped);
     assert_shows(ui, "Only a strum");
     strum(ui, guitar, SDL_HAT_UP);
-    assert_true(flow_status_of(app_flow(ui)).tapped);
+    assert_true(ui->flow.tapping.tapped);
 }
 
 static void a_guitar_taps_with_its_strum_bar_alone(void **state)
@@ -112,7 +112,7 @@ static void a_guitar_taps_with_its_strum_bar_alone(void **state)
     for (int which = 0; which < FRETS; which++)
         fret(ui, guitar, which);
     assert_true(ui->page.current == &step_page && ui->guide.step == STEP_SOUND);
-    assert_int_equal(flow_phase(app_flow(ui)), PHASE_IDLE);
+    assert_int_equal(ui->flow.phase, PHASE_IDLE);
     window_inspect(ui, "sound-ready");
     strum(ui, guitar, SDL_HAT_DOWN);
     begin(ui);
@@ -131,7 +131,7 @@ static void a_single_step_takes_any_free_key_and_learns_a_controllers_button(voi
     app *ui = window_restart(state, &SOUND);
     begin(ui);
     PRESS_KEYS(ui, SDLK_j);
-    assert_true(flow_status_of(app_flow(ui)).tapped);
+    assert_true(ui->flow.tapping.tapped);
     SDL_Joystick *guitar = plug_guitar(ui);
     strum(ui, guitar, SDL_HAT_DOWN);
     strum(ui, guitar, SDL_HAT_DOWN);
@@ -152,11 +152,11 @@ static void two_keys_tap_in_turn(void **state)
     PRESS_KEYS(ui, SDLK_z, SDLK_x);
     assert_ptr_equal(ui->page.current, &step_page);
     for (int key = SDLK_x; key <= SDLK_z; key += 2) {
-        flow_leave(app_flow(ui));
+        flow_leave(&ui->flow);
         PRESS_KEYS(ui, key);
         begin(ui);
         PRESS_KEYS(ui, key);
-        assert_true(flow_status_of(app_flow(ui)).tapped);
+        assert_true(ui->flow.tapping.tapped);
     }
 }
 
@@ -166,12 +166,12 @@ static void the_check_judges_each_hit_and_always_offers_what_is_left(void **stat
     app *ui = *state;
     start_from(ui, 0, 0);
     go_to_step(ui, STEP_CHECK);
-    flow_start(app_flow(ui), STEP_CHECK);
+    flow_start(&ui->flow, STEP_CHECK);
     int64_t began_ns = thock_now_ns() - ns_from_ms(piece_beat_ms(8)) - NS_PER_S;
-    flow_begin(app_flow(ui), began_ns);
+    flow_begin(&ui->flow, began_ns);
     for (size_t note = 0; note < 6; note++) {
         int64_t at_ns = began_ns + NS_PER_S + ns_from_ms(piece_beat_ms(3 + note) + ERRORS_MS[note]);
-        flow_key(app_flow(ui), (int)note, true, at_ns);
+        flow_key(&ui->flow, (int)note, true, at_ns);
     }
     window_settle(ui);
     assert_shows(ui, "31 ms late");
@@ -181,9 +181,9 @@ static void the_check_judges_each_hit_and_always_offers_what_is_left(void **stat
     play(ui, (simulated_player){.sound_ms = 136, .sd_ms = 22});
     assert_shows(ui, "without them");
     window_inspect(ui, "check-unsure");
-    double left_ms = flow_result(app_flow(ui))->figure.ms;
+    double left_ms = ui->flow.result.figure.ms;
     window_click(ui, "Correct by");
-    assert_near(flow_profile(app_flow(ui)).audio.ms, 120 + left_ms, 1e-9);
+    assert_near(flow_profile(&ui->flow).audio.ms, 120 + left_ms, 1e-9);
 }
 
 static void no_run_of_red_frets_loses_a_result(void **state)
@@ -247,7 +247,7 @@ static void a_failed_check_offers_what_is_left_or_the_sound_step(void **state)
     play(ui, (simulated_player){.sound_ms = 130});
     PRESS(ui, PAD_A);
     assert_ptr_equal(ui->page.current, &result_page);
-    assert_near(flow_profile(app_flow(ui)).audio.ms, 130, 0.01);
+    assert_near(flow_profile(&ui->flow).audio.ms, 130, 0.01);
 }
 
 static void the_player_chooses_between_the_true_delay_and_their_feel(void **state)
@@ -257,12 +257,12 @@ static void the_player_chooses_between_the_true_delay_and_their_feel(void **stat
     play(ui, HEARD);
     window_inspect(ui, "sound-heard");
     window_click(ui, "Keep the true delay");
-    assert_near(flow_profile(app_flow(ui)).audio.ms, 130, 2);
+    assert_near(flow_profile(&ui->flow).audio.ms, 130, 2);
     PRESS_KEYS(ui, SDLK_TAB);
     play(ui, HEARD);
     window_inspect(ui, "check-habit");
     window_click(ui, "Use my own feel");
-    assert_near(flow_profile(app_flow(ui)).audio.ms, 70, 6);
+    assert_near(flow_profile(&ui->flow).audio.ms, 70, 6);
 }
 
 static void set_mouse(app *ui, SDL_Point at, bool down)
@@ -293,14 +293,14 @@ static void the_wheel_a_drag_and_a_held_button_turn_the_dial(void **state)
     window_click(ui, "Mark it");
     SDL_Point arrow = window_place_of(ui, "−1 ms");
     set_mouse(ui, arrow, true);
-    while (flow_status_of(app_flow(ui)).dial_ms > 125 && ui->window.input.held) {
+    while (ui->flow.dial.ms > 125 && ui->window.input.held) {
         ui->window.input.repeat_ns = 0;
         window_settle(ui);
     }
     set_mouse(ui, arrow, false);
-    assert_true(flow_status_of(app_flow(ui)).dial_ms <= 125 && !ui->window.input.held);
+    assert_true(ui->flow.dial.ms <= 125 && !ui->window.input.held);
     window_click(ui, "Mark it");
-    assert_int_equal(flow_profile(app_flow(ui)).video.method, THOCK_METHOD_DIAL);
+    assert_int_equal(flow_profile(&ui->flow).video.method, THOCK_METHOD_DIAL);
     window_inspect(ui, "dial-result");
     window_click(ui, "Keep what I had");
     assert_true(ui->page.current == &result_page && !app_has_new_offsets(ui));
@@ -312,14 +312,14 @@ static void a_lost_output_can_be_opened_again_or_changed(void **state)
     go_to_step(ui, STEP_CHECK);
     PRESS_KEYS(ui, SDLK_SPACE);
     begin(ui);
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     thock_set_error(&ui->output.trouble, THOCK_DEVICE_LOST, "The earbuds have gone.");
     window_settle(ui);
     window_inspect(ui, "sound-stopped");
     PRESS(ui, PAD_A);
     begin(ui);
     window_inspect(ui, "check-running");
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     PRESS(ui, PAD_X);
     assert_ptr_equal(ui->page.current, &output_page);
 }
@@ -328,9 +328,8 @@ static void the_streams_warnings_reach_the_steps(void **state)
 {
     app *ui = *state;
     go_to_step(ui, STEP_SOUND);
-    THOCK_NOTIFY_WITH((thock_notices *)calibrator_warnings(ui->sound), NOTICE_BUFFER_RAISED,
-                      .number = {40});
-    const char *warning = notice_said(calibrator_warnings(ui->sound), 0);
+    THOCK_NOTIFY_WITH(&ui->sound.notices, NOTICE_BUFFER_RAISED, .number = {40});
+    const char *warning = notice_said(&ui->sound.notices, 0);
     window_settle(ui);
     assert_shows(ui, warning);
     window_inspect(ui, "sound-ready-warned");

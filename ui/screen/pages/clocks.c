@@ -32,7 +32,7 @@ static void enter(app *ui)
 {
     clocks_view *view = ui->state;
     ui->page.timed = true;
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     app_show_wait(ui, "Starting the game loop…");
     view->config = ui->options->clocks;
     view->config.route = ui->output.route;
@@ -93,7 +93,7 @@ static void poll(app *ui, int64_t now_ns)
         app_fail(ui, &error, &clocks_page);
         return;
     }
-    clocks_set_volume(view->session, app_volume(ui));
+    clocks_set_volume(view->session, ui->sound.volume);
     refresh_plot(view, now_ns);
 }
 

@@ -183,7 +183,7 @@ static void enter_picture(app *ui)
         return;
     }
     ui->guide.steps_done = false;
-    flow_reset(app_flow(ui), NULL);
+    flow_reset(&ui->flow, NULL);
     thock_profile usual = {0};
     (void)thock_profile_load(way->names[COMPARED_USUAL], &usual, NULL);
     (void)thock_profile_load(way->names[COMPARED_NEW], &ui->outcome->saved, NULL);
@@ -197,7 +197,7 @@ static void time_picture(app *ui)
 {
     guide *way = &ui->guide;
     (void)thock_profile_load(way->comparison.names[way->comparison.side], &way->profile, NULL);
-    flow_reset(app_flow(ui), &way->profile);
+    flow_reset(&ui->flow, &way->profile);
     way->output_known = true;
     guide_start_at(way, STEP_SIGHT);
     app_go_on(ui);

@@ -8,7 +8,7 @@ bool device_list_look(app *ui, device_list *found, audio_direction direction)
 {
     app_show_wait(ui, direction == AUDIO_OUTPUT ? "Looking for speakers and headphones…"
                                                 : "Looking for microphones…");
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     thock_error error;
     if (audio_list_devices(&found->devices, &error) != THOCK_OK) {
         app_fail(ui, &error, ui->page.current);

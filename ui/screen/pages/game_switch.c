@@ -1,7 +1,7 @@
 /* Sets every game for one profile: asks where they are now if thock cannot know, shows each change,
  * and makes it. */
 #include "calib/support/text.h"
-#include "measure/calibration/grade.h"
+#include "measure/calibration/result.h"
 #include "measure/follow/desktop.h"
 #include "measure/follow/follow.h"
 #include "ui/notices/notices.h"
@@ -89,7 +89,7 @@ static void enter(app *ui)
 {
     switch_view *view = ui->state;
     switch_order *order = &ui->picked.switching;
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     (void)playback_follow_system(ui);
     (void)profile_list_read(&view->profiles, NULL);
     (void)thock_profile_load(order->to, &view->to, NULL);

@@ -101,13 +101,13 @@ static bool look(app *ui)
 
 static void enter(app *ui)
 {
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     if (ui->output.was_picked)
         (void)playback_find_output(ui, NULL);
     ui->guide = (guide){.microphone_asked = ui->options->listen};
     if (ui->options->profile)
         (void)thock_profile_load_or_new(ui->options->profile, &ui->guide.profile, NULL);
-    flow_reset(app_flow(ui), &ui->guide.profile);
+    flow_reset(&ui->flow, &ui->guide.profile);
     ui->page.focus.on_choices = true;
     (void)look(ui);
 }

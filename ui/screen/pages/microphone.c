@@ -5,7 +5,7 @@
 
 static void answer(app *ui)
 {
-    flow_allow_microphone(app_flow(ui), app_item(ui));
+    ui->flow.microphone_allowed = app_item(ui);
     ui->guide.microphone_asked = true;
     app_go_on(ui);
 }

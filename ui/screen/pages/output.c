@@ -13,7 +13,7 @@ enum { VOLUME_HEIGHT = 48, VOLUME_LABEL_WIDTH = 132 };
 
 static bool is_playing(const app *ui, const audio_device *device)
 {
-    return calibrator_is_open(ui->sound) && strcmp(device->name, ui->output.device.name) == 0 &&
+    return ui->sound.output && strcmp(device->name, ui->output.device.name) == 0 &&
            strcmp(device->host_api, ui->output.device.host_api) == 0;
 }
 
@@ -46,7 +46,7 @@ static void settle_profile(app *ui)
     if (way->profile_known && (ui->options->profile || profile_suits(&way->profile, output)))
         return;
     way->profile = (thock_profile){0};
-    flow_reset(app_flow(ui), &way->profile);
+    flow_reset(&ui->flow, &way->profile);
     guide_start_at(way, STEP_SOUND);
 }
 
@@ -85,9 +85,10 @@ static void draw_volume(const app *ui, scene *frame, box area)
 {
     text_format(frame, box_cut_left(&area, VOLUME_LABEL_WIDTH), TEXT_LABEL, "Volume %d%%",
                 ui->chosen.volume_percent);
-    widget_bar(frame, box_around(box_middle(area), area.width, SPACE_SMALL), app_volume(ui),
+    widget_bar(frame, box_around(box_middle(area), area.width, SPACE_SMALL), ui->sound.volume,
                COLOUR_TEAL);
-    scene_add_target(frame, box_cut_left(&area, area.width * app_volume(ui)), CONTROL_LEFT, NO_ROW);
+    scene_add_target(frame, box_cut_left(&area, area.width * ui->sound.volume), CONTROL_LEFT,
+                     NO_ROW);
     scene_add_target(frame, area, CONTROL_RIGHT, NO_ROW);
 }
 
@@ -100,7 +101,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     widget_title(frame, &area, ALIGN_LEFT, "Where do you listen?",
                  "Pick what you play your games on, and make sure that you hear the click.");
     draw_volume(ui, frame, box_cut_bottom(&area, VOLUME_HEIGHT));
-    chrome_warnings(frame, &area, calibrator_warnings(ui->sound));
+    chrome_warnings(frame, &area, &ui->sound.notices);
     if (ui->output.trouble.status != THOCK_OK)
         chrome_message(frame, &area, ui->output.trouble.message);
     chrome_rows(ui, frame, &area);

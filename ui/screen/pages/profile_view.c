@@ -125,7 +125,7 @@ void profile_calibrate(app *ui, const char *name, calibration_step step)
     }
     way->profile = profile;
     way->output_known = profile_is_tied(&profile);
-    flow_reset(app_flow(ui), &profile);
+    flow_reset(&ui->flow, &profile);
     guide_start_at(way, step);
     app_go_on(ui);
 }

@@ -1,7 +1,7 @@
 /* The whole result in plain words, before it is saved. */
+#include "measure/calibration/result.h"
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
-#include "measure/calibration/grade.h"
 #include "ui/screen/chrome.h"
 #include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/game_parts.h"
@@ -22,7 +22,7 @@ static thock_status save_as(app *ui, const char *name, thock_error *error)
     if (status != THOCK_OK)
         return status;
     ui->guide.profile = *saved;
-    flow_reset(app_flow(ui), saved);
+    flow_reset(&ui->flow, saved);
     switch_to(ui, saved->name)->is_new_result = true;
     return THOCK_OK;
 }
@@ -63,7 +63,7 @@ static void start_again(app *ui)
 /* The dial needs one offset to find the other from. */
 static void buttons(const app *ui, button_list *list)
 {
-    thock_profile profile = flow_profile(app_flow(ui));
+    thock_profile profile = flow_profile(&ui->flow);
     if (app_has_new_offsets(ui) && !ui->output.device.simulated) {
         ADD_CHOICE(list, "Save", save);
         ADD_KEY(list, CONTROL_TAB, "Save under another name", ask_name);
@@ -85,7 +85,7 @@ static void draw_advice(scene *frame, box *area, offset_kind kind, thock_figure 
 static void draw(app *ui, scene *frame, int64_t frame_ns)
 {
     (void)frame_ns;
-    const calibration_flow *flow = app_flow(ui);
+    const calibration_flow *flow = &ui->flow;
     thock_profile profile = flow_profile(flow);
     page_layout layout = chrome_page(ui, frame);
     chrome_stages(ui, frame, &layout, STAGE_SAVE);
@@ -100,7 +100,7 @@ static void draw(app *ui, scene *frame, int64_t frame_ns)
     }
     if (!app_has_new_offsets(ui))
         widget_notice(frame, &area, COLOUR_TEAL, "No offset changed, so there is nothing to save.");
-    if (flow_findings(flow)->residual.method && flow_findings(flow)->check_failed) {
+    if (flow->findings.residual.method && flow->findings.check_failed) {
         widget_notice(frame, &area, COLOUR_AMBER,
                       "The check failed with these offsets, so do not rely on them.");
         return;

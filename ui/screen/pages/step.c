@@ -1,7 +1,7 @@
 /* One step of the calibration: what to do, the doing, and what it found. */
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "measure/calibration/grade.h"
+#include "measure/calibration/result.h"
 #include "ui/results/calibration_words.h"
 #include "ui/screen/pages/pages.h"
 #include "ui/screen/pages/step_page.h"
@@ -28,32 +28,30 @@ static void show_title(app *ui)
 
 static void enter(app *ui)
 {
-    step_view *view = ui->state;
-    view->flow = app_flow(ui);
-    if (!calibrator_is_open(ui->sound))
+    if (!ui->sound.output)
         app_show_wait(ui, "Opening the output…");
     (void)playback_open(ui);
     show_title(ui);
     if (!ui->driver->guides)
-        flow_start(view->flow, ui->guide.step);
+        flow_start(&ui->flow, ui->guide.step);
 }
 
 static void leave(app *ui)
 {
-    flow_leave(app_flow(ui));
+    flow_leave(&ui->flow);
 }
 
 static void follow_focus(app *ui, int64_t now_ns)
 {
     step_view *view = ui->state;
     bool is_away = ui->window.out_of_focus || ui->page.question;
-    if (is_away && flow_phase(view->flow) == PHASE_RUNNING) {
-        flow_pause(view->flow, now_ns);
+    if (is_away && ui->flow.phase == PHASE_RUNNING) {
+        flow_pause(&ui->flow, now_ns);
         view->paused_by_focus = true;
     } else if (!is_away && view->paused_by_focus) {
         view->paused_by_focus = false;
-        if (calibrator_is_open(ui->sound))
-            flow_resume(view->flow);
+        if (ui->sound.output)
+            flow_resume(&ui->flow);
     }
 }
 
@@ -65,7 +63,7 @@ static void poll(app *ui, int64_t now_ns)
         return;
     }
     follow_focus(ui, now_ns);
-    calibration_phase phase = flow_phase(view->flow);
+    calibration_phase phase = ui->flow.phase;
     ui->page.timed = step_is_under_way(phase) && !step_needs_device(ui);
     ui->page.tapping = ui->page.timed && ui->guide.step != STEP_DIAL && ui->driver->guides;
     if (phase == view->phase)
@@ -83,10 +81,9 @@ static void poll(app *ui, int64_t now_ns)
 
 static void tap(app *ui, const input_event *event)
 {
-    const step_view *view = ui->state;
-    flow_key(view->flow, event->key, event->tap == TAP_DOWN, event->stamp_ns);
+    flow_key(&ui->flow, event->key, event->tap == TAP_DOWN, event->stamp_ns);
     if (event->source == SOURCE_MIDI) /* a drum need not end its note */
-        flow_key(view->flow, event->key, false, event->stamp_ns);
+        flow_key(&ui->flow, event->key, false, event->stamp_ns);
     if (event->tap == TAP_DOWN)
         thock_copy_printable(ui->guide.tapped_on, sizeof ui->guide.tapped_on, event->device);
 }
@@ -120,19 +117,19 @@ static bool take_as_tap(app *ui, const input_event *event)
 
 static void start(app *ui)
 {
-    flow_start(app_flow(ui), ui->guide.step);
+    flow_start(&ui->flow, ui->guide.step);
 }
 
 static void pause_step(app *ui)
 {
-    flow_pause(app_flow(ui), thock_now_ns());
+    flow_pause(&ui->flow, thock_now_ns());
 }
 
 static void carry_on(app *ui)
 {
     ui->window.out_of_focus = false;
     if (playback_open(ui))
-        flow_resume(app_flow(ui));
+        flow_resume(&ui->flow);
 }
 
 /* A tap starts a step that waits, unless its button has another job there. A guitarist's fingers
@@ -162,7 +159,7 @@ static bool has_button_for(const app *ui, const input_event *event)
 static bool take(app *ui, const input_event *event)
 {
     step_view *view = ui->state;
-    calibration_phase phase = flow_phase(view->flow);
+    calibration_phase phase = ui->flow.phase;
     bool is_dial = ui->guide.step == STEP_DIAL;
     if (phase == PHASE_FINISHED)
         return view->phase != PHASE_FINISHED || event->control == CONTROL_SPACE ||
@@ -177,7 +174,7 @@ static bool take(app *ui, const input_event *event)
     if (has_button_for(ui, event))
         return false;
     if (is_dial)
-        flow_turn_dial(view->flow, dial_turn_of(ui, &view->grip, event));
+        flow_turn_dial(&ui->flow, dial_turn_of(ui, &view->grip, event));
     else if (event->tap != TAP_NONE)
         tap(ui, event);
     return true;
@@ -191,25 +188,25 @@ static void pass(app *ui)
 
 static void repeat(app *ui)
 {
-    flow_take_back_step(app_flow(ui));
+    flow_take_back_step(&ui->flow);
     app_go_on(ui);
 }
 
 static void drop_result(app *ui)
 {
-    flow_take_back_step(app_flow(ui));
+    flow_take_back_step(&ui->flow);
     pass(ui);
 }
 
 static void use_own_feel(app *ui)
 {
-    flow_use_own_feel(app_flow(ui));
+    flow_use_own_feel(&ui->flow);
     pass(ui);
 }
 
 static void apply_residual(app *ui)
 {
-    flow_apply_residual(app_flow(ui));
+    flow_apply_residual(&ui->flow);
     pass(ui);
 }
 
@@ -264,12 +261,12 @@ static void list_result_choices(const step_result *result, button_list *list)
 
 static void confirm_dial(app *ui)
 {
-    flow_confirm_dial(app_flow(ui));
+    flow_confirm_dial(&ui->flow);
 }
 
 static void mark_dial(app *ui)
 {
-    flow_mark_dial(app_flow(ui));
+    flow_mark_dial(&ui->flow);
 }
 
 static const char *tap_name(const app *ui)
@@ -304,7 +301,7 @@ static void list_tapping_keys(const app *ui, button_list *list)
 
 static void buttons(const app *ui, button_list *list)
 {
-    calibration_phase phase = flow_phase(app_flow(ui));
+    calibration_phase phase = ui->flow.phase;
     /* The keyboard's keys are named where the frets do nothing. */
     bool frets_rest = input_is_strum(&ui->guide.button) && !step_needs_device(ui) &&
                       (phase == PHASE_IDLE || phase == PHASE_PAUSED);
@@ -312,7 +309,7 @@ static void buttons(const app *ui, button_list *list)
         ADD_CHOICE(list, "Try again", carry_on);
         ADD_KEY(list, CONTROL_R, "Choose an output", .opens = &output_page);
     } else if (phase == PHASE_FINISHED) {
-        list_result_choices(flow_result(app_flow(ui)), list);
+        list_result_choices(&ui->flow.result, list);
     } else if (phase == PHASE_PAUSED) {
         ADD_KEY(list, CONTROL_SPACE, "Carry on", carry_on, .key_name = tap_name(ui));
         ADD_KEY(list, CONTROL_R, "Again", start, .key_name = frets_rest ? "R" : NULL);
@@ -331,16 +328,15 @@ static void buttons(const app *ui, button_list *list)
 
 static int64_t moment_ns(app *ui)
 {
-    const step_view *view = ui->state;
     int64_t cue_ns = 0;
-    return ui->page.timed && flow_next_cue(view->flow, &cue_ns) ? cue_ns : NO_MOMENT;
+    return ui->page.timed && flow_next_cue(&ui->flow, &cue_ns) ? cue_ns : NO_MOMENT;
 }
 
 static void presented(app *ui, int64_t presented_ns)
 {
     step_view *view = ui->state;
     if (view->drew_cue)
-        flow_cue_presented(view->flow, presented_ns);
+        flow_cue_presented(&ui->flow, presented_ns);
 }
 
 const page step_page = {.name = "Step",

@@ -23,10 +23,10 @@ static void draw_running(app *ui, scene *frame, box area, int64_t frame_ns)
 {
     step_view *view = ui->state;
     int64_t cue_ns = 0;
-    view->drew_cue = flow_next_cue(view->flow, &cue_ns) && app_frame_shows(ui, frame_ns, cue_ns);
+    view->drew_cue = flow_next_cue(&ui->flow, &cue_ns) && app_frame_shows(ui, frame_ns, cue_ns);
     if (view->drew_cue)
         (void)flash_start(&ui->window.flash, frame_ns);
-    step_frame now = step_frame_at(view->flow, view->drew_cue ? cue_ns : frame_ns);
+    step_frame now = step_frame_at(&ui->flow, view->drew_cue ? cue_ns : frame_ns);
     if (now.step == STEP_DIAL)
         step_draw_dial(frame, area, &now, step_dial_task(ui), ui->chosen.no_flash,
                        flash_brightness(&ui->window.flash, frame_ns));
@@ -55,8 +55,7 @@ void step_page_draw(app *ui, scene *frame, int64_t frame_ns)
     if (step_needs_device(ui))
         draw_without_sound(ui, frame, layout.body);
     else if (view->phase == PHASE_FINISHED)
-        step_draw_result(frame, layout.body, flow_result(view->flow),
-                         calibrator_warnings(ui->sound));
+        step_draw_result(frame, layout.body, &ui->flow.result, &ui->sound.notices);
     else if (step_is_under_way(view->phase))
         draw_running(ui, frame, layout.body, frame_ns);
     else if (view->phase == PHASE_PAUSED)
@@ -64,5 +63,5 @@ void step_page_draw(app *ui, scene *frame, int64_t frame_ns)
                     view->paused_by_focus ? "Come back to this window to carry on."
                                           : "Take your time.");
     else
-        step_draw_intro(frame, layout.body, ui->guide.step, calibrator_warnings(ui->sound));
+        step_draw_intro(frame, layout.body, ui->guide.step, &ui->sound.notices);
 }

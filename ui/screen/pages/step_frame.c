@@ -12,14 +12,14 @@ static const char *const INSTRUCTIONS[CALIBRATION_STEPS] = {
     [STEP_CHECK] = "Tap on each note of the tune.",
 };
 
-static const char *hint_for(const flow_status *status)
+static const char *hint_for(const calibration_flow *flow)
 {
-    if (status->phase != PHASE_RUNNING && status->phase != PHASE_PREPARING)
+    if (flow->phase != PHASE_RUNNING && flow->phase != PHASE_PREPARING)
         return "";
-    if (status->progress.taps_in_rests && status->progress.state == THOCK_TAPS_RUNNING)
+    if (flow->tapping.progress.taps_in_rests && flow->tapping.progress.state == THOCK_TAPS_RUNNING)
         return "Do not tap in the gap after every third beat.";
-    if (status->gave_up_microphone && status->progress.taps < TAPS_WITH_RESTART_HINT)
-        return status->started_afresh
+    if (flow->tapping.notices.count > 0 && flow->tapping.progress.taps < TAPS_WITH_RESTART_HINT)
+        return flow->tapping.started_afresh
                    ? "The microphone did not hear the clicks. Starting again without it."
                    : "The microphone cannot be used. Your taps will do.";
     return "";
@@ -55,25 +55,25 @@ static void show_ball(const calibration_flow *flow, int64_t frame_ns, step_frame
 
 step_frame step_frame_at(const calibration_flow *flow, int64_t frame_ns)
 {
-    const flow_status status = flow_status_of(flow);
     step_frame view = {
-        .step = status.step,
-        .phase = status.phase,
-        .instruction = INSTRUCTIONS[status.step],
-        .hint = hint_for(&status),
-        .progress = status.progress.fraction,
-        .taps = status.progress.taps,
-        .since_tap_ms = status.tapped ? fmax(ms_from_ns(frame_ns - status.tap_ns), 0) : INFINITY,
-        .listening = status.listening,
+        .step = flow->step,
+        .phase = flow->phase,
+        .instruction = INSTRUCTIONS[flow->step],
+        .hint = hint_for(flow),
+        .progress = flow->tapping.progress.fraction,
+        .taps = flow->tapping.progress.taps,
+        .since_tap_ms =
+            flow->tapping.tapped ? fmax(ms_from_ns(frame_ns - flow->tapping.tap_ns), 0) : INFINITY,
+        .listening = flow_wants_microphone(flow),
         .ball_height = 1,
-        .ball_opacity = status.phase == PHASE_FINISHED ? 0 : 1,
+        .ball_opacity = flow->phase == PHASE_FINISHED ? 0 : 1,
         .since_cue_ms = INFINITY,
-        .dial_ms = status.dial_ms,
-        .piece_ms = status.phase == PHASE_RUNNING ? ms_from_ns(frame_ns - status.piece_shown_ns)
-                                                  : -CHECK_NOTICE_MS,
-        .hits = status.hits,
+        .dial_ms = flow->dial.ms,
+        .piece_ms =
+            flow->phase == PHASE_RUNNING ? flow_piece_shown_ms(flow, frame_ns) : -CHECK_NOTICE_MS,
+        .hits = &flow->tapping.hits,
     };
-    if (status.step == STEP_SIGHT || status.step == STEP_DIAL)
+    if (flow->step == STEP_SIGHT || flow->step == STEP_DIAL)
         show_ball(flow, frame_ns, &view);
     return view;
 }

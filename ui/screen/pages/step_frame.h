@@ -4,6 +4,8 @@
 
 #include "measure/calibration/flow.h"
 
+enum { CHECK_NOTICE_MS = 1500 }; /* a note of the check is in sight this long before it is due */
+
 typedef struct {
     calibration_step step;
     calibration_phase phase;

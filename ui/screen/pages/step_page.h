@@ -5,7 +5,6 @@
 #include "ui/screen/pages/step_dial.h"
 
 typedef struct {
-    calibration_flow *flow;
     calibration_phase phase; /* as last seen */
     bool paused_by_focus;
     bool drew_cue;
@@ -23,14 +22,14 @@ static inline bool step_is_under_way(calibration_phase phase)
 static inline bool step_needs_device(const app *ui)
 {
     const step_view *view = ui->state;
-    return !calibrator_is_open(ui->sound) && view->phase != PHASE_FINISHED;
+    return !ui->sound.output && view->phase != PHASE_FINISHED;
 }
 
 static inline dial_task step_dial_task(const app *ui)
 {
     if (!ui->driver->guides)
         return DIAL_LINE_UP;
-    return flow_status_of(app_flow(ui)).has_early_mark ? DIAL_FIND_LATE : DIAL_FIND_EARLY;
+    return ui->flow.dial.has_early_mark ? DIAL_FIND_LATE : DIAL_FIND_EARLY;
 }
 
 void step_page_draw(app *ui, scene *frame, int64_t frame_ns);

@@ -33,7 +33,7 @@ static void read_video(void *user)
 static void enter(app *ui)
 {
     video_view *view = ui->state;
-    calibrator_close(ui->sound);
+    calibrator_close(&ui->sound);
     view->file = ui->picked.video;
     ui->picked.video.text[0] = '\0';
     if (view->file.text[0])

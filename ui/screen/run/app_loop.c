@@ -244,9 +244,8 @@ static thock_status prepare(app *ui, thock_error *error)
     ui->chosen.no_flash |= options->no_flash;
     ui->chosen.fullscreen |= options->fullscreen;
 
-    ui->sound = calibrator_create();
-    if (!ui->sound)
-        return THOCK_OUT_OF_MEMORY(error);
+    ui->sound.flow = &ui->flow;
+    ui->sound.volume = (double)ui->chosen.volume_percent / VOLUME_MAX_PERCENT;
     if (ui->driver->guides && !options->route.output)
         ui->output.system = system_output_open();
     thock_status status = playback_find_output(ui, error);
@@ -255,8 +254,8 @@ static thock_status prepare(app *ui, thock_error *error)
     if (status != THOCK_OK)
         return status;
     ui->guide.step = options->step;
-    flow_reset(app_flow(ui), &ui->guide.profile);
-    flow_allow_microphone(app_flow(ui), options->listen);
+    flow_reset(&ui->flow, &ui->guide.profile);
+    ui->flow.microphone_allowed = options->listen;
 
     ui->window.type = fonts_open();
     if (!ui->window.type || !display_open(&ui->window.screen, ui->chosen.fullscreen))
@@ -288,7 +287,8 @@ void app_destroy(app *ui)
     input_close(&ui->window.input);
     display_close(&ui->window.screen);
     fonts_close(ui->window.type);
-    calibrator_destroy(ui->sound);
+    calibrator_close(&ui->sound);
+    flow_leave(&ui->flow);
     system_output_close(ui->output.system);
     free(ui);
 }

@@ -12,9 +12,9 @@ static void start(app *ui)
 static void step_finished(app *ui)
 {
     screen_outcome *outcome = ui->outcome;
-    outcome->step = *flow_result(app_flow(ui));
-    thock_add_notices(&outcome->notices, calibrator_warnings(ui->sound));
-    outcome->stream = calibrator_stream(ui->sound);
+    outcome->step = ui->flow.result;
+    thock_add_notices(&outcome->notices, &ui->sound.notices);
+    outcome->stream = ui->sound.stream;
     app_end(ui);
     if (!ui->options->profile || outcome->step.error.status != THOCK_OK || !app_has_new_offsets(ui))
         return;

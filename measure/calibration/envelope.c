@@ -1,19 +1,19 @@
-#include "measure/calibration/loudness.h"
+#include "measure/calibration/envelope.h"
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
-#include "measure/calibration/click.h"
+#include "measure/calibration/sounds.h"
 
 #include <stdlib.h>
 
 enum {
-    MAX_BINS = 90 * 1000 * LOUDNESS_BINS_PER_MS,
+    MAX_BINS = 90 * 1000 * ENVELOPE_BINS_PER_MS,
     SMOOTHED_BINS = 5, /* three periods of the ripple in the click's power */
     MAX_CHANNELS = 8,
     SECTIONS = 3, /* second-order ones in a filter */
     MIN_MOMENTS = 5
 };
-static const int64_t BIN_NS = NS_PER_MS / LOUDNESS_BINS_PER_MS;
+static const int64_t BIN_NS = NS_PER_MS / ENVELOPE_BINS_PER_MS;
 static const double CLICK_BAND_Q = 0.9;
 static const double CLACK_BAND_HZ = 4500;
 static const double BUTTERWORTH_Q[SECTIONS] = {0.5176, 0.7071, 1.9319};
@@ -26,30 +26,25 @@ typedef struct {
 
 typedef struct {
     int64_t at_ns;
-    float levels[LOUDNESS_BANDS];
-} loudness_bin;
+    float levels[ENVELOPE_BANDS];
+} envelope_bin;
 
-struct loudness_log {
+struct envelope_log {
     double sample_rate;
-    biquad filters[LOUDNESS_BANDS][SECTIONS];
+    biquad filters[ENVELOPE_BANDS][SECTIONS];
     size_t bin_frames, frames_in_bin;
-    double energies[SMOOTHED_BINS][LOUDNESS_BANDS];
+    double energies[SMOOTHED_BINS][ENVELOPE_BANDS];
     size_t count;
-    loudness_bin bins[MAX_BINS];
+    envelope_bin bins[MAX_BINS];
 };
 
-loudness_log *loudness_create(void)
+envelope_log *envelope_create(void)
 {
-    return calloc(1, sizeof(loudness_log));
-}
-
-void loudness_destroy(loudness_log *log)
-{
-    free(log);
+    return calloc(1, sizeof(envelope_log));
 }
 
 /* A band-pass around the click, or a high-pass, by the bilinear transform. */
-static biquad design(loudness_band band, size_t section, double sample_rate)
+static biquad design(envelope_band band, size_t section, double sample_rate)
 {
     bool is_click = band == CLICK_BAND;
     double angle = 2 * THOCK_PI * (is_click ? CLICK_PITCH_HZ : CLACK_BAND_HZ) / sample_rate;
@@ -62,14 +57,14 @@ static biquad design(loudness_band band, size_t section, double sample_rate)
                     .a2 = (1 - alpha) * scale};
 }
 
-static void tune(loudness_log *log, double sample_rate)
+static void tune(envelope_log *log, double sample_rate)
 {
     log->sample_rate = sample_rate;
-    log->bin_frames = (size_t)lround(frames_from_ms(1.0 / LOUDNESS_BINS_PER_MS, sample_rate));
+    log->bin_frames = (size_t)lround(frames_from_ms(1.0 / ENVELOPE_BINS_PER_MS, sample_rate));
     log->frames_in_bin = 0;
-    for (size_t band = 0; band < LOUDNESS_BANDS; band++)
+    for (size_t band = 0; band < ENVELOPE_BANDS; band++)
         for (size_t section = 0; section < SECTIONS; section++)
-            log->filters[band][section] = design((loudness_band)band, section, sample_rate);
+            log->filters[band][section] = design((envelope_band)band, section, sample_rate);
 }
 
 static double filtered(biquad sections[SECTIONS], size_t channel, double sample)
@@ -85,12 +80,12 @@ static double filtered(biquad sections[SECTIONS], size_t channel, double sample)
     return sample;
 }
 
-static void close_bin(loudness_log *log, int64_t end_ns)
+static void close_bin(envelope_log *log, int64_t end_ns)
 {
     double smoothed_frames = (double)(SMOOTHED_BINS * log->bin_frames);
-    loudness_bin *bin = &log->bins[log->count++];
+    envelope_bin *bin = &log->bins[log->count++];
     bin->at_ns = end_ns - ns_from_ms(ms_from_frames(smoothed_frames / 2, log->sample_rate));
-    for (size_t band = 0; band < LOUDNESS_BANDS; band++) {
+    for (size_t band = 0; band < ENVELOPE_BANDS; band++) {
         double energy = 0;
         for (size_t i = 0; i < SMOOTHED_BINS; i++)
             energy += log->energies[i][band];
@@ -100,9 +95,9 @@ static void close_bin(loudness_log *log, int64_t end_ns)
     log->frames_in_bin = 0;
 }
 
-void loudness_add(loudness_log *log, const heard_block *block)
+void envelope_add(envelope_log *log, const heard_block *block)
 {
-    if (block->sample_rate < LOUDNESS_MIN_RATE)
+    if (block->sample_rate < ENVELOPE_MIN_RATE)
         return;
     if (block->sample_rate != log->sample_rate)
         tune(log, block->sample_rate);
@@ -111,7 +106,7 @@ void loudness_add(loudness_log *log, const heard_block *block)
     for (size_t frame = 0; frame < block->frames && log->count < MAX_BINS; frame++) {
         for (size_t channel = 0; channel < channels; channel++) {
             double sample = block->samples[frame * block->channels + channel];
-            for (size_t band = 0; band < LOUDNESS_BANDS; band++) {
+            for (size_t band = 0; band < ENVELOPE_BANDS; band++) {
                 double out = filtered(log->filters[band], channel, isfinite(sample) ? sample : 0);
                 log->energies[log->count % SMOOTHED_BINS][band] += out * out;
             }
@@ -122,20 +117,20 @@ void loudness_add(loudness_log *log, const heard_block *block)
     }
 }
 
-int64_t loudness_end_ns(const loudness_log *log)
+int64_t envelope_end_ns(const envelope_log *log)
 {
     return log->count ? log->bins[log->count - 1].at_ns : INT64_MIN;
 }
 
-bool loudness_is_silent(const loudness_log *log)
+bool envelope_is_silent(const envelope_log *log)
 {
     for (size_t bin = 0; bin < log->count; bin++)
-        if (log->bins[bin].levels[CLICK_BAND] > LOUDNESS_SILENCE)
+        if (log->bins[bin].levels[CLICK_BAND] > ENVELOPE_SILENCE)
             return false;
     return true;
 }
 
-static size_t first_bin_from(const loudness_log *log, int64_t at_ns)
+static size_t first_bin_from(const envelope_log *log, int64_t at_ns)
 {
     size_t low = 0, high = log->count;
     while (low < high) {
@@ -148,7 +143,7 @@ static size_t first_bin_from(const loudness_log *log, int64_t at_ns)
     return low;
 }
 
-void loudness_around(const loudness_log *log, const loudness_window *window, int64_t moment_ns,
+void envelope_around(const envelope_log *log, const envelope_window *window, int64_t moment_ns,
                      float *levels)
 {
     int64_t at_ns = moment_ns + ns_from_ms(window->from_ms);
@@ -161,18 +156,18 @@ void loudness_around(const loudness_log *log, const loudness_window *window, int
     }
 }
 
-bool loudness_in_common(const loudness_log *log, const loudness_window *window,
-                        const int64_t *moments_ns, size_t moment_count, double share, float *levels)
+bool envelope_quantile(const envelope_log *log, const envelope_window *window,
+                       const int64_t *moments_ns, size_t moment_count, double share, float *levels)
 {
-    moment_count = min_size(moment_count, LOUDNESS_MAX_MOMENTS);
+    moment_count = min_size(moment_count, ENVELOPE_MAX_MOMENTS);
     float *each = malloc((moment_count * window->count + 1) * sizeof *each);
     if (!each)
         return false;
     for (size_t moment = 0; moment < moment_count; moment++)
-        loudness_around(log, window, moments_ns[moment], each + moment * window->count);
+        envelope_around(log, window, moments_ns[moment], each + moment * window->count);
 
     for (size_t i = 0; i < window->count; i++) {
-        double heard[LOUDNESS_MAX_MOMENTS];
+        double heard[ENVELOPE_MAX_MOMENTS];
         size_t count = 0;
         for (size_t moment = 0; moment < moment_count; moment++)
             if (!isnan(each[moment * window->count + i]))

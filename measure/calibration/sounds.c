@@ -1,6 +1,7 @@
-#include "measure/calibration/piece.h"
+#include "measure/calibration/sounds.h"
 
 #include "calib/support/random.h"
+#include "calib/support/units.h"
 
 #include <stdbool.h>
 
@@ -10,8 +11,19 @@ static const int TUNE[PIECE_NOTES] = {69, 72, 76, 77, 76, 72, 67, 72, 76, 74, 71
                                       69, 76, 81, 81, 77, 72, 74, 76, 79, 76, 72, 69};
 static const int BASS[PIECE_BARS] = {0, 45, 41, 48, 43, 45, 41, 43, 45};
 
-/* Every sound rises within a ms, so that it is heard to start when a click would be. */
-static const double RISE_MS = 0.8, DECAYS_TO_SILENCE = 7;
+/* Every sound rises within a ms: sharp to the ear, yet smooth enough to leave the clacks' band
+ * empty. */
+static const double RISE_MS = 0.8, CLICK_DECAY_MS = 6, DECAYS_TO_SILENCE = 7;
+
+double click_sample(double age_ms)
+{
+    if (age_ms <= 0 || age_ms >= CLICK_MS)
+        return 0;
+    double level = age_ms < RISE_MS ? pow(sin(THOCK_PI / 2 * age_ms / RISE_MS), 2)
+                                    : exp((RISE_MS - age_ms) / CLICK_DECAY_MS);
+    double fade = cos(THOCK_PI / 2 * age_ms / CLICK_MS);
+    return level * fade * sin(2 * THOCK_PI * CLICK_PITCH_HZ * age_ms / 1000);
+}
 
 typedef struct {
     float *samples;
