@@ -65,9 +65,8 @@ static void consider_stream(pa_context *context, const pa_sink_input_info *info,
     stream_search *search = user;
     if (is_end || info->corked || search->is_by_process)
         return;
-    const char *owner = pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_PROCESS_ID);
     search->is_by_process =
-        owner && search->process_id && strtol(owner, NULL, 10) == search->process_id;
+        search->process_id && pulse_process_id(info->proplist) == search->process_id;
     search->playing_count++;
     search->index = info->index;
     search->sink = info->sink;
@@ -212,24 +211,18 @@ thock_status capture_listener_start(capture_listener *listener, long process_id,
     return THOCK_OK;
 }
 
-static void let_run(pa_operation *operation)
-{
-    if (operation)
-        pa_operation_unref(operation);
-}
-
 thock_status capture_listener_poll(capture_listener *listener, thock_error *error)
 {
     double now_s = capture_now_s();
     if (now_s >= listener->next_question_s) {
         listener->next_question_s =
             now_s + thock_random_between(&listener->random, LEAST_PAUSE_S, MOST_PAUSE_S);
-        let_run(pa_context_get_source_output_info(
+        pulse_detach(pa_context_get_source_output_info(
             listener->link.context, pa_stream_get_index(listener->stream), take_backlog, listener));
-        let_run(pa_stream_update_timing_info(listener->stream, take_stamp, listener));
+        pulse_detach(pa_stream_update_timing_info(listener->stream, take_stamp, listener));
         if (listener->game_stream != PA_INVALID_INDEX)
-            let_run(pa_context_get_sink_input_info(listener->link.context, listener->game_stream,
-                                                   take_queue, listener->capture));
+            pulse_detach(pa_context_get_sink_input_info(
+                listener->link.context, listener->game_stream, take_queue, listener->capture));
     }
     /* One turn of the loop moves one message. */
     enum { MOST_TURNS = 256 };

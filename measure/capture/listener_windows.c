@@ -5,23 +5,11 @@
 #include "calib/support/units.h"
 
 #define COBJMACROS
-#include <windows.h>
+#include <initguid.h> /* makes the headers that follow define their GUIDs */
 
 #include <audioclient.h>
 #include <mmdeviceapi.h>
 #include <stdlib.h>
-
-/* Spelled out, so that no other file's definitions are needed or met. */
-static const GUID ENUMERATOR_CLASS = {
-    0xbcde0395, 0xe52f, 0x467c, {0x8e, 0x3d, 0xc4, 0x57, 0x92, 0x91, 0x69, 0x2e}};
-static const GUID ENUMERATOR_FACE = {
-    0xa95664d2, 0x9614, 0x4f35, {0xa7, 0x46, 0xde, 0x8d, 0xb6, 0x36, 0x17, 0xe6}};
-static const GUID CLIENT_FACE = {
-    0x1cb9ad4c, 0xdbfa, 0x4c32, {0xb1, 0x78, 0xc2, 0xf5, 0x68, 0xa7, 0x03, 0xb2}};
-static const GUID RECORDER_FACE = {
-    0xc8adbd64, 0xe71e, 0x48a0, {0xa4, 0xde, 0x18, 0x5c, 0x39, 0x5c, 0xd3, 0x17}};
-static const GUID PLAYER_FACE = {
-    0xf294acfc, 0x3146, 0x4483, {0xa7, 0xbf, 0xad, 0xdc, 0xa7, 0xc2, 0x60, 0xe2}};
 
 enum { TICKS_PER_MS = 10000, BUFFER_MS = 500, PIECE_FRAMES = 512 };
 
@@ -43,8 +31,8 @@ thock_status capture_listener_open(capture_listener **opened, thock_error *error
     if (!listener)
         return THOCK_OUT_OF_MEMORY(error);
     listener->has_com = SUCCEEDED(CoInitializeEx(NULL, COINIT_MULTITHREADED));
-    if (FAILED(CoCreateInstance(&ENUMERATOR_CLASS, NULL, CLSCTX_ALL, &ENUMERATOR_FACE,
-                                (void **)&listener->enumerator)) ||
+    if (FAILED(CoCreateInstance(&CLSID_MMDeviceEnumerator, NULL, CLSCTX_ALL,
+                                &IID_IMMDeviceEnumerator, (void **)&listener->enumerator)) ||
         FAILED(IMMDeviceEnumerator_GetDefaultAudioEndpoint(listener->enumerator, eRender, eConsole,
                                                            &listener->device)))
         return THOCK_FAIL(error, THOCK_NO_DEVICE,
@@ -83,17 +71,17 @@ bool capture_listener_hears(capture_listener *listener, long process_id)
 }
 
 static HRESULT start_client(capture_listener *listener, DWORD flags, IAudioClient **client,
-                            const GUID *face, void **service)
+                            const GUID *interface_id, void **service)
 {
     HRESULT outcome =
-        IMMDevice_Activate(listener->device, &CLIENT_FACE, CLSCTX_ALL, NULL, (void **)client);
+        IMMDevice_Activate(listener->device, &IID_IAudioClient, CLSCTX_ALL, NULL, (void **)client);
     if (SUCCEEDED(outcome) && !listener->format)
         outcome = IAudioClient_GetMixFormat(*client, &listener->format);
     if (SUCCEEDED(outcome))
         outcome = IAudioClient_Initialize(*client, AUDCLNT_SHAREMODE_SHARED, flags,
                                           BUFFER_MS * TICKS_PER_MS, 0, listener->format, NULL);
     if (SUCCEEDED(outcome))
-        outcome = IAudioClient_GetService(*client, face, service);
+        outcome = IAudioClient_GetService(*client, interface_id, service);
     return SUCCEEDED(outcome) ? IAudioClient_Start(*client) : outcome;
 }
 
@@ -104,11 +92,11 @@ thock_status capture_listener_start(capture_listener *listener, long process_id,
     listener->capture = capture;
     REFERENCE_TIME period = 0;
     HRESULT outcome = start_client(listener, AUDCLNT_STREAMFLAGS_LOOPBACK, &listener->loopback,
-                                   &RECORDER_FACE, (void **)&listener->recorder);
+                                   &IID_IAudioCaptureClient, (void **)&listener->recorder);
     /* A loopback stands still while nothing is played, so thock plays silence. */
     if (SUCCEEDED(outcome))
-        outcome =
-            start_client(listener, 0, &listener->silence, &PLAYER_FACE, (void **)&listener->player);
+        outcome = start_client(listener, 0, &listener->silence, &IID_IAudioRenderClient,
+                               (void **)&listener->player);
     if (SUCCEEDED(outcome))
         outcome = IAudioClient_GetBufferSize(listener->silence, &listener->silence_frames);
     if (SUCCEEDED(outcome))

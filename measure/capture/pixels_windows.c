@@ -5,17 +5,11 @@
 
 #include "measure/capture/desktop.h"
 
+#include <initguid.h> /* makes the headers that follow define their GUIDs */
+
 #include <d3d11.h>
 #include <dxgi1_2.h>
 #include <stdlib.h>
-
-/* Spelled out, so that no library of GUIDs is needed. */
-static const GUID DXGI_DEVICE_FACE = {
-    0x54ec77fa, 0x1377, 0x44e6, {0x8c, 0x32, 0x88, 0xfd, 0x5f, 0x44, 0xc8, 0x4c}};
-static const GUID OUTPUT_FACE = {
-    0x00cddea8, 0x939b, 0x4b83, {0xa3, 0x40, 0xa6, 0x85, 0x22, 0x66, 0x66, 0xcc}};
-static const GUID TEXTURE_FACE = {
-    0x6f15aaf2, 0xd208, 0x4e89, {0x9a, 0xb4, 0x48, 0x95, 0x35, 0xd3, 0x4f, 0x9c}};
 
 enum { COPY_WIDTH = 6 * PICTURE_COLUMNS, COPY_HEIGHT = 6 * PICTURE_ROWS };
 
@@ -60,7 +54,7 @@ static void duplicate_output(windows_pixels *pixels, IDXGIOutput *output)
                                    .CPUAccessFlags = D3D11_CPU_ACCESS_READ};
     if (!pixels->readable &&
         SUCCEEDED(ID3D11Device_CreateTexture2D(pixels->device, &layout, NULL, &pixels->readable)) &&
-        SUCCEEDED(IDXGIOutput_QueryInterface(output, &OUTPUT_FACE, (void **)&duplicable)))
+        SUCCEEDED(IDXGIOutput_QueryInterface(output, &IID_IDXGIOutput1, (void **)&duplicable)))
         (void)IDXGIOutput1_DuplicateOutput(duplicable, (IUnknown *)pixels->device,
                                            &pixels->duplication);
     release(duplicable);
@@ -80,7 +74,7 @@ static void start_duplication(windows_pixels *pixels)
         SUCCEEDED(create(NULL, D3D_DRIVER_TYPE_HARDWARE, NULL, 0, NULL, 0, D3D11_SDK_VERSION,
                          &pixels->device, NULL, &pixels->context)) &&
         SUCCEEDED(
-            ID3D11Device_QueryInterface(pixels->device, &DXGI_DEVICE_FACE, (void **)&device)) &&
+            ID3D11Device_QueryInterface(pixels->device, &IID_IDXGIDevice, (void **)&device)) &&
         SUCCEEDED(IDXGIDevice_GetAdapter(device, &adapter))) {
         IDXGIOutput *output;
         for (UINT i = 0; SUCCEEDED(IDXGIAdapter_EnumOutputs(adapter, i, &output)); i++) {
@@ -168,7 +162,7 @@ static void read_present(windows_pixels *pixels, RECT area)
     D3D11_MAPPED_SUBRESOURCE mapped;
     /* With no time, only the pointer has moved. */
     if (frame.LastPresentTime.QuadPart && IntersectRect(&area, &area, &pixels->screen) &&
-        SUCCEEDED(IDXGIResource_QueryInterface(resource, &TEXTURE_FACE, (void **)&shown))) {
+        SUCCEEDED(IDXGIResource_QueryInterface(resource, &IID_ID3D11Texture2D, (void **)&shown))) {
         OffsetRect(&area, -pixels->screen.left, -pixels->screen.top);
         D3D11_BOX box = {(UINT)area.left,  (UINT)area.top,    0,
                          (UINT)area.right, (UINT)area.bottom, 1};

@@ -41,7 +41,8 @@ struct audio_backend {
     double buffer_ms;   /* that was asked of the driver; 0 where it has no say */
     thock_status (*start)(audio_backend *backend, audio_client client, thock_error *error);
     /* THOCK_DEVICE_LOST if a device or its server has gone, and THOCK_NOT_READY if the stream has
-     * stopped although both are still there. Only in a silence may it take a moment. */
+     * stopped although both are still there. Only in a silence may it take a moment. May be NULL.
+     */
     thock_status (*check)(audio_backend *backend, audio_silence silence, thock_error *error);
     /* False if the backend had to be abandoned, and so may still call its client. */
     bool (*close)(audio_backend *backend);

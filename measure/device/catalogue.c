@@ -5,8 +5,6 @@
 #include "calib/support/text.h"
 #include "measure/device/backend.h"
 
-#include <string.h>
-
 static bool holds_any(const char *name, const char *const *signs, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -15,18 +13,18 @@ static bool holds_any(const char *name, const char *const *signs, size_t count)
     return false;
 }
 
-static int rank_of(const char *host_api, const char *name)
+static int rank_of(const audio_device *device)
 {
-    if (strstr(host_api, "MME"))
+    if (audio_is_on(device, "MME"))
         return RANK_NEVER;
-    if (strstr(host_api, "WASAPI") || strstr(host_api, "Core Audio"))
+    if (audio_is_on(device, "WASAPI") || audio_is_on(device, "Core Audio"))
         return RANK_GAMES_PATH;
-    if (strstr(host_api, "JACK"))
+    if (audio_is_on(device, "JACK"))
         return RANK_PRO_SERVER;
-    if (catalogue_is_server_alias(name) || strstr(host_api, "PulseAudio"))
+    if (catalogue_is_server_alias(device->name) || audio_is_on(device, "PulseAudio"))
         return RANK_DEFAULT_ROUTE;
-    return strstr(host_api, "DirectSound") || thock_output_is_generic(name) ? RANK_EMULATED
-                                                                            : RANK_EXCLUSIVE;
+    bool is_emulated = audio_is_on(device, "DirectSound") || thock_output_is_generic(device->name);
+    return is_emulated ? RANK_EMULATED : RANK_EXCLUSIVE;
 }
 
 bool catalogue_is_server_alias(const char *name)
@@ -35,7 +33,8 @@ bool catalogue_is_server_alias(const char *name)
            thock_same_ignoring_case(name, "pipewire");
 }
 
-/* Windows lists each endpoint under MME and DirectSound before it comes to WASAPI. */
+/* A full list drops its lowest rank, since Windows lists each endpoint under MME and DirectSound
+ * before it comes to WASAPI. */
 static void append(audio_devices *devices, const audio_device *device)
 {
     if (devices->count < AUDIO_MAX_DEVICES - 1) {
@@ -59,7 +58,7 @@ void catalogue_add(audio_devices *devices, audio_device device)
                                            "bluetooth", "airpods",    "buds"};
     static const char *const monitors[] = {"monitor of", "stereo mix", "stereomix", "what u hear",
                                            "[loopback]"};
-    device.rank = rank_of(device.host_api, device.name);
+    device.rank = rank_of(&device);
     bool on_alsa = strcmp(device.host_api, "ALSA") == 0;
     const char *hardware = on_alsa ? strstr(device.name, "hw:") : NULL;
     if (hardware)
@@ -150,7 +149,7 @@ void catalogue_add_from_server(audio_devices *devices, audio_device device)
 }
 
 /* A JACK server has devices of its own, unless it is PipeWire under another name. */
-static bool is_second_way(audio_devices *devices, const audio_device *device)
+static bool is_duplicate(audio_devices *devices, const audio_device *device)
 {
     return device->rank == RANK_PRO_SERVER ? server_device_named(devices, device->name) != NULL
                                            : device->rank != RANK_GAMES_PATH;
@@ -166,7 +165,7 @@ void catalogue_finish(audio_devices *devices)
         audio_device *device = &devices->items[i];
         /* ALSA's other plug-ins, such as "dmix", "front" and "upmix", lead to a listed card. */
         device->is_hidden |= has_games_path
-                                 ? is_second_way(devices, device)
+                                 ? is_duplicate(devices, device)
                                  : device->is_plug_in && device->rank != RANK_DEFAULT_ROUTE &&
                                        device->bus == AUDIO_BUS_UNKNOWN;
         if (device->inputs || device->outputs)

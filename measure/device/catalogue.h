@@ -5,6 +5,9 @@
 
 #include "measure/device/devices.h"
 
+#include <string.h>
+
+/* How near a device is to the path that games play on, from the furthest. */
 enum {
     RANK_NEVER,
     RANK_EXCLUSIVE,
@@ -27,7 +30,7 @@ void catalogue_add_from_server(audio_devices *devices, audio_device device);
 void catalogue_name_default(audio_devices *devices, audio_direction direction, const char *name,
                             const char *hardware);
 
-/* Hides the second ways to a device, and adds the virtual one. */
+/* Hides the other routes to a listed device, and adds the virtual one. */
 void catalogue_finish(audio_devices *devices);
 
 /* Whether the name stands for the sound server's default device, as "pulse" does. */
@@ -36,6 +39,12 @@ bool catalogue_is_server_alias(const char *name);
 static inline bool audio_is_on_server(const audio_device *device)
 {
     return device->server_ids[AUDIO_OUTPUT][0] || device->server_ids[AUDIO_INPUT][0];
+}
+
+/* `device` may be NULL. */
+static inline bool audio_is_on(const audio_device *device, const char *host_api)
+{
+    return device && strstr(device->host_api, host_api);
 }
 
 static inline int audio_channels(const audio_device *device, audio_direction direction)
@@ -56,5 +65,8 @@ typedef bool audio_format_test(void *user, audio_format format);
  * if it takes none. */
 bool audio_choose_format(const audio_device *device, audio_direction direction, audio_format wanted,
                          audio_format_test *takes, void *user, audio_format *format);
+
+/* THOCK_DEVICE_LOST. */
+thock_status audio_fail_unplugged(const char *name, thock_error *error);
 
 #endif

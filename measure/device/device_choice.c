@@ -4,8 +4,6 @@
 #include "measure/device/catalogue.h"
 #include "measure/device/stream.h"
 
-#include <string.h>
-
 enum { MAX_NAMES_LISTED = 8 };
 
 #define PLUG_IN_PACKAGE \
@@ -17,7 +15,7 @@ typedef struct {
     const char *name; /* NULL: the default */
     audio_direction direction;
     const audio_device *partner;
-} wish;
+} device_query;
 
 static const char *noun(audio_direction direction)
 {
@@ -55,8 +53,8 @@ static name_match match_without_host(const audio_device *device, const char *typ
                                                              : match_name(device->name, typed);
 }
 
-/* The wish's name may be HOST:NAME. */
-static name_match match_device(const audio_device *device, wish wanted)
+/* The name may be HOST:NAME. */
+static name_match match_device(const audio_device *device, device_query wanted)
 {
     name_match match = match_without_host(device, wanted.name, wanted.direction);
     const char *colon = strchr(wanted.name, ':');
@@ -70,7 +68,7 @@ static name_match match_device(const audio_device *device, wish wanted)
 }
 
 /* Higher is better, and 0 will not do. Each test outweighs all that follow it. */
-static int score(const audio_device *device, wish wanted)
+static int score(const audio_device *device, device_query wanted)
 {
     if (audio_channels(device, wanted.direction) == 0)
         return 0;
@@ -89,7 +87,8 @@ static int score(const audio_device *device, wish wanted)
            is_host_default(device, wanted.direction);
 }
 
-static thock_status fail_unmatched(const audio_devices *devices, wish wanted, thock_error *error)
+static thock_status fail_unmatched(const audio_devices *devices, device_query wanted,
+                                   thock_error *error)
 {
     char names[512] = "";
     size_t listed = 0;
@@ -103,7 +102,7 @@ static thock_status fail_unmatched(const audio_devices *devices, wish wanted, th
                       noun(wanted.direction), wanted.name, names);
 }
 
-static thock_status fail_without_default(const audio_devices *devices, wish wanted,
+static thock_status fail_without_default(const audio_devices *devices, device_query wanted,
                                          thock_error *error)
 {
     if (wanted.partner)
@@ -138,7 +137,7 @@ thock_status audio_choose_device(const audio_devices *devices, const char *name,
                                  audio_direction direction, const audio_device *partner,
                                  const audio_device **device, thock_error *error)
 {
-    wish wanted = {name, direction, partner};
+    device_query wanted = {name, direction, partner};
     const audio_device *best = NULL, *tied = NULL;
     int best_score = 0;
     *device = NULL;
@@ -234,4 +233,11 @@ void audio_keep_route(audio_kept_route *kept, const audio_route *route)
     kept->route = *route;
     kept->route.output = keep_name(kept->output, route->output);
     kept->route.input = keep_name(kept->input, route->input);
+}
+
+thock_status audio_fail_unplugged(const char *name, thock_error *error)
+{
+    return THOCK_FAIL(error, THOCK_DEVICE_LOST,
+                      "\"%s\" was unplugged or switched off. Connect it again, and try once more.",
+                      name);
 }

@@ -2,32 +2,28 @@
 #include "measure/device/endpoint.h"
 
 #include "calib/os/wide_windows.h"
+#include "measure/device/catalogue.h"
+
+#include <initguid.h> /* makes the headers that follow define their GUIDs */
 
 #include <audioclient.h>
 #include <math.h>
 #include <mmdeviceapi.h>
 #include <pa_win_wasapi.h>
-#include <string.h>
 
 /* packaging/windows/libraries.sh adds these two to PortAudio. Neither gives a new reference. */
 void *PaWasapi_OutputClient(PaStream *stream);
 void *PaWasapi_Endpoint(int index_in_host);
 
+/* mingw-w64 lacks these. */
 static const PROPERTYKEY ENUMERATOR_NAME = {
     {0xa45c254e, 0xdf1c, 0x4efd, {0x80, 0x20, 0x67, 0xd1, 0x46, 0xa8, 0x50, 0xe0}}, 24};
 static const PROPERTYKEY RAW_PROCESSING_SUPPORTED = {
     {0x8943b373, 0x388c, 0x4395, {0xb5, 0x57, 0xbc, 0x6d, 0xba, 0xff, 0xaf, 0xdb}}, 2};
-static const IID AUDIO_CLOCK = {
-    0xcd63314f, 0x3fba, 0x4a1b, {0x81, 0x2c, 0xef, 0x96, 0x35, 0x87, 0x28, 0xe7}};
-
-static bool is_on_wasapi(const audio_device *device)
-{
-    return strstr(device->host_api, "WASAPI") != NULL;
-}
 
 void endpoint_describe(audio_device *device)
 {
-    if (!is_on_wasapi(device))
+    if (!audio_is_on(device, "WASAPI"))
         return;
     PaHostApiIndex host = Pa_GetDeviceInfo(device->portaudio_index)->hostApi;
     IMMDevice *endpoint =
@@ -65,10 +61,10 @@ void *endpoint_raw_mode(void)
 
 endpoint_clock *endpoint_clock_of(PaStream *stream, const audio_device *output)
 {
-    IAudioClient *client = is_on_wasapi(output) ? PaWasapi_OutputClient(stream) : NULL;
+    IAudioClient *client = audio_is_on(output, "WASAPI") ? PaWasapi_OutputClient(stream) : NULL;
     void *clock;
-    return client && SUCCEEDED(IAudioClient_GetService(client, &AUDIO_CLOCK, &clock)) ? clock
-                                                                                      : NULL;
+    return client && SUCCEEDED(IAudioClient_GetService(client, &IID_IAudioClock, &clock)) ? clock
+                                                                                          : NULL;
 }
 
 void endpoint_release_clock(endpoint_clock *clock)

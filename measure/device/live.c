@@ -21,7 +21,7 @@ struct live_run {
     audio_opening *opening; /* NULL after it failed to open again */
     audio_stream_info last_info;
     int64_t opened_ns;
-    double first_buffer_ms;
+    double buffer_ms, first_buffer_ms; /* as asked of the driver; 0 where it has no say */
     bool on_wasapi, without_wasapi, has_settled, ran_dry;
 };
 
@@ -48,20 +48,19 @@ static thock_status open_once(live_run *run, thock_error *error)
 {
     opening_close(run->opening);
     run->opening = NULL;
-    const live_config *config = &run->config;
-    opening_sound sound = {config->render, config->user, config->ordinary_priority,
-                           config->prepare_thread};
     audio_backend *backend;
     thock_status status = open_backend(run, &backend, error);
-    if (status == THOCK_OK)
-        status = opening_start(backend, sound, &run->opening, error);
+    if (status == THOCK_OK) {
+        run->buffer_ms = backend->buffer_ms;
+        status = opening_start(backend, &run->config, &run->opening, error);
+    }
     if (status == THOCK_OK)
         run->last_info = opening_info(run->opening);
     run->opened_ns = thock_now_ns();
     return status;
 }
 
-/* `failure` is how WASAPI failed. It stands if nothing else works. */
+/* Tries the next host API. Returns `failure`, which is WASAPI's, if that fails too. */
 static thock_status fall_back_from_wasapi(live_run *run, thock_status failure)
 {
     if (!run->on_wasapi || failure == THOCK_CANCELLED)
@@ -70,7 +69,7 @@ static thock_status fall_back_from_wasapi(live_run *run, thock_status failure)
     run->kept.route.buffer_ms = run->config.route.buffer_ms;
     if (open_once(run, NULL) != THOCK_OK)
         return failure;
-    run->first_buffer_ms = opening_buffer_ms(run->opening);
+    run->first_buffer_ms = run->buffer_ms;
     THOCK_NOTIFY_WITH(run->notices, NOTICE_HOST_CHANGED, .text = {run->last_info.host_api});
     return THOCK_OK;
 }
@@ -88,7 +87,7 @@ thock_status live_open(const live_config *config, live_run **run, thock_notices 
     if (status != THOCK_OK)
         status = fall_back_from_wasapi(made, status);
     if (status == THOCK_OK) {
-        made->first_buffer_ms = opening_buffer_ms(made->opening);
+        made->first_buffer_ms = made->buffer_ms;
     } else {
         live_close(made);
         *run = NULL;
@@ -106,16 +105,14 @@ void live_close(live_run *run)
 /* 0 if the buffer cannot grow. */
 static double larger_buffer_ms(const live_run *run)
 {
-    double buffer_ms = opening_buffer_ms(run->opening);
     bool is_kept = run->config.seeks_underruns && run->config.route.buffer_ms > 0;
-    double doubled_ms = round(fmax(2 * buffer_ms, LEAST_RAISED_MS));
-    return buffer_ms == 0 || is_kept || doubled_ms > MAX_BUFFER_MS ? 0 : doubled_ms;
+    double doubled_ms = round(fmax(2 * run->buffer_ms, LEAST_RAISED_MS));
+    return run->buffer_ms == 0 || is_kept || doubled_ms > MAX_BUFFER_MS ? 0 : doubled_ms;
 }
 
 static thock_status fail_running_dry(const live_run *run, thock_error *error)
 {
-    double buffer_ms = opening_buffer_ms(run->opening);
-    if (buffer_ms == 0)
+    if (run->buffer_ms == 0)
         return THOCK_FAIL(error, THOCK_NOT_READY,
                           "The sound on \"%s\" kept breaking up, so it cannot be timed. Close "
                           "other programs, or give the sound server a larger block.",
@@ -124,16 +121,15 @@ static thock_status fail_running_dry(const live_run *run, thock_error *error)
                       "The sound on \"%s\" kept breaking up, so it cannot be timed. The computer "
                       "is too busy, or the sound system's block has grown past the buffer. Close "
                       "other programs, or try a buffer longer than %.0f ms.",
-                      run->last_info.output, buffer_ms);
+                      run->last_info.output, run->buffer_ms);
 }
 
 static void warn_once_settled(const live_run *run)
 {
     const audio_stream_info *info = &run->last_info;
-    if (opening_buffer_ms(run->opening) > run->first_buffer_ms)
-        THOCK_NOTIFY_WITH(run->notices, NOTICE_BUFFER_RAISED,
-                          .number = {opening_buffer_ms(run->opening)});
-    if (run->config.route.buffer_ms > 0 && opening_buffer_ms(run->opening) == 0 && !info->simulated)
+    if (run->buffer_ms > run->first_buffer_ms)
+        THOCK_NOTIFY_WITH(run->notices, NOTICE_BUFFER_RAISED, .number = {run->buffer_ms});
+    if (run->config.route.buffer_ms > 0 && run->buffer_ms == 0 && !info->simulated)
         THOCK_NOTIFY(run->notices, NOTICE_BUFFER_IGNORED);
     if (info->input_is_headset)
         THOCK_NOTIFY_WITH(run->notices, NOTICE_HEADSET_MICROPHONE, .text = {info->input});
@@ -157,7 +153,8 @@ static thock_status settle(live_run *run, thock_status status, thock_error *erro
     bool is_overdue = thock_now_ns() - run->opened_ns > SETTLE_LIMIT_NS;
     if (status == THOCK_OK && (is_overdue || (state == STREAM_RUNNING_DRY && larger_ms > 0)))
         status = fail_running_dry(run, error);
-    /* Some cards stall in duplex. Each try takes seconds, so the next has both cures. */
+    /* Some cards stall in duplex. Each try takes seconds, so the next has two streams and a larger
+     * buffer. */
     run->kept.route.two_streams |= has_stopped;
     if (status == THOCK_NOT_READY && larger_ms > 0) {
         run->kept.route.buffer_ms = larger_ms;

@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct live_run live_run;
 
-/* Copies the route. `warnings` may be NULL, or must last as long as the run, which adds
+/* Copies the route. `notices` may be NULL, or must last as long as the run, which adds
  * `rate_changed`, `buffer_raised`, `buffer_ignored`, `host_changed`, `headset_microphone` and
  * `monitor_input`. */
 thock_status live_open(const live_config *config, live_run **run, thock_notices *notices,

@@ -1,9 +1,10 @@
+/* The audio callbacks, and what other threads read of them. The callbacks publish through atomics
+ * alone. With two streams, the reader lines the input up with the output by their clocks. */
 #include "measure/device/opening.h"
 
 #include "calib/os/clock.h"
 #include "calib/support/units.h"
 #include "measure/device/input_queue.h"
-#include "measure/device/pace.h"
 #include "measure/device/timing.h"
 #include "measure/figure/course.h"
 #include "measure/os/system.h"
@@ -14,23 +15,44 @@
 /* PulseAudio may stall for 2 s at the start, and then run well. */
 static const int64_t STALL_NS = 3 * NS_PER_S, SILENT_NS = 150 * NS_PER_MS;
 static const double MEAN_MEMORY_MS = 200, POLL_MS = 1;
-/* After a stumble, two streams are lined up again once their clocks have had this long. */
+/* After a discontinuity, two streams are lined up again once their clocks have had this long. */
 static const int64_t LEAST_HOLD_NS = 450 * NS_PER_MS, LONGEST_HOLD_NS = 1500 * NS_PER_MS;
 
-enum { NOT_YET = -1, PLAYED_CHANNELS = 2 };
+enum { NOT_YET = -1, PLAYED_CHANNELS = 2, LINE_SLOTS = 8 };
 
-/* The output, or the input. With one stream, the input keeps only its reported latency here. */
+/* The output, or the input. Its frames count from its first callback. With one stream, the input
+ * keeps only its reported latency here. */
 typedef struct {
-    audio_pace pace;
-    _Atomic int64_t first_frame; /* at which the sound began, on the pace's count */
+    double sample_rate;
+    bool in_lockstep;
+
+    /* The audio thread's. */
+    thock_stream_clock clock;
+    steadiness watch;
+    size_t block_votes;
+
+    /* Copies of the clock's line. A reader takes the latest, and so never waits for a writer that
+     * was preempted. */
+    struct {
+        _Atomic int64_t frame, time_ns;
+        _Atomic double ns_per_frame;
+    } lines[LINE_SLOTS];
+    atomic_size_t latest_line;
+
+    _Atomic int64_t frames, last_callback_ns, last_xrun_frame;
+    _Atomic int64_t first_frame;                       /* at which the sound began */
+    _Atomic double jitter_ns, origin_ns, origin_sd_ns; /* see stream_origin */
+    _Atomic double callback_ms;                        /* how long one takes, as a running mean */
+    atomic_size_t usual_block_frames;
+    atomic_uint xruns, shifts;
+    _Atomic stream_state state;
     steady_figure reported_ms, queued_ms;
-    _Atomic double callback_ms; /* how long one takes, as a running mean */
     atomic_bool is_busy;
 } stream_end;
 
 struct audio_opening {
     audio_backend *backend;
-    opening_sound sound;
+    live_config config;
     bool has_two_streams;
     size_t output_channels;
     int64_t started_ns;
@@ -40,8 +62,7 @@ struct audio_opening {
     atomic_uint early_xruns; /* before the sound began */
 
     /* The reader's, with two streams. */
-    unsigned stumbles;                    /* of both, that the alignment allows for */
-    unsigned input_xruns;                 /* likewise */
+    unsigned shifts, input_xruns;         /* those that the alignment allows for */
     int64_t held_at_frame, held_since_ns; /* 0 unless the input waits to be lined up again */
     _Atomic double alignment_ms;          /* 0 until it has been lined up */
     int64_t frames_read;
@@ -55,29 +76,73 @@ struct audio_opening {
 
 static void note_callback(stream_end *end, const audio_callback *callback)
 {
-    double block_ms = ms_from_frames((double)callback->frames, end->pace.sample_rate);
+    double block_ms = ms_from_frames((double)callback->frames, end->sample_rate);
     steady_figure_add(&end->reported_ms, callback->reported_ms, block_ms, callback->xrun);
     steady_figure_add(&end->queued_ms, callback->queued_ms, block_ms, callback->xrun);
     double weight = block_ms / (block_ms + MEAN_MEMORY_MS);
     end->callback_ms = end->callback_ms + (callback->last_took_ms - end->callback_ms) * weight;
 }
 
+/* Boyer and Moore's majority vote. */
+static void count_block_size(stream_end *end, size_t frames)
+{
+    if (end->block_votes == 0)
+        end->usual_block_frames = frames;
+    if (frames == end->usual_block_frames)
+        end->block_votes++;
+    else
+        end->block_votes--;
+}
+
+/* Updates and publishes the clock state. The caller adds to `frames` once the block is done. */
+static audio_block begin_block(stream_end *end, const audio_callback *callback)
+{
+    thock_stream_clock_update(&end->clock, end->frames, callback->began_ns, callback->xrun);
+    audio_block block = {.first_frame = end->frames,
+                         .frames = callback->frames,
+                         .began_ns = callback->began_ns,
+                         .steady_ns = llround(end->clock.time_ns),
+                         .ns_per_frame = end->clock.ns_per_frame,
+                         .xrun = callback->xrun};
+
+    size_t slot = (end->latest_line + 1) % LINE_SLOTS;
+    end->lines[slot].frame = block.first_frame;
+    end->lines[slot].time_ns = block.steady_ns;
+    end->lines[slot].ns_per_frame = block.ns_per_frame;
+    end->latest_line++;
+
+    if (block.xrun) {
+        end->last_xrun_frame = block.first_frame;
+        end->xruns++;
+    }
+    end->shifts = end->clock.shifts;
+    end->jitter_ns = end->clock.jitter_ns;
+    stream_state state = steadiness_add(&end->watch, &block, end->sample_rate, end->in_lockstep);
+    stream_origin origin = steadiness_origin(&end->watch);
+    end->origin_ns = origin.ns;
+    end->origin_sd_ns = origin.sd_ns;
+    end->state = state;
+    count_block_size(end, block.frames);
+    end->last_callback_ns = block.began_ns;
+    return block;
+}
+
 static bool has_begun(const audio_opening *opening, stream_end *end)
 {
     if (end->first_frame == NOT_YET && opening->begun)
-        end->first_frame = end->pace.frames;
+        end->first_frame = end->frames;
     return end->first_frame != NOT_YET;
 }
 
 static void hear_apart(audio_opening *opening, const float *input, audio_callback callback)
 {
     stream_end *end = &opening->input;
-    if (end->pace.frames == 0 && !opening->sound.ordinary_priority)
+    if (end->frames == 0 && !opening->config.ordinary_priority)
         (void)thock_os_request_realtime();
     if (has_begun(opening, end))
         callback.xrun |= !input_queue_write(opening->queue, input, callback.frames);
-    (void)audio_pace_begin_block(&end->pace, &callback);
-    audio_pace_end_block(&end->pace, callback.frames);
+    (void)begin_block(end, &callback);
+    end->frames += (int64_t)callback.frames;
 }
 
 static void hear(void *user, const float *input, const audio_callback *callback)
@@ -102,7 +167,7 @@ static void render(audio_opening *opening, audio_block part, float *output)
     for (size_t left = part.frames; left > 0; left -= part.frames) {
         part.frames = min_size(left, AUDIO_MAX_BLOCK_FRAMES);
         memset(opening->mono, 0, part.frames * sizeof(float));
-        opening->sound.render(opening->sound.user, &part, opening->mono);
+        opening->config.render(opening->config.user, &part, opening->mono);
         for (size_t i = 0; i < part.frames; i++, output += opening->output_channels)
             for (size_t channel = 0; channel < played_channels; channel++)
                 output[channel] = opening->mono[i];
@@ -118,22 +183,22 @@ static void render(audio_opening *opening, audio_block part, float *output)
 static void play_block(audio_opening *opening, float *output, audio_callback callback)
 {
     stream_end *end = &opening->output;
-    if (end->pace.frames == 0) {
-        opening->has_realtime = !opening->sound.ordinary_priority && thock_os_request_realtime();
-        if (opening->sound.prepare_thread)
-            opening->sound.prepare_thread(opening->sound.user);
+    if (end->frames == 0) {
+        opening->has_realtime = !opening->config.ordinary_priority && thock_os_request_realtime();
+        if (opening->config.prepare_thread)
+            opening->config.prepare_thread(opening->config.user);
     }
     /* In one stream the input has decided already, so that both begin on the same block. */
     bool input_decides = opening->queue && !opening->has_two_streams;
     bool is_playing = input_decides ? end->first_frame != NOT_YET : has_begun(opening, end);
     callback.xrun |= opening->lost_input;
     note_callback(end, &callback);
-    audio_block block = audio_pace_begin_block(&end->pace, &callback);
+    audio_block block = begin_block(end, &callback);
     if (is_playing)
         render(opening, block, output);
     else
-        opening->early_xruns = end->pace.xruns;
-    audio_pace_end_block(&end->pace, callback.frames);
+        opening->early_xruns = end->xruns;
+    end->frames += (int64_t)callback.frames;
 }
 
 static void play(void *user, float *output, const audio_callback *callback)
@@ -148,22 +213,24 @@ static void play(void *user, float *output, const audio_callback *callback)
 
 static void init_end(stream_end *end, double sample_rate, bool in_lockstep)
 {
-    audio_pace_init(&end->pace, sample_rate, in_lockstep);
-    end->first_frame = NOT_YET;
+    end->sample_rate = sample_rate;
+    end->in_lockstep = in_lockstep;
+    thock_stream_clock_init(&end->clock, sample_rate);
+    end->lines[0].ns_per_frame = end->clock.ns_per_frame;
+    end->first_frame = end->last_xrun_frame = NOT_YET;
 }
 
-thock_status opening_start(audio_backend *backend, opening_sound sound, audio_opening **opening,
-                           thock_error *error)
+thock_status opening_start(audio_backend *backend, const live_config *config,
+                           audio_opening **opening, thock_error *error)
 {
-    *opening = NULL;
-    audio_opening *made = calloc(1, sizeof *made);
+    audio_opening *made = *opening = calloc(1, sizeof *made);
     if (!made) {
         (void)backend->close(backend);
         return THOCK_OUT_OF_MEMORY(error);
     }
     const audio_stream_info *info = &backend->info;
     made->backend = backend;
-    made->sound = sound;
+    made->config = *config;
     made->has_two_streams = backend->input_rate > 0;
     made->output_channels = backend->channels[AUDIO_OUTPUT];
     made->realigned_frame = NOT_YET;
@@ -173,16 +240,16 @@ thock_status opening_start(audio_backend *backend, opening_sound sound, audio_op
     if (info->input_channels > 0)
         made->queue = input_queue_create((input_format){
             backend->channels[AUDIO_INPUT], info->input_channels, input_rate, info->sample_rate});
-    if (info->input_channels > 0 && !made->queue) {
-        opening_close(made);
-        return THOCK_OUT_OF_MEMORY(error);
-    }
-    thock_status status = backend->start(backend, (audio_client){hear, play, made}, error);
-    made->started_ns = thock_now_ns();
-    if (status == THOCK_OK)
-        *opening = made;
+    thock_status status;
+    if (info->input_channels > 0 && !made->queue)
+        status = THOCK_OUT_OF_MEMORY(error);
     else
+        status = backend->start(backend, (audio_client){hear, play, made}, error);
+    made->started_ns = thock_now_ns();
+    if (status != THOCK_OK) {
         opening_close(made);
+        *opening = NULL;
+    }
     return status;
 }
 
@@ -200,7 +267,7 @@ void opening_close(audio_opening *opening)
 
 static int64_t silence_ns(const audio_opening *opening, const stream_end *end)
 {
-    int64_t last_ns = end->pace.last_callback_ns;
+    int64_t last_ns = end->last_callback_ns;
     return thock_now_ns() - (last_ns ? last_ns : opening->started_ns);
 }
 
@@ -212,28 +279,24 @@ thock_status opening_check(audio_opening *opening, thock_error *error)
     audio_silence silence = longest_ns > STALL_NS    ? SILENCE_STALL
                             : longest_ns > SILENT_NS ? SILENCE_PAUSE
                                                      : SILENCE_NONE;
-    thock_status status = opening->backend->check(opening->backend, silence, error);
+    audio_backend *backend = opening->backend;
+    thock_status status = backend->check ? backend->check(backend, silence, error) : THOCK_OK;
     if (status != THOCK_OK || silence != SILENCE_STALL)
         return status;
-    const audio_stream_info *info = &opening->backend->info;
     return THOCK_FAIL(error, THOCK_DEVICE_LOST,
                       "\"%s\" has not responded for %.0f s. Check that it is plugged in and "
                       "switched on, and try again.",
-                      output_ns > STALL_NS ? info->output : info->input, s_from_ns(STALL_NS));
+                      output_ns > STALL_NS ? backend->info.output : backend->info.input,
+                      s_from_ns(STALL_NS));
 }
 
 stream_state opening_state(const audio_opening *opening)
 {
-    stream_state output = opening->output.pace.state;
-    stream_state input = opening->has_two_streams ? opening->input.pace.state : output;
+    stream_state output = opening->output.state;
+    stream_state input = opening->has_two_streams ? opening->input.state : output;
     if (output == STREAM_RUNNING_DRY || input == STREAM_RUNNING_DRY)
         return STREAM_RUNNING_DRY;
     return output == input ? output : STREAM_UNSETTLED;
-}
-
-double opening_buffer_ms(const audio_opening *opening)
-{
-    return opening->backend->buffer_ms;
 }
 
 bool opening_has_realtime(const audio_opening *opening)
@@ -252,7 +315,7 @@ void opening_begin(audio_opening *opening)
 audio_stream_info opening_info(const audio_opening *opening)
 {
     audio_stream_info info = opening->backend->info;
-    info.buffer_frames = opening->output.pace.usual_block_frames;
+    info.buffer_frames = opening->output.usual_block_frames;
     double scatter_ms, output_ms = steady_figure_read(&opening->output.reported_ms, &scatter_ms);
     double input_ms = steady_figure_read(&opening->input.reported_ms, NULL);
     if (!isnan(output_ms))
@@ -263,53 +326,54 @@ audio_stream_info opening_info(const audio_opening *opening)
     double phase_ms =
         info.in_lockstep ? 0 : ms_from_frames((double)info.buffer_frames, info.sample_rate) / 2;
     info.reported_output_uncertainty_ms = fmax(scatter_ms, 0) + phase_ms;
-    /* A stream that its input paces does not keep its buffer full. */
+    /* A stream that waits for its input does not keep its buffer full. */
     info.queue_ms = fmin(fmin(info.queue_ms, info.reported_output_ms),
                          steady_figure_read(&opening->output.queued_ms, NULL));
     info.alignment_ms = opening->alignment_ms;
     if (!info.in_lockstep)
-        info.unevenness_ms = opening->output.pace.jitter_ns / (double)NS_PER_MS;
+        info.unevenness_ms = opening->output.jitter_ns / (double)NS_PER_MS;
     return info;
 }
 
 audio_progress opening_progress(const audio_opening *opening)
 {
-    const audio_pace *pace = &opening->output.pace;
+    const stream_end *output = &opening->output;
     audio_progress progress = {.last_xrun_frame = NOT_YET,
-                               .shifts = pace->shifts,
-                               .jitter_ms = pace->jitter_ns / (double)NS_PER_MS};
+                               .shifts = output->shifts,
+                               .jitter_ms = output->jitter_ns / (double)NS_PER_MS};
     int64_t first_frame = opening->output.first_frame;
     if (first_frame == NOT_YET)
         return progress;
-    progress.frames = pace->frames - first_frame;
-    progress.xruns = pace->xruns - opening->early_xruns + opening->realignments;
-    int64_t flagged = pace->last_xrun_frame - first_frame, realigned = opening->realigned_frame;
+    progress.frames = output->frames - first_frame;
+    progress.xruns = output->xruns - opening->early_xruns + opening->realignments;
+    int64_t flagged = output->last_xrun_frame - first_frame, realigned = opening->realigned_frame;
     progress.last_xrun_frame = flagged > realigned ? flagged : realigned;
     return progress;
 }
 
 static double began_at_ms(const stream_end *end)
 {
-    return end->pace.origin_ns / (double)NS_PER_MS +
-           ms_from_frames((double)end->first_frame, end->pace.sample_rate);
+    return end->origin_ns / (double)NS_PER_MS +
+           ms_from_frames((double)end->first_frame, end->sample_rate);
 }
 
 static void align(audio_opening *opening)
 {
-    const audio_pace *input = &opening->input.pace, *output = &opening->output.pace;
+    const stream_end *input = &opening->input, *output = &opening->output;
     double rate = output->sample_rate;
-    /* The SD of one window stands in for that of their mean, since so few give it poorly. */
-    double doubt_ms = ms_from_frames(1, rate) +
-                      DELAY_COVERAGE_SIGMAS * hypot(input->origin_sd_ns, output->origin_sd_ns) /
-                          (double)NS_PER_MS;
+    /* Three windows give the SD of their mean poorly, so that of one window is used. */
+    double uncertainty_ms =
+        ms_from_frames(1, rate) + DELAY_COVERAGE_SIGMAS *
+                                      hypot(input->origin_sd_ns, output->origin_sd_ns) /
+                                      (double)NS_PER_MS;
     bool is_first = opening->alignment_ms == 0;
-    double later_ms = began_at_ms(&opening->input) - began_at_ms(&opening->output);
+    double later_ms = began_at_ms(input) - began_at_ms(output);
     bool moved = input_queue_align(opening->queue, frames_from_ms(later_ms, rate),
-                                   is_first ? 0 : frames_from_ms(doubt_ms, rate));
+                                   is_first ? 0 : frames_from_ms(uncertainty_ms, rate));
     /* On one thread or core, one callback waits for the other every time. No scatter shows that. */
-    double waited_ms = fmax(opening->input.callback_ms, opening->output.callback_ms);
+    double waited_ms = fmax(input->callback_ms, output->callback_ms);
     if (is_first || moved)
-        opening->alignment_ms = fmax(opening->alignment_ms, doubt_ms + waited_ms);
+        opening->alignment_ms = fmax(opening->alignment_ms, uncertainty_ms + waited_ms);
     if (!is_first && (moved || input->xruns != opening->input_xruns)) {
         opening->realigned_frame = opening->held_at_frame;
         opening->realignments++;
@@ -317,17 +381,17 @@ static void align(audio_opening *opening)
     opening->input_xruns = input->xruns;
 }
 
-/* A stream's frames count time only between its stumbles. So two streams are lined up at the start,
- * and after a stumble the input is held back until they can be lined up again. */
+/* A stream's frames count time only between discontinuities. So two streams are lined up at the
+ * start, and after each one the input is held back until they can be lined up again. */
 static bool is_aligned(audio_opening *opening)
 {
     const stream_end *input = &opening->input, *output = &opening->output;
     if (input->first_frame == NOT_YET || output->first_frame == NOT_YET)
         return false;
-    unsigned stumbles = input->pace.shifts + output->pace.shifts;
+    unsigned shifts = input->shifts + output->shifts;
     bool is_first = opening->alignment_ms == 0, is_steady = opening_state(opening) == STREAM_STEADY;
-    int64_t now_ns = output->pace.last_callback_ns;
-    if (!opening->held_since_ns && (!is_steady || (!is_first && stumbles != opening->stumbles))) {
+    int64_t now_ns = output->last_callback_ns;
+    if (!opening->held_since_ns && (!is_steady || (!is_first && shifts != opening->shifts))) {
         opening->held_since_ns = now_ns;
         opening->held_at_frame = opening_progress(opening).frames;
     }
@@ -336,7 +400,7 @@ static bool is_aligned(audio_opening *opening)
         return false;
     if (is_first || opening->held_since_ns)
         align(opening);
-    opening->stumbles = stumbles;
+    opening->shifts = shifts;
     opening->held_since_ns = 0;
     return true;
 }
@@ -351,14 +415,32 @@ size_t opening_read(audio_opening *opening, float *samples, size_t max_frames)
     return frames;
 }
 
+typedef struct {
+    int64_t frame, time_ns;
+    double ns_per_frame;
+} clock_line;
+
+/* With its frame counted from where the sound began. Tries again if the writer came round to the
+ * slot meanwhile. */
+static clock_line latest_line(const stream_end *end)
+{
+    for (;;) {
+        size_t latest = end->latest_line, slot = latest % LINE_SLOTS;
+        clock_line line = {end->lines[slot].frame - end->first_frame, end->lines[slot].time_ns,
+                           end->lines[slot].ns_per_frame};
+        if (end->latest_line - latest < LINE_SLOTS - 1)
+            return line;
+    }
+}
+
 int64_t opening_time_of_frame_ns(const audio_opening *opening, double frame)
 {
-    return audio_pace_time_of_ns(&opening->output.pace,
-                                 frame + (double)opening->output.first_frame);
+    clock_line line = latest_line(&opening->output);
+    return line.time_ns + llround((frame - (double)line.frame) * line.ns_per_frame);
 }
 
 double opening_frame_at(const audio_opening *opening, int64_t time_ns)
 {
-    return audio_pace_frame_at(&opening->output.pace, time_ns) -
-           (double)opening->output.first_frame;
+    clock_line line = latest_line(&opening->output);
+    return (double)line.frame + (double)(time_ns - line.time_ns) / line.ns_per_frame;
 }

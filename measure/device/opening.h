@@ -4,21 +4,14 @@
 #define MEASURE_DEVICE_OPENING_H
 
 #include "measure/device/backend.h"
+#include "measure/device/live.h"
 #include "measure/device/timing.h"
-
-typedef struct {
-    audio_render *render;
-    void *user;
-    bool ordinary_priority; /* do not ask for real-time priority */
-    /* Runs once on the audio thread, before the first block. May be NULL. */
-    void (*prepare_thread)(void *user);
-} opening_sound;
 
 typedef struct audio_opening audio_opening;
 
 /* Starts the backend, and owns it from then on, even on failure. Closing takes NULL. */
-thock_status opening_start(audio_backend *backend, opening_sound sound, audio_opening **opening,
-                           thock_error *error);
+thock_status opening_start(audio_backend *backend, const live_config *config,
+                           audio_opening **opening, thock_error *error);
 void opening_close(audio_opening *opening);
 
 /* As a backend's check. A stream that has asked for nothing in seconds is lost too. */
@@ -26,9 +19,6 @@ thock_status opening_check(audio_opening *opening, thock_error *error);
 
 /* The worse of the two, where there are two streams. */
 stream_state opening_state(const audio_opening *opening);
-
-/* The buffer that was asked of the driver, or 0 where it has no say. */
-double opening_buffer_ms(const audio_opening *opening);
 
 bool opening_has_realtime(const audio_opening *opening);
 

@@ -3,7 +3,7 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 
-/* A claim is a mean over the server's block, and is rounded to frames. */
+/* A reported latency is a mean over the server's block, and is rounded to frames. */
 static double leeway_ms(const audio_stream_info *stream)
 {
     return stream->buffer_frames
@@ -39,10 +39,10 @@ audio_output_share audio_estimate_output_ms(const audio_stream_info *stream, dou
         return (audio_output_share){NAN, NAN, NAN};
     round_trip_ms = fmax(round_trip_ms, 0);
     double least_ms = clamp(stream->queue_ms - leeway_ms(stream), 0, round_trip_ms);
-    bool has_claim = stream->reported_output_ms <= round_trip_ms + leeway_ms(stream);
-    double claimed_ms = has_claim ? fmin(stream->reported_output_ms, round_trip_ms) : least_ms;
-    double input_ms = has_claim ? fmax(stream->reported_input_ms, 0) : 0;
-    double unreported_ms = fmax(round_trip_ms - claimed_ms - input_ms, 0);
-    return (audio_output_share){fmax(claimed_ms + unreported_ms / 2, least_ms), least_ms,
+    bool has_report = stream->reported_output_ms <= round_trip_ms + leeway_ms(stream);
+    double reported_ms = has_report ? fmin(stream->reported_output_ms, round_trip_ms) : least_ms;
+    double input_ms = has_report ? fmax(stream->reported_input_ms, 0) : 0;
+    double unreported_ms = fmax(round_trip_ms - reported_ms - input_ms, 0);
+    return (audio_output_share){fmax(reported_ms + unreported_ms / 2, least_ms), least_ms,
                                 round_trip_ms + uncertainty_ms + stream->unevenness_ms};
 }

@@ -1,3 +1,4 @@
+/* The backend for real devices. The functions named *_on_thread run through portaudio_call. */
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/device/backend.h"
@@ -7,7 +8,6 @@
 #include "measure/device/sound_server.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <thock/time.h>
 
 enum { STEREO = 2, START_LIMIT_MS = 4000, ASK_LIMIT_MS = 1000, MAX_PLAUSIBLE_LATENCY_S = 2 };
@@ -27,7 +27,7 @@ typedef struct {
     endpoint_clock *clock;
     uint64_t written_frames; /* the output's audio thread's */
     audio_client client;
-    bool started, input_is_raw;
+    bool started;
     const audio_device *stopped; /* whose stream is no longer active; NULL if none */
 
     thock_status status;
@@ -75,15 +75,10 @@ static int on_callback(const void *input, void *output, unsigned long frames,
     return paContinue;
 }
 
-static bool is_on(const audio_device *device, const char *host_api)
-{
-    return device && strstr(device->host_api, host_api);
-}
-
 static void leave_out_wasapi(audio_devices *devices)
 {
     for (size_t i = 0; i < devices->count; i++)
-        if (is_on(&devices->items[i], "WASAPI"))
+        if (audio_is_on(&devices->items[i], "WASAPI"))
             devices->items[i].inputs = devices->items[i].outputs = 0;
 }
 
@@ -143,7 +138,7 @@ static thock_status fail_with(portaudio_stream *self, const char *action,
     /* WASAPI's reason is only in the host's error. */
     const uint32_t in_use = 0x8889000A;
     if (failure == paDeviceUnavailable ||
-        (is_on(device, "WASAPI") && (uint32_t)Pa_GetLastHostErrorInfo()->errorCode == in_use))
+        (audio_is_on(device, "WASAPI") && (uint32_t)Pa_GetLastHostErrorInfo()->errorCode == in_use))
         return THOCK_FAIL(&self->error, THOCK_DEVICE_BUSY,
                           "\"%s\" is busy or has gone. Close the program that holds it, or choose "
                           "another device.",
@@ -211,8 +206,8 @@ static thock_status open_input(portaudio_stream *self, double *rate)
     PaStreamParameters *input = &self->ends[AUDIO_INPUT], usual = *input;
     if (self->chosen[AUDIO_INPUT]->has_raw_mode) {
         input->hostApiSpecificStreamInfo = endpoint_raw_mode();
-        self->input_is_raw = open_alone(self, AUDIO_INPUT, rate) == THOCK_OK;
-        if (self->input_is_raw)
+        self->backend.info.input_is_raw = open_alone(self, AUDIO_INPUT, rate) == THOCK_OK;
+        if (self->backend.info.input_is_raw)
             return THOCK_OK;
         *input = usual;
     }
@@ -227,7 +222,7 @@ static bool suits_one_stream(const portaudio_stream *self)
     const audio_device *output = self->chosen[AUDIO_OUTPUT], *input = self->chosen[AUDIO_INPUT];
     if (!input || self->kept.route.two_streams)
         return false;
-    return (is_on(output, "JACK") && is_on(input, "JACK")) ||
+    return (audio_is_on(output, "JACK") && audio_is_on(input, "JACK")) ||
            (output == input && !audio_is_on_server(output) && !output->is_plug_in);
 }
 
@@ -260,7 +255,7 @@ static void describe_streams(portaudio_stream *self)
     info->reported_output_ms = plausible_ms(opened->outputLatency);
     info->reported_input_ms = NAN;
     /* JACK's clients write straight into the server's block, and have no queue to size. */
-    bool is_jack = is_on(output, "JACK");
+    bool is_jack = audio_is_on(output, "JACK");
     info->in_lockstep = is_jack && !self->streams[AUDIO_INPUT];
     info->queue_ms = is_jack ? 0 : info->reported_output_ms;
     backend->buffer_ms = is_jack ? 0 : 1000 * self->ends[AUDIO_OUTPUT].suggestedLatency;
@@ -278,7 +273,6 @@ static void describe_streams(portaudio_stream *self)
     info->input_is_monitor = input->is_monitor;
     info->input_is_headset = input->is_headset;
     info->input_may_be_headset = input->may_be_headset;
-    info->input_is_raw = self->input_is_raw;
 }
 
 static void close_on_thread(void *data)
@@ -303,7 +297,7 @@ static void open_on_thread(void *data)
         for (audio_direction end = AUDIO_OUTPUT; end <= AUDIO_INPUT && self->chosen[end]; end++)
             self->ends[end] = parameters_for(self, end);
         self->server =
-            sound_server_aim(&self->devices, self->chosen, self->kept.route.output, self->ends);
+            sound_server_route(&self->devices, self->chosen, self->kept.route.output, self->ends);
         self->status = open_streams(self);
     }
     if (self->status != THOCK_OK) {
@@ -313,8 +307,8 @@ static void open_on_thread(void *data)
     describe_streams(self);
     const audio_device *output = self->chosen[AUDIO_OUTPUT];
     self->clock = endpoint_clock_of(self->streams[AUDIO_OUTPUT], output);
-    if (is_on(output, "Windows") && !is_on(output, "WASAPI") && !self->kept.route.output &&
-        !self->request.without_wasapi)
+    if (audio_is_on(output, "Windows") && !audio_is_on(output, "WASAPI") &&
+        !self->kept.route.output && !self->request.without_wasapi)
         THOCK_NOTIFY_WITH(&self->notices, NOTICE_HOST_CHANGED, .text = {output->host_api});
 }
 
@@ -324,7 +318,7 @@ static void start_on_thread(void *data)
     for (size_t end = 0; end < 2 && self->streams[end] && self->status == THOCK_OK; end++) {
         PaError failure = Pa_StartStream(self->streams[end]);
         /* WASAPI's thread ends without a word if the device will not start. */
-        if (failure == paNoError && is_on(self->chosen[end], "WASAPI") &&
+        if (failure == paNoError && audio_is_on(self->chosen[end], "WASAPI") &&
             Pa_IsStreamActive(self->streams[end]) != 1)
             failure = paStreamIsStopped;
         if (failure != paNoError)
@@ -361,14 +355,8 @@ static thock_status start(audio_backend *backend, audio_client client, thock_err
 
 static bool uses_jack(const portaudio_stream *self)
 {
-    return is_on(self->chosen[AUDIO_OUTPUT], "JACK") || is_on(self->chosen[AUDIO_INPUT], "JACK");
-}
-
-static thock_status fail_unplugged(const audio_device *device, thock_error *error)
-{
-    return THOCK_FAIL(error, THOCK_DEVICE_LOST,
-                      "\"%s\" was unplugged or switched off. Connect it again, and try once more.",
-                      device->name);
+    return audio_is_on(self->chosen[AUDIO_OUTPUT], "JACK") ||
+           audio_is_on(self->chosen[AUDIO_INPUT], "JACK");
 }
 
 static thock_status check(audio_backend *backend, audio_silence silence, thock_error *error)
@@ -379,24 +367,25 @@ static thock_status check(audio_backend *backend, audio_silence silence, thock_e
         return status;
     for (size_t end = 0; end < 2 && self->chosen[end]; end++)
         if (endpoint_presence_of(self->chosen[end]) == ENDPOINT_GONE)
-            return fail_unplugged(self->chosen[end], error);
+            return audio_fail_unplugged(self->chosen[end]->name, error);
     status = portaudio_call(ask_on_thread, self, ASK_LIMIT_MS, error);
     if (status != THOCK_OK)
         return status;
-    /* No call tells the server's block. But this is what a longer one does to a stream. */
+    /* A stream that is active and silent, on a server that answers: the server's block has outgrown
+     * the buffer. No call reports that directly. */
     if (!self->stopped && silence == SILENCE_STALL && sound_server_answers(self->server))
         return THOCK_FAIL(error, THOCK_NOT_READY,
                           "The sound server stopped taking sound for \"%s\", which is still "
                           "connected. It does so when it changes to a block that thock's buffer "
                           "of %.0f ms cannot fill, as another program can make it. Try again.",
                           backend->info.output, backend->buffer_ms);
-    const audio_device *output = self->chosen[AUDIO_OUTPUT];
+    const audio_device *stalled = self->stopped ? self->stopped : self->chosen[AUDIO_OUTPUT];
     if ((self->stopped || silence == SILENCE_STALL) &&
-        endpoint_presence_of(self->stopped ? self->stopped : output) == ENDPOINT_PRESENT)
+        endpoint_presence_of(stalled) == ENDPOINT_PRESENT)
         return THOCK_FAIL(error, THOCK_NOT_READY,
                           "\"%s\" is still connected, but its driver stalled with a buffer of "
                           "%.0f ms. Try a longer one.",
-                          (self->stopped ? self->stopped : output)->name, backend->buffer_ms);
+                          stalled->name, backend->buffer_ms);
     if (!self->stopped)
         return THOCK_OK;
     if (uses_jack(self))
@@ -407,7 +396,7 @@ static thock_status check(audio_backend *backend, audio_silence silence, thock_e
                           "The stream on \"%s\" broke off, although the device and its sound "
                           "server are still there. Try again.",
                           self->stopped->name);
-    return fail_unplugged(self->stopped, error);
+    return audio_fail_unplugged(self->stopped->name, error);
 }
 
 static bool close_stream(audio_backend *backend)
@@ -436,7 +425,7 @@ thock_status audio_open_portaudio(const audio_request *request, audio_backend **
     thock_status status = portaudio_call(open_on_thread, self, PORTAUDIO_OPEN_LIMIT_MS, error);
     if (status != THOCK_OK)
         return status;
-    *tried_wasapi = is_on(self->chosen[AUDIO_OUTPUT], "WASAPI");
+    *tried_wasapi = audio_is_on(self->chosen[AUDIO_OUTPUT], "WASAPI");
     status = outcome(self, error);
     if (status != THOCK_OK) {
         free(self);

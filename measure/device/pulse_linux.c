@@ -2,6 +2,7 @@
 
 #include "calib/support/units.h"
 
+#include <stdlib.h>
 #include <thock/time.h>
 
 static const int64_t ANSWER_LIMIT_NS = 1500 * NS_PER_MS;
@@ -54,4 +55,16 @@ bool pulse_wait(pulse_link *link, pa_operation *operation)
     bool done = pa_operation_get_state(operation) == PA_OPERATION_DONE;
     pa_operation_unref(operation);
     return done;
+}
+
+void pulse_detach(pa_operation *operation)
+{
+    if (operation)
+        pa_operation_unref(operation);
+}
+
+long pulse_process_id(const pa_proplist *properties)
+{
+    const char *id = pa_proplist_gets(properties, PA_PROP_APPLICATION_PROCESS_ID);
+    return id ? strtol(id, NULL, 10) : 0;
 }

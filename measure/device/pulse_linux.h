@@ -21,4 +21,10 @@ bool pulse_pump(pulse_link *link, double limit_ms);
 /* Waits for the operation, which may be NULL, and releases it. False if it did not complete. */
 bool pulse_wait(pulse_link *link, pa_operation *operation);
 
+/* Releases the operation, which may be NULL, and lets it complete in a later pulse_pump. */
+void pulse_detach(pa_operation *operation);
+
+/* The process that owns a client or a stream; 0 if it is not known. */
+long pulse_process_id(const pa_proplist *properties);
+
 #endif

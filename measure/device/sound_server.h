@@ -14,9 +14,9 @@ bool sound_system_is_installed(void);
  * none, finds out where ALSA's default leads. */
 void sound_server_add_devices(audio_devices *devices);
 
-/* PortAudio's own figure for a server's buffer is a constant of its probe. This one is six blocks
- * of 256 frames at 48 kHz. PipeWire's blocks are powers of two too, so the callbacks come evenly.
- * The live run doubles it for a server whose block it cannot hold. */
+/* PortAudio's default buffer for a server is a constant that ignores the server. This one is six
+ * blocks of 256 frames at 48 kHz. PipeWire's blocks are powers of two too, so the callbacks come
+ * evenly. The live run doubles it for a server whose block it cannot hold. */
 enum { SERVER_BUFFER_BLOCKS = 6, SERVER_BUFFER_MS = 32 };
 
 /* Holds what a stream's parameters point to, and watches their devices. */
@@ -25,8 +25,8 @@ typedef struct sound_server sound_server;
 /* Points `ends` at the two devices; either may be NULL, or not the server's. `plug_in` is the one
  * to go through if it is there, or NULL. The result is NULL if neither device is the server's, or
  * memory runs out. Releasing takes NULL. */
-sound_server *sound_server_aim(const audio_devices *devices, const audio_device *const chosen[2],
-                               const char *plug_in, PaStreamParameters ends[2]);
+sound_server *sound_server_route(const audio_devices *devices, const audio_device *const chosen[2],
+                                 const char *plug_in, PaStreamParameters ends[2]);
 void sound_server_release(sound_server *server);
 
 /* Asks it a question, and waits a moment. False for NULL. */

@@ -7,7 +7,6 @@
 #include <alsa/asoundlib.h>
 #include <pa_linux_alsa.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* One call of pulse_pump takes one message, and other programs' streams send some too. */
@@ -174,26 +173,18 @@ static void note_source(pa_context *context, const pa_source_info *info, int is_
         ((server_end *)user)->index = info->index;
 }
 
-static void release(pa_operation *question)
-{
-    if (question)
-        pa_operation_unref(question);
-}
-
 static void on_owner_elsewhere(pa_context *context, const pa_client_info *info, int is_last,
                                void *user)
 {
     (void)context;
-    const char *owner =
-        is_last ? NULL : pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_PROCESS_ID);
-    ((server_end *)user)->was_moved |= owner && strtol(owner, NULL, 10) == getpid();
+    ((server_end *)user)->was_moved |= !is_last && pulse_process_id(info->proplist) == getpid();
 }
 
 /* On PipeWire, only a stream's client tells which process it belongs to. */
 static void note_place(pa_context *context, server_end *end, uint32_t client, uint32_t device)
 {
     if (end->index != PA_INVALID_INDEX && device != PA_INVALID_INDEX && device != end->index)
-        release(pa_context_get_client_info(context, client, on_owner_elsewhere, end));
+        pulse_detach(pa_context_get_client_info(context, client, on_owner_elsewhere, end));
 }
 
 static void on_playback(pa_context *context, const pa_sink_input_info *info, int is_last,
@@ -220,13 +211,13 @@ static void on_change(pa_context *context, pa_subscription_event_type_t event, u
         output->has_gone |= subject == PA_SUBSCRIPTION_EVENT_SINK && index == output->index;
         input->has_gone |= subject == PA_SUBSCRIPTION_EVENT_SOURCE && index == input->index;
     } else if (subject == PA_SUBSCRIPTION_EVENT_SINK_INPUT) {
-        release(pa_context_get_sink_input_info(context, index, on_playback, output));
+        pulse_detach(pa_context_get_sink_input_info(context, index, on_playback, output));
     } else if (subject == PA_SUBSCRIPTION_EVENT_SOURCE_OUTPUT) {
-        release(pa_context_get_source_output_info(context, index, on_recording, input));
+        pulse_detach(pa_context_get_source_output_info(context, index, on_recording, input));
     }
 }
 
-/* PipeWire's own plug-in knows no monitor by the name that its PulseAudio face gives it. */
+/* Monitors are named by pipewire-pulse, and PipeWire's own ALSA plug-in cannot open them. */
 static bool goes_through_pipewire(const audio_devices *devices, const audio_device *device,
                                   bool hears_monitor, const char *plug_in)
 {
@@ -249,8 +240,8 @@ static void name_for_alsa(server_end *end, bool through_pipewire, const char *id
     end->alsa = (PaAlsaStreamInfo){sizeof end->alsa, paALSA, 1, end->alsa_name};
 }
 
-sound_server *sound_server_aim(const audio_devices *devices, const audio_device *const chosen[2],
-                               const char *plug_in, PaStreamParameters ends[2])
+sound_server *sound_server_route(const audio_devices *devices, const audio_device *const chosen[2],
+                                 const char *plug_in, PaStreamParameters ends[2])
 {
     bool ours[2];
     for (size_t end = 0; end < 2; end++)
@@ -261,14 +252,12 @@ sound_server *sound_server_aim(const audio_devices *devices, const audio_device 
         return NULL;
     pulse_link *link = &server->link;
     bool connected = pulse_connect(link);
+    pa_subscription_mask_t subjects = PA_SUBSCRIPTION_MASK_SINK | PA_SUBSCRIPTION_MASK_SOURCE |
+                                      PA_SUBSCRIPTION_MASK_SINK_INPUT |
+                                      PA_SUBSCRIPTION_MASK_SOURCE_OUTPUT;
     if (connected) {
         pa_context_set_subscribe_callback(link->context, on_change, server);
-        (void)pulse_wait(link, pa_context_subscribe(link->context,
-                                                    PA_SUBSCRIPTION_MASK_SINK |
-                                                        PA_SUBSCRIPTION_MASK_SOURCE |
-                                                        PA_SUBSCRIPTION_MASK_SINK_INPUT |
-                                                        PA_SUBSCRIPTION_MASK_SOURCE_OUTPUT,
-                                                    NULL, NULL));
+        (void)pulse_wait(link, pa_context_subscribe(link->context, subjects, NULL, NULL));
     }
     bool hears_monitor = ours[AUDIO_INPUT] && chosen[AUDIO_INPUT]->is_monitor;
     for (audio_direction direction = AUDIO_OUTPUT; direction <= AUDIO_INPUT; direction++) {
@@ -315,10 +304,7 @@ thock_status sound_server_check(sound_server *server, thock_error *error)
                               "The sound server has stopped. Start it again, and try once more.");
     for (size_t end = 0; end < 2; end++)
         if (server->ends[end].has_gone)
-            return THOCK_FAIL(error, THOCK_DEVICE_LOST,
-                              "\"%s\" was unplugged or switched off. Connect it again, and try "
-                              "once more.",
-                              server->ends[end].name);
+            return audio_fail_unplugged(server->ends[end].name, error);
     for (size_t end = 0; end < 2; end++)
         if (server->ends[end].was_moved)
             return THOCK_FAIL(error, THOCK_DEVICE_LOST,

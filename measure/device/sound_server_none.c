@@ -13,8 +13,8 @@ void sound_server_add_devices(audio_devices *devices)
     (void)devices;
 }
 
-sound_server *sound_server_aim(const audio_devices *devices, const audio_device *const chosen[2],
-                               const char *plug_in, PaStreamParameters ends[2])
+sound_server *sound_server_route(const audio_devices *devices, const audio_device *const chosen[2],
+                                 const char *plug_in, PaStreamParameters ends[2])
 {
     (void)devices, (void)chosen, (void)plug_in, (void)ends;
     return NULL;

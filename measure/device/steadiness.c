@@ -3,7 +3,8 @@
 #include "calib/support/units.h"
 
 static const int64_t WINDOW_NS = 100 * NS_PER_MS, LOCKSTEP_CALM_NS = 25 * NS_PER_MS;
-static const double LOST_SHARE = 0.03; /* of a window; clocks differ by a hundredth of that */
+static const double LOST_SHARE = 0.03; /* of a window: 100 times the usual clock drift */
+/* A stream runs dry if DRY_WINDOWS of the last REMEMBERED_WINDOWS had an xrun or lost time. */
 enum { WINDOW_CALLBACKS = 4, REMEMBERED_WINDOWS = 8, DRY_WINDOWS = 5 };
 
 static void close_window(steadiness *watch, const audio_block *block, double block_ns)
@@ -26,7 +27,7 @@ static stream_state state_of(const steadiness *watch)
         troubled += watch->troubled >> age & 1;
     if (troubled >= DRY_WINDOWS && (watch->troubled & 1))
         return STREAM_RUNNING_DRY;
-    /* The first window has none before it to be held against. */
+    /* The first window has none before it to be compared with. */
     bool calm = watch->windows > STEADINESS_CALM_WINDOWS &&
                 watch->troubled % (1U << STEADINESS_CALM_WINDOWS) == 0;
     return calm && !watch->had_xrun ? STREAM_STEADY : STREAM_UNSETTLED;

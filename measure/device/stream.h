@@ -71,7 +71,7 @@ typedef struct {
     unsigned xruns;          /* flagged by the driver, since the sound began */
     int64_t last_xrun_frame; /* the first frame that is clear of it; -1 if there was none */
     unsigned shifts;         /* times that the stream moved in time, flagged or not */
-    double jitter_ms;        /* the callbacks' mean distance from their steady pace */
+    double jitter_ms;        /* the callbacks' mean distance from their steady rate */
 } audio_progress;
 
 #endif

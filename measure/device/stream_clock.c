@@ -6,12 +6,12 @@
 static const double TIME_CONSTANT_NS = 1e9;
 static const double MAX_RATE_ERROR = 0.005;
 
-/* A callback further than this from the line is a stray: it was held up, or the stream moved. */
-static const double STRAY_JITTERS = 5;
-static const double MIN_STRAY_NS = 100e3;
+/* A callback further than this from the line is an outlier: it was held up, or the stream moved. */
+static const double OUTLIER_JITTERS = 5;
+static const double MIN_OUTLIER_NS = 100e3;
 static const double FIRST_JITTER_NS = 1e6;
 
-enum { STRAYS_TO_SHIFT = 4, JITTER_UPDATES = 64, QUICK_JITTER_UPDATES = 4 };
+enum { OUTLIERS_TO_SHIFT = 4, JITTER_UPDATES = 64, QUICK_JITTER_UPDATES = 4 };
 
 void thock_stream_clock_init(thock_stream_clock *clock, double sample_rate)
 {
@@ -25,21 +25,21 @@ static void anchor(thock_stream_clock *clock, int64_t now_ns)
 {
     clock->time_ns = (double)now_ns;
     clock->updates_since_anchor = 1;
-    clock->strays = 0;
+    clock->outliers = 0;
 }
 
 /* Callbacks that catch up after a hold-up come ever nearer the line; after a shift they agree. */
 static bool stream_has_shifted(thock_stream_clock *clock, double error_ns, double limit_ns)
 {
     if (fabs(error_ns) <= limit_ns) {
-        clock->strays = 0;
-    } else if (clock->strays > 0 && fabs(error_ns - clock->stray_error_ns) <= limit_ns) {
-        clock->strays++;
+        clock->outliers = 0;
+    } else if (clock->outliers > 0 && fabs(error_ns - clock->outlier_error_ns) <= limit_ns) {
+        clock->outliers++;
     } else {
-        clock->strays = 1;
-        clock->stray_error_ns = error_ns;
+        clock->outliers = 1;
+        clock->outlier_error_ns = error_ns;
     }
-    return clock->strays >= STRAYS_TO_SHIFT;
+    return clock->outliers >= OUTLIERS_TO_SHIFT;
 }
 
 static void steer(thock_stream_clock *clock, double error_ns, double frames)
@@ -65,7 +65,7 @@ void thock_stream_clock_update(thock_stream_clock *clock, int64_t frame, int64_t
     }
     clock->time_ns += frames * clock->ns_per_frame;
     double error_ns = (double)now_ns - clock->time_ns;
-    double limit_ns = fmax(STRAY_JITTERS * clock->jitter_ns, MIN_STRAY_NS);
+    double limit_ns = fmax(OUTLIER_JITTERS * clock->jitter_ns, MIN_OUTLIER_NS);
     if (xrun || stream_has_shifted(clock, error_ns, limit_ns)) {
         anchor(clock, now_ns);
         clock->shifts++;

@@ -21,8 +21,8 @@ typedef struct {
 
     double nominal_ns_per_frame;
     int64_t updates, updates_since_anchor;
-    int strays; /* callbacks in a row that lie off the line by about stray_error_ns */
-    double stray_error_ns;
+    int outliers; /* callbacks in a row that lie off the line by about outlier_error_ns */
+    double outlier_error_ns;
 } thock_stream_clock;
 
 void thock_stream_clock_init(thock_stream_clock *clock, double sample_rate);
@@ -49,7 +49,7 @@ typedef struct {
     unsigned troubled; /* a bit for each window, the latest lowest */
 } steadiness;
 
-/* A stream in lockstep has no buffer to fill, so a few calm callbacks prove it. */
+/* A stream in lockstep has no buffer to fill, so a few callbacks with no xrun make it steady. */
 stream_state steadiness_add(steadiness *watch, const audio_block *block, double sample_rate,
                             bool in_lockstep);
 

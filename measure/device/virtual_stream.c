@@ -1,4 +1,4 @@
-/* A sound card with a cable from its output to its input, paced by the system's clock. */
+/* A sound card with a cable from its output to its input, driven by the system's clock. */
 #include "calib/os/clock.h"
 #include "calib/os/thread.h"
 #include "calib/support/random.h"
@@ -10,7 +10,7 @@
 
 enum { DEFAULT_RATE = 48000, DEFAULT_BLOCK_FRAMES = 256, MIN_BLOCK_FRAMES = 16 };
 
-/* As on a real card, the driver admits its buffers and knows nothing of the converters. */
+/* As on a real card, the driver reports its buffers and knows nothing of the converters. */
 enum { OUTPUT_BLOCKS = 3, INPUT_BLOCKS = 1 };
 static const double CONVERTER_MS = 4;
 static const double CABLE_GAIN = 0.5, NOISE_PEAK = 1e-4;
@@ -18,13 +18,13 @@ static const double CABLE_GAIN = 0.5, NOISE_PEAK = 1e-4;
 typedef struct {
     audio_backend backend;
     size_t block_frames, round_trip_frames;
-    float *cable; /* round_trip_frames long, and circular */
-    float *input, *output;
+    float input[AUDIO_MAX_BLOCK_FRAMES], output[AUDIO_MAX_BLOCK_FRAMES];
     size_t cable_at, starved_frames;
     thock_random random;
     audio_client client;
     thock_thread *thread;
     atomic_bool stopping;
+    float cable[]; /* round_trip_frames long, and circular */
 } virtual_stream;
 
 audio_device audio_virtual_device(void)
@@ -87,21 +87,12 @@ static thock_status start(audio_backend *backend, audio_client client, thock_err
     return self->thread ? THOCK_OK : THOCK_OUT_OF_MEMORY(error);
 }
 
-static thock_status check(audio_backend *backend, audio_silence silence, thock_error *error)
-{
-    (void)backend, (void)silence, (void)error;
-    return THOCK_OK;
-}
-
 static bool close_stream(audio_backend *backend)
 {
     virtual_stream *self = (virtual_stream *)backend;
     self->stopping = true;
     if (self->thread)
         thock_os_join_thread(self->thread);
-    free(self->cable);
-    free(self->input);
-    free(self->output);
     free(self);
     return true;
 }
@@ -109,18 +100,20 @@ static bool close_stream(audio_backend *backend)
 thock_status audio_open_virtual(const audio_request *request, audio_backend **backend,
                                 thock_error *error)
 {
-    virtual_stream *self = calloc(1, sizeof *self);
-    if (!self)
-        return THOCK_OUT_OF_MEMORY(error);
     double rate = request->route.sample_rate > 0 ? request->route.sample_rate : DEFAULT_RATE;
     double asked_frames = frames_from_ms(request->route.buffer_ms, rate) / OUTPUT_BLOCKS;
-    self->block_frames = asked_frames > 0
-                             ? (size_t)clamp(asked_frames, MIN_BLOCK_FRAMES, AUDIO_MAX_BLOCK_FRAMES)
-                             : DEFAULT_BLOCK_FRAMES;
-    self->round_trip_frames = (OUTPUT_BLOCKS + INPUT_BLOCKS) * self->block_frames +
-                              (size_t)lround(frames_from_ms(CONVERTER_MS, rate));
+    size_t block_frames =
+        asked_frames > 0 ? (size_t)clamp(asked_frames, MIN_BLOCK_FRAMES, AUDIO_MAX_BLOCK_FRAMES)
+                         : DEFAULT_BLOCK_FRAMES;
+    size_t round_trip_frames = (OUTPUT_BLOCKS + INPUT_BLOCKS) * block_frames +
+                               (size_t)lround(frames_from_ms(CONVERTER_MS, rate));
+    virtual_stream *self = calloc(1, sizeof *self + round_trip_frames * sizeof *self->cable);
+    if (!self)
+        return THOCK_OUT_OF_MEMORY(error);
+    self->block_frames = block_frames;
+    self->round_trip_frames = round_trip_frames;
 
-    double block_ms = ms_from_frames((double)self->block_frames, rate);
+    double block_ms = ms_from_frames((double)block_frames, rate);
     bool has_input = request->input != AUDIO_NO_INPUT;
     self->backend =
         (audio_backend){.info = {.output = AUDIO_VIRTUAL_DEVICE,
@@ -133,19 +126,11 @@ thock_status audio_open_virtual(const audio_request *request, audio_backend **ba
                                  .simulated = true},
                         .channels = {1, has_input},
                         .start = start,
-                        .check = check,
                         .close = close_stream};
     audio_stream_info *info = &self->backend.info;
     thock_copy_text(info->input, sizeof info->input, has_input ? AUDIO_VIRTUAL_DEVICE : "");
     thock_copy_text(info->host_api, sizeof info->host_api, audio_virtual_device().host_api);
 
-    self->cable = calloc(self->round_trip_frames, sizeof(float));
-    self->input = calloc(self->block_frames, sizeof(float));
-    self->output = calloc(self->block_frames, sizeof(float));
-    if (!self->cable || !self->input || !self->output) {
-        (void)close_stream(&self->backend);
-        return THOCK_OUT_OF_MEMORY(error);
-    }
     *backend = &self->backend;
     return THOCK_OK;
 }

@@ -121,8 +121,8 @@ static void the_round_trip_is_the_paths_whatever_the_two_ends_are(void **state)
                                  .start = start,
                                  .close = close_card};
         audio_opening *opening;
-        opening_sound sound = {.render = render, .ordinary_priority = true};
-        assert_int_equal(opening_start(&backend, sound, &opening, NULL), THOCK_OK);
+        live_config config = {.render = render, .ordinary_priority = true};
+        assert_int_equal(opening_start(&backend, &config, &opening, NULL), THOCK_OK);
         pulse_s = INFINITY;
         size_t frames = run(setup, opening, heard, channels), peak = 0;
         for (size_t frame = 0; frame < frames; frame++)
