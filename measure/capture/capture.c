@@ -68,26 +68,27 @@ void capture_add_press_by_hand(game_capture *capture, size_t key, double at_s, d
 }
 
 /* The compositor shows a game's frame at its own next refresh. */
-static double compositor_ms(const capture_looks *looks)
+static double compositor_ms(const capture_screen_stats *stats)
 {
-    return 1000 / (looks->refresh_hz > 1 ? looks->refresh_hz : 60);
+    return 1000 / (stats->refresh_hz > 1 ? stats->refresh_hz : 60);
 }
 
-void capture_note_present(game_capture *capture, capture_looks *looks, size_t presents)
+void capture_note_present(game_capture *capture, capture_screen_stats *stats, size_t presents)
 {
-    looks->refreshes += (double)presents;
-    looks->presents++;
-    capture->picture_doubt_ms = compositor_ms(looks) * looks->refreshes / looks->presents;
+    stats->refreshes += (double)presents;
+    stats->presents++;
+    capture->picture_error_ms = compositor_ms(stats) * stats->refreshes / stats->presents;
 }
 
-void capture_note_copy(game_capture *capture, capture_looks *looks, double began_s, double ended_s)
+void capture_note_copy(game_capture *capture, capture_screen_stats *stats, double began_s,
+                       double ended_s)
 {
-    if (looks->copies++ == 0)
-        looks->first_copy_s = ended_s;
+    if (stats->copies++ == 0)
+        stats->first_copy_s = ended_s;
     else
-        capture->picture_gap_ms = 1000 * (ended_s - looks->first_copy_s) / (looks->copies - 1);
-    looks->copying_s += ended_s - began_s;
-    capture->picture_doubt_ms = compositor_ms(looks) + 1000 * looks->copying_s / looks->copies;
+        capture->picture_gap_ms = 1000 * (ended_s - stats->first_copy_s) / (stats->copies - 1);
+    stats->copying_s += ended_s - began_s;
+    capture->picture_error_ms = compositor_ms(stats) + 1000 * stats->copying_s / stats->copies;
 }
 
 double capture_frame_ms(const game_capture *capture)
@@ -106,11 +107,11 @@ double capture_frame_ms(const game_capture *capture)
                                                                                      : NAN;
 }
 
-double capture_picture_doubt_ms(const game_capture *capture, double frame_ms)
+double capture_picture_error_ms(const game_capture *capture, double frame_ms)
 {
     const double least_ms = 0.5; /* XDamage follows a present by 0.1 to 0.2 ms */
     bool saw_every_frame = frame_ms > capture->picture_gap_ms;
-    return least_ms + capture->picture_doubt_ms + (saw_every_frame ? 0 : capture->picture_gap_ms);
+    return least_ms + capture->picture_error_ms + (saw_every_frame ? 0 : capture->picture_gap_ms);
 }
 
 void capture_free(game_capture *capture)

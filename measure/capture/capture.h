@@ -21,15 +21,14 @@ typedef struct {
     size_t key;     /* its place among the keys that were named */
 } capture_press;
 
-/* The sound server's word on when a frame of the recording left its mixer. */
+/* A timestamp from the sound server: when a frame of the recording left its mixer. */
 typedef struct {
     double frame, at_s;
 } capture_stamp;
 
 typedef enum {
     STAMPS_CENTRED, /* they scatter about the truth */
-    STAMPS_BY_BLOCK /* each is dated when asked for, and names the end of the block then
-                             playing */
+    STAMPS_BY_BLOCK /* dated when asked for; its frame is the end of the current block */
 } capture_stamp_kind;
 
 typedef struct {
@@ -50,16 +49,16 @@ typedef struct {
     capture_stamp *stamps;
     size_t stamp_count, stamp_capacity;
     capture_stamp_kind stamp_kind;
-    double stamp_doubt_ms;            /* what this system's stamps may all be out by */
+    double stamp_error_ms;            /* the systematic error of this system's stamps */
     bool has_lost_time;               /* some presses could not be dated, and were made again */
-    bool stamps_count_output_latency; /* the part that the output admits to */
+    bool stamps_count_output_latency; /* the part that the output reports */
     capture_series queues_ms; /* readings of how much of the game's sound waits to be played */
 
     picture_grid *pictures; /* each differs from the one before */
     size_t picture_count, picture_capacity;
     capture_series presents_s; /* every frame that the game presented, changed or not */
-    double picture_gap_ms;     /* the least time between two looks at the window */
-    double picture_doubt_ms;   /* how long before its date a picture may have been presented */
+    double picture_gap_ms;     /* the least time between two readings of the window */
+    double picture_error_ms;   /* how long before its date a picture may have been presented */
 
     bool out_of_memory; /* something could not be added */
 } game_capture;
@@ -74,24 +73,25 @@ void capture_add_to_series(game_capture *capture, capture_series *series, double
  * press before it, for their answers to be told apart. */
 void capture_add_press_by_hand(game_capture *capture, size_t key, double at_s, double previous_s);
 
-/* Looks at a screen that a compositor draws, from which the pictures' doubt follows. */
+/* The readings of a screen that a compositor draws, which give the pictures' systematic error. */
 typedef struct {
     double refresh_hz; /* 1 or less: not known */
     double presents, refreshes;
     double copies, copying_s, first_copy_s;
-} capture_looks;
+} capture_screen_stats;
 
-/* A picture that bears its present's date, and stands for so many of the screen's presents. */
-void capture_note_present(game_capture *capture, capture_looks *looks, size_t presents);
+/* A picture that has the time of its present, and covers so many of the screen's presents. */
+void capture_note_present(game_capture *capture, capture_screen_stats *stats, size_t presents);
 
-/* A picture that was copied at some time within a span, and bears the date of its end. */
-void capture_note_copy(game_capture *capture, capture_looks *looks, double began_s, double ended_s);
+/* A picture that was copied at some time within a span, and has the time of its end. */
+void capture_note_copy(game_capture *capture, capture_screen_stats *stats, double began_s,
+                       double ended_s);
 
 /* The time between the game's frames. NaN unless it draws at a steady rate. */
 double capture_frame_ms(const game_capture *capture);
 
-/* What the pictures' dates may all be out by, in a game with such frames. */
-double capture_picture_doubt_ms(const game_capture *capture, double frame_ms);
+/* The systematic error of the pictures' times, in a game with such frames. */
+double capture_picture_error_ms(const game_capture *capture, double frame_ms);
 
 void capture_free(game_capture *capture);
 
@@ -104,7 +104,7 @@ void capture_free(game_capture *capture);
 
 typedef struct {
     double frames_per_s; /* by the monotonic clock */
-    double doubt_ms;     /* of the least steady moment that was placed */
+    double error_ms;     /* of the least steady moment that was placed */
     double block_ms;     /* the server's; 0 unless its stamps come by block */
 } capture_timeline;
 

@@ -112,9 +112,8 @@ thock_status capture_listener_start(capture_listener *listener, long process_id,
     thock_copy_text(capture->server, sizeof capture->server, "WASAPI");
     thock_copy_text(capture->output, sizeof capture->output, "Default output");
     capture->sample_rate = listener->format->nSamplesPerSec;
-    /* Windows does not say whether a packet is dated as it is mixed or as it is due to be played.
-     */
-    capture->stamp_doubt_ms = 2.0 * (double)period / TICKS_PER_MS;
+    /* Windows does not say whether a packet is dated when it is mixed or when it is due to play. */
+    capture->stamp_error_ms = 2.0 * (double)period / TICKS_PER_MS;
     return THOCK_OK;
 }
 

@@ -16,7 +16,7 @@ enum { COPY_WIDTH = 6 * PICTURE_COLUMNS, COPY_HEIGHT = 6 * PICTURE_ROWS };
 struct windows_pixels {
     HWND window;
     game_capture *capture;
-    capture_looks looks;
+    capture_screen_stats stats;
 
     ID3D11Device *device;
     ID3D11DeviceContext *context;
@@ -104,7 +104,7 @@ windows_pixels *windows_start_pixels(HWND window, game_capture *capture)
         return NULL;
     *pixels = (windows_pixels){.window = window,
                                .capture = capture,
-                               .looks.refresh_hz = refresh_hz_of(window),
+                               .stats.refresh_hz = refresh_hz_of(window),
                                .copy = CreateCompatibleDC(NULL)};
     BITMAPINFO layout = {.bmiHeader = {.biSize = sizeof layout.bmiHeader,
                                        .biWidth = COPY_WIDTH,
@@ -171,7 +171,7 @@ static void read_present(windows_pixels *pixels, RECT area)
         if (SUCCEEDED(ID3D11DeviceContext_Map(pixels->context, readable, 0, D3D11_MAP_READ, 0,
                                               &mapped))) {
             double at_s = seconds_at(frame.LastPresentTime);
-            capture_note_present(pixels->capture, &pixels->looks, frame.AccumulatedFrames);
+            capture_note_present(pixels->capture, &pixels->stats, frame.AccumulatedFrames);
             capture_add_image(pixels->capture, at_s,
                               (picture_image){mapped.pData, box.right - box.left,
                                               box.bottom - box.top, mapped.RowPitch / 4});
@@ -195,7 +195,7 @@ static void copy_screen(windows_pixels *pixels, RECT area)
     if (!has_copied)
         return;
     double ended_s = capture_now_s();
-    capture_note_copy(pixels->capture, &pixels->looks, began_s, ended_s);
+    capture_note_copy(pixels->capture, &pixels->stats, began_s, ended_s);
     capture_add_image(pixels->capture, ended_s,
                       (picture_image){pixels->copied, COPY_WIDTH, COPY_HEIGHT, COPY_WIDTH});
 }

@@ -10,7 +10,7 @@ static const double LEAD_S = 1, MOST_LEAD_S = 5, TAIL_S = 0.5, POLL_S = 0.01,
                     PERMISSION_LIMIT_S = 60;
 
 /* Long enough for a game that reads the keyboard 20 times a second. It varies, so that a sound
- * which follows the key's release gives itself away. */
+ * which follows the key's release can be told from one that follows its press. */
 static const double LEAST_HOLD_MS = 55, MOST_HOLD_MS = 135;
 
 /* A window that is only passed on the way to the game keeps the focus for less than SETTLE_S. */
@@ -188,7 +188,7 @@ static void finish(session *run)
     capture->press_count = count;
 }
 
-/* A press about which the sound server lost time cannot be timed, whatever the game did. While
+/* A press near which the sound server lost time cannot be timed, whatever the game did. While
  * they are few, such presses are taken back, to be made again. False if none was. */
 static bool take_back_undated(session *run)
 {

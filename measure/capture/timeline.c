@@ -1,3 +1,5 @@
+/* Each stamp implies a time for frame 0, its origin. A moment is placed by the origins around it,
+ * and left out if those before and after it differ: the server lost time there. */
 #include "measure/capture/capture.h"
 
 #include "calib/support/summary.h"
@@ -5,14 +7,15 @@
 
 #include <stdlib.h>
 
-static const double SIDE_S = 0.7, LEAST_JUMP_MS = 1, LEAST_DOUBT_MS = 0.2;
+/* A moment is placed by the stamps within SIDE_S of it: some 35 on each side. */
+static const double SIDE_S = 0.7, LEAST_JUMP_MS = 1, LEAST_ERROR_MS = 0.2;
 enum { LEAST_STAMPS = 8 };
 
-/* The least steady moment sets the doubt of all, so one that is worse than this is left out. */
-static const double MOST_DOUBT_MS = 5;
+/* The least steady moment sets the error of all, so one that is worse than this is left out. */
+static const double MOST_ERROR_MS = 5;
 
 /* Stamps that are spread over a block give its edges less exactly. In blocks: */
-static const double JUMP_SHARE = 0.4, DOUBT_SHARE = 0.25;
+static const double JUMP_SHARE = 0.4, ERROR_SHARE = 0.25;
 
 typedef struct {
     const game_capture *capture;
@@ -47,8 +50,9 @@ static double origin_between(const stamp_fit *fit, double from_s, double to_s)
     return fit->scratch[fit->capture->stamp_kind == STAMPS_CENTRED ? count / 2 : 0];
 }
 
-/* From the drifts across some of the moments. A server that works by block loses whole blocks,
- * which only ever adds to a drift, and on a busy machine adds to most of them. */
+/* The recording's frames per second, from the drifts across some of the moments. A server that
+ * works by block loses whole blocks, which only ever adds to a drift, and on a busy machine adds to
+ * most of them. */
 static double true_rate(const stamp_fit *fit, const double *moments_s, size_t moments)
 {
     const double half_s = 1.5, most_clock_drift = 1.5e-3;
@@ -88,9 +92,9 @@ static double block_s_between(const stamp_fit *fit, double from_s, double to_s)
     return block / fit->frames_per_s;
 }
 
-/* What the stamps' scatter in that span leaves open of their origin. Stamps by block should be
+/* The error of the origin, from the stamps' scatter in that span. Stamps by block should be
  * spread over just one block; centred ones give their median to about two standard errors. */
-static double scatter_doubt_s(const stamp_fit *fit, double from_s, double to_s, double block_s)
+static double scatter_error_s(const stamp_fit *fit, double from_s, double to_s, double block_s)
 {
     size_t count = sort_origins(fit, from_s, to_s);
     double width_s = (fit->scratch[count * 9 / 10] - fit->scratch[count / 10]) / 0.8;
@@ -118,15 +122,15 @@ bool capture_place_moments(const game_capture *capture, const double *moments_s,
         double frame = (at_s - origin_between(&fit, from_s, end_s) - block_s) * fit.frames_per_s;
         bool is_placed = jump_s <= LEAST_JUMP_MS / 1000 + JUMP_SHARE * block_s && frame >= 0 &&
                          frame + reach_s * fit.frames_per_s <= (double)capture->sound.count;
-        double doubt_s = is_placed ? jump_s + scatter_doubt_s(&fit, from_s, end_s, block_s) : NAN;
-        is_placed = doubt_s <= MOST_DOUBT_MS / 1000 + JUMP_SHARE * block_s;
+        double error_s = is_placed ? jump_s + scatter_error_s(&fit, from_s, end_s, block_s) : NAN;
+        is_placed = error_s <= MOST_ERROR_MS / 1000 + JUMP_SHARE * block_s;
         frames[i] = is_placed ? frame : NAN;
         if (is_placed) {
-            worst_s = fmax(worst_s, fmax(doubt_s, DOUBT_SHARE * block_s));
+            worst_s = fmax(worst_s, fmax(error_s, ERROR_SHARE * block_s));
             timeline->block_ms = fmax(timeline->block_ms, 1000 * block_s);
         }
     }
-    timeline->doubt_ms = LEAST_DOUBT_MS + capture->stamp_doubt_ms + 1000 * worst_s;
+    timeline->error_ms = LEAST_ERROR_MS + capture->stamp_error_ms + 1000 * worst_s;
     free(fit.scratch);
     return true;
 }

@@ -1,3 +1,6 @@
+/* Each click is deconvolved from the input by its inverse filter, and timed at the peak of the
+ * result's envelope. That peak may be an echo, so the responses of a run of clicks are summed, and
+ * the direct sound is sought in the sum. */
 #include "measure/clocks/click_finder.h"
 
 #include "calib/support/summary.h"
@@ -46,13 +49,13 @@ bool click_bank_init(click_bank *bank, double sample_rate)
 {
     *bank = (click_bank){.sample_rate = sample_rate};
     thock_span span = {0, llround(frames_from_ms(CLICK_MS, sample_rate))};
-    for (size_t grain = 0; grain < CLICK_GRAINS; grain++) {
-        thock_signal click = bank->sounds[grain] = thock_signal_new(span);
+    for (size_t variant = 0; variant < CLICK_VARIANTS; variant++) {
+        thock_signal click = bank->sounds[variant] = thock_signal_new(span);
         if (!click.samples)
             return false;
-        thock_make_click(click.samples, click.count, sample_rate, PITCH_HZ, grain);
-        bank->filters[grain] = inverse_filter(click, sample_rate);
-        if (!bank->filters[grain].samples)
+        thock_make_click(click.samples, click.count, sample_rate, PITCH_HZ, variant);
+        bank->filters[variant] = inverse_filter(click, sample_rate);
+        if (!bank->filters[variant].samples)
             return false;
     }
     return true;
@@ -60,36 +63,17 @@ bool click_bank_init(click_bank *bank, double sample_rate)
 
 void click_bank_free(click_bank *bank)
 {
-    for (size_t grain = 0; grain < CLICK_GRAINS; grain++) {
-        thock_signal_free(&bank->sounds[grain]);
-        thock_signal_free(&bank->filters[grain]);
+    for (size_t variant = 0; variant < CLICK_VARIANTS; variant++) {
+        thock_signal_free(&bank->sounds[variant]);
+        thock_signal_free(&bank->filters[variant]);
     }
 }
 
 /* Room for the direct sound, and for the noise ahead of it. */
 static const double BEFORE_MS = 300, AFTER_MS = DELAY_PATH_MS;
 
-/* False when memory runs out. */
-static bool click_path_init(click_path *path, double sample_rate)
-{
-    thock_span span = {-whole_frames(BEFORE_MS, sample_rate), whole_frames(AFTER_MS, sample_rate)};
-    *path = (click_path){.sample_rate = sample_rate, .sum = thock_signal_new(span)};
-    return path->sum.samples != NULL;
-}
-
-static void click_path_free(click_path *path)
-{
-    thock_signal_free(&path->sum);
-}
-
-static void click_path_forget(click_path *path)
-{
-    memset(path->sum.samples, 0, path->sum.count * sizeof(float));
-    path->clicks = 0;
-}
-
-/* How far the peak reaches at half its height. */
-static int64_t reach_of(const delay_response *response, int64_t peak)
+/* The peak's half width at half its height. */
+static int64_t half_width_of(const delay_response *response, int64_t peak)
 {
     double half = delay_level_at(response, peak) / 2;
     int64_t reach = 1;
@@ -120,24 +104,26 @@ static void find_direct_sound(click_path *path)
         first = onset.hidden;
     path->lead_frames = -delay_envelope_peak(&response, onset.direct);
     path->uncertainty_frames =
-        (double)(1 + reach_of(&response, onset.direct) + llabs(onset.direct - first));
+        (double)(1 + half_width_of(&response, onset.direct) + llabs(onset.direct - first));
     thock_signal_free(&response.envelope);
 }
 
-/* Adds the click that `filter` finds in `heard` with its landmark at `landmark_frame`. The click
+/* Adds the click that `filter` finds in `heard` with its loudest peak at `peak_frame`. The click
  * before it ended `clear_frames` earlier. */
 static void click_path_add(click_path *path, thock_signal filter, thock_signal heard,
-                           double landmark_frame, int64_t clear_frames)
+                           double peak_frame, int64_t clear_frames)
 {
+    if (path->clicks == 0)
+        memset(path->sum.samples, 0, path->sum.count * sizeof(float));
     if (path->clicks == 0 || clear_frames < path->clear_frames)
         path->clear_frames = clear_frames;
     if (path->clicks++ >= CLICK_PATH_MAX_CLICKS)
         return;
     thock_span span = thock_signal_span(path->sum);
-    thock_span frames = thock_span_shifted(span, llround(landmark_frame));
+    thock_span frames = thock_span_shifted(span, llround(peak_frame));
     thock_signal wave =
         thock_correlate(filter, heard, thock_span_widened(frames, THOCK_INTERPOLATION_REACH));
-    thock_signal_replace(&wave, thock_delayed(wave, (thock_lag){.frames = -landmark_frame}, span));
+    thock_signal_replace(&wave, thock_delayed(wave, (thock_lag){.frames = -peak_frame}, span));
     thock_signal_add(path->sum, wave, 1);
     thock_signal_free(&wave);
     find_direct_sound(path);
@@ -145,18 +131,19 @@ static void click_path_add(click_path *path, thock_signal filter, thock_signal h
 
 static const double MAX_DELAY_MS = 2200, KEPT_S = 4;
 
-/* A peak where the last click was needs less proof, and holds while it is not much weaker. */
+/* A peak within SAME_PLACE_MS of the last delay has lower thresholds, while it reaches this share
+ * of the highest peak. */
 static const double SAME_PLACE_MS = 0.1, SAME_PLACE_LEVEL = 0.15;
 
-/* A peak counts if it stands out of the noise, and out of what other grains' filters make of the
+/* A peak counts if it stands out of the noise, and out of what other variants' filters make of the
  * same sound. The second test turns down another click, a key's clack and a door. */
 typedef struct {
-    double noise_sds, over_decoys;
-} proof;
+    double noise_sds, over_controls;
+} thresholds;
 
-static const proof ANYWHERE = {7, 1.4}, SAME_PLACE = {4.5, 0.9};
-static const double DECOY_REACH_MS = 1, FAINTEST_GAIN = 1e-6;
-enum { DECOYS = 8, NOISE_SAMPLES = 1024, ENVELOPE_MARGIN = 64 };
+static const thresholds ANYWHERE = {7, 1.4}, SAME_PLACE = {4.5, 0.9};
+static const double CONTROL_REACH_MS = 1, FAINTEST_GAIN = 1e-6;
+enum { CONTROLS = 8, NOISE_SAMPLES = 1024, ENVELOPE_MARGIN = 64 };
 
 /* The lower quartile of the envelope of noise with an SD of 1. */
 static const double RAYLEIGH_QUARTILE = 0.7585;
@@ -164,21 +151,26 @@ static const double RAYLEIGH_QUARTILE = 0.7585;
 /* One click's response on one channel. Frames count on the stream's timeline. */
 typedef struct {
     const click_bank *bank;
-    size_t grain;
+    size_t variant;
     thock_signal heard, envelope;
     double noise_sd;
 } response;
 
 bool click_finder_init(click_finder *finder, const click_bank *bank, size_t channels)
 {
-    *finder = (click_finder){.bank = bank, .missed_frame = -1, .last_frame = INT32_MIN};
-    return history_init(&finder->input, channels, (size_t)(KEPT_S * bank->sample_rate)) &&
-           click_path_init(&finder->path, bank->sample_rate);
+    double rate = bank->sample_rate;
+    thock_span span = {-whole_frames(BEFORE_MS, rate), whole_frames(AFTER_MS, rate)};
+    *finder = (click_finder){.bank = bank,
+                             .path = {.sample_rate = rate, .sum = thock_signal_new(span)},
+                             .missed_frame = -1,
+                             .last_frame = INT32_MIN};
+    return finder->path.sum.samples &&
+           history_init(&finder->input, channels, (size_t)(KEPT_S * rate));
 }
 
 void click_finder_free(click_finder *finder)
 {
-    click_path_free(&finder->path);
+    thock_signal_free(&finder->path.sum);
     history_free(&finder->input);
 }
 
@@ -208,33 +200,37 @@ static double noise_sd_of(thock_signal envelope)
     return values[NOISE_SAMPLES / 4] / RAYLEIGH_QUARTILE;
 }
 
-static response respond(const click_finder *finder, size_t channel, size_t grain, thock_span frames)
+static response respond(const click_finder *finder, size_t channel, size_t variant,
+                        thock_span frames)
 {
-    response made = {.bank = finder->bank, .grain = grain, .heard = finder->input.heard[channel]};
-    made.envelope = envelope_through(finder->bank->filters[grain], made.heard, frames);
+    response made = {
+        .bank = finder->bank, .variant = variant, .heard = finder->input.heard[channel]};
+    made.envelope = envelope_through(finder->bank->filters[variant], made.heard, frames);
     made.noise_sd = noise_sd_of(made.envelope);
     return made;
 }
 
-static bool is_crest(thock_signal envelope, int64_t frame)
+static bool is_local_peak(thock_signal envelope, int64_t frame)
 {
     float level = thock_signal_at(envelope, frame);
     return level >= thock_signal_at(envelope, frame - 1) &&
            level > thock_signal_at(envelope, frame + 1);
 }
 
-static bool is_proven(const response *own, int64_t frame, proof needed)
+static bool is_click(const response *own, int64_t frame, thresholds needed)
 {
     double level = thock_signal_at(own->envelope, frame);
-    if (level < fmax(needed.noise_sds * own->noise_sd, FAINTEST_GAIN))
+    if (!is_local_peak(own->envelope, frame) ||
+        level < fmax(needed.noise_sds * own->noise_sd, FAINTEST_GAIN))
         return false;
     thock_span near =
-        thock_span_around(frame, whole_frames(DECOY_REACH_MS, own->bank->sample_rate));
-    for (size_t decoy = 1; decoy <= DECOYS; decoy++) {
+        thock_span_around(frame, whole_frames(CONTROL_REACH_MS, own->bank->sample_rate));
+    for (size_t control = 1; control <= CONTROLS; control++) {
         /* Far along the bank, so that none of them is on its way. */
-        size_t grain = (own->grain + CLICK_GRAINS / 2 + decoy) % CLICK_GRAINS;
-        thock_signal envelope = envelope_through(own->bank->filters[grain], own->heard, near);
-        bool beaten = !envelope.samples || level < needed.over_decoys * thock_signal_peak(envelope);
+        size_t variant = (own->variant + CLICK_VARIANTS / 2 + control) % CLICK_VARIANTS;
+        thock_signal envelope = envelope_through(own->bank->filters[variant], own->heard, near);
+        bool beaten =
+            !envelope.samples || level < needed.over_controls * thock_signal_peak(envelope);
         thock_signal_free(&envelope);
         if (beaten)
             return false;
@@ -242,31 +238,13 @@ static bool is_proven(const response *own, int64_t frame, proof needed)
     return true;
 }
 
-static click_search measure_peak(const response *own, int64_t peak, int64_t played_frame)
+static click_search judge_peak(const response *own, int64_t peak, int64_t played_frame,
+                               thresholds needed)
 {
-    double crest = delay_envelope_peak(&(delay_response){.envelope = own->envelope}, peak);
-    return (click_search){.outcome = SEARCH_FOUND, .delay_frames = crest - (double)played_frame};
-}
-
-static click_search find_in_same_place(const response *own, int64_t played_frame, int64_t delay)
-{
-    thock_span place = thock_span_around(played_frame + delay,
-                                         1 + whole_frames(SAME_PLACE_MS, own->bank->sample_rate));
-    int64_t peak = thock_signal_peak_frame(thock_signal_view(own->envelope, place));
-    if (is_crest(own->envelope, peak) &&
-        thock_signal_at(own->envelope, peak) >=
-            SAME_PLACE_LEVEL * thock_signal_peak(own->envelope) &&
-        is_proven(own, peak, SAME_PLACE))
-        return measure_peak(own, peak, played_frame);
-    return (click_search){.outcome = SEARCH_MISSING};
-}
-
-static click_search find_anywhere(const response *own, int64_t played_frame)
-{
-    int64_t strongest = thock_signal_peak_frame(own->envelope);
-    if (!is_crest(own->envelope, strongest) || !is_proven(own, strongest, ANYWHERE))
+    if (!is_click(own, peak, needed))
         return (click_search){.outcome = SEARCH_MISSING};
-    return measure_peak(own, strongest, played_frame);
+    double frame = delay_envelope_peak(&(delay_response){.envelope = own->envelope}, peak);
+    return (click_search){.outcome = SEARCH_FOUND, .delay_frames = frame - (double)played_frame};
 }
 
 static bool has_heard(const click_finder *finder, thock_span frames)
@@ -275,37 +253,43 @@ static bool has_heard(const click_finder *finder, thock_span frames)
     return history_now(&finder->input) >= frames.end + filter_end + ENVELOPE_MARGIN;
 }
 
-static click_search search_near_last(click_finder *finder, size_t grain, int64_t frame)
+static click_search search_near_last(click_finder *finder, size_t variant, int64_t frame)
 {
     thock_span frames = thock_span_around(frame + finder->delay_frames,
                                           whole_frames(DELAY_PATH_MS, finder->bank->sample_rate));
     if (!has_heard(finder, frames))
         return (click_search){.outcome = SEARCH_WAITING};
-    response own = respond(finder, finder->channel, grain, frames);
-    click_search search = find_in_same_place(&own, frame, finder->delay_frames);
+    response own = respond(finder, finder->channel, variant, frames);
+    thock_span place = thock_span_around(
+        frame + finder->delay_frames, 1 + whole_frames(SAME_PLACE_MS, finder->bank->sample_rate));
+    int64_t peak = thock_signal_peak_frame(thock_signal_view(own.envelope, place));
+    click_search search = {.outcome = SEARCH_MISSING};
+    if (thock_signal_at(own.envelope, peak) >= SAME_PLACE_LEVEL * thock_signal_peak(own.envelope))
+        search = judge_peak(&own, peak, frame, SAME_PLACE);
     thock_signal_free(&own.envelope);
     return search;
 }
 
-/* Of the channels that hold the click, takes the one on which it is clearest. */
-static click_search search_everywhere(click_finder *finder, size_t grain, int64_t frame)
+/* Of the channels that hold the click, takes the one with the best peak-to-noise ratio. */
+static click_search search_everywhere(click_finder *finder, size_t variant, int64_t frame)
 {
     thock_span frames = {frame - ENVELOPE_MARGIN,
                          frame + whole_frames(MAX_DELAY_MS, finder->bank->sample_rate)};
     if (!has_heard(finder, frames))
         return (click_search){.outcome = SEARCH_WAITING};
     click_search best = {.outcome = SEARCH_MISSING};
-    double best_clarity = 0;
+    double best_ratio = 0;
     for (size_t channel = 0; channel < finder->input.channels; channel++) {
         if (finder->only_channel && finder->only_channel != channel + 1)
             continue;
-        response own = respond(finder, channel, grain, frames);
-        double clarity = thock_signal_peak(own.envelope) / (own.noise_sd + FAINTEST_GAIN);
-        click_search search = clarity > best_clarity ? find_anywhere(&own, frame)
-                                                     : (click_search){.outcome = SEARCH_MISSING};
+        response own = respond(finder, channel, variant, frames);
+        double peak_to_noise = thock_signal_peak(own.envelope) / (own.noise_sd + FAINTEST_GAIN);
+        click_search search = {.outcome = SEARCH_MISSING};
+        if (peak_to_noise > best_ratio)
+            search = judge_peak(&own, thock_signal_peak_frame(own.envelope), frame, ANYWHERE);
         if (search.outcome == SEARCH_FOUND) {
             best = search;
-            best_clarity = clarity;
+            best_ratio = peak_to_noise;
             finder->channel = channel;
         }
         thock_signal_free(&own.envelope);
@@ -314,37 +298,37 @@ static click_search search_everywhere(click_finder *finder, size_t grain, int64_
 }
 
 /* From the click's loudest peak to its direct sound. */
-static click_search follow_path(click_finder *finder, size_t grain, int64_t frame,
+static click_search follow_path(click_finder *finder, size_t variant, int64_t frame,
                                 click_search search)
 {
     click_path *path = &finder->path;
     double old_lead_frames = path->lead_frames;
     finder->delay_frames = llround(search.delay_frames);
     search.revised_clicks = path->clicks < CLICK_PATH_MAX_CLICKS ? path->clicks : 0;
-    click_path_add(path, finder->bank->filters[grain], finder->input.heard[finder->channel],
+    click_path_add(path, finder->bank->filters[variant], finder->input.heard[finder->channel],
                    (double)frame + search.delay_frames,
-                   frame - finder->last_frame - (int64_t)finder->bank->filters[grain].count);
+                   frame - finder->last_frame - (int64_t)finder->bank->filters[variant].count);
     search.delay_frames -= path->lead_frames;
     search.uncertainty_frames = path->uncertainty_frames;
     search.revision_frames = old_lead_frames - path->lead_frames;
     return search;
 }
 
-click_search click_finder_search(click_finder *finder, size_t grain, int64_t frame)
+click_search click_finder_search(click_finder *finder, size_t variant, int64_t frame)
 {
     click_search search = {.outcome = SEARCH_MISSING};
     if (finder->input.channels == 0)
         return search;
     if (finder->path.clicks > 0 && finder->missed_frame != frame)
-        search = search_near_last(finder, grain, frame);
+        search = search_near_last(finder, variant, frame);
     if (search.outcome == SEARCH_MISSING) {
         finder->missed_frame = frame;
-        search = search_everywhere(finder, grain, frame);
+        search = search_everywhere(finder, variant, frame);
         if (search.outcome == SEARCH_FOUND)
-            click_path_forget(&finder->path);
+            finder->path.clicks = 0;
     }
     if (search.outcome == SEARCH_FOUND)
-        search = follow_path(finder, grain, frame, search);
+        search = follow_path(finder, variant, frame, search);
     if (search.outcome != SEARCH_WAITING)
         finder->last_frame = frame;
     return search;

@@ -5,23 +5,22 @@
 #include "measure/dsp/signal.h"
 #include "measure/source/history.h"
 
-/* The clicks that the loop plays in turn. They sound alike, but each has a grain of its own, so
+/* The clicks that the loop plays in turn. They sound alike, but each has noise of its own, so
  * that with several on their way none is taken for another. */
-
-enum { CLICK_GRAINS = 96 };
+enum { CLICK_VARIANTS = 96 };
 
 typedef struct {
     double sample_rate;
-    thock_signal sounds[CLICK_GRAINS];
+    thock_signal sounds[CLICK_VARIANTS];
     /* Correlating a click with its filter gives one narrow peak, of height 1. */
-    thock_signal filters[CLICK_GRAINS];
+    thock_signal filters[CLICK_VARIANTS];
 } click_bank;
 
 /* False when memory runs out; the bank is freed all the same. */
 bool click_bank_init(click_bank *bank, double sample_rate);
 void click_bank_free(click_bank *bank);
 
-/* The path that a run of clicks came by. One click shows its loudest peak, the landmark, which in
+/* The path that a run of clicks came by. One click shows its loudest peak, which in
  * a room may be an echo. The sum of several shows how far ahead of that the direct sound is. */
 
 /* Further clicks would change nothing, and are not added. */
@@ -29,8 +28,8 @@ enum { CLICK_PATH_MAX_CLICKS = 32 };
 
 typedef struct {
     double sample_rate;
-    thock_signal sum;     /* of the responses, with the landmark at 0 */
-    int64_t clear_frames; /* ahead of the landmark, in which no earlier click sounds */
+    thock_signal sum;     /* of the responses, with that peak at 0 */
+    int64_t clear_frames; /* ahead of that peak, in which no earlier click sounds */
     size_t clicks;
     double lead_frames; /* of the direct sound */
     double uncertainty_frames;
@@ -65,8 +64,8 @@ void click_finder_free(click_finder *finder);
 /* Takes the next input, interleaved. */
 void click_finder_hear(click_finder *finder, const float *samples, size_t frames);
 
-/* Looks for the click of this grain that was handed to the driver at `frame`, up to 2.2 s later.
+/* Looks for the click of this variant that was handed to the driver at `frame`, up to 2.2 s later.
  * SEARCH_WAITING asks for more input. */
-click_search click_finder_search(click_finder *finder, size_t grain, int64_t frame);
+click_search click_finder_search(click_finder *finder, size_t variant, int64_t frame);
 
 #endif

@@ -19,7 +19,8 @@ static const double MAX_DELTA_TICKS = 8;
 /* Time to draw a hit's own frame. */
 static const int64_t DRAWING_NS = 12 * NS_PER_MS;
 
-game_settings game_complete_settings(game_settings settings, bool on_screen)
+/* The settings with their defaults, and the interval as a whole number of ticks. */
+static game_settings complete_settings(game_settings settings, bool on_screen)
 {
     settings.interval_ms = settings.interval_ms > 0 ? settings.interval_ms : DEFAULT_INTERVAL_MS;
     settings.fps = settings.fps > 0 ? settings.fps : DEFAULT_FPS;
@@ -84,7 +85,7 @@ void game_start_round(game *self, int64_t now_ns)
             last_flash_ns = hit->aim_ns + hit->flash_delay_ns;
     }
 
-    self->settings = game_complete_settings(self->settings, self->on_screen);
+    self->settings = complete_settings(self->settings, self->on_screen);
     const game_settings *settings = &self->settings;
     self->tick_ns = 1e9 / (settings->physics_hz * settings->time_scale);
     self->frame_ns = 1e9 / (settings->fps * settings->time_scale);
@@ -315,7 +316,7 @@ void game_hit_started(game_hit *hit, int64_t handed_ns)
 {
     clocks_click *click = &hit->click;
     click->state = CLICK_STARTED;
-    /* A callback that was held up is dated by its steady pace, but cannot precede play(). */
+    /* A callback that was held up is dated by the stream's clock, but cannot precede play(). */
     handed_ns = handed_ns > hit->played_ns ? handed_ns : hit->played_ns;
     click->game_ms = ms_from_ns(handed_ns - hit->aim_ns - hit->sound_shift_ns);
     click->buffer_ms = click->game_ms - click->clock_ms;

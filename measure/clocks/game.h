@@ -54,9 +54,6 @@ typedef struct {
     size_t first_open; /* all before it have been played and shown, or cancelled */
 } game;
 
-/* The settings with their defaults, and the interval as a whole number of ticks. */
-game_settings game_complete_settings(game_settings settings, bool on_screen);
-
 void game_init(game *self, const clocks_config *config, game_audio audio, int64_t now_ns);
 void game_free(game *self);
 

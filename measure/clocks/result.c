@@ -135,9 +135,9 @@ static void judge_round_trip(clocks_result *result)
         THOCK_NOTIFY(&result->notices, NOTICE_NO_LOOPBACK);
     if (best->heard == 0)
         return;
-    double round_trip_ms = best->hardware_ms.median, doubt_ms = best->hardware_uncertainty_ms;
-    audio_drop_impossible_reports(&result->stream, round_trip_ms + doubt_ms, NULL);
-    result->output_ms = audio_estimate_output_ms(&result->stream, round_trip_ms, doubt_ms);
+    double round_trip_ms = best->hardware_ms.median, uncertainty_ms = best->hardware_uncertainty_ms;
+    audio_drop_impossible_reports(&result->stream, round_trip_ms + uncertainty_ms, NULL);
+    result->output_ms = audio_estimate_output_ms(&result->stream, round_trip_ms, uncertainty_ms);
 
     const delay_course *course = &result->course;
     if (course->steps_in_all > 0)
@@ -155,7 +155,7 @@ static void judge_round_trip(clocks_result *result)
 static void warn_of_clicks(clocks_result *result)
 {
     size_t scheduled = 0, heard = 0, missing = 0, dropped = 0, near_xrun = 0;
-    bool rides_frames = false;
+    bool uses_frames = false;
     for (size_t i = 0; i < result->split_count; i++) {
         const clock_split *split = &result->splits[i];
         scheduled += split->scheduled;
@@ -163,7 +163,7 @@ static void warn_of_clicks(clocks_result *result)
         missing += split->missing;
         dropped += split->dropped;
         near_xrun += split->near_xrun;
-        rides_frames |= split->clock == GAME_CLOCK_RENDER || split->clock == GAME_CLOCK_TIMER;
+        uses_frames |= split->clock == GAME_CLOCK_RENDER || split->clock == GAME_CLOCK_TIMER;
     }
     thock_notices *notices = &result->notices;
     if (dropped > 0)
@@ -178,7 +178,7 @@ static void warn_of_clicks(clocks_result *result)
 
     const game_settings *settings = &result->settings;
     double frames = settings->interval_ms * settings->fps / 1000;
-    if (rides_frames && settings->frame_jitter_ms == 0 && fabs(frames - round(frames)) < 1e-6)
+    if (uses_frames && settings->frame_jitter_ms == 0 && fabs(frames - round(frames)) < 1e-6)
         THOCK_NOTIFY_WITH(notices, NOTICE_LOCKED_PHASE,
                           .number = {1000 / settings->fps / settings->time_scale});
 }

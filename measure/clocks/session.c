@@ -112,7 +112,7 @@ static unsigned disturbances(const clocks_session *session)
 static uint64_t play_hit(void *user, size_t hit, const int64_t *at_ns)
 {
     clocks_session *session = user;
-    thock_signal click = session->bank.sounds[hit % CLICK_GRAINS];
+    thock_signal click = session->bank.sounds[hit % CLICK_VARIANTS];
     thock_sound sound = {.samples = click.samples, .frames = click.count};
     int64_t frame = at_ns ? llround(live_frame_at(session->stream, *at_ns)) : THOCK_NEXT_BLOCK;
     session->game.hits[hit].disturbances_at_play = disturbances(session);
@@ -213,7 +213,8 @@ static bool find_next_click(clocks_session *session)
     int64_t handed_frame;
     if (!next_to_find(session, &index, &handed_frame))
         return false;
-    click_search search = click_finder_search(&session->finder, index % CLICK_GRAINS, handed_frame);
+    click_search search =
+        click_finder_search(&session->finder, index % CLICK_VARIANTS, handed_frame);
     if (search.outcome == SEARCH_WAITING)
         return false;
 

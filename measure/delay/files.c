@@ -32,7 +32,7 @@ static thock_status add_file_doubt(const delay_source *source, delay_analysis *a
                                    thock_error *error)
 {
     double doubt_ms = 0;
-    thock_status status = sound_file_doubt(source->user, &doubt_ms, error);
+    thock_status status = sound_file_uncertainty(source->user, &doubt_ms, error);
     analysis->reading.uncertainty_ms += doubt_ms;
     return status;
 }

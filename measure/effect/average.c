@@ -29,7 +29,7 @@ void effect_average_free(effect_average *average)
     thock_signal_free(&average->variance);
 }
 
-double effect_average_clarity(const effect_average *average, thock_span span)
+double effect_average_snr(const effect_average *average, thock_span span)
 {
     thock_signal variance = thock_signal_view(average->variance, span);
     double power = thock_signal_energy(thock_signal_view(average->mean, span)), music = 0;

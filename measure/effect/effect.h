@@ -19,7 +19,7 @@ typedef struct {
     bool is_paired; /* onsets are already known to follow the cues, more often than by chance */
 } effect_take;
 
-/* From the least to the most that a search can come to. */
+/* In order: of two outcomes, the later one is reported. */
 typedef enum {
     EFFECT_NOTHING,       /* no sound follows the cues */
     EFFECT_UNCLEAR_PLACE, /* one does, but it fits equally well at several times */
@@ -31,8 +31,8 @@ typedef enum {
 typedef struct {
     effect_outcome outcome;
     double delays[MAX_CUES]; /* frames from each cue to its sound; NaN: none */
-    double doubt_ms;         /* of the sound's start, which all cues share */
-    double hidden_ms;        /* how much sooner still it may begin, covered by other sounds */
+    double error_ms;         /* systematic, of the sound's start */
+    double masked_ms;        /* how much sooner still it may begin, masked by other sounds */
 } effect_finding;
 
 static inline int64_t effect_frames(const effect_take *take, double ms)

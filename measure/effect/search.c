@@ -3,16 +3,16 @@
 #include "measure/dsp/resample.h"
 
 enum { RESAMPLER_GUARD_MS = 10 };
-static const double DOUBT_MS = 0.1;
+static const double ERROR_MS = 0.1;
 
 double effect_asset_silence_ms(const effect_asset *asset)
 {
     return ms_from_frames((double)effect_first_audible(asset->sound), asset->sample_rate);
 }
 
-/* At the recording's rate, with frame 0 at the first audible sample. */
-static thock_signal pattern_of(const effect_take *take, const effect_flattened *flat,
-                               const effect_asset *asset)
+/* The pattern is at the recording's rate, with frame 0 at the first audible sample. */
+static effect_finding find_asset(const effect_take *take, const effect_whitened *whitened,
+                                 const effect_asset *asset)
 {
     int64_t start = effect_first_audible(asset->sound);
     int64_t guard = llround(frames_from_ms(RESAMPLER_GUARD_MS, asset->sample_rate));
@@ -24,21 +24,13 @@ static thock_signal pattern_of(const effect_take *take, const effect_flattened *
         thock_signal_replace(&part, thock_resample(part, ratio));
     part.first = -llround((double)guard * ratio);
     thock_signal_replace(
-        &part,
-        effect_whiten_alike(flat, part, (thock_span){0, effect_frames(take, EFFECT_PATTERN_MS)}));
-    return part;
-}
-
-static effect_finding effect_find_asset(const effect_take *take, const effect_flattened *flat,
-                                        const effect_asset *asset)
-{
-    effect_finding finding = {.outcome = EFFECT_NO_MEMORY};
-    effect_matches matches;
-    thock_signal pattern = pattern_of(take, flat, asset);
-    if (effect_match_pattern(take, flat->level, pattern, NULL, NULL, &matches))
-        finding = effect_judge_matches(take, &matches);
-    finding.doubt_ms = DOUBT_MS;
-    thock_signal_free(&pattern);
+        &part, effect_whiten_alike(whitened, part,
+                                   (thock_span){0, effect_frames(take, EFFECT_PATTERN_MS)}));
+    double best_delays[MAX_CUES];
+    effect_finding finding =
+        effect_match_pattern(take, whitened->limited, part, NULL, NULL, best_delays);
+    finding.error_ms = ERROR_MS;
+    thock_signal_free(&part);
     return finding;
 }
 
@@ -62,22 +54,22 @@ static size_t found_in(const effect_take *take, const effect_search *sounds)
                : 0;
 }
 
-static effect_search find_one_sound(const effect_take *take, const effect_flattened *flat,
+static effect_search find_one_sound(const effect_take *take, const effect_whitened *whitened,
                                     const effect_asset *asset)
 {
     effect_search by_file = {.method = EFFECT_BY_FILE};
     if (asset)
-        by_file.finding = effect_find_asset(take, flat, asset);
+        by_file.finding = find_asset(take, whitened, asset);
     if (by_file.finding.outcome >= EFFECT_FOUND)
         return by_file;
     effect_search sounds = {effect_find_in_silence(take), EFFECT_BY_SILENCE};
     if (sounds.finding.outcome < EFFECT_FOUND)
-        sounds = (effect_search){effect_learn(take, flat), EFFECT_BY_LEARNING};
+        sounds = (effect_search){effect_learn(take, whitened), EFFECT_BY_LEARNING};
     return by_file.finding.outcome > sounds.finding.outcome ? by_file : sounds;
 }
 
 static effect_search find_by_key(const effect_take *take, const size_t *keys,
-                                 const effect_flattened *flat, const effect_asset *asset)
+                                 const effect_whitened *whitened, const effect_asset *asset)
 {
     effect_search all = {.finding.outcome = EFFECT_NOTHING};
     for (size_t cue = 0; cue < take->count; cue++)
@@ -90,14 +82,14 @@ static effect_search find_by_key(const effect_take *take, const size_t *keys,
                 own.cues[own.count++] = take->cues[cue];
         if (own.count < LEAST_CUES_OF_KEY || own.count == take->count)
             continue;
-        effect_search sounds = find_one_sound(&own, flat, asset);
+        effect_search sounds = find_one_sound(&own, whitened, asset);
         if (sounds.finding.outcome > all.finding.outcome)
             all.finding.outcome = sounds.finding.outcome;
         if (sounds.finding.outcome != EFFECT_FOUND)
             continue;
         all.method = sounds.method > all.method ? sounds.method : all.method;
-        all.finding.doubt_ms = fmax(all.finding.doubt_ms, sounds.finding.doubt_ms);
-        all.finding.hidden_ms = fmax(all.finding.hidden_ms, sounds.finding.hidden_ms);
+        all.finding.error_ms = fmax(all.finding.error_ms, sounds.finding.error_ms);
+        all.finding.masked_ms = fmax(all.finding.masked_ms, sounds.finding.masked_ms);
         for (size_t cue = 0, place = 0; cue < take->count; cue++)
             if (keys[cue] == key)
                 all.finding.delays[cue] = sounds.finding.delays[place++];
@@ -105,8 +97,8 @@ static effect_search find_by_key(const effect_take *take, const size_t *keys,
     return all;
 }
 
-/* A constant offset, as an emulated sound chip has, would pass for a tone that is always there. The
- * filter is causal, so no sound starts sooner. A new signal. */
+/* A one-pole high-pass, since a DC offset, as an emulated sound chip has, would pass for a constant
+ * tone. It is causal, so no sound starts sooner. A new signal. */
 static thock_signal without_offset(const effect_take *take)
 {
     const double cutoff_hz = 10;
@@ -128,18 +120,18 @@ effect_search effect_find(const effect_take *recorded, const size_t *keys,
     filtered.sound = without_offset(recorded);
     if (!filtered.sound.samples)
         return (effect_search){.finding.outcome = EFFECT_NO_MEMORY};
-    effect_flattened flat;
+    effect_whitened whitened;
     effect_search sounds = {.finding.outcome = EFFECT_NO_MEMORY};
-    if (effect_flatten(take, &flat))
-        sounds = find_one_sound(take, &flat, asset);
+    if (effect_whiten(take, &whitened))
+        sounds = find_one_sound(take, &whitened, asset);
     if (keys && sounds.finding.outcome != EFFECT_NO_MEMORY &&
         (double)found_in(take, &sounds) < NEARLY_ALL * (double)take->count) {
-        effect_search by_key = find_by_key(take, keys, &flat, asset);
+        effect_search by_key = find_by_key(take, keys, &whitened, asset);
         if (by_key.finding.outcome > sounds.finding.outcome ||
             found_in(take, &by_key) > found_in(take, &sounds))
             sounds = by_key;
     }
-    effect_flattened_free(&flat);
+    effect_whitened_free(&whitened);
     thock_signal_free(&filtered.sound);
     return sounds;
 }

@@ -1,3 +1,4 @@
+/* Times each sound at its first audible sample, where the recording is silent before it. */
 #include "measure/effect/steps.h"
 
 #include "calib/support/summary.h"
@@ -8,7 +9,7 @@ enum { QUIET_BEFORE_MS = 60, QUIET_LEAD_MS = 800, CONTROLS = 1000 };
 
 /* Below -80 dBFS lies dither. A sound that is 12 dB from the usual one is another sound. */
 static const double LEAST_PEAK = 1e-4, MOST_LEVEL_RATIO = 4;
-static const double LEAST_QUIET_SHARE = 0.9, DOUBT_MS = 0.1;
+static const double LEAST_QUIET_SHARE = 0.9, ERROR_MS = 0.1;
 
 int64_t effect_first_audible(thock_signal sound)
 {
@@ -59,7 +60,7 @@ static bool find_controls(const effect_take *take, double *delays)
 
 effect_finding effect_find_in_silence(const effect_take *take)
 {
-    effect_finding finding = {.outcome = EFFECT_NOTHING, .doubt_ms = DOUBT_MS};
+    effect_finding finding = {.outcome = EFFECT_NOTHING, .error_ms = ERROR_MS};
     int64_t quiet = effect_frames(take, QUIET_BEFORE_MS);
     double peaks[MAX_CUES], known[MAX_CUES], controls[CONTROLS];
     for (size_t i = 0; i < take->count; i++) {
@@ -77,7 +78,6 @@ effect_finding effect_find_in_silence(const effect_take *take)
             finding.delays[i] = NAN;
     }
     /* A game that makes sounds of its own could put one between a cue and its answer. */
-
     if ((double)quiet_count < LEAST_QUIET_SHARE * (double)take->count ||
         (!take->is_paired && !effect_opens_quietly(take, audible)))
         return finding;

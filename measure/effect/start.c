@@ -7,11 +7,11 @@
 
 #include <stdlib.h>
 
-/* A part that is shorter than SHORT_MS may not show, hence the least doubt. */
-static const double MOST_DOUBT_MS = 6, LEAST_DOUBT_MS = 2;
+/* A part that is shorter than SHORT_MS may not show, hence the least error. */
+static const double MOST_ERROR_MS = 6, LEAST_ERROR_MS = 2;
 
-/* The clarity at which a sound shows in SHORT_MS, and has twice that amplitude; and at which it
- * shows in LONG_MS. */
+/* The signal-to-noise ratio at which a sound shows in SHORT_MS, and has twice that amplitude; and
+ * at which it shows in LONG_MS. */
 static const double SHOWS = 4, SHOWS_DOUBLY = 13, SHOWS_FAINTLY = 2;
 enum { SHORT_MS = 2, LONG_MS = 20 };
 
@@ -20,9 +20,9 @@ static const double MUSIC_SDS = 3.5, PLAIN_SHARE = 0.25, MOST_TONE_CHANCE = 1e-7
 typedef struct {
     const effect_take *take;
     const double *delays;
-    effect_average raw, white, level;
+    effect_average raw, white, limited;
     double audible, white_peak;
-} stack;
+} averages;
 
 static double size_at(const effect_average *average, int64_t frame)
 {
@@ -34,42 +34,42 @@ static double music_at(const effect_average *average, int64_t frame)
     return MUSIC_SDS * sqrtf(thock_signal_at(average->variance, frame));
 }
 
-static bool may_be_audible(const stack *sounds, int64_t frame)
+static bool may_be_audible(const averages *sounds, int64_t frame)
 {
     return size_at(&sounds->raw, frame) + music_at(&sounds->raw, frame) >= sounds->audible &&
            (size_at(&sounds->white, frame) >= EFFECT_AUDIBLE_SHARE * sounds->white_peak ||
             size_at(&sounds->raw, frame) - music_at(&sounds->raw, frame) >= sounds->audible);
 }
 
-static bool is_audible(const stack *sounds, int64_t frame)
+static bool is_audible(const averages *sounds, int64_t frame)
 {
     return size_at(&sounds->raw, frame) - music_at(&sounds->raw, frame) >= sounds->audible ||
            size_at(&sounds->white, frame) >= PLAIN_SHARE * sounds->white_peak;
 }
 
-/* The first frame from `from` on that passes `test`, and at which the sound has this clarity just
- * before or just after. The end of the average if there is none. */
-static int64_t first_frame(const stack *sounds, int64_t from, double clarity,
-                           bool (*test)(const stack *, int64_t))
+/* The first frame from `from` on that passes `test`, and at which the sound has this
+ * signal-to-noise ratio just before or just after. The end of the average if there is none. */
+static int64_t first_frame(const averages *sounds, int64_t from, double snr,
+                           bool (*test)(const averages *, int64_t))
 {
-    int64_t end = thock_signal_span(sounds->level.mean).end;
+    int64_t end = thock_signal_span(sounds->limited.mean).end;
     int64_t half = effect_frames(sounds->take, SHORT_MS / 2.0);
     for (int64_t frame = from; frame < end; frame++)
-        if (size_at(&sounds->level, frame) > music_at(&sounds->level, frame) &&
+        if (size_at(&sounds->limited, frame) > music_at(&sounds->limited, frame) &&
             test(sounds, frame) &&
-            effect_average_clarity(&sounds->level, thock_span_around(frame, half)) > clarity)
+            effect_average_snr(&sounds->limited, thock_span_around(frame, half)) > snr)
             return frame;
     return end;
 }
 
 /* The earliest frame before `start` by which a faint, broad sound has begun; else `start`. */
-static int64_t faint_noise_before(const stack *sounds, int64_t start)
+static int64_t faint_noise_before(const averages *sounds, int64_t start)
 {
     int64_t length = effect_frames(sounds->take, LONG_MS), earliest = start;
-    for (int64_t end = start; end - length >= sounds->level.mean.first; end -= length / 2) {
+    for (int64_t end = start; end - length >= sounds->limited.mean.first; end -= length / 2) {
         thock_span span = {end - length, end};
         thock_signal white = thock_signal_view(sounds->white.mean, span);
-        if (effect_average_clarity(&sounds->level, span) > SHOWS_FAINTLY &&
+        if (effect_average_snr(&sounds->limited, span) > SHOWS_FAINTLY &&
             may_be_audible(sounds, thock_signal_peak_frame(white)))
             earliest = span.first;
     }
@@ -83,9 +83,9 @@ typedef struct {
     double *powers;
 } spectra;
 
-/* Whether some audible frequency has the same phase after every cue, in the window's frames
- * before `start`. */
-static bool holds_tone(const stack *sounds, const spectra *work, int64_t start)
+/* A test of phase coherence: whether some audible frequency has the same phase after every cue, in
+ * the window's frames before `start`. */
+static bool holds_tone(const averages *sounds, const spectra *work, int64_t start)
 {
     const effect_take *take = sounds->take;
     size_t size = work->window.count;
@@ -117,8 +117,8 @@ static bool holds_tone(const stack *sounds, const spectra *work, int64_t start)
     return false;
 }
 
-/* Likewise for a tone, which flattening can hide. False when memory runs out. */
-static bool faint_tone_before(const stack *sounds, int64_t start, int64_t *earliest)
+/* Likewise for a tone, which whitening can hide. False when memory runs out. */
+static bool faint_tone_before(const averages *sounds, int64_t start, int64_t *earliest)
 {
     size_t size = thock_fft_size((size_t)effect_frames(sounds->take, LONG_MS));
     int64_t half = (int64_t)size / 2;
@@ -139,7 +139,7 @@ static bool faint_tone_before(const stack *sounds, int64_t start, int64_t *earli
     return had_memory;
 }
 
-static effect_outcome place_start(stack *sounds, int64_t *start, double *doubt_ms)
+static effect_outcome place_start(averages *sounds, int64_t *start, double *error_ms)
 {
     sounds->audible = EFFECT_AUDIBLE_SHARE * thock_signal_peak(sounds->raw.mean);
     sounds->white_peak = thock_signal_peak(sounds->white.mean);
@@ -150,18 +150,18 @@ static effect_outcome place_start(stack *sounds, int64_t *start, double *doubt_m
         return EFFECT_UNCLEAR_START;
     /* What took that long to double may have been rising for longer under the music. */
     double rise = 1.5 * (double)(plain - *start);
-    *doubt_ms = LEAST_DOUBT_MS + ms_from_frames(rise, sounds->take->sample_rate);
+    *error_ms = LEAST_ERROR_MS + ms_from_frames(rise, sounds->take->sample_rate);
 
-    int64_t earliest = *start - effect_frames(sounds->take, *doubt_ms);
+    int64_t earliest = *start - effect_frames(sounds->take, *error_ms);
     if (!faint_tone_before(sounds, earliest, &tone_from))
         return EFFECT_NO_MEMORY;
     bool starts_earlier = tone_from < earliest || faint_noise_before(sounds, earliest) < earliest;
-    return starts_earlier || *doubt_ms > MOST_DOUBT_MS ? EFFECT_UNCLEAR_START : EFFECT_FOUND;
+    return starts_earlier || *error_ms > MOST_ERROR_MS ? EFFECT_UNCLEAR_START : EFFECT_FOUND;
 }
 
 /* The frames before `start` in which the music that is left in the average could cover an audible
  * beginning. They reach back no further than the cues, which no sound precedes. */
-static int64_t covered_before(const stack *sounds, int64_t start)
+static int64_t covered_before(const averages *sounds, int64_t start)
 {
     double least_delay = INFINITY;
     for (size_t cue = 0; cue < sounds->take->count; cue++)
@@ -172,24 +172,25 @@ static int64_t covered_before(const stack *sounds, int64_t start)
     return 0;
 }
 
-void effect_move_to_start(const effect_take *take, const effect_flattened *flat, thock_span span,
+void effect_move_to_start(const effect_take *take, const effect_whitened *whitened, thock_span span,
                           effect_finding *finding)
 {
-    stack sounds = {.take = take, .delays = finding->delays};
+    averages sounds = {.take = take, .delays = finding->delays};
     int64_t start = 0;
-    bool had_memory = effect_average_of(take, take->sound, finding->delays, span, &sounds.raw) &&
-                      effect_average_of(take, flat->white, finding->delays, span, &sounds.white) &&
-                      effect_average_of(take, flat->level, finding->delays, span, &sounds.level);
+    bool had_memory =
+        effect_average_of(take, take->sound, finding->delays, span, &sounds.raw) &&
+        effect_average_of(take, whitened->white, finding->delays, span, &sounds.white) &&
+        effect_average_of(take, whitened->limited, finding->delays, span, &sounds.limited);
     finding->outcome =
-        had_memory ? place_start(&sounds, &start, &finding->doubt_ms) : EFFECT_NO_MEMORY;
+        had_memory ? place_start(&sounds, &start, &finding->error_ms) : EFFECT_NO_MEMORY;
     if (finding->outcome == EFFECT_FOUND) {
         double covered_ms =
             ms_from_frames((double)covered_before(&sounds, start), take->sample_rate);
-        finding->hidden_ms = fmax(0, covered_ms - finding->doubt_ms);
+        finding->masked_ms = fmax(0, covered_ms - finding->error_ms);
     }
     for (size_t cue = 0; cue < take->count; cue++)
         finding->delays[cue] += (double)start;
     effect_average_free(&sounds.raw);
     effect_average_free(&sounds.white);
-    effect_average_free(&sounds.level);
+    effect_average_free(&sounds.limited);
 }

@@ -9,18 +9,19 @@
  * to find a sound under it. */
 typedef struct {
     predictor filter;
-    thock_signal white; /* the recording with a flat spectrum; no sound starts earlier in it */
-    thock_signal level; /* that again, with every loud moment turned down to the usual level */
-} effect_flattened;
+    thock_signal white;   /* the recording with a flat spectrum; no sound starts earlier in it */
+    thock_signal limited; /* that again, with its loud moments turned down to the usual level */
+} effect_whitened;
 
 /* False when memory runs out; free it in either case. */
-bool effect_flatten(const effect_take *take, effect_flattened *flat);
-void effect_flattened_free(effect_flattened *flat);
+bool effect_whiten(const effect_take *take, effect_whitened *whitened);
+void effect_whitened_free(effect_whitened *whitened);
 
 /* The frames `span` of another sound, through the same filter. A new signal. */
-thock_signal effect_whiten_alike(const effect_flattened *flat, thock_signal sound, thock_span span);
+thock_signal effect_whiten_alike(const effect_whitened *whitened, thock_signal sound,
+                                 thock_span span);
 
-/* The cues' sounds laid on top of each other. The music, which differs each time, fades. */
+/* The event-locked average of the cues' sounds. The music, which differs each time, fades. */
 typedef struct {
     thock_signal mean;
     thock_signal variance; /* of the mean: the power of the music that is left in it */
@@ -41,41 +42,30 @@ bool effect_average_of(const effect_take *take, thock_signal signal, const doubl
 void effect_average_free(effect_average *average);
 
 /* The mean's power within `span`, over that of the music left in it. Music alone gives 1. */
-double effect_average_clarity(const effect_average *average, thock_span span);
+double effect_average_snr(const effect_average *average, thock_span span);
 
 /* This much of a sound is matched. A game may cut it short, or play it anew, later on. */
 enum { EFFECT_PATTERN_MS = 250 };
 
-typedef struct {
-    double delay; /* frames from the cue to the pattern's frame 0, where it fits best */
-    double score;
-    bool is_sure; /* it stands out of the music, and no other place comes near it */
-} effect_match;
-
-typedef struct {
-    effect_match items[MAX_CUES];
-} effect_matches;
-
 /* Turns `pattern`, a copy of the common one, into the one to use for this cue. */
 typedef void effect_pattern_change(void *user, size_t cue, thock_signal pattern);
 
-/* `change` may be NULL. False when memory runs out. */
-bool effect_match_pattern(const effect_take *take, thock_signal level, thock_signal pattern,
-                          effect_pattern_change *change, void *user, effect_matches *matches);
-
-/* The delays of the sure matches, and whether there are enough of them. */
-effect_finding effect_judge_matches(const effect_take *take, const effect_matches *matches);
+/* Finds `pattern` after each cue in the limited recording. `best_delays` gets every cue's best fit,
+ * sure or not. `change` may be NULL. */
+effect_finding effect_match_pattern(const effect_take *take, thock_signal limited,
+                                    thock_signal pattern, effect_pattern_change *change, void *user,
+                                    double *best_delays);
 
 /* Sounds that rise out of silence. They need not be alike. */
 effect_finding effect_find_in_silence(const effect_take *take);
 
 /* Finds a sound under music without being given it, from its being the same after each cue. */
-effect_finding effect_learn(const effect_take *take, const effect_flattened *flat);
+effect_finding effect_learn(const effect_take *take, const effect_whitened *whitened);
 
 /* The finding's delays lead to one and the same place in the sound, whose start lies in `span`
- * about it. Moves them to the start and sets the doubt and what may be hidden, or lowers the
+ * about it. Moves them to the start and sets the error and the masked time, or lowers the
  * outcome. */
-void effect_move_to_start(const effect_take *take, const effect_flattened *flat, thock_span span,
+void effect_move_to_start(const effect_take *take, const effect_whitened *whitened, thock_span span,
                           effect_finding *finding);
 
 #endif

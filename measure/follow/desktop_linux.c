@@ -58,7 +58,7 @@ void desktop_notify(const char *title, const char *body)
     thock_program program;
     if (errors && thock_os_start_program(arguments, NULL, errors, &program) == 0) {
         char answer[THOCK_MAX_PATH_BYTES];
-        (void)thock_os_read_program(&program, answer, sizeof answer);
+        (void)!fread(answer, 1, sizeof answer, program.output);
         (void)thock_os_end_program(&program, true, &(int){0});
     }
     if (errors)

@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 typedef struct {
-    intptr_t process, output, job;
+    intptr_t process, job;
+    FILE *output; /* what it prints; a short read means that it has finished */
 } thock_program;
 
 /* Starts `arguments[0]`, found in PATH or on Windows beside thock. `arguments` ends with NULL.
@@ -15,9 +16,6 @@ typedef struct {
  * an errno value. A missing program is ENOENT, here or at its end. */
 int thock_os_start_program(const char *const *arguments, FILE *input, FILE *errors,
                            thock_program *program);
-
-/* Waits for what it prints. Fewer than `size` bytes means that it has finished. */
-size_t thock_os_read_program(thock_program *program, void *to, size_t size);
 
 /* Waits for its end, or with `at_once` kills it. Returns 0 or ENOENT. */
 int thock_os_end_program(thock_program *program, bool at_once, int *exit_code);

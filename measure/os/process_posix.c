@@ -15,6 +15,15 @@
 
 enum { EXIT_NO_PROGRAM = 127, EXIT_BY_SIGNAL = 128 };
 
+/* Closes the descriptor if it fails. Takes -1. */
+static FILE *stream_of(int descriptor, const char *mode)
+{
+    FILE *file = descriptor >= 0 ? fdopen(descriptor, mode) : NULL;
+    if (descriptor >= 0 && !file)
+        (void)close(descriptor);
+    return file;
+}
+
 static void become_program(const char *const *arguments, int input, int output, int errors,
                            pid_t parent)
 {
@@ -39,35 +48,23 @@ int thock_os_start_program(const char *const *arguments, FILE *input, FILE *erro
         return errno;
     (void)fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     (void)fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    pid_t parent = getpid(), child = fork();
+    FILE *output = stream_of(ends[0], "rb");
+    pid_t parent = getpid(), child = output ? fork() : -1;
     if (child == 0)
         become_program(arguments, input_descriptor, ends[1], error_descriptor, parent);
     int failure = child < 0 ? errno : 0;
     (void)close(ends[1]);
-    if (failure)
-        (void)close(ends[0]);
-    *program = (thock_program){.process = child, .output = ends[0]};
+    if (failure && output)
+        (void)fclose(output);
+    *program = (thock_program){.process = child, .output = output};
     return failure;
-}
-
-size_t thock_os_read_program(thock_program *program, void *to, size_t size)
-{
-    size_t done = 0;
-    while (done < size) {
-        ssize_t count = read((int)program->output, (char *)to + done, size - done);
-        if (count > 0)
-            done += (size_t)count;
-        else if (count == 0 || errno != EINTR)
-            break;
-    }
-    return done;
 }
 
 int thock_os_end_program(thock_program *program, bool at_once, int *exit_code)
 {
     if (at_once)
         (void)kill((pid_t)program->process, SIGKILL);
-    (void)close((int)program->output);
+    (void)fclose(program->output);
     int status = 0;
     while (waitpid((pid_t)program->process, &status, 0) < 0 && errno == EINTR)
         continue;
@@ -98,8 +95,5 @@ FILE *thock_os_nameless_file(void)
     int descriptor = open_nameless(is_chosen ? folder : "/var/tmp");
     if (descriptor < 0 && !is_chosen)
         descriptor = open_nameless("/tmp");
-    FILE *file = descriptor >= 0 ? fdopen(descriptor, "w+b") : NULL;
-    if (descriptor >= 0 && !file)
-        (void)close(descriptor);
-    return file;
+    return stream_of(descriptor, "w+b");
 }

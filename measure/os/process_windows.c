@@ -44,7 +44,7 @@ static void put(long_text *line, wchar_t character, size_t count)
         line->text[line->length++] = character;
 }
 
-/* A program takes a run of backslashes as half as many only where a quote follows it. */
+/* By the rules of CommandLineToArgvW: backslashes are doubled only ahead of a quote. */
 static void put_quoted(long_text *line, const wchar_t *argument)
 {
     size_t backslashes = 0;
@@ -108,6 +108,18 @@ static int start(const char *const *arguments, HANDLE input, HANDLE output, HAND
     return 0;
 }
 
+/* Closes the handle if it fails. */
+static FILE *stream_of(HANDLE handle, int flags, const char *mode)
+{
+    int descriptor = _open_osfhandle((intptr_t)handle, flags | _O_BINARY);
+    FILE *file = descriptor >= 0 ? _fdopen(descriptor, mode) : NULL;
+    if (descriptor < 0)
+        CloseHandle(handle);
+    else if (!file)
+        _close(descriptor);
+    return file;
+}
+
 static HANDLE handle_of(FILE *file)
 {
     return file ? (HANDLE)_get_osfhandle(_fileno(file)) : NULL;
@@ -119,6 +131,11 @@ int thock_os_start_program(const char *const *arguments, FILE *input, FILE *erro
     HANDLE read_end, write_end, process = NULL;
     if (!CreatePipe(&read_end, &write_end, NULL, PIPE_BYTES))
         return thock_os_last_error();
+    FILE *output = stream_of(read_end, _O_RDONLY, "rb");
+    if (!output) {
+        CloseHandle(write_end);
+        return EMFILE;
+    }
     HANDLE job = CreateJobObjectW(NULL, NULL);
     /* A handle that can only append, since reading the file moves the place that the two share. */
     HANDLE self = GetCurrentProcess(), log = NULL;
@@ -130,22 +147,11 @@ int thock_os_start_program(const char *const *arguments, FILE *input, FILE *erro
     if (log)
         CloseHandle(log);
     if (failure)
-        CloseHandle(read_end);
+        (void)fclose(output);
     if (failure && job)
         CloseHandle(job);
-    *program = (thock_program){(intptr_t)process, (intptr_t)read_end, (intptr_t)job};
+    *program = (thock_program){(intptr_t)process, (intptr_t)job, output};
     return failure;
-}
-
-size_t thock_os_read_program(thock_program *program, void *to, size_t size)
-{
-    size_t done = 0;
-    for (DWORD count; done < size; done += count) {
-        DWORD wanted = size - done < PIPE_BYTES ? (DWORD)(size - done) : PIPE_BYTES;
-        if (!ReadFile((HANDLE)program->output, (char *)to + done, wanted, &count, NULL))
-            break;
-    }
-    return done;
 }
 
 int thock_os_end_program(thock_program *program, bool at_once, int *exit_code)
@@ -154,7 +160,7 @@ int thock_os_end_program(thock_program *program, bool at_once, int *exit_code)
     DWORD code = 1;
     if (at_once)
         TerminateProcess(process, code);
-    CloseHandle((HANDLE)program->output);
+    (void)fclose(program->output);
     WaitForSingleObject(process, INFINITE);
     GetExitCodeProcess(process, &code);
     CloseHandle(process);
@@ -174,11 +180,5 @@ FILE *thock_os_nameless_file(void)
         errno = thock_os_last_error();
         return NULL;
     }
-    int descriptor = _open_osfhandle((intptr_t)handle, _O_RDWR | _O_BINARY);
-    FILE *file = descriptor >= 0 ? _fdopen(descriptor, "w+b") : NULL;
-    if (descriptor < 0)
-        CloseHandle(handle);
-    else if (!file)
-        _close(descriptor);
-    return file;
+    return stream_of(handle, _O_RDWR, "w+b");
 }

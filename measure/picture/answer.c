@@ -1,5 +1,5 @@
 /* First finds the cells that change soon after a press far more often than before one. Then, for
- * each press, takes the first frame in which those change more than they do unprovoked. */
+ * each press, takes the first frame in which those change more than they do with no press. */
 #include "measure/picture/picture.h"
 
 #include "calib/support/summary.h"
@@ -104,7 +104,7 @@ static double find_place(const picture_cues *cues, cell_rule rule, picture_place
     return place->count ? last_ms + SLOT_MS / 2.0 : NAN;
 }
 
-/* The most that those cells move in one frame before a press, but for one stray press. */
+/* The most that those cells move in one frame before a press, but for one outlier. */
 static double usual_movement(const picture_cues *cues, const picture_place *place)
 {
     double most[MAX_CUES] = {0};

@@ -114,11 +114,11 @@ typedef struct {
     const picture_changes *changes;
     double anchors_s[MOST_ANCHORS], slot_s;
     int count;
-} anchored;
+} anchor_set;
 
 /* The event-locked mean of the change `slot` frames from the anchors: each cell whose mean is 5
  * standard errors from nothing, and leaves its rest. Returns the sum of their sizes. */
-static double locked_change(const anchored *all, int slot, picture_place *place)
+static double locked_change(const anchor_set *all, int slot, picture_place *place)
 {
     int32_t levels[PICTURE_CELLS] = {0}, steps[PICTURE_CELLS] = {0}, squares[PICTURE_CELLS] = {0};
     for (int i = 0; i < all->count; i++) {
@@ -154,16 +154,16 @@ static double locked_change(const anchored *all, int slot, picture_place *place)
 bool picture_find_place(const picture_changes *changes, const double *anchors_s, size_t count,
                         picture_place *place)
 {
-    anchored all = {changes,
-                    .slot_s = clamp(changes->frame_s, 1.0 / FASTEST_FPS, 1.0 / SLOWEST_FPS),
-                    .count = (int)min_size(count, MOST_ANCHORS)};
+    anchor_set all = {changes,
+                      .slot_s = clamp(changes->frame_s, 1.0 / FASTEST_FPS, 1.0 / SLOWEST_FPS),
+                      .count = (int)min_size(count, MOST_ANCHORS)};
     for (size_t i = 0; i < (size_t)all.count; i++)
         all.anchors_s[i] = anchors_s[i * count / (size_t)all.count];
     int around = (int)(AROUND_S / all.slot_s), build_up = (int)(BUILD_UP_S / all.slot_s), peak = 0;
     double all_sizes[MOST_SLOTS] = {0}, *sizes = all_sizes + FASTEST_FPS, best = 0;
     for (int slot = -around - 2 * build_up; slot <= around; slot++) {
         sizes[slot] = locked_change(&all, slot, place);
-        double weighted = sizes[slot] * (1 - 0.3 * abs(slot) / around); /* of equals, the nearest */
+        double weighted = sizes[slot] * (1 - 0.3 * abs(slot) / around); /* prefers the nearest */
         if (slot >= -around && weighted > best) {
             best = weighted;
             peak = slot;

@@ -28,7 +28,7 @@ typedef struct {
     size_t width, height, row_pixels;
 } picture_image;
 
-/* The cells that answer something, and which way each then changes. */
+/* The cells that respond to a press or a hit, and which way each then changes. */
 typedef struct {
     uint16_t cells[PICTURE_CELLS];
     float weights[PICTURE_CELLS]; /* positive: it brightens. 0: it changes either way */

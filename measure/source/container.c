@@ -7,25 +7,21 @@
 
 #include <string.h>
 
-static bool range_of_file(FILE *stream, byte_range *range)
+thock_status open_whole_file(const char *path, byte_range *range, thock_error *error)
 {
-    *range = (byte_range){.stream = stream, .size = thock_os_stream_bytes(stream)};
-    return range->size >= 0;
-}
-
-thock_status open_whole_file(const char *path, FILE **stream, byte_range *range, thock_error *error)
-{
-    thock_status status = thock_open_to_read(path, stream, error);
+    FILE *stream;
+    thock_status status = thock_open_to_read(path, &stream, error);
     if (status != THOCK_OK)
         return status;
-    bool is_file = range_of_file(*stream, range);
-    if (is_file && range->size > 0)
+    int64_t size = thock_os_stream_bytes(stream);
+    if (size > 0) {
+        *range = (byte_range){.stream = stream, .size = size};
         return THOCK_OK;
-    (void)fclose(*stream);
-    *stream = NULL;
+    }
+    (void)fclose(stream);
     return THOCK_FAIL(error, THOCK_BAD_FILE, "%s %s", path,
-                      is_file ? "is empty. Record or copy it again."
-                              : "is a pipe. Save it to a file first.");
+                      size == 0 ? "is empty. Record or copy it again."
+                                : "is a pipe. Save it to a file first.");
 }
 
 byte_range range_part(byte_range range, int64_t first, int64_t end)

@@ -14,9 +14,8 @@ typedef struct {
     int64_t at; /* of the next read, from `first` */
 } byte_range;
 
-/* Refuses a pipe or an empty file. On success the caller closes the stream. */
-thock_status open_whole_file(const char *path, FILE **stream, byte_range *range,
-                             thock_error *error);
+/* Refuses a pipe or an empty file. On success the caller closes its stream. */
+thock_status open_whole_file(const char *path, byte_range *range, thock_error *error);
 
 byte_range range_part(byte_range range, int64_t first, int64_t end);
 

@@ -15,7 +15,7 @@ typedef struct {
     int64_t stated_end;
 } outer_chunk;
 
-/* Too large a number is cut to one that can be added to. */
+/* Cut to 62 bits, so that sums do not overflow. */
 static int64_t number_at(const outer_chunk *form, int64_t at, size_t size)
 {
     unsigned char digits[8];

@@ -23,10 +23,10 @@ void sound_notify_of(const sound_faults *faults, const char *path, thock_notices
         THOCK_NOTIFY_WITH(notices, NOTICE_NOT_A_NUMBER, .text = {path});
 }
 
-thock_status sound_time_doubt(const sound_faults *faults, const char *path, double *doubt_ms,
-                              thock_error *error)
+thock_status sound_time_uncertainty(const sound_faults *faults, const char *path,
+                                    double *uncertainty_ms, thock_error *error)
 {
-    *doubt_ms = faults->lead_ms + faults->rounding_ms;
+    *uncertainty_ms = faults->lead_ms + faults->rounding_ms;
     if (faults->has_lost_time)
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "%s is damaged, and does not say how much sound it has lost, so nothing "

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { SHEDDINGS = 8 }; /* a full history sheds one part in this many */
+enum { PARTS = 8 }; /* a full history drops its oldest part, so that it seldom moves */
 
 bool history_init(stream_history *history, size_t channels, size_t kept_frames)
 {
-    size_t capacity = (kept_frames / (SHEDDINGS - 1) + 1) * SHEDDINGS;
+    size_t capacity = (kept_frames / (PARTS - 1) + 1) * PARTS;
     *history = (stream_history){.channels = channels, .capacity = capacity};
     bool ok = true;
     for (size_t i = 0; i <= channels; i++) {
@@ -31,10 +31,10 @@ static void append(thock_signal *signal, size_t capacity, const float *samples, 
 {
     for (size_t frame = 0; frame < frames; frame++) {
         if (signal->count == capacity) {
-            size_t shed = capacity / SHEDDINGS;
-            signal->count -= shed;
-            signal->first += (int64_t)shed;
-            memmove(signal->samples, signal->samples + shed, signal->count * sizeof(float));
+            size_t dropped = capacity / PARTS;
+            signal->count -= dropped;
+            signal->first += (int64_t)dropped;
+            memmove(signal->samples, signal->samples + dropped, signal->count * sizeof(float));
         }
         float sample = samples ? samples[frame * stride] : 0;
         signal->samples[signal->count++] = isfinite(sample) ? sample : 0;

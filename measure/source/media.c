@@ -1,3 +1,4 @@
+/* Reads a file's tracks, sound and pictures from what ffmpeg prints and logs. */
 #include "measure/source/media.h"
 
 #include "calib/support/array.h"
@@ -8,18 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LISTING_BYTES = 16384, FILTER_BYTES = 160, SKIP_SIDE_DATA_BYTES = 10 };
+enum { LISTING_BYTES = 16384, FILTER_BYTES = 200, SKIP_SIDE_DATA_BYTES = 10 };
 
 /* Matroska's timestamps and MP4's edit lists count whole ms, and three are rounded: the
  * picture's, the sound's and the codec's delay. */
-#define TIMESTAMP_MS 1.5
+static const double TIMESTAMP_MS = 1.5;
 /* Timestamps may stray this far from the count of samples before silence is put in or sound is cut.
  * It is above their rounding, and below the 20 ms of one lost packet. */
-#define HOLE_MS 5
+static const double HOLE_MS = 5;
 /* A recorder stops its sound and its picture within this of each other. */
-#define UNEVEN_ENDS_S 0.5
+static const double UNEVEN_ENDS_S = 0.5;
 /* A track that starts later than this is taken for a broken timestamp. */
-#define LATEST_START_S 3600
+static const double LATEST_START_S = 3600;
 
 static const char *after(const char *text, const char *label)
 {
@@ -30,6 +31,22 @@ static const char *after(const char *text, const char *label)
 static double whole_at(const char *text)
 {
     return text ? (double)strtoll(text, NULL, 10) : NAN;
+}
+
+/* Whether a line of the log is from the part of ffmpeg whose name starts so. */
+static bool comes_from(const char *line, const char *name)
+{
+    return line[0] == '[' && strncmp(line + 1, name, strlen(name)) == 0;
+}
+
+/* From a line such as "Duration: 00:01:12.03, start: ...". NaN for any other, and for "N/A". */
+static double duration_s(const char *line)
+{
+    const char *hours = after(line, "[info]   Duration: "), *minutes = after(hours, ":");
+    const char *seconds = after(minutes, ":");
+    return hours && *hours != 'N' ? 3600 * whole_at(hours) + 60 * whole_at(minutes) +
+                                        whole_at(seconds) + whole_at(after(seconds, ".")) / 100
+                                  : NAN;
 }
 
 /* ffmpeg's "framecrc" listing has header lines such as "#tb 0: 1/1000". */
@@ -47,8 +64,8 @@ static thock_status list(const media_file *media, const char *const *arguments, 
     thock_status status = ffmpeg_start(run, media->path, media->container, NULL, arguments, error);
     if (status != THOCK_OK)
         return status;
-    listing[thock_os_read_program(&run->program, listing, LISTING_BYTES - 1)] = '\0';
-    for (char rest[256]; thock_os_read_program(&run->program, rest, sizeof rest) > 0;)
+    listing[fread(listing, 1, LISTING_BYTES - 1, run->program.output)] = '\0';
+    while (fgetc(run->program.output) != EOF)
         continue;
     return ffmpeg_finish(run, error);
 }
@@ -107,10 +124,10 @@ static thock_status find_start(media_file *media, size_t index, thock_error *err
     ffmpeg_run run;
     thock_status status = list(media, arguments, &run, listing, error);
     while (status == THOCK_OK && ffmpeg_log_line(&run, line)) {
-        double *start_s =
-            strncmp(line, "[Parsed_ashowinfo", strlen("[Parsed_ashowinfo")) == 0 ? &track->sound_s
-            : strncmp(line, "[Parsed_showinfo", strlen("[Parsed_showinfo")) == 0 ? &media->picture_s
-                                                                                 : NULL;
+        double *start_s = comes_from(line, "Parsed_ashowinfo")  ? &track->sound_s
+                          : comes_from(line, "Parsed_showinfo") ? &media->picture_s
+                                                                : NULL;
+        media->seconds = fmax(media->seconds, duration_s(line));
         if (start_s && isnan(*start_s))
             *start_s = whole_at(after(line, " pts:")) / 1e6;
     }
@@ -122,13 +139,13 @@ static thock_status find_start(media_file *media, size_t index, thock_error *err
 
 thock_status media_survey(const char *path, media_file *media, thock_error *error)
 {
-    FILE *stream;
     byte_range bytes;
-    thock_status status = open_whole_file(path, &stream, &bytes, error);
+    thock_status status = open_whole_file(path, &bytes, error);
     if (status != THOCK_OK)
         return status;
-    *media = (media_file){.path = path, .container = container_of(bytes, path), .picture_s = NAN};
-    (void)fclose(stream);
+    *media = (media_file){
+        .path = path, .container = container_of(bytes, path), .picture_s = NAN, .seconds = NAN};
+    (void)fclose(bytes.stream);
     if (!media->container->demuxer)
         return THOCK_FAIL(error, THOCK_BAD_FILE,
                           "%s is not a video that thock reads. Give an MP4, MOV, MKV, WebM, AVI, "
@@ -155,7 +172,7 @@ static bool is_lossless(const media_track *track)
     return starts_with_any(track->codec, codecs, THOCK_COUNT(codecs));
 }
 
-/* Its decoder gives no sample that was not in the sound. */
+/* Whether its decoder gives no priming samples ahead of the sound. */
 static bool has_no_lead(const media_track *track)
 {
     static const char *const codecs[] = {"opus", "vorbis", "pcm_", "adpcm_"};
@@ -184,16 +201,16 @@ static double unmarked_lead_ms(const media_file *media, const media_track *track
 static bool read_header(media_sound *sound)
 {
     enum { RIFF_BYTES = 12, CHUNK_BYTES = 8, MOST_CHUNKS = 8 };
-    thock_program *program = &sound->run.program;
+    FILE *output = sound->run.program.output;
     unsigned char head[RIFF_BYTES], body[256];
-    if (thock_os_read_program(program, head, RIFF_BYTES) < RIFF_BYTES)
+    if (!fread(head, RIFF_BYTES, 1, output))
         return false;
     for (int chunk = 0; chunk < MOST_CHUNKS; chunk++) {
-        if (thock_os_read_program(program, head, CHUNK_BYTES) < CHUNK_BYTES)
+        if (!fread(head, CHUNK_BYTES, 1, output))
             return false;
         if (memcmp(head, "data", 4) == 0)
             return sound->format.channels > 0;
-        if (thock_os_read_program(program, body, head[4]) < head[4])
+        if (fread(body, 1, head[4], output) < head[4])
             return false;
         if (memcmp(head, "fmt ", 4) == 0 && head[4] >= 8) {
             sound->format.channels = body[2] + 256U * body[3];
@@ -230,7 +247,7 @@ thock_status media_sound_start(const media_file *media, size_t index, media_soun
         thock_print_to(filter, sizeof filter, "atrim=start=%s,",
                        thock_format_number(zero_s, 6).text);
     thock_append_to(filter, sizeof filter, "aresample=async=1:min_hard_comp=%s",
-                    thock_format_number(HOLE_MS / 1000.0, 3).text);
+                    thock_format_number(HOLE_MS / 1000, 3).text);
     const char *arguments[] = {
         "-map",      map,      "-af",       filter, "-map_metadata", "-1",
         "-bitexact", "-c:a",   "pcm_f32le", "-f",   "wav",           "-flush_packets",
@@ -257,26 +274,10 @@ size_t media_sound_read(media_sound *sound, float *samples, size_t frames)
     memset(samples, 0, done * frame_bytes);
     sound->silent_frames -= (int64_t)done;
     if (sound->run.is_running)
-        done += thock_os_read_program(&sound->run.program, samples + done * sound->format.channels,
-                                      (frames - done) * frame_bytes) /
-                frame_bytes;
+        done += fread(samples + done * sound->format.channels, frame_bytes, frames - done,
+                      sound->run.program.output);
     sound->format.frames += (int64_t)done;
     return done;
-}
-
-static bool comes_from(const char *line, const char *name)
-{
-    return line[0] == '[' && strncmp(line + 1, name, strlen(name)) == 0;
-}
-
-/* From a line such as "Duration: 00:01:12.03, start: ...". NaN for any other, and for "N/A". */
-static double duration_s(const char *line)
-{
-    const char *hours = after(line, "[info]   Duration: "), *minutes = after(hours, ":");
-    const char *seconds = after(minutes, ":");
-    return hours && *hours != 'N' ? 3600 * whole_at(hours) + 60 * whole_at(minutes) +
-                                        whole_at(seconds) + whole_at(after(seconds, ".")) / 100
-                                  : NAN;
 }
 
 thock_status media_sound_finish(media_sound *sound, thock_error *error)
@@ -285,7 +286,6 @@ thock_status media_sound_finish(media_sound *sound, thock_error *error)
     sound_faults *faults = &sound->faults;
     const sound_container *container = sound->media->container;
     bool restarted = false;
-    double file_s = NAN;
     char line[FFMPEG_LINE_BYTES];
     while (status == THOCK_OK && ffmpeg_log_line(&sound->run, line)) {
         bool is_error = strstr(line, "[error] ") != NULL;
@@ -294,12 +294,11 @@ thock_status media_sound_finish(media_sound *sound, thock_error *error)
         else if (is_error) /* it also complains of pictures, which say nothing of the sound */
             faults->is_damaged |= comes_from(line, sound->track->codec) ||
                                   comes_from(line, container->demuxer) || strstr(line, "decoding");
-        file_s = fmax(file_s, duration_s(line));
         faults->jumps += strstr(line, "[SWR @") && strstr(line, " audio samples");
         restarted |= strstr(line, "frame changed from") || strstr(line, "Reconfiguring filter");
     }
     /* Some containers count their length from timestamp 0, and not from the first picture. */
-    double short_s = file_s - fabs(sound->media->picture_s) -
+    double short_s = sound->media->seconds - fabs(sound->media->picture_s) -
                      (double)sound->format.frames / sound->format.sample_rate;
     if (sound->media->has_picture && short_s > UNEVEN_ENDS_S)
         faults->ends_early_s = short_s;
@@ -311,7 +310,52 @@ thock_status media_sound_finish(media_sound *sound, thock_error *error)
     return status;
 }
 
-void media_sound_close(media_sound *sound)
+/* Of each cell, this many pixels are read each way. Averaging all costs as much as decoding. */
+enum { TAPS = 3 };
+
+thock_status video_start(const media_file *media, video_reader *video, thock_error *error)
 {
-    ffmpeg_close(&sound->run);
+    *video = (video_reader){.media = media, .aspect = NAN};
+    if (!media->has_picture)
+        return THOCK_FAIL(error, THOCK_BAD_FILE, "%s has sound but no picture. Give a video.",
+                          media->path);
+    char filter[FILTER_BYTES];
+    thock_print_to(filter, sizeof filter,
+                   "scale=%d:%d:flags=neighbor,format=gray,scale=%d:%d:flags=area,settb=1/"
+                   "1000000,showinfo=checksum=0",
+                   TAPS * PICTURE_COLUMNS, TAPS * PICTURE_ROWS, PICTURE_COLUMNS, PICTURE_ROWS);
+    /* Deblocking changes no cell, and may be left out of the frames that no other is made from. */
+    const char *before[] = {"-filter_threads", "1", "-skip_loop_filter", "noref", NULL};
+    const char *output[] = {"-map",           "0:V:0",    "-vf",    filter, "-fps_mode",
+                            "passthrough",    "-threads", "1",      "-f",   "rawvideo",
+                            "-flush_packets", "0",        "pipe:1", NULL};
+    return ffmpeg_start(&video->run, media->path, media->container, before, output, error);
+}
+
+/* Reads the log up to the next picture's line, which is written before its pixels are. */
+static double next_timestamp_s(video_reader *video)
+{
+    char line[FFMPEG_LINE_BYTES];
+    while (ffmpeg_log_line(&video->run, line)) {
+        video->is_damaged |=
+            strstr(line, "[error] Error while decoding") || strstr(line, "corrupt decoded frame");
+        if (!comes_from(line, "Parsed_showinfo") || !strstr(line, " pts_time:"))
+            continue;
+        const char *cell_aspect = after(line, " sar:");
+        if (whole_at(cell_aspect) > 0)
+            video->aspect = whole_at(cell_aspect) / whole_at(after(cell_aspect, "/")) *
+                            PICTURE_COLUMNS / PICTURE_ROWS;
+        return strstr(line, "NOPTS") ? NAN : whole_at(after(line, " pts:")) / 1e6;
+    }
+    return NAN;
+}
+
+bool video_read(video_reader *video, picture_grid *picture)
+{
+    while (fread(picture->cells, PICTURE_CELLS, 1, video->run.program.output)) {
+        picture->at_s = next_timestamp_s(video) - video->media->picture_s;
+        if (!isnan(picture->at_s))
+            return true;
+    }
+    return false;
 }

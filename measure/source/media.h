@@ -21,7 +21,7 @@ typedef struct {
 
 /* Runs "ffmpeg -copyts BEFORE… -i PATH AFTER…", so that all keeps the file's own timestamps. Both
  * lists end with NULL, and `before` may be NULL. An output named "pipe:1" is read from
- * run->program. Whether or not it fails, the caller closes `run`. */
+ * run->program.output. Whether or not it fails, the caller closes `run`. */
 thock_status ffmpeg_start(ffmpeg_run *run, const char *path, const sound_container *container,
                           const char *const *before, const char *const *after, thock_error *error);
 
@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     const char *path;
     const sound_container *container;
+    double seconds; /* as the file states; NaN if it does not */
     bool has_picture;
     double picture_s; /* the first picture's timestamp: subtract it from every other */
     media_track tracks[MEDIA_MAX_TRACKS];
@@ -71,30 +72,27 @@ typedef struct {
     int64_t silent_frames; /* still to come before the track's own */
 } media_sound;
 
-/* The track's `index` counts from 0. Keeps `media`. Whether or not it fails, the caller closes
- * `sound`. */
+/* The track's `index` counts from 0. Keeps `media`. Whether or not it fails, the caller closes its
+ * run. */
 thock_status media_sound_start(const media_file *media, size_t index, media_sound *sound,
                                thock_error *error);
 
 /* Interleaved. Fewer than `frames` means the end; then call media_sound_finish. */
 size_t media_sound_read(media_sound *sound, float *samples, size_t frames);
 thock_status media_sound_finish(media_sound *sound, thock_error *error);
-void media_sound_close(media_sound *sound);
 
 /* One pass over a video's pictures, upright and shrunk to grids, each at its own timestamp. */
 typedef struct {
     const media_file *media;
     ffmpeg_run run;
-    double seconds; /* as the file states; NaN until the first picture, or if it does not */
-    double aspect;  /* the picture's width over its height; NaN likewise */
+    double aspect; /* the picture's width over its height; NaN until the first picture */
     bool is_damaged;
 } video_reader;
 
-/* Keeps `media`. Whether or not it fails, the caller closes `video`. */
+/* Keeps `media`. Whether or not it fails, the caller closes its run. */
 thock_status video_start(const media_file *media, video_reader *video, thock_error *error);
 
 /* False at the end; then call ffmpeg_finish on its run. Times count from the first picture. */
 bool video_read(video_reader *video, picture_grid *picture);
-void video_close(video_reader *video);
 
 #endif

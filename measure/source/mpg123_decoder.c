@@ -120,7 +120,7 @@ static bool measure_length(mpg123_state *state, sound_decoder *decoder)
     decoder->format.frames = found - state->lead_frames;
     if (delay > 0 && found == stated && delay + padding > state->lead_frames)
         decoder->format.frames = found - delay - padding;
-    /* A tag that agrees with the length vouches for the frames. */
+    /* If the length is the one that the tag states, no frame was lost. */
     if (delay > 0 && found == stated)
         return true;
     decoder->faults.has_lost_time = loses_sync(state, found);
@@ -129,19 +129,21 @@ static bool measure_length(mpg123_state *state, sound_decoder *decoder)
 
 thock_status decode_with_mpg123(byte_range bytes, sound_decoder *decoder, thock_error *error)
 {
-    mpg123_state *state = malloc(sizeof *state);
+    mpg123_state *state = decoder->state = malloc(sizeof *state);
     if (!state)
         return THOCK_OUT_OF_MEMORY(error);
-    *state = (mpg123_state){.handle = mpg123_new(NULL, NULL), .bytes = bytes, .next_frame = -1};
-    if (!state->handle || !start(state, &decoder->format) || !measure_length(state, decoder)) {
-        close_state(state);
+    decoder->read = read_frames;
+    decoder->close = close_state;
+    sample_extent extent = find_sample_extent(bytes); /* the frames may lie inside a WAV file */
+    *state =
+        (mpg123_state){.handle = mpg123_new(NULL, NULL),
+                       .bytes = extent.end ? range_part(bytes, extent.first, extent.end) : bytes,
+                       .next_frame = -1};
+    if (!state->handle || !start(state, &decoder->format) || !measure_length(state, decoder))
         return THOCK_FAIL(error, THOCK_BAD_FILE,
                           "%s is not a sound file, or its start is damaged: it holds no MP3 sound. "
                           "Save it again as WAV or FLAC.",
                           decoder->format.path);
-    }
-    decoder->state = state;
-    decoder->read = read_frames;
-    decoder->close = close_state;
+    decoder->faults.is_cut |= extent.kind == EXTENT_CUT;
     return THOCK_OK;
 }

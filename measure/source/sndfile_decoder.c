@@ -180,9 +180,12 @@ static thock_status finish_streams(sound_decoder *decoder, thock_error *error)
                       (double)decoder->format.frames / decoder->format.sample_rate);
 }
 
-static thock_status start(sndfile_state *state, byte_range bytes, sound_decoder *decoder,
-                          thock_error *error)
+thock_status decode_with_sndfile(byte_range bytes, sound_decoder *decoder, thock_error *error)
 {
+    sndfile_state *state = decoder->state = calloc(1, sizeof *state);
+    if (!state)
+        return THOCK_OUT_OF_MEMORY(error);
+    decoder->close = close_state;
     sample_extent extent = find_sample_extent(bytes);
     decoder->faults.is_cut = extent.kind == EXTENT_CUT;
     state->file = bytes;
@@ -203,20 +206,5 @@ static thock_status start(sndfile_state *state, byte_range bytes, sound_decoder 
     decoder->read = can_seek ? read_frames : read_onwards;
     decoder->rewind = can_seek ? NULL : rewind_streams;
     decoder->finish = finish_streams;
-    return THOCK_OK;
-}
-
-thock_status decode_with_sndfile(byte_range bytes, sound_decoder *decoder, thock_error *error)
-{
-    sndfile_state *state = calloc(1, sizeof *state);
-    if (!state)
-        return THOCK_OUT_OF_MEMORY(error);
-    thock_status status = start(state, bytes, decoder, error);
-    if (status != THOCK_OK) {
-        close_state(state);
-        return status;
-    }
-    decoder->state = state;
-    decoder->close = close_state;
     return THOCK_OK;
 }

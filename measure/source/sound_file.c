@@ -15,7 +15,7 @@ static const float MAX_SAMPLE = 1e10F;
 enum { CACHE_SAMPLES = 1 << 22, MAX_PAGES = 128, MAX_PAGE_FRAMES = 8192 };
 
 struct sound_file {
-    FILE *stream;
+    byte_range bytes;
     sound_decoder decoder;
     sound_spool spool; /* for a decoder that cannot seek */
     bool has_more_tracks;
@@ -38,7 +38,7 @@ static size_t read_track(sound_decoder *decoder, int64_t first_frame, size_t fra
 static thock_status rewind_track(sound_decoder *decoder, thock_error *error)
 {
     first_track *track = decoder->state;
-    media_sound_close(&track->sound);
+    ffmpeg_close(&track->sound.run);
     return media_sound_start(&track->media, 0, &track->sound, error);
 }
 
@@ -52,7 +52,7 @@ static thock_status finish_track(sound_decoder *decoder, thock_error *error)
 
 static void close_track(void *track)
 {
-    media_sound_close(&((first_track *)track)->sound);
+    ffmpeg_close(&((first_track *)track)->sound.run);
     free(track);
 }
 
@@ -74,33 +74,24 @@ static thock_status decode_with_ffmpeg(sound_file *file, const char *path, thock
     return status;
 }
 
-/* The frames may lie inside a WAV file. */
-static thock_status decode_mp3(byte_range bytes, sound_decoder *decoder, thock_error *error)
-{
-    sample_extent extent = find_sample_extent(bytes);
-    thock_status status = decode_with_mpg123(
-        extent.end ? range_part(bytes, extent.first, extent.end) : bytes, decoder, error);
-    decoder->faults.is_cut |= extent.kind == EXTENT_CUT;
-    return status;
-}
-
 static thock_status start_decoding(sound_file *file, const char *path, thock_error *error)
 {
-    byte_range bytes;
-    thock_status status = open_whole_file(path, &file->stream, &bytes, error);
+    thock_status status = open_whole_file(path, &file->bytes, error);
     if (status != THOCK_OK)
         return status;
-
-    const sound_container *container = container_of(bytes, path);
-    file->decoder.format.path = path;
+    const sound_container *container = container_of(file->bytes, path);
+    sound_decoder *decoder = &file->decoder;
+    decoder->format.path = path;
     if (container->reader == READER_MPG123)
-        return decode_mp3(bytes, &file->decoder, error);
-    if (container->reader == READER_FFMPEG)
-        return decode_with_ffmpeg(file, path, error);
-    status = decode_with_sndfile(bytes, &file->decoder, error);
-    if (file->decoder.is_foreign && container->demuxer)
-        return decode_with_ffmpeg(file, path, error);
-    return status;
+        return decode_with_mpg123(file->bytes, decoder, error);
+    if (container->reader == READER_SNDFILE) {
+        status = decode_with_sndfile(file->bytes, decoder, error);
+        if (!decoder->is_foreign || !container->demuxer)
+            return status;
+        decoder->close(decoder->state);
+        decoder->state = NULL;
+    }
+    return decode_with_ffmpeg(file, path, error);
 }
 
 static thock_status check_format(const sound_format *format, thock_error *error)
@@ -156,8 +147,8 @@ void sound_close(sound_file *file)
         return;
     if (file->decoder.state)
         file->decoder.close(file->decoder.state);
-    if (file->stream)
-        (void)fclose(file->stream);
+    if (file->bytes.stream)
+        (void)fclose(file->bytes.stream);
     spool_close(&file->spool);
     free(file->cache);
     free(file);
@@ -229,9 +220,11 @@ void sound_warn_of_damage(const sound_file *file, thock_notices *notices)
     sound_notify_of(&file->decoder.faults, file->decoder.format.path, notices);
 }
 
-thock_status sound_file_doubt(const sound_file *file, double *doubt_ms, thock_error *error)
+thock_status sound_file_uncertainty(const sound_file *file, double *uncertainty_ms,
+                                    thock_error *error)
 {
-    return sound_time_doubt(&file->decoder.faults, file->decoder.format.path, doubt_ms, error);
+    return sound_time_uncertainty(&file->decoder.faults, file->decoder.format.path, uncertainty_ms,
+                                  error);
 }
 
 const char *sound_library_version(void)

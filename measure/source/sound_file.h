@@ -35,8 +35,8 @@ void sound_notify_of(const sound_faults *faults, const char *path, thock_notices
 
 /* How far any time in the file may be from the truth: add it to the ±. THOCK_AMBIGUOUS, with the
  * reason, if there is no bound. */
-thock_status sound_time_doubt(const sound_faults *faults, const char *path, double *doubt_ms,
-                              thock_error *error);
+thock_status sound_time_uncertainty(const sound_faults *faults, const char *path,
+                                    double *uncertainty_ms, thock_error *error);
 
 typedef struct sound_file sound_file;
 
@@ -56,8 +56,9 @@ void sound_read_channel(sound_file *file, size_t channel, thock_signal to);
 /* Tells of the faults that were found so far. */
 void sound_warn_of_damage(const sound_file *file, thock_notices *notices);
 
-/* sound_time_doubt of those. Ask once the reading is done. */
-thock_status sound_file_doubt(const sound_file *file, double *doubt_ms, thock_error *error);
+/* sound_time_uncertainty of those. Ask once the reading is done. */
+thock_status sound_file_uncertainty(const sound_file *file, double *uncertainty_ms,
+                                    thock_error *error);
 
 /* The kind is chosen by the name's ending: .flac, .aiff, .ogg or .mp3, and otherwise 16-bit WAV.
  * The file is replaced whole or not at all. */

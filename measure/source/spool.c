@@ -7,8 +7,8 @@
 enum { STEP_SAMPLES = 1 << 14 };
 /* A search goes back once to its match, and once more to follow it. */
 enum { MOST_REWINDS = 4 };
-#define SHORT_BYTES (INT64_C(128) << 20) /* nearly six minutes of stereo */
-#define MOST_HOURS 100
+enum { SHORT_BYTES = 128 << 20 }; /* nearly six minutes of stereo */
+enum { MOST_HOURS = 100 };
 
 /* Decodes to the end, and returns the frames. Keeps them if they fit `most_bytes` and the disk. */
 static int64_t pass(sound_spool *spool, sound_decoder *decoder, int64_t most_bytes,

@@ -13,8 +13,9 @@ static const double FAINT_DB = 3, PLAIN_DB = 12, SILENCE_POWER = 1e-8;
 /* In onsets: what the lag's moving by one bin must gain, and what its jumping anywhere must. */
 static const float CREEP_COST = 0.15F, JUMP_COST = 3.5F;
 
-/* Onsets that all lie this close together are parts of one sound. */
-static const double RIVAL_SHARE = 0.85, ONE_SOUND_S = 0.4;
+/* Another lag is an alias at this share of the best fit. Aliases that all lie within ONE_SOUND_S
+ * are parts of one sound. */
+static const double ALIAS_SHARE = 0.85, ONE_SOUND_S = 0.4;
 
 static double rise_db(const float *powers)
 {
@@ -157,15 +158,15 @@ bool onset_follow(thock_signal strength, const double *moments_s, size_t count, 
     return true;
 }
 
-onset_rivals onset_find_rivals(thock_signal strength, const double *sounds_s, size_t count,
-                               double lag_s)
+onset_aliases onset_find_aliases(thock_signal strength, const double *sounds_s, size_t count,
+                                 double lag_s)
 {
     float sums[LAGS] = {0};
     for (size_t i = 0; i < count; i++)
         add_lags(strength, sounds_s[i] - lag_s, sums);
     /* A steady beat loses a hit at one end for each beat that it is shifted. */
     double own = sums[(int)clamp(round(lag_s * BINS_PER_S) + REACH, 0, LAGS - 1)];
-    double least = fmax(own / 2, fmin(RIVAL_SHARE * own, own - JUMP_COST));
+    double least = fmax(own / 2, fmin(ALIAS_SHARE * own, own - JUMP_COST));
     double first_s = NAN, last_s = NAN, nearest_s = INFINITY, period_s = NAN;
     for (int lag = 0, from = 0; lag <= LAGS; lag++) {
         if (lag < LAGS && sums[lag] > least)
@@ -180,6 +181,6 @@ onset_rivals onset_find_rivals(thock_signal strength, const double *sounds_s, si
         from = lag + 1;
     }
     if (last_s - first_s > ONE_SOUND_S)
-        return (onset_rivals){period_s, nearest_s - lag_s};
-    return (onset_rivals){NAN, last_s > first_s ? first_s - lag_s : 0};
+        return (onset_aliases){period_s, nearest_s - lag_s};
+    return (onset_aliases){NAN, last_s > first_s ? first_s - lag_s : 0};
 }

@@ -24,13 +24,14 @@ onset_fit onset_best_lag(thock_signal strength, const double *moments_s, size_t 
 bool onset_follow(thock_signal strength, const double *moments_s, size_t count, double lag_s,
                   double *lags_s);
 
+/* A steady beat fits equally well at lags that are whole beats apart. */
 typedef struct {
     double period_s; /* of the other lags that fit as well; NaN if none does */
     double shift_s;  /* to the one nearest to no lag, or else to the first onset of one sound */
-} onset_rivals;
+} onset_aliases;
 
 /* `sounds_s` are the moments with their lags added, of which `lag_s` is the usual one. */
-onset_rivals onset_find_rivals(thock_signal strength, const double *sounds_s, size_t count,
-                               double lag_s);
+onset_aliases onset_find_aliases(thock_signal strength, const double *sounds_s, size_t count,
+                                 double lag_s);
 
 #endif

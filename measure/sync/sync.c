@@ -73,7 +73,7 @@ static void warn(const sync_result *result, thock_notices *notices)
                           .number = {(double)pairing->hit_count, (double)pairing->flash_count});
 }
 
-thock_status sync_judge(sync_outcome outcome, double doubt_ms, sync_result *result,
+thock_status sync_judge(sync_outcome outcome, double error_ms, sync_result *result,
                         thock_notices *notices, thock_error *error)
 {
     sync_pairing *pairing = &result->pairing;
@@ -88,7 +88,7 @@ thock_status sync_judge(sync_outcome outcome, double doubt_ms, sync_result *resu
     for (size_t i = 0; i < count; i++)
         delays_ms[i] = pairing->hits[i].delay_ms;
     result->sample = figure_sample_of(delays_ms, count);
-    result->sample.uncertainty_ms = doubt_ms + pairing->doubt_ms;
+    result->sample.uncertainty_ms = error_ms + pairing->error_ms;
     result->summary = thock_summarize(delays_ms, count);
     result->uncertainty_ms = result->sample.uncertainty_ms + figure_median_margin(delays_ms, count);
     free(delays_ms);
@@ -113,7 +113,7 @@ static bool read_video_picture(void *user, picture_grid *picture)
         return false;
     file->is_too_long = picture->at_s > LONGEST_VIDEO_S;
     file->is_stopped =
-        file->progress && !file->progress(file->user, picture->at_s, file->video.seconds);
+        file->progress && !file->progress(file->user, picture->at_s, ceil(file->media.seconds));
     return !file->is_stopped && !file->is_too_long;
 }
 
@@ -136,7 +136,7 @@ static void read_video_sound(void *user, size_t track, thock_signal to)
 }
 
 /* Reads the track to its end, which tells what was wrong with it. */
-static thock_status finish_track(video_source *file, size_t track, double *doubt_ms,
+static thock_status finish_track(video_source *file, size_t track, double *error_ms,
                                  thock_notices *notices, thock_error *error)
 {
     media_sound *sound = &file->sounds[track];
@@ -148,7 +148,7 @@ static thock_status finish_track(video_source *file, size_t track, double *doubt
         return status;
     sound->faults.is_damaged |= file->video.is_damaged;
     sound_notify_of(&sound->faults, file->media.path, notices);
-    return sound_time_doubt(&sound->faults, file->media.path, doubt_ms, error);
+    return sound_time_uncertainty(&sound->faults, file->media.path, error_ms, error);
 }
 
 static thock_status search_video(video_source *file, sync_result *result, thock_notices *notices,
@@ -180,14 +180,13 @@ static thock_status search_video(video_source *file, sync_result *result, thock_
                           file->media.path, LONGEST_VIDEO_S / 3600);
     result->aspect = file->video.aspect;
     result->track_count = source.track_count;
-    double doubt_ms = 0;
+    double error_ms = 0;
     status = ffmpeg_finish(&file->video.run, error);
     if (status == THOCK_OK)
-        status = finish_track(file, result->pairing.track, &doubt_ms, notices, error);
+        status = finish_track(file, result->pairing.track, &error_ms, notices, error);
     if (status == THOCK_OK)
-        status = sync_judge(outcome, doubt_ms, result, notices, error);
-    /* An encoder's unmarked lead is the same in two files by one recorder, and leaves their change.
-     */
+        status = sync_judge(outcome, error_ms, result, notices, error);
+    /* An encoder's unmarked lead is the same in two files by one recorder, so it cancels. */
     result->sample.hidden_start_ms = file->sounds[result->pairing.track].faults.lead_ms;
     return status;
 }
@@ -200,9 +199,9 @@ thock_status sync_video(const char *path, sync_progress *progress, void *user, s
     thock_status status = media_survey(path, &file.media, error);
     if (status == THOCK_OK)
         status = search_video(&file, result, notices, error);
-    video_close(&file.video);
+    ffmpeg_close(&file.video.run);
     for (size_t i = 0; i < MEDIA_MAX_TRACKS; i++)
-        media_sound_close(&file.sounds[i]);
+        ffmpeg_close(&file.sounds[i].run);
     return status;
 }
 
@@ -291,10 +290,10 @@ thock_status sync_capture(const game_capture *capture, sync_result *result, thoc
     if ((2 * placed < knots && thock_signal_peak(capture->sound) > 0) ||
         (outcome == SYNC_FOUND && result->pairing.hit_count < SYNC_LEAST_HITS))
         return THOCK_FAIL(error, THOCK_AMBIGUOUS, CAPTURE_LOST_TIME);
-    double doubt_ms = capture_picture_doubt_ms(capture, capture_frame_ms(capture));
+    double error_ms = capture_picture_error_ms(capture, capture_frame_ms(capture));
     result->pairing.frame_ms =
-        doubt_ms; /* a late look scatters the hits as a recorder's frames do */
-    return sync_judge(outcome, timeline.doubt_ms + doubt_ms, result, notices, error);
+        error_ms; /* a late look scatters the hits as a recorder's frames do */
+    return sync_judge(outcome, timeline.error_ms + error_ms, result, notices, error);
 }
 
 void sync_free(sync_result *result)

@@ -23,7 +23,7 @@ typedef struct {
     bool is_dated_by_present; /* its pictures are the game's own frames, not a recorder's */
 } sync_source;
 
-/* From the least to the most that a search can come to. */
+/* In order: of two outcomes, the later one is reported. */
 typedef enum {
     SYNC_SILENT,
     SYNC_UNRELATED,
@@ -44,7 +44,7 @@ typedef struct {
     double from_s;      /* the place was watched from then on */
     double frame_ms;    /* the recorder's; 0 for pictures that are dated by their present */
     double period_ms;   /* of a beat that fits as well at each repeat; NaN if there is none */
-    double doubt_ms;    /* of the sound's start */
+    double error_ms;    /* systematic, of the sound's start */
     effect_method method;
 } sync_pairing;
 
@@ -58,7 +58,7 @@ typedef struct {
     delay_step steps[DELAY_MAX_STEPS];
     size_t step_count;
     double scatter_ms; /* the SD about those, less what the frames explain */
-    bool is_unstable;  /* that is beyond doubt, and over a ms */
+    bool is_unstable;  /* that is significant, and over a ms */
 } sync_trend;
 
 static inline bool sync_is_constant(const sync_trend *trend)
@@ -93,8 +93,8 @@ thock_status sync_video(const char *path, sync_progress *progress, void *user, s
 thock_status sync_capture(const game_capture *capture, sync_result *result, thock_notices *notices,
                           thock_error *error);
 
-/* Completes a result from its search. `doubt_ms` is how far the source may misplace its sound. */
-thock_status sync_judge(sync_outcome outcome, double doubt_ms, sync_result *result,
+/* Completes a result from its search. `error_ms` is how far the source may misplace its sound. */
+thock_status sync_judge(sync_outcome outcome, double error_ms, sync_result *result,
                         thock_notices *notices, thock_error *error);
 
 void sync_free(sync_result *result);

@@ -12,7 +12,7 @@
 /* In variances of one hit: what a split must gain, and how much less a split may gain and still be
  * where the step was. */
 static const double SPLIT_GAIN = 30, NEAR_GAIN = 14;
-static const double STRAY_SDS = 5, LEAST_SD_MS = 0.3, LEAST_STEP_MS = 3, TIMESTAMP_MS = 1;
+static const double OUTLIER_SDS = 5, LEAST_SD_MS = 0.3, LEAST_STEP_MS = 3, TIMESTAMP_MS = 1;
 enum { LEAST_PIECE = 3, NEIGHBOURS = 5, MOST_EDGES = DELAY_MAX_STEPS + 2 };
 
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
 } sums;
 
 typedef struct {
-    delay_sample *hits; /* without the strays */
-    sums *before;       /* of the hits before each */
+    delay_sample *hits; /* without the outliers */
+    sums *before;       /* prefix sums: of the hits before each */
     size_t count, edges[MOST_EDGES], pieces;
     double variance;
 } series;
@@ -92,7 +92,7 @@ static double level_at(sums part, sums total, double at_s)
 }
 
 /* Moves the edge to its best place between its neighbours, and describes its step. */
-static delay_step settle(series *all, size_t edge)
+static delay_step refine_step(series *all, size_t edge)
 {
     size_t first = all->edges[edge - 1], *at = &all->edges[edge], end = all->edges[edge + 1];
     sums others = plus(plus(pooled(all), piece(all, first, *at), -1), piece(all, *at, end), -1);
@@ -120,7 +120,7 @@ static void find_steps(series *all, double frame_ms, sync_trend *trend)
         double least_spare_ms = 0;
         trend->step_count = all->pieces - 1;
         for (size_t edge = 1; edge < all->pieces; edge++) {
-            delay_step step = trend->steps[edge - 1] = settle(all, edge);
+            delay_step step = trend->steps[edge - 1] = refine_step(all, edge);
             const size_t *at = &all->edges[edge];
             double error_ms =
                 sqrt(all->variance * (1 / (double)(at[0] - at[-1]) + 1 / (double)(at[1] - at[0])));
@@ -138,15 +138,15 @@ static void find_steps(series *all, double frame_ms, sync_trend *trend)
     }
 }
 
-/* A stray lies far from its neighbours' median. The noise is gauged from one hit to the next, which
- * neither drift nor a few steps disturb. */
-static void keep_usual(const delay_sample *hits, size_t count, double frame_ms, double *scratch,
-                       series *all)
+/* An outlier lies far from its neighbours' median. The noise is gauged from one hit to the next,
+ * which neither drift nor a few steps disturb. */
+static void drop_outliers(const delay_sample *hits, size_t count, double frame_ms, double *scratch,
+                          series *all)
 {
     for (size_t i = 1; i < count; i++)
         scratch[i - 1] = hits[i].delay_ms - hits[i - 1].delay_ms;
     double sd_ms = thock_robust_sd(scratch, count - 1, 0) / sqrt(2);
-    double stray_ms = fmax(STRAY_SDS * fmax(sd_ms, LEAST_SD_MS), frame_ms + LEAST_STEP_MS),
+    double outlier_ms = fmax(OUTLIER_SDS * fmax(sd_ms, LEAST_SD_MS), frame_ms + LEAST_STEP_MS),
            squares = 0, gaps = 0;
     size_t near = min_size(count, NEIGHBOURS);
     for (size_t i = 0; i < count; i++) {
@@ -154,11 +154,11 @@ static void keep_usual(const delay_sample *hits, size_t count, double frame_ms, 
         for (size_t j = 0; j < near; j++)
             scratch[j] = hits[first + j].delay_ms;
         double x = hits[i].at_s, y = hits[i].delay_ms;
-        if (fabs(y - thock_median(scratch, near)) > stray_ms &&
+        if (fabs(y - thock_median(scratch, near)) > outlier_ms &&
             count - i + all->count > LEAST_PIECE)
             continue;
         double rise_ms = all->count ? y - all->hits[all->count - 1].delay_ms : INFINITY;
-        if (fabs(rise_ms) < stray_ms) {
+        if (fabs(rise_ms) < outlier_ms) {
             squares += rise_ms * rise_ms / 2;
             gaps++;
         }
@@ -182,9 +182,9 @@ static void fit(const series *all, const delay_sample *hits, size_t count, doubl
         }
         thock_line_fit_add(&line, all->hits[i].at_s, all->hits[i].delay_ms);
     }
-    double doubt = DELAY_COVERAGE_SIGMAS * thock_line_fit_slope_sd(&line) +
-                   thock_line_fit_worst_tilt(&line, (frame_ms + TIMESTAMP_MS) / 2);
-    trend->drift = delay_drift_of(thock_line_fit_slope(&line) / 1000, doubt / 1000);
+    double uncertainty = DELAY_COVERAGE_SIGMAS * thock_line_fit_slope_sd(&line) +
+                         thock_line_fit_worst_tilt(&line, (frame_ms + TIMESTAMP_MS) / 2);
+    trend->drift = delay_drift_of(thock_line_fit_slope(&line) / 1000, uncertainty / 1000);
 
     sums total = pooled(all);
     double squares = 0, freedom = (double)(count - all->pieces - 1);
@@ -208,7 +208,7 @@ bool sync_find_trend(const delay_sample *hits, size_t count, double frame_ms, sy
     double *scratch = calloc(count, sizeof *scratch);
     bool had_memory = all.hits && all.before && scratch;
     if (had_memory) {
-        keep_usual(hits, count, frame_ms, scratch, &all);
+        drop_outliers(hits, count, frame_ms, scratch, &all);
         find_steps(&all, frame_ms, trend);
         fit(&all, hits, count, frame_ms, trend);
     }

@@ -122,7 +122,7 @@ static void warn_of_the_blockers(const thock_slow_sound *slow, thock_notices *no
 }
 
 /* Fills the causes and the notices of a result that is otherwise complete. */
-static void thock_find_causes(thock_trace_result *result, thock_tally *tally)
+static void find_causes(thock_trace_result *result, thock_tally *tally)
 {
     warn_of_the_run(&result->log->session, &result->notices);
     warn_of_the_joins(result);
@@ -144,7 +144,7 @@ static int worst_first(const void *left, const void *right)
     return a_ms != b_ms ? THOCK_COMPARE(b_ms, a_ms) : THOCK_COMPARE(a->id, b->id);
 }
 
-static bool pick_slowest(thock_trace_result *result, size_t top)
+static bool explain_slowest(thock_trace_result *result, size_t top, thock_tally *tally)
 {
     const thock_log *log = result->log;
     const thock_log_job **late = malloc((result->late + 1) * sizeof(void *));
@@ -157,43 +157,33 @@ static bool pick_slowest(thock_trace_result *result, size_t top)
     }
     thock_sort_by(late, count, sizeof(void *), worst_first);
     result->slow_count = min_size(count, top);
-    for (size_t i = 0; i < result->slow_count; i++)
-        result->slowest[i].job = late[i];
-    free(late);
-    return allocated;
-}
-
-static bool explain_slowest(thock_trace_result *result, thock_tally *tally)
-{
     size_t room = THOCK_TRACE_MAX_BLOCKERS;
-    for (size_t i = 0; i < result->slow_count; i++) {
+    for (size_t i = 0; allocated && i < result->slow_count; i++) {
         thock_slow_sound *slow = &result->slowest[i];
-        if (!thock_explain_sound(result->log, tally, max_size(room, THOCK_TRACE_DETAILED_BLOCKERS),
-                                 slow))
-            return false;
+        slow->job = late[i];
+        allocated =
+            thock_explain_sound(log, tally, max_size(room, THOCK_TRACE_DETAILED_BLOCKERS), slow);
         room -= min_size(room, slow->listed_blockers);
     }
-    return true;
+    free(late);
+    return allocated;
 }
 
 thock_status thock_analyze_trace(const thock_log *log, const thock_trace_question *question,
                                  thock_trace_result *result, thock_error *error)
 {
     *result = (thock_trace_result){.log = log, .late_ms = question->late_ms};
-    thock_tally tally;
-    if (!thock_tally_init(&tally, log)) {
-        thock_tally_free(&tally);
+    thock_tally *tally = calloc(1, sizeof *tally);
+    if (!tally)
         return THOCK_OUT_OF_MEMORY(error);
-    }
-    thock_status status = thock_summarize_kinds(result, &tally, error);
-    if (status == THOCK_OK &&
-        !(pick_slowest(result, question->top) && explain_slowest(result, &tally)))
+    thock_status status = thock_summarize_kinds(result, tally, error);
+    if (status == THOCK_OK && !explain_slowest(result, question->top, tally))
         status = THOCK_OUT_OF_MEMORY(error);
     if (status == THOCK_OK)
-        thock_find_causes(result, &tally);
+        find_causes(result, tally);
     else
         thock_free_trace_result(result);
-    thock_tally_free(&tally);
+    free(tally);
     return status;
 }
 
@@ -222,8 +212,13 @@ void thock_free_trace_result(thock_trace_result *result)
         free(result->kinds[i].rows);
         free(result->kinds[i].dominant_waits);
     }
-    for (size_t i = 0; i < result->slow_count; i++)
-        thock_free_slow_sound(&result->slowest[i]);
+    for (size_t i = 0; i < result->slow_count; i++) {
+        thock_slow_sound *slow = &result->slowest[i];
+        for (size_t detail = 0; detail < slow->detail_count; detail++)
+            free(slow->details[detail].timeline.stages);
+        free(slow->timeline.stages);
+        free(slow->blockers);
+    }
     free(result->kinds);
     free(result->slowest);
     *result = (thock_trace_result){0};

@@ -9,16 +9,16 @@ typedef struct {
     const thock_log_name *thread;
     double from_ms, to_ms;
     double earlier_ms; /* the length of all the waits before it in the list */
-} thock_wait;
+} wait_span;
 
 typedef struct {
-    thock_wait *items; /* by thread, then time; none overlap. The caller frees them. */
+    wait_span *items; /* by thread, then time; none overlap. The caller frees them. */
     size_t count;
     double from_ms, to_ms, total_ms; /* over all of them */
 
     const thock_log_stage *awaited; /* the stage that it waited longest to begin, or NULL */
     double joined_ms;               /* when that wait began */
-} thock_waits;
+} wait_list;
 
 /* The stretch since the sound last held a thread. Its waits do not know their thread yet. */
 typedef struct {
@@ -32,16 +32,16 @@ typedef struct {
     double waited_ms, length_ms;
 } gap_size;
 
-static void add_wait(thock_waits *waits, gap *open, double from_ms, double to_ms)
+static void add_wait(wait_list *waits, gap *open, double from_ms, double to_ms)
 {
     from_ms = fmax(from_ms, open->covered_until_ms);
     if (to_ms <= from_ms)
         return;
-    waits->items[waits->count++] = (thock_wait){.from_ms = from_ms, .to_ms = to_ms};
+    waits->items[waits->count++] = (wait_span){.from_ms = from_ms, .to_ms = to_ms};
     open->covered_until_ms = to_ms;
 }
 
-static void note_threadless(thock_waits *waits, gap *open, const thock_log_stage *stage)
+static void note_threadless(wait_list *waits, gap *open, const thock_log_stage *stage)
 {
     if (stage->name->is_queue && !open->queued && stage->start_ms >= open->from_ms) {
         waits->count = open->first_wait;
@@ -52,15 +52,14 @@ static void note_threadless(thock_waits *waits, gap *open, const thock_log_stage
 }
 
 /* Gives the gap's waits the thread of the stage that ends it, and opens the next gap. */
-static void close_gap(thock_waits *waits, gap *open, const thock_log_stage *stage,
-                      gap_size *largest)
+static void close_gap(wait_list *waits, gap *open, const thock_log_stage *stage, gap_size *largest)
 {
     gap_size size = {0, fmax(stage->start_ms - open->from_ms, 0)};
     while (waits->count > open->first_wait &&
            waits->items[waits->count - 1].from_ms >= stage->start_ms)
         waits->count--;
     for (size_t i = open->first_wait; i < waits->count; i++) {
-        thock_wait *wait = &waits->items[i];
+        wait_span *wait = &waits->items[i];
         wait->thread = stage->thread;
         wait->to_ms = fmin(wait->to_ms, stage->start_ms);
         size.waited_ms += wait->to_ms - wait->from_ms;
@@ -82,15 +81,15 @@ static void close_gap(thock_waits *waits, gap *open, const thock_log_stage *stag
 
 static int by_thread_then_time(const void *left, const void *right)
 {
-    const thock_wait *a = left, *b = right;
+    const wait_span *a = left, *b = right;
     return a->thread != b->thread ? THOCK_COMPARE(a->thread->index, b->thread->index)
                                   : THOCK_COMPARE(a->from_ms, b->from_ms);
 }
 
 /* The waits between a sound's plan and its callback. False when memory runs out. */
-static bool thock_find_waits(const thock_log_job *sound, thock_waits *waits)
+static bool find_waits(const thock_log_job *sound, wait_list *waits)
 {
-    *waits = (thock_waits){.items = calloc(sound->stage_count + 1, sizeof *waits->items)};
+    *waits = (wait_list){.items = calloc(sound->stage_count + 1, sizeof *waits->items)};
     if (!waits->items)
         return false;
     gap open = {.from_ms = sound->planned_ms, .covered_until_ms = sound->planned_ms};
@@ -118,10 +117,11 @@ static bool thock_find_waits(const thock_log_job *sound, thock_waits *waits)
     return true;
 }
 
-/* The length of the list up to a moment on a thread. */
-static double length_until(const thock_waits *waits, const thock_log_name *thread, double at_ms)
+/* The sum of the waits that the list has before a moment on a thread: a prefix sum, found by
+ * bisection. */
+static double length_until(const wait_list *waits, const thock_log_name *thread, double at_ms)
 {
-    const thock_wait key = {.thread = thread, .from_ms = at_ms};
+    const wait_span key = {.thread = thread, .from_ms = at_ms};
     size_t low = 0, high = waits->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -132,14 +132,14 @@ static double length_until(const thock_waits *waits, const thock_log_name *threa
     }
     if (low == 0)
         return 0;
-    const thock_wait *wait = &waits->items[low - 1];
+    const wait_span *wait = &waits->items[low - 1];
     double to_ms = wait->thread == thread ? fmin(wait->to_ms, at_ms) : wait->to_ms;
     return wait->earlier_ms + (to_ms - wait->from_ms);
 }
 
 /* How much of a stretch of time the sound spent waiting for `thread`. */
-static double thock_waited_ms(const thock_waits *waits, const thock_log_name *thread,
-                              double from_ms, double to_ms)
+static double waited_ms_within(const wait_list *waits, const thock_log_name *thread, double from_ms,
+                               double to_ms)
 {
     if (!thread || to_ms <= from_ms || to_ms <= waits->from_ms || from_ms >= waits->to_ms)
         return 0;
@@ -148,7 +148,7 @@ static double thock_waited_ms(const thock_waits *waits, const thock_log_name *th
 }
 
 /* Whether a job was holding `thread` at a moment, or in line for it. */
-static bool thock_is_in_line(const thock_log_job *job, const thock_log_name *thread, double at_ms)
+static bool is_in_line(const thock_log_job *job, const thock_log_name *thread, double at_ms)
 {
     if (job->planned_ms > at_ms)
         return false;
@@ -241,14 +241,14 @@ static thock_hold find_hold(const thock_log_job *job, const thock_log_name *thre
     return hold;
 }
 
-static void survey_queue(const thock_log *log, const thock_waits *waits, thock_slow_sound *slow)
+static void survey_queue(const thock_log *log, const wait_list *waits, thock_slow_sound *slow)
 {
     slow->thread = waits->awaited->thread;
     thock_hold *latest = &slow->preceding;
     for (const thock_log_job *job = log->jobs; job < log->jobs + log->job_count; job++) {
         if (job == slow->job)
             continue;
-        slow->queue_depth += thock_is_in_line(job, slow->thread, waits->joined_ms);
+        slow->queue_depth += is_in_line(job, slow->thread, waits->joined_ms);
         thock_hold hold = find_hold(job, slow->thread, waits->awaited->start_ms);
         if (hold.job && (!latest->job || hold.end_ms > latest->end_ms ||
                          (hold.end_ms == latest->end_ms && hold.start_ms >= latest->start_ms)))
@@ -258,7 +258,7 @@ static void survey_queue(const thock_log *log, const thock_waits *waits, thock_s
 
 /* `held_until_ms` has a place for each name, all at minus infinity, and is left so. It keeps a
  * stage that lies inside another from counting twice. */
-static thock_blocker weigh_job(const thock_log_job *job, const thock_waits *waits,
+static thock_blocker weigh_job(const thock_log_job *job, const wait_list *waits,
                                double *held_until_ms, thock_tally *tally)
 {
     thock_blocker blocker = {.job = job};
@@ -269,7 +269,7 @@ static thock_blocker weigh_job(const thock_log_job *job, const thock_waits *wait
             continue;
         double *until_ms = &held_until_ms[stage->thread->index];
         double overlap_ms =
-            thock_waited_ms(waits, stage->thread, fmax(stage->start_ms, *until_ms), stage->end_ms);
+            waited_ms_within(waits, stage->thread, fmax(stage->start_ms, *until_ms), stage->end_ms);
         *until_ms = fmax(*until_ms, stage->end_ms);
         blocker.overlap_ms += overlap_ms;
         thock_tally_add(tally, stage->thread, overlap_ms);
@@ -281,21 +281,20 @@ static thock_blocker weigh_job(const thock_log_job *job, const thock_waits *wait
     blocker.thread = thock_tally_take_largest(tally).name;
 
     for (const thock_log_stage *stage = job->stages; stage < job->stages + seen; stage++)
-        thock_tally_add_wait(tally, stage,
-                             thock_waited_ms(waits, stage->thread, stage->start_ms, stage->end_ms));
+        thock_tally_add_wait(
+            tally, stage, waited_ms_within(waits, stage->thread, stage->start_ms, stage->end_ms));
     blocker.waiting_on = thock_tally_take_largest(tally);
     return blocker;
 }
 
-static bool find_blockers(const thock_log *log, const thock_waits *waits, thock_tally *tally,
+static bool find_blockers(const thock_log *log, const wait_list *waits, thock_tally *tally,
                           thock_slow_sound *slow)
 {
-    double *held_until_ms = calloc(log->name_count, sizeof *held_until_ms);
-    bool allocated = held_until_ms != NULL;
-    for (size_t i = 0; allocated && i < log->name_count; i++)
+    double held_until_ms[THOCK_LOG_MAX_NAMES];
+    for (size_t i = 0; i < THOCK_LOG_MAX_NAMES; i++)
         held_until_ms[i] = -INFINITY;
     size_t capacity = 0;
-    for (size_t i = 0; allocated && i < log->job_count; i++) {
+    for (size_t i = 0; i < log->job_count; i++) {
         if (&log->jobs[i] == slow->job)
             continue;
         thock_blocker blocker = weigh_job(&log->jobs[i], waits, held_until_ms, tally);
@@ -303,17 +302,15 @@ static bool find_blockers(const thock_log *log, const thock_waits *waits, thock_
             continue;
         thock_blocker *blockers =
             thock_grow(slow->blockers, &capacity, slow->blocker_count + 1, sizeof blocker);
-        allocated = blockers != NULL;
-        if (allocated) {
-            slow->blockers = blockers;
-            blockers[slow->blocker_count++] = blocker;
-            slow->blocked_ms += blocker.overlap_ms;
-        }
+        if (!blockers)
+            return false;
+        slow->blockers = blockers;
+        blockers[slow->blocker_count++] = blocker;
+        slow->blocked_ms += blocker.overlap_ms;
     }
-    free(held_until_ms);
     thock_sort_by(slow->blockers, slow->blocker_count, sizeof *slow->blockers,
                   largest_overlap_first);
-    return allocated;
+    return true;
 }
 
 static thock_blocking_kind find_blocking_kind(const thock_slow_sound *slow, thock_tally *tally)
@@ -357,9 +354,8 @@ bool thock_explain_sound(const thock_log *log, thock_tally *tally, size_t max_li
 {
     slow->callback_delay_ms = thock_log_delay_ms(slow->job);
     slow->unaccounted_ms = find_unaccounted_ms(slow->job);
-    thock_waits waits;
-    if (!make_timeline(slow->job, slow->job, &slow->timeline) ||
-        !thock_find_waits(slow->job, &waits))
+    wait_list waits;
+    if (!make_timeline(slow->job, slow->job, &slow->timeline) || !find_waits(slow->job, &waits))
         return false;
     slow->waited_ms = thock_log_span_ms(0, waits.total_ms);
     if (waits.awaited)
@@ -368,12 +364,4 @@ bool thock_explain_sound(const thock_log *log, thock_tally *tally, size_t max_li
     free(waits.items);
     slow->blocking_kind = find_blocking_kind(slow, tally);
     return found && list_blockers(slow, max_listed);
-}
-
-void thock_free_slow_sound(thock_slow_sound *slow)
-{
-    for (size_t i = 0; i < slow->detail_count; i++)
-        free(slow->details[i].timeline.stages);
-    free(slow->timeline.stages);
-    free(slow->blockers);
 }

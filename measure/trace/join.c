@@ -64,9 +64,10 @@ static thock_status refuse_repeated_ids(const thock_log *log, const char *path, 
     return THOCK_OK;
 }
 
-/* Sets each nested stage's depth and thread. `latest` holds the last stage seen of each name. */
-static void nest_stages(thock_log_stage *stages, size_t count, const thock_log_stage **latest)
+/* Sets each nested stage's depth and thread. */
+static void nest_stages(thock_log_stage *stages, size_t count)
 {
+    const thock_log_stage *latest[THOCK_LOG_MAX_NAMES] = {0}; /* the last stage seen of each name */
     for (thock_log_stage *stage = stages; stage < stages + count; stage++) {
         const thock_log_stage *parent = stage->within ? latest[stage->within->index] : NULL;
         stage->depth = stage->within ? 1 : 0;
@@ -81,7 +82,7 @@ static void nest_stages(thock_log_stage *stages, size_t count, const thock_log_s
 
 /* Hands each job its run of the sorted stages. Stages whose plan is not in the file are counted as
  * jobs too, and written to `unplanned` if that is given: such a job can still hold up a sound. */
-static size_t deal_stages(thock_log *log, thock_log_job *unplanned)
+static size_t assign_stages(thock_log *log, thock_log_job *unplanned)
 {
     size_t unplanned_count = 0, job = 0;
     for (size_t first = 0, count; first < log->stage_count; first += count) {
@@ -111,20 +112,16 @@ static bool join_stages(thock_log *log)
     if (log->stage_count == 0)
         return true;
     thock_sort_by(log->stages, log->stage_count, sizeof *log->stages, by_job_then_outermost);
-    const thock_log_stage **latest = calloc(log->name_count, sizeof(void *));
-    if (!latest)
-        return false;
-    nest_stages(log->stages, log->stage_count, latest);
-    free(latest);
+    nest_stages(log->stages, log->stage_count);
 
-    log->unplanned_jobs = deal_stages(log, NULL);
+    log->unplanned_jobs = assign_stages(log, NULL);
     if (log->unplanned_jobs == 0)
         return true;
     thock_log_job *jobs = realloc(log->jobs, (log->job_count + log->unplanned_jobs) * sizeof *jobs);
     if (!jobs)
         return false;
     log->jobs = jobs;
-    log->job_count += deal_stages(log, jobs + log->job_count);
+    log->job_count += assign_stages(log, jobs + log->job_count);
     return true;
 }
 

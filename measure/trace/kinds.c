@@ -72,33 +72,9 @@ static void list_rows(thock_kind_summary *kind, draft *drafts, size_t count)
     }
 }
 
-/* `samples` is in order of name. */
-static bool summarize_samples(thock_kind_summary *kind, const sample *samples, size_t count,
-                              thock_tally *tally)
-{
-    size_t name_count = 1;
-    for (size_t i = 1; i < count; i++)
-        name_count += samples[i].stage->name != samples[i - 1].stage->name;
-    double *values = malloc(count * sizeof *values);
-    draft *drafts = malloc(name_count * sizeof *drafts);
-    kind->rows = malloc(name_count * sizeof *kind->rows);
-    bool allocated = values && drafts && kind->rows;
-
-    size_t drafted = 0;
-    for (size_t first = 0, end = 1; allocated && first < count; first = end++) {
-        while (end < count && samples[end].stage->name == samples[first].stage->name)
-            end++;
-        drafts[drafted++] = draft_row(samples + first, end - first, values, tally);
-    }
-    list_rows(kind, drafts, drafted);
-    free(values);
-    free(drafts);
-    return allocated;
-}
-
 /* Fills kind->rows from its `planned` jobs. False when memory runs out. */
-static bool thock_summarize_stages(thock_kind_summary *kind, const thock_log_job *const *jobs,
-                                   thock_tally *tally)
+static bool summarize_stages(thock_kind_summary *kind, const thock_log_job *const *jobs,
+                             thock_tally *tally)
 {
     size_t count = 0;
     for (size_t i = 0; i < kind->planned; i++)
@@ -113,9 +89,25 @@ static bool thock_summarize_stages(thock_kind_summary *kind, const thock_log_job
             *next++ = (sample){&jobs[i]->stages[at], (at + 0.5) / jobs[i]->stage_count};
     }
     thock_sort_by(samples, count, sizeof *samples, by_name);
-    bool done = summarize_samples(kind, samples, count, tally);
+
+    size_t name_count = 1;
+    for (size_t i = 1; i < count; i++)
+        name_count += samples[i].stage->name != samples[i - 1].stage->name;
+    double *values = malloc(count * sizeof *values);
+    draft *drafts = malloc(name_count * sizeof *drafts);
+    kind->rows = malloc(name_count * sizeof *kind->rows);
+    bool allocated = values && drafts && kind->rows;
+    size_t drafted = 0;
+    for (size_t first = 0, end = 1; allocated && first < count; first = end++) {
+        while (end < count && samples[end].stage->name == samples[first].stage->name)
+            end++;
+        drafts[drafted++] = draft_row(samples + first, end - first, values, tally);
+    }
+    list_rows(kind, drafts, drafted);
     free(samples);
-    return done;
+    free(values);
+    free(drafts);
+    return allocated;
 }
 
 static int by_kind_then_id(const void *left, const void *right)
@@ -205,15 +197,6 @@ static bool count_dominant_waits(thock_kind_summary *kind, const thock_log_job *
     return kind->dominant_waits != NULL;
 }
 
-static void add_to_totals(thock_trace_result *result, const thock_kind_summary *kind)
-{
-    result->sounds += kind->planned - kind->silent;
-    result->started += kind->started;
-    result->late += kind->late;
-    result->missing += kind->missing;
-    result->estimated += kind->estimated;
-}
-
 /* `jobs` is in order of kind. */
 static thock_status summarize_each(thock_trace_result *result, const thock_log_job *const *jobs,
                                    size_t job_count, thock_tally *tally, thock_error *error)
@@ -227,7 +210,7 @@ static thock_status summarize_each(thock_trace_result *result, const thock_log_j
         *kind = (thock_kind_summary){.name = jobs[first]->kind, .planned = count};
         if (!count_sounds(kind, jobs + first, count, result->late_ms) ||
             !count_dominant_waits(kind, jobs + first, count, tally) ||
-            !thock_summarize_stages(kind, jobs + first, tally))
+            !summarize_stages(kind, jobs + first, tally))
             return THOCK_OUT_OF_MEMORY(error);
         row_count += kind->row_count;
         if (row_count > THOCK_TRACE_MAX_STAGE_ROWS)
@@ -235,7 +218,11 @@ static thock_status summarize_each(thock_trace_result *result, const thock_log_j
                               "The trace has more than %d different pairs of a kind and a stage, "
                               "the limit. Keep ids and counters out of their names.",
                               THOCK_TRACE_MAX_STAGE_ROWS);
-        add_to_totals(result, kind);
+        result->sounds += kind->planned - kind->silent;
+        result->started += kind->started;
+        result->late += kind->late;
+        result->missing += kind->missing;
+        result->estimated += kind->estimated;
         first += count;
     }
     thock_sort_by(result->kinds, result->kind_count, sizeof *result->kinds, sounds_first);

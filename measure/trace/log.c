@@ -23,7 +23,7 @@ typedef struct {
     thock_status status; /* the first fault; later ones are not reported */
     size_t session_line; /* 0 until there is one */
     size_t job_capacity, stage_capacity, callback_capacity, name_capacity;
-} thock_event_reader;
+} event_reader;
 
 static const double MAX_EXACT_INTEGER = 0x1p53;
 static const double MAX_TIME_MS = 1e13; /* leaves room for times since 1970 */
@@ -31,8 +31,8 @@ static const double MAX_TIME_MS = 1e13; /* leaves room for times since 1970 */
 typedef enum { MAYBE, NEEDED } need;
 
 /* Sets reader->status, and an error that names the file and the line. */
-static void thock_reject_line(thock_event_reader *reader, thock_status status, const char *format,
-                              ...)
+THOCK_PRINTF(3, 4)
+static void reject_line(event_reader *reader, thock_status status, const char *format, ...)
 {
     if (reader->status != THOCK_OK)
         return;
@@ -46,14 +46,13 @@ static void thock_reject_line(thock_event_reader *reader, thock_status status, c
         THOCK_FAIL(reader->error, status, "%s, line %zu: %s", reader->path, reader->line, reason);
 }
 
-static void reject_field(thock_event_reader *reader, const char *key, const char *wanted)
+static void reject_field(event_reader *reader, const char *key, const char *wanted)
 {
-    thock_reject_line(reader, THOCK_BAD_FILE, "\"%s\" must be %s. Mend or remove the line.", key,
-                      wanted);
+    reject_line(reader, THOCK_BAD_FILE, "\"%s\" must be %s. Mend or remove the line.", key, wanted);
 }
 
 /* Passes an allocation on, and notes its failure. */
-static void *checked(thock_event_reader *reader, void *memory)
+static void *checked(event_reader *reader, void *memory)
 {
     if (!memory && reader->status == THOCK_OK)
         reader->status = THOCK_OUT_OF_MEMORY(reader->error);
@@ -61,14 +60,13 @@ static void *checked(thock_event_reader *reader, void *memory)
 }
 
 /* NULL for a field that is absent or null. */
-static const json_t *field(thock_event_reader *reader, const char *key, need presence)
+static const json_t *field(event_reader *reader, const char *key, need presence)
 {
     const json_t *value = json_object_get(reader->event, key);
     if (value && !json_is_null(value))
         return value;
     if (presence == NEEDED)
-        thock_reject_line(reader, THOCK_BAD_FILE, "\"%s\" is missing. Mend or remove the line.",
-                          key);
+        reject_line(reader, THOCK_BAD_FILE, "\"%s\" is missing. Mend or remove the line.", key);
     return NULL;
 }
 
@@ -79,7 +77,7 @@ static double number_of(const json_t *value)
 }
 
 /* Takes 17.0 too, since some languages have no other kind of number. */
-static int64_t integer_field(thock_event_reader *reader, const char *key, need presence)
+static int64_t integer_field(event_reader *reader, const char *key, need presence)
 {
     const json_t *value = field(reader, key, presence);
     if (!value)
@@ -93,7 +91,7 @@ static int64_t integer_field(thock_event_reader *reader, const char *key, need p
     return 0;
 }
 
-static double time_field(thock_event_reader *reader, const char *key)
+static double time_field(event_reader *reader, const char *key)
 {
     double time_ms = number_of(field(reader, key, NEEDED));
     if (!(fabs(time_ms) <= MAX_TIME_MS))
@@ -102,7 +100,7 @@ static double time_field(thock_event_reader *reader, const char *key)
 }
 
 /* NaN if it is absent. */
-static double amount_field(thock_event_reader *reader, const char *key, need presence)
+static double amount_field(event_reader *reader, const char *key, need presence)
 {
     const json_t *value = field(reader, key, presence);
     double amount = number_of(value);
@@ -111,7 +109,7 @@ static double amount_field(thock_event_reader *reader, const char *key, need pre
     return amount;
 }
 
-static bool flag_field(thock_event_reader *reader, const char *key)
+static bool flag_field(event_reader *reader, const char *key)
 {
     const json_t *value = field(reader, key, MAYBE);
     if (value && !json_is_boolean(value))
@@ -120,7 +118,7 @@ static bool flag_field(thock_event_reader *reader, const char *key)
 }
 
 /* NULL if it is absent or empty. */
-static const char *text_field(thock_event_reader *reader, const char *key, need presence)
+static const char *text_field(event_reader *reader, const char *key, need presence)
 {
     const json_t *value = field(reader, key, presence);
     if (!value)
@@ -133,14 +131,14 @@ static const char *text_field(thock_event_reader *reader, const char *key, need 
     return NULL;
 }
 
-static const thock_log_name *add_name(thock_event_reader *reader, const char *text)
+static const thock_log_name *add_name(event_reader *reader, const char *text)
 {
     thock_log *log = reader->log;
     if (log->name_count == THOCK_LOG_MAX_NAMES) {
-        thock_reject_line(reader, THOCK_TOO_LARGE,
-                          "more than %d different names, the limit. Keep ids and counters out of "
-                          "the names of kinds, stages and threads.",
-                          THOCK_LOG_MAX_NAMES);
+        reject_line(reader, THOCK_TOO_LARGE,
+                    "more than %d different names, the limit. Keep ids and counters out of "
+                    "the names of kinds, stages and threads.",
+                    THOCK_LOG_MAX_NAMES);
         return NULL;
     }
     thock_log_name **names =
@@ -163,7 +161,7 @@ static const thock_log_name *add_name(thock_event_reader *reader, const char *te
     return name;
 }
 
-static const thock_log_name *name_field(thock_event_reader *reader, const char *key, need presence)
+static const thock_log_name *name_field(event_reader *reader, const char *key, need presence)
 {
     const char *text = text_field(reader, key, presence);
     if (!text)
@@ -172,7 +170,7 @@ static const thock_log_name *name_field(thock_event_reader *reader, const char *
     return index ? reader->log->names[json_integer_value(index)] : add_name(reader, text);
 }
 
-static void add_args(thock_event_reader *reader, thock_log_session *session)
+static void add_args(event_reader *reader, thock_log_session *session)
 {
     const json_t *value = field(reader, "args", MAYBE);
     const json_t *args = json_is_array(value) ? value : NULL;
@@ -190,7 +188,7 @@ static void add_args(thock_event_reader *reader, thock_log_session *session)
 }
 
 /* An engine may know these only once it has played, so the end line can have them too. */
-static void add_buffers(thock_event_reader *reader)
+static void add_buffers(event_reader *reader)
 {
     thock_log_session *session = &reader->log->session;
     session->mix_block_ms =
@@ -199,22 +197,22 @@ static void add_buffers(thock_event_reader *reader)
         fmax(session->output_latency_ms, amount_field(reader, "output_latency_ms", MAYBE));
 }
 
-static void add_session(thock_event_reader *reader)
+static void add_session(event_reader *reader)
 {
     if (reader->session_line) {
-        thock_reject_line(reader, THOCK_BAD_FILE,
-                          "a second session, after the one on line %zu. Give each run a file of "
-                          "its own.",
-                          reader->session_line);
+        reject_line(reader, THOCK_BAD_FILE,
+                    "a second session, after the one on line %zu. Give each run a file of "
+                    "its own.",
+                    reader->session_line);
         return;
     }
     reader->session_line = reader->line;
     int64_t format = integer_field(reader, "format", NEEDED);
     if (format > THOCK_TRACE_FORMAT)
-        thock_reject_line(reader, THOCK_NEWER_VERSION,
-                          "the trace is in a later format than %d, which this thock reads. "
-                          "Update thock.",
-                          THOCK_TRACE_FORMAT);
+        reject_line(reader, THOCK_NEWER_VERSION,
+                    "the trace is in a later format than %d, which this thock reads. "
+                    "Update thock.",
+                    THOCK_TRACE_FORMAT);
     if (format < 1)
         reject_field(reader, "format", "1");
 
@@ -229,7 +227,7 @@ static void add_session(thock_event_reader *reader)
     add_buffers(reader);
 }
 
-static void add_plan(thock_event_reader *reader)
+static void add_plan(event_reader *reader)
 {
     thock_log_job job = {.started_ms = NAN, .line = (uint32_t)reader->line};
     job.id = integer_field(reader, "job", NEEDED);
@@ -247,7 +245,7 @@ static void add_plan(thock_event_reader *reader)
     }
 }
 
-static void add_stage(thock_event_reader *reader)
+static void add_stage(event_reader *reader)
 {
     thock_log_stage stage = {0};
     stage.job = integer_field(reader, "job", NEEDED);
@@ -258,9 +256,9 @@ static void add_stage(thock_event_reader *reader)
     stage.end_ms = time_field(reader, "end_ms");
     stage.cpu_ms = amount_field(reader, "cpu_ms", MAYBE);
     if (stage.end_ms < stage.start_ms)
-        thock_reject_line(reader, THOCK_BAD_FILE,
-                          "the stage ends before it starts. Take all times from one monotonic "
-                          "clock.");
+        reject_line(reader, THOCK_BAD_FILE,
+                    "the stage ends before it starts. Take all times from one monotonic "
+                    "clock.");
 
     thock_log *log = reader->log;
     thock_log_stage *stages =
@@ -271,7 +269,7 @@ static void add_stage(thock_event_reader *reader)
     }
 }
 
-static void add_callback(thock_event_reader *reader)
+static void add_callback(event_reader *reader)
 {
     thock_log_callback callback = {0};
     callback.voice = integer_field(reader, "voice", NEEDED);
@@ -287,12 +285,12 @@ static void add_callback(thock_event_reader *reader)
     }
 }
 
-static void add_drops(thock_event_reader *reader)
+static void add_drops(event_reader *reader)
 {
     reader->log->session.dropped_stamps += amount_field(reader, "count", NEEDED);
 }
 
-static void add_end(thock_event_reader *reader)
+static void add_end(event_reader *reader)
 {
     thock_log_session *session = &reader->log->session;
     session->ended = true;
@@ -301,11 +299,11 @@ static void add_end(thock_event_reader *reader)
 }
 
 /* Takes reader->event, found on reader->line. A fault sets reader->status. */
-static void thock_add_event(thock_event_reader *reader)
+static void add_event(event_reader *reader)
 {
     static const struct {
         const char *type;
-        void (*add)(thock_event_reader *reader);
+        void (*add)(event_reader *reader);
     } types[] = {{"stage", add_stage},     {"planned", add_plan},  {"audio_start", add_callback},
                  {"session", add_session}, {"dropped", add_drops}, {"end", add_end}};
 
@@ -318,10 +316,10 @@ static void thock_add_event(thock_event_reader *reader)
             return;
         }
     }
-    thock_reject_line(reader, THOCK_BAD_FILE,
-                      "unknown type \"%s\". The types are session, planned, stage, audio_start, "
-                      "dropped and end.",
-                      type);
+    reject_line(reader, THOCK_BAD_FILE,
+                "unknown type \"%s\". The types are session, planned, stage, audio_start, "
+                "dropped and end.",
+                type);
 }
 
 /* Whether the text opens an object and ends before that closes. */
@@ -342,7 +340,7 @@ static bool is_cut_short(const char *text, size_t length)
     return depth > 0;
 }
 
-static void read_event(thock_event_reader *reader, const char *text, size_t length)
+static void read_event(event_reader *reader, const char *text, size_t length)
 {
     json_error_t fault;
     json_t *event = json_loadb(text, length, JSON_ALLOW_NUL, &fault);
@@ -352,27 +350,27 @@ static void read_event(thock_event_reader *reader, const char *text, size_t leng
 
     if (json_is_object(event)) {
         reader->event = event;
-        thock_add_event(reader);
+        add_event(reader);
     } else if (!event && json_error_code(&fault) == json_error_stack_overflow) {
-        thock_reject_line(reader, THOCK_TOO_LARGE,
-                          "nested more than 2048 deep, the limit. Check that this is a trace.");
+        reject_line(reader, THOCK_TOO_LARGE,
+                    "nested more than 2048 deep, the limit. Check that this is a trace.");
     } else if (is_cut_short(text, length)) {
         reader->log->session.cut_line = reader->line;
     } else {
-        thock_reject_line(reader, THOCK_BAD_FILE,
-                          "not a JSON object (%s). A trace has one a line; mend or remove the "
-                          "line, or check that this is a trace.",
-                          event ? "it is a list" : fault.text);
+        reject_line(reader, THOCK_BAD_FILE,
+                    "not a JSON object (%s). A trace has one a line; mend or remove the "
+                    "line, or check that this is a trace.",
+                    event ? "it is a list" : fault.text);
     }
     json_decref(event);
 }
 
-static void read_line(thock_event_reader *reader, const thock_lines *lines)
+static void read_line(event_reader *reader, const thock_lines *lines)
 {
     reader->line = lines->number;
     if (lines->number > THOCK_LOG_MAX_LINES)
-        thock_reject_line(reader, THOCK_TOO_LARGE,
-                          "past the limit of 20 million lines. Trace a shorter run.");
+        reject_line(reader, THOCK_TOO_LARGE,
+                    "past the limit of 20 million lines. Trace a shorter run.");
 
     const char *text = lines->text;
     size_t length = lines->length;
@@ -383,31 +381,12 @@ static void read_line(thock_event_reader *reader, const thock_lines *lines)
         return;
     if (reader->log->session.cut_line) {
         reader->line = reader->log->session.cut_line;
-        thock_reject_line(reader, THOCK_BAD_FILE,
-                          "the object does not close on its line. A trace has one whole event a "
-                          "line, and only the last may be cut short. Mend or remove the line.");
+        reject_line(reader, THOCK_BAD_FILE,
+                    "the object does not close on its line. A trace has one whole event a "
+                    "line, and only the last may be cut short. Mend or remove the line.");
     }
     if (reader->status == THOCK_OK)
         read_event(reader, text, length);
-}
-
-static thock_status read_lines(FILE *file, thock_event_reader *reader)
-{
-    thock_lines lines;
-    reader->status = thock_lines_init(&lines, file, reader->path, reader->error);
-    while (reader->status == THOCK_OK) {
-        reader->status = thock_lines_next(&lines, reader->error);
-        if (reader->status != THOCK_OK || !lines.text)
-            break;
-        read_line(reader, &lines);
-    }
-    thock_lines_free(&lines);
-    if (reader->status == THOCK_OK && !reader->session_line)
-        return THOCK_FAIL(reader->error, THOCK_BAD_FILE,
-                          "%s has no session line, such as {\"type\":\"session\",\"format\":1}. "
-                          "Check that it is a trace, and that its first line was kept.",
-                          reader->path);
-    return reader->status;
 }
 
 thock_status thock_log_read(FILE *file, const char *path, thock_log *log, thock_error *error)
@@ -417,12 +396,25 @@ thock_status thock_log_read(FILE *file, const char *path, thock_log *log, thock_
                                    .load_after = NAN,
                                    .mix_block_ms = NAN,
                                    .output_latency_ms = NAN}};
-    thock_event_reader reader = {
-        .log = log, .path = path, .error = error, .name_indices = json_object()};
+    event_reader reader = {.log = log, .path = path, .error = error, .name_indices = json_object()};
     if (!reader.name_indices)
         return THOCK_OUT_OF_MEMORY(error);
-    thock_status status = read_lines(file, &reader);
+    thock_lines lines;
+    reader.status = thock_lines_init(&lines, file, path, error);
+    while (reader.status == THOCK_OK) {
+        reader.status = thock_lines_next(&lines, error);
+        if (reader.status != THOCK_OK || !lines.text)
+            break;
+        read_line(&reader, &lines);
+    }
+    thock_lines_free(&lines);
     json_decref(reader.name_indices);
+    thock_status status = reader.status;
+    if (status == THOCK_OK && !reader.session_line)
+        status = THOCK_FAIL(error, THOCK_BAD_FILE,
+                            "%s has no session line, such as {\"type\":\"session\",\"format\":1}. "
+                            "Check that it is a trace, and that its first line was kept.",
+                            path);
     if (status == THOCK_OK)
         status = thock_log_join(log, path, error);
     if (status != THOCK_OK)

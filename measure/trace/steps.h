@@ -9,7 +9,6 @@
 
 /* Sorting. Every order here ends in a tie-break, so that the order of a file's lines never shows.
  */
-
 #define THOCK_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static inline int thock_compare_names(const thock_log_name *a, const thock_log_name *b)
@@ -25,18 +24,14 @@ static inline void thock_sort_by(void *items, size_t count, size_t item_bytes,
         qsort(items, count, item_bytes, compare);
 }
 
-/* Adds up amounts by name, and finds the largest. */
-
-/* Each step costs no more than the names that were touched, however many the log has. */
+/* Adds up amounts by name; {0} is empty. Each step costs no more than the names that were touched.
+ */
 typedef struct {
-    double *amounts; /* by a name's index; NaN until touched */
-    const thock_log_name **touched;
+    double amounts[THOCK_LOG_MAX_NAMES]; /* by a name's index, as is the next */
+    bool is_touched[THOCK_LOG_MAX_NAMES];
+    const thock_log_name *touched[THOCK_LOG_MAX_NAMES];
     size_t touched_count;
 } thock_tally;
-
-/* False when memory runs out. Free it either way. */
-bool thock_tally_init(thock_tally *tally, const thock_log *log);
-void thock_tally_free(thock_tally *tally);
 
 void thock_tally_add(thock_tally *tally, const thock_log_name *name, double amount);
 
@@ -55,10 +50,9 @@ thock_status thock_log_join(thock_log *log, const char *path, thock_error *error
 thock_status thock_summarize_kinds(thock_trace_result *result, thock_tally *tally,
                                    thock_error *error);
 
-/* Fills all of `slow` but its verdict, from slow->job, in one pass over the log's stages. Lists
+/* Fills all of `slow` but its cause, from slow->job, in one pass over the log's stages. Lists
  * `max_listed` blockers at most. False when memory runs out; free it either way. */
 bool thock_explain_sound(const thock_log *log, thock_tally *tally, size_t max_listed,
                          thock_slow_sound *slow);
-void thock_free_slow_sound(thock_slow_sound *slow);
 
 #endif

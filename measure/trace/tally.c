@@ -1,28 +1,10 @@
 #include "measure/trace/steps.h"
 
-bool thock_tally_init(thock_tally *tally, const thock_log *log)
-{
-    *tally = (thock_tally){.amounts = malloc((log->name_count + 1) * sizeof *tally->amounts),
-                           .touched = malloc((log->name_count + 1) * sizeof(void *))};
-    if (!tally->amounts || !tally->touched)
-        return false;
-    for (size_t i = 0; i < log->name_count; i++)
-        tally->amounts[i] = NAN;
-    return true;
-}
-
-void thock_tally_free(thock_tally *tally)
-{
-    free(tally->amounts);
-    free(tally->touched);
-}
-
 void thock_tally_add(thock_tally *tally, const thock_log_name *name, double amount)
 {
-    if (isnan(tally->amounts[name->index])) {
-        tally->amounts[name->index] = 0;
+    if (!tally->is_touched[name->index])
         tally->touched[tally->touched_count++] = name;
-    }
+    tally->is_touched[name->index] = true;
     tally->amounts[name->index] += amount;
 }
 
@@ -43,7 +25,8 @@ thock_named_time thock_tally_take_largest(thock_tally *tally)
         if (amount > largest.ms ||
             (amount == largest.ms && thock_compare_names(name, largest.name) < 0))
             largest = (thock_named_time){name, amount};
-        tally->amounts[name->index] = NAN;
+        tally->amounts[name->index] = 0;
+        tally->is_touched[name->index] = false;
     }
     tally->touched_count = 0;
     return largest;

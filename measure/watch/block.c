@@ -1,3 +1,5 @@
+/* An approximate greatest common divisor of the gaps between sounds, chosen by the binomial chance
+ * that so many gaps would fit it by luck. */
 #include "measure/watch/result.h"
 
 #include "measure/figure/agreement.h"
@@ -6,11 +8,11 @@
 
 static const double LEAST_BLOCK_MS = 1, MOST_BLOCK_MS = 400, TOLERANCE_MS = 0.12;
 
-/* An underrun spoils the gap that it falls in, so several gaps are tried as the yardstick. */
+/* The candidates are whole fractions of the first few gaps, since an underrun spoils a gap. */
 static const double LEAST_SHARE = 0.7, MOST_CHANCE = 1e-4;
-enum { YARDSTICKS = 12 };
+enum { GAPS_TRIED = 12 };
 
-/* A larger block that is this unlikely to fit by luck is not proven, but puts the smaller in doubt.
+/* A larger block that is this unlikely to fit by luck is not reported, but neither is the smaller.
  */
 static const double SUSPECT_CHANCE = 5e-3;
 
@@ -71,7 +73,7 @@ double watch_find_block_ms(const double *starts_ms, size_t count)
         gaps_ms[i] = gaps_ms[i + 1] - gaps_ms[i];
     /* Half the true block fits as many gaps, and twice it may fit most; both are likelier luck. */
     block_fit best = {NAN, log(MOST_CHANCE)};
-    for (size_t i = 0; i < YARDSTICKS && i < gaps; i++)
+    for (size_t i = 0; i < GAPS_TRIED && i < gaps; i++)
         for (int parts = (int)fmax(1, ceil(gaps_ms[i] / MOST_BLOCK_MS));
              gaps_ms[i] / parts >= LEAST_BLOCK_MS; parts++) {
             block_fit fit = fit_block(gaps_ms, gaps, gaps_ms[i] / parts, parts);

@@ -5,7 +5,7 @@
 #include "measure/figure/agreement.h"
 #include "measure/picture/picture.h"
 
-static const double KEY_DOUBT_MS = 0.5, NOTABLE_SILENCE_MS = 5, NEARLY_ALL = 0.85;
+static const double KEY_ERROR_MS = 0.5, NOTABLE_SILENCE_MS = 5, NEARLY_ALL = 0.85;
 
 /* An outlier is later than the median by this many robust SDs, and by more than a player would
  * miss. */
@@ -25,7 +25,7 @@ static thock_summary summary_of(const double *values, size_t count)
     return thock_summarize(known, keep_known(values, count, known));
 }
 
-/* NaN for fewer than three. */
+/* The robust SD; NaN for fewer than three. */
 static double scatter_of(const double *values, size_t count)
 {
     double known[MAX_CUES];
@@ -51,10 +51,10 @@ static bool keeps_a_beat(const double *starts_ms, size_t count)
     size_t found = keep_known(starts_ms, count, known);
     double step_hz = 1000 / (known[found - 1] - known[0]) / 32;
     for (int step = 0; slowest_hz + step * step_hz <= fastest_hz; step++) {
-        double turn = 2 * THOCK_PI * (slowest_hz + step * step_hz) / 1000, re = 0, im = 0;
+        double radians_per_ms = 2 * THOCK_PI * (slowest_hz + step * step_hz) / 1000, re = 0, im = 0;
         for (size_t i = 0; i < found; i++) {
-            re += cos(turn * known[i]);
-            im += sin(turn * known[i]);
+            re += cos(radians_per_ms * known[i]);
+            im += sin(radians_per_ms * known[i]);
         }
         double coherence = hypot(re, im) / (double)found;
         if (coherence > least_coherence &&
@@ -171,9 +171,9 @@ static thock_status time_sounds(const game_capture *capture, const picture_cues 
         starts_ms[i] = ms_from_frames((double)take.cues[i] + delay, capture->sample_rate);
     }
     result->method = sounds.method;
-    result->hidden_start_ms = sounds.finding.hidden_ms;
+    result->hidden_start_ms = sounds.finding.masked_ms;
     result->uncertainty_ms =
-        KEY_DOUBT_MS + timeline.doubt_ms + sounds.finding.doubt_ms + result->hidden_start_ms;
+        KEY_ERROR_MS + timeline.error_ms + sounds.finding.error_ms + result->hidden_start_ms;
     result->block_ms = watch_find_block_ms(starts_ms, take.count);
     if (may_be_a_slip(result->block_ms, capture, &timeline, take.count < presses->count))
         result->block_ms = NAN;
@@ -181,7 +181,7 @@ static thock_status time_sounds(const game_capture *capture, const picture_cues 
     if (is_by_hand && result->has_music && keeps_a_beat(starts_ms, take.count))
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "The presses keep time with a beat, so the sound that follows them may "
-                          "be the music's. Press unevenly, or turn the music off.");
+                          "be the music's. Press unevenly, or radians_per_ms the music off.");
     return check_cause(capture, sounds_ms, notices, error);
 }
 
@@ -243,10 +243,10 @@ thock_status watch_analyze(const game_capture *capture, const effect_asset *asse
     result->key_to_picture = summary_of(pictures_ms, count);
     result->sound_after_picture = summary_of(after_ms, count);
     result->frame_ms = capture_frame_ms(capture);
-    double picture_doubt_ms =
-        picture == PICTURE_FOUND ? capture_picture_doubt_ms(capture, result->frame_ms) : NAN;
-    result->picture_uncertainty_ms = KEY_DOUBT_MS + picture_doubt_ms;
-    result->after_picture_uncertainty_ms = result->uncertainty_ms - KEY_DOUBT_MS + picture_doubt_ms;
+    double picture_error_ms =
+        picture == PICTURE_FOUND ? capture_picture_error_ms(capture, result->frame_ms) : NAN;
+    result->picture_uncertainty_ms = KEY_ERROR_MS + picture_error_ms;
+    result->after_picture_uncertainty_ms = result->uncertainty_ms - KEY_ERROR_MS + picture_error_ms;
     result->margin_ms = result->uncertainty_ms + median_margin(sounds_ms, count);
     result->picture_margin_ms = result->picture_uncertainty_ms + median_margin(pictures_ms, count);
     result->after_picture_margin_ms =

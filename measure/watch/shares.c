@@ -23,8 +23,8 @@ static double take(double *left_ms, double share_ms)
 
 watch_shares watch_split(const watch_facts *facts)
 {
-    /* A press waits half of each period on average. Failing those, the quickest press hardly did.
-     */
+    /* A press waits half of each period on average. Without them, the quickest press is taken to
+     * have waited for nothing. */
     double wait_ms = (facts->frame_ms + facts->block_ms) / 2;
     if (isnan(wait_ms))
         wait_ms = facts->sound.median - facts->sound.min;

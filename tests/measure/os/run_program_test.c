@@ -21,7 +21,7 @@ static run_result run(const char *const *arguments)
     thock_program program;
     result.failure = thock_os_start_program(arguments, NULL, errors, &program);
     if (!result.failure) {
-        (void)thock_os_read_program(&program, result.output, TEXT_BYTES - 1);
+        result.output[fread(result.output, 1, TEXT_BYTES - 1, program.output)] = '\0';
         result.failure = thock_os_end_program(&program, false, &result.exit_code);
     }
     (void)thock_os_read_at(errors, 0, result.errors, TEXT_BYTES - 1);

@@ -42,7 +42,7 @@ static placed_click place_click(const char *path)
     sound_read_channel(file, 0, sound);
     placed_click found = {.at_ms =
                               1000 * (double)thock_signal_peak_frame(sound) / format.sample_rate};
-    found.status = sound_file_doubt(file, &found.doubt_ms, NULL);
+    found.status = sound_file_uncertainty(file, &found.doubt_ms, NULL);
     sound_warn_of_damage(file, &found.notices);
     sound_close(file);
     thock_signal_free(&sound);

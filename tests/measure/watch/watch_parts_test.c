@@ -333,7 +333,7 @@ static void what_cannot_be_dated_is_in_the_doubt(void **state)
 {
     (void)state;
     static game_capture copied, presented;
-    capture_looks copies = {.refresh_hz = 60}, presents = {.refresh_hz = 144};
+    capture_screen_stats copies = {.refresh_hz = 60}, presents = {.refresh_hz = 144};
     for (int i = 0; i < 40; i++) {
         capture_note_copy(&copied, &copies, 0.026 * i, 0.026 * i + 0.025);
         capture_note_present(&presented, &presents, 1);
@@ -343,8 +343,8 @@ static void what_cannot_be_dated_is_in_the_doubt(void **state)
         double shown_ms = ceil(drawn_ms * 0.06) / 0.06;
         worst_ms = fmax(worst_ms, 26 * ceil(shown_ms / 26) + 25 - drawn_ms);
     }
-    assert_near(capture_picture_doubt_ms(&copied, NAN), worst_ms + 2, 2);
-    assert_near(capture_picture_doubt_ms(&presented, NAN), 1000 / 144.0, 0.6);
+    assert_near(capture_picture_error_ms(&copied, NAN), worst_ms + 2, 2);
+    assert_near(capture_picture_error_ms(&presented, NAN), 1000 / 144.0, 0.6);
 }
 
 int main(void)

@@ -12,16 +12,17 @@ static const double SPECTRUM_FLOOR = 1e-4;
 static const double HEADROOM = 4, SHARE_OF_MEAN = 0.01;
 enum { LEVEL_STEP_MS = 2 };
 
-thock_signal effect_whiten_alike(const effect_flattened *flat, thock_signal sound, thock_span span)
+thock_signal effect_whiten_alike(const effect_whitened *whitened, thock_signal sound,
+                                 thock_span span)
 {
     thock_signal white =
         thock_signal_copy(sound, (thock_span){span.first - PREDICTOR_ORDER, span.end});
     if (white.samples)
-        predictor_whiten(&flat->filter, white);
+        predictor_whiten(&whitened->filter, white);
     return white;
 }
 
-static bool level_out(thock_signal signal, size_t step)
+static bool limit_level(thock_signal signal, size_t step)
 {
     size_t steps = signal.count / step;
     double *powers = calloc(2 * steps + 1, sizeof *powers);
@@ -47,22 +48,22 @@ static bool level_out(thock_signal signal, size_t step)
     return true;
 }
 
-bool effect_flatten(const effect_take *take, effect_flattened *flat)
+bool effect_whiten(const effect_take *take, effect_whitened *whitened)
 {
     thock_span all = thock_signal_span(take->sound);
-    *flat = (effect_flattened){.level = thock_signal_new(all)};
-    if (!flat->level.samples)
+    *whitened = (effect_whitened){.limited = thock_signal_new(all)};
+    if (!whitened->limited.samples)
         return false;
-    flat->filter = predictor_fit(take->sound, SPECTRUM_FLOOR, flat->level.samples);
-    flat->white = effect_whiten_alike(flat, take->sound, all);
-    if (!flat->white.samples)
+    whitened->filter = predictor_fit(take->sound, SPECTRUM_FLOOR, whitened->limited.samples);
+    whitened->white = effect_whiten_alike(whitened, take->sound, all);
+    if (!whitened->white.samples)
         return false;
-    thock_signal_fill(flat->level, flat->white);
-    return level_out(flat->level, (size_t)effect_frames(take, LEVEL_STEP_MS));
+    thock_signal_fill(whitened->limited, whitened->white);
+    return limit_level(whitened->limited, (size_t)effect_frames(take, LEVEL_STEP_MS));
 }
 
-void effect_flattened_free(effect_flattened *flat)
+void effect_whitened_free(effect_whitened *whitened)
 {
-    thock_signal_free(&flat->white);
-    thock_signal_free(&flat->level);
+    thock_signal_free(&whitened->white);
+    thock_signal_free(&whitened->limited);
 }
