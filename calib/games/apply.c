@@ -1,28 +1,23 @@
 /* Writes a plan. The file is read anew, since the game saves it when the player closes it after the
  * preview. */
+#include "calib/games/locate.h"
 #include "calib/games/planner.h"
 
-#include "calib/games/engine_file.h"
-#include "calib/games/running.h"
-#include "calib/games/stored.h"
-#include "calib/support/text.h"
-
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 thock_status thock_stage_plan(thock_planner *work, int64_t batch, thock_error *error)
 {
     const thock_export_plan *plan = work->plan;
     thock_drop_pending(work->record);
     thock_status status =
-        plan->anchors ? thock_place(work->record, plan->from, plan->anchors, 0, error) : THOCK_OK;
+        plan->anchors ? thock_assign_profile(work->record, plan->from, plan->anchors, 0, error)
+                      : THOCK_OK;
     thock_event event = {.kind = plan->basis == THOCK_BASIS_UNDO ? THOCK_UNDONE : THOCK_WRITTEN,
                          .pending = true,
                          .batch = batch,
                          .from = thock_name_of(plan->from),
                          .to = thock_name_of(plan->to),
-                         .before = thock_read_values(work->game, &work->file.settings),
+                         .before = thock_read_values(&work->file),
                          .after = plan->after,
                          .tuned = plan->tuned,
                          .guessed = plan->guessed,
@@ -50,8 +45,7 @@ static bool is_as_shown(const thock_export_plan *plan, const thock_game_file *fi
     for (size_t i = 0; i < plan->change_count; i++) {
         const thock_export_change *change = &plan->changes[i];
         const thock_game_key *key = &plan->game->keys[change->index];
-        same &=
-            strcmp(thock_read_value(plan->game, &file->settings, key).text, change->old_text) == 0;
+        same &= strcmp(thock_read_value(file, key).text, change->old_text) == 0;
     }
     return same;
 }
@@ -135,9 +129,9 @@ static thock_status stage_anew(const thock_export_plan *plan, thock_journal *jou
          (is_undo && !thock_find_write(work.record, work.record->count, plan->undoes))))
         status = refuse_changed(plan, error);
     if (status == THOCK_OK && !is_undo && !now.from[0]) {
-        unsigned keys = plan->guessed ? thock_chosen_keys(&work)
-                                      : thock_numeric_keys(plan->game, &work.file, &now.after);
-        status = thock_place_game(&work, journal->profile.text, keys, 0, error);
+        unsigned keys =
+            plan->guessed ? thock_chosen_keys(&work) : thock_numeric_keys(&work.file, &now.after);
+        status = thock_assign_game(&work, journal->profile.text, keys, 0, error);
     }
     if (status == THOCK_OK) {
         thock_export_plan staged = *plan;
@@ -165,81 +159,6 @@ static thock_status apply_to_game(thock_export_plan *plan, thock_journal *journa
     return status == THOCK_OK ? thock_commit_plan(plan, journal, error) : status;
 }
 
-static bool same_content(const char *one, const char *other)
-{
-    return one && other && strcmp(one, other) == 0;
-}
-
-/* A write whose old content is still there never happened, or has been undone already. */
-static thock_status undo_engine(thock_export_plan *plan, thock_record *record, const char *present,
-                                thock_error *error)
-{
-    while (record->count > 0 &&
-           same_content(record->events[record->count - 1].old_content, present))
-        thock_drop_event(record, record->count - 1);
-    const thock_event *last = thock_last_event(record);
-    if (!last || !last->old_content)
-        return thock_nothing_to_undo(plan->path, error);
-    if (!same_content(last->new_content, present))
-        return THOCK_FAIL(error, THOCK_BAD_FILE,
-                          "%s has been edited since thock wrote it, so it was left as it is. Take "
-                          "your own changes out, and try again.",
-                          plan->path);
-    size_t size;
-    char *bytes = thock_unescape_bytes(last->old_content, &size);
-    if (!bytes)
-        return THOCK_OUT_OF_MEMORY(error);
-    thock_status status = thock_write_file(plan->path, bytes, size, error);
-    free(bytes);
-    plan->written = status == THOCK_OK;
-    if (plan->written)
-        thock_drop_event(record, record->count - 1);
-    return status;
-}
-
-static thock_status write_engine(thock_export_plan *plan, thock_journal *journal,
-                                 thock_record *record, const char *present, thock_error *error)
-{
-    char *content = thock_escape_bytes(plan->content, strlen(plan->content));
-    if (same_content(present, content)) {
-        free(content);
-        return THOCK_OK;
-    }
-    thock_status status = thock_append_event(
-        record,
-        (thock_event){THOCK_WRITTEN, .batch = ++journal->last_batch, .at_s = time(NULL),
-                      .old_content = thock_duplicate_text(present, strlen(present)),
-                      .new_content = content},
-        error);
-    if (status == THOCK_OK)
-        status = thock_save_journal(journal, error);
-    if (status == THOCK_OK)
-        status = thock_write_file(plan->path, plan->content, strlen(plan->content), error);
-    plan->written = status == THOCK_OK;
-    return status;
-}
-
-static thock_status apply_to_engine(thock_export_plan *plan, thock_journal *journal,
-                                    thock_error *error)
-{
-    bool is_undo = plan->basis == THOCK_BASIS_UNDO;
-    char *present = NULL;
-    thock_record *record;
-    thock_status status =
-        thock_read_engine_file(plan->path, plan->force || is_undo, &present, error);
-    if (status == THOCK_BAD_FILE)
-        THOCK_NOTIFY(&plan->notices, NOTICE_FORCE_REPLACES);
-    if (status == THOCK_OK)
-        status = thock_open_record(journal, plan->game,
-                                   &(thock_game_file){.path = thock_make_path("%s", plan->path)},
-                                   &record, error);
-    if (status == THOCK_OK)
-        status = is_undo ? undo_engine(plan, record, present, error)
-                         : write_engine(plan, journal, record, present, error);
-    free(present);
-    return status;
-}
-
 thock_status thock_export_apply(thock_export_plan *plan, thock_error *error)
 {
     bool is_engine = plan->game->kind == THOCK_GAME_ENGINE;
@@ -252,7 +171,7 @@ thock_status thock_export_apply(thock_export_plan *plan, thock_error *error)
     thock_journal journal;
     thock_status status = thock_open_journal(&journal, true, error);
     if (status == THOCK_OK)
-        status = is_engine ? apply_to_engine(plan, &journal, error)
+        status = is_engine ? thock_apply_to_engine(plan, &journal, error)
                            : apply_to_game(plan, &journal, error);
     if (status == THOCK_OK)
         (void)thock_save_journal(&journal, NULL); /* or else the file's values tell */

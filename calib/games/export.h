@@ -5,7 +5,6 @@
 #include "calib/games/difference.h"
 #include "calib/games/game_file.h"
 #include "calib/games/locate.h"
-#include "calib/games/values.h"
 
 #include <thock/profile.h>
 
@@ -103,12 +102,6 @@ thock_status thock_export_apply(thock_export_plan *plan, thock_error *error);
 
 /* Whether the plan only has a step to add, for a typed-in game whose value thock does not know. */
 bool thock_is_step(const thock_export_plan *plan);
-
-/* Whether applying it would change neither the game nor what is known of it. */
-bool thock_is_idle(const thock_export_plan *plan);
-
-/* Yields THOCK_NOT_FOUND. */
-thock_status thock_nothing_to_undo(const char *subject, thock_error *error);
 
 /* The plan's change of the key with this index, or NULL. */
 const thock_export_change *thock_change_of(const thock_export_plan *plan, size_t index);

@@ -1,30 +1,31 @@
 #include "calib/games/game_file.h"
 
 #include "calib/games/locate.h"
+#include "calib/games/quirks.h"
 #include "calib/games/stored.h"
-#include "calib/games/traps.h"
 
 #include <string.h>
 
 /* By what it holds and not by its name, which a link or a copy changes. */
 static bool belongs_to(const thock_game *game, const thock_settings *settings)
 {
-    enum { MARKS_NEEDED = 2 };
+    enum { KEYS_NEEDED = 2 };
     if (game->syntax.format == THOCK_SETTINGS_XML)
         return thock_span_is(settings, settings->root, game->section);
     for (size_t i = 0; i < thock_game_key_count(game); i++)
         if (thock_settings_find(settings, game->section, game->keys[i].name))
             return true;
-    size_t marks = 0;
-    for (size_t i = 0; i < THOCK_MAX_GAME_MARKS && game->marks[i]; i++)
-        marks += thock_settings_find(settings, game->section, game->marks[i]) != NULL;
-    return marks >= MARKS_NEEDED;
+    size_t found = 0;
+    for (size_t i = 0; i < THOCK_MAX_IDENTIFYING_KEYS && game->identifying_keys[i]; i++)
+        found += thock_settings_find(settings, game->section, game->identifying_keys[i]) != NULL;
+    return found >= KEYS_NEEDED;
 }
 
-static thock_status refuse(const thock_game *game, const thock_settings *settings, const char *path,
-                           thock_error *error)
+static thock_status refuse(const thock_game_file *file, thock_error *error)
 {
-    thock_settings any_case = *settings;
+    const thock_game *game = file->game;
+    const char *path = file->path.text;
+    thock_settings any_case = file->settings;
     any_case.syntax.ignores_case = true;
     if (belongs_to(game, &any_case))
         return THOCK_FAIL(error, THOCK_BAD_FILE,
@@ -34,13 +35,15 @@ static thock_status refuse(const thock_game *game, const thock_settings *setting
     return THOCK_FAIL(error, THOCK_BAD_FILE,
                       "%s %s %s's settings, and was left as it is. Name the game's %s, or its "
                       "folder.",
-                      path, settings->length ? "does not hold" : "is empty, unlike", game->name,
+                      path, any_case.length ? "does not hold" : "is empty, unlike", game->name,
                       game->file_name);
 }
 
-static thock_status check_key(const thock_game *game, const thock_settings *settings,
-                              const char *key, const char *path, thock_error *error)
+static thock_status check_key(const thock_game_file *file, const char *key, thock_error *error)
 {
+    const thock_game *game = file->game;
+    const thock_settings *settings = &file->settings;
+    const char *path = file->path.text;
     const thock_entry *entry = thock_settings_find(settings, game->section, key);
     if (!entry || !settings->text)
         return THOCK_OK;
@@ -65,24 +68,19 @@ static thock_status check_key(const thock_game *game, const thock_settings *sett
     return THOCK_OK;
 }
 
-thock_status thock_check_game_settings(const thock_game *game, const thock_settings *settings,
-                                       const char *path, thock_error *error)
+thock_status thock_check_game_file(const thock_game_file *file, thock_error *error)
 {
-    if (!belongs_to(game, settings))
-        return refuse(game, settings, path, error);
-    thock_status status = THOCK_OK;
-    for (size_t i = 0; status == THOCK_OK && i < thock_game_key_count(game); i++)
-        status = check_key(game, settings, game->keys[i].name, path, error);
+    thock_status status = belongs_to(file->game, &file->settings) ? THOCK_OK : refuse(file, error);
+    for (size_t i = 0; status == THOCK_OK && i < thock_game_key_count(file->game); i++)
+        status = check_key(file, file->game->keys[i].name, error);
     return status;
 }
 
-static thock_status read_checked(const thock_game *game, thock_game_file *file, thock_error *error)
+thock_status thock_read_game_file(thock_game_file *file, thock_error *error)
 {
     thock_status status =
-        thock_settings_read(file->path.text, game->syntax, &file->settings, error);
-    if (status != THOCK_OK)
-        return status;
-    return thock_check_game_settings(game, &file->settings, file->path.text, error);
+        thock_settings_read(file->path.text, file->game->syntax, &file->settings, error);
+    return status == THOCK_OK ? thock_check_game_file(file, error) : status;
 }
 
 thock_path thock_by_hand_path(const thock_game *game)
@@ -97,7 +95,7 @@ thock_status thock_open_by_hand(const thock_game *game, thock_game_file *file, t
 {
     static const char EMPTY[] = "version=1\n";
     static const thock_settings_syntax SYNTAX = {.format = THOCK_SETTINGS_INI};
-    *file = (thock_game_file){.path = thock_by_hand_path(game), .by_hand = true};
+    *file = (thock_game_file){.game = game, .path = thock_by_hand_path(game), .by_hand = true};
     if (!thock_is_file(file->path.text))
         return thock_settings_parse(EMPTY, strlen(EMPTY), SYNTAX, "", &file->settings, error);
     thock_status status = thock_settings_read(file->path.text, SYNTAX, &file->settings, error);
@@ -110,18 +108,18 @@ thock_status thock_open_by_hand(const thock_game *game, thock_game_file *file, t
 thock_status thock_open_game_file(const thock_game *game, const char *given, thock_game_file *file,
                                   thock_notices *notices, thock_error *error)
 {
-    *file = (thock_game_file){0};
+    *file = (thock_game_file){.game = game};
     if (game->menu && !given && !thock_game_find_settings(game, NULL, &file->path))
         return thock_open_by_hand(game, file, error);
     thock_status status = thock_locate_settings(game, given, &file->path, notices, error);
     if (status == THOCK_OK)
-        status = read_checked(game, file, error);
+        status = thock_read_game_file(file, error);
     thock_path above;
-    if (status != THOCK_OK || !game->traps || !game->traps->find_overriding_file ||
-        !game->traps->find_overriding_file(file, &above))
+    if (status != THOCK_OK || !game->quirks || !game->quirks->find_overriding_file ||
+        !game->quirks->find_overriding_file(file, &above))
         return status;
-    *file = (thock_game_file){.path = above, .beneath = file->settings};
-    return read_checked(game, file, error);
+    *file = (thock_game_file){.game = game, .path = above, .beneath = file->settings};
+    return thock_read_game_file(file, error);
 }
 
 void thock_close_game_file(thock_game_file *file)

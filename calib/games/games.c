@@ -1,6 +1,6 @@
 #include "calib/games/games.h"
 
-#include "calib/games/traps.h"
+#include "calib/games/quirks.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
 
@@ -16,14 +16,15 @@
 /* The places of every system are tried on all of them; those of another do not exist. */
 #define MAC_SUPPORT "~/Library/Application Support/"
 
-#define STEPMANIA_FAMILY(default_offset_ms)                                                 \
-    .keys = {{"GlobalOffsetSeconds", "Global offset", AUDIO, -1, SECONDS, UNLIMITED,        \
-              .default_ms = (default_offset_ms), .judges = true},                           \
-             {"VisualDelaySeconds", "Visual delay", VIDEO, -1, SECONDS, UNLIMITED}},        \
-    .removes_reported = true, .file_name = "Preferences.ini", .subfolder = "Save",          \
-    .syntax = {THOCK_SETTINGS_INI, .joins_lines = true}, .section = "Options",              \
-    .marks = {"SoundDrivers",     "SoundWriteAhead", "VideoRenderers", "TimingWindowScale", \
-              "DefaultModifiers", "CurrentGame",     "AllowW1",        "Center1Player"}
+#define STEPMANIA_FAMILY(default_offset_ms)                                          \
+    .keys = {{"GlobalOffsetSeconds", "Global offset", AUDIO, -1, SECONDS, UNLIMITED, \
+              .default_ms = (default_offset_ms), .judges = true},                    \
+             {"VisualDelaySeconds", "Visual delay", VIDEO, -1, SECONDS, UNLIMITED}}, \
+    .removes_reported = true, .file_name = "Preferences.ini", .subfolder = "Save",   \
+    .syntax = {THOCK_SETTINGS_INI, .joins_lines = true}, .section = "Options",       \
+    .identifying_keys = {"SoundDrivers",      "SoundWriteAhead",  "VideoRenderers",  \
+                         "TimingWindowScale", "DefaultModifiers", "CurrentGame",     \
+                         "AllowW1",           "Center1Player"}
 
 #define UNKNOWN_SHARE                                                                      \
     "thock does not know whether this game allows for the delay that the system reports, " \
@@ -48,9 +49,9 @@ static const thock_game GAMES[] = {
                 {.folder = "~/.var/app/sh.ppy.osu/data/osu"}},
      .syntax = {THOCK_SETTINGS_INI, .pads_equals = true},
      .section = "",
-     .marks = {"Ruleset", "BlurLevel", "ShowConvertedBeatmaps", "BeatmapDetailTab",
-               "GameplayCursorSize", "MenuCursorSize", "VolumeInactive", "DimLevel"},
-     .traps = &thock_osu_traps},
+     .identifying_keys = {"Ruleset", "BlurLevel", "ShowConvertedBeatmaps", "BeatmapDetailTab",
+                          "GameplayCursorSize", "MenuCursorSize", "VolumeInactive", "DimLevel"},
+     .quirks = &thock_osu_quirks},
 
     {.id = "stepmania",
      .name = "StepMania",
@@ -64,7 +65,7 @@ static const thock_game GAMES[] = {
                 {.folder = "~/.stepmania-5*"},
                 {.folder = "~/.var/app/com.stepmania.StepMania/.stepmania-5*"},
                 {.folder = "~/.var/app/com.stepmania.StepMania"}},
-     .traps = &thock_stepmania_traps},
+     .quirks = &thock_stepmania_quirks},
 
     {.id = "itgmania",
      .name = "ITGmania",
@@ -77,7 +78,7 @@ static const thock_game GAMES[] = {
                 {.folder = "$APPDATA/ITGmania"},
                 {.folder = "~/Library/Preferences/ITGmania"},
                 {.folder = "~/.itgmania"}},
-     .traps = &thock_itgmania_traps},
+     .quirks = &thock_itgmania_quirks},
 
     {.id = "etterna",
      .name = "Etterna",
@@ -91,7 +92,7 @@ static const thock_game GAMES[] = {
                 {.folder = "$SystemDrive/Games/Etterna"},
                 {.folder = "/Applications/Etterna"},
                 {.folder = "~/Etterna"}},
-     .traps = &thock_stepmania_traps},
+     .quirks = &thock_stepmania_quirks},
 
     {.id = "outfox",
      .name = "Project OutFox",
@@ -106,7 +107,7 @@ static const thock_game GAMES[] = {
                 {.folder = "$APPDATA/Project OutFox"},
                 {.folder = "~/Library/Preferences/Project OutFox"},
                 {.folder = "~/.project-outfox"}},
-     .traps = &thock_stepmania_traps},
+     .quirks = &thock_stepmania_quirks},
 
     {.id = "quaver",
      .name = "Quaver",
@@ -123,10 +124,12 @@ static const thock_game GAMES[] = {
      .steam_folder = "Quaver",
      .syntax = {THOCK_SETTINGS_INI, .pads_equals = true},
      .section = "Config",
-     .marks = {"VolumeGlobal", "VolumeEffect", "SkinDirectory", "SongDirectory", "SelectedGameMode",
-               "ScrollSpeed4K", "KeyMania4K1", "BackgroundBrightness"},
+     .identifying_keys = {"VolumeGlobal", "VolumeEffect", "SkinDirectory", "SongDirectory",
+                          "SelectedGameMode", "ScrollSpeed4K", "KeyMania4K1",
+                          "BackgroundBrightness"},
      .rejects_repeats = true,
-     .traps = &thock_quaver_traps},
+     .whole_numbers_only = true,
+     .quirks = &thock_quaver_quirks},
 
     {.id = "yarg",
      .name = "YARG",
@@ -143,10 +146,10 @@ static const thock_game GAMES[] = {
                 {.folder = "~/.config/unity3d/YARC/YARG/*"}},
      .syntax = {THOCK_SETTINGS_JSON, .ignores_case = true},
      .section = "",
-     .marks = {"AccountForHardwareLatency", "SongFolders", "ShowAntiPiracyDialog",
-               "MasterMusicVolume", "GuitarVolume", "VocalMonitoring", "ShowHitWindow",
-               "MuteOnMiss"},
-     .traps = &thock_yarg_traps},
+     .identifying_keys = {"AccountForHardwareLatency", "SongFolders", "ShowAntiPiracyDialog",
+                          "MasterMusicVolume", "GuitarVolume", "VocalMonitoring", "ShowHitWindow",
+                          "MuteOnMiss"},
+     .quirks = &thock_yarg_quirks},
 
     {.id = "beatoraja",
      .name = "beatoraja",
@@ -158,10 +161,10 @@ static const thock_game GAMES[] = {
      .places = {{.folder = "."}, {.folder = "~/beatoraja*"}},
      .syntax = {.format = THOCK_SETTINGS_JSON},
      .section = "",
-     .marks = {"mode7", "mode9", "mode14", "mode24", "lnmode", "misslayerDuration", "skinHistory",
-               "musicselectinput", "doubleoption", "gauge"},
+     .identifying_keys = {"mode7", "mode9", "mode14", "mode24", "lnmode", "misslayerDuration",
+                          "skinHistory", "musicselectinput", "doubleoption", "gauge"},
      .omits_defaults = true,
-     .traps = &thock_beatoraja_traps},
+     .quirks = &thock_beatoraja_quirks},
 
     {.id = "usc",
      .name = "Unnamed SDVX Clone",
@@ -176,9 +179,10 @@ static const thock_game GAMES[] = {
                 {.folder = "~/.var/app/me.drewol.Unnamed-SDVX-Clone/data/unnamed-sdvx-clone"}},
      .syntax = {THOCK_SETTINGS_INI, .pads_equals = true},
      .section = "",
-     .marks = {"LaserOffset", "Laser0Color", "LaserInputDevice", "ButtonInputDevice", "Key_BTS",
-               "Key_BT0", "HitWindowPerfect", "HiSpeed", "CurrentProfileName"},
-     .traps = &thock_usc_traps},
+     .identifying_keys = {"LaserOffset", "Laser0Color", "LaserInputDevice", "ButtonInputDevice",
+                          "Key_BTS", "Key_BT0", "HitWindowPerfect", "HiSpeed",
+                          "CurrentProfileName"},
+     .quirks = &thock_usc_quirks},
 
     {.id = "performous",
      .name = "Performous",
@@ -221,9 +225,9 @@ static const thock_game GAMES[] = {
                 {.folder = "~/.var/app/eu.usdx.UltraStarDeluxe"}},
      .syntax = {THOCK_SETTINGS_INI, .ignores_case = true},
      .section = "Game",
-     .marks = {"Tabs", "Sorting", "SongMenu", "ShowScores"},
+     .identifying_keys = {"Tabs", "Sorting", "SongMenu", "ShowScores"},
      .rejects_repeats = true,
-     .traps = &thock_usdx_traps},
+     .quirks = &thock_usdx_quirks},
 
     {.id = "osu-stable",
      .name = "osu!stable",
@@ -240,8 +244,9 @@ static const thock_game GAMES[] = {
                 {.folder = "~/.local/share/osu-stable"}},
      .syntax = {THOCK_SETTINGS_INI, .pads_equals = true},
      .section = "",
-     .marks = {"BeatmapDirectory", "keyOsuLeft", "keyOsuRight", "LastPlayMode", "ScoreMeterScale"},
-     .traps = &thock_osu_stable_traps,
+     .identifying_keys = {"BeatmapDirectory", "keyOsuLeft", "keyOsuRight", "LastPlayMode",
+                          "ScoreMeterScale"},
+     .quirks = &thock_osu_stable_quirks,
      .menu = "Options > Audio"},
 
     {.id = "clone-hero",

@@ -1,4 +1,5 @@
-/* The games and engines that thock exports to. Each is one row in games.c. */
+/* The games and engines that thock exports to. Each is one row in games.c.
+ * export.h changes one game, and switch.h all of them; planner.h tells how. */
 #ifndef CALIB_GAMES_GAMES_H
 #define CALIB_GAMES_GAMES_H
 
@@ -8,7 +9,7 @@
 enum {
     THOCK_MAX_GAME_KEYS = 3,
     THOCK_MAX_GAME_PLACES = 8,
-    THOCK_MAX_GAME_MARKS = 10,
+    THOCK_MAX_IDENTIFYING_KEYS = 10,
     THOCK_MAX_GAME_PROGRAMS = 2
 };
 
@@ -50,7 +51,7 @@ typedef struct {
     const char *only_with; /* a file or folder that must be in it, or NULL */
 } thock_game_place;
 
-typedef struct thock_game_traps thock_game_traps;
+typedef struct thock_game_quirks thock_game_quirks;
 
 /* Each list ends at its first NULL name. */
 typedef struct {
@@ -72,10 +73,11 @@ typedef struct {
     const char *steam_folder; /* its folder in a Steam library, or NULL */
     thock_settings_syntax syntax;
     const char *section;
-    const char *marks[THOCK_MAX_GAME_MARKS]; /* other keys in `section`; two identify the file */
-    bool omits_defaults;                     /* so a missing key is no sign of an old version */
-    bool rejects_repeats;                    /* it does not read the last of two equal keys */
-    const thock_game_traps *traps;
+    const char *identifying_keys[THOCK_MAX_IDENTIFYING_KEYS]; /* any two, in `section` */
+    bool omits_defaults;     /* so a missing key is no sign of an old version */
+    bool rejects_repeats;    /* it does not read the last of two equal keys */
+    bool whole_numbers_only; /* it reads a number with a point as the default */
+    const thock_game_quirks *quirks;
 
     const char *menu; /* where to type, if it has no file or that is not found; else NULL */
 

@@ -26,6 +26,11 @@ bool thock_is_named(const thock_name *name, const char *text)
     return strcmp(name->text, text) == 0;
 }
 
+bool thock_event_moves(const thock_event *event)
+{
+    return !thock_is_named(&event->from, event->to.text);
+}
+
 bool thock_put_first(thock_names *names, const char *text)
 {
     size_t at = 0;
@@ -129,6 +134,27 @@ static unsigned read_keys(const thock_game *game, const json_t *list)
             keys |= (unsigned)(strcmp(key, game->keys[i].name) == 0) << i;
     }
     return keys;
+}
+
+json_t *thock_values_json(const thock_game *game, const thock_values *values)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < thock_game_key_count(game); i++)
+        json_object_set_new(object, game->keys[i].name,
+                            values->of[i].present ? json_string(values->of[i].text) : json_null());
+    return object;
+}
+
+void thock_values_from_json(const thock_game *game, const json_t *object, thock_values *values)
+{
+    for (size_t i = 0; i < thock_game_key_count(game); i++) {
+        const json_t *stored = json_object_get(object, game->keys[i].name);
+        if (json_is_null(stored) || json_is_string(stored))
+            values->of[i] = (thock_value){.present = json_is_string(stored)};
+        if (json_is_string(stored))
+            thock_copy_text(values->of[i].text, sizeof values->of[i].text,
+                            json_string_value(stored));
+    }
 }
 
 static json_t *event_json(const thock_game *game, const thock_event *event)

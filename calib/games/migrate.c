@@ -1,7 +1,8 @@
-#include "calib/games/migrate.h"
+/* Turns what earlier versions stored into the journal's events: games/set-ups.json, and
+ * FILE.thock-undo and FILE.thock-backup beside a game's file. */
+#include "calib/games/journal.h"
 
-#include "calib/games/engine_file.h"
-#include "calib/games/shift.h"
+#include "calib/games/planner.h"
 #include "calib/games/stored.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
@@ -36,17 +37,15 @@ static thock_status read_backup(const thock_record *record, const thock_settings
         free(content);
         return status;
     }
-    thock_settings then;
-    thock_status status = thock_settings_read(backup.text, game->syntax, &then, error);
-    if (status == THOCK_OK)
-        status = thock_check_game_settings(game, &then, backup.text, error);
-    thock_values values = thock_read_values(game, &then);
+    thock_game_file then = {.game = game, .path = backup};
+    thock_status status = thock_read_game_file(&then, error);
+    thock_values values = thock_read_values(&then);
     json_t *before = thock_values_json(game, &values);
     for (size_t i = 0; named && i < thock_game_key_count(game); i++)
         if (!thock_settings_find(named, "changed", game->keys[i].name))
             json_object_del(before, game->keys[i].name);
     json_array_append_new(writes, json_pack("{s:o}", "before", before));
-    thock_settings_free(&then);
+    thock_close_game_file(&then);
     return status;
 }
 
@@ -105,13 +104,13 @@ static thock_status add_contents(thock_journal *journal, thock_record *record, c
 typedef struct {
     const json_t *game;     /* its `profile`, `values` by profile, and those last `seen` */
     const json_t *switches; /* as in the journal, each with the `games` that it moved */
-} old_memory;
+} old_game;
 
 /* The batch of the latest switch before *end that moved the game to `event`'s profile. */
-static int64_t find_batch(thock_journal *journal, const thock_game *game, const old_memory *old,
+static int64_t find_batch(thock_journal *journal, const thock_game *game, const old_game *old,
                           const thock_event *event, size_t *end)
 {
-    for (size_t i = *end; !thock_is_named(&event->from, event->to.text) && i-- > 0;) {
+    for (size_t i = *end; thock_event_moves(event) && i-- > 0;) {
         const json_t *past = json_array_get(old->switches, i);
         const json_t *moved = json_object_get(json_object_get(past, "games"), game->id);
         if (moved && thock_is_named(&event->to, thock_stored_text(past, "to")) &&
@@ -125,7 +124,7 @@ static int64_t find_batch(thock_journal *journal, const thock_game *game, const 
 
 /* Only what each write replaced was stored, so they are rebuilt backwards from `now`. */
 static thock_status add_writes(thock_journal *journal, thock_record *record, const json_t *writes,
-                               const old_memory *old, thock_event now, thock_error *error)
+                               const old_game *old, thock_event now, thock_error *error)
 {
     size_t count = json_array_size(writes), switch_end = json_array_size(old->switches);
     thock_status status = THOCK_OK;
@@ -162,9 +161,9 @@ static unsigned computed_keys(const thock_record *record, const thock_game_file 
             if (thock_shift_ms(file, &scratch, key, earlier->to.text, event->to.text, &step_ms,
                                NULL) != THOCK_OK)
                 continue;
-            double shifted_ms = thock_used_ms(game, file, row, earlier->after.of[key]) + step_ms;
+            double shifted_ms = thock_used_ms(file, row, earlier->after.of[key]) + step_ms;
             if (fabs(clamp(shifted_ms, row->min_ms, row->max_ms) -
-                     thock_used_ms(game, file, row, event->after.of[key])) <= ROUNDING_MS)
+                     thock_used_ms(file, row, event->after.of[key])) <= ROUNDING_MS)
                 keys |= 1U << key;
         }
     }
@@ -175,14 +174,13 @@ static thock_status add_tuning(thock_record *record, const thock_game_file *file
                                thock_error *error)
 {
     event.before = event.after;
-    event.tuned =
-        thock_numeric_keys(record->game, file, &event.after) & ~computed_keys(record, file, &event);
+    event.tuned = thock_numeric_keys(file, &event.after) & ~computed_keys(record, file, &event);
     return thock_append_event(record, event, error);
 }
 
 /* The last event says where the game is, and which profile it has just left. */
 static thock_status add_tunings(thock_record *record, const thock_game_file *file,
-                                const old_memory *old, thock_event now, thock_error *error)
+                                const old_game *old, thock_event now, thock_error *error)
 {
     json_t *values = json_object_get(old->game, "values"), *stored;
     bool is_untuned = json_is_true(json_object_get(old->game, "untuned"));
@@ -216,14 +214,14 @@ static thock_status add_tunings(thock_record *record, const thock_game_file *fil
 }
 
 static thock_status migrate_file(thock_journal *journal, thock_record *record,
-                                 const thock_game_file *file, const old_memory *old,
+                                 const thock_game_file *file, const old_game *old,
                                  thock_error *error)
 {
     json_t *writes = NULL;
     thock_status status = read_writes(record, &writes, error);
     thock_event now = {.at_s = thock_os_modified_ns(record->path.text) / NS_PER_S,
                        .to = thock_name_of(thock_stored_text(old->game, "profile")),
-                       .after = thock_read_values(record->game, &file->settings)};
+                       .after = thock_read_values(file)};
     thock_values_from_json(record->game, json_object_get(old->game, "seen"), &now.after);
     if (status == THOCK_OK)
         status = record->game->kind == THOCK_GAME_ENGINE
@@ -238,21 +236,20 @@ static thock_status migrate_file(thock_journal *journal, thock_record *record,
     return status;
 }
 
-thock_status thock_open_record(thock_journal *journal, const thock_game *game,
-                               const thock_game_file *file, thock_record **record,
-                               thock_error *error)
+thock_status thock_open_record(thock_journal *journal, const thock_game_file *file,
+                               thock_record **record, thock_error *error)
 {
-    *record = thock_find_record(journal, game, file->path.text);
+    *record = thock_find_record(journal, file->game, file->path.text);
     if (!*record)
         return THOCK_OUT_OF_MEMORY(error);
     if ((*record)->count == 0)
-        return migrate_file(journal, *record, file, &(old_memory){0}, error);
+        return migrate_file(journal, *record, file, &(old_game){0}, error);
     (*record)->is_migrated = true; /* in case the save that migrated it was cut short */
     return THOCK_OK;
 }
 
 /* `name` is the file's path, or the id of a game that is typed into. */
-static thock_status migrate_game(thock_journal *journal, const char *name, const old_memory *old,
+static thock_status migrate_game(thock_journal *journal, const char *name, const old_game *old,
                                  thock_error *error)
 {
     const thock_game *game = thock_game_with_id(thock_stored_text(old->game, "game"));
@@ -283,7 +280,7 @@ thock_status thock_open_journal(thock_journal *journal, bool to_write, thock_err
     json_t *root = NULL, *game;
     thock_status status = thock_read_journal(journal, to_write, error);
     if (status == THOCK_OK && !journal->stored)
-        status = thock_read_old_memory(&root, error);
+        status = thock_read_set_ups(&root, error);
     if (!root)
         return status;
     const json_t *switches = json_object_get(root, "switches");
@@ -301,7 +298,7 @@ thock_status thock_open_journal(thock_journal *journal, bool to_write, thock_err
     json_object_foreach(json_object_get(root, "games"), name, game)
     {
         if (status == THOCK_OK)
-            status = migrate_game(journal, name, &(old_memory){game, switches}, error);
+            status = migrate_game(journal, name, &(old_game){game, switches}, error);
     }
     json_decref(root);
     return status;
@@ -314,7 +311,7 @@ thock_status thock_save_journal(thock_journal *journal, thock_error *error)
     thock_status status = thock_write_journal(journal, error);
     if (status != THOCK_OK)
         return status;
-    thock_retire_old_memory();
+    thock_retire_set_ups();
     for (const thock_record *record = journal->records; record; record = record->next)
         for (size_t i = 0; record->is_migrated && i < THOCK_COUNT(ENDINGS); i++)
             (void)thock_os_remove(beside(record, i).text);

@@ -1,7 +1,8 @@
+/* Opens a game for planning, and turns its keys' targets into a list of changes with notices. */
 #include "calib/games/planner.h"
 
-#include "calib/games/running.h"
-#include "calib/games/traps.h"
+#include "calib/games/locate.h"
+#include "calib/games/quirks.h"
 #include "calib/support/text.h"
 
 #include <math.h>
@@ -26,6 +27,14 @@ bool thock_is_idle(const thock_export_plan *plan)
            strcmp(plan->from, plan->to) == 0;
 }
 
+thock_status thock_nothing_to_undo(const char *subject, thock_error *error)
+{
+    return THOCK_FAIL(error, THOCK_NOT_FOUND,
+                      "There is nothing to undo: thock has made no change to %s, or has taken them "
+                      "all back.",
+                      subject);
+}
+
 thock_status thock_begin_plan(const thock_export_request *request, thock_journal *journal,
                               thock_planner *work, thock_export_plan *plan, thock_error *error)
 {
@@ -41,15 +50,14 @@ thock_status thock_begin_plan(const thock_export_request *request, thock_journal
         THOCK_NOTIFY(&plan->notices, NOTICE_NAME_SETTINGS);
     plan->by_hand = file->by_hand;
     for (size_t i = 0; i < thock_game_key_count(game); i++)
-        plan->present_ms[i] =
-            status == THOCK_OK ? thock_present_ms(game, file, &game->keys[i]) : NAN;
-    plan->after = thock_read_values(game, &file->settings);
+        plan->present_ms[i] = status == THOCK_OK ? thock_present_ms(file, &game->keys[i]) : NAN;
+    plan->after = thock_read_values(file);
     if (!plan->by_hand) {
         thock_copy_text(plan->path, sizeof plan->path, file->path.text);
         THOCK_NOTIFY_WITH(&plan->notes, NOTICE_CLOSE_GAME, .text = {game->name});
     }
     if (status == THOCK_OK)
-        status = thock_open_record(journal, game, file, &work->record, error);
+        status = thock_open_record(journal, file, &work->record, error);
     else if (thock_is_file(file->path.text))
         work->record = thock_find_record(journal, game, file->path.text);
     /* A typed-in game that thock was never told of needs no record. */
@@ -60,43 +68,34 @@ thock_status thock_begin_plan(const thock_export_request *request, thock_journal
     return status;
 }
 
-thock_status thock_place_game(thock_planner *work, const char *profile, unsigned keys,
-                              int64_t batch, thock_error *error)
+thock_status thock_open_plan(const thock_export_request *request, bool to_write,
+                             thock_journal *journal, thock_planner *work, thock_export_plan *plan,
+                             thock_error *error)
+{
+    *plan = (thock_export_plan){.game = request->game, .present_ms = {NAN, NAN, NAN}};
+    *work = (thock_planner){.journal = journal};
+    thock_status status = thock_open_journal(journal, to_write, error);
+    return status == THOCK_OK ? thock_begin_plan(request, journal, work, plan, error) : status;
+}
+
+void thock_close_plan(thock_planner *work)
+{
+    thock_close_game_file(&work->file);
+    thock_close_journal(work->journal);
+}
+
+thock_status thock_assign_game(thock_planner *work, const char *profile, unsigned keys,
+                               int64_t batch, thock_error *error)
 {
     thock_copy_text(work->plan->from, sizeof work->plan->from, profile);
-    return thock_place(work->record, profile, keys, batch, error);
+    return thock_assign_profile(work->record, profile, keys, batch, error);
 }
 
 unsigned thock_chosen_keys(const thock_planner *work)
 {
     const thock_values *present = &work->plan->after;
-    return thock_numeric_keys(work->game, &work->file, present) &
-           thock_moved_keys(work->game, &work->file, present, &(thock_values){0});
-}
-
-void thock_want_sum(thock_want *want, double start_ms, double step_ms)
-{
-    *want = (thock_want){.kind = THOCK_WANT_NUMBER, .ms = start_ms + step_ms};
-    thock_print_to(want->why, sizeof want->why, "%s %c %s = %s ms",
-                   thock_short_number(start_ms).text, step_ms < 0 ? '-' : '+',
-                   thock_short_number(fabs(step_ms)).text, thock_short_number(want->ms).text);
-}
-
-thock_status thock_want_step(thock_planner *work, size_t index, double step_ms, thock_error *error)
-{
-    thock_want *want = &work->wants[index];
-    double present_ms = work->plan->present_ms[index];
-    if (isnan(present_ms) && work->file.by_hand) {
-        *want = (thock_want){THOCK_WANT_STEP, step_ms, .why = "added to its present value"};
-        return THOCK_OK;
-    }
-    if (isnan(present_ms))
-        return THOCK_FAIL(error, THOCK_BAD_FILE,
-                          "%s in %s is not a number, so there is nothing to start from. Set it in "
-                          "the game, and try again.",
-                          work->game->keys[index].name, work->file.path.text);
-    thock_want_sum(want, present_ms, step_ms);
-    return THOCK_OK;
+    return thock_numeric_keys(&work->file, present) &
+           thock_moved_keys(&work->file, present, &(thock_values){0});
 }
 
 static const char *key_name(const thock_planner *work, size_t index)
@@ -127,7 +126,7 @@ static void warn_about_entry(const thock_planner *work, const char *key)
 static void spell_former(const thock_planner *work, const thock_game_key *key,
                          const thock_value *former, thock_export_change *change)
 {
-    change->new_ms = thock_used_ms(work->game, &work->file, key, *former);
+    change->new_ms = thock_used_ms(&work->file, key, *former);
     bool plain = former->text[0] && !isnan(change->new_ms) &&
                  !former->text[strspn(former->text, "+-.0123456789")];
     thock_number_text used =
@@ -135,12 +134,12 @@ static void spell_former(const thock_planner *work, const thock_game_key *key,
     thock_copy_text(change->new_text, sizeof change->new_text, plain ? former->text : used.text);
 }
 
-static void spell_number(const thock_game_key *key, const thock_want *want,
+static void spell_number(const thock_game_key *key, const thock_target *target,
                          thock_export_change *change)
 {
-    thock_number_text number = thock_value_text(want->ms, key->form);
+    thock_number_text number = thock_value_text(target->ms, key->form);
     change->new_ms = thock_value_ms(number.text, key->form);
-    change->relative = want->kind == THOCK_WANT_STEP;
+    change->relative = target->kind == THOCK_TARGET_STEP;
     thock_print_to(change->new_text, sizeof change->new_text, "%s%s",
                    change->relative && change->new_ms > 0 ? "+" : "", number.text);
     if (key->sign != 0)
@@ -153,24 +152,24 @@ static void list_change(const thock_planner *work, size_t index)
 {
     thock_export_plan *plan = work->plan;
     const thock_game_key *key = &work->game->keys[index];
-    const thock_want *want = &work->wants[index];
-    thock_value old = thock_read_value(work->game, &work->file.settings, key);
+    const thock_target *target = &work->targets[index];
+    thock_value old = thock_read_value(&work->file, key);
     thock_export_change change = {.index = index,
                                   .key = key_name(work, index),
                                   .old_ms = plan->present_ms[index],
                                   .has_old = old.present};
     thock_copy_text(change.old_text, sizeof change.old_text, old.text);
-    thock_copy_text(change.meaning, sizeof change.meaning, want->why);
-    if (want->kind == THOCK_WANT_FORMER) {
-        spell_former(work, key, &want->former, &change);
-        if (!thock_same_value(&old, &want->former))
+    thock_copy_text(change.meaning, sizeof change.meaning, target->why);
+    if (target->kind == THOCK_TARGET_FORMER) {
+        spell_former(work, key, &target->former, &change);
+        if (!thock_same_value(&old, &target->former))
             plan->changes[plan->change_count++] = change;
         return;
     }
-    spell_number(key, want, &change);
+    spell_number(key, target, &change);
     warn_about_entry(work, key->name);
     if (old.text[0] && thock_value_ms(old.text, key->form) == change.new_ms &&
-        thock_used_ms(work->game, &work->file, key, old) == change.new_ms) {
+        thock_used_ms(&work->file, key, old) == change.new_ms) {
         keep_key(work, index, true, old.text);
         plan->after.of[index] = old;
     } else if (!change.relative || change.new_ms != 0) {
@@ -181,14 +180,14 @@ static void list_change(const thock_planner *work, size_t index)
 static void set_values_after(const thock_planner *work)
 {
     for (size_t i = 0; i < thock_game_key_count(work->game); i++) {
-        const thock_want *want = &work->wants[i];
+        const thock_target *target = &work->targets[i];
         thock_value *after = &work->plan->after.of[i];
-        if (want->kind == THOCK_WANT_FORMER)
-            *after = want->former;
-        if (want->kind == THOCK_WANT_NUMBER) {
+        if (target->kind == THOCK_TARGET_FORMER)
+            *after = target->former;
+        if (target->kind == THOCK_TARGET_NUMBER) {
             after->present = true;
             thock_copy_text(after->text, sizeof after->text,
-                            thock_value_text(want->ms, work->game->keys[i].form).text);
+                            thock_value_text(target->ms, work->game->keys[i].form).text);
         }
     }
 }
@@ -218,8 +217,8 @@ static void add_notes(const thock_planner *work)
         THOCK_NOTIFY_WITH(&plan->notes, NOTICE_GAME_ADVICE, .text = {game->advice});
     if (work->file.settings.encoding != THOCK_UTF8)
         THOCK_NOTIFY(&plan->notices, NOTICE_UTF16);
-    if (game->traps && game->traps->review)
-        game->traps->review(&work->file, plan);
+    if (game->quirks && game->quirks->review)
+        game->quirks->review(&work->file, plan);
 }
 
 thock_status thock_finish_plan(thock_planner *work, thock_error *error)
@@ -228,19 +227,19 @@ thock_status thock_finish_plan(thock_planner *work, thock_error *error)
     size_t key_count = thock_game_key_count(work->game);
     set_values_after(work);
     for (size_t i = 0; i < key_count; i++) {
-        thock_want *want = &work->wants[i];
-        if (want->kind != THOCK_WANT_NUMBER)
+        thock_target *target = &work->targets[i];
+        if (target->kind != THOCK_TARGET_NUMBER)
             continue;
-        thock_status status =
-            thock_fit_to_range(work->game, &work->game->keys[i], &want->ms, &plan->notices, error);
+        thock_status status = thock_fit_to_range(work->game, &work->game->keys[i], &target->ms,
+                                                 &plan->notices, error);
         if (status != THOCK_OK)
             return status;
     }
     set_values_after(work);
     for (size_t i = 0; i < key_count; i++) {
-        if (work->wants[i].kind == THOCK_WANT_MISSING)
-            keep_key(work, i, false, work->wants[i].why);
-        else if (work->wants[i].kind != THOCK_WANT_NOTHING)
+        if (work->targets[i].kind == THOCK_TARGET_MISSING)
+            keep_key(work, i, false, work->targets[i].why);
+        else if (work->targets[i].kind != THOCK_TARGET_NOTHING)
             list_change(work, i);
     }
     if (plan->basis != THOCK_BASIS_UNDO)

@@ -1,6 +1,7 @@
-#include "calib/games/profiles.h"
+/* What the journal says of the profiles, and the changes to a profile that it must follow. */
+#include "calib/games/switch.h"
 
-#include "calib/games/migrate.h"
+#include "calib/games/journal.h"
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
 
@@ -98,4 +99,21 @@ bool thock_profile_of_output(const char *output, char name[THOCK_PROFILE_TEXT_BY
     bool found = thock_output_profile(&journal.used, output, name);
     thock_close_journal(&journal);
     return found;
+}
+
+bool thock_games_profile(char name[THOCK_PROFILE_TEXT_BYTES])
+{
+    thock_journal journal;
+    (void)thock_open_journal(&journal, false, NULL);
+    thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, journal.profile.text);
+    thock_close_journal(&journal);
+    return name[0] != '\0';
+}
+
+bool thock_can_undo_switch(void)
+{
+    thock_journal journal;
+    bool can = thock_open_journal(&journal, false, NULL) == THOCK_OK && journal.switch_count > 0;
+    thock_close_journal(&journal);
+    return can;
 }

@@ -1,4 +1,5 @@
-#include "calib/games/record.h"
+/* What a file's events add up to: the game's profile, its tuned values, and what can be undone. */
+#include "calib/games/journal.h"
 
 #include "calib/support/units.h"
 
@@ -65,8 +66,7 @@ static void take_back(thock_record *record)
         }
         if (is_later && event->kind == THOCK_WRITTEN)
             event->batch = 0;
-        if (is_later && thock_is_named(&undo->from, undo->to.text) &&
-            thock_is_named(&event->to, undo->to.text))
+        if (is_later && !thock_event_moves(undo) && thock_is_named(&event->to, undo->to.text))
             undo->tuned |=
                 (event->tuned | event->guessed) & thock_respelt_keys(&undo->before, &undo->after);
         i++;
@@ -90,17 +90,18 @@ void thock_drop_pending(thock_record *record)
         thock_drop_event(record, record->count - 1);
 }
 
-/* A write that never happened may still have been made by hand, more than half of the way. */
+/* A pending write counts as made if the file is nearer to its new values than to its old ones:
+ * thock may have died after writing, or the player may have typed them in. */
 static void settle_pending(thock_record *record, const thock_game_file *file,
                            const thock_values *present)
 {
     const thock_event *pending = thock_pending_event(record);
     if (!pending)
         return;
-    if (thock_values_gap_ms(record->game, file, present, &pending->after) <
-        thock_values_gap_ms(record->game, file, present, &pending->before))
+    if (thock_values_gap_ms(file, present, &pending->after) <
+        thock_values_gap_ms(file, present, &pending->before))
         thock_confirm_pending(record);
-    else if (thock_moved_keys(record->game, file, present, &pending->before))
+    else if (thock_moved_keys(file, present, &pending->before))
         thock_drop_pending(record);
 }
 
@@ -109,15 +110,13 @@ static const thock_event *overwritten_move(const thock_record *record, const tho
                                            const thock_values *present)
 {
     const thock_event *last = thock_last_event(record), *move = last;
-    while (move > record->events && thock_is_named(&move->from, move->to.text))
+    while (move > record->events && !thock_event_moves(move))
         move--;
-    bool has_moved = move->from.text[0] && !thock_is_named(&move->from, move->to.text);
-    const thock_game *game = record->game;
-    double from_old_ms = thock_values_gap_ms(game, file, present, &move->before);
+    bool has_moved = move->from.text[0] && thock_event_moves(move);
+    double from_old_ms = thock_values_gap_ms(file, present, &move->before);
     return has_moved && from_old_ms <= WIDEST_TUNING_MS &&
-                   thock_values_gap_ms(game, file, &move->before, &last->after) >
-                       WIDEST_TUNING_MS &&
-                   from_old_ms < thock_values_gap_ms(game, file, present, &last->after)
+                   thock_values_gap_ms(file, &move->before, &last->after) > WIDEST_TUNING_MS &&
+                   from_old_ms < thock_values_gap_ms(file, present, &last->after)
                ? move
                : NULL;
 }
@@ -125,11 +124,10 @@ static const thock_event *overwritten_move(const thock_record *record, const tho
 thock_status thock_observe(thock_record *record, const thock_game_file *file, bool *changed,
                            thock_error *error)
 {
-    const thock_game *game = record->game;
-    thock_values present = thock_read_values(game, &file->settings);
+    thock_values present = thock_read_values(file);
     settle_pending(record, file, &present);
     const thock_event *last = thock_last_event(record);
-    *changed = last && thock_moved_keys(game, file, &present, &last->after);
+    *changed = last && thock_moved_keys(file, &present, &last->after);
     if (last && !*changed)
         return THOCK_OK;
     thock_event seen = {.before = present, .after = present};
@@ -139,27 +137,27 @@ thock_status thock_observe(thock_record *record, const thock_game_file *file, bo
         seen.from = last->to;
         seen.to = move ? move->from : last->to;
         seen.before = last->after;
-        seen.tuned = thock_moved_keys(game, file, &present, move ? &move->before : &last->after);
+        seen.tuned = thock_moved_keys(file, &present, move ? &move->before : &last->after);
     }
     /* With no sign nothing is computed, so its values are only of use together. */
-    if (seen.tuned && !thock_game_has_sign(game))
+    if (seen.tuned && !thock_game_has_sign(file->game))
         seen.tuned = THOCK_ALL_KEYS;
-    seen.tuned &= thock_numeric_keys(game, file, &present);
+    seen.tuned &= thock_numeric_keys(file, &present);
     thock_drop_pending(record);
     return thock_append_event(record, seen, error);
 }
 
-thock_status thock_place(thock_record *record, const char *profile, unsigned keys, int64_t batch,
-                         thock_error *error)
+thock_status thock_assign_profile(thock_record *record, const char *profile, unsigned keys,
+                                  int64_t batch, thock_error *error)
 {
     thock_drop_pending(record);
     const thock_event *last = thock_last_event(record);
-    thock_event placed = {.batch = batch, .to = thock_name_of(profile), .tuned = keys};
+    thock_event assigned = {.batch = batch, .to = thock_name_of(profile), .tuned = keys};
     if (last) {
-        placed.at_s = last->at_s;
-        placed.before = placed.after = last->after;
+        assigned.at_s = last->at_s;
+        assigned.before = assigned.after = last->after;
     }
-    return thock_append_event(record, placed, error);
+    return thock_append_event(record, assigned, error);
 }
 
 /* The first write takes over what a later one changed besides, so that its undo covers that too. */

@@ -1,6 +1,7 @@
 #include "calib/games/stored.h"
 
 #include "calib/file/encoding.h"
+#include "calib/games/games.h"
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
 
@@ -10,10 +11,10 @@
 
 enum { ESCAPE_BYTES = 3, HEX = 16 };
 
-static const char PLACES[] = "places.json", OLD_MEMORY[] = "set-ups.json";
+static const char PLACES[] = "places.json", SET_UPS[] = "set-ups.json";
 static const thock_stored_format PLACES_FORMAT = {
     "thock-places", 1, "thock would forget the folders that you chose for your games."};
-static const thock_stored_format OLD_MEMORY_FORMAT = {
+static const thock_stored_format SET_UPS_FORMAT = {
     "thock-set-ups", 1,
     "Your games would keep their values, but thock would forget those for your other profiles."};
 
@@ -149,9 +150,9 @@ thock_path thock_stored_bytes(const json_t *value)
     return text;
 }
 
-thock_status thock_read_old_memory(json_t **root, thock_error *error)
+thock_status thock_read_set_ups(json_t **root, thock_error *error)
 {
-    return thock_read_stored(thock_stored_path(OLD_MEMORY).text, &OLD_MEMORY_FORMAT, root, error);
+    return thock_read_stored(thock_stored_path(SET_UPS).text, &SET_UPS_FORMAT, root, error);
 }
 
 /* By id. The caller releases it. */
@@ -161,7 +162,7 @@ static thock_status read_places(json_t **places, thock_error *error)
     thock_status status =
         thock_read_stored(thock_stored_path(PLACES).text, &PLACES_FORMAT, &root, error);
     if (status == THOCK_OK && !root)
-        status = thock_read_old_memory(&root, error);
+        status = thock_read_set_ups(&root, error);
     json_t *stored = json_object_get(root, "places");
     *places = json_is_object(stored) ? json_incref(stored) : json_object();
     json_decref(root);
@@ -200,9 +201,27 @@ thock_status thock_store_place(const char *id, const char *place, thock_error *e
     return status;
 }
 
-void thock_retire_old_memory(void)
+void thock_retire_set_ups(void)
 {
-    thock_path path = thock_stored_path(OLD_MEMORY);
+    thock_path path = thock_stored_path(SET_UPS);
     if (thock_is_file(path.text) && thock_store_place(NULL, NULL, NULL) == THOCK_OK)
         (void)thock_os_remove(path.text);
+}
+
+thock_status thock_read_engine_file(const char *path, bool force, char **escaped,
+                                    thock_error *error)
+{
+    thock_bytes bytes, text = {0};
+    thock_status status = thock_read_file(path, THOCK_MAX_SETTINGS_BYTES, &bytes, error);
+    if (status == THOCK_OK && !thock_decode_text(bytes.data, bytes.size, &text))
+        status = THOCK_OUT_OF_MEMORY(error);
+    if (status == THOCK_OK && !force && text.size > 0 && !thock_is_engine_content(text.data))
+        status = THOCK_FAIL(error, THOCK_BAD_FILE,
+                            "%s is not a file that thock exported, and was left as it is.", path);
+    *escaped = status == THOCK_OK ? thock_escape_bytes(bytes.data, bytes.size) : NULL;
+    free(bytes.data);
+    free(text.data);
+    if (status == THOCK_OK && !*escaped)
+        return THOCK_OUT_OF_MEMORY(error);
+    return status;
 }

@@ -33,8 +33,8 @@ thock_path thock_stored_place(const char *id);
 thock_status thock_store_place(const char *id, const char *place, thock_error *error);
 
 /* set-ups.json, which the journal and the places have replaced. Retiring keeps its places. */
-thock_status thock_read_old_memory(json_t **root, thock_error *error);
-void thock_retire_old_memory(void);
+thock_status thock_read_set_ups(json_t **root, thock_error *error);
+void thock_retire_set_ups(void);
 
 /* A member's text, or "". */
 const char *thock_stored_text(const json_t *object, const char *name);
@@ -47,5 +47,10 @@ char *thock_unescape_bytes(const char *text, size_t *size);
 /* The same for a path or a name. */
 json_t *thock_bytes_json(const char *text);
 thock_path thock_stored_bytes(const json_t *value);
+
+/* An engine's file, escaped so. THOCK_BAD_FILE for one that is neither empty nor an export, unless
+ * `force`. */
+thock_status thock_read_engine_file(const char *path, bool force, char **escaped,
+                                    thock_error *error);
 
 #endif

@@ -4,12 +4,14 @@
 
 #include "calib/games/export.h"
 
+#include <stdbool.h>
+
 typedef struct {
     const char *to;
-    /* The profile of the games that thock cannot place; may be NULL after the first switch. */
+    /* The profile of the games whose own is unknown; may be NULL after the first switch. */
     const char *from;
     /* `from` also holds for games that were retuned since thock saw them; and without `from`, a new
-     * game is placed with a notice, rather than being a problem. */
+     * game is assigned one with a notice, rather than being a problem. */
     bool insists;
     bool afresh; /* pass over what was tuned on `to` */
     bool write;
@@ -71,5 +73,16 @@ bool thock_can_undo_switch(void);
 
 /* The profile of the last switch. False, and "", if there has been none. */
 bool thock_games_profile(char name[THOCK_PROFILE_TEXT_BYTES]);
+
+/* What is done to a profile together with all that the games have on it. */
+
+/* Keeps all that was tuned on it. THOCK_BAD_ARGUMENT if the new name is taken. */
+thock_status thock_rename_profile(const char *name, const char *new_name, thock_error *error);
+
+/* As thock_profile_remove, and a later profile of that name gets none of its tuned values. */
+thock_status thock_remove_profile(const char *name, thock_error *error);
+
+/* The output's profile; of several, the one last used. False, and "", if it has none. */
+bool thock_profile_of_output(const char *output, char name[THOCK_PROFILE_TEXT_BYTES]);
 
 #endif

@@ -47,8 +47,3 @@ void thock_visit_running_programs(void (*visit)(const char *program, void *user)
 {
     (void)thock_os_list_folder("/proc", visit_process, &(program_visitor){visit, user});
 }
-
-thock_path thock_registered_steam_folder(void)
-{
-    return (thock_path){""};
-}

@@ -39,8 +39,3 @@ void thock_visit_running_programs(void (*visit)(const char *program, void *user)
     }
     free(ids);
 }
-
-thock_path thock_registered_steam_folder(void)
-{
-    return (thock_path){""};
-}

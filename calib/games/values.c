@@ -1,6 +1,6 @@
-#include "calib/games/values.h"
+/* A game's values as text and as ms, and which of them differ. */
+#include "calib/games/game_file.h"
 
-#include "calib/games/traps.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 
@@ -11,11 +11,6 @@ enum { MS_PER_S = 1000, SECONDS_DECIMALS = 6, CLAMPED_WITHIN_MS = 25 };
 
 /* Games keep whole ms in 32 bits. */
 static const double LARGEST_VALUE_MS = 1e9;
-
-static double ms_per_unit(thock_value_form form)
-{
-    return form == THOCK_FORM_SECONDS ? MS_PER_S : 1;
-}
 
 thock_number_text thock_value_text(double value_ms, thock_value_form form)
 {
@@ -29,8 +24,13 @@ double thock_value_ms(const char *text, thock_value_form form)
     double value;
     if (!thock_parse_number(text, strlen(text), &value))
         return NAN;
-    value *= ms_per_unit(form);
+    value *= form == THOCK_FORM_SECONDS ? MS_PER_S : 1;
     return fabs(value) <= LARGEST_VALUE_MS ? value : NAN;
+}
+
+double thock_rounded_ms(double value_ms, thock_value_form form)
+{
+    return thock_value_ms(thock_value_text(value_ms, form).text, form);
 }
 
 bool thock_is_whole_number(const char *text)
@@ -38,8 +38,8 @@ bool thock_is_whole_number(const char *text)
     return !text[strspn(text, "+-0123456789")];
 }
 
-thock_value thock_read_value(const thock_game *game, const thock_settings *settings,
-                             const thock_game_key *key)
+static thock_value read_value(const thock_game *game, const thock_settings *settings,
+                              const thock_game_key *key)
 {
     const thock_entry *entry = thock_settings_find(settings, game->section, key->name);
     thock_value value = {.present = entry != NULL};
@@ -48,11 +48,16 @@ thock_value thock_read_value(const thock_game *game, const thock_settings *setti
     return value;
 }
 
-thock_values thock_read_values(const thock_game *game, const thock_settings *settings)
+thock_value thock_read_value(const thock_game_file *file, const thock_game_key *key)
+{
+    return read_value(file->game, &file->settings, key);
+}
+
+thock_values thock_read_values(const thock_game_file *file)
 {
     thock_values values = {0};
-    for (size_t i = 0; i < thock_game_key_count(game); i++)
-        values.of[i] = thock_read_value(game, settings, &game->keys[i]);
+    for (size_t i = 0; i < thock_game_key_count(file->game); i++)
+        values.of[i] = thock_read_value(file, &file->game->keys[i]);
     return values;
 }
 
@@ -61,49 +66,46 @@ bool thock_same_value(const thock_value *one, const thock_value *other)
     return one->present == other->present && strcmp(one->text, other->text) == 0;
 }
 
-double thock_used_ms(const thock_game *game, const thock_game_file *file, const thock_game_key *key,
-                     thock_value value)
+double thock_used_ms(const thock_game_file *file, const thock_game_key *key, thock_value value)
 {
     if (!value.present && file->by_hand)
         return NAN;
     if (!value.present)
-        value = thock_read_value(game, &file->beneath, key);
-    bool misread =
-        game->traps && game->traps->whole_numbers_only && !thock_is_whole_number(value.text);
+        value = read_value(file->game, &file->beneath, key);
+    bool misread = file->game->whole_numbers_only && !thock_is_whole_number(value.text);
     return !value.text[0] || misread ? key->default_ms : thock_value_ms(value.text, key->form);
 }
 
-double thock_present_ms(const thock_game *game, const thock_game_file *file,
-                        const thock_game_key *key)
+double thock_present_ms(const thock_game_file *file, const thock_game_key *key)
 {
-    return thock_used_ms(game, file, key, thock_read_value(game, &file->settings, key));
+    return thock_used_ms(file, key, thock_read_value(file, key));
 }
 
-static double key_gap_ms(const thock_game *game, const thock_game_file *file, size_t key,
-                         const thock_values *one, const thock_values *other)
+static double key_gap_ms(const thock_game_file *file, size_t key, const thock_values *one,
+                         const thock_values *other)
 {
-    double one_ms = thock_used_ms(game, file, &game->keys[key], one->of[key]);
-    double other_ms = thock_used_ms(game, file, &game->keys[key], other->of[key]);
+    double one_ms = thock_used_ms(file, &file->game->keys[key], one->of[key]);
+    double other_ms = thock_used_ms(file, &file->game->keys[key], other->of[key]);
     if (isnan(one_ms) || isnan(other_ms))
         return isnan(one_ms) && isnan(other_ms) ? 0 : INFINITY;
     return fabs(one_ms - other_ms);
 }
 
-double thock_values_gap_ms(const thock_game *game, const thock_game_file *file,
-                           const thock_values *one, const thock_values *other)
+double thock_values_gap_ms(const thock_game_file *file, const thock_values *one,
+                           const thock_values *other)
 {
     double gap_ms = 0;
-    for (size_t i = 0; i < thock_game_key_count(game); i++)
-        gap_ms = fmax(gap_ms, key_gap_ms(game, file, i, one, other));
+    for (size_t i = 0; i < thock_game_key_count(file->game); i++)
+        gap_ms = fmax(gap_ms, key_gap_ms(file, i, one, other));
     return gap_ms;
 }
 
-unsigned thock_moved_keys(const thock_game *game, const thock_game_file *file,
-                          const thock_values *one, const thock_values *other)
+unsigned thock_moved_keys(const thock_game_file *file, const thock_values *one,
+                          const thock_values *other)
 {
     unsigned keys = 0;
-    for (size_t i = 0; i < thock_game_key_count(game); i++)
-        keys |= (unsigned)(key_gap_ms(game, file, i, one, other) >= THOCK_SAME_WITHIN_MS) << i;
+    for (size_t i = 0; i < thock_game_key_count(file->game); i++)
+        keys |= (unsigned)(key_gap_ms(file, i, one, other) >= THOCK_SAME_WITHIN_MS) << i;
     return keys;
 }
 
@@ -115,34 +117,12 @@ unsigned thock_respelt_keys(const thock_values *one, const thock_values *other)
     return keys;
 }
 
-unsigned thock_numeric_keys(const thock_game *game, const thock_game_file *file,
-                            const thock_values *values)
+unsigned thock_numeric_keys(const thock_game_file *file, const thock_values *values)
 {
     unsigned keys = 0;
-    for (size_t i = 0; i < thock_game_key_count(game); i++)
-        keys |= (unsigned)!isnan(thock_used_ms(game, file, &game->keys[i], values->of[i])) << i;
+    for (size_t i = 0; i < thock_game_key_count(file->game); i++)
+        keys |= (unsigned)!isnan(thock_used_ms(file, &file->game->keys[i], values->of[i])) << i;
     return keys;
-}
-
-json_t *thock_values_json(const thock_game *game, const thock_values *values)
-{
-    json_t *object = json_object();
-    for (size_t i = 0; i < thock_game_key_count(game); i++)
-        json_object_set_new(object, game->keys[i].name,
-                            values->of[i].present ? json_string(values->of[i].text) : json_null());
-    return object;
-}
-
-void thock_values_from_json(const thock_game *game, const json_t *object, thock_values *values)
-{
-    for (size_t i = 0; i < thock_game_key_count(game); i++) {
-        const json_t *stored = json_object_get(object, game->keys[i].name);
-        if (json_is_null(stored) || json_is_string(stored))
-            values->of[i] = (thock_value){.present = json_is_string(stored)};
-        if (json_is_string(stored))
-            thock_copy_text(values->of[i].text, sizeof values->of[i].text,
-                            json_string_value(stored));
-    }
 }
 
 static thock_status refuse_range(const thock_game *game, const thock_game_key *key, double value_ms,
@@ -167,7 +147,7 @@ static thock_status refuse_range(const thock_game *game, const thock_game_key *k
 thock_status thock_fit_to_range(const thock_game *game, const thock_game_key *key, double *value_ms,
                                 thock_notices *notices, thock_error *error)
 {
-    double rounded_ms = thock_value_ms(thock_value_text(*value_ms, key->form).text, key->form);
+    double rounded_ms = thock_rounded_ms(*value_ms, key->form);
     double fitted_ms = clamp(rounded_ms, key->min_ms, key->max_ms);
     double beyond_ms = fabs(rounded_ms - fitted_ms);
     if (isnan(beyond_ms) || beyond_ms > CLAMPED_WITHIN_MS)

@@ -3,7 +3,7 @@
 #include "measure/follow/follow.h"
 
 #include "calib/games/journal.h"
-#include "calib/games/running.h"
+#include "calib/games/locate.h"
 #include "calib/games/stored.h"
 #include "calib/os/clock.h"
 #include "calib/profile/store.h"

@@ -278,8 +278,8 @@ static void summarize(plays_result *result)
     result->needs_change = fabs(result->offset_ms) > result->margin_ms;
 }
 
-static thock_status read_stays(play_reader *reader, const thock_stays *stays, plays_result *result,
-                               thock_error *error)
+static thock_status read_periods(play_reader *reader, const thock_periods *periods,
+                                 plays_result *result, thock_error *error)
 {
     /* A play that is dated ahead would be counted again after a correction. */
     double now_s = (double)time(NULL) + CLOCK_SLACK_S;
@@ -292,7 +292,7 @@ static thock_status read_stays(play_reader *reader, const thock_stays *stays, pl
          i++) {
         double time_s;
         (void)store_replay(reader->store, i, &time_s);
-        if (time_s > 0 && time_s <= now_s && thock_stays_hold(stays, (int64_t)time_s)) {
+        if (time_s > 0 && time_s <= now_s && thock_periods_hold(periods, (int64_t)time_s)) {
             status = load_play(reader, i, result, error);
             examined++;
         }
@@ -362,8 +362,8 @@ thock_status read_plays(const plays_request *request, plays_result *result, thoc
     reader->request = request;
     status = open_game(reader, history.path.text, notices, error);
     if (status == THOCK_OK) {
-        result->has_record = !thock_stays_hold(&history.stays, 1);
-        status = read_stays(reader, &history.stays, result, error);
+        result->has_record = !thock_periods_hold(&history.periods, 1);
+        status = read_periods(reader, &history.periods, result, error);
         note_passed_over(result, notices);
     }
     if (status == THOCK_OK)

@@ -1,7 +1,6 @@
 /* Finding the file that the game really reads. */
 #include "calib/games/game_file.h"
-#include "calib/games/running.h"
-#include "calib/games/steam.h"
+#include "calib/games/locate.h"
 #include "calib/games/stored.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"

@@ -140,7 +140,7 @@ static void with_no_reported_latency_the_whole_is_used_with_a_warning(void **sta
     assert_true(noticed(&plan.notes, "not_established"));
 }
 
-static void traps_in_the_file_are_warned_of(void **state)
+static void quirks_in_the_file_are_warned_of(void **state)
 {
     (void)state;
     static const char *const cases[][3] = {
@@ -323,7 +323,7 @@ int main(void)
         cmocka_unit_test(the_games_own_buffer_is_added_where_its_file_names_it),
         cmocka_unit_test(osu_lazer_takes_nothing_out_in_its_windows_mode_on_windows),
         cmocka_unit_test(an_old_reported_latency_is_warned_of_only_where_it_is_used),
-        cmocka_unit_test(traps_in_the_file_are_warned_of),
+        cmocka_unit_test(quirks_in_the_file_are_warned_of),
         cmocka_unit_test(a_key_that_was_not_measured_is_left_alone_and_named),
         cmocka_unit_test(a_value_is_exported_where_the_range_allows_and_refused_elsewhere),
         cmocka_unit_test(a_correction_from_play_moves_the_judging_key_as_a_later_profile_would),

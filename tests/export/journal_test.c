@@ -1,6 +1,6 @@
 /* The journal against a small model. A switch that is killed at any point, or raced by another,
  * loses no offset. */
-#include "calib/games/profiles.h"
+#include "calib/games/switch.h"
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "calib/support/text.h"

@@ -1,7 +1,7 @@
 /* Switching all games between profiles: no offset that the player trusts is ever lost. */
 #include "calib/games/history.h"
-#include "calib/games/profiles.h"
 #include "calib/games/stored.h"
+#include "calib/games/switch.h"
 #include "calib/os/clock.h"
 #include "calib/support/array.h"
 #include "calib/support/text.h"
@@ -501,15 +501,15 @@ static void the_history_holds_only_the_times_with_todays_value(void **state)
     use("earbuds", "wired");
     use("wired", NULL);
     assert_int_equal(thock_read_history(osu, NULL, &history, NULL), THOCK_OK);
-    assert_true(thock_stays_hold(&history.stays, 1000));
+    assert_true(thock_periods_hold(&history.periods, 1000));
     thock_export_request request = request_for("osu-lazer", NULL, NULL);
     request.played_late_ms = 12;
     write_export(request, &plan);
     assert_int_equal(thock_read_history(osu, NULL, &history, NULL), THOCK_OK);
     assert_string_equal(history.profile, "wired");
     assert_near(history.corrected_late_ms, 12, 0);
-    assert_false(thock_stays_hold(&history.stays, time(NULL) - 60));
-    assert_true(thock_stays_hold(&history.stays, time(NULL) + 60));
+    assert_false(thock_periods_hold(&history.periods, time(NULL) - 60));
+    assert_true(thock_periods_hold(&history.periods, time(NULL) + 60));
 }
 
 static void a_change_made_in_the_game_keeps_the_date_it_was_first_seen_with(void **state)
@@ -520,12 +520,12 @@ static void a_change_made_in_the_game_keeps_the_date_it_was_first_seen_with(void
     use("wired", "wired");
     install(".local/share/osu/game.ini", "AudioOffset = -20.0\n");
     assert_int_equal(thock_read_history(osu, NULL, &history, NULL), THOCK_OK);
-    int64_t played_s = history.stays.items[0].start_s;
+    int64_t played_s = history.periods.items[0].start_s;
     thock_os_sleep_ms(1100);
     install(".local/share/osu/game.ini", "AudioOffset = -20.0\nDimLevel = 0.7\n");
     assert_int_equal(thock_read_history(osu, NULL, &history, NULL), THOCK_OK);
-    assert_true(thock_stays_hold(&history.stays, played_s));
-    assert_false(thock_stays_hold(&history.stays, played_s - 60));
+    assert_true(thock_periods_hold(&history.periods, played_s));
+    assert_false(thock_periods_hold(&history.periods, played_s - 60));
 }
 
 static void what_earlier_versions_stored_is_migrated_and_its_copies_go(void **state)

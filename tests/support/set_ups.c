@@ -56,7 +56,7 @@ double offset_ms(const char *id)
     const thock_game *game = thock_game_with_id(id);
     thock_game_file file;
     const thock_game_key *key = open_game(game, &file);
-    double value_ms = thock_present_ms(game, &file, key);
+    double value_ms = thock_present_ms(&file, key);
     thock_close_game_file(&file);
     return value_ms;
 }

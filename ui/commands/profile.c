@@ -1,5 +1,5 @@
 #include "ui/results/profile.h"
-#include "calib/games/profiles.h"
+#include "calib/games/switch.h"
 #include "calib/profile/figures.h"
 #include "calib/profile/store.h"
 #include "calib/support/array.h"

@@ -73,10 +73,8 @@ static thock_status scan(thock_settings *settings, const char *name, thock_error
 static thock_status adopt(thock_bytes raw, thock_settings_syntax syntax, const char *name,
                           thock_settings *settings, thock_error *error)
 {
-    size_t mark_bytes;
-    thock_encoding encoding = thock_detect_encoding(raw.data, raw.size, &mark_bytes);
-    *settings = (thock_settings){
-        .syntax = syntax, .raw = raw, .encoding = encoding, .mark_bytes = mark_bytes};
+    *settings = (thock_settings){.syntax = syntax, .raw = raw};
+    settings->encoding = thock_detect_encoding(raw.data, raw.size, &settings->mark_bytes);
     thock_status status = scan(settings, name, error);
     if (status != THOCK_OK)
         thock_settings_free(settings);
@@ -143,21 +141,9 @@ static bool copy_span(const thock_settings *settings, thock_text_span span, char
         settings->text[span.end - 1] == '"')
         span = (thock_text_span){span.start + 1, span.end - 1};
 
-    /* The decoder goes by a byte order mark, which the file itself may lack. */
-    static const char *const MARKS[] = {[THOCK_UTF8] = "\xef\xbb\xbf",
-                                        [THOCK_UTF16_LITTLE] = "\xff\xfe",
-                                        [THOCK_UTF16_BIG] = "\xfe\xff"};
-    size_t mark_bytes = strlen(MARKS[settings->encoding]);
-    size_t size = (span.end - span.start) * unit_bytes(settings);
-    char *marked = malloc(mark_bytes + size);
-    if (!marked)
-        return false;
-    memcpy(marked, MARKS[settings->encoding], mark_bytes);
-    memcpy(marked + mark_bytes, settings->raw.data + raw_offset(settings, span.start), size);
     thock_bytes decoded;
-    bool done = thock_decode_text(marked, mark_bytes + size, &decoded);
-    free(marked);
-    if (!done)
+    if (!thock_decode_as(settings->encoding, settings->raw.data + raw_offset(settings, span.start),
+                         (span.end - span.start) * unit_bytes(settings), &decoded))
         return false;
     thock_copy_text(text, capacity, decoded.data);
     free(decoded.data);

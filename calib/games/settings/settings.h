@@ -30,9 +30,8 @@ typedef struct {
  * XML root, whose name is its section. */
 typedef struct {
     thock_text_span section, key, value;
-    thock_text_span type; /* XML */
-    thock_text_span
-        comment; /* INI: the end of `value`, where that could be a comment on a number */
+    thock_text_span type;    /* XML */
+    thock_text_span comment; /* INI: the end of `value`, if that may be a comment */
 } thock_entry;
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* The round trip through a cable or a microphone, with a level meter. */
 #include "measure/loopback/loopback.h"
-#include "calib/games/profiles.h"
+#include "calib/games/switch.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "ui/notices/notices.h"

@@ -1,5 +1,5 @@
 /* One saved profile, and what can be done with it. */
-#include "calib/games/profiles.h"
+#include "calib/games/switch.h"
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"

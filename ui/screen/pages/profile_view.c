@@ -1,6 +1,6 @@
 #include "ui/screen/pages/profile_view.h"
 
-#include "calib/games/profiles.h"
+#include "calib/games/switch.h"
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "ui/screen/draw/widgets.h"

@@ -1,12 +1,12 @@
 /* What a game does that its row in the table cannot say. */
-#ifndef CALIB_GAMES_TRAPS_H
-#define CALIB_GAMES_TRAPS_H
+#ifndef CALIB_GAMES_QUIRKS_H
+#define CALIB_GAMES_QUIRKS_H
 
 #include "calib/games/export.h"
 #include "calib/games/game_file.h"
 
 /* Any member may be NULL. */
-struct thock_game_traps {
+struct thock_game_quirks {
     /* Tried before the row's file name. */
     bool (*find_in_folder)(const char *folder, thock_path *path);
 
@@ -24,13 +24,10 @@ struct thock_game_traps {
 
     /* Tells its program, by the path, from another game's of the same name. */
     bool (*owns_program)(const char *path);
-
-    /* It reads a number with a decimal point as the key's default. */
-    bool whole_numbers_only;
 };
 
-extern const thock_game_traps thock_osu_traps, thock_osu_stable_traps, thock_stepmania_traps,
-    thock_itgmania_traps, thock_quaver_traps, thock_yarg_traps, thock_beatoraja_traps,
-    thock_usc_traps, thock_usdx_traps;
+extern const thock_game_quirks thock_osu_quirks, thock_osu_stable_quirks, thock_stepmania_quirks,
+    thock_itgmania_quirks, thock_quaver_quirks, thock_yarg_quirks, thock_beatoraja_quirks,
+    thock_usc_quirks, thock_usdx_quirks;
 
 #endif

@@ -1,7 +1,7 @@
-#include "calib/games/traps.h"
+#include "calib/games/quirks.h"
 
+#include "calib/games/game_file.h"
 #include "calib/games/system.h"
-#include "calib/games/values.h"
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
 
@@ -92,10 +92,10 @@ static bool is_osu_lazer(const char *program)
            !thock_contains_ignoring_case(thock_last_name(program), ".exe");
 }
 
-const thock_game_traps thock_osu_traps = {.find_in_folder = find_moved_osu_folder,
-                                          .keeps_reported = osu_keeps_reported,
-                                          .find_own_output = find_osu_output,
-                                          .owns_program = is_osu_lazer};
+const thock_game_quirks thock_osu_quirks = {.find_in_folder = find_moved_osu_folder,
+                                            .keeps_reported = osu_keeps_reported,
+                                            .find_own_output = find_osu_output,
+                                            .owns_program = is_osu_lazer};
 
 /* osu!stable has a file for each account on the machine */
 
@@ -144,7 +144,7 @@ static void review_osu_stable(const thock_game_file *file, thock_export_plan *pl
                           .number = {(double)OSU_STABLE_SURE_MS});
 }
 
-const thock_game_traps thock_osu_stable_traps = {
+const thock_game_quirks thock_osu_stable_quirks = {
     .find_in_folder = find_osu_account, .review = review_osu_stable, .owns_program = is_osu_stable};
 
 /* StepMania, ITGmania, Etterna and Project OutFox */
@@ -202,10 +202,10 @@ static void review_static_ini(const thock_game_file *file, thock_export_plan *pl
         THOCK_NOTIFY(&plan->notes, NOTICE_STATIC_INI);
 }
 
-const thock_game_traps thock_stepmania_traps = {.keeps_reported = stepmania_keeps_reported,
-                                                .review = review_static_ini};
-const thock_game_traps thock_itgmania_traps = {.keeps_reported = itgmania_keeps_reported,
-                                               .review = review_static_ini};
+const thock_game_quirks thock_stepmania_quirks = {.keeps_reported = stepmania_keeps_reported,
+                                                  .review = review_static_ini};
+const thock_game_quirks thock_itgmania_quirks = {.keeps_reported = itgmania_keeps_reported,
+                                                 .review = review_static_ini};
 
 /* Quaver */
 
@@ -219,7 +219,7 @@ static void review_quaver(const thock_game_file *file, thock_export_plan *plan)
                           .number = {(double)file->settings.stray_line});
 }
 
-const thock_game_traps thock_quaver_traps = {.review = review_quaver, .whole_numbers_only = true};
+const thock_game_quirks thock_quaver_quirks = {.review = review_quaver};
 
 /* YARG */
 
@@ -231,7 +231,7 @@ static bool yarg_keeps_reported(const thock_game_file *file, thock_export_plan *
     return true;
 }
 
-const thock_game_traps thock_yarg_traps = {.keeps_reported = yarg_keeps_reported};
+const thock_game_quirks thock_yarg_quirks = {.keeps_reported = yarg_keeps_reported};
 
 /* beatoraja; older installs name both of its files config.json */
 
@@ -256,8 +256,8 @@ static void review_beatoraja(const thock_game_file *file, thock_export_plan *pla
         THOCK_NOTIFY(&plan->notices, NOTICE_AUTO_ADJUST);
 }
 
-const thock_game_traps thock_beatoraja_traps = {.find_in_folder = find_beatoraja_player,
-                                                .review = review_beatoraja};
+const thock_game_quirks thock_beatoraja_quirks = {.find_in_folder = find_beatoraja_player,
+                                                  .review = review_beatoraja};
 
 /* Unnamed SDVX Clone */
 
@@ -285,8 +285,8 @@ static void review_usc(const thock_game_file *file, thock_export_plan *plan)
                               .text = {plan->changes[i].key});
 }
 
-const thock_game_traps thock_usc_traps = {.find_overriding_file = find_usc_profile,
-                                          .review = review_usc};
+const thock_game_quirks thock_usc_quirks = {.find_overriding_file = find_usc_profile,
+                                            .review = review_usc};
 
 /* UltraStar Deluxe */
 
@@ -308,4 +308,4 @@ static void review_usdx(const thock_game_file *file, thock_export_plan *plan)
                           .number = {shift_ms, fabs(shift_ms)});
 }
 
-const thock_game_traps thock_usdx_traps = {.review = review_usdx};
+const thock_game_quirks thock_usdx_quirks = {.review = review_usdx};
