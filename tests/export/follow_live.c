@@ -68,7 +68,7 @@ static void the_games_follow_the_output_and_a_running_one_when_it_ends(void **st
             RUN("pactl", "load-module", "module-null-sink", sinks[i][1], sinks[i][2]).exit_code, 0);
         ASK_THOCK(0, "profile", "set", sinks[i][0], "--output", sinks[i][0]);
     }
-    ASK_THOCK(3, "profile", "set", "earbuds", "--output", "unplugged");
+    ASK_THOCK(1, "profile", "set", "earbuds", "--output", "unplugged");
     assert_string_equal(
         text_at(ASK_THOCK(0, "profile", "set", "earbuds", "--output", "BUDS"), "output"),
         "earbuds");
