@@ -16,7 +16,7 @@ void cli_labelled(const char *label, int indent, const char *format, ...) THOCK_
 /* A labelled line for each main field that has a value, or with `details` for each field that has
  * a label. A list is a table of its items' main fields. */
 void print_fields(const json_t *object, const field *table, bool details);
-void print_field(const json_t *object, const field *row, int indent);
+void print_field(const json_t *object, const field *row, int indent); /* one such line */
 void print_table(field_list items, const field *table);
 
 /* From now on all of those print nothing, so that stdout holds the JSON alone. */

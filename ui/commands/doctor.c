@@ -17,7 +17,8 @@
 #include <string.h>
 
 enum { POLL_MS = 10, STREAM_S = 2, LABEL_COLUMNS = 10 };
-/* Seconds after the start at which each is given up. A call that hangs takes up to 6 more. */
+/* In seconds from the start. A driver's call that hangs adds up to 6, and all must end within 30.
+ */
 enum { STREAM_DEADLINE_S = 10, LOOPBACK_DEADLINE_S = 22 };
 /* Any microphone has more noise than this. */
 static const double DEAD_INPUT_DB = -110;

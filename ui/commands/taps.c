@@ -1,4 +1,4 @@
-#include "ui/results/taps.h"
+#include "ui/results/calibration.h"
 
 #include "ui/cli/outcome.h"
 
