@@ -45,7 +45,7 @@ typedef struct {
     void *user;
 } capture_config;
 
-/* A run that stops with enough presses to answer succeeds, and warns `interrupted`. Free the
+/* A run that stops with enough presses to answer succeeds, with a notice of why. Free the
  * capture whether this fails or not. */
 thock_status capture_run(const capture_config *config, game_capture *capture,
                          thock_notices *notices, thock_error *error);

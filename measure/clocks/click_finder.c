@@ -69,6 +69,9 @@ void click_bank_free(click_bank *bank)
     }
 }
 
+/* Further clicks would change nothing, and are not added to a path. */
+enum { CLICK_PATH_MAX_CLICKS = 32 };
+
 /* Room for the direct sound, and for the noise ahead of it. */
 static const double BEFORE_MS = 300, AFTER_MS = DELAY_PATH_MS;
 

@@ -20,12 +20,8 @@ typedef struct {
 bool click_bank_init(click_bank *bank, double sample_rate);
 void click_bank_free(click_bank *bank);
 
-/* The path that a run of clicks came by. One click shows its loudest peak, which in
- * a room may be an echo. The sum of several shows how far ahead of that the direct sound is. */
-
-/* Further clicks would change nothing, and are not added. */
-enum { CLICK_PATH_MAX_CLICKS = 32 };
-
+/* The path that a run of clicks came by. One click shows its loudest peak, which in a room may be
+ * an echo. The sum of several shows how far ahead of that the direct sound is. */
 typedef struct {
     double sample_rate;
     thock_signal sum;     /* of the responses, with that peak at 0 */

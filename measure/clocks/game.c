@@ -122,6 +122,20 @@ static bool wants_more_hits(const game *self)
            (self->click_limit == 0 || self->round_hits < self->click_limit);
 }
 
+static clocks_click planned_click(game_clock clock, int64_t due_ns)
+{
+    return (clocks_click){.clock = clock,
+                          .due_ns = due_ns,
+                          .clock_ms = NAN,
+                          .buffer_ms = NAN,
+                          .game_ms = NAN,
+                          .mix_ms = NAN,
+                          .hardware_ms = NAN,
+                          .hardware_uncertainty_ms = NAN,
+                          .flash_ms = NAN,
+                          .ahead_ms = NAN};
+}
+
 /* Hits are known further ahead than any dial can reach. */
 static void plan_hits(game *self, int64_t now_ns)
 {
@@ -134,7 +148,7 @@ static void plan_hits(game *self, int64_t now_ns)
         self->hits = hits;
         int64_t due_ns = tick_due_ns(self, self->next_hit_tick);
         hits[self->hit_count++] = (game_hit){
-            .click = clocks_planned_click(self->clock, due_ns),
+            .click = planned_click(self->clock, due_ns),
             .tick = self->next_hit_tick,
             .aim_ns = due_ns,
         };

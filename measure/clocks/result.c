@@ -11,20 +11,6 @@ const char *game_clock_name(game_clock clock)
     return names[clock];
 }
 
-clocks_click clocks_planned_click(game_clock clock, int64_t due_ns)
-{
-    return (clocks_click){.clock = clock,
-                          .due_ns = due_ns,
-                          .clock_ms = NAN,
-                          .buffer_ms = NAN,
-                          .game_ms = NAN,
-                          .mix_ms = NAN,
-                          .hardware_ms = NAN,
-                          .hardware_uncertainty_ms = NAN,
-                          .flash_ms = NAN,
-                          .ahead_ms = NAN};
-}
-
 typedef struct {
     const clocks_click *clicks;
     size_t count;

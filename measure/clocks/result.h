@@ -72,8 +72,6 @@ typedef struct {
 
 const char *game_clock_name(game_clock clock);
 
-clocks_click clocks_planned_click(game_clock clock, int64_t due_ns);
-
 /* Splits those of `clicks` that were played on `clock`. False when memory runs out. */
 bool clocks_split(const clocks_click *clicks, size_t count, game_clock clock, clock_split *split);
 

@@ -8,9 +8,7 @@
 #include <stdatomic.h>
 
 /* Maps a stream's frames to the monotonic clock: a delay-locked loop on the callbacks' start
- * times. Drivers' own timestamps are of no use, since some are zero or on another epoch.
- *  */
-
+ * times. Drivers' own timestamps are of no use, since some are zero or on another epoch. */
 typedef struct {
     /* The line: `frame` is at `time_ns`. */
     int64_t frame;
@@ -32,7 +30,6 @@ void thock_stream_clock_update(thock_stream_clock *clock, int64_t frame, int64_t
 
 /* Whether a stream's frames count time. A buffer that the server's block cannot fill runs dry in
  * every cycle, often with no flag, and a delay in frames then means nothing. */
-
 typedef enum { STREAM_UNSETTLED, STREAM_STEADY, STREAM_RUNNING_DRY } stream_state;
 
 enum { STEADINESS_CALM_WINDOWS = 3 };
@@ -63,7 +60,6 @@ stream_origin steadiness_origin(const steadiness *watch);
 
 /* One figure from what a driver reports in every callback: the median of the means of windows. A
  * mean takes out the sawtooth of the server's block, and the median any stretch of bad readings. */
-
 enum { STEADY_FIGURE_WINDOWS = 128 };
 
 /* {0} has had no reading. One thread adds, and any other reads. */

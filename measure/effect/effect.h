@@ -28,8 +28,14 @@ typedef enum {
     EFFECT_NO_MEMORY
 } effect_outcome;
 
+typedef enum { EFFECT_BY_FILE, EFFECT_BY_SILENCE, EFFECT_BY_LEARNING } effect_method;
+
+/* "file", "silence" or "learned". */
+const char *effect_method_name(effect_method method);
+
 typedef struct {
     effect_outcome outcome;
+    effect_method method;
     double delays[MAX_CUES]; /* frames from each cue to its sound; NaN: none */
     double error_ms;         /* systematic, of the sound's start */
     double masked_ms;        /* how much sooner still it may begin, masked by other sounds */
@@ -55,20 +61,10 @@ bool effect_opens_quietly(const effect_take *take, double audible);
 /* The frame at which a sound that has nothing under it starts. */
 int64_t effect_first_audible(thock_signal sound);
 
-typedef enum { EFFECT_BY_FILE, EFFECT_BY_SILENCE, EFFECT_BY_LEARNING } effect_method;
-
-/* "file", "silence" or "learned". */
-const char *effect_method_name(effect_method method);
-
-typedef struct {
-    effect_finding finding;
-    effect_method method;
-} effect_search;
-
 /* Finds the sound that answers each cue, by the best means that the recording allows. `keys`
  * numbers each cue's key, which may have a sound of its own. It and `asset` may be NULL. */
-effect_search effect_find(const effect_take *recorded, const size_t *keys,
-                          const effect_asset *asset);
+effect_finding effect_find(const effect_take *recorded, const size_t *keys,
+                           const effect_asset *asset);
 
 /* The mean of the sounds that were found, from their start. Empty when memory runs out. */
 effect_asset effect_mean_sound(const effect_take *take, const effect_finding *finding);

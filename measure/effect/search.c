@@ -1,3 +1,4 @@
+/* Tries the sound's own file, then silence, then learning: for all cues, and if need be by key. */
 #include "measure/effect/steps.h"
 
 #include "measure/dsp/resample.h"
@@ -29,6 +30,7 @@ static effect_finding find_asset(const effect_take *take, const effect_whitened 
     double best_delays[MAX_CUES];
     effect_finding finding =
         effect_match_pattern(take, whitened->limited, part, NULL, NULL, best_delays);
+    finding.method = EFFECT_BY_FILE;
     finding.error_ms = ERROR_MS;
     thock_signal_free(&part);
     return finding;
@@ -46,34 +48,34 @@ const char *effect_method_name(effect_method method)
     return names[method];
 }
 
-static size_t found_in(const effect_take *take, const effect_search *sounds)
+static size_t found_in(const effect_take *take, const effect_finding *sounds)
 {
     double known[MAX_CUES];
-    return sounds->finding.outcome == EFFECT_FOUND
-               ? keep_known(sounds->finding.delays, take->count, known)
-               : 0;
+    return sounds->outcome == EFFECT_FOUND ? keep_known(sounds->delays, take->count, known) : 0;
 }
 
-static effect_search find_one_sound(const effect_take *take, const effect_whitened *whitened,
-                                    const effect_asset *asset)
+static effect_finding find_one_sound(const effect_take *take, const effect_whitened *whitened,
+                                     const effect_asset *asset)
 {
-    effect_search by_file = {.method = EFFECT_BY_FILE};
+    effect_finding by_file = {.outcome = EFFECT_NOTHING};
     if (asset)
-        by_file.finding = find_asset(take, whitened, asset);
-    if (by_file.finding.outcome >= EFFECT_FOUND)
+        by_file = find_asset(take, whitened, asset);
+    if (by_file.outcome >= EFFECT_FOUND)
         return by_file;
-    effect_search sounds = {effect_find_in_silence(take), EFFECT_BY_SILENCE};
-    if (sounds.finding.outcome < EFFECT_FOUND)
-        sounds = (effect_search){effect_learn(take, whitened), EFFECT_BY_LEARNING};
-    return by_file.finding.outcome > sounds.finding.outcome ? by_file : sounds;
+    effect_finding sounds = effect_find_in_silence(take);
+    if (sounds.outcome < EFFECT_FOUND) {
+        sounds = effect_learn(take, whitened);
+        sounds.method = EFFECT_BY_LEARNING;
+    }
+    return by_file.outcome > sounds.outcome ? by_file : sounds;
 }
 
-static effect_search find_by_key(const effect_take *take, const size_t *keys,
-                                 const effect_whitened *whitened, const effect_asset *asset)
+static effect_finding find_by_key(const effect_take *take, const size_t *keys,
+                                  const effect_whitened *whitened, const effect_asset *asset)
 {
-    effect_search all = {.finding.outcome = EFFECT_NOTHING};
+    effect_finding all = {.outcome = EFFECT_NOTHING};
     for (size_t cue = 0; cue < take->count; cue++)
-        all.finding.delays[cue] = NAN;
+        all.delays[cue] = NAN;
     for (size_t key = 0; key < take->count; key++) {
         effect_take own = *take;
         own.count = 0;
@@ -82,17 +84,17 @@ static effect_search find_by_key(const effect_take *take, const size_t *keys,
                 own.cues[own.count++] = take->cues[cue];
         if (own.count < LEAST_CUES_OF_KEY || own.count == take->count)
             continue;
-        effect_search sounds = find_one_sound(&own, whitened, asset);
-        if (sounds.finding.outcome > all.finding.outcome)
-            all.finding.outcome = sounds.finding.outcome;
-        if (sounds.finding.outcome != EFFECT_FOUND)
+        effect_finding sounds = find_one_sound(&own, whitened, asset);
+        if (sounds.outcome > all.outcome)
+            all.outcome = sounds.outcome;
+        if (sounds.outcome != EFFECT_FOUND)
             continue;
         all.method = sounds.method > all.method ? sounds.method : all.method;
-        all.finding.error_ms = fmax(all.finding.error_ms, sounds.finding.error_ms);
-        all.finding.masked_ms = fmax(all.finding.masked_ms, sounds.finding.masked_ms);
+        all.error_ms = fmax(all.error_ms, sounds.error_ms);
+        all.masked_ms = fmax(all.masked_ms, sounds.masked_ms);
         for (size_t cue = 0, place = 0; cue < take->count; cue++)
             if (keys[cue] == key)
-                all.finding.delays[cue] = sounds.finding.delays[place++];
+                all.delays[cue] = sounds.delays[place++];
     }
     return all;
 }
@@ -113,22 +115,21 @@ static thock_signal without_offset(const effect_take *take)
     return sound;
 }
 
-effect_search effect_find(const effect_take *recorded, const size_t *keys,
-                          const effect_asset *asset)
+effect_finding effect_find(const effect_take *recorded, const size_t *keys,
+                           const effect_asset *asset)
 {
     effect_take filtered = *recorded, *take = &filtered;
     filtered.sound = without_offset(recorded);
     if (!filtered.sound.samples)
-        return (effect_search){.finding.outcome = EFFECT_NO_MEMORY};
+        return (effect_finding){.outcome = EFFECT_NO_MEMORY};
     effect_whitened whitened;
-    effect_search sounds = {.finding.outcome = EFFECT_NO_MEMORY};
+    effect_finding sounds = {.outcome = EFFECT_NO_MEMORY};
     if (effect_whiten(take, &whitened))
         sounds = find_one_sound(take, &whitened, asset);
-    if (keys && sounds.finding.outcome != EFFECT_NO_MEMORY &&
+    if (keys && sounds.outcome != EFFECT_NO_MEMORY &&
         (double)found_in(take, &sounds) < NEARLY_ALL * (double)take->count) {
-        effect_search by_key = find_by_key(take, keys, &whitened, asset);
-        if (by_key.finding.outcome > sounds.finding.outcome ||
-            found_in(take, &by_key) > found_in(take, &sounds))
+        effect_finding by_key = find_by_key(take, keys, &whitened, asset);
+        if (by_key.outcome > sounds.outcome || found_in(take, &by_key) > found_in(take, &sounds))
             sounds = by_key;
     }
     effect_whitened_free(&whitened);

@@ -60,7 +60,8 @@ static bool find_controls(const effect_take *take, double *delays)
 
 effect_finding effect_find_in_silence(const effect_take *take)
 {
-    effect_finding finding = {.outcome = EFFECT_NOTHING, .error_ms = ERROR_MS};
+    effect_finding finding = {
+        .outcome = EFFECT_NOTHING, .method = EFFECT_BY_SILENCE, .error_ms = ERROR_MS};
     int64_t quiet = effect_frames(take, QUIET_BEFORE_MS);
     double peaks[MAX_CUES], known[MAX_CUES], controls[CONTROLS];
     for (size_t i = 0; i < take->count; i++) {

@@ -1,6 +1,5 @@
 /* The start lies between the first moment at which the average may be audible and the first at
  * which it plainly is. A slow rise parts the two, and so does an earlier, fainter part. */
-
 #include "measure/effect/steps.h"
 
 #include "measure/dsp/fft.h"

@@ -22,8 +22,7 @@ struct sound_decoder {
     void (*close)(void *state);
 };
 
-/* Each keeps the stream of `bytes` in use. Whether or not it fails, close a decoder that has state.
- */
+/* Each keeps the stream of `bytes` in use. Close a decoder that has state, even if it failed. */
 thock_status decode_with_sndfile(byte_range bytes, sound_decoder *decoder, thock_error *error);
 thock_status decode_with_mpg123(byte_range bytes, sound_decoder *decoder, thock_error *error);
 

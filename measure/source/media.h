@@ -27,8 +27,7 @@ thock_status ffmpeg_start(ffmpeg_run *run, const char *path, const sound_contain
 
 enum { FFMPEG_LINE_BYTES = 512 };
 
-/* The next whole line that it has logged so far, cut to fit. Each holds its level, as "[error] ".
- */
+/* The next whole line that it has logged so far, cut to fit. It holds its level, as "[error] ". */
 bool ffmpeg_log_line(ffmpeg_run *run, char line[FFMPEG_LINE_BYTES]);
 
 /* For when all of its output has been read. A failure gives ffmpeg's reason, or says what to
@@ -58,8 +57,7 @@ typedef struct {
     size_t track_count;
 } media_file;
 
-/* Keeps `path`. THOCK_BAD_FILE if it has no sound track, or is of a kind that ffmpeg is not given.
- */
+/* Keeps `path`. THOCK_BAD_FILE if it has no sound track, or its container has no `demuxer`. */
 thock_status media_survey(const char *path, media_file *media, thock_error *error);
 
 /* One pass over one track. */

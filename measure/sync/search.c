@@ -111,25 +111,23 @@ static size_t time_batch(search *self, tracked_pairing *found, size_t first, siz
         take.cues[i] = llround(rate * sounds_s[i]) - take.reach / 2 - part.first;
     if (part.count < (size_t)take.reach)
         return 0;
-    effect_search sounds =
+    effect_finding sounds =
         effect_find(&take, NULL, found->sound.sound.samples ? &found->sound : NULL);
-    if (sounds.finding.outcome != EFFECT_FOUND) {
-        raise_outcome(self,
-                      sounds.finding.outcome == EFFECT_NO_MEMORY ? SYNC_NO_MEMORY : SYNC_UNTIMED);
+    if (sounds.outcome != EFFECT_FOUND) {
+        raise_outcome(self, sounds.outcome == EFFECT_NO_MEMORY ? SYNC_NO_MEMORY : SYNC_UNTIMED);
         return 0;
     }
     int64_t unheard =
         sounds.method == EFFECT_BY_FILE ? effect_first_audible(found->sound.sound) : 0;
     if (sounds.method == EFFECT_BY_LEARNING && !found->sound.sound.samples)
-        found->sound = effect_mean_sound(&take, &sounds.finding);
-    found->pairing.error_ms = fmax(found->pairing.error_ms, sounds.finding.error_ms);
+        found->sound = effect_mean_sound(&take, &sounds);
+    found->pairing.error_ms = fmax(found->pairing.error_ms, sounds.error_ms);
     found->pairing.method =
         sounds.method > found->pairing.method ? sounds.method : found->pairing.method;
     size_t timed = 0;
     for (size_t i = 0; i < count; i++) {
         if (isnan(starts_s[i]))
-            starts_s[i] =
-                ((double)(part.first + take.cues[i] - unheard) + sounds.finding.delays[i]) / rate;
+            starts_s[i] = ((double)(part.first + take.cues[i] - unheard) + sounds.delays[i]) / rate;
         timed += isnan(starts_s[i]) ? 0 : 1;
     }
     return timed;

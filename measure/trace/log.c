@@ -59,6 +59,16 @@ static void *checked(event_reader *reader, void *memory)
     return memory;
 }
 
+/* Returns `items`, which may have moved, with `item` at its end unless memory ran out. */
+static void *append(event_reader *reader, void *items, size_t *count, size_t *capacity,
+                    const void *item, size_t item_bytes)
+{
+    char *grown = checked(reader, thock_grow(items, capacity, *count + 1, item_bytes));
+    if (grown)
+        memcpy(grown + (*count)++ * item_bytes, item, item_bytes);
+    return grown ? grown : items;
+}
+
 /* NULL for a field that is absent or null. */
 static const json_t *field(event_reader *reader, const char *key, need presence)
 {
@@ -237,12 +247,7 @@ static void add_plan(event_reader *reader)
     job.planned_ms = time_field(reader, "at_ms");
 
     thock_log *log = reader->log;
-    thock_log_job *jobs =
-        thock_grow(log->jobs, &reader->job_capacity, log->job_count + 1, sizeof job);
-    if (checked(reader, jobs)) {
-        log->jobs = jobs;
-        jobs[log->job_count++] = job;
-    }
+    log->jobs = append(reader, log->jobs, &log->job_count, &reader->job_capacity, &job, sizeof job);
 }
 
 static void add_stage(event_reader *reader)
@@ -261,12 +266,8 @@ static void add_stage(event_reader *reader)
                     "clock.");
 
     thock_log *log = reader->log;
-    thock_log_stage *stages =
-        thock_grow(log->stages, &reader->stage_capacity, log->stage_count + 1, sizeof stage);
-    if (checked(reader, stages)) {
-        log->stages = stages;
-        stages[log->stage_count++] = stage;
-    }
+    log->stages = append(reader, log->stages, &log->stage_count, &reader->stage_capacity, &stage,
+                         sizeof stage);
 }
 
 static void add_callback(event_reader *reader)
@@ -277,12 +278,8 @@ static void add_callback(event_reader *reader)
     callback.estimated = flag_field(reader, "estimated");
 
     thock_log *log = reader->log;
-    thock_log_callback *callbacks = thock_grow(log->callbacks, &reader->callback_capacity,
-                                               log->callback_count + 1, sizeof callback);
-    if (checked(reader, callbacks)) {
-        log->callbacks = callbacks;
-        callbacks[log->callback_count++] = callback;
-    }
+    log->callbacks = append(reader, log->callbacks, &log->callback_count,
+                            &reader->callback_capacity, &callback, sizeof callback);
 }
 
 static void add_drops(event_reader *reader)

@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Sorting. Every order here ends in a tie-break, so that the order of a file's lines never shows.
- */
+/* Every order here ends in a tie-break, so that the order of a file's lines never shows. */
 #define THOCK_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static inline int thock_compare_names(const thock_log_name *a, const thock_log_name *b)
@@ -24,8 +23,7 @@ static inline void thock_sort_by(void *items, size_t count, size_t item_bytes,
         qsort(items, count, item_bytes, compare);
 }
 
-/* Adds up amounts by name; {0} is empty. Each step costs no more than the names that were touched.
- */
+/* Adds up amounts by name; {0} is empty. A step visits only the names that were touched. */
 typedef struct {
     double amounts[THOCK_LOG_MAX_NAMES]; /* by a name's index, as is the next */
     bool is_touched[THOCK_LOG_MAX_NAMES];

@@ -11,18 +11,15 @@ static const double KEY_ERROR_MS = 0.5, NOTABLE_SILENCE_MS = 5, NEARLY_ALL = 0.8
  * miss. */
 static const double OUTLIER_SDS = 5, LEAST_OUTLIER_MS = 40;
 
-static double median_margin(const double *values, size_t count)
+/* `margin_ms` is that of the median. */
+static thock_summary summary_of(const double *values, size_t count, double error_ms,
+                                double *margin_ms)
 {
     double sorted[MAX_CUES];
     size_t known = keep_known(values, count, sorted);
-    thock_sort(sorted, known);
-    return figure_median_margin(sorted, known);
-}
-
-static thock_summary summary_of(const double *values, size_t count)
-{
-    double known[MAX_CUES];
-    return thock_summarize(known, keep_known(values, count, known));
+    thock_summary summary = thock_summarize(sorted, known);
+    *margin_ms = error_ms + figure_median_margin(sorted, known);
+    return summary;
 }
 
 /* The robust SD; NaN for fewer than three. */
@@ -161,19 +158,19 @@ static thock_status time_sounds(const game_capture *capture, const picture_cues 
         return THOCK_FAIL(error, THOCK_AMBIGUOUS, CAPTURE_LOST_TIME);
 
     result->has_music = !effect_opens_quietly(&take, EFFECT_AUDIBLE_SHARE * peak / 10);
-    effect_search sounds = effect_find(&take, keys, asset);
-    if (sounds.finding.outcome != EFFECT_FOUND)
-        return refuse(capture, sounds.finding.outcome, picture, result->has_music, notices, error);
+    effect_finding sounds = effect_find(&take, keys, asset);
+    if (sounds.outcome != EFFECT_FOUND)
+        return refuse(capture, sounds.outcome, picture, result->has_music, notices, error);
     double starts_ms[MAX_CUES];
     for (size_t i = 0; i < take.count; i++) {
-        double delay = sounds.finding.delays[i];
+        double delay = sounds.delays[i];
         sounds_ms[places[i]] = ms_from_frames(delay, timeline.frames_per_s);
         starts_ms[i] = ms_from_frames((double)take.cues[i] + delay, capture->sample_rate);
     }
     result->method = sounds.method;
-    result->hidden_start_ms = sounds.finding.masked_ms;
+    result->hidden_start_ms = sounds.masked_ms;
     result->uncertainty_ms =
-        KEY_ERROR_MS + timeline.error_ms + sounds.finding.error_ms + result->hidden_start_ms;
+        KEY_ERROR_MS + timeline.error_ms + sounds.error_ms + result->hidden_start_ms;
     result->block_ms = watch_find_block_ms(starts_ms, take.count);
     if (may_be_a_slip(result->block_ms, capture, &timeline, take.count < presses->count))
         result->block_ms = NAN;
@@ -239,18 +236,16 @@ thock_status watch_analyze(const game_capture *capture, const effect_asset *asse
                                             sounds_ms[i], pictures_ms[i]};
         after_ms[i] = sounds_ms[i] - pictures_ms[i];
     }
-    result->key_to_sound = summary_of(sounds_ms, count);
-    result->key_to_picture = summary_of(pictures_ms, count);
-    result->sound_after_picture = summary_of(after_ms, count);
     result->frame_ms = capture_frame_ms(capture);
     double picture_error_ms =
         picture == PICTURE_FOUND ? capture_picture_error_ms(capture, result->frame_ms) : NAN;
     result->picture_uncertainty_ms = KEY_ERROR_MS + picture_error_ms;
     result->after_picture_uncertainty_ms = result->uncertainty_ms - KEY_ERROR_MS + picture_error_ms;
-    result->margin_ms = result->uncertainty_ms + median_margin(sounds_ms, count);
-    result->picture_margin_ms = result->picture_uncertainty_ms + median_margin(pictures_ms, count);
-    result->after_picture_margin_ms =
-        result->after_picture_uncertainty_ms + median_margin(after_ms, count);
+    result->key_to_sound = summary_of(sounds_ms, count, result->uncertainty_ms, &result->margin_ms);
+    result->key_to_picture =
+        summary_of(pictures_ms, count, result->picture_uncertainty_ms, &result->picture_margin_ms);
+    result->sound_after_picture = summary_of(after_ms, count, result->after_picture_uncertainty_ms,
+                                             &result->after_picture_margin_ms);
     find_outliers(sounds_ms, result);
     result->shares = watch_split(&(watch_facts){
         .sound = result->key_to_sound,
