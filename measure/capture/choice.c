@@ -107,9 +107,8 @@ thock_status capture_match_title(const capture_window *windows, size_t count, co
                           title, capture_titles(windows, count, title).text);
     return THOCK_FAIL(error, THOCK_NO_DISPLAY,
                       "No window has \"%s\" in its title. Start the game first. The windows that "
-                      "thock can see: %s.%s",
-                      title, capture_titles(windows, count, "").text,
-                      capture_desktop_hidden_windows());
+                      "thock can see: %s.",
+                      title, capture_titles(windows, count, "").text);
 }
 
 thock_status capture_check_reach(const capture_window *window, const capture_keys *keys,

@@ -23,7 +23,8 @@ typedef struct {
 /* The first few titles that hold `part`, for a message. */
 window_titles capture_titles(const capture_window *windows, size_t count, const char *part);
 
-/* The window of that title, in any letter case, or else the only one whose title holds it. */
+/* The window of that title, in any letter case, or else the only one whose title holds it.
+ * THOCK_NO_DISPLAY if there is none. */
 thock_status capture_match_title(const capture_window *windows, size_t count, const char *title,
                                  capture_window *match, thock_error *error);
 

@@ -44,6 +44,9 @@ static thock_status focus_by_title(const session *run, capture_window *window)
     size_t count = capture_desktop_list(run->desktop, windows, MOST_WINDOWS);
     thock_status status =
         capture_match_title(windows, count, run->config->window, window, run->error);
+    if (status == THOCK_NO_DISPLAY && run->error)
+        thock_append_to(run->error->message, sizeof run->error->message, "%s",
+                        capture_desktop_hidden_windows());
     if (status != THOCK_OK)
         return status;
     capture_desktop_focus(run->desktop, window);
