@@ -3,7 +3,7 @@
 #include "calib/os/wide_windows.h"
 #include "measure/os/console.h"
 #include "ui/cli/command.h"
-#include "ui/screen/run/screen.h"
+#include "ui/screen/screen.h"
 
 #include <stdlib.h>
 #include <string.h>

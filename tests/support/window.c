@@ -5,7 +5,6 @@
 #include "tests/support/test.h"
 #include "ui/screen/draw/theme.h"
 #include "ui/screen/run/app_loop.h"
-#include "ui/screen/run/drivers.h"
 
 #include <thock/time.h>
 
@@ -36,8 +35,7 @@ static app *start(const screen_options *options)
     app *ui = NULL;
     thock_error error = {0};
     require(SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER) == 0, "%s", SDL_GetError());
-    require(app_create(options, driver_for(options), &outcome, &ui, &error) == THOCK_OK, "%s",
-            error.message);
+    require(app_create(options, &outcome, &ui, &error) == THOCK_OK, "%s", error.message);
     SDL_SetWindowSize(ui->window.screen.window, DESIGN_WIDTH, DESIGN_HEIGHT);
     require(display_refit(&ui->window.screen), "%s", SDL_GetError());
     app_start(ui);

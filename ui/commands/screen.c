@@ -1,4 +1,4 @@
-#include "ui/screen/run/screen.h"
+#include "ui/screen/screen.h"
 #include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"
 #include "ui/cli/terminal.h"

@@ -30,14 +30,14 @@ void app_dismiss(app *ui)
     app_ask(ui, NULL);
 }
 
+button_focus *app_focus(app *ui)
+{
+    return ui->page.question ? &ui->page.answer : &ui->page.focus;
+}
+
 bool app_on_pad(const app *ui)
 {
     return ui->window.input.latest == SOURCE_PAD;
-}
-
-int app_item(const app *ui)
-{
-    return ui->page.item;
 }
 
 bool app_has_new_offsets(const app *ui)
@@ -54,23 +54,6 @@ void app_cancel(app *ui)
 {
     thock_set_error(&ui->failure, THOCK_CANCELLED, "Left before the end. Nothing was saved.");
     app_end(ui);
-}
-
-void app_go_on(app *ui)
-{
-    ui->driver->go_on(ui);
-}
-
-void app_leave(app *ui)
-{
-    ui->driver->leave(ui);
-}
-
-void app_fail(app *ui, const thock_error *error, const page *retry)
-{
-    ui->failure = *error;
-    ui->page.retry = retry;
-    ui->driver->fail(ui);
 }
 
 void app_show_wait(app *ui, const char *message)
@@ -108,9 +91,9 @@ void app_set_typing(app *ui, bool typing)
         SDL_StopTextInput();
 }
 
-bool app_frame_shows(const app *ui, int64_t frame_ns, int64_t moment_ns)
+bool app_frame_shows(const app *ui, int64_t moment_ns)
 {
-    return frame_ns >= pacer_nearest_ns(&ui->window.loop.pace, moment_ns);
+    return ui->window.frame_ns >= pacer_nearest_ns(&ui->window.loop.pace, moment_ns);
 }
 
 static void keep_preferences(app *ui)

@@ -5,20 +5,22 @@
 #include "calib/file/file.h"
 #include "calib/games/games.h"
 #include "measure/calibration/calibrator.h"
+#include "measure/calibration/comparison.h"
 #include "measure/follow/system_output.h"
 #include "ui/screen/buttons.h"
-#include "ui/screen/guide.h"
-#include "ui/screen/options.h"
 #include "ui/screen/preferences.h"
+#include "ui/screen/screen.h"
 #include "ui/screen/window/display.h"
 #include "ui/screen/window/flash.h"
 #include "ui/screen/window/frame_loop.h"
 #include "ui/screen/window/input.h"
 
-/* Only `name`, `buttons` and `draw` are needed. */
+/* Only `name` and `buttons` are needed. */
 struct page {
     const char *name;
-    size_t state_bytes; /* app->state is this many zeroes from `enter` to `leave` */
+    const char *title, *lead; /* a heading and its sentence, where they never change */
+    bool is_card;             /* they are all that it shows, on a card in the middle */
+    size_t state_bytes;       /* app->state is this many zeroes from `enter` to `leave` */
     void (*enter)(app *ui);
     void (*leave)(app *ui);
     void (*poll)(app *ui, int64_t now_ns);
@@ -26,28 +28,13 @@ struct page {
     void (*buttons)(const app *ui, button_list *list);
     /* Input that is no button: taps, typing, a drag. It comes first; true if it used the event. */
     bool (*take)(app *ui, const input_event *event);
-    void (*draw)(app *ui, scene *frame, int64_t frame_ns);
+    /* Fills what the header, the title, the choices and the keys leave. NULL draws the rows. */
+    void (*draw)(app *ui, scene *frame, box area);
     /* The next time that must have a frame of its own, or NO_MOMENT; and the news of when the
      * frame that was drawn last really appeared. */
     int64_t (*moment_ns)(app *ui);
     void (*presented)(app *ui, int64_t presented_ns);
 };
-
-/* Decides what follows a page: the guided window has one, and a single step another. */
-typedef struct {
-    /* A step opens with its instructions and has one button to tap with, and the dial two marks. */
-    bool guides;
-    void (*start)(app *ui);
-    void (*go_on)(app *ui); /* a page has put its answer into ui->guide */
-    void (*leave)(app *ui);
-    void (*close)(app *ui);                  /* the window's own close button */
-    void (*fail)(app *ui);                   /* ui->failure says why */
-    void (*drop)(app *ui, const char *path); /* a file on the window; may be NULL */
-    /* Each may be NULL: the page then shows its result, or the trouble, and waits. */
-    void (*step_finished)(app *ui);
-    void (*sound_lost)(app *ui);
-    void (*finish_clocks)(app *ui, clocks_session *session, double dial_ms);
-} driver;
 
 typedef struct {
     const page *current, *next;
@@ -68,6 +55,8 @@ typedef struct {
     display screen;
     fonts *type;
     scene frame;
+    int64_t frame_ns; /* when the frame that is being drawn will appear */
+    box header;       /* what is still free of its header */
     frame_loop loop;
     input_state input;
     flash_gate flash;
@@ -87,6 +76,34 @@ typedef struct {
     system_output *system;                   /* NULL where an output was asked for by name */
     char games_output[AUDIO_MAX_NAME_BYTES]; /* where games play */
 } output_state;
+
+/* A device, and the name by which a route finds it again. */
+typedef struct {
+    audio_device device;
+    char route_name[2 * AUDIO_MAX_NAME_BYTES];
+} picked_device;
+
+typedef struct {
+    compared_side side; /* the one that is being measured or named */
+    picked_device microphone, output;
+    output_comparison found;
+    char names[COMPARED_SIDES][THOCK_PROFILE_TEXT_BYTES]; /* of the profiles to save into */
+    /* Where to start in the lists of devices; "" leaves it to the system's choice. */
+    char wanted_microphone[THOCK_PROFILE_TEXT_BYTES], wanted_output[THOCK_PROFILE_TEXT_BYTES];
+    bool is_timing_pictures; /* the sound is saved, and `side` now gets the sight step */
+} comparison_state;
+
+/* Where the player stands in the calibration by taps, or in the comparison. {0} is the start. */
+typedef struct {
+    bool output_known, profile_known, microphone_asked, steps_done;
+    bool check_comes_next; /* the sound step is being done again after a failed check */
+    calibration_step step;
+    thock_profile profile; /* it has no name if it is new */
+    tap_button button;
+    char tapped_on[THOCK_PROFILE_TEXT_BYTES];
+
+    comparison_state comparison;
+} guide_state;
 
 typedef struct {
     char to[THOCK_PROFILE_TEXT_BYTES];
@@ -112,7 +129,9 @@ typedef struct {
 
 struct app {
     const screen_options *options;
-    const driver *driver;
+    /* False for a single step. Guided, a step opens with its instructions and has one button to tap
+     * with, and the dial has two marks. */
+    bool guided;
     screen_outcome *outcome;
     preferences chosen, stored; /* they differ where a flag overrides the file */
     window_state window;
@@ -121,7 +140,7 @@ struct app {
     calibration_flow flow;
     calibrator sound;
     output_state output;
-    guide guide;
+    guide_state guide;
     picked_state picked;
     bool ended;
     thock_error failure; /* why it ended, or what the trouble page shows */
@@ -132,19 +151,12 @@ void app_go(app *ui, const page *to);
 void app_end(app *ui);
 void app_cancel(app *ui);
 
-/* The driver decides where these lead. */
-void app_go_on(app *ui);
-void app_leave(app *ui);
-void app_fail(app *ui, const thock_error *error, const page *retry);
-
 /* Any button of a question dismisses it, before its action runs. */
 void app_ask(app *ui, const page *question);
 void app_dismiss(app *ui);
 
+button_focus *app_focus(app *ui);
 bool app_on_pad(const app *ui);
-
-/* In an action: the `item` of its button. */
-int app_item(const app *ui);
 
 /* Whether the steps have changed an offset; and whether that or anything else is not saved yet. */
 bool app_has_new_offsets(const app *ui);
@@ -161,8 +173,8 @@ void app_set_title(app *ui, const char *name);
 
 void app_set_typing(app *ui, bool typing);
 
-/* Whether the frame at `frame_ns` is the one to show `moment_ns`, or a later one. */
-bool app_frame_shows(const app *ui, int64_t frame_ns, int64_t moment_ns);
+/* Whether the frame that is being drawn is the one to show `moment_ns`, or a later one. */
+bool app_frame_shows(const app *ui, int64_t moment_ns);
 
 /* Changes a preference, at once and for later runs. */
 void app_step_volume(app *ui, int steps);

@@ -1,6 +1,6 @@
 #include "ui/screen/buttons.h"
 
-#include "ui/screen/draw/text.h"
+#include "ui/screen/draw/widgets.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,7 +8,8 @@
 
 /* A pointer's target is a row by its index, and a choice by its index after this. */
 enum { FIRST_CHOICE_TARGET = MAX_ROWS };
-enum { CHOICE_HEIGHT = 52, LEAST_CHOICE_WIDTH = 220 };
+enum { CHOICE_HEIGHT = 52, LEAST_CHOICE_WIDTH = 220, ARROW_WIDTH = 36, VALUE_WIDTH = 130 };
+enum { PLAIN_ROW_HEIGHT = 44, DETAILED_ROW_HEIGHT = 70, ROW_GAP = 6, TITLE_SIZE = 20 };
 
 void buttons_clear(button_list *list)
 {
@@ -69,13 +70,18 @@ static const button *in_focus(const button_list *list, const button_focus *focus
 {
     if (is_on_choices(list, focus))
         return &list->choices[SDL_min(focus->choice, list->choice_count - 1)];
-    return list->row_count ? &list->rows[SDL_min(focus->rows.focus, list->row_count - 1)] : NULL;
+    return list->row_count ? &list->rows[SDL_min(focus->row, list->row_count - 1)] : NULL;
+}
+
+static bool is_pressable(const button *row)
+{
+    return row->action || row->opens;
 }
 
 static const button *confirmed(const button_list *list, const button_focus *focus)
 {
     const button *aimed = in_focus(list, focus);
-    if (aimed && (aimed->action || aimed->opens))
+    if (aimed && is_pressable(aimed))
         return aimed;
     return list->choice_count > 0 ? list->choices : NULL;
 }
@@ -92,10 +98,10 @@ static void move_focus(const button_list *list, button_focus *focus, int by, boo
     if (on_choices && (sideways || list->row_count == 0)) {
         focus->choice = wrapped(focus->choice, by, list->choice_count);
     } else if (!sideways && list->row_count > 0) {
-        int place = wrapped(on_choices ? list->row_count : focus->rows.focus, by,
+        int place = wrapped(on_choices ? list->row_count : focus->row, by,
                             list->row_count + (list->choice_count > 0));
         focus->on_choices = place == list->row_count;
-        focus->rows.focus = SDL_min(place, list->row_count - 1);
+        focus->row = SDL_min(place, list->row_count - 1);
     }
 }
 
@@ -119,7 +125,7 @@ const button *buttons_find(const button_list *list, button_focus *focus, const i
         if (focus->on_choices)
             focus->choice = event->row - FIRST_CHOICE_TARGET;
         else
-            focus->rows.focus = event->row;
+            focus->row = event->row;
     }
     if (event->control >= CONTROL_UP && event->control <= CONTROL_RIGHT)
         return find_turned(list, focus, event->control);
@@ -157,23 +163,98 @@ void buttons_hints(const button_list *list, const button_focus *focus, button hi
     *hints = (button){0};
 }
 
-static menu_row row_at(const void *context, int index)
+static void draw_value(scene *frame, box *area, const button *row, int index, colour ink)
 {
-    const button *row = &((const button_list *)context)->rows[index];
-    return (menu_row){row->label,
-                      row->detail,
-                      row->note,
-                      row->value,
-                      row->prompt,
-                      row->tint,
-                      .adjustable = row->turn != NULL,
-                      .pressable = row->action || row->opens};
+    text_style style = inked(TEXT_LABEL, ink);
+    if (!row->turn) {
+        double width = fmax(scene_string_width(frame, style, row->value) + STROKE,
+                            row->note ? VALUE_WIDTH / 2 : 0);
+        text_line(frame, box_cut_right(area, fmin(width, area->width / 2)), flush_right(style),
+                  row->value);
+        box_cut_right(area, SPACE);
+        return;
+    }
+    box more = box_cut_right(area, ARROW_WIDTH);
+    text_line(frame, box_cut_right(area, VALUE_WIDTH), centred(style), row->value);
+    box less = box_cut_right(area, ARROW_WIDTH);
+    widget_chevron(frame, box_middle(less), (point){-SPACE_TINY, 0}, ink);
+    widget_chevron(frame, box_middle(more), (point){SPACE_TINY, 0}, ink);
+    scene_add_target(frame, less, CONTROL_LEFT, index);
+    scene_add_target(frame, more, CONTROL_RIGHT, index);
+    box_cut_right(area, SPACE);
+}
+
+static void draw_field(scene *frame, box area, const button *row, bool in_focus)
+{
+    scene_fill(frame, box_inset(area, -SPACE_SMALL, -STROKE), RADIUS_SMALL, COLOUR_BACKGROUND);
+    box_cut_left(&area, text_line(frame, area, TEXT_HEADING, row->label) + STROKE);
+    box caret = box_inset(box_cut_left(&area, STROKE), 0, SPACE_TINY + STROKE);
+    if (in_focus)
+        scene_fill(frame, caret, 0, COLOUR_AMBER);
+    box_cut_left(&area, SPACE_TINY);
+    if (!row->label[0])
+        text_line(frame, area, TEXT_BODY, row->prompt);
+}
+
+/* Amber is what Enter presses, so a row that cannot be pressed shows the focus by an outline. */
+static void draw_row(scene *frame, box area, const button *row, int index, bool in_focus)
+{
+    bool is_lit = in_focus && is_pressable(row);
+    colour ink = is_lit ? COLOUR_BACKGROUND : COLOUR_TEXT;
+    colour soft_ink = is_lit ? faded(ink, 0.8) : COLOUR_MUTED;
+    colour tint = row->tint && !is_lit ? row->tint : soft_ink;
+    scene_fill(frame, area, RADIUS, is_lit ? COLOUR_AMBER : COLOUR_PANEL);
+    if (in_focus && !is_lit)
+        scene_outline(frame, area, RADIUS, STROKE, COLOUR_AMBER);
+    scene_add_target(frame, area, is_pressable(row) ? CONTROL_CONFIRM : CONTROL_POINT, index);
+    area = box_inset(area, SPACE + SPACE_TINY, SPACE_SMALL);
+    if (row->value)
+        draw_value(frame, &area, row, index, row->note || (row->turn && !row->tint) ? ink : tint);
+    if (row->detail)
+        text_line(frame, box_cut_bottom(&area, SPACE_LARGE), inked(TEXT_SMALL, soft_ink),
+                  row->detail);
+    if (row->prompt) {
+        draw_field(frame, area, row, in_focus);
+        return;
+    }
+    text_style style = {TITLE_SIZE, WEIGHT_BOLD, ink, ALIGN_LEFT};
+    box_cut_left(&area, text_line(frame, area, style, row->label) + SPACE);
+    if (row->note)
+        text_line(frame, area, flush_right(inked(TEXT_SMALL, tint)), row->note);
+}
+
+/* Its two halves step the focus, for a finger. */
+static void draw_scroll_bar(scene *frame, box area, int first, int shown, int count)
+{
+    box track = box_around(box_middle(area), SPACE_TINY, area.height);
+    scene_fill(frame, track, STROKE, COLOUR_RAISED);
+    track.y += track.height * first / count;
+    track.height *= (double)shown / count;
+    scene_fill(frame, track, STROKE, COLOUR_MUTED);
+    scene_add_target(frame, box_cut_top(&area, area.height / 2), CONTROL_UP, NO_ROW);
+    scene_add_target(frame, area, CONTROL_DOWN, NO_ROW);
 }
 
 void buttons_draw_rows(scene *frame, box *area, const button_list *list, button_focus *focus)
 {
-    menu_source source = {row_at, list, list->row_count, !is_on_choices(list, focus)};
-    menu_draw(frame, &focus->rows, area, &source);
+    int count = list->row_count;
+    if (count == 0)
+        return;
+    double pitch = (list->rows[0].detail ? DETAILED_ROW_HEIGHT : PLAIN_ROW_HEIGHT) + ROW_GAP;
+    int shown = SDL_clamp((int)((area->height + ROW_GAP + 1) / pitch), 1, count);
+    focus->row = SDL_clamp(focus->row, 0, count - 1);
+    focus->top_row = SDL_clamp(focus->top_row, focus->row - shown + 1, focus->row);
+    focus->top_row = SDL_min(focus->top_row, count - shown);
+    box rows = box_cut_top(area, shown * pitch - ROW_GAP);
+    box_cut_top(area, SPACE_SMALL);
+    if (shown < count)
+        draw_scroll_bar(frame, box_cut_right(&rows, SPACE_LARGE), focus->top_row, shown, count);
+    for (int index = focus->top_row; index < focus->top_row + shown; index++) {
+        box place = box_cut_top(&rows, pitch);
+        place.height -= ROW_GAP;
+        draw_row(frame, place, &list->rows[index], index,
+                 index == focus->row && !is_on_choices(list, focus));
+    }
 }
 
 /* Each is as wide as its label needs, and they share what is left over. */

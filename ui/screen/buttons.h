@@ -4,7 +4,7 @@
 #define UI_SCREEN_BUTTONS_H
 
 #include "calib/support/error.h"
-#include "ui/screen/draw/menu.h"
+#include "ui/screen/draw/scene.h"
 
 typedef struct app app;
 typedef struct page page;
@@ -21,9 +21,12 @@ typedef struct {
     bool unnamed;         /* its key works, but is not shown */
     bool writes;          /* the second half of a double press does not reach it */
 
-    /* A row's; see menu_row. */
-    const char *detail, *note, *value, *prompt;
-    colour tint;
+    /* For a row; each may be left out. */
+    const char *detail; /* a second line */
+    const char *note;   /* before the value */
+    const char *value;  /* at the right, between arrows if the row turns */
+    const char *prompt; /* makes the label a text field, and shows while that is empty */
+    colour tint;        /* of the note, or else of the value */
 } button;
 
 enum { MAX_ROWS = 2048, MAX_CHOICES = 5, MAX_KEYS = 8, MAX_HINTS = MAX_CHOICES + MAX_KEYS + 3 };
@@ -38,8 +41,8 @@ typedef struct {
 
 /* {0} is on the first row, or on the first choice where there is no row. */
 typedef struct {
-    menu rows;
-    int choice;
+    int row, choice;
+    int top_row; /* the first one shown */
     bool on_choices;
 } button_focus;
 

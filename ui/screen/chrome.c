@@ -1,8 +1,6 @@
 #include "ui/screen/chrome.h"
 
 #include "ui/notices/notices.h"
-#include "ui/screen/draw/text.h"
-#include "ui/screen/draw/widgets.h"
 
 enum { HEADER_HEIGHT = 64, FOOTER_HEIGHT = 64, MARKER_PX = 48, SMALLEST_HINT_SIZE = 12 };
 enum { LOGO_WIDTH = 24, ICON_PX = 128, CARD_WIDTH = 600, TOAST_HEIGHT = 44, STAGES_WIDTH = 480 };
@@ -92,47 +90,15 @@ void chrome_set_icon(app *ui)
     canvas_free(&icon);
 }
 
-static void draw_name(scene *frame, box *header)
-{
-    draw_logo(frame, box_middle(box_cut_left(header, LOGO_WIDTH)), LOGO_WIDTH);
-    box_cut_left(header, SPACE_SMALL);
-    box_cut_left(header, text_line(frame, *header, TEXT_HEADING, "thock") + SPACE_LARGE);
-}
-
-static page_layout draw_frame(const app *ui, scene *frame, const button *hints)
-{
-    double width = fmin(CONTENT_MAX_WIDTH, frame->area.width - 2 * SPACE_EDGE);
-    box area = box_around(box_middle(frame->area), width, DESIGN_HEIGHT);
-    page_layout layout = {.header = box_cut_top(&area, HEADER_HEIGHT)};
-    if (ui->options->marker)
-        box_cut_left(&layout.header, fmax(0, MARKER_PX / frame->scale + SPACE - area.x));
-    draw_name(frame, &layout.header);
-    draw_hints(ui, frame, box_cut_bottom(&area, FOOTER_HEIGHT), hints);
-    box_cut_top(&area, SPACE_SMALL);
-    layout.body = area;
-    return layout;
-}
-
-page_layout chrome_page(const app *ui, scene *frame)
-{
-    const button_focus *focus = ui->page.question ? &ui->page.answer : &ui->page.focus;
-    button hints[MAX_HINTS + 1];
-    buttons_hints(&ui->page.buttons, focus, hints);
-    page_layout layout = draw_frame(ui, frame, hints);
-    buttons_draw_choices(frame, &layout.body, &ui->page.buttons, focus);
-    return layout;
-}
-
 void chrome_rows(app *ui, scene *frame, box *area)
 {
-    buttons_draw_rows(frame, area, &ui->page.buttons,
-                      ui->page.question ? &ui->page.answer : &ui->page.focus);
+    buttons_draw_rows(frame, area, &ui->page.buttons, app_focus(ui));
 }
 
-void chrome_simulated(scene *frame, page_layout *layout, bool simulated)
+void chrome_simulated(app *ui, scene *frame, bool simulated)
 {
     if (simulated)
-        widget_badge(frame, &layout->header, COLOUR_VIOLET, "Simulated");
+        widget_badge(frame, &ui->window.header, COLOUR_VIOLET, "Simulated");
 }
 
 typedef struct {
@@ -140,10 +106,9 @@ typedef struct {
     bool done;
 } stage;
 
-static void draw_stages(scene *frame, page_layout *layout, const stage *stages, int count,
-                        int current)
+static void draw_stages(app *ui, scene *frame, const stage *stages, int count, int current)
 {
-    box area = box_cut_right(&layout->header, fmin(layout->header.width, STAGES_WIDTH));
+    box area = box_cut_right(&ui->window.header, fmin(ui->window.header.width, STAGES_WIDTH));
     for (int index = 0; index < count; index++) {
         box column = box_inset(box_column(area, index, count, SPACE_TINY), 0, SPACE);
         colour tint = index == current     ? COLOUR_AMBER
@@ -156,7 +121,7 @@ static void draw_stages(scene *frame, page_layout *layout, const stage *stages, 
 }
 
 /* A step that was skipped or failed is not done. */
-void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current)
+void chrome_stages(app *ui, scene *frame, int current)
 {
     const calibration_findings *found = &ui->flow.findings;
     const stage stages[] = {{"Output", true},
@@ -164,25 +129,31 @@ void chrome_stages(const app *ui, scene *frame, page_layout *layout, int current
                             {"Picture", found->tapped_video.method || found->dial.method},
                             {"Check", found->residual.method && !found->check_failed},
                             {"Save", false}};
-    chrome_simulated(frame, layout, ui->output.device.simulated);
-    if (ui->driver->guides)
-        draw_stages(frame, layout, stages, SDL_arraysize(stages), current);
+    chrome_simulated(ui, frame, ui->output.device.simulated);
+    if (ui->guided)
+        draw_stages(ui, frame, stages, SDL_arraysize(stages), current);
 }
 
-void chrome_comparison_stages(const app *ui, scene *frame, page_layout *layout, int current)
+void chrome_comparison_stages(app *ui, scene *frame, int current)
 {
-    const comparison_way *way = &ui->guide.comparison;
+    const comparison_state *way = &ui->guide.comparison;
     const stage stages[] = {{"Microphone", true},
                             {"New", way->found.measured[COMPARED_NEW]},
                             {"Usual", comparison_is_complete(&way->found)},
                             {"Save", false}};
-    chrome_simulated(frame, layout, way->microphone.device.simulated);
-    draw_stages(frame, layout, stages, SDL_arraysize(stages), current);
+    chrome_simulated(ui, frame, way->microphone.device.simulated);
+    draw_stages(ui, frame, stages, SDL_arraysize(stages), current);
 }
 
 void chrome_message(scene *frame, box *area, const char *message)
 {
     widget_notice(frame, area, COLOUR_AMBER, message);
+}
+
+void chrome_error(scene *frame, box *area, const thock_error *error)
+{
+    if (error->status != THOCK_OK)
+        chrome_message(frame, area, error->message);
 }
 
 void chrome_warnings(scene *frame, box *area, const thock_notices *notices)
@@ -203,13 +174,7 @@ void chrome_card(scene *frame, box area, const char *title, const char *message)
     widget_title(frame, &card, ALIGN_CENTRE, title, message);
 }
 
-void chrome_wait(const app *ui, scene *frame, const char *message)
-{
-    page_layout layout = draw_frame(ui, frame, &(button){0});
-    text_line(frame, layout.body, centred(inked(TEXT_HEADING, COLOUR_MUTED)), message);
-}
-
-void chrome_overlays(const app *ui, scene *frame, int64_t frame_ns)
+static void draw_overlays(const app *ui, scene *frame)
 {
     if (ui->window.toast[0]) {
         point middle = box_middle(frame->area); /* over the header, where it hides no button */
@@ -222,6 +187,40 @@ void chrome_overlays(const app *ui, scene *frame, int64_t frame_ns)
     if (ui->options->marker) {
         double side = MARKER_PX / frame->scale;
         scene_fill(frame, (box){0, 0, side, side}, 0,
-                   flash_is_lit(&ui->window.flash, frame_ns) ? COLOUR_WHITE : COLOUR_BLACK);
+                   flash_is_lit(&ui->window.flash, ui->window.frame_ns) ? COLOUR_WHITE
+                                                                        : COLOUR_BLACK);
     }
+}
+
+void chrome_draw(app *ui, const page *shown)
+{
+    scene *frame = &ui->window.frame;
+    double width = fmin(CONTENT_MAX_WIDTH, frame->area.width - 2 * SPACE_EDGE);
+    box area = box_around(box_middle(frame->area), width, DESIGN_HEIGHT);
+    box header = box_cut_top(&area, HEADER_HEIGHT), footer = box_cut_bottom(&area, FOOTER_HEIGHT);
+    box_cut_top(&area, SPACE_SMALL);
+    if (ui->options->marker)
+        box_cut_left(&header, fmax(0, MARKER_PX / frame->scale + SPACE - area.x));
+    draw_logo(frame, box_middle(box_cut_left(&header, LOGO_WIDTH)), LOGO_WIDTH);
+    box_cut_left(&header, SPACE_SMALL);
+    box_cut_left(&header, text_line(frame, header, TEXT_HEADING, "thock") + SPACE_LARGE);
+    ui->window.header = header;
+
+    if (!shown) {
+        text_line(frame, area, centred(inked(TEXT_HEADING, COLOUR_MUTED)), ui->window.waiting_for);
+    } else {
+        button hints[MAX_HINTS + 1];
+        buttons_hints(&ui->page.buttons, app_focus(ui), hints);
+        draw_hints(ui, frame, footer, hints);
+        buttons_draw_choices(frame, &area, &ui->page.buttons, app_focus(ui));
+        if (shown->is_card)
+            chrome_card(frame, area, shown->title, shown->lead);
+        else if (shown->title)
+            widget_title(frame, &area, ALIGN_LEFT, shown->title, shown->lead ? shown->lead : "");
+        if (shown->draw)
+            shown->draw(ui, frame, area);
+        else
+            chrome_rows(ui, frame, &area);
+    }
+    draw_overlays(ui, frame);
 }

@@ -114,6 +114,12 @@ void playback_test_click(app *ui)
         calibrator_play_test_click(&ui->sound);
 }
 
+void playback_turn_volume(app *ui, int by)
+{
+    app_step_volume(ui, by > 0 ? 1 : -1);
+    playback_test_click(ui);
+}
+
 thock_status playback_save(app *ui, const char *name, thock_error *error)
 {
     char shown_on[THOCK_PROFILE_TEXT_BYTES];

@@ -19,9 +19,10 @@ picked_device playback_pick(const audio_devices *devices, const audio_device *de
 void playback_choose_output(app *ui, const audio_devices *devices, const audio_device *device);
 thock_status playback_choose_output_of(app *ui, const thock_profile *profile, thock_error *error);
 
-/* Both open the output if need be. On failure, ui->output.trouble says why. */
+/* These open the output if need be. On failure, ui->output.trouble says why. */
 bool playback_open(app *ui);
 void playback_test_click(app *ui);
+void playback_turn_volume(app *ui, int by); /* with a test click */
 
 /* Keeps an open output going. If it is lost, ui->output.trouble says so. */
 void playback_poll(app *ui, int64_t now_ns);

@@ -4,7 +4,7 @@
 #include "tests/support/player.h"
 #include "tests/support/test.h"
 #include "ui/results/calibration_words.h"
-#include "ui/screen/pages/step_frame.h"
+#include "ui/screen/pages/step.h"
 
 #include <stdlib.h>
 
@@ -68,7 +68,7 @@ static void the_steps_add_up_to_a_profile_within_a_minute(void **state)
     assert_near(flow->result.figure.ms, profile.video.ms, 1e-9);
 
     begin(flow, STEP_DIAL);
-    flow_turn_dial(flow, 85 - (int)step_frame_at(flow, 0).dial_ms);
+    flow_turn_dial(flow, 85 - flow->dial.ms);
     flow_confirm_dial(flow);
     profile = flow_profile(flow);
     assert_near(profile.video.ms, profile.audio.ms - 85, 1e-9);
@@ -164,8 +164,8 @@ static void the_check_tells_what_is_left(void **state)
     result = played(*state, STEP_CHECK, (simulated_player){.sound_ms = 110});
     assert_contains(describe_step(result).headline.text, "30 ms late");
     assert_contains(describe_step(result).advice, "failed");
-    step_frame view = step_frame_at(*state, 100 * NS_PER_S);
-    assert_near(view.hits->error_ms[PIECE_NOTES - 1], 30, 0.01);
+    const calibration_flow *flow = *state;
+    assert_near(flow->tapping.hits.error_ms[PIECE_NOTES - 1], 30, 0.01);
     assert_int_equal(result->score.counts[HIT_GREAT], PIECE_NOTES);
     assert_int_equal(result->score_without_offsets.counts[HIT_MISS], PIECE_NOTES);
 
@@ -184,8 +184,7 @@ static void a_note_meets_the_line_as_its_click_is_heard(void **state)
         assert_true(flow_take_click(flow, INT64_MAX, &click));
         assert_int_equal(click.piece_beat, beat);
     }
-    assert_near(step_frame_at(flow, click.due_ns).piece_ms, piece_beat_ms(PIECE_BAR_BEATS) - 90,
-                1e-6);
+    assert_near(flow_piece_shown_ms(flow, click.due_ns), piece_beat_ms(PIECE_BAR_BEATS) - 90, 1e-6);
     flow_key(flow, 0, true, click.due_ns + 100 * NS_PER_MS);
     assert_near(flow->tapping.hits.error_ms[0], -30, 1e-6);
     flow_pause(flow, click.due_ns + NS_PER_S);
@@ -238,9 +237,9 @@ static void the_sound_step_shows_nothing_of_the_beat(void **state)
     begin(*state, STEP_SOUND);
     for (int64_t now_ns = 0; now_ns < 10 * NS_PER_S; now_ns += 7 * NS_PER_MS) {
         int64_t cue_ns;
-        step_frame view = step_frame_at(*state, now_ns);
+        step_ball ball = step_ball_at(*state, now_ns);
         assert_false(flow_next_cue(*state, &cue_ns));
-        assert_true(view.ball_height == 1 && isinf(view.since_cue_ms));
+        assert_true(ball.height == 1 && isinf(ball.since_cue_ms));
     }
 }
 
@@ -252,11 +251,11 @@ static void the_ball_moves_smoothly_and_lands_on_each_cue_in_silence(void **stat
     for (int64_t now_ns = 0, cue_ns; now_ns < 37 * NS_PER_S; now_ns += NS_PER_MS) {
         flow_click click;
         assert_false(flow_take_click(*state, now_ns, &click));
-        step_frame view = step_frame_at(*state, now_ns);
-        assert_near(view.ball_height, height, 0.004);
-        height = view.ball_height;
+        step_ball ball = step_ball_at(*state, now_ns);
+        assert_near(ball.height, height, 0.004);
+        height = ball.height;
         bool is_cue = flow_next_cue(*state, &cue_ns) && cue_ns == now_ns;
-        assert_true(is_cue == (height == 0) && is_cue == (view.since_cue_ms == 0));
+        assert_true(is_cue == (height == 0) && is_cue == (ball.since_cue_ms == 0));
         if (is_cue)
             flow_cue_presented(*state, now_ns);
         bounces += is_cue;
@@ -288,7 +287,7 @@ static void the_dial_moves_the_click_and_flashes_slowly(void **state)
     assert_near(click_after_flash_ms(flow), 30, 1e-6);
 
     flow_turn_dial(flow, 100000);
-    assert_true(step_frame_at(flow, 0).dial_ms - 610 < 2 * CALIBRATION_BEAT_MS);
+    assert_true(flow->dial.ms - 610 < 2 * CALIBRATION_BEAT_MS);
     flow_leave(flow);
     assert_near(flow_profile(flow).video.ms, 40, 0);
 }

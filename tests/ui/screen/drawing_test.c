@@ -1,8 +1,8 @@
 #include "calib/support/array.h"
 #include "calib/support/random.h"
 #include "tests/support/test.h"
+#include "ui/screen/buttons.h"
 #include "ui/screen/draw/canvas.h"
-#include "ui/screen/draw/menu.h"
 #include "ui/screen/draw/text.h"
 
 #include <stdlib.h>
@@ -132,22 +132,16 @@ static void any_text_stays_inside_its_box(void **state)
     }
 }
 
-static menu_row row_at(const void *rows, int index)
-{
-    return ((const menu_row *)rows)[index];
-}
-
 static void a_long_menu_scrolls_to_its_focus(void **state)
 {
     enum { ROWS = 30 };
-    menu_row rows[ROWS];
+    static button_list list;
     for (int row = 0; row < ROWS; row++)
-        rows[row] = (menu_row){.title = "Row"};
-    menu list = {.focus = 17};
+        ADD_ROW(&list, "Row");
     scene *frame = new_frame(state, 2 * DESIGN_WIDTH, 2 * DESIGN_HEIGHT);
     box area = {0, 0, 400, 200};
     box rest = area;
-    menu_draw(frame, &list, &rest, &(menu_source){row_at, rows, ROWS, true});
+    buttons_draw_rows(frame, &rest, &list, &(button_focus){.row = 17});
     assert_int_equal(scene_target_at(frame, (point){20, 20})->row, 14);
     assert_int_equal(scene_target_at(frame, (point){20, 2 * area.height - 20})->row, 17);
     assert_null(scene_target_at(frame, (point){20, 2 * area.height + 20}));

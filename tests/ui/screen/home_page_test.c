@@ -7,8 +7,7 @@
 #include "tests/support/set_ups.h"
 #include "tests/support/test.h"
 #include "tests/support/window.h"
-#include "ui/screen/pages/device_list.h"
-#include "ui/screen/pages/step_page.h"
+#include "ui/screen/pages/step.h"
 #include "ui/screen/playback.h"
 
 static const char SPEAKERS[] = "Desk Speakers", BUDS[] = "Galaxy Buds", TV[] = "Living room TV";
@@ -318,12 +317,12 @@ static void the_comparison_refuses_a_monitor_and_can_be_stopped(void **state)
 {
     app *ui = *state;
     PRESS(ui, PAD_A, PAD_A);
-    device_list *found = ui->state;
-    found->devices.items[0].is_monitor = true;
+    audio_devices *found = ui->state; /* the page's state starts with them */
+    found->items[0].is_monitor = true;
     PRESS(ui, PAD_A);
     assert_shows(ui, "That input is no microphone");
     window_inspect(ui, "compare-microphone");
-    found->devices.items[0].is_monitor = false;
+    found->items[0].is_monitor = false;
     PRESS(ui, PAD_A);
     window_inspect(ui, "compare-output");
     PRESS(ui, PAD_A);

@@ -5,7 +5,7 @@
 #include "tests/support/player.h"
 #include "tests/support/test.h"
 #include "tests/support/window.h"
-#include "ui/screen/pages/step_page.h"
+#include "ui/screen/pages/step.h"
 
 #include <thock/time.h>
 

@@ -1,4 +1,4 @@
-#include "ui/screen/draw/font_finder.h"
+#include "ui/screen/draw/font_files.h"
 
 #include "calib/support/text.h"
 
@@ -16,8 +16,7 @@ static FcPattern *best_match(FcConfig *config, uint32_t letter)
     if (!wish)
         return NULL;
     FcConfigSubstitute(config, wish, FcMatchPattern);
-    FcDefaultSubstitute(
-        wish); /* adds the user's language, which decides the shape of a Han letter */
+    FcDefaultSubstitute(wish); /* adds the user's language, which shapes Han letters */
     FcResult result;
     FcPattern *match = FcFontMatch(config, wish, &result);
     FcPatternDestroy(wish);

@@ -1,4 +1,4 @@
-#include "ui/screen/draw/font_finder.h"
+#include "ui/screen/draw/font_files.h"
 
 #include "calib/support/array.h"
 #include "calib/support/text.h"

@@ -4,12 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ui/screen/draw/font_data.h"
-#include "ui/screen/draw/font_fallback.h"
+#include "calib/support/text.h"
+#include "ui/screen/draw/font_files.h"
 #include "ui/screen/draw/hash.h"
 
 /* A page uses some 8 faces and, with the trial lines of wrapping, a few hundred lines. */
 enum { FACE_SLOTS = 16, LINE_SETS = 256, LINES_PER_SET = 4, TRIAL_SIZE_PX = 16 };
+enum { MAX_SYSTEM_FONTS = 8, MISSING_SLOTS = 256, RUN_BYTES = 1024 };
+static const SDL_Color WHITE = {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX};
 
 typedef struct {
     font_face face;
@@ -27,10 +29,19 @@ typedef struct {
 struct fonts {
     face_slot faces[FACE_SLOTS];
     size_t faces_opened;
-    font_fallback *fallback;
+    TTF_Font *system[MAX_SYSTEM_FONTS]; /* each is open once, and resized as needed */
+    size_t system_count;
+    uint32_t missing[MISSING_SLOTS]; /* letters that no font has, not to be searched for again */
     line_slot lines[LINE_SETS][LINES_PER_SET];
     uint64_t uses;
 };
+
+/* Letters in a row that one font sets. */
+typedef struct {
+    TTF_Font *font;
+    char text[RUN_BYTES];
+    int width_px;
+} letter_run;
 
 static face_slot load_face(font_face face)
 {
@@ -61,6 +72,88 @@ static const face_slot *find_face(fonts *cache, font_face face)
     return oldest;
 }
 
+static TTF_Font *open_system_font(uint32_t letter, int size_px)
+{
+    font_file file;
+    for (size_t rank = 0; font_finder_suggest(letter, rank, &file); rank++) {
+        TTF_Font *font = TTF_OpenFontIndex(file.path, size_px, file.index);
+        if (font && TTF_GlyphIsProvided32(font, letter)) {
+            TTF_SetFontHinting(font, TTF_HINTING_LIGHT);
+            return font;
+        }
+        TTF_CloseFont(font);
+    }
+    return NULL;
+}
+
+/* A letter that no font has is left to `own`, which draws a box. */
+static TTF_Font *font_for(fonts *cache, TTF_Font *own, int size_px, uint32_t letter)
+{
+    uint32_t *missing = &cache->missing[letter % MISSING_SLOTS];
+    if (letter <= '~' || *missing == letter || TTF_GlyphIsProvided32(own, letter))
+        return own;
+    for (size_t index = 0; index < cache->system_count; index++)
+        if (TTF_GlyphIsProvided32(cache->system[index], letter))
+            return cache->system[index];
+    TTF_Font *font =
+        cache->system_count < MAX_SYSTEM_FONTS ? open_system_font(letter, size_px) : NULL;
+    if (!font) {
+        *missing = letter;
+        return own;
+    }
+    cache->system[cache->system_count++] = font;
+    return font;
+}
+
+/* Cuts the next run off *text. False at its end. */
+static bool take_run(fonts *cache, TTF_Font *own, int size_px, const char **text, letter_run *run)
+{
+    size_t length = 0;
+    for (size_t total = strlen(*text); length < total;) {
+        uint32_t letter = 0;
+        size_t bytes = thock_utf8_decode(*text + length, total - length, &letter);
+        TTF_Font *font = bytes > 0 ? font_for(cache, own, size_px, letter) : own;
+        bytes = SDL_max(bytes, 1);
+        if (length > 0 && (font != run->font || length + bytes >= sizeof run->text))
+            break;
+        run->font = font;
+        length += bytes;
+    }
+    if (length == 0)
+        return false;
+    memcpy(run->text, *text, length);
+    run->text[length] = '\0';
+    *text += length;
+    if (run->font != own)
+        TTF_SetFontSize(run->font, size_px);
+    run->width_px = 0;
+    TTF_SizeUTF8(run->font, run->text, &run->width_px, NULL);
+    return true;
+}
+
+/* Sets each run on the baseline of `own`, the embedded typeface. */
+static SDL_Surface *render_line(fonts *cache, TTF_Font *own, int size_px, int width_px,
+                                const char *text)
+{
+    SDL_Surface *line = NULL;
+    int left_px = 0;
+    for (letter_run run; take_run(cache, own, size_px, &text, &run); left_px += run.width_px) {
+        SDL_Surface *part = TTF_RenderUTF8_Blended(run.font, run.text, WHITE);
+        if (!line && !*text && run.font == own)
+            return part;
+        if (!line)
+            line = SDL_CreateRGBSurfaceWithFormat(0, width_px, TTF_FontHeight(own), 32,
+                                                  SDL_PIXELFORMAT_ARGB8888);
+        SDL_Rect place = {.x = left_px, .y = TTF_FontAscent(own) - TTF_FontAscent(run.font)};
+        if (line && part) {
+            SDL_SetSurfaceBlendMode(part, SDL_BLENDMODE_NONE);
+            SDL_BlitSurface(part, NULL, line, &place);
+        }
+        SDL_FreeSurface(part);
+    }
+    return line;
+}
+
 static line_slot *find_line(fonts *cache, font_face face, const char *text)
 {
     uint64_t key = hash_bytes(hash_bytes(HASH_START, &face, sizeof face), text, strlen(text));
@@ -73,8 +166,8 @@ static line_slot *find_line(fonts *cache, font_face face, const char *text)
         SDL_FreeSurface(slot->image);
         *slot = (line_slot){.key = key};
         TTF_Font *font = find_face(cache, face)->font;
-        if (font)
-            slot->width_px = font_fallback_width_px(cache->fallback, font, face.size_px, text);
+        for (letter_run run; font && take_run(cache, font, face.size_px, &text, &run);)
+            slot->width_px += run.width_px;
     }
     slot->last_use = ++cache->uses;
     return slot;
@@ -85,15 +178,11 @@ fonts *fonts_open(void)
     if (TTF_Init() != 0)
         return NULL;
     fonts *cache = calloc(1, sizeof *cache);
-    font_fallback *fallback = font_fallback_open();
-    if (!cache || !fallback) {
-        free(cache);
-        font_fallback_close(fallback);
+    if (!cache) {
         TTF_Quit();
         SDL_OutOfMemory();
         return NULL;
     }
-    cache->fallback = fallback;
     for (text_weight weight = 0; weight < WEIGHT_COUNT; weight++) {
         if (!find_face(cache, (font_face){weight, TRIAL_SIZE_PX})->font) {
             fonts_close(cache);
@@ -112,7 +201,8 @@ void fonts_close(fonts *cache)
             SDL_FreeSurface(cache->lines[set][way].image);
     for (size_t index = 0; index < FACE_SLOTS; index++)
         TTF_CloseFont(cache->faces[index].font);
-    font_fallback_close(cache->fallback);
+    for (size_t index = 0; index < cache->system_count; index++)
+        TTF_CloseFont(cache->system[index]);
     free(cache);
     TTF_Quit();
 }
@@ -138,7 +228,7 @@ const SDL_Surface *fonts_render(fonts *cache, font_face face, const char *text)
     line_slot *line = find_line(cache, face, text);
     if (!line->image && line->width_px > 0) {
         TTF_Font *font = find_face(cache, face)->font;
-        line->image = font ? font_fallback_render(cache->fallback, font, face.size_px, text) : NULL;
+        line->image = font ? render_line(cache, font, face.size_px, line->width_px, text) : NULL;
     }
     return line->image;
 }

@@ -1,4 +1,5 @@
-/* The window's text, with a cache of every line measured or drawn. */
+/* Sets a line in the embedded typeface, and each letter that it lacks in a font of the system.
+ * Every line that is measured or drawn is cached. */
 #ifndef UI_SCREEN_DRAW_FONTS_H
 #define UI_SCREEN_DRAW_FONTS_H
 

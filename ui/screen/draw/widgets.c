@@ -1,11 +1,12 @@
 #include "ui/screen/draw/widgets.h"
 
 #include "calib/support/units.h"
-#include "ui/screen/draw/text.h"
 
 #include <string.h>
 
 enum { PILL_HEIGHT = 28, METER_LAMPS = 30, METER_LOUD_LAMPS = 3 };
+enum { LAMP_MAX_RADIUS = 76, BALL_MAX_RADIUS = 24, FLOOR_MAX_WIDTH = 280, FLOOR_HEIGHT = 6 };
+enum { MARK_RADIUS = 4, ROUND_REACH_MS = 10 };
 static const double METER_FLOOR_DB = -60;
 static const double TINT_OPACITY = 0.13;
 
@@ -68,7 +69,7 @@ double widget_key_width(const scene *frame, text_style style, const char *name)
     return fmax(PILL_HEIGHT, scene_string_width(frame, style, name) + style.size);
 }
 
-box widget_key(scene *frame, box *area, text_style style, const char *name)
+void widget_key(scene *frame, box *area, text_style style, const char *name)
 {
     box place = box_cut_left(area, widget_key_width(frame, style, name));
     box cap = box_around(box_middle(place), place.width, PILL_HEIGHT);
@@ -76,7 +77,6 @@ box widget_key(scene *frame, box *area, text_style style, const char *name)
                COLOUR_LINE);
     scene_fill(frame, cap, RADIUS_SMALL, COLOUR_RAISED);
     text_line(frame, cap, centred(style), name);
-    return place;
 }
 
 void widget_bar(scene *frame, box area, double share, colour tint)
@@ -119,4 +119,75 @@ void widget_ball(scene *frame, point middle, double radius, colour tint)
 {
     scene_glow(frame, middle, 2.2 * radius, faded(tint, 2 * TINT_OPACITY));
     scene_disc(frame, middle, radius, tint);
+}
+
+void widget_lamp(scene *frame, box area, double brightness)
+{
+    point middle = box_middle(area);
+    double radius = fmin(LAMP_MAX_RADIUS, fmin(area.width, area.height) / 2 - SPACE);
+    scene_disc(frame, middle, radius, COLOUR_RAISED);
+    scene_ring(frame, middle, radius + SPACE_SMALL, STROKE, COLOUR_LINE);
+    scene_ring(frame, middle, radius + SPACE_SMALL, STROKE, faded(COLOUR_AMBER, brightness));
+    scene_disc(frame, middle, radius, faded(COLOUR_TEXT, brightness));
+}
+
+void widget_bounce(scene *frame, box area, double height, double opacity)
+{
+    double radius = fmin(BALL_MAX_RADIUS, area.height / 10);
+    box ground = box_cut_bottom(&area, FLOOR_HEIGHT);
+    ground = box_around(box_middle(ground), fmin(FLOOR_MAX_WIDTH, area.width), FLOOR_HEIGHT);
+    double rise = clamp(height, 0, 1) * (area.height - 2 * radius);
+    widget_ball(frame, (point){box_middle(area).x, ground.y - radius - rise}, radius,
+                faded(COLOUR_AMBER, opacity));
+    scene_fill(frame, ground, FLOOR_HEIGHT, COLOUR_TEAL);
+}
+
+double bounce_arc(double phase)
+{
+    return 4 * phase * (1 - phase);
+}
+
+static double x_of(const lateness_plot *plot, double late_ms)
+{
+    return box_middle(plot->area).x + clamp(late_ms / plot->reach_ms, -1, 1) * plot->area.width / 2;
+}
+
+static colour tint_of(double late_ms)
+{
+    return late_ms < 0 ? COLOUR_BLUE : COLOUR_AMBER;
+}
+
+lateness_plot lateness_plot_begin(scene *frame, box area, const char *caption, double reach_ms)
+{
+    reach_ms = ROUND_REACH_MS * (floor(reach_ms / ROUND_REACH_MS) + 1);
+    area = widget_panel(frame, area);
+    text_line(frame, box_cut_top(&area, SPACE), TEXT_LABEL, caption);
+    box labels = box_cut_bottom(&area, SPACE);
+    text_format(frame, labels, TEXT_SMALL, "%.0f ms early", reach_ms);
+    text_line(frame, labels, centred(TEXT_SMALL), "0");
+    text_format(frame, labels, flush_right(TEXT_SMALL), "%.0f ms late", reach_ms);
+    area = box_inset(area, 0, SPACE_SMALL);
+    scene_fill(frame, box_around(box_middle(area), STROKE, area.height), 0, COLOUR_MUTED);
+    return (lateness_plot){area, reach_ms};
+}
+
+void lateness_plot_mark(scene *frame, const lateness_plot *plot, size_t index, size_t count,
+                        double late_ms, double spread_ms)
+{
+    double y = plot->area.y + plot->area.height * ((double)index + 0.5) / (double)count;
+    if (spread_ms > 0)
+        scene_line(frame, (point){x_of(plot, late_ms - spread_ms), y},
+                   (point){x_of(plot, late_ms + spread_ms), y}, STROKE, COLOUR_LINE);
+    scene_disc(frame, (point){x_of(plot, late_ms), y}, MARK_RADIUS, tint_of(late_ms));
+}
+
+void lateness_plot_bar(scene *frame, const lateness_plot *plot, double from_ms, double to_ms,
+                       double height)
+{
+    box column = {x_of(plot, from_ms), plot->area.y, x_of(plot, to_ms) - x_of(plot, from_ms),
+                  plot->area.height};
+    if (height > 0)
+        scene_fill(frame,
+                   box_inset(box_cut_bottom(&column, height * column.height), STROKE_THIN, 0),
+                   STROKE_THIN, tint_of(from_ms + to_ms));
 }

@@ -1,8 +1,5 @@
-#include "ui/screen/pages/background.h"
-
 #include "calib/support/units.h"
-#include "ui/screen/draw/text.h"
-#include "ui/screen/draw/widgets.h"
+#include "ui/screen/pages/parts.h"
 
 enum { PANEL_HEIGHT = 80 };
 

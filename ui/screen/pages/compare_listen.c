@@ -1,67 +1,38 @@
 /* The comparison without taps measures one output, over several starts of its stream. */
-#include "calib/games/switch.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/text.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/pages.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
-#include <thock/time.h>
 
-enum { REDRAW_MS = 50, LEVEL_HEIGHT = 96, METER_HEIGHT = 28, PICTURES_HEIGHT = 190 };
+enum { PICTURES_HEIGHT = 190 };
 static const double SILENCE_DB = -100, OVERLOAD_DB = -0.1;
-
-typedef struct {
-    loopback_test *test; /* while it runs */
-    loopback_progress progress;
-    double loudest_db;
-    int64_t started_ns, drawn_ns;
-    thock_error trouble;
-} listen_view;
 
 static void start(app *ui)
 {
-    listen_view *view = ui->state;
-    const comparison_way *way = &ui->guide.comparison;
+    const comparison_state *way = &ui->guide.comparison;
     loopback_config config = {.route = ui->options->route, .runs = COMPARISON_MOST_STARTS};
     config.route.output = way->output.route_name;
     config.route.input = way->microphone.route_name;
-    *view = (listen_view){
-        .progress.input_db = -INFINITY, .loudest_db = -INFINITY, .started_ns = thock_now_ns()};
-    if (loopback_start(&config, &view->test, &view->trouble) != THOCK_OK)
-        view->test = NULL;
-}
-
-static thock_status finish(listen_view *view, loopback_result *result, thock_notices *notices)
-{
-    loopback_cancel(view->test);
-    thock_status status = loopback_finish(view->test, result, notices, &view->trouble);
-    view->test = NULL;
-    return status;
+    loopback_watch_start(ui->state, &config);
 }
 
 static void stop(app *ui)
 {
-    listen_view *view = ui->state;
-    loopback_result result;
-    thock_notices notices = {0};
-    if (view->test)
-        (void)finish(view, &result, &notices);
+    loopback_watch *view = ui->state;
+    (void)loopback_watch_finish(view, &(loopback_result){0});
     view->trouble.status = THOCK_OK;
 }
 
-/* A loopback's own reasons speak of probes, cables and flags. NULL keeps a device's. */
-static const char *plain_reason(const listen_view *view, thock_status status,
-                                const thock_notices *notices)
+/* A loopback's own reasons speak of probes and cables. NULL keeps the reason that it gave. */
+static const char *plain_reason(const loopback_watch *view, thock_status status)
 {
     if (status == THOCK_AMBIGUOUS)
         return "The hiss was heard, but its delay kept jumping. Close other programs, hold the "
                "earbud still, and try again.";
     if (status != THOCK_NO_SIGNAL && status != THOCK_CANCELLED)
         return NULL;
-    if (thock_has_notice(notices, NOTICE_PROBE_REMOVED))
+    if (thock_has_notice(&view->notices, NOTICE_PROBE_REMOVED))
         return "The hiss was heard at first, and then something removed it. Turn off noise "
                "suppression and echo cancellation for the microphone.";
     if (view->loudest_db < SILENCE_DB)
@@ -75,7 +46,7 @@ static const char *plain_reason(const listen_view *view, thock_status status,
 }
 
 /* A profile of another output that this microphone has heard before spares the second side. */
-static void turn_to_usual(comparison_way *way)
+static void turn_to_usual(comparison_state *way)
 {
     thock_profile usual;
     char *name = way->names[COMPARED_USUAL];
@@ -93,16 +64,15 @@ static void turn_to_usual(comparison_way *way)
 
 static void conclude(app *ui)
 {
-    listen_view *view = ui->state;
-    comparison_way *way = &ui->guide.comparison;
+    loopback_watch *view = ui->state;
+    comparison_state *way = &ui->guide.comparison;
     loopback_result result = {0};
-    thock_notices notices = {0};
-    thock_status status = finish(view, &result, &notices);
-    const char *words = plain_reason(view, status, &notices);
+    thock_status status = loopback_watch_finish(view, &result);
+    const char *words = plain_reason(view, status);
     if (words)
         thock_set_error(&view->trouble, status, "%s", words);
     if (status != THOCK_OK ||
-        comparison_add(&way->found, way->side, &result, &notices, &view->trouble) != THOCK_OK)
+        comparison_add(&way->found, way->side, &result, &view->notices, &view->trouble) != THOCK_OK)
         return;
     if (way->side == COMPARED_NEW)
         turn_to_usual(way);
@@ -111,13 +81,9 @@ static void conclude(app *ui)
 
 static void poll(app *ui, int64_t now_ns)
 {
-    listen_view *view = ui->state;
-    if (!view->test || ui->page.question || now_ns - view->drawn_ns < ns_from_ms(REDRAW_MS))
+    loopback_watch *view = ui->state;
+    if (!loopback_watch_poll(ui, view, now_ns))
         return;
-    view->drawn_ns = now_ns;
-    ui->window.needs_frame = true;
-    view->progress = loopback_poll(view->test);
-    view->loudest_db = fmax(view->loudest_db, view->progress.input_db);
     double time_used = s_from_ns(now_ns - view->started_ns) / COMPARISON_SECONDS;
     view->progress.share_done = fmax(view->progress.share_done, time_used);
     if (view->progress.phase == LOOPBACK_ENDED || time_used >= 1)
@@ -127,7 +93,7 @@ static void poll(app *ui, int64_t now_ns)
 /* Both sides need one microphone, so another is offered only for the first. */
 static void buttons(const app *ui, button_list *list)
 {
-    const listen_view *view = ui->state;
+    const loopback_watch *view = ui->state;
     if (view->test) {
         ADD_KEY(list, CONTROL_BACK, "Stop", stop);
         return;
@@ -143,13 +109,10 @@ static void draw_running(scene *frame, box area, const loopback_progress *progre
 {
     widget_title(frame, &area, ALIGN_LEFT, "Hold still and stay quiet",
                  "The hiss stops and starts a few times. It takes less than half a minute.");
-    box inside = widget_panel(frame, box_cut_top(&area, LEVEL_HEIGHT));
-    widget_meter(frame, box_cut_bottom(&inside, METER_HEIGHT),
-                 progress->phase == LOOPBACK_OPENING ? -INFINITY : progress->input_db);
-    box_cut_bottom(&inside, SPACE_SMALL);
-    text_line(frame, inside, TEXT_LABEL, "What the microphone hears");
-    text_format(frame, inside, flush_right(TEXT_SMALL), "Round %d", (int)progress->run + 1);
-    box_cut_top(&area, SPACE_LARGE);
+    draw_level_panel(frame, &area, "What the microphone hears",
+                     prose_of("Round %d", (int)progress->run + 1).text,
+                     progress->phase == LOOPBACK_OPENING ? -INFINITY : progress->input_db);
+    box_cut_top(&area, SPACE);
     widget_bar(frame, box_cut_top(&area, SPACE_SMALL), progress->share_done, COLOUR_TEAL);
 }
 
@@ -201,14 +164,13 @@ static point draw_caption(scene *frame, box area, const char *kind, const char *
 
 static void draw_ready(const app *ui, scene *frame, box area)
 {
-    const listen_view *view = ui->state;
-    const comparison_way *way = &ui->guide.comparison;
+    const loopback_watch *view = ui->state;
+    const comparison_state *way = &ui->guide.comparison;
     bool failed = view->trouble.status != THOCK_OK;
-    char lead[3 * AUDIO_MAX_NAME_BYTES];
-    thock_print_to(lead, sizeof lead, "Plays on “%s”, and listens with “%s”.",
-                   way->output.device.name, way->microphone.device.name);
+    prose lead = prose_of("Plays on “%s”, and listens with “%s”.", way->output.device.name,
+                          way->microphone.device.name);
     widget_title(frame, &area, ALIGN_LEFT,
-                 failed ? "No result this time" : "Let the microphone hear it", lead);
+                 failed ? "No result this time" : "Let the microphone hear it", lead.text);
     chrome_message(frame, &area,
                    failed ? view->trouble.message
                           : "Take earbuds out of your ears first: the hiss can get loud.");
@@ -220,21 +182,18 @@ static void draw_ready(const app *ui, scene *frame, box area)
                                   "Put the microphone where you sit"));
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
-    const listen_view *view = ui->state;
-    page_layout layout = chrome_page(ui, frame);
-    chrome_comparison_stages(ui, frame, &layout,
-                             COMPARISON_FIRST_SIDE + (int)ui->guide.comparison.side);
+    const loopback_watch *view = ui->state;
+    chrome_comparison_stages(ui, frame, COMPARISON_FIRST_SIDE + (int)ui->guide.comparison.side);
     if (view->test)
-        draw_running(frame, layout.body, &view->progress);
+        draw_running(frame, area, &view->progress);
     else
-        draw_ready(ui, frame, layout.body);
+        draw_ready(ui, frame, area);
 }
 
 const page compare_listen_page = {.name = "Compare: listen",
-                                  .state_bytes = sizeof(listen_view),
+                                  .state_bytes = sizeof(loopback_watch),
                                   .leave = stop,
                                   .poll = poll,
                                   .buttons = buttons,

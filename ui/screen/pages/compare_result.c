@@ -1,31 +1,23 @@
-/* What the comparison without taps found, the two profiles that it goes into, and a TV's picture.
- */
+/* What the comparison without taps found, its two profiles, and a TV's picture. */
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_parts.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/pages/profile_view.h"
-#include "ui/screen/playback.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
 
-enum { FIGURE_HEIGHT = 148 };
-
 typedef struct {
-    thock_figure difference;
+    profile_lag lag;
     thock_error trouble;
 } result_view;
 
-static const char *output_of(const comparison_way *way, int side)
+static const char *output_of(const comparison_state *way, int side)
 {
     return way->found.results[side].stream.output;
 }
 
 /* An output keeps its profile, and a new profile takes its output's name. A name such as "default"
  * says nothing. */
-static void suggest_name(comparison_way *way, int side)
+static void suggest_name(comparison_state *way, int side)
 {
     static const char *const PLAIN_NAMES[COMPARED_SIDES] = {"Earbuds", "Speakers"};
     const char *name = output_of(way, side);
@@ -44,7 +36,7 @@ static void suggest_name(comparison_way *way, int side)
 static void enter(app *ui)
 {
     result_view *view = ui->state;
-    comparison_way *way = &ui->guide.comparison;
+    comparison_state *way = &ui->guide.comparison;
     thock_profile profiles[COMPARED_SIDES];
     for (compared_side side = COMPARED_NEW; side <= COMPARED_USUAL; side++) {
         suggest_name(way, (int)side);
@@ -53,13 +45,14 @@ static void enter(app *ui)
     thock_difference difference;
     if (thock_profile_difference(&profiles[COMPARED_USUAL], &profiles[COMPARED_NEW], &difference,
                                  NULL, &view->trouble) == THOCK_OK)
-        view->difference = difference.sound;
+        view->lag.sound = difference.sound;
+    thock_copy_text(view->lag.other, sizeof view->lag.other, way->names[COMPARED_USUAL]);
 }
 
 static bool save_both(app *ui)
 {
     result_view *view = ui->state;
-    comparison_way *way = &ui->guide.comparison;
+    comparison_state *way = &ui->guide.comparison;
     for (int side = 0; side < COMPARED_SIDES; side++)
         if (output_of(way, side)[0] &&
             profile_check_name(way->names[side], output_of(way, side), &view->trouble) != THOCK_OK)
@@ -75,7 +68,7 @@ static bool save_both(app *ui)
 /* While sound is still on the usual output, the games stay set for it. */
 static void turn_to_games(app *ui)
 {
-    const comparison_way *way = &ui->guide.comparison;
+    const comparison_state *way = &ui->guide.comparison;
     const char *usual = way->names[COMPARED_USUAL];
     (void)playback_follow_system(ui);
     bool stays = strcmp(profile_of_output(ui->output.games_output).name, usual) == 0 &&
@@ -105,7 +98,7 @@ static void save_a_tv(app *ui)
 
 static thock_status take_name(app *ui, const char *name, thock_error *error)
 {
-    comparison_way *way = &ui->guide.comparison;
+    comparison_state *way = &ui->guide.comparison;
     thock_status status = profile_check_name(name, output_of(way, (int)way->side), error);
     if (status == THOCK_OK) {
         thock_copy_text(way->names[way->side], sizeof *way->names, name);
@@ -116,13 +109,13 @@ static thock_status take_name(app *ui, const char *name, thock_error *error)
 
 static void ask_name(app *ui)
 {
-    ui->guide.comparison.side = (compared_side)app_item(ui);
+    ui->guide.comparison.side = (compared_side)ui->page.item;
     ui->picked.naming = (name_order){.take = take_name, .back = &compare_result_page};
 }
 
 static void buttons(const app *ui, button_list *list)
 {
-    const comparison_way *way = &ui->guide.comparison;
+    const comparison_state *way = &ui->guide.comparison;
     if (comparison_is_simulated(&way->found)) {
         ADD_CHOICE(list, "Home", .opens = &home_page, .key = CONTROL_BACK);
         return;
@@ -136,29 +129,22 @@ static void buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const result_view *view = ui->state;
-    const comparison_way *way = &ui->guide.comparison;
-    char caption[2 * THOCK_PROFILE_TEXT_BYTES];
-    thock_print_to(caption, sizeof caption, "Compared with “%s”", way->names[COMPARED_USUAL]);
-    figure_words words = describe_difference(view->difference);
+    const comparison_state *way = &ui->guide.comparison;
 
-    page_layout layout = chrome_page(ui, frame);
-    chrome_comparison_stages(ui, frame, &layout, COMPARISON_SAVE);
-    box area = layout.body;
+    chrome_comparison_stages(ui, frame, COMPARISON_SAVE);
     widget_title(frame, &area, ALIGN_LEFT, way->names[COMPARED_NEW], "");
-    widget_figure(frame, box_cut_top(&area, FIGURE_HEIGHT), COLOUR_AMBER, caption, words.value,
-                  words.detail);
-    box_cut_top(&area, SPACE);
+    profile_draw_lag(frame, &area, &view->lag);
+    box_cut_top(&area, SPACE_SMALL);
     if (view->trouble.status != THOCK_OK)
         chrome_message(frame, &area, view->trouble.message);
     else if (comparison_is_simulated(&way->found))
         widget_notice(frame, &area, COLOUR_VIOLET,
                       "Simulated: the virtual device makes no sound, so this is not saved.");
     else
-        widget_notice(frame, &area, COLOUR_TEAL, difference_advice(view->difference));
+        widget_notice(frame, &area, COLOUR_TEAL, difference_advice(view->lag.sound));
     for (int side = 0; side < COMPARED_SIDES; side++)
         if (way->found.doubts[side])
             widget_notice(frame, &area, COLOUR_AMBER, way->found.doubts[side]);
@@ -173,7 +159,7 @@ const page compare_result_page = {.name = "Compare: result",
 /* Comes before the sight step on each screen, and after it. The picture's difference needs both. */
 static void enter_picture(app *ui)
 {
-    comparison_way *way = &ui->guide.comparison;
+    comparison_state *way = &ui->guide.comparison;
     if (!ui->guide.steps_done)
         return;
     bool was_timed = app_has_new_offsets(ui);
@@ -195,7 +181,7 @@ static void enter_picture(app *ui)
 /* It is silent, so any output will do. */
 static void time_picture(app *ui)
 {
-    guide *way = &ui->guide;
+    guide_state *way = &ui->guide;
     (void)thock_profile_load(way->comparison.names[way->comparison.side], &way->profile, NULL);
     flow_reset(&ui->flow, &way->profile);
     way->output_known = true;
@@ -210,10 +196,8 @@ static void picture_buttons(const app *ui, button_list *list)
     ADD_CHOICE(list, "Skip the picture", turn_to_games, .key = CONTROL_BACK);
 }
 
-static void draw_picture(app *ui, scene *frame, int64_t frame_ns)
+static void draw_picture(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
-    box area = chrome_page(ui, frame).body;
     if (ui->guide.comparison.side == COMPARED_NEW)
         chrome_card(frame, area, "Put this window on the TV",
                     "A TV's picture is late too. Turn its Game Mode on. You will then tap along "

@@ -2,17 +2,88 @@
 #include "calib/games/journal.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
+#include "measure/plays/plays.h"
 #include "ui/notices/notices.h"
 #include "ui/results/plays.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_parts.h"
-#include "ui/screen/pages/game_plays.h"
-#include "ui/screen/pages/number_field.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/playback.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
+
+/* The recent plays of a game that keeps them, read while its page is open. */
+typedef struct {
+    background work;
+    const thock_game *game;
+    plays_result result;
+    thock_notices notices;
+    thock_error error;
+} game_plays;
+
+enum { LEAST_HEIGHT = 110, BARS = 40 };
+static const double REACH_IN_SDS = 3;
+
+static bool report(void *user, size_t done, size_t total)
+{
+    return background_report(user, (double)done / (double)total);
+}
+
+static void read_them(void *user)
+{
+    game_plays *plays = user;
+    plays_request request = {.game = plays->game, .progress = {report, &plays->work}};
+    plays->notices = (thock_notices){0};
+    plays->error.status = read_plays(&request, &plays->result, &plays->notices, &plays->error);
+}
+
+/* NULL while they are being read, and where they give no figure. */
+static const plays_result *game_plays_found(const game_plays *plays)
+{
+    bool has_figure =
+        plays->game && !background_is_running(&plays->work) && plays->error.status == THOCK_OK;
+    return has_figure ? &plays->result : NULL;
+}
+
+/* Each bar holds the same whole number of ms, or some would stand out. */
+static void draw_spread(scene *frame, box area, const plays_result *result, double reach_ms)
+{
+    lateness_plot plot = lateness_plot_begin(frame, area, "All your hits", reach_ms);
+    int width_ms = (int)ceil(2 * plot.reach_ms / BARS), first_ms = -width_ms * BARS / 2;
+    double counts[BARS] = {0}, most = 1;
+    for (int late_ms = SDL_max(first_ms, -LAG_REACH_MS); late_ms < SDL_min(-first_ms, LAG_REACH_MS);
+         late_ms++) {
+        double *count = &counts[(late_ms - first_ms) / width_ms];
+        *count += result->hits.bins[late_ms + LAG_REACH_MS];
+        most = fmax(most, *count);
+    }
+    for (int bar = 0; bar < BARS; bar++) {
+        double from_ms = first_ms + bar * width_ms;
+        if (fabs(from_ms + width_ms / 2.0) < plot.reach_ms)
+            lateness_plot_bar(frame, &plot, from_ms, from_ms + width_ms, counts[bar] / most);
+    }
+}
+
+static void draw_result(scene *frame, box area, const plays_result *result)
+{
+    double reach_ms = fabs(result->offset_ms) + REACH_IN_SDS * result->sd_ms;
+    lateness_plot plot = lateness_plot_begin(frame, box_column(area, 0, 2, SPACE_SMALL),
+                                             "Each play, the newest at the top", reach_ms);
+    for (size_t play = 0; play < result->count; play++)
+        lateness_plot_mark(frame, &plot, play, result->count, result->plays[play].mean_ms,
+                           result->plays[play].sd_ms);
+    draw_spread(frame, box_column(area, 1, 2, SPACE_SMALL), result, reach_ms);
+}
+
+/* The progress, the reason for no figure, or each play and the spread of the hits. */
+static void game_plays_draw(scene *frame, box area, const game_plays *plays)
+{
+    if (!plays->game || area.height < LEAST_HEIGHT)
+        return;
+    if (background_is_running(&plays->work))
+        background_draw(frame, area, &plays->work, "Reading your recent plays");
+    else if (plays->error.status == THOCK_OK)
+        draw_result(frame, area, &plays->result);
+    else
+        widget_notice(frame, &area, COLOUR_MUTED, plays->error.message);
+}
 
 enum { MAX_HIT_ERROR_MS = 1000 };
 
@@ -90,7 +161,7 @@ static void replan(game_view *view)
     gather_details(view);
 }
 
-static void read_standing(app *ui)
+static void read_set_for(app *ui)
 {
     game_view *view = ui->state;
     thock_switch all;
@@ -121,12 +192,15 @@ static void read_game(app *ui)
     view->can_guess = view->profile.name[0] && thock_game_has_sign(game) && can_apply(view);
     view->request.profile = NULL;
     replan(view);
-    read_standing(ui);
+    read_set_for(ui);
     view->field = (number_field){0};
     view->is_edited = false;
-    if (game_keeps_plays(game) && !by_hand)
-        game_plays_start(&view->plays, game);
-    ui->page.focus = (button_focus){.rows.focus = (int)thock_game_judging_key(game)};
+    if (game_keeps_plays(game) && !by_hand) {
+        background_stop(&view->plays.work);
+        view->plays.game = game;
+        background_start(&view->plays.work, read_them, &view->plays);
+    }
+    ui->page.focus = (button_focus){.row = (int)thock_game_judging_key(game)};
 }
 
 static void enter(app *ui)
@@ -209,9 +283,9 @@ static void turn_hits(app *ui, int by_ms)
 static void turn_key(app *ui, int by_ms)
 {
     game_view *view = ui->state;
-    const thock_game_key *key = &view->request.game->keys[app_item(ui)];
-    double now_ms = new_ms(view, (size_t)app_item(ui));
-    set_row(view, app_item(ui),
+    const thock_game_key *key = &view->request.game->keys[ui->page.item];
+    double now_ms = new_ms(view, (size_t)ui->page.item);
+    set_row(view, ui->page.item,
             clamp((isnan(now_ms) ? 0 : round(now_ms)) + by_ms, key->min_ms, key->max_ms));
 }
 
@@ -221,7 +295,7 @@ static bool was_switched(app *ui)
     if (view->journal_ns == thock_os_modified_ns(thock_journal_path().text))
         return false;
     thock_name former = thock_name_of(view->set_for);
-    read_standing(ui);
+    read_set_for(ui);
     return !thock_is_named(&former, view->set_for);
 }
 
@@ -265,7 +339,7 @@ static bool take(app *ui, const input_event *event)
     double value_ms = NAN;
     if (event->control == CONTROL_FOCUS_GAINED) { /* the player may have closed the game */
         replan(view);
-        read_standing(ui);
+        read_set_for(ui);
     }
     if (!number_field_take(ui, &view->field, event, &value_ms))
         return false;
@@ -323,21 +397,21 @@ static void buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }
 
-static void advise_by_hand(const game_view *view, char *words, size_t capacity)
+static prose advice_by_hand(const game_view *view)
 {
+    prose words = {""};
     const thock_game *game = view->request.game;
     if (view->plan.change_count > 0)
-        thock_append_to(words, capacity, "Set this yourself in the game%s%s. ",
-                        game->menu ? ", under " : "", game->menu ? game->menu : "");
+        say(&words, "Set this yourself in the game%s%s. ", game->menu ? ", under " : "",
+            game->menu ? game->menu : "");
     else if (!isnan(view->plan.present_ms[0]))
-        thock_append_to(words, capacity, "This is what you last told thock. ");
+        say(&words, "This is what you last told thock. ");
     else if (game->menu)
-        thock_append_to(words, capacity,
-                        "Type the number that the game has now, and thock will remember it. ");
+        say(&words, "Type the number that the game has now, and thock will remember it. ");
     if (is_lost(view))
-        thock_append_to(
-            words, capacity,
+        say(&words,
             "thock has not found its settings. Choose its folder, and thock can set it for you.");
+    return words;
 }
 
 static const char *advice_for(const game_view *view)
@@ -354,7 +428,6 @@ static const char *advice_for(const game_view *view)
 
 static void draw_notice(scene *frame, box *area, const game_view *view)
 {
-    char words[DETAIL_BYTES] = "";
     const thock_error *failure = view->refusal.status ? &view->refusal : &view->trouble;
     const plays_result *found = game_plays_found(&view->plays);
     bool has_problem = view->problem.status != THOCK_OK && view->problem.status != THOCK_AMBIGUOUS;
@@ -363,12 +436,11 @@ static void draw_notice(scene *frame, box *area, const game_view *view)
     } else if (view->outcome) {
         widget_notice(frame, area, COLOUR_TEAL, view->outcome);
     } else if (found && !view->is_edited) {
-        thock_print_to(words, sizeof words, "%s %s", describe_plays(found).text,
-                       describe_plays_taken(found).text);
-        widget_notice(frame, area, found->needs_change ? COLOUR_AMBER : COLOUR_TEAL, words);
+        prose words =
+            prose_of("%s %s", describe_plays(found).text, describe_plays_taken(found).text);
+        widget_notice(frame, area, found->needs_change ? COLOUR_AMBER : COLOUR_TEAL, words.text);
     } else if (view->plan.by_hand) {
-        advise_by_hand(view, words, sizeof words);
-        widget_notice(frame, area, COLOUR_BLUE, words);
+        widget_notice(frame, area, COLOUR_BLUE, advice_by_hand(view).text);
     } else if (notices_shown(&view->plan.notices) > 0) {
         chrome_message(frame, area, notice_shown(&view->plan.notices, 0, NOTICE_FOR_WINDOW).text);
     } else if (has_problem && view->plan.change_count == 0) {
@@ -378,11 +450,9 @@ static void draw_notice(scene *frame, box *area, const game_view *view)
     }
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const game_view *view = ui->state;
-    box area = chrome_page(ui, frame).body;
     box heading = box_cut_top(&area, line_height(TEXT_TITLE));
     box_cut_left(&heading, text_line(frame, heading, TEXT_TITLE, view->request.game->name) + SPACE);
     if (view->is_set)

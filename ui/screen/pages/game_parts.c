@@ -1,9 +1,6 @@
-#include "ui/screen/pages/game_parts.h"
-
 #include "calib/support/text.h"
 #include "ui/notices/notices.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/pages/pages.h"
+#include "ui/screen/pages/parts.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -32,28 +29,20 @@ figure_text game_step(double step_ms)
     return words;
 }
 
-const char *game_problem_words(thock_status status)
+/* Why a game cannot be changed, in a few words. */
+static const char *game_problem_words(thock_status status)
 {
-    switch (status) {
-    case THOCK_NOT_READY:
-        return "It is running. Close it first";
-    case THOCK_OUT_OF_RANGE:
-        return "Its offset does not go that far";
-    case THOCK_NOT_MEASURED:
-        return "Needs one more measurement";
-    case THOCK_AMBIGUOUS:
-        return "Not checked yet";
-    case THOCK_NO_SIGNAL:
-        return "Calibrate it once in the game";
-    case THOCK_NO_DEVICE:
-        return "It plays on another output";
-    case THOCK_NEWER_VERSION:
-        return "It needs a newer thock";
-    case THOCK_IO_ERROR:
-        return "Its settings cannot be read or saved";
-    default:
-        return "thock cannot make sense of its settings";
-    }
+    static const char *const WORDS[] = {[THOCK_NOT_READY] = "It is running. Close it first",
+                                        [THOCK_OUT_OF_RANGE] = "Its offset does not go that far",
+                                        [THOCK_NOT_MEASURED] = "Needs one more measurement",
+                                        [THOCK_AMBIGUOUS] = "Not checked yet",
+                                        [THOCK_NO_SIGNAL] = "Calibrate it once in the game",
+                                        [THOCK_NO_DEVICE] = "It plays on another output",
+                                        [THOCK_NEWER_VERSION] = "It needs a newer thock",
+                                        [THOCK_IO_ERROR] = "Its settings cannot be read or saved"};
+    return status < SDL_arraysize(WORDS) && WORDS[status]
+               ? WORDS[status]
+               : "thock cannot make sense of its settings";
 }
 
 bool game_is_set(const thock_switched_game *game)
@@ -188,6 +177,34 @@ const thock_export_plan *first_unmeasured(const thock_switch *games)
     return NULL;
 }
 
+const char *missing_label(button_list *list, const thock_switch *games)
+{
+    const thock_missing *missing = &first_unmeasured(games)->missing;
+    return buttons_text(list,
+                        missing->method == THOCK_METHOD_TAPS ? "Tap along on “%s”" : "Measure “%s”",
+                        missing->profile);
+}
+
+void missing_measure(app *ui, const thock_switch *games)
+{
+    const thock_export_plan *plan = first_unmeasured(games);
+    const thock_missing *missing = &plan->missing;
+    ui->guide = (guide_state){.microphone_asked = ui->options->listen};
+    if (missing->method == THOCK_METHOD_TAPS) {
+        profile_calibrate(ui, missing->profile, STEP_SOUND);
+        return;
+    }
+    comparison_state *way = &ui->guide.comparison;
+    thock_profile profile = {0};
+    (void)thock_profile_load(missing->profile, &profile, NULL);
+    thock_copy_text(way->wanted_output, sizeof way->wanted_output, profile.output);
+    thock_copy_text(way->wanted_microphone, sizeof way->wanted_microphone, missing->microphone);
+    thock_copy_text(way->names[COMPARED_NEW], sizeof *way->names, missing->profile);
+    thock_copy_text(way->names[COMPARED_USUAL], sizeof *way->names,
+                    strcmp(missing->profile, plan->from) == 0 ? plan->to : plan->from);
+    app_go(ui, &compare_microphone_page);
+}
+
 void details_add(game_details *details, const char *format, ...)
 {
     if (details->count == MAX_DETAILS)
@@ -218,11 +235,9 @@ static void details_buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Back", app_dismiss);
 }
 
-static void draw_details(app *ui, scene *frame, int64_t frame_ns)
+static void draw_details(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     game_details *details = ui->state;
-    box area = chrome_page(ui, frame).body;
     text_line(frame, box_cut_top(&area, line_height(TEXT_TITLE)), TEXT_TITLE, "Details");
     box foot = box_cut_bottom(&area, line_height(TEXT_LABEL));
     text_style style = inked(TEXT_SMALL, COLOUR_TEXT);

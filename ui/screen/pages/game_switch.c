@@ -1,15 +1,10 @@
 /* Sets every game for one profile: asks where they are now if thock cannot know, shows each change,
  * and makes it. */
 #include "calib/support/text.h"
-#include "measure/calibration/result.h"
 #include "measure/follow/desktop.h"
 #include "measure/follow/follow.h"
 #include "ui/notices/notices.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_parts.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/playback.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
 
@@ -80,11 +75,10 @@ static void ask_from(app *ui)
     ui->page.focus = (button_focus){0};
     for (int row = 0; row < view->profiles.count; row++)
         if (strcmp(view->profiles.items[row].name, likeliest) == 0)
-            ui->page.focus.rows.focus = row;
+            ui->page.focus.row = row;
 }
 
-/* A first profile has nothing to be compared with, so its offsets are all that there is to apply.
- */
+/* A first profile has nothing to be compared with, so its offsets are applied as a guess. */
 static void enter(app *ui)
 {
     switch_view *view = ui->state;
@@ -126,7 +120,7 @@ static void place_games(app *ui, const char *profile)
 
 static void answer_from(app *ui)
 {
-    place_games(ui, ((const switch_view *)ui->state)->profiles.items[app_item(ui)].name);
+    place_games(ui, ((const switch_view *)ui->state)->profiles.items[ui->page.item].name);
 }
 
 static void keep_offsets(app *ui)
@@ -150,8 +144,7 @@ static void start_afresh(app *ui)
 
 static void measure_missing(app *ui)
 {
-    const thock_export_plan *plan = first_unmeasured(&((const switch_view *)ui->state)->result);
-    missing_measure(ui, &plan->missing, plan->from, plan->to);
+    missing_measure(ui, &((const switch_view *)ui->state)->result);
 }
 
 /* Following is offered once, as soon as there are two outputs to switch between. */
@@ -185,7 +178,7 @@ static void add_offers(const switch_view *view, button_list *list)
     const thock_switch *result = &view->result;
     const thock_export_plan *unmeasured = first_unmeasured(result);
     if (unmeasured)
-        ADD_CHOICE(list, missing_label(list, &unmeasured->missing), measure_missing);
+        ADD_CHOICE(list, missing_label(list, result), measure_missing);
     if (!unmeasured || count_games_with(result, THOCK_OK) > 0)
         ADD_CHOICE(list, "Apply to every game", apply, .writes = true);
     if (view->guesses)
@@ -225,67 +218,58 @@ static void buttons(const app *ui, button_list *list)
 static void draw_question(scene *frame, box *area, const thock_switch *result)
 {
     size_t count = count_games_with(result, THOCK_AMBIGUOUS);
-    char title[DETAIL_BYTES] = "Where do your games feel right?";
+    prose title = {"Where do your games feel right?"};
     for (size_t i = 0; count == 1 && i < result->game_count; i++)
         if (result->games[i].problem.status == THOCK_AMBIGUOUS)
-            thock_print_to(title, sizeof title, "Where does %s feel right?",
-                           result->games[i].plan.game->name);
+            title = prose_of("Where does %s feel right?", result->games[i].plan.game->name);
     if (count > 1 && count < result->game_count && count_games_with(result, THOCK_OK) > 0)
-        thock_copy_text(title, sizeof title, "Where do your new games feel right?");
-    widget_title(frame, area, ALIGN_LEFT, title,
+        title = prose_of("Where do your new games feel right?");
+    widget_title(frame, area, ALIGN_LEFT, title.text,
                  "thock keeps those offsets, and puts them back whenever you play there.");
 }
 
-static void write_lead(const switch_view *view, char *lead, size_t capacity)
+static prose lead_of(const switch_view *view)
 {
     const thock_switch *result = &view->result;
     profile_lag lag = games_lag(result);
-    figure_words words = describe_difference(result->difference.sound);
     if (result->undone)
-        thock_copy_text(lead, capacity, "Your games have their earlier offsets back.");
-    else if (view->guesses)
-        thock_copy_text(
-            lead, capacity,
-            "These are first guesses. If a game feels right already, keep what it has.");
-    else if (first_unmeasured(result))
-        thock_copy_text(
-            lead, capacity,
-            "The two were measured in different ways, so thock needs one more measurement.");
-    else if (has_basis(result, THOCK_BASIS_REMEMBERED) && !has_basis(result, THOCK_BASIS_SHIFTED))
-        thock_copy_text(lead, capacity, "These are the offsets that you had there last time.");
-    else if (result->difference.sound.method)
-        thock_print_to(lead, capacity, "%s: %s.", lag_words(&lag).text, words.detail);
+        return (prose){"Your games have their earlier offsets back."};
+    if (view->guesses)
+        return (prose){"These are first guesses. If a game feels right already, keep what it has."};
+    if (first_unmeasured(result))
+        return (prose){
+            "The two were measured in different ways, so thock needs one more measurement."};
+    if (has_basis(result, THOCK_BASIS_REMEMBERED) && !has_basis(result, THOCK_BASIS_SHIFTED))
+        return (prose){"These are the offsets that you had there last time."};
+    if (lag.sound.method)
+        return prose_of("%s: %s.", lag_words(&lag).text, describe_difference(lag.sound).detail);
+    return (prose){""};
 }
 
 static void draw_heading(const app *ui, scene *frame, box *area)
 {
     const switch_view *view = ui->state;
     const thock_switch *result = &view->result;
-    char title[2 * THOCK_PROFILE_TEXT_BYTES] = "Undone", lead[DETAIL_BYTES] = "";
+    prose title = {"Undone"};
     if (!result->written)
-        thock_print_to(title, sizeof title, "Set your games for “%s”?", result->to);
+        title = prose_of("Set your games for “%s”?", result->to);
     else if (result->problem_count > 0)
-        thock_print_to(title, sizeof title, "%zu game%s not changed", result->problem_count,
-                       result->problem_count == 1 ? " was" : "s were");
+        title = prose_of("%zu game%s not changed", result->problem_count,
+                         result->problem_count == 1 ? " was" : "s were");
     else if (!result->undone)
-        thock_print_to(title, sizeof title, "✓ Set for “%s”", result->to);
-    write_lead(view, lead, sizeof lead);
-    widget_title(frame, area, ALIGN_LEFT, title, lead);
+        title = prose_of("✓ Set for “%s”", result->to);
+    widget_title(frame, area, ALIGN_LEFT, title.text, lead_of(view).text);
     if (!result->undone && !ui->output.device.simulated &&
-        !profile_suits(&view->to, ui->output.games_output)) {
-        thock_print_to(lead, sizeof lead, "Your sound is on “%s” just now.",
-                       ui->output.games_output);
-        chrome_message(frame, area, lead);
-    } else if (!view->guesses && notices_shown(&result->notices) > 0) {
+        !profile_suits(&view->to, ui->output.games_output))
+        chrome_message(frame, area,
+                       prose_of("Your sound is on “%s” just now.", ui->output.games_output).text);
+    else if (!view->guesses && notices_shown(&result->notices) > 0)
         chrome_message(frame, area, notice_shown(&result->notices, 0, NOTICE_FOR_WINDOW).text);
-    }
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const switch_view *view = ui->state;
-    box area = chrome_page(ui, frame).body;
     if (view->asks_from)
         draw_question(frame, &area, &view->result);
     else if (view->failure.status != THOCK_OK)

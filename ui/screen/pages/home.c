@@ -3,16 +3,12 @@
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "measure/follow/follow.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_parts.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/playback.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
 #include <thock/time.h>
 
-enum { LOOK_EVERY_MS = 1000, HEADING_HEIGHT = 112 };
+enum { REFRESH_EVERY_MS = 1000, HEADING_HEIGHT = 112 };
 
 /* What stands between the player and games that are right, the most pressing first. */
 typedef enum {
@@ -36,7 +32,7 @@ typedef struct {
     home_need need;
     int troubled; /* the game of NEED_ATTENTION */
     bool follows;
-    int64_t looked_ns;
+    int64_t refreshed_ns;
 } home_view;
 
 static home_need need_of_games(home_view *view)
@@ -73,7 +69,7 @@ static home_need need_of(const app *ui, home_view *view)
 }
 
 /* True if the main button now means something else. */
-static bool look(app *ui)
+static bool refresh(app *ui)
 {
     home_view *view = ui->state;
     char before[THOCK_PROFILE_TEXT_BYTES];
@@ -90,11 +86,11 @@ static bool look(app *ui)
             view->lag = profile_lag_among(&view->profiles.items[index], &view->profiles);
     view->follows = follow_is_running();
     view->need = need_of(ui, view);
-    view->looked_ns = thock_now_ns();
+    view->refreshed_ns = thock_now_ns();
     ui->window.needs_frame = true;
     if (view->need == needed && strcmp(before, view->games.to) == 0)
         return false;
-    ui->page.shown_ns = view->looked_ns;
+    ui->page.shown_ns = view->refreshed_ns;
     ui->page.focus.choice = 0;
     return true;
 }
@@ -104,12 +100,12 @@ static void enter(app *ui)
     calibrator_close(&ui->sound);
     if (ui->output.was_picked)
         (void)playback_find_output(ui, NULL);
-    ui->guide = (guide){.microphone_asked = ui->options->listen};
+    ui->guide = (guide_state){.microphone_asked = ui->options->listen};
     if (ui->options->profile)
         (void)thock_profile_load_or_new(ui->options->profile, &ui->guide.profile, NULL);
     flow_reset(&ui->flow, &ui->guide.profile);
     ui->page.focus.on_choices = true;
-    (void)look(ui);
+    (void)refresh(ui);
 }
 
 static void leave(app *ui)
@@ -120,8 +116,8 @@ static void leave(app *ui)
 static void poll(app *ui, int64_t now_ns)
 {
     const home_view *view = ui->state;
-    if (playback_follow_system(ui) || now_ns - view->looked_ns > ns_from_ms(LOOK_EVERY_MS))
-        (void)look(ui);
+    if (playback_follow_system(ui) || now_ns - view->refreshed_ns > ns_from_ms(REFRESH_EVERY_MS))
+        (void)refresh(ui);
 }
 
 /* With no sound server, nothing tells of earbuds that were connected while the player was away. */
@@ -130,7 +126,7 @@ static bool take(app *ui, const input_event *event)
     const system_output *system = ui->output.system;
     if (event->control == CONTROL_FOCUS_GAINED && system && !system_output_name(system)[0]) {
         (void)playback_find_output(ui, NULL);
-        (void)look(ui);
+        (void)refresh(ui);
     }
     return false;
 }
@@ -139,19 +135,18 @@ static bool take(app *ui, const input_event *event)
 static void switch_games(app *ui)
 {
     const home_view *view = ui->state;
-    if (!look(ui))
+    if (!refresh(ui))
         switch_to(ui, view->games.to)->at_once = view->need == NEED_SWITCH;
 }
 
 static void measure_missing(app *ui)
 {
-    const thock_export_plan *plan = first_unmeasured(&((const home_view *)ui->state)->games);
-    missing_measure(ui, &plan->missing, plan->from, plan->to);
+    missing_measure(ui, &((const home_view *)ui->state)->games);
 }
 
 static void open_game(app *ui)
 {
-    ui->picked.game = ((const home_view *)ui->state)->games.games[app_item(ui)].plan.game;
+    ui->picked.game = ((const home_view *)ui->state)->games.games[ui->page.item].plan.game;
     app_go(ui, &game_page);
 }
 
@@ -176,8 +171,7 @@ static void add_main_button(const home_view *view, button_list *list)
         ADD_CHOICE(list, "Check my games", switch_games);
         break;
     case NEED_MEASUREMENT:
-        ADD_CHOICE(list, missing_label(list, &first_unmeasured(&view->games)->missing),
-                   measure_missing);
+        ADD_CHOICE(list, missing_label(list, &view->games), measure_missing);
         return;
     case NEED_SWITCH:
         ADD_CHOICE(list, "Switch my games", switch_games, .writes = true);
@@ -250,18 +244,14 @@ static void draw_heading(const app *ui, scene *frame, box area)
               verdict(ui, view));
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const home_view *view = ui->state;
-    page_layout layout = chrome_page(ui, frame);
-    chrome_simulated(frame, &layout, ui->output.device.simulated);
+    chrome_simulated(ui, frame, ui->output.device.simulated);
     if (view->follows)
-        widget_badge(frame, &layout.header, COLOUR_TEAL, "Switches by itself");
-    box area = layout.body;
+        widget_badge(frame, &ui->window.header, COLOUR_TEAL, "Switches by itself");
     draw_heading(ui, frame, box_cut_top(&area, HEADING_HEIGHT));
-    if (view->failure.status != THOCK_OK)
-        chrome_message(frame, &area, view->failure.message);
+    chrome_error(frame, &area, &view->failure);
     chrome_rows(ui, frame, &area);
 }
 

@@ -1,10 +1,7 @@
 /* The settings, the tools for developers, and the offer to follow the output. */
 #include "measure/follow/desktop.h"
 #include "measure/follow/follow.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"
-#include "ui/screen/playback.h"
 
 static bool set_following(app *ui, bool on)
 {
@@ -32,12 +29,6 @@ static void toggle_following(app *ui)
         view->follows = !view->follows;
 }
 
-static void turn_volume(app *ui, int by)
-{
-    app_step_volume(ui, by > 0 ? 1 : -1);
-    playback_test_click(ui);
-}
-
 static const char *on_or_off(bool on)
 {
     return on ? "On" : "Off";
@@ -49,7 +40,7 @@ static void buttons(const app *ui, button_list *list)
     if (desktop_can_follow())
         ADD_ROW(list, "Switch games by itself", toggle_following, .writes = true,
                 .note = "Whenever your sound moves", .value = on_or_off(view->follows));
-    ADD_ROW(list, "Volume", .turn = turn_volume, .note = "Of the clicks",
+    ADD_ROW(list, "Volume", .turn = playback_turn_volume, .note = "Of the clicks",
             .value = buttons_text(list, "%d%%", ui->chosen.volume_percent));
     ADD_ROW(list, "Flashes", app_toggle_flashes, .note = "Off shows a bouncing ball instead",
             .value = on_or_off(!ui->chosen.no_flash));
@@ -64,18 +55,15 @@ static void buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
-    box area = chrome_page(ui, frame).body;
-    widget_title(frame, &area, ALIGN_LEFT, "Settings and tools", "");
     chrome_rows(ui, frame, &area);
-    if (ui->output.trouble.status != THOCK_OK)
-        chrome_message(frame, &area, ui->output.trouble.message);
+    chrome_error(frame, &area, &ui->output.trouble);
 }
 
 const page more_page = {
     .name = "More",
+    .title = "Settings and tools",
     .state_bytes = sizeof(more_view),
     .enter = enter,
     .buttons = buttons,
@@ -95,12 +83,10 @@ static void follow_buttons(const app *ui, button_list *list)
     ADD_CHOICE(list, "No, thanks", app_note_follow_offered, &home_page, .key = CONTROL_BACK);
 }
 
-static void draw_follow(app *ui, scene *frame, int64_t frame_ns)
-{
-    (void)frame_ns;
-    chrome_card(frame, chrome_page(ui, frame).body, "Switch by itself from now on?",
-                "Whenever your sound moves, thock sets your games for it and tells you. It starts "
-                "when you log in, and needs no window. You can turn it off under More.");
-}
-
-const page follow_page = {.name = "Follow", .buttons = follow_buttons, .draw = draw_follow};
+const page follow_page = {
+    .name = "Follow",
+    .title = "Switch by itself from now on?",
+    .lead = "Whenever your sound moves, thock sets your games for it and tells you. It starts "
+            "when you log in, and needs no window. You can turn it off under More.",
+    .is_card = true,
+    .buttons = follow_buttons};

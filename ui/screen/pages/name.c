@@ -1,8 +1,5 @@
 /* Asks for a profile's name. The names that it offers need no keyboard. */
 #include "calib/support/text.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/text.h"
-#include "ui/screen/draw/widgets.h"
 #include "ui/screen/pages/pages.h"
 
 #include <string.h>
@@ -46,7 +43,7 @@ static void enter(app *ui)
     }
     for (int row = view->count - 1; row > TYPED_ROW && (app_on_pad(ui) || suggestion[0]); row--)
         if (!view->taken[row])
-            ui->page.focus.rows.focus = row;
+            ui->page.focus.row = row;
     app_set_typing(ui, true);
 }
 
@@ -54,7 +51,7 @@ static void take_name(app *ui)
 {
     name_view *view = ui->state;
     char name[THOCK_PROFILE_TEXT_BYTES];
-    copy_name(view, app_item(ui), name);
+    copy_name(view, ui->page.item, name);
     if (name[0])
         view->trouble.status = ui->picked.naming.take(ui, name, &view->trouble);
     else
@@ -72,7 +69,7 @@ static bool edit(app *ui, const input_event *event)
         typed[text_character_start(typed, length - 1)] = '\0';
     else
         return false;
-    ui->page.focus.rows.focus = TYPED_ROW;
+    ui->page.focus.row = TYPED_ROW;
     check_taken(view, TYPED_ROW);
     return true;
 }
@@ -87,18 +84,15 @@ static void buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Back", .opens = ui->picked.naming.back);
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const name_view *view = ui->state;
-    box area = chrome_page(ui, frame).body;
-    widget_title(frame, &area, ALIGN_LEFT, "Name this profile", "");
-    if (view->trouble.status != THOCK_OK)
-        chrome_message(frame, &area, view->trouble.message);
+    chrome_error(frame, &area, &view->trouble);
     chrome_rows(ui, frame, &area);
 }
 
 const page name_page = {.name = "Name",
+                        .title = "Name this profile",
                         .state_bytes = sizeof(name_view),
                         .enter = enter,
                         .buttons = buttons,

@@ -1,6 +1,5 @@
-#include "ui/screen/pages/number_field.h"
-
 #include "calib/support/number.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
 
@@ -10,11 +9,11 @@ bool number_field_take(app *ui, number_field *field, const input_event *event, d
         app_set_typing(ui, !app_on_pad(ui));
     bool edits = event->control == CONTROL_TYPE || event->control == CONTROL_ERASE;
     if ((event->control >= CONTROL_UP && event->control <= CONTROL_CONFIRM) ||
-        (edits && field->row != ui->page.focus.rows.focus))
+        (edits && field->row != ui->page.focus.row))
         field->typed[0] = '\0';
     if (!edits)
         return false;
-    field->row = ui->page.focus.rows.focus;
+    field->row = ui->page.focus.row;
     size_t length = strlen(field->typed);
     if (event->control == CONTROL_ERASE && length > 0)
         field->typed[--length] = '\0';

@@ -1,8 +1,9 @@
-/* Every page. */
+/* Every page, the ways between them, and all that a page needs to draw itself. */
 #ifndef UI_SCREEN_PAGES_PAGES_H
 #define UI_SCREEN_PAGES_PAGES_H
 
-#include "ui/screen/app.h"
+#include "ui/screen/chrome.h"
+#include "ui/screen/playback.h"
 
 extern const page home_page;
 extern const page add_page;
@@ -38,8 +39,18 @@ extern const page clocks_page;
 extern const page loopback_page;
 extern const page trouble_page;
 
-/* Asked over another page. */
-extern const page leave_question;
-extern const page quit_question;
+extern const page quit_question; /* asked over another page */
+
+/* To the next page of the calibration, once a page has put its answer into ui->guide. */
+void app_go_on(app *ui);
+
+/* Goes back or forward to `step`, for a saved profile or to do it again. */
+void guide_start_at(guide_state *way, calibration_step step);
+
+/* The first two ask before a result is lost. `retry` is where the trouble page leads back to. */
+void app_leave(app *ui);
+void app_close(app *ui);
+void app_fail(app *ui, const thock_error *error, const page *retry);
+void app_drop_file(app *ui, const char *path);
 
 #endif

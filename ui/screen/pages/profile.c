@@ -3,16 +3,11 @@
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_parts.h"
-#include "ui/screen/pages/number_field.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/pages/profile_view.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
 
-enum { FIGURE_HEIGHT = 148, DATE_LENGTH = sizeof "2026-01-31" - 1 };
+enum { DATE_LENGTH = sizeof "2026-01-31" - 1 };
 
 typedef struct {
     profile_list profiles;
@@ -44,7 +39,7 @@ static void switch_games(app *ui)
 
 static void calibrate(app *ui)
 {
-    profile_calibrate(ui, ui->guide.profile.name, (calibration_step)app_item(ui));
+    profile_calibrate(ui, ui->guide.profile.name, (calibration_step)ui->page.item);
 }
 
 static thock_status put_output(thock_profile *profile, void *output, thock_error *error)
@@ -101,10 +96,9 @@ static void removal_buttons(const app *ui, button_list *list)
     ADD_CHOICE(list, "Remove it", remove_profile);
 }
 
-static void draw_removal(app *ui, scene *frame, int64_t frame_ns)
+static void draw_removal(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
-    chrome_card(frame, chrome_page(ui, frame).body, "Remove this profile?", ui->guide.profile.name);
+    chrome_card(frame, area, "Remove this profile?", ui->guide.profile.name);
 }
 
 static void ask_to_remove(app *ui)
@@ -137,35 +131,27 @@ static void draw_figures(const app *ui, scene *frame, box area)
 {
     const profile_view *view = ui->state;
     const thock_profile *profile = &ui->guide.profile;
-    if (!profile->audio.method && view->lag.sound.method) {
-        figure_words words = describe_difference(view->lag.sound);
-        char caption[2 * THOCK_PROFILE_TEXT_BYTES];
-        thock_print_to(caption, sizeof caption, "Compared with “%s”", view->lag.other);
-        widget_figure(frame, box_cut_top(&area, FIGURE_HEIGHT), COLOUR_AMBER, caption, words.value,
-                      words.detail);
-        box_cut_top(&area, SPACE_SMALL);
-    } else if (!profile->audio.method) {
+    if (!profile->audio.method && view->lag.sound.method)
+        profile_draw_lag(frame, &area, &view->lag);
+    else if (!profile->audio.method)
         widget_notice(frame, &area, COLOUR_BLUE,
                       "There is no other profile to compare it with yet.");
-    }
     profile_draw_offsets(frame, &area, &(thock_profile){.audio = profile_sound(profile)});
     profile_draw_offsets(frame, &area, &(thock_profile){.video = profile->video});
     if (profile->audio.method && view->lag.sound.method)
         widget_notice(frame, &area, COLOUR_BLUE, lag_words(&view->lag).text);
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const thock_profile *profile = &ui->guide.profile;
-    char lead[2 * THOCK_PROFILE_TEXT_BYTES] = "";
+    prose lead = {""};
     if (!profile_is_tied(profile))
-        thock_copy_text(lead, sizeof lead, "Not tied to an output. ");
+        say(&lead, "Not tied to an output. ");
     else if (strcmp(profile->output, profile->name) != 0)
-        thock_print_to(lead, sizeof lead, "For “%s”. ", profile->output);
-    thock_append_to(lead, sizeof lead, "Saved on %.*s.", DATE_LENGTH, profile->date);
-    box area = chrome_page(ui, frame).body;
-    widget_title(frame, &area, ALIGN_LEFT, profile->name, lead);
+        say(&lead, "For “%s”. ", profile->output);
+    say(&lead, "Saved on %.*s.", DATE_LENGTH, profile->date);
+    widget_title(frame, &area, ALIGN_LEFT, profile->name, lead.text);
     draw_figures(ui, frame, box_column(area, 0, 2, SPACE_SMALL));
     area = box_column(area, 1, 2, SPACE_SMALL);
     chrome_rows(ui, frame, &area);
@@ -201,8 +187,8 @@ static double shown_ms(const app *ui, int kind)
 static void turn_offset(app *ui, int by_ms)
 {
     type_in_view *view = ui->state;
-    double now_ms = shown_ms(ui, app_item(ui));
-    view->typed_ms[app_item(ui)] = (isnan(now_ms) ? 0 : round(now_ms)) + by_ms;
+    double now_ms = shown_ms(ui, ui->page.item);
+    view->typed_ms[ui->page.item] = (isnan(now_ms) ? 0 : round(now_ms)) + by_ms;
 }
 
 static bool take_number(app *ui, const input_event *event)
@@ -258,16 +244,13 @@ static void type_in_buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Cancel", .opens = &profile_page);
 }
 
-static void draw_type_in(app *ui, scene *frame, int64_t frame_ns)
+static void draw_type_in(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const type_in_view *view = ui->state;
-    box area = chrome_page(ui, frame).body;
     widget_title(frame, &area, ALIGN_LEFT, ui->guide.profile.name,
                  "Type a number, or use the arrows. You can leave the picture out.");
     chrome_rows(ui, frame, &area);
-    if (view->trouble.status != THOCK_OK)
-        chrome_message(frame, &area, view->trouble.message);
+    chrome_error(frame, &area, &view->trouble);
 }
 
 const page type_in_page = {.name = "Type in",

@@ -1,10 +1,7 @@
 /* The saved profiles, and the ways to add one. */
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/pages/profile_view.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
 
@@ -27,7 +24,7 @@ static void enter(app *ui)
         if (!profile->audio.method)
             view->lags[row] = profile_lag_among(profile, &view->profiles);
         if (strcmp(profile->name, in_use.name) == 0)
-            ui->page.focus.rows.focus = view->in_use = row;
+            ui->page.focus.row = view->in_use = row;
     }
 }
 
@@ -35,7 +32,7 @@ static void open_profile(app *ui)
 {
     const profiles_view *view = ui->state;
     thock_error error;
-    if (thock_profile_load(view->profiles.items[app_item(ui)].name, &ui->guide.profile, &error) ==
+    if (thock_profile_load(view->profiles.items[ui->page.item].name, &ui->guide.profile, &error) ==
         THOCK_OK)
         app_go(ui, &profile_page);
     else
@@ -67,11 +64,9 @@ static void buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const profiles_view *view = ui->state;
-    box area = chrome_page(ui, frame).body;
     widget_title(frame, &area, ALIGN_LEFT, "Profiles",
                  view->profiles.count > 0 ? "Each says how late one output is."
                                           : "You have none yet.");
@@ -125,13 +120,8 @@ static void add_buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }
 
-static void draw_add(app *ui, scene *frame, int64_t frame_ns)
-{
-    (void)frame_ns;
-    box area = chrome_page(ui, frame).body;
-    widget_title(frame, &area, ALIGN_LEFT, "How should thock find the delay?",
-                 "Speakers, earbuds and TVs each play sound a little late. Measure each once.");
-    chrome_rows(ui, frame, &area);
-}
-
-const page add_page = {.name = "Add", .buttons = add_buttons, .draw = draw_add};
+const page add_page = {
+    .name = "Add",
+    .title = "How should thock find the delay?",
+    .lead = "Speakers, earbuds and TVs each play sound a little late. Measure each once.",
+    .buttons = add_buttons};

@@ -1,13 +1,7 @@
 /* The whole result in plain words, before it is saved. */
-#include "measure/calibration/result.h"
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/game_parts.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/pages/profile_view.h"
-#include "ui/screen/playback.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
 
@@ -56,7 +50,7 @@ static void save(app *ui)
 
 static void start_again(app *ui)
 {
-    guide_start_at(&ui->guide, (calibration_step)app_item(ui));
+    guide_start_at(&ui->guide, (calibration_step)ui->page.item);
     app_go_on(ui);
 }
 
@@ -82,14 +76,11 @@ static void draw_advice(scene *frame, box *area, offset_kind kind, thock_figure 
                   offset_advice(kind, offset));
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const calibration_flow *flow = &ui->flow;
     thock_profile profile = flow_profile(flow);
-    page_layout layout = chrome_page(ui, frame);
-    chrome_stages(ui, frame, &layout, STAGE_SAVE);
-    box area = layout.body;
+    chrome_stages(ui, frame, STAGE_SAVE);
     widget_title(frame, &area, ALIGN_LEFT, profile.name[0] ? profile.name : ui->output.device.name,
                  "");
     profile_draw_offsets(frame, &area, &profile);

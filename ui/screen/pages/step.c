@@ -1,16 +1,13 @@
 /* One step of the calibration: what to do, the doing, and what it found. */
+#include "ui/screen/pages/step.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "measure/calibration/result.h"
-#include "ui/results/calibration_words.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/pages/step_page.h"
-#include "ui/screen/playback.h"
 
 #include <thock/time.h>
 
 /* A player who is still tapping when the step ends must not tap its result away. */
 enum { RESULT_GUARD_MS = 1200 };
+enum { DRAG_PER_MS = 3 }; /* design units */
 
 static void show_title(app *ui)
 {
@@ -21,9 +18,7 @@ static void show_title(app *ui)
                                          [PHASE_FINISHED] = "finished"};
     static const char *const NAMES[CALIBRATION_STEPS] = {"Sound", "Sight", "Dial", "Check"};
     const step_view *view = ui->state;
-    char title[HEADLINE_BYTES];
-    thock_print_to(title, sizeof title, "%s (%s)", NAMES[ui->guide.step], STATES[view->phase]);
-    app_set_title(ui, title);
+    app_set_title(ui, prose_of("%s (%s)", NAMES[ui->guide.step], STATES[view->phase]).text);
 }
 
 static void enter(app *ui)
@@ -32,7 +27,7 @@ static void enter(app *ui)
         app_show_wait(ui, "Opening the output…");
     (void)playback_open(ui);
     show_title(ui);
-    if (!ui->driver->guides)
+    if (!ui->guided)
         flow_start(&ui->flow, ui->guide.step);
 }
 
@@ -55,17 +50,37 @@ static void follow_focus(app *ui, int64_t now_ns)
     }
 }
 
+/* A single step ends the window, and saves if it was given a profile. */
+static void end_with_result(app *ui)
+{
+    screen_outcome *outcome = ui->outcome;
+    outcome->step = ui->flow.result;
+    thock_add_notices(&outcome->notices, &ui->sound.notices);
+    outcome->stream = ui->sound.stream;
+    app_end(ui);
+    if (!ui->options->profile || outcome->step.error.status != THOCK_OK || !app_has_new_offsets(ui))
+        return;
+    thock_error error;
+    if (playback_save(ui, ui->options->profile, &error) == THOCK_OK)
+        return;
+    if (error.status == THOCK_SIMULATED || error.status == THOCK_NOT_MEASURED)
+        THOCK_NOTIFY_WITH(&outcome->notices, NOTICE_NOT_SAVED, .text = {error.message});
+    else
+        thock_set_error(&ui->failure, error.status, "%s, but that was not saved. %s",
+                        describe_step(&outcome->step).headline.text, error.message);
+}
+
 static void poll(app *ui, int64_t now_ns)
 {
     step_view *view = ui->state;
-    if (step_needs_device(ui) && ui->driver->sound_lost) {
-        ui->driver->sound_lost(ui);
+    if (step_needs_device(ui) && !ui->guided) {
+        app_fail(ui, &ui->output.trouble, NULL);
         return;
     }
     follow_focus(ui, now_ns);
     calibration_phase phase = ui->flow.phase;
     ui->page.timed = step_is_under_way(phase) && !step_needs_device(ui);
-    ui->page.tapping = ui->page.timed && ui->guide.step != STEP_DIAL && ui->driver->guides;
+    ui->page.tapping = ui->page.timed && ui->guide.step != STEP_DIAL && ui->guided;
     if (phase == view->phase)
         return;
     view->phase = phase;
@@ -75,8 +90,8 @@ static void poll(app *ui, int64_t now_ns)
         return;
     view->finished_ns = now_ns;
     ui->page.focus = (button_focus){0};
-    if (ui->driver->step_finished)
-        ui->driver->step_finished(ui);
+    if (!ui->guided)
+        end_with_result(ui);
 }
 
 static void tap(app *ui, const input_event *event)
@@ -88,7 +103,7 @@ static void tap(app *ui, const input_event *event)
         thock_copy_printable(ui->guide.tapped_on, sizeof ui->guide.tapped_on, event->device);
 }
 
-/* What is left to do while every button is a tap: Escape, or a click on a hint. */
+/* While every button is a tap, only Escape and a click on a hint keep their meanings. */
 static bool is_deliberate(const input_event *event)
 {
     return (event->control == CONTROL_BACK && event->source == SOURCE_KEYBOARD) ||
@@ -101,7 +116,7 @@ static bool take_as_tap(app *ui, const input_event *event)
 {
     step_view *view = ui->state;
     tap_button *chosen = &ui->guide.button;
-    if (!ui->driver->guides && event->source != SOURCE_PAD)
+    if (!ui->guided && event->source != SOURCE_PAD)
         return false;
     if (chosen->id == NO_TAP_BUTTON &&
         input_choose_button(&ui->window.input, &view->pad_choice, event))
@@ -150,10 +165,27 @@ static bool take_while_waiting(app *ui, const input_event *event, calibration_ph
     return goes_on;
 }
 
-static bool has_button_for(const app *ui, const input_event *event)
+/* How far the event turns the dial: arrows, the wheel, a held pointer and a drag all do. */
+static int dial_turn_of(app *ui, const input_event *event)
 {
-    const button *keyed = buttons_with_key(&ui->page.buttons, event->control);
-    return keyed && keyed->action;
+    step_view *view = ui->state;
+    if (event->tap == TAP_UP)
+        view->is_dragging = false;
+    if (event->control == CONTROL_UP || event->control == CONTROL_DOWN)
+        return (event->control == CONTROL_UP ? 1 : -1) * input_dial_step_ms(event);
+    if (event->control == CONTROL_LEFT || event->control == CONTROL_RIGHT) {
+        if (event->placed)
+            input_hold(&ui->window.input, event);
+        return input_dial_step_ms(event);
+    }
+    double at_ms = event->at.x * ui->window.frame.area.width / DRAG_PER_MS;
+    if (event->placed && event->tap == TAP_DOWN) {
+        view->is_dragging = true;
+        view->drag_ms = at_ms;
+    }
+    int by_ms = view->is_dragging && event->dragging ? (int)(at_ms - view->drag_ms) : 0;
+    view->drag_ms += by_ms;
+    return by_ms;
 }
 
 static bool take(app *ui, const input_event *event)
@@ -171,18 +203,24 @@ static bool take(app *ui, const input_event *event)
         return take_while_waiting(ui, event, phase);
     if (!is_dial && take_as_tap(ui, event))
         return true;
-    if (has_button_for(ui, event))
+    const button *keyed = buttons_with_key(&ui->page.buttons, event->control);
+    if (keyed && keyed->action)
         return false;
     if (is_dial)
-        flow_turn_dial(&ui->flow, dial_turn_of(ui, &view->grip, event));
+        flow_turn_dial(&ui->flow, dial_turn_of(ui, event));
     else if (event->tap != TAP_NONE)
         tap(ui, event);
     return true;
 }
 
+/* After a step, whether it was done or skipped. The dial is no part of the usual order. */
 static void pass(app *ui)
 {
-    guide_pass_step(&ui->guide);
+    guide_state *way = &ui->guide;
+    if (way->step == STEP_CHECK || way->step == STEP_DIAL || way->comparison.is_timing_pictures)
+        way->steps_done = true;
+    else
+        way->step = way->step == STEP_SIGHT || way->check_comes_next ? STEP_CHECK : STEP_SIGHT;
     app_go_on(ui);
 }
 
@@ -217,7 +255,7 @@ static void redo_sound(app *ui)
     app_go_on(ui);
 }
 
-/* What is left is always on offer, and comes first where it is more than chance. */
+/* The residual can always be corrected, and that comes first where it is more than chance. */
 static void list_check_choices(const step_result *result, button_list *list)
 {
     check_grade grade = grade_check(result);
@@ -261,12 +299,10 @@ static void list_result_choices(const step_result *result, button_list *list)
 
 static void confirm_dial(app *ui)
 {
-    flow_confirm_dial(&ui->flow);
-}
-
-static void mark_dial(app *ui)
-{
-    flow_mark_dial(&ui->flow);
+    if (ui->guided)
+        flow_mark_dial(&ui->flow);
+    else
+        flow_confirm_dial(&ui->flow);
 }
 
 static const char *tap_name(const app *ui)
@@ -276,12 +312,8 @@ static const char *tap_name(const app *ui)
 
 static void list_dial_keys(const app *ui, button_list *list)
 {
-    dial_task task = step_dial_task(ui);
     ADD_KEY(list, CONTROL_LEFT, app_on_pad(ui) ? "Turn" : "Turn, faster with Shift");
-    if (task == DIAL_LINE_UP)
-        ADD_KEY(list, CONTROL_CONFIRM, "Confirm", confirm_dial);
-    else
-        ADD_KEY(list, CONTROL_CONFIRM, "Mark it", mark_dial);
+    ADD_KEY(list, CONTROL_CONFIRM, ui->guided ? "Mark it" : "Confirm", confirm_dial);
     ADD_KEY(list, CONTROL_P, "Pause", pause_step, .unnamed = true);
     ADD_KEY(list, CONTROL_R, "Again", start);
 }
@@ -293,7 +325,7 @@ static void list_tapping_keys(const app *ui, button_list *list)
     if (app_on_pad(ui))
         return;
     ADD_KEY(list, CONTROL_BACK, "Leave", app_leave);
-    if (ui->driver->guides)
+    if (ui->guided)
         return;
     ADD_KEY(list, CONTROL_P, "Pause", pause_step);
     ADD_KEY(list, CONTROL_R, "Again", start);
@@ -321,7 +353,7 @@ static void buttons(const app *ui, button_list *list)
         list_tapping_keys(ui, list);
         return;
     }
-    if (ui->driver->guides && phase != PHASE_FINISHED)
+    if (ui->guided && phase != PHASE_FINISHED)
         ADD_KEY(list, CONTROL_TAB, "Skip", pass, .key_name = frets_rest ? "Tab" : NULL);
     ADD_KEY(list, CONTROL_BACK, "Leave", app_leave, .key_name = frets_rest ? "Esc" : NULL);
 }

@@ -1,12 +1,16 @@
 /* The check step: the tune's notes fall down a highway, and each hit is judged. */
-#include "calib/support/text.h"
 #include "calib/support/units.h"
-#include "ui/screen/draw/text.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/step_views.h"
+#include "ui/screen/pages/step.h"
 
 enum { HIGHWAY_WIDTH = 320, NOTE_RADIUS = 20, LINE_ABOVE_END = 64, SCALE_HEIGHT = 40 };
 enum { BURST_MS = 260, SCALE_REACH_MS = 120, SCORES_HEIGHT = 132 };
+enum { IN_SIGHT_MS = 1500 }; /* before a note is due */
+
+typedef struct {
+    double piece_ms; /* the moment of the piece that is at the line */
+    double since_tap_ms;
+    const check_hits *hits;
+} check_frame;
 
 static const struct {
     const char *word;
@@ -29,16 +33,16 @@ static colour side_tint(double error_ms)
 }
 
 /* Across the highway, a note lies where the tune's pitch does. */
-static point place_of(box road, const step_frame *view, size_t beat)
+static point place_of(box road, const check_frame *view, size_t beat)
 {
     double line_y = box_bottom(road) - LINE_ABOVE_END;
-    double fall = (piece_beat_ms(beat) - view->piece_ms) / CHECK_NOTICE_MS;
+    double fall = (piece_beat_ms(beat) - view->piece_ms) / IN_SIGHT_MS;
     double height = beat < PIECE_BAR_BEATS ? 0.5 : piece_height(beat - PIECE_BAR_BEATS);
     return (point){road.x + road.width * (0.15 + 0.7 * height),
                    line_y - fall * (line_y - road.y + NOTE_RADIUS)};
 }
 
-static void draw_note(scene *frame, box road, const step_frame *view, size_t note)
+static void draw_note(scene *frame, box road, const check_frame *view, size_t note)
 {
     static const colour TINTS[] = {COLOUR_BLUE, COLOUR_TEAL, COLOUR_AMBER, COLOUR_VIOLET};
     point at = place_of(road, view, note + PIECE_BAR_BEATS);
@@ -53,7 +57,7 @@ static void draw_note(scene *frame, box road, const step_frame *view, size_t not
     }
 }
 
-static void draw_highway(scene *frame, box road, const step_frame *view)
+static void draw_highway(scene *frame, box road, const check_frame *view)
 {
     scene_fill(frame, road, RADIUS, COLOUR_PANEL);
     point line = {box_middle(road).x, box_bottom(road) - LINE_ABOVE_END};
@@ -124,29 +128,32 @@ static void draw_judgement(scene *frame, box area, const check_hits *hits)
     text_line(frame, area, centred(inked(TEXT_FIGURE, GRADES[grade].tint)), GRADES[grade].word);
 }
 
-void step_draw_check(scene *frame, box area, const step_frame *view)
+void step_draw_check(const app *ui, scene *frame, box area, const char *lead, double since_tap_ms)
 {
+    const calibration_flow *flow = &ui->flow;
+    check_frame now = {-IN_SIGHT_MS, since_tap_ms, &flow->tapping.hits};
+    if (flow->phase == PHASE_RUNNING)
+        now.piece_ms = flow_piece_shown_ms(flow, ui->window.frame_ns);
     area = box_around(box_middle(area), fmin(area.width, DESIGN_WIDTH), area.height);
-    draw_highway(frame, box_cut_left(&area, HIGHWAY_WIDTH), view);
+    draw_highway(frame, box_cut_left(&area, HIGHWAY_WIDTH), &now);
     box_cut_left(&area, SPACE_LARGE);
     box words = box_cut_top(&area, 4 * SPACE_EDGE);
-    widget_title(frame, &words, ALIGN_LEFT, "Play a few notes",
-                 view->hint[0] ? view->hint : view->instruction);
-    widget_bar(frame, box_cut_bottom(&area, SPACE_SMALL), view->progress, COLOUR_MUTED);
+    widget_title(frame, &words, ALIGN_LEFT, "Play a few notes", lead);
+    widget_bar(frame, box_cut_bottom(&area, SPACE_SMALL), flow->tapping.progress.fraction,
+               COLOUR_MUTED);
     box_cut_bottom(&area, SPACE);
-    draw_judgement(frame, area, view->hits);
+    draw_judgement(frame, area, now.hits);
 }
 
 static void draw_score(scene *frame, box area, colour tint, const char *caption,
                        const check_score *score)
 {
-    char figure[HEADLINE_BYTES], counts[HEADLINE_BYTES] = "";
-    thock_print_to(figure, sizeof figure, "%.0f%%", score->percent);
+    prose counts = {""};
     for (size_t grade = 0; grade < HIT_GRADES; grade++)
         if (score->counts[grade] > 0)
-            thock_append_to(counts, sizeof counts, "%s%zu %s", *counts ? ", " : "",
-                            score->counts[grade], GRADES[grade].word);
-    widget_figure(frame, area, tint, caption, figure, counts);
+            say(&counts, "%s%zu %s", *counts.text ? ", " : "", score->counts[grade],
+                GRADES[grade].word);
+    widget_figure(frame, area, tint, caption, prose_of("%.0f%%", score->percent).text, counts.text);
 }
 
 void step_draw_scores(scene *frame, box *area, const step_result *result)

@@ -1,12 +1,6 @@
 /* How far the sound is from the picture, in a video that was dropped on the window. */
-#include "calib/support/text.h"
 #include "ui/results/sync.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/text.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/background.h"
-#include "ui/screen/pages/lateness_plot.h"
-#include "ui/screen/pages/pages.h"
+#include "ui/screen/pages/parts.h"
 
 enum { PLOT_LEAST_HEIGHT = 120, MOST_MARKS = 400 };
 
@@ -83,11 +77,9 @@ static void draw_answer(scene *frame, box area, const video_view *view)
         draw_hits(frame, area, &view->result);
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     const video_view *view = ui->state;
-    box area = chrome_page(ui, frame).body;
     if (!view->file.text[0]) {
         chrome_card(
             frame, area, "Drop a video here",

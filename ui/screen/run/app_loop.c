@@ -3,9 +3,7 @@
 #include "calib/os/clock.h"
 #include "calib/support/units.h"
 #include "measure/os/console.h"
-#include "ui/screen/chrome.h"
 #include "ui/screen/pages/pages.h"
-#include "ui/screen/playback.h"
 
 #include <stdlib.h>
 
@@ -36,8 +34,7 @@ static const page *list_buttons(app *ui)
 {
     const page *shown = ui->page.question ? ui->page.question : ui->page.current;
     buttons_clear(&ui->page.buttons);
-    if (shown->buttons)
-        shown->buttons(ui, &ui->page.buttons);
+    shown->buttons(ui, &ui->page.buttons);
     return shown;
 }
 
@@ -61,8 +58,7 @@ static void hand_to_page(app *ui, const input_event *event)
     bool types_a_blank = ui->page.typing && event->control == CONTROL_SPACE;
     if (types_a_blank || (shown->take && shown->take(ui, event)))
         return;
-    button_focus *focus = ui->page.question ? &ui->page.answer : &ui->page.focus;
-    const button *aimed = buttons_find(&ui->page.buttons, focus, event);
+    const button *aimed = buttons_find(&ui->page.buttons, app_focus(ui), event);
     if (!aimed)
         return;
     ui->page.item = aimed->item;
@@ -88,7 +84,7 @@ static void handle(app *ui, input_event *event)
 
     bool is_volume = event->control == CONTROL_QUIETER || event->control == CONTROL_LOUDER;
     if (event->control == CONTROL_QUIT) {
-        ui->driver->close(ui);
+        app_close(ui);
     } else if (event->control == CONTROL_FULLSCREEN && !ui->page.tapping) {
         app_toggle_fullscreen(ui);
     } else if (is_volume && !ui->page.typing && !ui->page.tapping) {
@@ -102,8 +98,8 @@ static void handle(app *ui, input_event *event)
 void app_take_event(app *ui, const SDL_Event *raw, int64_t stamp_ns)
 {
     input_event event;
-    if (raw->type == SDL_DROPFILE && ui->driver->drop)
-        ui->driver->drop(ui, raw->drop.file);
+    if (raw->type == SDL_DROPFILE && ui->guided)
+        app_drop_file(ui, raw->drop.file);
     if (raw->type == SDL_DROPFILE || raw->type == SDL_DROPTEXT)
         SDL_free(raw->drop.file);
     else if (input_translate(&ui->window.input, raw, stamp_ns, &event))
@@ -153,11 +149,8 @@ static void host_compose(void *context, int64_t frame_ns)
     const SDL_Surface *picture = ui->window.screen.sheet.picture;
     ui->window.needs_frame = false;
     scene_begin(&ui->window.frame, ui->window.type, picture->w, picture->h);
-    if (ui->window.waiting_for)
-        chrome_wait(ui, &ui->window.frame, ui->window.waiting_for);
-    else
-        list_buttons(ui)->draw(ui, &ui->window.frame, frame_ns);
-    chrome_overlays(ui, &ui->window.frame, frame_ns);
+    ui->window.frame_ns = frame_ns;
+    chrome_draw(ui, ui->window.waiting_for ? NULL : list_buttons(ui));
     canvas_compare(&ui->window.screen.sheet, &ui->window.frame);
 }
 
@@ -246,7 +239,7 @@ static thock_status prepare(app *ui, thock_error *error)
 
     ui->sound.flow = &ui->flow;
     ui->sound.volume = (double)ui->chosen.volume_percent / VOLUME_MAX_PERCENT;
-    if (ui->driver->guides && !options->route.output)
+    if (ui->guided && !options->route.output)
         ui->output.system = system_output_open();
     thock_status status = playback_find_output(ui, error);
     if (status == THOCK_OK && options->profile)
@@ -265,15 +258,15 @@ static thock_status prepare(app *ui, thock_error *error)
     return THOCK_OK;
 }
 
-thock_status app_create(const screen_options *options, const driver *way, screen_outcome *outcome,
-                        app **created, thock_error *error)
+thock_status app_create(const screen_options *options, screen_outcome *outcome, app **created,
+                        thock_error *error)
 {
     app *ui = calloc(1, sizeof *ui);
     if (!ui)
         return THOCK_OUT_OF_MEMORY(error);
     ui->options = options;
     ui->outcome = outcome;
-    ui->driver = way;
+    ui->guided = options->mode == SCREEN_GUIDED;
     thock_status status = prepare(ui, error);
     if (status == THOCK_OK)
         *created = ui;
@@ -299,7 +292,9 @@ void app_start(app *ui)
     frame_loop_start(&ui->window.loop, &HOST, ui, (pacer){0});
     app_show_wait(ui, ""); /* so that there is a picture while the pace is timed */
     ui->window.needs_pace = true;
-    ui->driver->start(ui);
+    app_go(ui, ui->guided                           ? &home_page
+               : ui->options->mode == SCREEN_CLOCKS ? &clocks_page
+                                                    : &step_page);
 }
 
 bool app_advance(app *ui)
@@ -319,4 +314,25 @@ bool app_advance(app *ui)
         run_page(ui);
     }
     return true;
+}
+
+thock_status screen_run(const screen_options *options, screen_outcome *outcome, thock_error *error)
+{
+    *outcome = (screen_outcome){0};
+    if (!display_connect())
+        return THOCK_FAIL(error, THOCK_NO_DISPLAY,
+                          "There is no display to open a window on. Start thock from a desktop, "
+                          "or use thock clocks or thock measure, which need none.");
+    app *ui = NULL;
+    thock_status status = app_create(options, outcome, &ui, error);
+    if (status == THOCK_OK) {
+        app_start(ui);
+        while (app_advance(ui))
+            continue;
+        *error = ui->failure;
+        status = error->status;
+        app_destroy(ui);
+    }
+    display_disconnect();
+    return status;
 }

@@ -5,8 +5,8 @@
 #include "ui/screen/app.h"
 
 /* Opens the window, once SDL is started. Keeps `options` and `outcome`. */
-thock_status app_create(const screen_options *options, const driver *way, screen_outcome *outcome,
-                        app **created, thock_error *error);
+thock_status app_create(const screen_options *options, screen_outcome *outcome, app **created,
+                        thock_error *error);
 void app_destroy(app *ui);
 
 /* Start, then advance until it returns false. ui->failure then says how it ended. */

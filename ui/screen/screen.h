@@ -1,6 +1,6 @@
-/* What the window is asked to do, and what came of it. */
-#ifndef UI_SCREEN_OPTIONS_H
-#define UI_SCREEN_OPTIONS_H
+/* The window: all of it, or one step. app.h tells how a page is written. */
+#ifndef UI_SCREEN_SCREEN_H
+#define UI_SCREEN_SCREEN_H
 
 #include "measure/calibration/result.h"
 #include "measure/clocks/session.h"
@@ -28,5 +28,9 @@ typedef struct {
     step_result step;
     audio_stream_info stream;
 } screen_outcome;
+
+/* Returns when the window is closed. THOCK_NO_DISPLAY if there is none to open it on, and
+ * THOCK_CANCELLED if a step was left before its end. */
+thock_status screen_run(const screen_options *options, screen_outcome *outcome, thock_error *error);
 
 #endif

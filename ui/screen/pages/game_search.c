@@ -1,13 +1,61 @@
-/* Walks the disk to the folder of a game that thock did not find. It needs no keyboard. */
+/* The games that thock knows and has not found, and the walk to the folder of one. */
 #include "calib/games/game_file.h"
+#include "calib/games/locate.h"
 #include "calib/support/text.h"
-#include "ui/screen/chrome.h"
-#include "ui/screen/draw/text.h"
-#include "ui/screen/draw/widgets.h"
+#include "ui/fields/prose.h"
 #include "ui/screen/pages/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_GAMES = 64 };
+
+typedef struct {
+    const thock_game *games[MAX_GAMES];
+    int count;
+} games_view;
+
+static int by_name(const void *one, const void *other)
+{
+    return SDL_strcasecmp((*(const thock_game *const *)one)->name,
+                          (*(const thock_game *const *)other)->name);
+}
+
+static void list_games(app *ui)
+{
+    games_view *view = ui->state;
+    for (size_t index = 0; index < thock_game_count() && view->count < MAX_GAMES; index++) {
+        const thock_game *game = thock_game_at(index);
+        thock_path path;
+        if (game->kind != THOCK_GAME_ENGINE && !thock_game_find_settings(game, NULL, &path))
+            view->games[view->count++] = game;
+    }
+    qsort((void *)view->games, (size_t)view->count, sizeof(const thock_game *), by_name);
+}
+
+static void pick(app *ui)
+{
+    ui->picked.game = ((const games_view *)ui->state)->games[ui->page.item];
+}
+
+static void games_buttons(const app *ui, button_list *list)
+{
+    const games_view *view = ui->state;
+    for (int row = 0; row < view->count; row++)
+        ADD_ROW(list, view->games[row]->name, pick, &game_page, .item = row,
+                .note = view->games[row]->kind == THOCK_GAME_FILE ? "Show thock its folder"
+                                                                  : "You type the number in");
+    ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
+}
+
+const page games_page = {
+    .name = "Games",
+    .title = "Other games",
+    .lead = "Pick one that you play, and it joins your list.",
+    .state_bytes = sizeof(games_view),
+    .enter = list_games,
+    .buttons = games_buttons,
+};
 
 enum { MAX_FOLDERS = 2000, NAME_BYTES = 256, UP_ROW = 0, FIRST_FOLDER_ROW };
 
@@ -68,7 +116,7 @@ static void show(app *ui, thock_path folder)
     for (char drive[] = "C:"; !folder.text[0] && drive[0] <= 'Z'; drive[0]++)
         offer_folder(drive, view);
     qsort(view->folders, (size_t)view->count, sizeof *view->folders, by_use);
-    ui->page.focus.rows = (menu){.focus = view->count > 0 ? FIRST_FOLDER_ROW : UP_ROW};
+    ui->page.focus = (button_focus){.row = view->count > 0 ? FIRST_FOLDER_ROW : UP_ROW};
 }
 
 static void go_up(app *ui)
@@ -84,7 +132,7 @@ static void go_up(app *ui)
     else if (length > (on_drive ? strlen("C:/") : strlen("/")))
         above.text[length - 1] = '\0';
     show(ui, above);
-    ui->page.focus.rows.focus = UP_ROW;
+    ui->page.focus.row = UP_ROW;
 }
 
 static void enter(app *ui)
@@ -98,7 +146,7 @@ static void enter(app *ui)
 static void open_folder(app *ui)
 {
     const folder_view *view = ui->state;
-    const subfolder *folder = &view->folders[app_item(ui)];
+    const subfolder *folder = &view->folders[ui->page.item];
     thock_path path = path_of(view, folder->name);
     thock_error error;
     if (!folder->has_settings) {
@@ -116,14 +164,15 @@ static void jump(app *ui, const char *letter)
 {
     const folder_view *view = ui->state;
     for (int step = 0; step < view->count; step++) {
-        int index = (ui->page.focus.rows.focus + step) % view->count;
+        int index = (ui->page.focus.row + step) % view->count;
         if (SDL_strncasecmp(view->folders[index].name, letter, strlen(letter)) == 0) {
-            ui->page.focus.rows.focus = FIRST_FOLDER_ROW + index;
+            ui->page.focus.row = FIRST_FOLDER_ROW + index;
             return;
         }
     }
 }
 
+/* The walk needs no keyboard, so typing starts only with a key. */
 static bool take(app *ui, const input_event *event)
 {
     if (event->source == SOURCE_KEYBOARD && !ui->page.typing)
@@ -144,14 +193,10 @@ static void buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Cancel", .opens = &game_page);
 }
 
-static void draw(app *ui, scene *frame, int64_t frame_ns)
+static void draw(app *ui, scene *frame, box area)
 {
-    (void)frame_ns;
     folder_view *view = ui->state;
-    char title[NAME_BYTES];
-    thock_print_to(title, sizeof title, "Where is %s?", view->game->name);
-    box area = chrome_page(ui, frame).body;
-    widget_title(frame, &area, ALIGN_LEFT, title,
+    widget_title(frame, &area, ALIGN_LEFT, prose_of("Where is %s?", view->game->name).text,
                  "Open folders until one has a tick. A new game has no settings "
                  "until you have started and closed it once.");
     const char *shown = view->here.text[0] ? view->here.text : "This computer";

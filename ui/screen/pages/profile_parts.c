@@ -1,15 +1,9 @@
-#include "ui/screen/pages/profile_view.h"
-
 #include "calib/games/switch.h"
 #include "calib/profile/store.h"
 #include "calib/support/text.h"
-#include "ui/screen/draw/widgets.h"
-#include "ui/screen/pages/pages.h"
-#include "ui/screen/playback.h"
+#include "ui/screen/pages/parts.h"
 
 #include <string.h>
-
-enum { OFFSETS_HEIGHT = 148 };
 
 static void insert(const thock_profile *profile, const thock_error *problem, void *user)
 {
@@ -76,15 +70,19 @@ profile_lag profile_lag_among(const thock_profile *profile, const profile_list *
     return lag;
 }
 
-lag_text lag_words(const profile_lag *lag)
+prose lag_words(const profile_lag *lag)
 {
-    lag_text words;
-    if (round(lag->sound.ms) == 0)
-        thock_print_to(words.text, sizeof words.text, "As quick as “%s”", lag->other);
-    else
-        thock_print_to(words.text, sizeof words.text, "%s than “%s”",
-                       describe_difference(lag->sound).value, lag->other);
-    return words;
+    return round(lag->sound.ms) == 0
+               ? prose_of("As quick as “%s”", lag->other)
+               : prose_of("%s than “%s”", describe_difference(lag->sound).value, lag->other);
+}
+
+void profile_draw_lag(scene *frame, box *area, const profile_lag *lag)
+{
+    figure_words words = describe_difference(lag->sound);
+    widget_figure(frame, box_cut_top(area, FIGURE_HEIGHT), COLOUR_AMBER,
+                  prose_of("Compared with “%s”", lag->other).text, words.value, words.detail);
+    box_cut_top(area, SPACE_SMALL);
 }
 
 thock_figure profile_sound(const thock_profile *profile)
@@ -100,7 +98,7 @@ void profile_draw_offsets(scene *frame, box *area, const thock_profile *profile)
         (profile->audio.method != THOCK_METHOD_NONE) + (profile->video.method != THOCK_METHOD_NONE);
     if (count == 0)
         return;
-    box row = box_cut_top(area, OFFSETS_HEIGHT);
+    box row = box_cut_top(area, FIGURE_HEIGHT);
     box_cut_top(area, SPACE_SMALL);
     int column = 0;
     for (offset_kind kind = SOUND_OFFSET; kind <= PICTURE_OFFSET; kind++) {
@@ -114,7 +112,7 @@ void profile_draw_offsets(scene *frame, box *area, const thock_profile *profile)
 
 void profile_calibrate(app *ui, const char *name, calibration_step step)
 {
-    guide *way = &ui->guide;
+    guide_state *way = &ui->guide;
     thock_profile profile;
     thock_error error;
     if (thock_profile_load(name, &profile, &error) != THOCK_OK ||
@@ -128,29 +126,4 @@ void profile_calibrate(app *ui, const char *name, calibration_step step)
     flow_reset(&ui->flow, &profile);
     guide_start_at(way, step);
     app_go_on(ui);
-}
-
-const char *missing_label(button_list *list, const thock_missing *missing)
-{
-    return buttons_text(list,
-                        missing->method == THOCK_METHOD_TAPS ? "Tap along on “%s”" : "Measure “%s”",
-                        missing->profile);
-}
-
-void missing_measure(app *ui, const thock_missing *missing, const char *one, const char *other)
-{
-    ui->guide = (guide){.microphone_asked = ui->options->listen};
-    if (missing->method == THOCK_METHOD_TAPS) {
-        profile_calibrate(ui, missing->profile, STEP_SOUND);
-        return;
-    }
-    comparison_way *way = &ui->guide.comparison;
-    thock_profile profile = {0};
-    (void)thock_profile_load(missing->profile, &profile, NULL);
-    thock_copy_text(way->wanted_output, sizeof way->wanted_output, profile.output);
-    thock_copy_text(way->wanted_microphone, sizeof way->wanted_microphone, missing->microphone);
-    thock_copy_text(way->names[COMPARED_NEW], sizeof *way->names, missing->profile);
-    thock_copy_text(way->names[COMPARED_USUAL], sizeof *way->names,
-                    strcmp(missing->profile, one) == 0 ? other : one);
-    app_go(ui, &compare_microphone_page);
 }
