@@ -35,25 +35,9 @@ static thock_path stop_path(void)
     return thock_stored_path("follow.stop");
 }
 
-void follow_find_output(char name[THOCK_PROFILE_TEXT_BYTES])
+/* With NULL, the one that games would use. */
+static thock_status ask_portaudio(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES], thock_error *error)
 {
-    system_output *output = system_output_open();
-    thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, output ? system_output_name(output) : "");
-    system_output_close(output);
-    audio_devices *devices = name[0] ? NULL : malloc(sizeof *devices);
-    const audio_device *device;
-    if (devices && audio_list_devices(devices, NULL) == THOCK_OK &&
-        audio_choose_device(devices, NULL, AUDIO_OUTPUT, NULL, &device, NULL) == THOCK_OK)
-        thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, device->name);
-    free(devices);
-}
-
-thock_status follow_name_output(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES],
-                                thock_error *error)
-{
-    follow_find_output(name); /* which the list lacks if ALSA has no plug-in for the server */
-    if (strcmp(typed, name) == 0)
-        return THOCK_OK;
     audio_devices *devices = malloc(sizeof *devices);
     if (!devices)
         return THOCK_OUT_OF_MEMORY(error);
@@ -65,6 +49,21 @@ thock_status follow_name_output(const char *typed, char name[THOCK_PROFILE_TEXT_
         thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, device->name);
     free(devices);
     return status;
+}
+
+void follow_find_output(char name[THOCK_PROFILE_TEXT_BYTES])
+{
+    system_output *output = system_output_open();
+    thock_copy_text(name, THOCK_PROFILE_TEXT_BYTES, output ? system_output_name(output) : "");
+    system_output_close(output);
+    if (!name[0])
+        (void)ask_portaudio(NULL, name, NULL);
+}
+
+thock_status follow_name_output(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES], thock_error *error)
+{
+    follow_find_output(name); /* which PortAudio lacks if ALSA has no plug-in for the server */
+    return strcmp(typed, name) == 0 ? THOCK_OK : ask_portaudio(typed, name, error);
 }
 
 static uint64_t with_date(uint64_t dates, const char *path)

@@ -1,4 +1,4 @@
-#include "measure/plays/chart.h"
+#include "measure/plays/osu_files.h"
 
 #include "calib/support/array.h"
 #include "calib/support/number.h"

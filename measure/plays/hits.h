@@ -2,7 +2,7 @@
 #ifndef MEASURE_PLAYS_HITS_H
 #define MEASURE_PLAYS_HITS_H
 
-#include "measure/plays/chart.h"
+#include "measure/plays/osu_files.h"
 
 /* Beyond any output's delay, since an error out of reach would be read some notes short. */
 enum { LAG_REACH_MS = 1000, LAG_BINS = 2 * LAG_REACH_MS + 1 };

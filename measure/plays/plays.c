@@ -1,6 +1,8 @@
+/* Loads the player's latest replays on the present offset, finds their common lag by cross-correlation, pairs presses with notes around it, and averages the plays' mean errors. */
 #include "measure/plays/plays.h"
 
 #include "calib/games/history.h"
+#include "calib/support/array.h"
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 
@@ -27,7 +29,7 @@ static const double MIN_MARGIN_MS = 1; /* frames are stamped no finer */
 static const double MAX_SHARE_GAP = 0.2;
 
 /* In an even stream, each note's neighbour fits nearly as well: of n notes, n - 1 do. */
-static const double MAX_RIVAL_HEIGHT = 0.95;
+static const double MAX_RUNNER_UP_HEIGHT = 0.95;
 static const double MIN_OWN_HEIGHT = 0.7; /* below it, a play was made on another offset */
 
 typedef struct {
@@ -166,9 +168,9 @@ static thock_status load_play(play_reader *reader, size_t index, plays_result *r
 }
 
 /* The peak of the newest plays' summed correlation: where to centre the matching, which would
- * otherwise pair a press that is far off with the next note. *rival is another peak nearly as high,
+ * otherwise pair a press that is far off with the next note. *runner_up is another peak nearly as high,
  * or that same one. */
-static size_t find_peak(const play_reader *reader, size_t count, size_t *rival)
+static size_t find_peak(const play_reader *reader, size_t count, size_t *runner_up)
 {
     lag_histogram sum = {0};
     size_t peak = LAG_REACH_MS;
@@ -177,11 +179,11 @@ static size_t find_peak(const play_reader *reader, size_t count, size_t *rival)
             sum.bins[bin] += reader->loaded[i].correlation.bins[bin];
     for (size_t bin = 0; bin < LAG_BINS; bin++)
         peak = sum.bins[bin] > sum.bins[peak] ? bin : peak;
-    *rival = peak;
+    *runner_up = peak;
     for (size_t bin = 1; bin + 1 < LAG_BINS; bin++)
-        if (bin != peak && sum.bins[bin] > MAX_RIVAL_HEIGHT * sum.bins[peak] &&
+        if (bin != peak && sum.bins[bin] > MAX_RUNNER_UP_HEIGHT * sum.bins[peak] &&
             sum.bins[bin] > sum.bins[bin - 1] && sum.bins[bin] > sum.bins[bin + 1])
-            *rival = bin;
+            *runner_up = bin;
     return peak;
 }
 
@@ -198,9 +200,9 @@ static size_t count_newest(const play_reader *reader, size_t peak, bool near_pea
  * changed behind thock's back, and the rest would have that change made again. */
 static size_t count_current(const play_reader *reader)
 {
-    size_t rival, moved = count_newest(reader, find_peak(reader, reader->count, &rival), false);
+    size_t runner_up, moved = count_newest(reader, find_peak(reader, reader->count, &runner_up), false);
     return moved >= FEWEST_MOVED &&
-                   count_newest(reader, find_peak(reader, moved, &rival), true) >= FEWEST_MOVED
+                   count_newest(reader, find_peak(reader, moved, &runner_up), true) >= FEWEST_MOVED
                ? moved
                : reader->count;
 }
@@ -285,7 +287,7 @@ static thock_status read_periods(play_reader *reader, const thock_periods *perio
     double now_s = (double)time(NULL) + CLOCK_SLACK_S;
     size_t wanted =
         min_size(reader->request->last ? reader->request->last : PLAYS_USUAL, PLAYS_MOST);
-    size_t examined = 0, peak = 0, rival = 0;
+    size_t examined = 0, peak = 0, runner_up = 0;
     thock_status status = THOCK_OK;
     for (size_t i = 0; i < store_replay_count(reader->store) && reader->count < wanted &&
                        examined < MOST_EXAMINED && status == THOCK_OK;
@@ -299,7 +301,7 @@ static thock_status read_periods(play_reader *reader, const thock_periods *perio
     }
     if (status == THOCK_OK) {
         size_t current = count_current(reader);
-        peak = find_peak(reader, current, &rival);
+        peak = find_peak(reader, current, &runner_up);
         status = time_plays(reader, current, peak, result, error);
         size_t since = count_since_step(result);
         if (status == THOCK_OK && since < result->count)
@@ -308,11 +310,11 @@ static thock_status read_periods(play_reader *reader, const thock_periods *perio
     unload(reader);
     if (status != THOCK_OK || result->count < PLAYS_FEWEST)
         return status == THOCK_OK ? THOCK_NOT_READY : status;
-    if (rival != peak)
+    if (runner_up != peak)
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "These plays fit an error of %+d ms as well as one of %+d ms. Play a few "
                           "songs with other tempos.",
-                          (int)peak - LAG_REACH_MS, (int)rival - LAG_REACH_MS);
+                          (int)peak - LAG_REACH_MS, (int)runner_up - LAG_REACH_MS);
     summarize(result);
     return THOCK_OK;
 }
@@ -326,7 +328,7 @@ static void note_passed_over(const plays_result *result, thock_notices *notices)
                    {NOTICE_REPLAYS_UNKNOWN, result->unknown},
                    {NOTICE_REPLAYS_WITHOUT_CHART, result->without_chart},
                    {NOTICE_REPLAYS_UNMATCHED, result->unmatched}};
-    for (size_t i = 0; i < sizeof reasons / sizeof *reasons; i++)
+    for (size_t i = 0; i < THOCK_COUNT(reasons); i++)
         if (reasons[i].count > 0)
             THOCK_NOTIFY_WITH(notices, reasons[i].id, .number = {(double)reasons[i].count});
 }

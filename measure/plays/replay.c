@@ -1,4 +1,5 @@
-#include "measure/plays/replay.h"
+/* The format is that of ppy/osu, osu.Game/Scoring/Legacy/LegacyScoreDecoder.cs. */
+#include "measure/plays/osu_files.h"
 
 #include "calib/support/array.h"
 #include "calib/support/number.h"
@@ -73,7 +74,8 @@ static byte_reader take_string(byte_reader *reader)
     return take(reader, length);
 }
 
-bool parse_md5(const char *digits, chart_md5 *md5)
+/* From 32 hexadecimal digits, in lower case. */
+static bool parse_md5(const char *digits, chart_md5 *md5)
 {
     static const char HEX[] = "0123456789abcdef";
     for (size_t i = 0; i < 2 * sizeof md5->bytes; i++) {

@@ -4,7 +4,7 @@
 #define MEASURE_PLAYS_STORE_H
 
 #include "calib/file/file.h"
-#include "measure/plays/chart.h"
+#include "measure/plays/osu_files.h"
 
 /* Told of each file that is new to the cache. False cancels; what was learnt is kept. */
 typedef struct {

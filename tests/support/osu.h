@@ -3,7 +3,7 @@
 #define TESTS_SUPPORT_OSU_H
 
 #include "calib/file/file.h"
-#include "measure/plays/replay.h"
+#include "measure/plays/osu_files.h"
 
 /* {0} is 300 notes of standard, on an uneven rhythm, hit exactly by "player" on stable. */
 typedef struct {

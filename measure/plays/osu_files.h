@@ -1,7 +1,6 @@
-/* An osu! replay (.osr), as the presses that it holds. The format is that of ppy/osu,
- * osu.Game/Scoring/Legacy/LegacyScoreDecoder.cs. */
-#ifndef MEASURE_PLAYS_REPLAY_H
-#define MEASURE_PLAYS_REPLAY_H
+/* osu!'s two files, as far as timing a press needs them: a replay (.osr) and its chart (.osu). */
+#ifndef MEASURE_PLAYS_OSU_FILES_H
+#define MEASURE_PLAYS_OSU_FILES_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -43,9 +42,6 @@ typedef struct {
 
 typedef enum { REPLAY_READ, REPLAY_DAMAGED, REPLAY_UNKNOWN /* its mode or a mod */ } replay_status;
 
-/* From 32 hexadecimal digits, in lower case. */
-bool parse_md5(const char *digits, chart_md5 *md5);
-
 /* Whether a file that starts so is one of lazer's own replays. */
 enum { REPLAY_START_BYTES = 39 };
 bool starts_as_lazer_replay(const uint8_t *start, size_t size);
@@ -55,5 +51,23 @@ bool parse_replay_header(const uint8_t *bytes, size_t size, osu_replay *replay);
 
 /* It holds presses only after REPLAY_READ. */
 replay_status parse_replay(const uint8_t *bytes, size_t size, osu_replay *replay);
+
+typedef struct {
+    double ms;
+    float x, y;
+} osu_note;
+
+typedef struct {
+    int mode;
+    double overall_difficulty, circle_size; /* in mania, the second is the number of columns */
+    char title[96];
+    osu_note *notes; /* in order of time, without spinners; the caller frees them */
+    size_t note_count;
+} osu_chart;
+
+bool starts_as_chart(const char *start, size_t size);
+
+/* It holds notes only after true. */
+bool parse_chart(const char *text, size_t size, osu_chart *chart);
 
 #endif
