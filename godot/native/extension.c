@@ -1,4 +1,5 @@
-/* Gives Godot libthock as the methods of one class, ThockNative. Only the add-on's own scripts call them. Times cross as seconds, which a double holds to well under a microsecond. */
+/* Gives Godot libthock as the methods of one class, ThockNative. Only the add-on's own scripts call
+ * them. Times cross as seconds, which a double holds to well under a microsecond. */
 #include "calib/support/text.h"
 #include "calib/support/units.h"
 #include "godot/native/values.h"

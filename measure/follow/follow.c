@@ -36,7 +36,8 @@ static thock_path stop_path(void)
 }
 
 /* With NULL, the one that games would use. */
-static thock_status ask_portaudio(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES], thock_error *error)
+static thock_status ask_portaudio(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES],
+                                  thock_error *error)
 {
     audio_devices *devices = malloc(sizeof *devices);
     if (!devices)
@@ -60,7 +61,8 @@ void follow_find_output(char name[THOCK_PROFILE_TEXT_BYTES])
         (void)ask_portaudio(NULL, name, NULL);
 }
 
-thock_status follow_name_output(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES], thock_error *error)
+thock_status follow_name_output(const char *typed, char name[THOCK_PROFILE_TEXT_BYTES],
+                                thock_error *error)
 {
     follow_find_output(name); /* which PortAudio lacks if ALSA has no plug-in for the server */
     return strcmp(typed, name) == 0 ? THOCK_OK : ask_portaudio(typed, name, error);

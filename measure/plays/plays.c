@@ -1,4 +1,5 @@
-/* Loads the player's latest replays on the present offset, finds their common lag by cross-correlation, pairs presses with notes around it, and averages the plays' mean errors. */
+/* Loads the player's latest replays on the present offset, finds their common lag by
+ * cross-correlation, pairs presses with notes around it, and averages the plays' mean errors. */
 #include "measure/plays/plays.h"
 
 #include "calib/games/history.h"
@@ -168,8 +169,8 @@ static thock_status load_play(play_reader *reader, size_t index, plays_result *r
 }
 
 /* The peak of the newest plays' summed correlation: where to centre the matching, which would
- * otherwise pair a press that is far off with the next note. *runner_up is another peak nearly as high,
- * or that same one. */
+ * otherwise pair a press that is far off with the next note. *runner_up is another peak nearly as
+ * high, or that same one. */
 static size_t find_peak(const play_reader *reader, size_t count, size_t *runner_up)
 {
     lag_histogram sum = {0};
@@ -200,7 +201,8 @@ static size_t count_newest(const play_reader *reader, size_t peak, bool near_pea
  * changed behind thock's back, and the rest would have that change made again. */
 static size_t count_current(const play_reader *reader)
 {
-    size_t runner_up, moved = count_newest(reader, find_peak(reader, reader->count, &runner_up), false);
+    size_t runner_up,
+        moved = count_newest(reader, find_peak(reader, reader->count, &runner_up), false);
     return moved >= FEWEST_MOVED &&
                    count_newest(reader, find_peak(reader, moved, &runner_up), true) >= FEWEST_MOVED
                ? moved

@@ -59,6 +59,8 @@ func run() -> void:
 
 
 func check_fit() -> void:
+	var demo: Control = load("res://addons/thock/demo/demo.tscn").instantiate()
+	root.add_child(demo)
 	for size: Vector2i in [Vector2i(320, 180), Vector2i(640, 360), Vector2i(1152, 648)]:
 		root.size = size
 		_screen.start(Calibration.Step.DIAL)
@@ -66,6 +68,10 @@ func check_fit() -> void:
 		var page: Rect2 = _screen.get_node("Panel/Page").get_global_rect()
 		check(root.get_visible_rect().encloses(page) and page.size.y > 0.6 * size.y,
 				"the tallest page fits in %s" % size)
+		var hud: Rect2 = demo.get_node("Hud").get_global_rect()
+		check(hud.position.x == 0 and absf(hud.size.x - size.x) < 1 and hud.end.y < 0.6 * size.y,
+				"the demo's menu fits above its rings")
+	demo.free()
 
 
 func check_warnings() -> void:

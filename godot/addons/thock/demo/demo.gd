@@ -14,6 +14,8 @@ const LEAD_IN_S: float = 2.0
 const PERFECT_S: float = 0.04
 const HIT_S: float = 0.12
 const PIXELS_PER_S: float = 300.0
+## The layout needs this much room, and shrinks in a smaller viewport.
+const LEAST_SIZE_PX: Vector2 = Vector2(520, 320)
 const LANE_ACTIONS: Array[StringName] = [&"ui_left", &"ui_right"]
 const LANE_HZ: Array[float] = [700.0, 1400.0]
 const LANE_COLOURS: Array[Color] = [Color("ffc65c"), Color("5cd6c8")]
@@ -28,6 +30,8 @@ var _notes: int = 0
 
 
 func _ready() -> void:
+	resized.connect(_fit)
+	_fit()
 	_show_menu()
 
 
@@ -52,9 +56,11 @@ func _input(event: InputEvent) -> void:
 
 func _draw() -> void:
 	draw_rect(Rect2(Vector2.ZERO, size), Color("2b3145"))
+	var room: Vector2 = size / $Hud.scale
+	draw_set_transform(Vector2.ZERO, 0.0, $Hud.scale)
 	var now_s: float = _clock.get_draw_time()
 	for index: int in _lanes.size():
-		var ring: Vector2 = Vector2(size.x / 2 + (index - 0.5) * 260, size.y - 90)
+		var ring: Vector2 = Vector2(room.x / 2 + (index - 0.5) * 260, room.y - 90)
 		draw_arc(ring, 30, 0, TAU, 48, LANE_COLOURS[index], 3, true)
 		for note_s: float in _lanes[index]:
 			draw_circle(ring - Vector2(0, (note_s - now_s) * PIXELS_PER_S), 24, LANE_COLOURS[index])
@@ -83,6 +89,13 @@ func calibrate() -> void:
 	await screen.finished
 	$Hud.show()
 	_show_menu()
+
+
+func _fit() -> void:
+	var factor: float = clampf(minf(size.x / LEAST_SIZE_PX.x, size.y / LEAST_SIZE_PX.y), 0.1, 1.0)
+	$Hud.scale = Vector2(factor, factor)
+	$Hud.position.y = 40 * factor
+	$Hud.size.x = size.x / factor
 
 
 func _judge(lane: Array) -> void:
