@@ -5,7 +5,6 @@
 #include "calib/support/text.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define FORMAT_NAME "thock-calibration"

@@ -3,8 +3,6 @@
 
 #include "calib/support/text.h"
 
-#include <math.h>
-
 static thock_status target_from_play(thock_planner *work, const thock_export_request *request,
                                      thock_error *error)
 {

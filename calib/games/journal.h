@@ -1,7 +1,10 @@
 /* The journal: for each game's file, every value that thock saw or wrote there; and the switches.
  *
  * It and a game's file cannot be written as one. So a write is saved here first, as pending, and
- * confirmed once the file has it; after a crash the file's own values tell which side it is on. */
+ * confirmed once the file has it; after a crash the file's own values tell which side it is on.
+ *
+ * A value is "tuned" for a profile if the player chose it there: in the game, by typing it, or by a
+ * correction from play. Only thock's own values are ever computed again. */
 #ifndef CALIB_GAMES_JOURNAL_H
 #define CALIB_GAMES_JOURNAL_H
 

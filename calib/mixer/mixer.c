@@ -4,8 +4,6 @@
 #include "calib/support/units.h"
 
 #include <math.h>
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <thock/mixer.h>

@@ -1,6 +1,5 @@
-/* Opening and closing a trace, and the thread that writes it in between. */
-#include "calib/trace/recorder.h"
-
+/* A game's threads put stamps into a lock-free queue, and a thread of the trace's own writes them
+ * out as lines of JSON. */
 #include "calib/file/file.h"
 #include "calib/os/clock.h"
 #include "calib/os/thread.h"
@@ -9,8 +8,61 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <thock/trace.h>
+
+typedef enum { STAMP_PLAN, STAMP_STAGE, STAMP_AUDIO_START } stamp_type;
+
+typedef char stamp_name[THOCK_TRACE_MAX_NAME_BYTES + 1];
+
+/* Only the fields of its type are set. */
+typedef struct {
+    stamp_type type;
+    int64_t job;
+    union {
+        int64_t voice;  /* a plan or an audio start */
+        int64_t cpu_ns; /* a stage; negative if not measured */
+    };
+    int64_t start_ns, end_ns;
+    stamp_name name; /* a stage's, or a plan's kind */
+    stamp_name thread, within;
+} trace_stamp;
+
+/* `turn` equals the ticket that may fill the slot, and is one more once that has filled it. */
+typedef struct {
+    atomic_size_t turn;
+    trace_stamp stamp;
+} stamp_slot;
+
+enum { CACHE_LINE_BYTES = 64 };
+
+/* A bounded queue from any number of threads to the one that writes the file. */
+typedef struct {
+    stamp_slot *slots;
+    size_t capacity; /* a power of two */
+    atomic_size_t next_ticket;
+    atomic_size_t dropped;
+    char apart[CACHE_LINE_BYTES]; /* so that the reader does not slow the stampers */
+    size_t next_read;
+} stamp_queue;
+
+struct thock_trace {
+    bool skip_cpu_time;
+    stamp_queue queue;
+
+    thock_thread *writer;
+    atomic_bool closing;
+
+    /* The writer's alone while it runs. */
+    char *path;
+    FILE *file;
+    int64_t origin_ns;
+    size_t reported_drops;
+    int write_error; /* the errno of the first write that failed */
+};
 
 enum { DEFAULT_CAPACITY_STAMPS = 1 << 14, MAX_CAPACITY_STAMPS = 1 << 24, WRITE_INTERVAL_MS = 10 };
 
@@ -18,7 +70,7 @@ enum { DEFAULT_CAPACITY_STAMPS = 1 << 14, MAX_CAPACITY_STAMPS = 1 << 24, WRITE_I
 enum { LEAST_CAPACITY = 2 };
 
 /* False when memory runs out. */
-static bool init_queue(thock_stamp_queue *queue, size_t min_capacity)
+static bool init_queue(stamp_queue *queue, size_t min_capacity)
 {
     queue->capacity = LEAST_CAPACITY;
     while (queue->capacity < min_capacity)
@@ -35,16 +87,161 @@ static bool init_queue(thock_stamp_queue *queue, size_t min_capacity)
     return true;
 }
 
-/* False when no stamp is ready. */
-static bool take_stamp(thock_stamp_queue *queue, thock_stamp *stamp)
+/* Fill the slot's stamp, then publish it. When the queue is full,
+ * counts a drop and returns NULL. A thread that stalls between the two holds up only the reader. */
+static stamp_slot *claim_slot(stamp_queue *queue)
 {
-    thock_stamp_slot *slot = &queue->slots[queue->next_read & (queue->capacity - 1)];
+    size_t ticket = atomic_load_explicit(&queue->next_ticket, memory_order_relaxed);
+    for (;;) {
+        stamp_slot *slot = &queue->slots[ticket & (queue->capacity - 1)];
+        size_t lead = atomic_load_explicit(&slot->turn, memory_order_acquire) - ticket;
+        if (lead > SIZE_MAX / 2) { /* negative: the slot still holds the last lap's stamp */
+            atomic_fetch_add_explicit(&queue->dropped, 1, memory_order_relaxed);
+            return NULL;
+        }
+        /* If another thread has taken this ticket, this fails and reads the next one. */
+        if (atomic_compare_exchange_weak_explicit(&queue->next_ticket, &ticket, ticket + 1,
+                                                  memory_order_relaxed, memory_order_relaxed))
+            return slot;
+    }
+}
+
+static void publish(stamp_slot *slot)
+{
+    size_t ticket = atomic_load_explicit(&slot->turn, memory_order_relaxed);
+    atomic_store_explicit(&slot->turn, ticket + 1, memory_order_release);
+}
+
+/* False when no stamp is ready. */
+static bool take_stamp(stamp_queue *queue, trace_stamp *stamp)
+{
+    stamp_slot *slot = &queue->slots[queue->next_read & (queue->capacity - 1)];
     if (atomic_load_explicit(&slot->turn, memory_order_acquire) != queue->next_read + 1)
         return false;
     *stamp = slot->stamp;
     atomic_store_explicit(&slot->turn, queue->next_read + queue->capacity, memory_order_release);
     queue->next_read++;
     return true;
+}
+
+/* The calls that a game makes as it runs. All of them are real-time safe. */
+
+/* A reader refuses a plan or a stage that has no name. */
+static const char *or_unnamed(const char *name)
+{
+    return name && *name ? name : "unnamed";
+}
+
+static void copy_name(stamp_name to, const char *name)
+{
+    size_t length = name ? strlen(name) : 0;
+    if (length == 0)
+        to[0] = '\0';
+    else if (length <= THOCK_TRACE_MAX_NAME_BYTES)
+        memcpy(to, name, length + 1);
+    else
+        thock_copy_text(to, sizeof(stamp_name), name); /* slower: cuts between characters */
+}
+
+static stamp_slot *claim(thock_trace *trace, stamp_type type, int64_t start_ns)
+{
+    stamp_slot *slot = trace ? claim_slot(&trace->queue) : NULL;
+    if (slot) {
+        slot->stamp.type = type;
+        slot->stamp.start_ns = start_ns;
+    }
+    return slot;
+}
+
+void thock_trace_plan_at(thock_trace *trace, int64_t job, const char *kind, int64_t voice,
+                         int64_t at_ns)
+{
+    stamp_slot *slot = claim(trace, STAMP_PLAN, at_ns);
+    if (!slot)
+        return;
+    slot->stamp.job = job;
+    slot->stamp.voice = voice;
+    copy_name(slot->stamp.name, or_unnamed(kind));
+    publish(slot);
+}
+
+void thock_trace_plan(thock_trace *trace, int64_t job, const char *kind, int64_t voice)
+{
+    if (trace)
+        thock_trace_plan_at(trace, job, kind, voice, thock_now_ns());
+}
+
+/* `cpu_ns` is negative if it was not measured. */
+static void stamp_stage(thock_trace *trace, const thock_trace_stage *stage, int64_t end_ns,
+                        int64_t cpu_ns)
+{
+    stamp_slot *slot = claim(trace, STAMP_STAGE, stage->start_ns);
+    if (!slot)
+        return;
+    trace_stamp *stamp = &slot->stamp;
+    stamp->job = stage->job;
+    stamp->end_ns = end_ns > stage->start_ns ? end_ns : stage->start_ns;
+    stamp->cpu_ns = cpu_ns;
+    copy_name(stamp->name, or_unnamed(stage->name));
+    copy_name(stamp->thread, stage->thread);
+    copy_name(stamp->within, stage->within);
+    publish(slot);
+}
+
+void thock_trace_add_stage(thock_trace *trace, const thock_trace_stage *stage)
+{
+    stamp_stage(trace, stage, stage->end_ns, stage->has_cpu_time ? stage->cpu_ns : -1);
+}
+
+thock_trace_span thock_trace_begin(const thock_trace *trace, int64_t job, const char *name,
+                                   const char *thread)
+{
+    bool has_cpu_time = trace && !trace->skip_cpu_time && thread && *thread;
+    /* The wall clock is read outside the CPU clock at both ends, so that it is never the less. */
+    int64_t start_ns = trace ? thock_now_ns() : 0;
+    int64_t cpu_start_ns = has_cpu_time ? thock_os_thread_cpu_ns() : 0;
+    return (thock_trace_span){{.job = job,
+                               .name = name,
+                               .thread = thread,
+                               .start_ns = start_ns,
+                               .has_cpu_time = has_cpu_time},
+                              cpu_start_ns};
+}
+
+thock_trace_span thock_trace_begin_wait(const thock_trace *trace, const thock_trace_span *parent,
+                                        const char *name)
+{
+    thock_trace_span span = thock_trace_begin(trace, parent->stage.job, name, parent->stage.thread);
+    span.stage.within = or_unnamed(parent->stage.name);
+    return span;
+}
+
+void thock_trace_end(thock_trace *trace, const thock_trace_span *span)
+{
+    if (!trace || span->stage.start_ns == 0) /* 0: begun before the trace was opened */
+        return;
+    int64_t cpu_ns = span->stage.has_cpu_time ? thock_os_thread_cpu_ns() - span->cpu_start_ns : -1;
+    stamp_stage(trace, &span->stage, thock_now_ns(), cpu_ns);
+}
+
+void thock_trace_audio_start_at(thock_trace *trace, int64_t voice, int64_t at_ns)
+{
+    stamp_slot *slot = claim(trace, STAMP_AUDIO_START, at_ns);
+    if (!slot)
+        return;
+    slot->stamp.voice = voice;
+    publish(slot);
+}
+
+void thock_trace_audio_start(thock_trace *trace, int64_t voice)
+{
+    if (trace)
+        thock_trace_audio_start_at(trace, voice, thock_now_ns());
+}
+
+size_t thock_trace_dropped(const thock_trace *trace)
+{
+    return trace ? atomic_load_explicit(&trace->queue.dropped, memory_order_relaxed) : 0;
 }
 
 /* The lines of the file. Times count from `origin_ns`, and a failed write is left in the stream's
@@ -125,17 +322,17 @@ static void write_session_line(FILE *file, const thock_trace_config *config, int
     (void)fputs(config->simulated ? ",\"simulated\":true}\n" : "}\n", file);
 }
 
-static void write_stamp_line(FILE *file, const thock_stamp *stamp, int64_t origin_ns)
+static void write_stamp_line(FILE *file, const trace_stamp *stamp, int64_t origin_ns)
 {
     switch (stamp->type) {
-    case THOCK_STAMP_PLAN:
+    case STAMP_PLAN:
         write_fixed(file, "{\"type\":\"planned\",\"job\":", stamp->job, 0);
         write_name(file, ",\"kind\":", stamp->name);
         if (stamp->voice != THOCK_TRACE_NO_VOICE)
             write_fixed(file, ",\"voice\":", stamp->voice, 0);
         write_ms(file, ",\"at_ms\":", stamp->start_ns, origin_ns);
         break;
-    case THOCK_STAMP_STAGE:
+    case STAMP_STAGE:
         write_fixed(file, "{\"type\":\"stage\",\"job\":", stamp->job, 0);
         write_name(file, ",\"name\":", stamp->name);
         write_name(file, ",\"thread\":", stamp->thread);
@@ -145,7 +342,7 @@ static void write_stamp_line(FILE *file, const thock_stamp *stamp, int64_t origi
         if (stamp->cpu_ns >= 0)
             write_ms(file, ",\"cpu_ms\":", stamp->cpu_ns, 0);
         break;
-    case THOCK_STAMP_AUDIO_START:
+    case STAMP_AUDIO_START:
         write_fixed(file, "{\"type\":\"audio_start\",\"voice\":", stamp->voice, 0);
         write_ms(file, ",\"at_ms\":", stamp->start_ns, origin_ns);
         break;
@@ -166,6 +363,8 @@ static void write_end_line(FILE *file)
     (void)fputs("}\n", file);
 }
 
+/* The thread that writes the file, and its start and end. */
+
 static void flush(thock_trace *trace)
 {
     if ((fflush(trace->file) != 0 || ferror(trace->file)) && !trace->write_error)
@@ -176,7 +375,7 @@ static void flush(thock_trace *trace)
  * Returns whether it emptied the buffer. */
 static bool write_stamps(thock_trace *trace)
 {
-    thock_stamp stamp;
+    trace_stamp stamp;
     size_t count = 0;
     for (; count < trace->queue.capacity && take_stamp(&trace->queue, &stamp); count++)
         write_stamp_line(trace->file, &stamp, trace->origin_ns);

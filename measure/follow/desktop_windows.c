@@ -4,7 +4,6 @@
 #include "calib/os/clock.h"
 #include "calib/os/wide_windows.h"
 #include "calib/support/array.h"
-#include "calib/support/text.h"
 #include "calib/support/units.h"
 
 #include <shellapi.h>

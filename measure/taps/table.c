@@ -87,7 +87,7 @@ static bool take_cell(table_cursor *cursor, table_cell *cell)
 static bool spells(table_cell cell, const char *word)
 {
     for (size_t i = 0; i < cell.length; i++) {
-        int byte = cell.text[i], lower = byte | ('a' - 'A');
+        int byte = (unsigned char)cell.text[i], lower = byte | ('a' - 'A');
         bool is_letter = lower >= 'a' && lower <= 'z';
         word += *word == '_';
         if ((is_letter || (byte >= '0' && byte <= '9')) && (is_letter ? lower : byte) != *word++)

@@ -73,8 +73,10 @@ static thock_status scan(thock_settings *settings, const char *name, thock_error
 static thock_status adopt(thock_bytes raw, thock_settings_syntax syntax, const char *name,
                           thock_settings *settings, thock_error *error)
 {
-    *settings = (thock_settings){.syntax = syntax, .raw = raw};
-    settings->encoding = thock_detect_encoding(raw.data, raw.size, &settings->mark_bytes);
+    size_t mark_bytes;
+    thock_encoding encoding = thock_detect_encoding(raw.data, raw.size, &mark_bytes);
+    *settings = (thock_settings){
+        .syntax = syntax, .raw = raw, .encoding = encoding, .mark_bytes = mark_bytes};
     thock_status status = scan(settings, name, error);
     if (status != THOCK_OK)
         thock_settings_free(settings);

@@ -1,5 +1,5 @@
-/* Finds the entries of an XML settings file, and checks that its tags are whole and in order.
- * It expands no entity and opens no other file. The tests hold it to Expat. */
+/* Finds and adds the entries of an XML settings file, and checks that its tags are whole and in
+ * order. It expands no entity and opens no other file. The tests hold it to Expat. */
 #include "calib/games/settings/formats.h"
 #include "calib/support/text.h"
 
