@@ -27,7 +27,7 @@ struct page {
     /* Lists them as they are just now, for each event and each frame. */
     void (*buttons)(const app *ui, button_list *list);
     /* Input that is no button: taps, typing, a drag. It comes first; true if it used the event. */
-    bool (*take)(app *ui, const input_event *event);
+    bool (*handle)(app *ui, const input_event *event);
     /* Fills what the header, the title, the choices and the keys leave. NULL draws the rows. */
     void (*draw)(app *ui, scene *frame, box area);
     /* The next time that must have a frame of its own, or NO_MOMENT; and the news of when the

@@ -136,12 +136,12 @@ void chrome_stages(app *ui, scene *frame, int current)
 
 void chrome_comparison_stages(app *ui, scene *frame, int current)
 {
-    const comparison_state *way = &ui->guide.comparison;
+    const comparison_state *compare = &ui->guide.comparison;
     const stage stages[] = {{"Microphone", true},
-                            {"New", way->found.measured[COMPARED_NEW]},
-                            {"Usual", comparison_is_complete(&way->found)},
+                            {"New", compare->found.measured[COMPARED_NEW]},
+                            {"Usual", comparison_is_complete(&compare->found)},
                             {"Save", false}};
-    chrome_simulated(ui, frame, way->microphone.device.simulated);
+    chrome_simulated(ui, frame, compare->microphone.device.simulated);
     draw_stages(ui, frame, stages, SDL_arraysize(stages), current);
 }
 

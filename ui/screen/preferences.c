@@ -25,22 +25,14 @@ static thock_status locate(thock_path *folder, thock_path *file, thock_error *er
 static thock_status parse(const thock_bytes *text, const char *path, preferences *chosen,
                           thock_error *error)
 {
-    double format = 0;
-    double volume_percent = chosen->volume_percent;
-    int no_flash = 0;
-    int fullscreen = 0;
-    int follow_offered = 0;
+    double format = 0, volume_percent = chosen->volume_percent;
+    int no_flash = 0, fullscreen = 0, follow_offered = 0;
     json_error_t fault;
     json_t *root = json_loadb(text->data, text->size, 0, &fault);
     int failed =
         !root || json_unpack_ex(root, &fault, 0, "{s:F, s?F, s?b, s?b, s?b}", "format", &format,
                                 "volume_percent", &volume_percent, "no_flash", &no_flash,
                                 "fullscreen", &fullscreen, "follow_offered", &follow_offered);
-    preferences read = {.volume_percent =
-                            (int)clamp(volume_percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT),
-                        .no_flash = no_flash,
-                        .fullscreen = fullscreen,
-                        .follow_offered = follow_offered};
     json_decref(root);
     if (format > FORMAT)
         return THOCK_FAIL(error, THOCK_NEWER_VERSION,
@@ -49,7 +41,8 @@ static thock_status parse(const thock_bytes *text, const char *path, preferences
     if (failed)
         return THOCK_FAIL(error, THOCK_BAD_FILE, "%s is damaged: %s. Mend it or remove it.", path,
                           fault.text);
-    *chosen = read;
+    *chosen = (preferences){(int)clamp(volume_percent, VOLUME_STEP_PERCENT, VOLUME_MAX_PERCENT),
+                            no_flash, fullscreen, follow_offered};
     return THOCK_OK;
 }
 
@@ -78,11 +71,10 @@ thock_status preferences_save(const preferences *chosen, thock_error *error)
     thock_path folder, file;
     if (status == THOCK_OK)
         status = locate(&folder, &file, error);
+    if (status == THOCK_OK)
+        status = thock_make_folders(folder.text, error);
     if (status != THOCK_OK)
         return status;
-    int error_number = thock_os_make_folders(folder.text);
-    if (error_number != 0)
-        return thock_file_error(error, "create", folder.text, error_number);
 
     json_t *root = json_pack("{s:i, s:i, s:b, s:b, s:b}", "format", FORMAT, "volume_percent",
                              chosen->volume_percent, "no_flash", chosen->no_flash, "fullscreen",

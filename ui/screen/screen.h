@@ -1,4 +1,9 @@
-/* The window: all of it, or one step. app.h tells how a page is written. */
+/* The window: all of it, or one step.
+ *
+ *     run/     the loop: hands input to the current page, has it drawn, and turns to the next
+ *     pages/   one file for each page or group of pages; app.h tells how one is written
+ *     draw/    a frame as plain data, the widgets that add to it, and its rasteriser
+ *     window/  SDL's window and input, and the timing of frames */
 #ifndef UI_SCREEN_SCREEN_H
 #define UI_SCREEN_SCREEN_H
 

@@ -6,34 +6,30 @@ enum { PANEL_HEIGHT = 80 };
 static void run_and_tell(void *user)
 {
     background *work = user;
-    work->run(work->user);
+    work->error.status = work->run(work->state);
     atomic_store(&work->is_done, true);
 }
 
-void background_start(background *work, void (*run)(void *user), void *user)
+void background_start(background *work, thock_status (*run)(void *state), void *state)
 {
     background_stop(work);
-    work->run = run;
-    work->user = user;
-    work->shown_percent = 0;
-    atomic_store(&work->done_percent, 0);
-    atomic_store(&work->is_cancelled, false);
-    atomic_store(&work->is_done, false);
+    *work = (background){.run = run, .state = state};
     work->thread = thock_os_start_thread(run_and_tell, work);
     if (!work->thread)
         run_and_tell(work);
 }
 
-bool background_report(background *work, double share_done)
+bool background_report(void *user, double done, double total)
 {
-    if (isfinite(share_done))
-        atomic_store(&work->done_percent, (int)(100 * clamp(share_done, 0, 1)));
+    background *work = user;
+    if (isfinite(done / total))
+        atomic_store(&work->done_percent, (int)(100 * clamp(done / total, 0, 1)));
     return !atomic_load(&work->is_cancelled);
 }
 
 bool background_poll(app *ui, background *work)
 {
-    if (!background_is_running(work))
+    if (!work->run)
         return false;
     int percent = atomic_load(&work->done_percent);
     bool has_ended = atomic_load(&work->is_done);
@@ -42,11 +38,6 @@ bool background_poll(app *ui, background *work)
     if (has_ended)
         background_stop(work);
     return has_ended;
-}
-
-bool background_is_running(const background *work)
-{
-    return work->run != NULL;
 }
 
 void background_stop(background *work)

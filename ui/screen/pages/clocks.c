@@ -8,7 +8,11 @@
 
 #include <thock/time.h>
 
+enum { WARNING_MS = 7000 }; /* each of the stream's warnings stands that long, before the verdict */
+enum { REFRESH_MS = 40, SLIDE_MS = 140, TABS_HEIGHT = 44, STAGE_WIDTH = 184, VERDICT_HEIGHT = 84 };
+enum { BAR_PITCH = 19, BAR_WIDTH = 13, AXIS_WIDTH = 44, GRID_STEPS = 4, LEGEND_HEIGHT = 72 };
 enum { PLOT_MAX_CLICKS = 48 };
+static const double SLOW_MOTION = 0.2;
 
 /* The scrolling plot: each click as a stacked bar. */
 typedef struct {
@@ -24,14 +28,6 @@ typedef struct {
 #define COLOUR_MIX COLOUR_VIOLET
 #define COLOUR_QUEUE COLOUR_TEAL
 #define COLOUR_HARDWARE COLOUR_BLUE
-
-enum { BAR_PITCH = 19, BAR_WIDTH = 13, AXIS_WIDTH = 44, GRID_STEPS = 4, LEGEND_HEIGHT = 72 };
-enum { SLIDE_MS = 140 };
-
-static double known(double value_ms)
-{
-    return value_ms > 0 ? value_ms : 0;
-}
 
 static void draw_share(scene *frame, box area, colour tint, const char *name, const char *figure,
                        const char *remark)
@@ -55,7 +51,7 @@ static void draw_hardware(scene *frame, box area, const click_plot *plot, bool a
                    plot->hears_monitor ? "no microphone" : reason);
         return;
     }
-    double hardware_ms = known(split->hardware_ms.median - plot->queue_ms);
+    double hardware_ms = fmax(split->hardware_ms.median - plot->queue_ms, 0);
     draw_share(frame, area, COLOUR_HARDWARE, "Hardware",
                text_ms(hardware_ms, plot->queue_ms > 0 ? 0 : 1, false).text,
                any_missing ? "× not heard" : "out and in");
@@ -92,7 +88,7 @@ static double grid_step_ms(const click_plot *plot, size_t first)
     double tallest_ms = 0;
     for (size_t index = first; index < plot->count; index++) {
         const clocks_click *click = &plot->clicks[index];
-        tallest_ms = fmax(tallest_ms, known(click->game_ms) + known(click->mix_ms) +
+        tallest_ms = fmax(tallest_ms, fmax(click->game_ms, 0) + fmax(click->mix_ms, 0) +
                                           fmax(click->hardware_ms, plot->queue_ms));
     }
     static const double ROUND_STEPS[] = {1, 2, 3, 5};
@@ -127,12 +123,13 @@ static void draw_bar(scene *frame, box column, const clocks_click *click, double
                      double units_per_ms)
 {
     /* Even a share of nothing shows that there was a click. */
-    double game = fmax(STROKE, known(click->game_ms) * units_per_ms);
+    double game = fmax(STROKE, fmax(click->game_ms, 0) * units_per_ms);
     scene_fill(frame, box_cut_bottom(&column, game), STROKE_THIN, COLOUR_GAME);
-    scene_fill(frame, box_cut_bottom(&column, known(click->mix_ms) * units_per_ms), STROKE_THIN,
+    scene_fill(frame, box_cut_bottom(&column, fmax(click->mix_ms, 0) * units_per_ms), STROKE_THIN,
                COLOUR_MIX);
     scene_fill(frame, box_cut_bottom(&column, queue_ms * units_per_ms), STROKE_THIN, COLOUR_QUEUE);
-    scene_fill(frame, box_cut_bottom(&column, known(click->hardware_ms - queue_ms) * units_per_ms),
+    scene_fill(frame,
+               box_cut_bottom(&column, fmax(click->hardware_ms - queue_ms, 0) * units_per_ms),
                STROKE_THIN, COLOUR_HARDWARE);
     if (is_missing(click))
         draw_cross(frame, box_middle(box_cut_bottom(&column, SPACE + SPACE_TINY)));
@@ -178,15 +175,11 @@ static void click_plot_draw(scene *frame, box area, const click_plot *plot, int6
     scene_clip(frame, frame->area);
 }
 
-enum { WARNING_MS = 7000 }; /* each of the stream's warnings stands that long, before the verdict */
-enum { REFRESH_MS = 40, TABS_HEIGHT = 44, STAGE_WIDTH = 184, VERDICT_HEIGHT = 84 };
-static const double SLOW_MOTION = 0.2;
-
 typedef struct {
     clocks_session *session;
     audio_stream_info stream;
     clocks_config config;
-    double dial_ms;
+    double dial_ms, slow_scale;
     bool slow, paused;
     clocks_frame drawn; /* the loop's frame that is on show */
     bool drawn_is_new;
@@ -206,11 +199,9 @@ static void enter(app *ui)
     if (view->config.settings.fps == 0)
         view->config.settings.fps = 1 / s_from_ns(ui->window.loop.pace.period_ns);
     view->slow = view->config.settings.time_scale > 0 && view->config.settings.time_scale < 1;
-    thock_error error;
-    if (clocks_start(&view->config, &view->session, &error) != THOCK_OK) {
-        app_fail(ui, &error, &clocks_page);
+    view->slow_scale = view->slow ? view->config.settings.time_scale : SLOW_MOTION;
+    if (!app_succeeds(ui, clocks_start(&view->config, &view->session, &ui->failure)))
         return;
-    }
     view->stream = clocks_stream_info(view->session);
     view->started_ns = thock_now_ns();
     view->plot.queue_ms = view->stream.queue_ms >= 1 ? view->stream.queue_ms : 0;
@@ -256,11 +247,8 @@ static void poll(app *ui, int64_t now_ns)
     if (now_ns - view->refreshed_ns < ns_from_ms(REFRESH_MS))
         return;
     view->refreshed_ns = now_ns;
-    thock_error error;
-    if (clocks_check(view->session, &error) != THOCK_OK) {
-        app_fail(ui, &error, &clocks_page);
+    if (!app_succeeds(ui, clocks_check(view->session, &ui->failure)))
         return;
-    }
     clocks_set_volume(view->session, ui->sound.volume);
     refresh_plot(view, now_ns);
 }
@@ -270,15 +258,6 @@ static void pick_clock(clocks_view *view, int index, int64_t now_ns)
     view->config.clock = (game_clock)((index + GAME_CLOCK_COUNT) % GAME_CLOCK_COUNT);
     view->changed_ns = now_ns;
     clocks_set_clock(view->session, view->config.clock);
-}
-
-/* Slow motion is the --time-scale that was given, if that is slow. */
-static double time_scale(const clocks_view *view)
-{
-    double given = view->config.settings.time_scale;
-    if (!view->slow)
-        return 1;
-    return given > 0 && given < 1 ? given : SLOW_MOTION;
 }
 
 static void turn_dial(app *ui, int by_ms)
@@ -299,7 +278,7 @@ static void toggle_slow_motion(app *ui)
     clocks_view *view = ui->state;
     view->slow = !view->slow;
     view->changed_ns = thock_now_ns();
-    clocks_set_time_scale(view->session, time_scale(view));
+    clocks_set_time_scale(view->session, view->slow ? view->slow_scale : 1);
 }
 
 static void toggle_pause(app *ui)
@@ -310,7 +289,7 @@ static void toggle_pause(app *ui)
 }
 
 /* A tab, or its number. */
-static bool take(app *ui, const input_event *event)
+static bool handle(app *ui, const input_event *event)
 {
     bool picks = event->control == CONTROL_NUMBER && event->row != NO_ROW;
     if (picks)
@@ -433,7 +412,7 @@ const page clocks_page = {.name = "Clocks",
                           .leave = leave,
                           .poll = poll,
                           .buttons = buttons,
-                          .take = take,
+                          .handle = handle,
                           .draw = draw,
                           .moment_ns = moment_ns,
                           .presented = presented};

@@ -10,10 +10,10 @@ static const double SILENCE_DB = -100, OVERLOAD_DB = -0.1;
 
 static void start(app *ui)
 {
-    const comparison_state *way = &ui->guide.comparison;
+    const comparison_state *compare = &ui->guide.comparison;
     loopback_config config = {.route = ui->options->route, .runs = COMPARISON_MOST_STARTS};
-    config.route.output = way->output.route_name;
-    config.route.input = way->microphone.route_name;
+    config.route.output = compare->output.route_name;
+    config.route.input = compare->microphone.route_name;
     loopback_watch_start(ui->state, &config);
 }
 
@@ -46,17 +46,17 @@ static const char *plain_reason(const loopback_watch *view, thock_status status)
 }
 
 /* A profile of another output that this microphone has heard before spares the second side. */
-static void turn_to_usual(comparison_state *way)
+static void turn_to_usual(comparison_state *compare)
 {
     thock_profile usual;
-    char *name = way->names[COMPARED_USUAL];
-    way->side = COMPARED_USUAL;
-    way->wanted_output[0] = '\0';
+    char *name = compare->names[COMPARED_USUAL];
+    compare->side = COMPARED_USUAL;
+    compare->wanted_output[0] = '\0';
     if ((name[0] || thock_games_profile(name)) &&
         thock_profile_load(name, &usual, NULL) == THOCK_OK &&
-        strcmp(usual.output, way->found.results[COMPARED_NEW].stream.output) != 0) {
-        thock_copy_text(way->wanted_output, sizeof way->wanted_output, usual.output);
-        (void)comparison_reuse(&way->found, name);
+        strcmp(usual.output, compare->found.results[COMPARED_NEW].stream.output) != 0) {
+        thock_copy_text(compare->wanted_output, sizeof compare->wanted_output, usual.output);
+        (void)comparison_reuse(&compare->found, name);
     } else {
         name[0] = '\0';
     }
@@ -65,18 +65,19 @@ static void turn_to_usual(comparison_state *way)
 static void conclude(app *ui)
 {
     loopback_watch *view = ui->state;
-    comparison_state *way = &ui->guide.comparison;
+    comparison_state *compare = &ui->guide.comparison;
     loopback_result result = {0};
     thock_status status = loopback_watch_finish(view, &result);
     const char *words = plain_reason(view, status);
     if (words)
         thock_set_error(&view->trouble, status, "%s", words);
-    if (status != THOCK_OK ||
-        comparison_add(&way->found, way->side, &result, &view->notices, &view->trouble) != THOCK_OK)
+    if (status != THOCK_OK || comparison_add(&compare->found, compare->side, &result,
+                                             &view->notices, &view->trouble) != THOCK_OK)
         return;
-    if (way->side == COMPARED_NEW)
-        turn_to_usual(way);
-    app_go(ui, comparison_is_complete(&way->found) ? &compare_result_page : &compare_output_page);
+    if (compare->side == COMPARED_NEW)
+        turn_to_usual(compare);
+    app_go(ui,
+           comparison_is_complete(&compare->found) ? &compare_result_page : &compare_output_page);
 }
 
 static void poll(app *ui, int64_t now_ns)
@@ -165,10 +166,10 @@ static point draw_caption(scene *frame, box area, const char *kind, const char *
 static void draw_ready(const app *ui, scene *frame, box area)
 {
     const loopback_watch *view = ui->state;
-    const comparison_state *way = &ui->guide.comparison;
+    const comparison_state *compare = &ui->guide.comparison;
     bool failed = view->trouble.status != THOCK_OK;
-    prose lead = prose_of("Plays on “%s”, and listens with “%s”.", way->output.device.name,
-                          way->microphone.device.name);
+    prose lead = prose_of("Plays on “%s”, and listens with “%s”.", compare->output.device.name,
+                          compare->microphone.device.name);
     widget_title(frame, &area, ALIGN_LEFT,
                  failed ? "No result this time" : "Let the microphone hear it", lead.text);
     chrome_message(frame, &area,

@@ -1,8 +1,9 @@
-/* The pages that list devices: the output to tap on, and the comparison's microphone and outputs.
- */
+/* The pages that list devices: the output to tap on, and those of the comparison. */
 #include "ui/screen/pages/parts.h"
 
 #include <string.h>
+
+enum { VOLUME_HEIGHT = 48, VOLUME_LABEL_WIDTH = 132 };
 
 typedef struct {
     audio_devices devices;
@@ -19,11 +20,8 @@ static bool list_devices(app *ui, device_list *found, audio_direction direction)
     app_show_wait(ui, direction == AUDIO_OUTPUT ? "Looking for speakers and headphones…"
                                                 : "Looking for microphones…");
     calibrator_close(&ui->sound);
-    thock_error error;
-    if (audio_list_devices(&found->devices, &error) != THOCK_OK) {
-        app_fail(ui, &error, ui->page.current);
+    if (!app_succeeds(ui, audio_list_devices(&found->devices, &ui->failure)))
         return false;
-    }
     /* The output in use may have gone, and one that was missing may be back. */
     if (!ui->options->route.output)
         (void)playback_find_output_in(ui, &found->devices, NULL);
@@ -50,10 +48,8 @@ static const char *remark_on(const app *ui, const device_list *found, const audi
 {
     if (device->simulated)
         return "Makes no sound";
-    if (device->is_headset && device->outputs == 0)
-        return "A headset's own";
-    if (device->may_be_headset && device->outputs == 0)
-        return "May be a headset's own";
+    if ((device->is_headset || device->may_be_headset) && device->outputs == 0)
+        return device->is_headset ? "A headset's own" : "May be a headset's own";
     if (device->outputs > 0 && strcmp(device->name, ui->output.games_output) == 0)
         return "Games play here";
     /* Only its sound system tells it from a namesake. */
@@ -76,8 +72,6 @@ static void add_device_rows(const app *ui, button_list *list, void (*action)(app
     ADD_KEY(list, CONTROL_TAB, "Look again", .opens = ui->page.current);
     ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
 }
-
-enum { VOLUME_HEIGHT = 48, VOLUME_LABEL_WIDTH = 132 };
 
 static bool is_playing(const app *ui, const audio_device *device)
 {
@@ -109,13 +103,13 @@ static void enter_listening(app *ui)
 /* A profile stays with its output, so another output starts from nothing. */
 static void settle_profile(app *ui)
 {
-    guide_state *way = &ui->guide;
+    guide_state *guide = &ui->guide;
     const char *output = ui->output.device.name;
-    if (way->profile_known && (ui->options->profile || profile_suits(&way->profile, output)))
+    if (guide->profile_known && (ui->options->profile || profile_suits(&guide->profile, output)))
         return;
-    way->profile = (thock_profile){0};
-    flow_reset(&ui->flow, &way->profile);
-    guide_start_at(way, STEP_SOUND);
+    guide->profile = (thock_profile){0};
+    flow_reset(&ui->flow, &guide->profile);
+    guide_start_at(guide, STEP_SOUND);
 }
 
 /* The first press tries an output, and the second takes it. */
@@ -173,9 +167,7 @@ const page output_page = {
     .draw = draw_listening,
 };
 
-/* The comparison without taps asks for its microphone, and for each output in turn. */
-
-/* One that may be a headset's can be picked, but the focus never starts on it. */
+/* An input that may be a headset's can be picked, but the focus never starts on it. */
 static bool is_safe_choice(const audio_device *microphone)
 {
     return comparison_check_microphone(microphone, NULL) == THOCK_OK && !microphone->may_be_headset;
@@ -236,16 +228,16 @@ const page compare_microphone_page = {
 
 static void enter_output(app *ui)
 {
-    const comparison_state *way = &ui->guide.comparison;
+    const comparison_state *compare = &ui->guide.comparison;
     device_list *found = ui->state;
     if (!list_devices(ui, found, AUDIO_OUTPUT))
         return;
     focus_on(ui, ui->output.games_output);
     int *focus = &ui->page.focus.row;
-    if (way->side == COMPARED_USUAL && found->count > 0 &&
-        strcmp(found->shown[*focus]->name, way->found.results[COMPARED_NEW].stream.output) == 0)
+    if (compare->side == COMPARED_USUAL && found->count > 0 &&
+        strcmp(found->shown[*focus]->name, compare->found.results[COMPARED_NEW].stream.output) == 0)
         *focus = *focus == 0 && found->count > 1;
-    focus_on(ui, way->wanted_output);
+    focus_on(ui, compare->wanted_output);
 }
 
 static void pick_output(app *ui)

@@ -9,83 +9,8 @@
 
 #include <string.h>
 
-/* The recent plays of a game that keeps them, read while its page is open. */
-typedef struct {
-    background work;
-    const thock_game *game;
-    plays_result result;
-    thock_notices notices;
-    thock_error error;
-} game_plays;
-
-enum { LEAST_HEIGHT = 110, BARS = 40 };
+enum { MAX_HIT_ERROR_MS = 1000, PLOT_LEAST_HEIGHT = 110, BARS = 40 };
 static const double REACH_IN_SDS = 3;
-
-static bool report(void *user, size_t done, size_t total)
-{
-    return background_report(user, (double)done / (double)total);
-}
-
-static void read_them(void *user)
-{
-    game_plays *plays = user;
-    plays_request request = {.game = plays->game, .progress = {report, &plays->work}};
-    plays->notices = (thock_notices){0};
-    plays->error.status = read_plays(&request, &plays->result, &plays->notices, &plays->error);
-}
-
-/* NULL while they are being read, and where they give no figure. */
-static const plays_result *game_plays_found(const game_plays *plays)
-{
-    bool has_figure =
-        plays->game && !background_is_running(&plays->work) && plays->error.status == THOCK_OK;
-    return has_figure ? &plays->result : NULL;
-}
-
-/* Each bar holds the same whole number of ms, or some would stand out. */
-static void draw_spread(scene *frame, box area, const plays_result *result, double reach_ms)
-{
-    lateness_plot plot = lateness_plot_begin(frame, area, "All your hits", reach_ms);
-    int width_ms = (int)ceil(2 * plot.reach_ms / BARS), first_ms = -width_ms * BARS / 2;
-    double counts[BARS] = {0}, most = 1;
-    for (int late_ms = SDL_max(first_ms, -LAG_REACH_MS); late_ms < SDL_min(-first_ms, LAG_REACH_MS);
-         late_ms++) {
-        double *count = &counts[(late_ms - first_ms) / width_ms];
-        *count += result->hits.bins[late_ms + LAG_REACH_MS];
-        most = fmax(most, *count);
-    }
-    for (int bar = 0; bar < BARS; bar++) {
-        double from_ms = first_ms + bar * width_ms;
-        if (fabs(from_ms + width_ms / 2.0) < plot.reach_ms)
-            lateness_plot_bar(frame, &plot, from_ms, from_ms + width_ms, counts[bar] / most);
-    }
-}
-
-static void draw_result(scene *frame, box area, const plays_result *result)
-{
-    double reach_ms = fabs(result->offset_ms) + REACH_IN_SDS * result->sd_ms;
-    lateness_plot plot = lateness_plot_begin(frame, box_column(area, 0, 2, SPACE_SMALL),
-                                             "Each play, the newest at the top", reach_ms);
-    for (size_t play = 0; play < result->count; play++)
-        lateness_plot_mark(frame, &plot, play, result->count, result->plays[play].mean_ms,
-                           result->plays[play].sd_ms);
-    draw_spread(frame, box_column(area, 1, 2, SPACE_SMALL), result, reach_ms);
-}
-
-/* The progress, the reason for no figure, or each play and the spread of the hits. */
-static void game_plays_draw(scene *frame, box area, const game_plays *plays)
-{
-    if (!plays->game || area.height < LEAST_HEIGHT)
-        return;
-    if (background_is_running(&plays->work))
-        background_draw(frame, area, &plays->work, "Reading your recent plays");
-    else if (plays->error.status == THOCK_OK)
-        draw_result(frame, area, &plays->result);
-    else
-        widget_notice(frame, &area, COLOUR_MUTED, plays->error.message);
-}
-
-enum { MAX_HIT_ERROR_MS = 1000 };
 
 /* Its rows are the game's keys, and then the player's hits. */
 typedef struct {
@@ -102,8 +27,29 @@ typedef struct {
     bool is_set, can_undo, can_guess;
     bool is_edited;
     number_field field;
-    game_plays plays;
+    const thock_game *played; /* the game, if it keeps its plays; `work` then reads them */
+    background work;
+    plays_result plays;
 } game_view;
+
+static bool report_plays(void *user, size_t done, size_t total)
+{
+    return background_report(user, (double)done, (double)total);
+}
+
+static thock_status read_recent_plays(void *state)
+{
+    game_view *view = state;
+    plays_request request = {.game = view->played, .progress = {report_plays, &view->work}};
+    return read_plays(&request, &view->plays, &view->work.notices, &view->work.error);
+}
+
+/* NULL while they are being read, and where they give no figure. */
+static const plays_result *plays_found(const game_view *view)
+{
+    return view->played && !view->work.run && view->work.error.status == THOCK_OK ? &view->plays
+                                                                                  : NULL;
+}
 
 static int hits_row(const game_view *view)
 {
@@ -111,7 +57,7 @@ static int hits_row(const game_view *view)
 }
 
 /* Whether the game has a settings file that thock has not found. */
-static bool is_lost(const game_view *view)
+static bool lacks_its_file(const game_view *view)
 {
     return view->request.game->kind == THOCK_GAME_FILE && view->request.by_hand;
 }
@@ -151,8 +97,8 @@ static void gather_details(game_view *view)
     for (size_t i = 0; i < plan->kept_count; i++)
         details_add(details, "%s is left alone. %s", plan->kept[i].key, plan->kept[i].reason);
     details_add_all(details, &plan->notes);
-    if (game_plays_found(&view->plays))
-        details_add_all(details, &view->plays.notices);
+    if (plays_found(view))
+        details_add_all(details, &view->work.notices);
 }
 
 static void replan(game_view *view)
@@ -196,9 +142,9 @@ static void read_game(app *ui)
     view->field = (number_field){0};
     view->is_edited = false;
     if (game_keeps_plays(game) && !by_hand) {
-        background_stop(&view->plays.work);
-        view->plays.game = game;
-        background_start(&view->plays.work, read_them, &view->plays);
+        background_stop(&view->work);
+        view->played = game;
+        background_start(&view->work, read_recent_plays, view);
     }
     ui->page.focus = (button_focus){.row = (int)thock_game_judging_key(game)};
 }
@@ -316,8 +262,7 @@ static void poll(app *ui, int64_t now_ns)
 {
     game_view *view = ui->state;
     follow_output(ui, now_ns);
-    const plays_result *found =
-        background_poll(ui, &view->plays.work) ? game_plays_found(&view->plays) : NULL;
+    const plays_result *found = background_poll(ui, &view->work) ? plays_found(view) : NULL;
     if (!found)
         return;
     gather_details(view);
@@ -330,10 +275,10 @@ static void poll(app *ui, int64_t now_ns)
 
 static void leave(app *ui)
 {
-    background_stop(&((game_view *)ui->state)->plays.work);
+    background_stop(&((game_view *)ui->state)->work);
 }
 
-static bool take(app *ui, const input_event *event)
+static bool handle(app *ui, const input_event *event)
 {
     game_view *view = ui->state;
     double value_ms = NAN;
@@ -363,7 +308,7 @@ static void add_key_row(button_list *list, const game_view *view, size_t key)
 
 static void add_hits_row(button_list *list, const game_view *view)
 {
-    const plays_result *found = view->is_edited ? NULL : game_plays_found(&view->plays);
+    const plays_result *found = view->is_edited ? NULL : plays_found(view);
     double late_ms = found ? round(found->offset_ms) : view->request.played_late_ms;
     const char *words = late_ms == 0 ? (found ? "on time" : "?")
                                      : buttons_text(list, "%s %s", game_ms(fabs(late_ms)).text,
@@ -383,7 +328,7 @@ static void buttons(const app *ui, button_list *list)
         add_hits_row(list, view);
     if (can_apply(view))
         ADD_CHOICE(list, view->plan.by_hand ? "I have set it" : "Apply", apply, .writes = true);
-    if (is_lost(view))
+    if (lacks_its_file(view))
         ADD_CHOICE(list, "Choose its folder", .opens = &game_folder_page, .writes = true);
     else if (!can_apply(view))
         ADD_CHOICE(list, "Done", app_leave, .writes = true);
@@ -391,7 +336,7 @@ static void buttons(const app *ui, button_list *list)
         ADD_CHOICE(list, "Make a first guess", guess);
     if (view->can_undo)
         ADD_CHOICE(list, "Undo", undo, .writes = true);
-    if (game->kind == THOCK_GAME_FILE && !is_lost(view))
+    if (game->kind == THOCK_GAME_FILE && !lacks_its_file(view))
         ADD_KEY(list, CONTROL_C, "Folder", .opens = &game_folder_page);
     details_add_key(list, &view->details);
     ADD_KEY(list, CONTROL_BACK, "Home", app_leave);
@@ -408,7 +353,7 @@ static prose advice_by_hand(const game_view *view)
         say(&words, "This is what you last told thock. ");
     else if (game->menu)
         say(&words, "Type the number that the game has now, and thock will remember it. ");
-    if (is_lost(view))
+    if (lacks_its_file(view))
         say(&words,
             "thock has not found its settings. Choose its folder, and thock can set it for you.");
     return words;
@@ -429,7 +374,7 @@ static const char *advice_for(const game_view *view)
 static void draw_notice(scene *frame, box *area, const game_view *view)
 {
     const thock_error *failure = view->refusal.status ? &view->refusal : &view->trouble;
-    const plays_result *found = game_plays_found(&view->plays);
+    const plays_result *found = plays_found(view);
     bool has_problem = view->problem.status != THOCK_OK && view->problem.status != THOCK_AMBIGUOUS;
     if (failure->status != THOCK_OK) {
         chrome_message(frame, area, failure->message);
@@ -450,6 +395,36 @@ static void draw_notice(scene *frame, box *area, const game_view *view)
     }
 }
 
+/* Each bar holds the same whole number of ms, or some would stand out. */
+static void draw_spread(scene *frame, box area, const plays_result *result, double reach_ms)
+{
+    lateness_plot plot = lateness_plot_begin(frame, area, "All your hits", reach_ms);
+    int width_ms = (int)ceil(2 * plot.reach_ms / BARS), first_ms = -width_ms * BARS / 2;
+    double counts[BARS] = {0}, most = 1;
+    for (int late_ms = SDL_max(first_ms, -LAG_REACH_MS); late_ms < SDL_min(-first_ms, LAG_REACH_MS);
+         late_ms++) {
+        double *count = &counts[(late_ms - first_ms) / width_ms];
+        *count += result->hits.bins[late_ms + LAG_REACH_MS];
+        most = fmax(most, *count);
+    }
+    for (int bar = 0; bar < BARS; bar++) {
+        double from_ms = first_ms + bar * width_ms;
+        if (fabs(from_ms + width_ms / 2.0) < plot.reach_ms)
+            lateness_plot_bar(frame, &plot, from_ms, from_ms + width_ms, counts[bar] / most);
+    }
+}
+
+static void draw_plays(scene *frame, box area, const plays_result *result)
+{
+    double reach_ms = fabs(result->offset_ms) + REACH_IN_SDS * result->sd_ms;
+    lateness_plot plot = lateness_plot_begin(frame, box_column(area, 0, 2, SPACE_SMALL),
+                                             "Each play, the newest at the top", reach_ms);
+    for (size_t play = 0; play < result->count; play++)
+        lateness_plot_mark(frame, &plot, play, result->count, result->plays[play].mean_ms,
+                           result->plays[play].sd_ms);
+    draw_spread(frame, box_column(area, 1, 2, SPACE_SMALL), result, reach_ms);
+}
+
 static void draw(app *ui, scene *frame, box area)
 {
     const game_view *view = ui->state;
@@ -460,7 +435,14 @@ static void draw(app *ui, scene *frame, box area)
     box_cut_top(&area, SPACE_SMALL);
     chrome_rows(ui, frame, &area);
     draw_notice(frame, &area, view);
-    game_plays_draw(frame, area, &view->plays);
+    if (!view->played || area.height < PLOT_LEAST_HEIGHT)
+        return;
+    if (view->work.run)
+        background_draw(frame, area, &view->work, "Reading your recent plays");
+    else if (plays_found(view))
+        draw_plays(frame, area, &view->plays);
+    else
+        widget_notice(frame, &area, COLOUR_MUTED, view->work.error.message);
 }
 
 const page game_page = {.name = "Game",
@@ -469,5 +451,5 @@ const page game_page = {.name = "Game",
                         .leave = leave,
                         .poll = poll,
                         .buttons = buttons,
-                        .take = take,
+                        .handle = handle,
                         .draw = draw};

@@ -53,7 +53,7 @@ bool game_is_set(const thock_switched_game *game)
             (game->state == THOCK_STATE_RIGHT && plan->basis != THOCK_BASIS_UNTUNED));
 }
 
-/* That of the key that moves the hits, unless only another one changes; NULL if none does. */
+/* The change of the key that moves the hits, or else the first; NULL if nothing changes. */
 static const thock_export_change *main_change(const thock_switched_game *game)
 {
     const thock_export_plan *plan = &game->plan;
@@ -128,10 +128,10 @@ static void add_further_changes(button_list *list, const thock_switched_game *ga
 /* Those that cannot follow come first. */
 void add_game_rows(button_list *list, const thock_switch *games, void (*open)(app *ui))
 {
-    for (int stuck = 1; stuck >= 0; stuck--) {
+    for (int has_problem = 1; has_problem >= 0; has_problem--) {
         for (size_t index = 0; index < games->game_count; index++) {
             const thock_switched_game *game = &games->games[index];
-            if (thock_is_step(&game->plan) || (game->problem.status != THOCK_OK) != stuck)
+            if (thock_is_step(&game->plan) || (game->problem.status != THOCK_OK) != has_problem)
                 continue;
             button row = game_row(list, game, games->written);
             row.action = open;
@@ -194,13 +194,14 @@ void missing_measure(app *ui, const thock_switch *games)
         profile_calibrate(ui, missing->profile, STEP_SOUND);
         return;
     }
-    comparison_state *way = &ui->guide.comparison;
+    comparison_state *compare = &ui->guide.comparison;
     thock_profile profile = {0};
     (void)thock_profile_load(missing->profile, &profile, NULL);
-    thock_copy_text(way->wanted_output, sizeof way->wanted_output, profile.output);
-    thock_copy_text(way->wanted_microphone, sizeof way->wanted_microphone, missing->microphone);
-    thock_copy_text(way->names[COMPARED_NEW], sizeof *way->names, missing->profile);
-    thock_copy_text(way->names[COMPARED_USUAL], sizeof *way->names,
+    thock_copy_text(compare->wanted_output, sizeof compare->wanted_output, profile.output);
+    thock_copy_text(compare->wanted_microphone, sizeof compare->wanted_microphone,
+                    missing->microphone);
+    thock_copy_text(compare->names[COMPARED_NEW], sizeof *compare->names, missing->profile);
+    thock_copy_text(compare->names[COMPARED_USUAL], sizeof *compare->names,
                     strcmp(missing->profile, plan->from) == 0 ? plan->to : plan->from);
     app_go(ui, &compare_microphone_page);
 }

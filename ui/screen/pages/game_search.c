@@ -148,12 +148,9 @@ static void open_folder(app *ui)
     const folder_view *view = ui->state;
     const subfolder *folder = &view->folders[ui->page.item];
     thock_path path = path_of(view, folder->name);
-    thock_error error;
     if (!folder->has_settings) {
         show(ui, path);
-    } else if (thock_choose_place(view->game, path.text, &error) != THOCK_OK) {
-        app_fail(ui, &error, &game_folder_page);
-    } else {
+    } else if (app_succeeds(ui, thock_choose_place(view->game, path.text, &ui->failure))) {
         app_toast(ui, "Found it. thock will remember this folder");
         app_go(ui, &game_page);
     }
@@ -173,7 +170,7 @@ static void jump(app *ui, const char *letter)
 }
 
 /* The walk needs no keyboard, so typing starts only with a key. */
-static bool take(app *ui, const input_event *event)
+static bool handle(app *ui, const input_event *event)
 {
     if (event->source == SOURCE_KEYBOARD && !ui->page.typing)
         app_set_typing(ui, true);
@@ -213,6 +210,6 @@ const page game_folder_page = {
     .state_bytes = sizeof(folder_view),
     .enter = enter,
     .buttons = buttons,
-    .take = take,
+    .handle = handle,
     .draw = draw,
 };

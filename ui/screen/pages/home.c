@@ -24,6 +24,26 @@ typedef enum {
     NEED_NOTHING
 } home_need;
 
+/* With the main button, where its label is fixed. One that opens no page switches the games. */
+static const struct {
+    const char *verdict, *label;
+    const page *opens;
+} NEEDS[] = {
+    [NEED_FIRST_PROFILE] = {"Measure how late it is, and thock puts your games back on the beat.",
+                            "Get started", &add_page},
+    [NEED_PROFILE] = {"It is not measured yet, so your games may be off the beat.",
+                      "Measure this output", &add_page},
+    [NEED_CHOICE] = {"Your system does not say what that is, so choose its profile yourself.",
+                     "Choose a profile", &profiles_page},
+    [NEED_PLACING] = {"thock does not know yet whether your games are set for it.",
+                      "Check my games"},
+    [NEED_MEASUREMENT] = {"One more measurement, and thock can set your games for it."},
+    [NEED_SWITCH] = {"Your games are not all set for it.", "Switch my games"},
+    [NEED_CLOSING] = {"Close the game that is running, so that it can be set."},
+    [NEED_ATTENTION] = {"A game needs your help."},
+    [NEED_GAMES] = {"thock has found none of your games yet.", "Find my game", &games_page},
+    [NEED_NOTHING] = {"✓ Your games are set for it."}};
+
 typedef struct {
     thock_switch games;
     thock_error failure;
@@ -121,7 +141,7 @@ static void poll(app *ui, int64_t now_ns)
 }
 
 /* With no sound server, nothing tells of earbuds that were connected while the player was away. */
-static bool take(app *ui, const input_event *event)
+static bool handle(app *ui, const input_event *event)
 {
     const system_output *system = ui->output.system;
     if (event->control == CONTROL_FOCUS_GAINED && system && !system_output_name(system)[0]) {
@@ -157,38 +177,19 @@ static void ask_to_quit(app *ui)
 
 static void add_main_button(const home_view *view, button_list *list)
 {
-    switch (view->need) {
-    case NEED_FIRST_PROFILE:
-        ADD_CHOICE(list, "Get started", .opens = &add_page);
-        return;
-    case NEED_PROFILE:
-        ADD_CHOICE(list, "Measure this output", .opens = &add_page);
-        return;
-    case NEED_CHOICE:
-        ADD_CHOICE(list, "Choose a profile", .opens = &profiles_page);
-        break;
-    case NEED_PLACING:
-        ADD_CHOICE(list, "Check my games", switch_games);
-        break;
-    case NEED_MEASUREMENT:
+    home_need need = view->need;
+    if (need == NEED_MEASUREMENT) {
         ADD_CHOICE(list, missing_label(list, &view->games), measure_missing);
-        return;
-    case NEED_SWITCH:
-        ADD_CHOICE(list, "Switch my games", switch_games, .writes = true);
-        break;
-    case NEED_ATTENTION:
-        ADD_CHOICE(
-            list,
-            buttons_text(list, "Look at %s", view->games.games[view->troubled].plan.game->name),
-            open_game, .item = view->troubled);
-        return;
-    case NEED_GAMES:
-        ADD_CHOICE(list, "Find my game", .opens = &games_page);
-        break;
-    default:
-        break;
+    } else if (need == NEED_ATTENTION) {
+        const char *name = view->games.games[view->troubled].plan.game->name;
+        ADD_CHOICE(list, buttons_text(list, "Look at %s", name), open_game, .item = view->troubled);
+    } else {
+        if (NEEDS[need].label)
+            ADD_CHOICE(list, NEEDS[need].label, NEEDS[need].opens ? NULL : switch_games,
+                       NEEDS[need].opens, .writes = need == NEED_SWITCH);
+        if (NEEDS[need].opens != &add_page)
+            ADD_CHOICE(list, "Add earbuds or a TV", .opens = &add_page);
     }
-    ADD_CHOICE(list, "Add earbuds or a TV", .opens = &add_page);
 }
 
 /* A controller's Back is also a guitar's red fret, so that one asks first. */
@@ -204,44 +205,27 @@ static void buttons(const app *ui, button_list *list)
     ADD_KEY(list, CONTROL_BACK, "Quit", app_on_pad(ui) ? ask_to_quit : app_end);
 }
 
-static const char *verdict(const app *ui, const home_view *view)
-{
-    static const char *const VERDICTS[] = {
-        [NEED_FIRST_PROFILE] =
-            "Measure how late it is, and thock puts your games back on the beat.",
-        [NEED_PROFILE] = "It is not measured yet, so your games may be off the beat.",
-        [NEED_CHOICE] = "Your system does not say what that is, so choose its profile yourself.",
-        [NEED_PLACING] = "thock does not know yet whether your games are set for it.",
-        [NEED_MEASUREMENT] = "One more measurement, and thock can set your games for it.",
-        [NEED_SWITCH] = "Your games are not all set for it.",
-        [NEED_CLOSING] = "Close the game that is running, so that it can be set.",
-        [NEED_ATTENTION] = "A game needs your help.",
-        [NEED_GAMES] = "thock has found none of your games yet.",
-        [NEED_NOTHING] = "✓ Your games are set for it."};
-    if (ui->output.device.simulated)
-        return "It makes no sound, and nothing that is measured on it is saved.";
-    return VERDICTS[view->need];
-}
-
 static void draw_heading(const app *ui, scene *frame, box area)
 {
     const home_view *view = ui->state;
     const char *output = ui->output.games_output, *profile = view->games.to;
     box top = box_cut_top(&area, SPACE_LARGE);
-    bool has_no_card = ui->output.device.simulated && !ui->options->route.output;
+    bool simulated = ui->output.device.simulated;
+    bool has_no_card = simulated && !ui->options->route.output;
     box_cut_left(&top, SPACE + text_line(frame, top, TEXT_SMALL,
                                          has_no_card ? "No sound card was found, so thock uses"
                                                      : "Your sound is on"));
     if (profile[0] && strcmp(profile, output) != 0)
         text_format(frame, top, flush_right(TEXT_SMALL), "Profile: %s", profile);
     text_line(frame, box_cut_top(&area, line_height(TEXT_TITLE)), TEXT_TITLE,
-              ui->output.device.simulated ? "The virtual device" : output);
+              simulated ? "The virtual device" : output);
     colour tint = view->need == NEED_NOTHING                                     ? COLOUR_TEAL
                   : view->need == NEED_FIRST_PROFILE || view->need == NEED_GAMES ? COLOUR_MUTED
                                                                                  : COLOUR_AMBER;
     text_line(frame, box_cut_top(&area, line_height(TEXT_BODY)),
-              inked(TEXT_BODY, ui->output.device.simulated ? COLOUR_VIOLET : tint),
-              verdict(ui, view));
+              inked(TEXT_BODY, simulated ? COLOUR_VIOLET : tint),
+              simulated ? "It makes no sound, and nothing that is measured on it is saved."
+                        : NEEDS[view->need].verdict);
 }
 
 static void draw(app *ui, scene *frame, box area)
@@ -261,5 +245,5 @@ const page home_page = {.name = "Home",
                         .leave = leave,
                         .poll = poll,
                         .buttons = buttons,
-                        .take = take,
+                        .handle = handle,
                         .draw = draw};

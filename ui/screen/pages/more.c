@@ -5,12 +5,8 @@
 
 static bool set_following(app *ui, bool on)
 {
-    thock_error error;
     app_note_follow_offered(ui);
-    if (follow_turn(on, &error) == THOCK_OK)
-        return true;
-    app_fail(ui, &error, ui->page.current);
-    return false;
+    return app_succeeds(ui, follow_turn(on, &ui->failure));
 }
 
 typedef struct {

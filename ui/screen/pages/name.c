@@ -96,5 +96,5 @@ const page name_page = {.name = "Name",
                         .state_bytes = sizeof(name_view),
                         .enter = enter,
                         .buttons = buttons,
-                        .take = edit,
+                        .handle = edit,
                         .draw = draw};

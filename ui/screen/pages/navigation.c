@@ -1,30 +1,30 @@
-/* What follows a page. Guided, every way starts and ends at Home, and none loses a result without
+/* What follows a page. Guided, every path starts and ends at Home, and none loses a result without
  * asking. A single step starts at once, and ends with its result or its error. */
 #include "ui/screen/pages/pages.h"
 
 static const char LOSS[] = "What you have measured so far will be lost.";
 
-void guide_start_at(guide_state *way, calibration_step step)
+void guide_start_at(guide_state *guide, calibration_step step)
 {
-    way->profile_known = true;
-    way->steps_done = way->check_comes_next = false;
-    way->step = step;
+    guide->profile_known = true;
+    guide->steps_done = guide->check_comes_next = false;
+    guide->step = step;
 }
 
 void app_go_on(app *ui)
 {
-    const guide_state *way = &ui->guide;
+    const guide_state *guide = &ui->guide;
     if (!ui->guided)
         app_end(ui);
-    else if (!way->output_known)
+    else if (!guide->output_known)
         app_go(ui, &output_page);
-    else if (way->steps_done)
-        app_go(ui, way->comparison.is_timing_pictures ? &compare_picture_page : &result_page);
-    else if (way->step == STEP_SOUND && !way->microphone_asked)
+    else if (guide->steps_done)
+        app_go(ui, guide->comparison.is_timing_pictures ? &compare_picture_page : &result_page);
+    else if (guide->step == STEP_SOUND && !guide->microphone_asked)
         app_go(ui, &microphone_page);
     else
-        app_go(ui, way->step != STEP_DIAL && way->button.id == NO_TAP_BUTTON ? &button_page
-                                                                             : &step_page);
+        app_go(ui, guide->step != STEP_DIAL && guide->button.id == NO_TAP_BUTTON ? &button_page
+                                                                                 : &step_page);
 }
 
 void app_drop_file(app *ui, const char *path)
@@ -114,12 +114,15 @@ static void draw_trouble(app *ui, scene *frame, box area)
 
 const page trouble_page = {.name = "Trouble", .buttons = trouble_buttons, .draw = draw_trouble};
 
-void app_fail(app *ui, const thock_error *error, const page *retry)
+bool app_succeeds(app *ui, thock_status status)
 {
-    ui->failure = *error;
-    ui->page.retry = retry;
+    if (status == THOCK_OK)
+        return true;
+    ui->failure.status = status;
+    ui->page.retry = ui->page.current;
     if (ui->guided)
         app_go(ui, &trouble_page);
     else
         app_end(ui);
+    return false;
 }

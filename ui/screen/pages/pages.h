@@ -45,12 +45,16 @@ extern const page quit_question; /* asked over another page */
 void app_go_on(app *ui);
 
 /* Goes back or forward to `step`, for a saved profile or to do it again. */
-void guide_start_at(guide_state *way, calibration_step step);
+void guide_start_at(guide_state *guide, calibration_step step);
 
-/* The first two ask before a result is lost. `retry` is where the trouble page leads back to. */
+/* Takes the status of a call that put its reason into ui->failure. A failure leads to the trouble
+ * page, which offers the current page again. */
+bool app_succeeds(app *ui, thock_status status);
+
+/* Both ask before a result is lost. */
 void app_leave(app *ui);
 void app_close(app *ui);
-void app_fail(app *ui, const thock_error *error, const page *retry);
+
 void app_drop_file(app *ui, const char *path);
 
 #endif

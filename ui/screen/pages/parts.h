@@ -26,8 +26,7 @@ thock_status profile_list_read(profile_list *profiles, thock_error *error);
 /* It has no name if the output has none. */
 thock_profile profile_of_output(const char *output);
 
-/* Whether it names a real output; and whether it may take figures that were measured on `output`.
- */
+/* Whether it names a real output, and whether it may take figures measured on `output`. */
 bool profile_is_tied(const thock_profile *profile);
 bool profile_suits(const thock_profile *profile, const char *output);
 
@@ -108,8 +107,8 @@ typedef struct {
     int row;
 } number_field;
 
-/* For a page's `take`. True if the event edited the field; *value_ms is then its number, or NaN if
- * it holds none. Any arrow empties it. */
+/* For a page's `handle`. True if the event edited the field; *value_ms is then its number, or NaN
+ * if it holds none. Any arrow empties it. */
 bool number_field_take(app *ui, number_field *field, const input_event *event, double *value_ms);
 
 /* What is being typed into that row, or else `value`. */
@@ -120,23 +119,23 @@ const char *number_field_text(button_list *list, const number_field *field, int 
 
 /* {0} is idle. What `run` writes may be read once the work is no longer running. */
 typedef struct {
-    void (*run)(void *user);
-    void *user;
+    thock_status (*run)(void *state); /* NULL unless it is running */
+    void *state;
+    thock_notices notices; /* these two are for `run` to fill */
+    thock_error error;
     thock_thread *thread;
     atomic_bool is_done, is_cancelled;
     atomic_int done_percent;
     int shown_percent;
 } background;
 
-void background_start(background *work, void (*run)(void *user), void *user);
+void background_start(background *work, thock_status (*run)(void *state), void *state);
 
-/* From `run`. False asks it to stop. */
-bool background_report(background *work, double share_done);
+/* From `run`, with the work as `user`. False asks it to stop. */
+bool background_report(void *user, double done, double total);
 
 /* For a page's `poll`. True once, when the work has ended. */
 bool background_poll(app *ui, background *work);
-
-bool background_is_running(const background *work);
 
 /* Cancels it, and waits. */
 void background_stop(background *work);

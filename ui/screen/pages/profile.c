@@ -51,12 +51,9 @@ static thock_status put_output(thock_profile *profile, void *output, thock_error
 
 static void tie(app *ui)
 {
-    thock_error error;
-    if (thock_profile_update(ui->guide.profile.name, put_output, ui->output.games_output, &error) ==
-        THOCK_OK)
+    if (app_succeeds(ui, thock_profile_update(ui->guide.profile.name, put_output,
+                                              ui->output.games_output, &ui->failure)))
         app_go(ui, &home_page);
-    else
-        app_fail(ui, &error, &profile_page);
 }
 
 static thock_status rename_to(app *ui, const char *name, thock_error *error)
@@ -79,11 +76,8 @@ static void ask_name(app *ui)
 
 static void remove_profile(app *ui)
 {
-    thock_error error;
-    if (thock_remove_profile(ui->guide.profile.name, &error) != THOCK_OK) {
-        app_fail(ui, &error, &profile_page);
+    if (!app_succeeds(ui, thock_remove_profile(ui->guide.profile.name, &ui->failure)))
         return;
-    }
     app_toast(ui, "Removed");
     app_go(ui, &profiles_page);
 }
@@ -257,5 +251,5 @@ const page type_in_page = {.name = "Type in",
                            .state_bytes = sizeof(type_in_view),
                            .enter = enter_type_in,
                            .buttons = type_in_buttons,
-                           .take = take_number,
+                           .handle = take_number,
                            .draw = draw_type_in};

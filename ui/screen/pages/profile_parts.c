@@ -112,18 +112,15 @@ void profile_draw_offsets(scene *frame, box *area, const thock_profile *profile)
 
 void profile_calibrate(app *ui, const char *name, calibration_step step)
 {
-    guide_state *way = &ui->guide;
+    guide_state *guide = &ui->guide;
     thock_profile profile;
-    thock_error error;
-    if (thock_profile_load(name, &profile, &error) != THOCK_OK ||
+    if (!app_succeeds(ui, thock_profile_load(name, &profile, &ui->failure)) ||
         (profile_is_tied(&profile) &&
-         playback_choose_output_of(ui, &profile, &error) != THOCK_OK)) {
-        app_fail(ui, &error, ui->page.current);
+         !app_succeeds(ui, playback_choose_output_of(ui, &profile, &ui->failure))))
         return;
-    }
-    way->profile = profile;
-    way->output_known = profile_is_tied(&profile);
+    guide->profile = profile;
+    guide->output_known = profile_is_tied(&profile);
     flow_reset(&ui->flow, &profile);
-    guide_start_at(way, step);
+    guide_start_at(guide, step);
     app_go_on(ui);
 }

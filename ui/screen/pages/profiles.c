@@ -14,9 +14,7 @@ typedef struct {
 static void enter(app *ui)
 {
     profiles_view *view = ui->state;
-    thock_error error;
-    if (profile_list_read(&view->profiles, &error) != THOCK_OK)
-        app_fail(ui, &error, &profiles_page);
+    (void)app_succeeds(ui, profile_list_read(&view->profiles, &ui->failure));
     thock_profile in_use = profile_of_output(ui->output.games_output);
     view->in_use = NO_ROW;
     for (int row = 0; row < view->profiles.count; row++) {
@@ -31,12 +29,9 @@ static void enter(app *ui)
 static void open_profile(app *ui)
 {
     const profiles_view *view = ui->state;
-    thock_error error;
-    if (thock_profile_load(view->profiles.items[ui->page.item].name, &ui->guide.profile, &error) ==
-        THOCK_OK)
+    const char *name = view->profiles.items[ui->page.item].name;
+    if (app_succeeds(ui, thock_profile_load(name, &ui->guide.profile, &ui->failure)))
         app_go(ui, &profile_page);
-    else
-        app_fail(ui, &error, &profiles_page);
 }
 
 static const char *summary(button_list *list, const profiles_view *view, int row)

@@ -33,19 +33,13 @@ static void ask_name(app *ui)
  * now have other headphones plugged in, so that one is not replaced unasked. */
 static void save(app *ui)
 {
-    const char *name = ui->guide.profile.name;
-    thock_profile namesake;
-    thock_error error;
-    if (!name[0]) {
-        name = ui->output.device.name;
-        if (thock_output_is_generic(name) || profile_of_output(name).name[0] ||
-            thock_profile_load(name, &namesake, NULL) != THOCK_NOT_FOUND) {
-            ask_name(ui);
-            return;
-        }
-    }
-    if (save_as(ui, name, &error) != THOCK_OK)
-        app_fail(ui, &error, &result_page);
+    bool is_new = !ui->guide.profile.name[0];
+    const char *name = is_new ? ui->output.device.name : ui->guide.profile.name;
+    if (is_new && (thock_output_is_generic(name) || profile_of_output(name).name[0] ||
+                   thock_profile_load(name, &(thock_profile){0}, NULL) != THOCK_NOT_FOUND))
+        ask_name(ui);
+    else
+        (void)app_succeeds(ui, save_as(ui, name, &ui->failure));
 }
 
 static void start_again(app *ui)

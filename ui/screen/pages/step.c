@@ -74,7 +74,8 @@ static void poll(app *ui, int64_t now_ns)
 {
     step_view *view = ui->state;
     if (step_needs_device(ui) && !ui->guided) {
-        app_fail(ui, &ui->output.trouble, NULL);
+        ui->failure = ui->output.trouble;
+        app_end(ui);
         return;
     }
     follow_focus(ui, now_ns);
@@ -188,7 +189,7 @@ static int dial_turn_of(app *ui, const input_event *event)
     return by_ms;
 }
 
-static bool take(app *ui, const input_event *event)
+static bool handle(app *ui, const input_event *event)
 {
     step_view *view = ui->state;
     calibration_phase phase = ui->flow.phase;
@@ -216,11 +217,13 @@ static bool take(app *ui, const input_event *event)
 /* After a step, whether it was done or skipped. The dial is no part of the usual order. */
 static void pass(app *ui)
 {
-    guide_state *way = &ui->guide;
-    if (way->step == STEP_CHECK || way->step == STEP_DIAL || way->comparison.is_timing_pictures)
-        way->steps_done = true;
+    guide_state *guide = &ui->guide;
+    if (guide->step == STEP_CHECK || guide->step == STEP_DIAL ||
+        guide->comparison.is_timing_pictures)
+        guide->steps_done = true;
     else
-        way->step = way->step == STEP_SIGHT || way->check_comes_next ? STEP_CHECK : STEP_SIGHT;
+        guide->step =
+            guide->step == STEP_SIGHT || guide->check_comes_next ? STEP_CHECK : STEP_SIGHT;
     app_go_on(ui);
 }
 
@@ -377,7 +380,7 @@ const page step_page = {.name = "Step",
                         .leave = leave,
                         .poll = poll,
                         .buttons = buttons,
-                        .take = take,
+                        .handle = handle,
                         .draw = step_page_draw,
                         .moment_ns = moment_ns,
                         .presented = presented};

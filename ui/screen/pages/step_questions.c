@@ -86,6 +86,6 @@ const page button_page = {
     .state_bytes = sizeof(tap_choice),
     .enter = enter_button,
     .buttons = button_buttons,
-    .take = take_button,
+    .handle = take_button,
     .draw = draw_button,
 };

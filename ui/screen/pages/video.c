@@ -8,20 +8,13 @@ typedef struct {
     background work;
     thock_path file;
     sync_result result;
-    thock_notices notices;
-    thock_error error;
 } video_view;
 
-static bool report(void *user, double done_s, double total_s)
-{
-    return background_report(user, done_s / total_s);
-}
-
-static void read_video(void *user)
+static thock_status read_video(void *user)
 {
     video_view *view = user;
-    view->error.status = sync_video(view->file.text, report, &view->work, &view->result,
-                                    &view->notices, &view->error);
+    return sync_video(view->file.text, background_report, &view->work, &view->result,
+                      &view->work.notices, &view->work.error);
 }
 
 static void enter(app *ui)
@@ -50,8 +43,7 @@ static void poll(app *ui, int64_t now_ns)
 static void buttons(const app *ui, button_list *list)
 {
     const video_view *view = ui->state;
-    ADD_KEY(list, CONTROL_BACK, background_is_running(&view->work) ? "Stop" : "Home",
-            .opens = &home_page);
+    ADD_KEY(list, CONTROL_BACK, view->work.run ? "Stop" : "Home", .opens = &home_page);
 }
 
 static void draw_hits(scene *frame, box area, const sync_result *result)
@@ -65,14 +57,14 @@ static void draw_hits(scene *frame, box area, const sync_result *result)
 
 static void draw_answer(scene *frame, box area, const video_view *view)
 {
-    bool has_answer = view->error.status == THOCK_OK;
+    bool has_answer = view->work.error.status == THOCK_OK;
     if (has_answer)
         text_paragraph(frame, &area, inked(TEXT_BODY, COLOUR_TEXT),
                        sync_verdict(&view->result, NULL).text);
     else
-        chrome_message(frame, &area, view->error.message);
+        chrome_message(frame, &area, view->work.error.message);
     box_cut_top(&area, SPACE);
-    chrome_warnings(frame, &area, &view->notices);
+    chrome_warnings(frame, &area, &view->work.notices);
     if (has_answer && area.height >= PLOT_LEAST_HEIGHT)
         draw_hits(frame, area, &view->result);
 }
@@ -88,7 +80,7 @@ static void draw(app *ui, scene *frame, box area)
         return;
     }
     widget_title(frame, &area, ALIGN_LEFT, thock_last_name(view->file.text), "");
-    if (background_is_running(&view->work))
+    if (view->work.run)
         background_draw(frame, area, &view->work, "Watching it");
     else
         draw_answer(frame, area, view);

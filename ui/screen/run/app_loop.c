@@ -7,10 +7,13 @@
 
 #include <stdlib.h>
 
-enum { MENU_NAP_MS = 10, READING_TIME_MS = 400 };
+enum { MENU_NAP_MS = 10 };
+enum {
+    READING_TIME_MS = 400
+}; /* a press that writes comes sooner only as half of a double press */
 
 /* A press on a button or a row is that button's action, and no tap. */
-static void aim(const app *ui, input_event *event)
+static void find_target(const app *ui, input_event *event)
 {
     const scene *frame = &ui->window.frame;
     point at_px = {event->at.x * frame->area.width * frame->scale,
@@ -56,7 +59,7 @@ static void hand_to_page(app *ui, const input_event *event)
 {
     const page *shown = list_buttons(ui);
     bool types_a_blank = ui->page.typing && event->control == CONTROL_SPACE;
-    if (types_a_blank || (shown->take && shown->take(ui, event)))
+    if (types_a_blank || (shown->handle && shown->handle(ui, event)))
         return;
     const button *aimed = buttons_find(&ui->page.buttons, app_focus(ui), event);
     if (!aimed)
@@ -70,10 +73,10 @@ static void hand_to_page(app *ui, const input_event *event)
         press(ui, aimed, event->stamp_ns);
 }
 
-static void handle(app *ui, input_event *event)
+static void dispatch(app *ui, input_event *event)
 {
     if (event->placed)
-        aim(ui, event);
+        find_target(ui, event);
     if (event->control == CONTROL_CONFIRM || event->control == CONTROL_BACK)
         ui->window.toast[0] = '\0';
     ui->window.needs_frame = true;
@@ -103,7 +106,7 @@ void app_take_event(app *ui, const SDL_Event *raw, int64_t stamp_ns)
     if (raw->type == SDL_DROPFILE || raw->type == SDL_DROPTEXT)
         SDL_free(raw->drop.file);
     else if (input_translate(&ui->window.input, raw, stamp_ns, &event))
-        handle(ui, &event);
+        dispatch(ui, &event);
 }
 
 static int64_t host_now_ns(void *context)
@@ -128,10 +131,10 @@ static void host_serve(void *context, int64_t stamp_ns)
         app_take_event(ui, &raw, stamp_ns);
     while (input_take_note(&ui->window.input, !ui->window.out_of_focus, &event))
         if (page_is_live(ui))
-            handle(ui, &event);
+            dispatch(ui, &event);
     int64_t now_ns = thock_now_ns();
     if (page_is_live(ui) && input_repeat(&ui->window.input, now_ns, &event))
-        handle(ui, &event);
+        dispatch(ui, &event);
     if (thock_os_interrupted() && !ui->ended)
         app_cancel(ui);
     playback_poll(ui, now_ns);

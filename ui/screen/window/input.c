@@ -8,8 +8,9 @@ static const int64_t REPEAT_EVERY_NS = 50000000;
 enum {
     NO_BUTTON = SDL_CONTROLLER_BUTTON_INVALID,
     BIG_DIAL_STEP_MS = 10,
-    LEAN_ON = 20000, /* of 32767; the gap to LEAN_OFF keeps a trembling stick from repeating */
-    LEAN_OFF = 12000,
+    /* Of 32767. The hysteresis keeps a trembling stick from repeating. */
+    DEFLECTED_ON = 20000,
+    DEFLECTED_OFF = 12000,
     LEAST_MOVE_PX = 4, /* the usual threshold of a drag, which a shaking desk stays below */
     /* Tapping keys are numbered by scancode, and the other devices' follow. */
     FIRST_MOUSE_KEY = SDL_NUM_SCANCODES,
@@ -29,7 +30,7 @@ typedef struct {
     const char *key_name, *button_name;
 } binding;
 
-/* A control's first row names it. */
+/* A control's first row names it. The last row stands for all that is unbound. */
 static const binding BINDINGS[] = {
     {CONTROL_UP, SDLK_UP, SDL_CONTROLLER_BUTTON_DPAD_UP, true, "↑", "↑"},
     {CONTROL_DOWN, SDLK_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN, true, "↓", "↓"},
@@ -52,6 +53,7 @@ static const binding BINDINGS[] = {
     {CONTROL_LOUDER, SDLK_EQUALS, NO_BUTTON, true, NULL, NULL},
     {CONTROL_LOUDER, SDLK_KP_PLUS, NO_BUTTON, true, NULL, NULL},
     {CONTROL_FULLSCREEN, SDLK_F11, NO_BUTTON, false, "F11", NULL},
+    {CONTROL_NONE, SDLK_UNKNOWN, NO_BUTTON, false, NULL, NULL},
 };
 
 /* Where they are not the letters above. A guitar's frets and a kit's pads are mapped by colour. An
@@ -65,22 +67,12 @@ static const char *const BUTTON_NAMES[SDL_CONTROLLER_BUTTON_MAX][PAD_MARKINGS] =
     [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = {NULL, "R1"},
 };
 
-static const binding UNBOUND = {CONTROL_NONE, SDLK_UNKNOWN, NO_BUTTON, false, NULL, NULL};
-
-static const binding *binding_of_key(SDL_Keycode key)
-{
-    for (size_t row = 0; row < SDL_arraysize(BINDINGS); row++)
-        if (BINDINGS[row].key == key)
-            return &BINDINGS[row];
-    return &UNBOUND;
-}
-
 static const binding *binding_of_button(int button)
 {
-    for (size_t row = 0; row < SDL_arraysize(BINDINGS); row++)
-        if (BINDINGS[row].button == button)
-            return &BINDINGS[row];
-    return &UNBOUND;
+    const binding *bound = BINDINGS;
+    while (bound->control && bound->button != button)
+        bound++;
+    return bound;
 }
 
 static void set_tap(input_event *event, int key, bool down)
@@ -92,7 +84,9 @@ static void set_tap(input_event *event, int key, bool down)
 static void read_key(const SDL_KeyboardEvent *raw, input_event *event)
 {
     SDL_Keysym key = raw->keysym;
-    const binding *bound = binding_of_key(key.sym);
+    const binding *bound = BINDINGS;
+    while (bound->control && bound->key != key.sym)
+        bound++;
     bool down = raw->state == SDL_PRESSED;
     bool is_modifier = key.scancode >= SDL_SCANCODE_LCTRL && key.scancode <= SDL_SCANCODE_RGUI;
     event->source = SOURCE_KEYBOARD;
@@ -214,19 +208,21 @@ static void read_button(input_state *state, int button, bool down, input_event *
 
 static void read_axis(input_state *state, const SDL_ControllerAxisEvent *raw, input_event *event)
 {
-    static const control LEANS[2][2] = {{CONTROL_LEFT, CONTROL_RIGHT}, {CONTROL_UP, CONTROL_DOWN}};
-    int lean = SDL_abs(raw->value);
+    static const control DIRECTIONS[2][2] = {{CONTROL_LEFT, CONTROL_RIGHT},
+                                             {CONTROL_UP, CONTROL_DOWN}};
+    int deflection = SDL_abs(raw->value);
     if (raw->axis == SDL_CONTROLLER_AXIS_LEFTX || raw->axis == SDL_CONTROLLER_AXIS_LEFTY) {
         control *was = &state->stick[raw->axis];
-        control now =
-            lean > (*was ? LEAN_OFF : LEAN_ON) ? LEANS[raw->axis][raw->value > 0] : CONTROL_NONE;
+        control now = deflection > (*was ? DEFLECTED_OFF : DEFLECTED_ON)
+                          ? DIRECTIONS[raw->axis][raw->value > 0]
+                          : CONTROL_NONE;
         if (now != *was)
             hold(state, now, event);
         *was = now;
     } else if (raw->axis == SDL_CONTROLLER_AXIS_TRIGGERLEFT ||
                raw->axis == SDL_CONTROLLER_AXIS_TRIGGERRIGHT) {
         int side = raw->axis - SDL_CONTROLLER_AXIS_TRIGGERLEFT;
-        bool down = lean > (state->trigger_down[side] ? LEAN_OFF : LEAN_ON);
+        bool down = deflection > (state->trigger_down[side] ? DEFLECTED_OFF : DEFLECTED_ON);
         if (down != state->trigger_down[side])
             set_tap(event, FIRST_TRIGGER_KEY + side, down);
         state->trigger_down[side] = down;
@@ -282,19 +278,12 @@ static void plug(input_state *state, const SDL_Event *raw)
 
 static control window_control(const SDL_WindowEvent *raw)
 {
-    switch (raw->event) {
-    case SDL_WINDOWEVENT_FOCUS_LOST:
-        return CONTROL_FOCUS_LOST;
-    case SDL_WINDOWEVENT_FOCUS_GAINED:
-        return CONTROL_FOCUS_GAINED;
-    case SDL_WINDOWEVENT_EXPOSED:
-    case SDL_WINDOWEVENT_SIZE_CHANGED:
-        return CONTROL_REPAINT;
-    case SDL_WINDOWEVENT_DISPLAY_CHANGED:
-        return CONTROL_NEW_DISPLAY;
-    default:
-        return CONTROL_NONE;
-    }
+    static const control CONTROLS[] = {[SDL_WINDOWEVENT_FOCUS_LOST] = CONTROL_FOCUS_LOST,
+                                       [SDL_WINDOWEVENT_FOCUS_GAINED] = CONTROL_FOCUS_GAINED,
+                                       [SDL_WINDOWEVENT_EXPOSED] = CONTROL_REPAINT,
+                                       [SDL_WINDOWEVENT_SIZE_CHANGED] = CONTROL_REPAINT,
+                                       [SDL_WINDOWEVENT_DISPLAY_CHANGED] = CONTROL_NEW_DISPLAY};
+    return raw->event < SDL_arraysize(CONTROLS) ? CONTROLS[raw->event] : CONTROL_NONE;
 }
 
 bool input_translate(input_state *state, const SDL_Event *raw, int64_t stamp_ns, input_event *event)
@@ -488,10 +477,8 @@ int input_dial_step_ms(const input_event *event)
 const char *input_key_name(const input_state *state, control key)
 {
     const binding *bound = BINDINGS;
-    while (bound < BINDINGS + SDL_arraysize(BINDINGS) && bound->control != key)
+    while (bound->control && bound->control != key)
         bound++;
-    if (bound == BINDINGS + SDL_arraysize(BINDINGS))
-        return NULL;
     if (state->latest != SOURCE_PAD)
         return bound->key_name;
     const char *name =
