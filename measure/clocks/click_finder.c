@@ -5,7 +5,6 @@
 
 #include "calib/support/summary.h"
 #include "calib/support/units.h"
-#include "measure/delay/arrivals.h"
 #include "measure/delay/onset.h"
 #include "measure/delay/response.h"
 #include "measure/dsp/correlate.h"
@@ -94,7 +93,7 @@ static void find_direct_sound(click_path *path)
     thock_signal own = thock_signal_view(
         path->sum,
         (thock_span){path->clear_frames > length ? -path->clear_frames : -length, length});
-    delay_response response = {own, thock_envelope(own), path->sample_rate, 0};
+    delay_response response = delay_response_from(own, path->sample_rate);
     path->lead_frames = 0;
     path->uncertainty_frames = frames_from_ms(DELAY_PATH_MS, path->sample_rate);
     if (!response.envelope.samples)
@@ -104,7 +103,7 @@ static void find_direct_sound(click_path *path)
         delay_find_onset(&response, delay_strongest_in(&response, near), 0, DELAY_NO_EDGE);
     int64_t first = onset.earliest;
     if (delay_reverberates(&response, onset.direct))
-        first = onset.hidden;
+        first = onset.masked;
     path->lead_frames = -delay_envelope_peak(&response, onset.direct);
     path->uncertainty_frames =
         (double)(1 + half_width_of(&response, onset.direct) + llabs(onset.direct - first));

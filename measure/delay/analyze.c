@@ -1,5 +1,5 @@
 /* The method:
- *   1. Judge an excerpt of the reference, scan for it, and time it: the anchor.     locate.c
+ *   1. Judge an excerpt of the reference, seek it, and time it: the anchor.         locate.c
  *   2. Follow the anchor's path through the whole reference, a window at a time.    tracker.c
  *   3. Take the figure from a part that holds the reference's opening. If none was matched there
  *      is no figure, unless the recording is silent there and the delay then keeps to a line. */
@@ -7,14 +7,12 @@
 
 #include "measure/delay/locate.h"
 #include "measure/delay/tracker.h"
-#include "measure/dsp/correlate.h"
 
 static const double MAX_RATE_RATIO = 200;
 /* Through a loudspeaker, the notes that a window happens to hold move its delay by this much. */
 static const double WINDOW_ERROR_MS = 0.25;
 static const double WHOLE_SHARE = 0.9;  /* of the reference, below which it counts as cut */
 static const double SILENT_SHARE = 0.5; /* of the power: sound as loud as the noise doubles it */
-static const double SILENT_TAIL = 1e-4; /* of the energy heard: less is lost in rounding */
 enum { MIN_FRAMES = 64, MAX_WINDOWS = 120 };
 
 /* Its frames are those of delay_location. */
@@ -47,7 +45,7 @@ static thock_status check_sizes(const delay_source *reference, const delay_sourc
 static thock_status refuse(const delay_location *place, thock_notices *notices, thock_error *error)
 {
     THOCK_NOTIFY(notices, NOTICE_USE_THE_PROBE);
-    if (place->kind == DELAY_HELD)
+    if (place->is_held)
         return THOCK_FAIL(
             error, THOCK_AMBIGUOUS,
             "The reference is a held note, a struck one or a drone. It fits as well many cycles "
@@ -62,47 +60,37 @@ static thock_status refuse(const delay_location *place, thock_notices *notices, 
         "both run at one speed, and that echo cancellation and noise suppression were off.");
 }
 
-static delay_pair read_pair(const analysis_job *job, thock_span span, thock_span lags)
-{
-    thock_signal played = delay_read_reference(&job->place, span);
-    return (delay_pair){
-        played, delay_read(&job->place.recording, delay_arrival_span(played, lags, job->rate)),
-        job->rate};
-}
-
 /* The windows touch in a short reference, and are spread evenly over a long one. */
 static bool follow(analysis_job *job)
 {
     const delay_estimate *anchor = &job->place.anchor;
     delay_tracker tracker = {0};
     delay_sample samples[MAX_WINDOWS];
-    thock_span lags = thock_span_around(llround(anchor->line.lag.frames), 0);
-    delay_pair pair = read_pair(job, anchor->heard, lags);
-    bool ok = delay_pair_ok(&pair) && delay_tracker_start(&tracker, &pair, anchor, lags);
-    delay_pair_free(&pair);
+    thock_signal played = delay_read_reference(&job->place, anchor->heard);
+    bool ok = delay_tracker_start(&tracker, played, &job->place.recording, anchor);
     int64_t frames = job->window_frames = tracker.window_frames,
             length = job->shared.end - job->shared.first;
-    int64_t windows = ok && anchor->timing != DELAY_BY_OUTLINE ? length / frames : 0;
+    int64_t windows = ok && anchor->timing != DELAY_BY_EDGES ? length / frames : 0;
     windows = windows < 4 ? 0 : windows < MAX_WINDOWS ? windows : MAX_WINDOWS;
     size_t count = 0;
     for (int64_t i = 0; ok && i < windows; i++) {
         int64_t first = job->shared.first + (length - frames) * i / (windows - 1);
         double middle = (double)first + (double)frames / 2;
-        tracker.lags = thock_span_around(llround(thock_lag_at(tracker.latest, middle)),
-                                         delay_search_reach(job->rate));
-        pair = read_pair(job, (thock_span){first, first + frames}, tracker.lags);
-        bool heard = false;
-        ok = delay_pair_ok(&pair) && delay_tracker_follow(&tracker, &pair, middle, &heard);
-        delay_pair_free(&pair);
-        if (!heard)
+        thock_span lags = thock_span_around(llround(thock_lag_at(tracker.latest, middle)),
+                                            delay_search_reach(job->rate));
+        thock_signal_replace(
+            &played, delay_read_reference(&job->place, (thock_span){first, first + frames}));
+        ok = delay_tracker_follow(&tracker, played, &job->place.recording, middle, lags);
+        if (tracker.gain == 0)
             continue;
         samples[count++] = (delay_sample){(middle + tracker.latest.frames) / job->rate,
                                           ms_from_frames(tracker.latest.frames, job->rate)};
         job->matched_end = first + frames > job->matched_end ? first + frames : job->matched_end;
     }
-    delay_tracker_free(&tracker);
+    thock_signal_free(&tracker.taps);
+    thock_signal_free(&played);
     delay_sampling sampling = {
-        fmin(WINDOW_ERROR_MS, ms_from_frames(anchor->systematic_frames, job->rate)),
+        fmin(WINDOW_ERROR_MS, ms_from_frames(delay_systematic_frames(anchor), job->rate)),
         (double)frames / job->rate};
     ok = ok && delay_find_sampled_course(sampling, samples, count, job->rate, job->course);
     /* So steep or so rough a line is a run of steps, and no clock's doing. */
@@ -111,24 +99,29 @@ static bool follow(analysis_job *job)
     return ok;
 }
 
-/* The recording's energy where `span` would come at the anchor's delay, over the reference's. */
-static double power_gain_in(const analysis_job *job, thock_span span)
+/* The recording's power where `span` would come at the anchor's delay, and the reference's. */
+static void measure_powers(const analysis_job *job, thock_span span, double *heard, double *played)
 {
     span =
         thock_span_overlap(span, thock_span_around(span.first, 4 * delay_search_reach(job->rate)));
     int64_t lag = llround(thock_lag_at(job->place.anchor.line.lag, (double)span.first));
     delay_pair pair = {delay_read_reference(&job->place, span),
                        delay_read(&job->place.recording, thock_span_shifted(span, lag)), job->rate};
-    double gain = delay_pair_ok(&pair)
-                      ? thock_signal_energy(pair.recording) / thock_signal_energy(pair.reference)
-                      : NAN;
+    *heard = pow(thock_signal_rms(pair.recording), 2);
+    *played = pow(thock_signal_rms(pair.reference), 2);
     delay_pair_free(&pair);
-    return gain;
 }
 
-static double power_share_in(const analysis_job *job, thock_span span)
+/* Whether the recording there has under `share` of the power that it has at the anchor, both as it
+ * is, which an automatic gain evens out, and against the reference's. */
+static bool is_silent(const analysis_job *job, thock_span span, double share)
 {
-    return power_gain_in(job, span) / power_gain_in(job, job->place.anchor.heard);
+    double heard, played, usual_heard, usual_played;
+    measure_powers(job, span, &heard, &played);
+    measure_powers(
+        job, thock_span_widened(job->place.anchor.heard, whole_frames(DELAY_PATH_MS, job->rate)),
+        &usual_heard, &usual_played);
+    return heard < share * usual_heard * fmin(1, played / usual_played);
 }
 
 /* The frame of the reference up to which the first delay holds. */
@@ -169,20 +162,20 @@ static bool find_start(const analysis_job *job, delay_estimate *start, thock_not
                             start))
         return false;
     if (start->outcome == DELAY_FOUND) {
-        double at = course->track_count ? course->track[0].at_s * job->rate - first_lag
-                                        : anchor->line.lag.pivot;
-        double apart = fabs(thock_lag_at(start->line.lag, at) - first_lag);
-        if (apart > delay_uncertainty_frames(start, at) +
-                        delay_uncertainty_frames(anchor, anchor->line.lag.pivot) +
-                        frames_from_ms(WINDOW_ERROR_MS, job->rate))
+        /* It must meet the course, which would otherwise lack a step. */
+        double at =
+            straight ? start->line.lag.pivot : course->track[0].at_s * job->rate - first_lag;
+        double apart = thock_lag_at(start->line.lag, at) -
+                       (straight ? thock_lag_at(anchor->line.lag, at) : first_lag);
+        if (fabs(apart) > delay_uncertainty_frames(start, at) +
+                              delay_uncertainty_frames(anchor, at) +
+                              frames_from_ms(WINDOW_ERROR_MS, job->rate))
             start->outcome = DELAY_ABSENT;
-        else if (straight && is_first)
-            *start = *anchor;
         return true;
     }
     /* The anchor's edge is known only roughly, so the first half of what is ahead of it decides. */
     thock_span ahead = {job->shared.first, (job->shared.first + anchor->heard.first) / 2};
-    if (straight && power_share_in(job, ahead) < SILENT_SHARE) {
+    if (straight && is_silent(job, ahead, SILENT_SHARE)) {
         *start = *anchor;
         double missing_s = (double)(anchor->heard.first - job->shared.first) / job->rate;
         if (1000 * missing_s >= DELAY_PATH_MS)
@@ -191,48 +184,20 @@ static bool find_start(const analysis_job *job, delay_estimate *start, thock_not
     return true;
 }
 
-/* The click with which a chime is cut in passes for its attack. Sets *start to absent if a later
- * part of the reference, begun there, leaves under half as much of the recording unexplained. */
-static bool check_attack(const analysis_job *job, delay_estimate *start)
-{
-    thock_span span = job->place.excerpt;
-    int64_t lag = llround(thock_lag_at(start->line.lag, (double)span.first));
-    delay_pair pair = {delay_read_reference(&job->place, span),
-                       delay_read(&job->place.recording, thock_span_shifted(span, lag)), job->rate};
-    bool ok = delay_pair_ok(&pair);
-    if (ok && start->outcome == DELAY_FOUND && delay_dies_away(pair.reference, job->rate)) {
-        int64_t earliest = lag - 1 - llround(delay_uncertainty_frames(start, (double)span.first));
-        thock_span lags = {pair.recording.first - span.end,
-                           lag + whole_frames(DELAY_PATH_MS, job->rate)};
-        thock_signal sums = thock_correlate(pair.reference, pair.recording, lags);
-        double heard = thock_signal_energy(pair.recording), tail = 0, left[] = {heard, heard};
-        ok = sums.samples != NULL;
-        for (int64_t at = lags.first; ok && at < lags.end; at++) {
-            tail += pow(thock_signal_at(pair.reference, pair.recording.first - at), 2);
-            if (tail > SILENT_TAIL * heard)
-                left[at < earliest] =
-                    fmin(left[at < earliest], heard - pow(thock_signal_at(sums, at), 2) / tail);
-        }
-        if (2 * left[1] < left[0] && left[0] > SILENT_TAIL * heard)
-            start->outcome = DELAY_ABSENT;
-        thock_signal_free(&sums);
-    }
-    delay_pair_free(&pair);
-    return ok;
-}
-
 /* Whether the reference was matched to its end, or in a long one far past the anchor. */
 static bool reaches_end(const analysis_job *job, thock_notices *notices)
 {
     const delay_estimate *whole = &job->place.whole;
     bool cut = whole->ends_early && job->matched_end + 2 * job->window_frames < whole->covered.end;
-    if (!cut && (whole->timing == DELAY_BY_OUTLINE ||
+    if (!cut && (whole->timing == DELAY_BY_EDGES ||
                  2 * job->matched_end >= job->shared.first + job->shared.end))
         return true;
-    bool faded = power_share_in(job, (thock_span){job->matched_end + job->window_frames,
-                                                  job->shared.end}) < SILENT_SHARE / 10;
-    /* A room can all but cancel some notes at one peak, so there the whole has the last word. */
-    if (cut && !faded && whole->agreed && job->place.anchor.timing != DELAY_BY_CREST)
+    bool faded =
+        is_silent(job, (thock_span){job->matched_end + job->window_frames, job->shared.end},
+                  SILENT_SHARE / 10);
+    /* Notes that a room cancels leave an excerpt found as a whole. */
+    if (!faded && whole->outcome == DELAY_FOUND &&
+        2 * whole->covered.end >= job->shared.first + job->shared.end)
         return true;
     THOCK_NOTIFY_WITH(notices, faded ? NOTICE_RECORDING_FADED : NOTICE_REST_UNMATCHED,
                       .number = {(double)job->matched_end / job->rate});
@@ -319,7 +284,7 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
         job.place.sounding, thock_span_shifted(recording->span, -llround(anchor->line.lag.frames)));
     job.matched_end = anchor->heard.end;
     delay_estimate start;
-    if (!follow(&job) || !find_start(&job, &start, notices) || !check_attack(&job, &start))
+    if (!follow(&job) || !find_start(&job, &start, notices))
         return THOCK_OUT_OF_MEMORY(error);
     if (start.outcome != DELAY_FOUND)
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,

@@ -3,6 +3,7 @@
 #define MEASURE_DELAY_ANALYZE_H
 
 #include "measure/delay/reading.h"
+#include "measure/delay/source.h"
 
 typedef struct {
     delay_reading reading; /* at the reference's first sample, and the recording's rate */

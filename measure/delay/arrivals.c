@@ -1,11 +1,12 @@
 #include "measure/delay/arrivals.h"
 
-#include "measure/delay/scan.h"
 #include "measure/dsp/rank.h"
 
 #include <stdlib.h>
 
 static const double OTHER_PATH_SHARE = 0.026; /* -30 dB, and a margin */
+/* A ghost over the autocorrelation: a loudspeaker may pass only the bands that repeat. */
+static const double GHOST_GAIN = 4;
 
 void delay_add_path(delay_paths *paths, delay_arrival arrival)
 {
@@ -13,22 +14,19 @@ void delay_add_path(delay_paths *paths, delay_arrival arrival)
                                        arrival, level_db);
 }
 
-bool delay_reverberates(const delay_response *response, int64_t direct)
+/* Where the reference repeats beyond chance, a codec or a changing gain leaves ghosts of the main
+ * path: high ones at the distance at which it repeats, and lower ones elsewhere. */
+static double ghost_share(thock_signal reference, int64_t distance, int64_t length)
 {
-    /* Noise, and the ringing of the reference, are as strong before the pulse as after it. */
-    const double excess_power = 1.5;
-    int64_t near = whole_frames(DELAY_PULSE_MS, response->sample_rate);
-    int64_t far = whole_frames(DELAY_PATH_MS, response->sample_rate);
-    thock_span before = {direct - far + 1, direct - near + 1};
-    thock_span after = {direct + near, direct + far};
-    return thock_signal_energy(thock_signal_view(response->wave, after)) >
-           excess_power * thock_signal_energy(thock_signal_view(response->wave, before));
+    thock_span all = {length / 2, distance + 4 * length};
+    thock_span near = thock_span_overlap(all, thock_span_around(distance, 2 * length));
+    double chance = DELAY_CLEAR_SIGMAS / sqrt((double)reference.count);
+    return fmax(GHOST_GAIN * (delay_autocorrelation(reference, near) - chance),
+                delay_autocorrelation(reference, all) - chance);
 }
 
-/* A path starts with a peak 10 dB above all that came in a path's length before it, and shows
- * in the plain correlation too, as an artefact of the division does not. Where the
- * reference repeats, dividing it out leaves a ghost of the main path, about as high as its
- * autocorrelation. */
+/* A path starts with a peak 10 dB above all that came in a path's length before it, and shows in
+ * the plain correlation too, as an artefact of the division does not. */
 void delay_list_paths(const delay_pair *pair, const delay_response *correlation,
                       const delay_response *response, thock_span lags, delay_onset main,
                       double direct_lag, delay_paths *paths)
@@ -52,16 +50,15 @@ void delay_list_paths(const delay_pair *pair, const delay_response *correlation,
         if (2 * delay_level_in(correlation, (thock_span){head - pulse, end}) <
             level / top * delay_level_in(correlation, own))
             continue;
-        thock_span distances = {length / 2, llabs(head - main.direct) + 4 * length};
-        double repeats = delay_autocorrelation(pair->reference, distances);
-        if (repeats > DELAY_REPEATS / 3 && level < 1.5 * top * repeats)
+        if (level < top * ghost_share(pair->reference, llabs(head - main.direct), length))
             continue;
         head = delay_climb(response,
                            thock_signal_first_reaching(response->envelope, (thock_span){head, end},
                                                        DELAY_LOUD_SHARE * level));
         /* The recording may have room for less of this path than of the main one. */
         double covered =
-            fmin(1, delay_covered_energy(pair, head) / delay_covered_energy(pair, main.direct));
+            fmin(1, thock_signal_energy(delay_covered_reference(pair, head)) /
+                        thock_signal_energy(delay_covered_reference(pair, main.direct)));
         delay_add_path(
             paths, (delay_arrival){.after_frames = delay_envelope_peak(response, head) - direct_lag,
                                    .level_db = db_from_gain(level / top / covered)});

@@ -27,11 +27,8 @@ typedef struct {
 
 void delay_add_path(delay_paths *paths, delay_arrival arrival);
 
-/* Whether echoes follow the direct sound at that lag. */
-bool delay_reverberates(const delay_response *response, int64_t direct);
-
 /* Lists the path of `main`, whose direct sound is put at `direct_lag`, and the others down to
- * 30 dB below it. `response` is from deconvolve.h, and `pair` is whitened. */
+ * 30 dB below it. `response` is the deconvolved one, and `pair` is whitened. */
 void delay_list_paths(const delay_pair *pair, const delay_response *correlation,
                       const delay_response *response, thock_span lags, delay_onset main,
                       double direct_lag, delay_paths *paths);

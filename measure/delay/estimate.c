@@ -1,33 +1,35 @@
 /* The method:
- *   1. Whiten both signals, so that any reference correlates in a sharp pulse.      weighting.c
- *   2. Find the drift between the two clocks, and stretch the reference to match.   drift.c
+ *   1. Whiten both signals, so that any reference correlates in a sharp peak.       weighting.c
+ *   2. Find the drift between the two clocks, and stretch the reference to match.   slices.c
  *   3. Correlate. The strongest peak must stand clear of the noise.                 response.c
- *   4. Deconvolve, so that nothing rings ahead of an arrival.                       deconvolve.c
- *   5. Find there the direct sound, and any other candidate for it.                 onset.c
- *   6. See from the pulse's shape how finely it can be timed.                       pulse.c
- *   7. Time it in each slice of the reference. All must agree that it is there,     slices.c
+ *   4. Deconvolve, and find the direct sound and any other candidate for it.        onset.c
+ *   5. Time it in each slice of the reference. All must agree that it is there,     slices.c
  *      from the opening on, and their scatter gives the noise's part of the ±.
- *   8. List the other paths.                                                        arrivals.c */
+ *   6. See from its shape how finely it can be timed. A path that delays all frequencies alike
+ *      gives a symmetric peak, whose centre is found to a small part of a frame. A loudspeaker has
+ *      no one delay: it is timed by the envelope, to within the time that this takes to rise.
+ *   7. List the other paths.                                                        arrivals.c */
 #include "measure/delay/estimate.h"
 
-#include "measure/delay/deconvolve.h"
-#include "measure/delay/pulse.h"
 #include "measure/delay/weighting.h"
-#include "measure/dsp/correlate.h"
+#include "measure/figure/course.h"
 
 static const double ARITHMETIC_FRAMES = 0.002; /* the interpolator's own error, and a margin */
 static const double CLIPPING_FRAMES = 0.3;     /* it was seen to bias the probe by up to 0.23 */
-static const double CODEC_SHIFT_SHARE = 0.2;   /* of a pulse's rise, over the probe's length */
-static const double TRUE_DRIFT_GAIN = 1.3;     /* in the onset's peak-to-noise ratio */
-enum { TIMING_REACH_FRAMES = 8, SHORTEST_OPENING_FRAMES = 64 };
+static const double CODEC_SHIFT_SHARE = 0.2;   /* of a peak's rise, over the probe's length */
+static const double MAX_PHASE_ERROR = 0.25;    /* of a symmetric peak: radians, RMS over the band */
+static const double EVEN_PHASE_ERROR = 0.05;   /* an arrival 20 dB down gives 0.07 */
+static const double FOOT_SHARE = 0.1;          /* of a peak's height: where its rise begins */
+static const double SIGMAS = 3;                /* the allowance for noise in a peak's shape */
+enum { PARTS = 4 };                            /* in which a signal is compared with itself */
+enum { MIN_REACH_FRAMES = 16, REACH_IN_HALF_WIDTHS = 6 }; /* of the part of a peak that is judged */
 
 /* What the steps hand on to each other. */
 typedef struct {
     delay_pair pair; /* whitened, and free of drift */
     thock_span lags;
-    bool steady;     /* no drift is sought */
     thock_lag drift; /* that was removed */
-    delay_drift_finding finding;
+    bool drift_is_evident;
     delay_response response;
     int64_t strongest, direct; /* peaks of its envelope */
     delay_deconvolution causal;
@@ -37,44 +39,101 @@ typedef struct {
 } workings;
 
 typedef struct {
-    delay_pulse pulse;
+    thock_point top; /* of the wave */
+    bool symmetric;
+    double phase_frames; /* how far its phase strays from that of a plain delay */
+    double even_frames;  /* how far out it is so nearly even that no arrival hides there */
+    double rise_frames, sd_frames;
     delay_line line;
     delay_presence presence;
 } timed_peak;
 
+double delay_systematic_frames(const delay_estimate *estimate)
+{
+    return ARITHMETIC_FRAMES + estimate->width_frames + estimate->onset_frames +
+           (estimate->clipped ? CLIPPING_FRAMES : 0);
+}
+
 double delay_uncertainty_frames(const delay_estimate *estimate, double frame)
 {
     const delay_line *line = &estimate->line;
-    double from_drift = line->drift_sd * (frame - line->lag.pivot);
-    return DELAY_COVERAGE_SIGMAS * hypot(line->sd_frames, from_drift) + estimate->systematic_frames;
+    double sd = hypot(line->sd_frames, line->drift_sd * (frame - line->lag.pivot));
+    return DELAY_COVERAGE_SIGMAS * sd + delay_systematic_frames(estimate);
 }
 
-static bool correlate(workings *work, thock_lag guess)
+/* The frames from `peak` back to where the envelope falls below `level`. */
+static int64_t frames_above(const delay_response *response, int64_t peak, double level)
 {
-    work->drift = work->steady ? (thock_lag){0} : guess;
-    work->finding = DELAY_DRIFT_DOUBTFUL;
-    if (!work->steady && !delay_search_drift(&work->pair, &work->drift, &work->finding))
-        return false;
-    delay_remove_drift(&work->pair, work->drift);
-    delay_response_free(&work->response);
-    work->response = delay_response_of(&work->pair, work->lags);
-    work->strongest = delay_strongest_in(&work->response, work->lags);
-    delay_bound_noise(&work->response, &work->pair, work->strongest);
-    return work->response.envelope.samples != NULL;
+    int64_t longest = whole_frames(DELAY_PATH_MS, response->sample_rate), frames = 1;
+    while (frames < longest && delay_level_at(response, peak - frames) >= level)
+        frames++;
+    return frames;
+}
+
+/* From a peak's foot to its top, which may be a higher peak just behind it. */
+static double rise_frames(const delay_response *response, int64_t peak, double noise)
+{
+    double level = delay_level_at(response, peak),
+           foot = clamp(SIGMAS * noise, FOOT_SHARE * level, level / 2);
+    int64_t rise = frames_above(response, peak, foot) + frames_above(response, peak, level / 2);
+    return (double)(rise + delay_strongest_in(response, (thock_span){peak, peak + rise}) - peak);
+}
+
+/* The root of the share of a peak's energy that is odd about its top, less what noise adds. */
+static double phase_error(thock_signal wave, thock_point top, double reach, int64_t half_width,
+                          double noise)
+{
+    double odd = 0, all = top.value * top.value;
+    for (int frame = 1; frame <= reach; frame++) {
+        double before = thock_interpolate(wave, top.frame - frame);
+        double after = thock_interpolate(wave, top.frame + frame);
+        odd += (after - before) * (after - before) / 2;
+        all += before * before + after * after;
+    }
+    double freedom = fmax(1, 1.5 * reach / (double)half_width);
+    return sqrt(fmax(0, odd - reach * noise * noise * (1 + SIGMAS * sqrt(2 / freedom))) / all);
+}
+
+static timed_peak shape_of(const delay_response *response, int64_t peak, double noise)
+{
+    int64_t half_width = frames_above(response, peak, delay_level_at(response, peak) / 2);
+    thock_signal near = thock_signal_view(response->wave, thock_span_around(peak, half_width));
+    thock_point top = thock_refine_peak(response->wave, thock_signal_peak_frame(near));
+    double radians_per_frame = sqrt(fabs(top.curvature / top.value));
+    double reach =
+        fmax(MIN_REACH_FRAMES, fmin((double)(REACH_IN_HALF_WIDTHS * half_width),
+                                    frames_from_ms(2 * DELAY_PULSE_MS, response->sample_rate)));
+    double error = phase_error(response->wave, top, reach, half_width, noise);
+    /* In a narrow band the neighbouring troughs are nearly as deep as the top is high. */
+    double half_cycle = fmin(THOCK_PI / radians_per_frame, (double)response->wave.count);
+    double neighbour = fmax(delay_level_at(response, llround(top.frame - half_cycle)),
+                            delay_level_at(response, llround(top.frame + half_cycle)));
+    return (timed_peak){
+        .top = top,
+        .symmetric = error < MAX_PHASE_ERROR && fabs(top.value) - neighbour > SIGMAS * noise,
+        .phase_frames = SIGMAS * error / radians_per_frame,
+        .even_frames = error < EVEN_PHASE_ERROR ? reach : 0,
+        .rise_frames = rise_frames(response, peak, noise),
+        .sd_frames = noise / (fabs(top.value) * radians_per_frame),
+    };
+}
+
+static bool time_peak(const workings *work, int64_t peak, double noise, timed_peak *timed)
+{
+    *timed = shape_of(&work->response, peak, noise);
+    return delay_time_in_slices(&work->pair, timed->top.frame, &timed->line, &timed->presence);
 }
 
 /* Finds the direct sound in the causal response, and then its peak in the correlation. */
 static bool find_direct_sound(const delay_pair *raw, workings *work)
 {
     delay_pair steady = *raw;
-    steady.reference = thock_signal_copy(raw->reference, thock_signal_span(raw->reference));
-    if (work->finding != DELAY_DRIFT_DOUBTFUL)
-        delay_remove_drift(&steady, work->drift);
+    steady.reference = delay_stretched(raw->reference, work->drift);
     bool ok = delay_deconvolve(&steady, work->strongest, work->lags, &work->causal);
     thock_signal_free(&steady.reference);
     if (!ok)
         return false;
-    work->lone = delay_find_onset(&work->causal.pulse, 0, 0, DELAY_NO_EDGE);
+    work->lone = delay_find_onset(&work->causal.lone, 0, 0, DELAY_NO_EDGE);
     thock_span periods = {whole_frames(DELAY_PULSE_MS, raw->sample_rate),
                           whole_frames(DELAY_PATH_MS, raw->sample_rate)};
     work->periodicity = delay_autocorrelation(raw->reference, periods);
@@ -86,68 +145,44 @@ static bool find_direct_sound(const delay_pair *raw, workings *work)
     return true;
 }
 
-/* The first slice may hold a player's whole start, so ever shorter openings are tried too. */
-static void check_opening(const delay_pair *pair, delay_slice slice, thock_lag lag,
-                          delay_presence *presence)
+/* The correlation's noise ahead of `lag`. Where the recording starts too late to show that, it is
+ * at least what two unrelated signals of this loudness would give. */
+static double noise_before(const workings *work, int64_t lag)
 {
-    double at = thock_lag_at(lag, (double)slice.span.first);
-    thock_signal opening = thock_signal_view(pair->reference, slice.span);
-    for (; !presence->starts_late && opening.count >= SHORTEST_OPENING_FRAMES;
-         opening.count = opening.count * 3 / 4) {
-        thock_signal sums = thock_correlate(
-            opening, pair->recording, thock_span_around(llround(at), THOCK_INTERPOLATION_REACH));
-        double energy = thock_signal_energy(opening),
-               sd = presence->gain_sd * sqrt(slice.energy / energy);
-        if (energy * DELAY_MAX_SLICES > slice.energy &&
-            delay_is_missing(thock_interpolate(sums, at) / energy, presence->gain, sd)) {
-            presence->starts_late = true;
-            presence->heard.first = thock_signal_span(opening).end;
-        }
-        thock_signal_free(&sums);
-    }
-}
-
-static bool time_peak(const workings *work, int64_t peak, double noise, timed_peak *timed)
-{
-    timed->pulse = delay_examine_pulse(&work->response, peak, noise);
-    delay_slices slices;
-    bool ok = delay_cut_slices(
-        &work->pair, peak, llround(fabs(timed->pulse.crest - (double)peak)) + TIMING_REACH_FRAMES,
-        &slices);
-    if (ok) {
-        timed->line =
-            delay_align_slices(&slices, (thock_lag){timed->pulse.crest, 0, slices.centre});
-        timed->presence = delay_find_presence(&slices, timed->line.lag);
-        check_opening(&work->pair, slices.items[0], timed->line.lag, &timed->presence);
-    }
-    delay_slices_free(&slices);
-    return ok;
+    const double enough_share = 0.7; /* of the energy, at which the noise is within 2 dB */
+    const delay_pair *pair = &work->pair;
+    int64_t ahead = work->strongest - whole_frames(3 * DELAY_PATH_MS, pair->sample_rate);
+    double played = thock_signal_energy(delay_covered_reference(pair, work->strongest));
+    double noise = delay_noise_before(&work->response, lag);
+    if (thock_signal_energy(delay_covered_reference(pair, ahead)) >= enough_share * played)
+        return noise;
+    thock_span arrived = thock_span_shifted(thock_signal_span(pair->reference), work->strongest);
+    return fmax(noise,
+                sqrt(played) * thock_signal_rms(thock_signal_view(pair->recording, arrived)));
 }
 
 /* Whether the reference's spectral tilt changes, as music's does and the probe's does not. */
 static bool changes_tilt(thock_signal reference)
 {
-    enum { PARTS = 4 };
-    const double max_ratio = 1.15;
-    double dullest = INFINITY, brightest = 0;
+    const double max_ratio = 1.15; /* between its parts; and noise adds to it in a short one */
+    double least = INFINITY, most = 0;
     size_t frames = reference.count / PARTS;
     for (size_t part = 0; part < PARTS && frames > 1; part++) {
         const float *samples = reference.samples + part * frames;
-        double brightness =
+        double treble =
             1 - thock_dot(samples, samples + 1, frames - 1) / thock_dot(samples, samples, frames);
-        dullest = fmin(dullest, brightness);
-        brightest = fmax(brightest, brightness);
+        least = fmin(least, treble);
+        most = fmax(most, treble);
     }
-    return brightest > max_ratio * dullest;
+    return most > (max_ratio + DELAY_CLEAR_SIGMAS / sqrt((double)frames)) * least;
 }
 
-/* Whether it is at one ceiling through much of its length; a knock is not. Below full scale that
+/* Whether it is at one ceiling in over a third of its parts; a knock is not. Below full scale that
  * takes more samples, since the probe has a ceiling of its own, and in a faint recording equal
  * samples are those of a coarse format. */
 static bool is_clipped(thock_signal recording)
 {
     const double ceiling_share = 0.995, rare = 0.002, common = 0.1;
-    enum { PARTS = 8 };
     double peak = thock_signal_peak(recording),
            share = peak >= pow(ceiling_share, 4) ? rare : common;
     size_t part_frames = recording.count / PARTS, clipped_parts = 0;
@@ -160,110 +195,97 @@ static bool is_clipped(thock_signal recording)
     return peak >= common / 2 && 3 * clipped_parts > PARTS;
 }
 
-/* Where the direct sound is, and how far from there it may be for the pulse's shape or for
- * another candidate. */
-typedef struct {
-    bool by_crest;
-    double lag, shape_frames, onset_frames;
-} direct_sound;
-
-static direct_sound place_direct_sound(const workings *work, const delay_pulse *pulse)
+/* Returns the direct sound's lag, and sets the estimate's timing, width and onset ambiguity. */
+static double place_direct_sound(const workings *work, const timed_peak *peak, bool in_room,
+                                 delay_estimate *estimate)
 {
     const delay_onset *onset = &work->onset;
     const delay_response *causal = &work->causal.path;
-    bool room =
-        work->direct != work->strongest || delay_reverberates(&work->response, work->direct);
-    double shown = (double)(onset->direct - onset->earliest);
-    double masked = (double)(onset->direct - onset->hidden);
-    double slow = (double)(work->lone.direct - work->lone.earliest);
-    if (pulse->symmetric && !room) {
-        /* A pitched reference's ringing masks reverberation, so this may be a room after all. */
-        if (work->periodicity >= DELAY_REPEATS)
-            shown = fmax(shown, masked);
-        /* A filter with linear phase rings ahead of its pulse exactly as it does after it. */
-        return (direct_sound){true, pulse->crest, pulse->error_frames,
-                              shown > pulse->even_frames ? shown : 0};
+    bool pitched = work->periodicity >= DELAY_REPEATS;
+    double shown = (double)(onset->direct - onset->earliest), lag = peak->top.frame;
+    double masked = (double)(onset->direct - onset->masked);
+    double lone_rise = (double)(work->lone.direct - work->lone.earliest);
+    estimate->timing = peak->symmetric ? DELAY_BY_PEAK : DELAY_BY_ENVELOPE;
+    if (peak->symmetric && !in_room) {
+        /* A pitched reference's ringing masks reverberation, so this may be a room after all. A
+         * filter with linear phase rings ahead of its peak exactly as it does after it. */
+        shown = pitched ? fmax(shown, masked) : shown;
+        estimate->width_frames = peak->phase_frames;
+        estimate->onset_frames = shown > peak->even_frames ? shown : 0;
+    } else if (!onset->clear || (peak->symmetric && shown <= peak->even_frames)) {
+        /* In a room even a symmetric peak may be several, too close to tell apart. */
+        estimate->width_frames = peak->rise_frames;
+        estimate->onset_frames = masked + lone_rise;
+    } else {
+        /* The lone arrival's rise is taken off the direct sound, which may lack it. */
+        lag = delay_envelope_peak(causal, onset->direct) - shown / 2 -
+              delay_envelope_peak(&work->causal.lone, work->lone.direct);
+        estimate->timing = DELAY_BY_ENVELOPE;
+        estimate->width_frames = fmax(rise_frames(causal, onset->earliest, onset->noise),
+                                      fabs((double)work->lone.direct));
+        estimate->onset_frames = fmax(shown, masked) - shown / 2 + lone_rise;
     }
-    /* In a room even a symmetric pulse may be several, too close to tell apart. */
-    if (!onset->clear || (pulse->symmetric && shown <= pulse->even_frames))
-        return (direct_sound){pulse->symmetric, pulse->lag, pulse->rise_frames, masked + slow};
-    double peak = delay_envelope_peak(causal, onset->direct) -
-                  delay_envelope_peak(&work->causal.pulse, work->lone.direct);
-    double rise = delay_rise_frames(causal, onset->earliest, onset->noise);
-    /* The lone pulse's rise or pre-echo was taken off the direct sound, which may lack it. */
-    rise = fmax(rise, fabs((double)work->lone.direct));
-    return (direct_sound){false, peak - shown / 2, rise, fmax(shown, masked) - shown / 2 + slow};
-}
-
-/* The one place where the ± is built: noise, the pulse's shape, the onset's ambiguity, and
- * clipping. An error that changes along the reference also passes for a drift. */
-static void bound_errors(const workings *work, const timed_peak *timed, direct_sound sound,
-                         delay_estimate *estimate)
-{
-    delay_line *line = &estimate->line;
-    /* The slices may scatter less than the noise says they should, by luck. */
-    double luck = fmax(1, timed->pulse.sd_frames / fmax(line->sd_frames, ARITHMETIC_FRAMES / 1000));
     /* A gain that changes copies a pitched sound ahead of itself, as high as twice its
      * autocorrelation. A first arrival as weak as that does not rule the strongest out. */
-    const delay_response *causal = &work->causal.path;
-    if (work->periodicity >= DELAY_REPEATS &&
-        delay_level_at(causal, work->onset.direct) <
-            2 * work->periodicity * thock_signal_peak(causal->envelope))
-        sound.onset_frames = fmax(sound.onset_frames, (double)work->strongest - sound.lag);
-    double clipping = estimate->clipped ? CLIPPING_FRAMES : 0;
-    estimate->onset_frames = sound.onset_frames;
-    estimate->systematic_frames =
-        ARITHMETIC_FRAMES + sound.shape_frames + sound.onset_frames + clipping;
-
-    thock_signal heard = thock_signal_view(work->pair.reference, estimate->covered);
-    bool tilts = changes_tilt(heard);
-    double shape_share = tilts ? 2 : sound.by_crest ? 0 : CODEC_SHIFT_SHARE;
-    double seeming = (shape_share * sound.shape_frames + 2 * clipping) / (double)heard.count;
-    if (tilts && !sound.by_crest && work->finding != DELAY_DRIFT_EVIDENT)
-        seeming += fabs(line->lag.drift);
-    line->sd_frames *= luck;
-    line->drift_sd = hypot(luck * line->drift_sd, seeming / DELAY_COVERAGE_SIGMAS);
+    if (pitched && delay_level_at(causal, onset->direct) <
+                       2 * work->periodicity * thock_signal_peak(causal->envelope))
+        estimate->onset_frames = fmax(estimate->onset_frames, (double)work->strongest - lag);
+    return lag;
 }
 
-static bool is_partial(const delay_presence *presence)
+/* Sets the estimate's line: that of `timed`, moved to `lag`, with the removed drift put back. A
+ * systematic error that changes along the reference passes for a drift, and so adds to its SD. */
+static void place_line(const workings *work, const timed_peak *timed, double lag, bool tilts,
+                       delay_estimate *estimate)
 {
-    return presence->starts_late || presence->ends_early;
+    delay_line line = timed->line;
+    bool by_peak = estimate->timing == DELAY_BY_PEAK;
+    line.lag.frames += lag - timed->top.frame + thock_lag_at(work->drift, line.lag.pivot);
+    line.lag.drift += work->drift.drift * (1 + line.lag.drift);
+    double width_share = tilts ? 2 : by_peak ? 0 : CODEC_SHIFT_SHARE;
+    double shift = width_share * estimate->width_frames + 2 * CLIPPING_FRAMES * estimate->clipped;
+    double false_drift = shift / (double)thock_span_frames(estimate->covered);
+    if (tilts && !by_peak && !work->drift_is_evident)
+        false_drift += fabs(line.lag.drift);
+    /* The slices may scatter less than the noise says they should, by luck. */
+    double luck = fmax(1, timed->sd_frames / fmax(line.sd_frames, ARITHMETIC_FRAMES / 1000));
+    estimate->line = (delay_line){line.lag, luck * line.sd_frames,
+                                  hypot(luck * line.drift_sd, false_drift / DELAY_COVERAGE_SIGMAS)};
 }
 
 static void conclude(const delay_pair *raw, const workings *work, const timed_peak *direct,
                      const timed_peak *strongest, delay_estimate *estimate)
 {
+    const delay_response *response = &work->response;
+    thock_span covered = thock_signal_span(delay_covered_reference(raw, work->direct));
+    bool in_room = work->direct != work->strongest || delay_reverberates(response, work->direct);
+    bool tilts = changes_tilt(thock_signal_view(work->pair.reference, covered));
+    /* A room can all but cancel some notes at one peak, so there no part of them is timed alone. */
+    bool has_nulls =
+        (tilts || work->periodicity >= DELAY_REPEATS) && (in_room || !direct->symmetric);
     /* A delay that stepped gives two peaks, each from a part of the reference. */
-    const delay_presence *presence =
-        is_partial(&direct->presence) && !is_partial(&strongest->presence) ? &direct->presence
-                                                                           : &strongest->presence;
-    estimate->covered = thock_signal_span(delay_covered_reference(raw, work->direct));
-    estimate->heard = thock_span_overlap(presence->heard, estimate->covered);
-    estimate->starts_late =
-        presence->starts_late && estimate->heard.first > estimate->covered.first;
+    const delay_presence *presence = &strongest->presence;
+    if ((!presence->starts_late && !presence->ends_early) ||
+        (has_nulls && direct->presence.starts_late))
+        presence = &direct->presence;
+    estimate->covered = covered;
+    estimate->heard = thock_span_overlap(presence->heard, covered);
+    estimate->starts_late = presence->starts_late && estimate->heard.first > covered.first;
     estimate->ends_early = presence->ends_early;
     estimate->gain = fabs(strongest->presence.gain);
-    estimate->inverted = direct->pulse.inverted;
+    estimate->inverted = direct->top.value < 0;
     estimate->clipped = is_clipped(
         thock_signal_view(raw->recording, thock_span_shifted(estimate->heard, work->direct)));
 
-    direct_sound sound = place_direct_sound(work, &direct->pulse);
-    const timed_peak *timed = sound.by_crest ? direct : strongest;
-    thock_lag *lag = &estimate->line.lag;
-    estimate->timing = sound.by_crest ? DELAY_BY_CREST : DELAY_BY_ENVELOPE;
-    estimate->line = timed->line;
-    lag->frames +=
-        sound.lag - timed->pulse.crest + work->drift.drift * (lag->pivot - work->drift.pivot);
-    lag->drift += work->drift.drift * (1 + lag->drift);
-    bound_errors(work, timed, sound, estimate);
-
+    double lag = place_direct_sound(work, direct, in_room, estimate);
+    place_line(work, estimate->timing == DELAY_BY_PEAK ? direct : strongest, lag, tilts, estimate);
     estimate->agreed =
         isfinite(delay_uncertainty_frames(estimate, 0)) &&
         fmax(direct->presence.agreement, strongest->presence.agreement) >= DELAY_MIN_AGREEMENT;
-    estimate->outcome = estimate->starts_late || estimate->ends_early ? DELAY_PARTIAL
-                        : estimate->agreed                            ? DELAY_FOUND
-                                                                      : DELAY_ABSENT;
-    const delay_response *response = &work->response;
+    estimate->outcome = estimate->agreed ? DELAY_FOUND : DELAY_ABSENT;
+    if ((estimate->starts_late || estimate->ends_early) && !has_nulls)
+        estimate->outcome = DELAY_PARTIAL;
+
     int64_t other = delay_strongest_outside(
         response, work->lags,
         thock_span_around(work->strongest, whole_frames(DELAY_PATH_MS, raw->sample_rate)));
@@ -271,65 +293,47 @@ static void conclude(const delay_pair *raw, const workings *work, const timed_pe
                                             delay_level_at(response, other) /
                                                 delay_level_at(response, work->strongest)};
     delay_list_paths(&work->pair, response, &work->causal.wide, work->lags, work->onset,
-                     sound.lag + delay_envelope_peak(&work->causal.pulse, work->lone.direct),
+                     lag + delay_envelope_peak(&work->causal.lone, work->lone.direct),
                      &estimate->paths);
-    delay_plot_paths(response, sound.lag, &estimate->paths);
+    delay_plot_paths(response, lag, &estimate->paths);
 }
 
-static bool run_steps(const delay_pair *raw, thock_lag guess, workings *work,
-                      delay_estimate *estimate)
+static bool run_steps(const delay_pair *raw, workings *work, delay_estimate *estimate)
 {
-    if (!delay_pair_ok(&work->pair) || !correlate(work, guess))
+    thock_signal_replace(&work->pair.reference, delay_stretched(work->pair.reference, work->drift));
+    work->response = delay_response_of(&work->pair, work->lags);
+    if (!work->response.envelope.samples)
         return false;
+    work->strongest = delay_strongest_in(&work->response, work->lags);
     double level = delay_level_at(&work->response, work->strongest);
-    if (!(level > (DELAY_CLEAR_SIGMAS - 1) * delay_noise_before(&work->response, work->strongest)))
+    if (!(level > (DELAY_CLEAR_SIGMAS - 1) * noise_before(work, work->strongest)))
         return true;
-    /* A scan hears only the low band, so the correlation's own peak may be the better guess. */
-    if (work->finding == DELAY_NO_PULSE &&
-        !correlate(work, (thock_lag){.frames = (double)work->strongest}))
-        return false;
     if (!find_direct_sound(raw, work))
         return false;
     /* Only the correlation has the reference's own sidelobes in its noise. */
-    level = delay_level_at(&work->response, work->strongest);
     estimate->peak_to_noise =
-        fmax(level / delay_noise_before(&work->response, work->direct), work->onset.peak_to_noise);
+        fmax(level / noise_before(work, work->direct), work->onset.peak_to_noise);
     if (!(estimate->peak_to_noise > DELAY_CLEAR_SIGMAS + 1))
         return true;
     timed_peak strongest, direct;
-    if (!time_peak(work, work->strongest, level / estimate->peak_to_noise, &strongest))
-        return false;
+    double noise = level / estimate->peak_to_noise;
+    bool ok = time_peak(work, work->strongest, noise, &strongest);
     direct = strongest;
-    if (work->direct != work->strongest &&
-        !time_peak(work, work->direct, level / estimate->peak_to_noise, &direct))
-        return false;
-    conclude(raw, work, &direct, &strongest, estimate);
-    return true;
+    ok = ok && (work->direct == work->strongest || time_peak(work, work->direct, noise, &direct));
+    if (ok)
+        conclude(raw, work, &direct, &strongest, estimate);
+    return ok;
 }
 
-static void release(workings *work)
+bool delay_estimate_broadband(const delay_pair *pair, thock_lag guess, thock_span lags,
+                              delay_estimate *estimate)
 {
-    delay_deconvolution_free(&work->causal);
-    delay_response_free(&work->response);
-    delay_pair_free(&work->pair);
-}
-
-bool delay_estimate_by_pulse(const delay_pair *pair, thock_lag guess, thock_span lags,
-                             delay_estimate *estimate)
-{
-    delay_estimate without = *estimate;
     workings work = {.pair = delay_whitened(pair), .lags = lags};
-    bool ok = run_steps(pair, guess, &work, estimate);
-    /* A drift can bring two notes into step at a wrong cycle. A true one also clears the onset. */
-    bool suspect = ok && estimate->outcome != DELAY_ABSENT && work.finding == DELAY_DRIFT_EVIDENT &&
-                   changes_tilt(thock_signal_view(work.pair.reference, estimate->covered));
-    release(&work);
-    if (!suspect)
-        return ok;
-    workings steady = {.pair = delay_whitened(pair), .lags = lags, .steady = true};
-    ok = run_steps(pair, guess, &steady, &without);
-    if (work.onset.peak_to_noise < TRUE_DRIFT_GAIN * steady.onset.peak_to_noise)
-        *estimate = without;
-    release(&steady);
+    bool ok = delay_find_drift(&work.pair, guess, &work.drift, &work.drift_is_evident) &&
+              run_steps(pair, &work, estimate);
+    delay_response_free(&work.causal.wide);
+    delay_response_free(&work.causal.lone);
+    delay_response_free(&work.response);
+    delay_pair_free(&work.pair);
     return ok;
 }

@@ -3,9 +3,7 @@
 #define MEASURE_DELAY_ESTIMATE_H
 
 #include "measure/delay/arrivals.h"
-#include "measure/delay/scan.h"
 #include "measure/delay/slices.h"
-#include "measure/figure/course.h"
 
 typedef enum {
     DELAY_ABSENT,
@@ -16,18 +14,24 @@ typedef enum {
 
 /* How the direct sound was timed, from the finest way to the coarsest. */
 typedef enum {
-    DELAY_BY_CREST,    /* the wave's own peak: the path delays all frequencies alike */
-    DELAY_BY_ENVELOPE, /* it smears them, as a loudspeaker does */
-    DELAY_BY_OUTLINE   /* the reference is a tone, with only its starts and stops to go by */
+    DELAY_BY_PEAK,     /* of the wave itself: the path delays all frequencies alike */
+    DELAY_BY_ENVELOPE, /* it disperses them, as a loudspeaker does */
+    DELAY_BY_EDGES     /* the reference is a tone, with only its starts and stops to go by */
 } delay_timing;
+
+/* The best fit but one, on the same channel. */
+typedef struct {
+    double after_frames;
+    double share; /* of the best one's gain; 0 if there is none */
+} delay_runner_up;
 
 typedef struct {
     delay_outcome outcome;
     delay_timing timing;
-    size_t channel;           /* from 0 */
-    delay_line line;          /* of the strongest path's direct sound */
-    double systematic_frames; /* the error that listening longer would not lessen */
-    double onset_frames;      /* the part of that which is for other candidates for the onset */
+    size_t channel;      /* from 0 */
+    delay_line line;     /* of the strongest path's direct sound, with the noise's SDs */
+    double width_frames; /* how finely the shape of that sound's peak can be timed */
+    double onset_frames; /* how much further back another candidate for it lies */
     bool inverted, clipped;
     double gain, peak_to_noise;
     /* Of the reference: what the recording has room for, and what came in it. */
@@ -38,12 +42,14 @@ typedef struct {
     delay_paths paths;
 } delay_estimate;
 
-/* Finds the reference in the recording, at one of `lags`. `guess` only leads to the drift.
- * `estimate` comes zeroed. False when memory runs out. */
-bool delay_estimate_by_pulse(const delay_pair *pair, thock_lag guess, thock_span lags,
-                             delay_estimate *estimate);
+/* Each finds the reference in the recording at one of `lags`, and is false when memory runs out.
+ * `estimate` comes zeroed. `guess` only leads to the drift; tones show none, and no polarity. */
+bool delay_estimate_broadband(const delay_pair *pair, thock_lag guess, thock_span lags,
+                              delay_estimate *estimate);
+bool delay_estimate_tones(const delay_pair *pair, thock_span lags, delay_estimate *estimate);
 
-/* The truth lies within ± this of thock_lag_at(estimate->line.lag, frame). */
+/* The ± of thock_lag_at(estimate->line.lag, frame), and the part that no listening lessens. */
 double delay_uncertainty_frames(const delay_estimate *estimate, double frame);
+double delay_systematic_frames(const delay_estimate *estimate);
 
 #endif

@@ -1,4 +1,4 @@
-/* The estimator on sound files. */
+/* The estimator and the probe, on sound files. */
 #ifndef MEASURE_DELAY_FILES_H
 #define MEASURE_DELAY_FILES_H
 
@@ -16,5 +16,9 @@ typedef struct {
 
 thock_status delay_write_probe(const char *path, double sample_rate, delay_probe_file *written,
                                thock_error *error);
+
+/* Whether the file holds the probe of its own sample rate and nothing else, so that writing it
+ * anew loses nothing. It goes by the sound, since a tag would survive an edit. */
+bool is_probe_file(const char *path);
 
 #endif

@@ -9,7 +9,7 @@ static const double FAINT_DB = -40, FAINT_ENVELOPE_DB = -60;
 delay_reading delay_reading_at(const delay_estimate *estimate, double frame, double sample_rate)
 {
     double drift_doubt = DELAY_COVERAGE_SIGMAS * estimate->line.drift_sd;
-    bool drift_known = estimate->timing != DELAY_BY_OUTLINE && drift_doubt < DELAY_MAX_DRIFT;
+    bool drift_known = estimate->timing != DELAY_BY_EDGES && drift_doubt < DELAY_MAX_DRIFT;
     delay_reading reading = {
         .delay_ms = ms_from_frames(thock_lag_at(estimate->line.lag, frame), sample_rate),
         .uncertainty_ms = ms_from_frames(delay_uncertainty_frames(estimate, frame), sample_rate),
@@ -88,6 +88,6 @@ void delay_warn_of(const delay_reading *reading, thock_notices *notices)
     if (reading->onset_ms > DELAY_UNCLEAR_MS)
         THOCK_NOTIFY(notices, NOTICE_UNCLEAR_START);
     /* A room spreads its sound over many peaks, so each is low. */
-    if (reading->gain_db < (reading->timing == DELAY_BY_CREST ? FAINT_DB : FAINT_ENVELOPE_DB))
+    if (reading->gain_db < (reading->timing == DELAY_BY_PEAK ? FAINT_DB : FAINT_ENVELOPE_DB))
         THOCK_NOTIFY_WITH(notices, NOTICE_FAINT, .number = {-reading->gain_db});
 }

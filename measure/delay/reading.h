@@ -18,7 +18,7 @@ typedef struct {
     double onset_ms;       /* the part of that which is for other candidates for the direct sound */
     delay_drift drift;
     delay_timing timing;
-    bool inverted;  /* means nothing when timed by outline */
+    bool inverted;  /* means nothing when timed by its edges */
     size_t channel; /* from 0 */
     double gain_db; /* of the strongest peak */
     double snr_db;  /* that peak over the noise of the impulse response */

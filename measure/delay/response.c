@@ -5,12 +5,45 @@
 
 static const double ROUNDING_NOISE = 1e-6; /* of float transforms, against the peak */
 
+void delay_pair_free(delay_pair *pair)
+{
+    thock_signal_free(&pair->reference);
+    thock_signal_free(&pair->recording);
+}
+
+thock_signal delay_covered_reference(const delay_pair *pair, int64_t lag)
+{
+    return thock_signal_view(pair->reference,
+                             thock_span_shifted(thock_signal_span(pair->recording), -lag));
+}
+
+thock_span delay_arrival_span(thock_signal reference, thock_span lags, double sample_rate)
+{
+    thock_span played = thock_signal_span(reference);
+    return thock_span_widened((thock_span){played.first + lags.first, played.end + lags.end},
+                              whole_frames(4 * DELAY_PATH_MS, sample_rate));
+}
+
+double delay_autocorrelation(thock_signal sound, thock_span distances)
+{
+    thock_signal sums = thock_correlate(sound, sound, distances);
+    /* Without the memory to tell, assume the worst. */
+    double share = sums.samples ? thock_signal_peak(sums) / thock_signal_energy(sound) : 1;
+    thock_signal_free(&sums);
+    return share;
+}
+
+delay_response delay_response_from(thock_signal wave, double sample_rate)
+{
+    return (delay_response){wave, thock_envelope(wave), sample_rate};
+}
+
 delay_response delay_response_of(const delay_pair *pair, thock_span lags)
 {
     lags.first -= whole_frames(3 * DELAY_PATH_MS, pair->sample_rate);
     lags.end += whole_frames(DELAY_PATH_MS, pair->sample_rate);
-    thock_signal wave = thock_correlate(pair->reference, pair->recording, lags);
-    return (delay_response){wave, thock_envelope(wave), pair->sample_rate, 0};
+    return delay_response_from(thock_correlate(pair->reference, pair->recording, lags),
+                               pair->sample_rate);
 }
 
 void delay_response_free(delay_response *response)
@@ -39,28 +72,12 @@ double delay_noise_before(const delay_response *response, int64_t lag)
     int64_t end = lag - whole_frames(DELAY_PATH_MS, response->sample_rate);
     thock_span lags = {end - whole_frames(2 * DELAY_PATH_MS, response->sample_rate), end};
     return fmax(thock_noise_floor(response->envelope, lags, 0.5),
-                fmax(response->least_noise, ROUNDING_NOISE * delay_level_at(response, lag)));
+                ROUNDING_NOISE * delay_level_at(response, lag));
 }
 
-void delay_bound_noise(delay_response *response, const delay_pair *pair, int64_t lag)
+int64_t delay_strongest_in(const delay_response *response, thock_span lags)
 {
-    const double enough_share = 0.7;
-    int64_t ahead = lag - whole_frames(3 * DELAY_PATH_MS, pair->sample_rate);
-    double played = delay_covered_energy(pair, lag);
-    if (delay_covered_energy(pair, ahead) >= enough_share * played)
-        return;
-    thock_signal heard = thock_signal_view(
-        pair->recording, thock_span_shifted(thock_signal_span(pair->reference), lag));
-    response->least_noise = sqrt(played * thock_signal_energy(heard) / (double)heard.count);
-}
-
-double delay_autocorrelation(thock_signal sound, thock_span distances)
-{
-    thock_signal sums = thock_correlate(sound, sound, distances);
-    /* Without the memory to tell, assume the worst. */
-    double share = sums.samples ? thock_signal_peak(sums) / thock_signal_energy(sound) : 1;
-    thock_signal_free(&sums);
-    return share;
+    return thock_signal_peak_frame(thock_signal_view(response->envelope, lags));
 }
 
 int64_t delay_strongest_outside(const delay_response *response, thock_span lags, thock_span own)

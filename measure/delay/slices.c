@@ -1,18 +1,40 @@
 #include "measure/delay/slices.h"
 
-#include "measure/delay/response.h"
 #include "measure/dsp/correlate.h"
+#include "measure/figure/course.h"
 
-static const double MISSING_SIGMAS = 5;
-enum { CAP_PASSES = 6, MIN_GAP_PARTS = 8, MIN_COUNTED_FRAMES = 1024 };
+static const double MISSING_SIGMAS = 5;    /* noise reaches this in no run of a thousand tries */
+static const double DRIFT_GAIN = 1.4;      /* a sweep fits nearly this much better at any drift */
+static const double MAX_STEP_FRAMES = 0.3; /* keeps Newton's method on one cycle */
+enum {
+    SLICES = 64,
+    ITERATIONS = 8,
+    MIN_GAP_PARTS = 8,
+    MIN_COUNTED_FRAMES = 1024,
+    SHORTEST_OPENING_FRAMES = 64
+};
+enum { TIMING_REACH_FRAMES = 16 }; /* the most that a drift which was not removed moves a slice */
+
+typedef struct {
+    thock_span span; /* of the reference */
+    double centre, energy;
+    double counted_energy; /* with no one frame counting for much */
+    thock_signal response;
+} slice;
+
+typedef struct {
+    slice items[SLICES];
+    size_t count;
+    double centre; /* of all their energy */
+} slice_set;
 
 /* A cut's click can hold nearly all the energy of a whitened sound, and alone it would fit any
  * other click. Sets the most that one frame counts for, and returns what they then add up to. */
 static double cap_energy(thock_signal reference, double *cap)
 {
     double total = thock_signal_energy(reference);
-    for (int pass = 0; pass < CAP_PASSES; pass++) {
-        *cap = total / (double)min_size(MIN_COUNTED_FRAMES, reference.count / DELAY_MAX_SLICES + 1);
+    for (int pass = 0; pass < ITERATIONS; pass++) {
+        *cap = total / (double)min_size(MIN_COUNTED_FRAMES, reference.count / SLICES + 1);
         total = 0;
         for (size_t i = 0; i < reference.count; i++) {
             double energy = (double)reference.samples[i] * reference.samples[i];
@@ -22,164 +44,237 @@ static double cap_energy(thock_signal reference, double *cap)
     return total;
 }
 
-static void place_slices(thock_signal reference, delay_slices *slices)
+/* Slices what the recording covers of the reference. Each response can be interpolated within
+ * `reach` of `lag`. False when memory runs out. Free the slices in either case. */
+static bool cut_slices(const delay_pair *pair, int64_t lag, int64_t reach, slice_set *slices)
 {
-    double cap, total = cap_energy(reference, &cap), so_far = 0;
-    delay_slice slice = {.span.first = reference.first};
-    for (size_t i = 0; i < reference.count && slices->count < DELAY_MAX_SLICES; i++) {
-        int64_t frame = reference.first + (int64_t)i;
-        double energy = (double)reference.samples[i] * reference.samples[i];
-        slice.energy += energy;
-        slice.centre += energy * (double)frame;
-        double counted = energy < cap ? energy : cap;
-        slice.counted_energy += counted;
-        so_far += counted;
-        bool last = slices->count + 1 == DELAY_MAX_SLICES;
-        bool full = !last && so_far >= total * (double)(slices->count + 1) / DELAY_MAX_SLICES;
-        if (slice.energy > 0 && (full || i + 1 == reference.count)) {
-            slices->energy += slice.energy;
-            slices->centre += slice.centre;
-            slice.span.end = frame + 1;
-            slice.centre /= slice.energy;
-            slices->items[slices->count++] = slice;
-            slice = (delay_slice){.span.first = frame + 1};
-        }
-    }
-    if (slices->count)
-        slices->centre /= slices->energy;
-}
-
-bool delay_cut_slices(const delay_pair *pair, int64_t lag, int64_t reach, delay_slices *slices)
-{
-    *slices = (delay_slices){0};
     thock_signal reference = delay_covered_reference(pair, lag);
-    place_slices(reference, slices);
-
     thock_span lags = thock_span_around(lag, reach + THOCK_INTERPOLATION_REACH);
-    thock_correlator *correlator =
-        thock_correlator_create(reference.count / DELAY_MAX_SLICES, thock_span_frames(lags));
-    bool ok = correlator != NULL;
-    for (size_t i = 0; ok && i < slices->count; i++) {
-        delay_slice *slice = &slices->items[i];
-        slice->response = thock_signal_new(lags);
-        ok = slice->response.samples != NULL;
-        if (ok)
-            thock_correlator_run(correlator, thock_signal_view(reference, slice->span),
-                                 pair->recording, slice->response);
+    double cap, total = cap_energy(reference, &cap), so_far = 0;
+    slice next = {.span = {reference.first, reference.first}};
+    *slices = (slice_set){0};
+    bool ok = reference.samples && pair->recording.samples;
+    for (size_t i = 0; ok && i < reference.count; i++) {
+        double energy = (double)reference.samples[i] * reference.samples[i];
+        next.energy += energy;
+        next.centre += energy * (double)next.span.end++;
+        next.counted_energy += energy < cap ? energy : cap;
+        bool is_full = slices->count + 1 < SLICES && (so_far + next.counted_energy) * SLICES >=
+                                                         total * (double)(slices->count + 1);
+        if (!(next.energy > 0) || (!is_full && i + 1 < reference.count))
+            continue;
+        so_far += next.counted_energy;
+        slices->centre += next.centre;
+        next.centre /= next.energy;
+        next.response =
+            thock_correlate(thock_signal_view(reference, next.span), pair->recording, lags);
+        ok = next.response.samples != NULL;
+        slices->items[slices->count++] = next;
+        next = (slice){.span = {next.span.end, next.span.end}};
     }
-    thock_correlator_destroy(correlator);
+    double energy = 0;
+    for (size_t i = 0; i < slices->count; i++)
+        energy += slices->items[i].energy;
+    slices->centre /= slices->count ? energy : 1;
     return ok;
 }
 
-void delay_slices_free(delay_slices *slices)
+static void free_slices(slice_set *slices)
 {
     for (size_t i = 0; i < slices->count; i++)
         thock_signal_free(&slices->items[i].response);
 }
 
-/* Slices `first` to `end`, and the mean and the summed squared deviation of their gains. */
-typedef struct {
-    size_t first, end;
-    double mean, scatter;
-} slice_run;
-
-static slice_run run_of(const double *gains, size_t first, size_t end)
+/* One Newton step for lag(t) = frames + drift * (t - pivot), which maximises the slices' summed
+ * correlation. The pivot is chosen so that the two terms are independent. */
+static delay_line newton_step(const slice_set *slices, thock_lag lag)
 {
-    slice_run run = {first, end, 0, 0};
-    for (size_t i = first; i < end; i++)
-        run.mean += gains[i] / (double)(end - first);
-    for (size_t i = first; i < end; i++)
-        run.scatter += (gains[i] - run.mean) * (gains[i] - run.mean);
-    return run;
-}
-
-/* The run that, with silence around it, explains the gains best. */
-static slice_run strongest_run(const double *gains, size_t count, bool positive)
-{
-    size_t best_first = 0, best_end = count;
-    double best = 0;
-    for (size_t first = 0; first < count; first++) {
-        double sum = 0;
-        for (size_t end = first + 1; end <= count; end++) {
-            sum += gains[end - 1];
-            double explained = sum * sum / (double)(end - first);
-            if (explained > best && (sum > 0 || !positive)) {
-                best = explained;
-                best_first = first;
-                best_end = end;
-            }
-        }
+    thock_point points[SLICES];
+    double height = 0, curvature = 0, moment = 0;
+    for (size_t i = 0; i < slices->count; i++) {
+        const slice *item = &slices->items[i];
+        points[i] = thock_point_at(item->response, thock_lag_at(lag, item->centre));
+        height += points[i].value;
+        curvature += points[i].curvature;
+        moment += points[i].curvature * (item->centre - slices->centre);
     }
-    return run_of(gains, best_first, best_end);
+    if (!(height * curvature < 0))
+        return (delay_line){lag, INFINITY, INFINITY};
+    double pivot = slices->centre + moment / curvature;
+    double shift = 0, gradient = 0, shift_variance = 0, gradient_variance = 0, spread_squared = 0;
+    for (size_t i = 0; i < slices->count; i++) {
+        double distance = slices->items[i].centre - pivot, part = -points[i].slope / curvature;
+        shift += part;
+        gradient += part * distance;
+        shift_variance += part * part;
+        gradient_variance += pow(part * distance, 2);
+        spread_squared += points[i].curvature / curvature * distance * distance;
+    }
+    double spread = sqrt(fmax(0, spread_squared));
+    delay_line line = {{thock_lag_at(lag, pivot) + clamp(shift, -MAX_STEP_FRAMES, MAX_STEP_FRAMES),
+                        lag.drift, pivot},
+                       sqrt(shift_variance),
+                       DELAY_MAX_DRIFT};
+    if (spread > 1) {
+        double step = clamp(gradient / spread, -MAX_STEP_FRAMES, MAX_STEP_FRAMES) / spread;
+        line.lag.drift = clamp(lag.drift + step, -2 * DELAY_MAX_DRIFT, 2 * DELAY_MAX_DRIFT);
+        line.drift_sd = sqrt(gradient_variance) / spread_squared;
+    }
+    return line;
 }
 
-bool delay_is_missing(double gain, double usual_gain, double sd)
+/* Climbs from `start`, which is within half a cycle of the best line. */
+static delay_line align(const slice_set *slices, thock_lag start)
+{
+    delay_line line = {start, 0, 0};
+    for (int i = 0; i < ITERATIONS && isfinite(line.sd_frames); i++)
+        line = newton_step(slices, line.lag);
+    return isfinite(line.sd_frames) ? line : (delay_line){start, INFINITY, INFINITY};
+}
+
+/* Whether a part's gain is over 10 dB under the usual, beyond doubt. */
+static bool is_missing(double gain, double usual_gain, double sd)
 {
     return gain / usual_gain < DELAY_LOUD_SHARE && fabs(usual_gain - gain) > MISSING_SIGMAS * sd;
 }
 
-static bool is_missing(slice_run side, slice_run heard, double sd)
+/* Narrows `run`, of slices, to the stronger side of its worst gap, until it has none. A gap is a
+ * part that silence explains better than the mean does. sums[i] adds up the gains ahead of slice i.
+ */
+static thock_span without_gaps(const double *sums, thock_span run, double sd)
 {
-    size_t count = side.end - side.first;
-    double error = sd * sqrt(1 / (double)count + 1 / (double)(heard.end - heard.first));
-    return count > 1 && delay_is_missing(side.mean, heard.mean, error);
+    thock_span gap = {0};
+    double all = sums[run.end] - sums[run.first], count = (double)(run.end - run.first);
+    double most = all * all / count;
+    for (int64_t first = run.first; first < run.end; first++)
+        for (int64_t end = first + 2; end <= run.end; end++) {
+            double inside = (double)(end - first), outside = count - inside;
+            double gain = (sums[end] - sums[first]) / inside,
+                   usual = (all - gain * inside) / outside;
+            bool is_brief = first > run.first && end < run.end && MIN_GAP_PARTS * inside < count;
+            if (outside > 0 && !is_brief && usual * usual * outside > most &&
+                is_missing(gain, usual, sd * sqrt(1 / inside + 1 / outside))) {
+                most = usual * usual * outside;
+                gap = (thock_span){first, end};
+            }
+        }
+    if (gap.end == 0)
+        return run;
+    bool head = fabs(sums[gap.first] - sums[run.first]) > fabs(sums[run.end] - sums[gap.end]);
+    return without_gaps(
+        sums, head ? (thock_span){run.first, gap.first} : (thock_span){gap.end, run.end}, sd);
 }
 
-/* A delay that hops and returns leaves a gap within the run. Gives the longer side of such a gap,
- * or else the whole run. */
-static slice_run beside_gap(const double *gains, slice_run heard)
+/* The first slice may hold a player's whole start, so ever shorter openings are tried too. */
+static void check_opening(const delay_pair *pair, slice first, thock_lag lag, double gain_sd,
+                          delay_presence *presence)
 {
-    size_t count = heard.end - heard.first;
-    double shortfalls[DELAY_MAX_SLICES];
-    for (size_t i = 0; i < count; i++)
-        shortfalls[i] = 1 - gains[heard.first + i] / heard.mean;
-    slice_run odd = strongest_run(shortfalls, count, true);
-    slice_run gap = run_of(gains, heard.first + odd.first, heard.first + odd.end);
-    slice_run head = run_of(gains, heard.first, gap.first),
-              tail = run_of(gains, gap.end, heard.end);
-    double sd = sqrt((head.scatter + gap.scatter + tail.scatter) / (double)count);
-    if (odd.end - odd.first < count / MIN_GAP_PARTS || head.end == head.first ||
-        tail.end == tail.first || !is_missing(gap, head, sd) || !is_missing(gap, tail, sd))
-        return heard;
-    return head.end - head.first > tail.end - tail.first ? head : tail;
+    double at = thock_lag_at(lag, (double)first.span.first);
+    thock_signal opening = thock_signal_view(pair->reference, first.span);
+    for (; !presence->starts_late && opening.count >= SHORTEST_OPENING_FRAMES;
+         opening.count = opening.count * 3 / 4) {
+        thock_signal sums = thock_correlate(
+            opening, pair->recording, thock_span_around(llround(at), THOCK_INTERPOLATION_REACH));
+        double energy = thock_signal_energy(opening), sd = gain_sd * sqrt(first.energy / energy);
+        if (energy * SLICES > first.energy &&
+            is_missing(thock_interpolate(sums, at) / energy, presence->gain, sd)) {
+            presence->starts_late = true;
+            presence->heard.first = thock_signal_span(opening).end;
+        }
+        thock_signal_free(&sums);
+    }
 }
 
-delay_presence delay_find_presence(const delay_slices *slices, thock_lag lag)
+static delay_presence find_presence(const delay_pair *pair, const slice_set *slices, thock_lag lag)
 {
-    size_t count = slices->count;
-    double gains[DELAY_MAX_SLICES] = {0}, sum = 0, squares = 0, energy_squares = 0, energy = 0;
-    for (size_t i = 0; i < count; i++) {
-        const delay_slice *slice = &slices->items[i];
-        double value = thock_interpolate(slice->response, thock_lag_at(lag, slice->centre));
-        gains[i] = value / slice->energy;
-        double counted = gains[i] * slice->counted_energy;
-        sum += counted;
-        squares += counted * counted;
-        energy += slice->counted_energy;
-        energy_squares += slice->counted_energy * slice->counted_energy;
+    int64_t count = (int64_t)slices->count;
+    double gains[SLICES], sums[SLICES + 1] = {0}, changes = 0, scatter = 0;
+    double sum = 0, squares = 0, energy = 0, energy_squares = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const slice *item = &slices->items[i];
+        gains[i] =
+            thock_interpolate(item->response, thock_lag_at(lag, item->centre)) / item->energy;
+        sums[i + 1] = sums[i] + gains[i];
+        changes += i ? pow(gains[i] - gains[i - 1], 2) : 0;
+        sum += gains[i] * item->counted_energy;
+        squares += pow(gains[i] * item->counted_energy, 2);
+        energy += item->counted_energy;
+        energy_squares += pow(item->counted_energy, 2);
     }
     if (!(squares > 0))
         return (delay_presence){0};
+    /* The changes between neighbours show the noise, and hardly any of a gap. */
+    thock_span run = without_gaps(sums, (thock_span){0, count}, sqrt(changes / 2 / (double)count));
+    delay_presence presence = {fabs(sum) / sqrt(squares) / (energy / sqrt(energy_squares)),
+                               .starts_late = run.first > 0, .ends_early = run.end < count};
+    if (run.end - run.first > 2) /* the slice at an edge was heard only in part */
+        run = (thock_span){run.first + presence.starts_late, run.end - presence.ends_early};
+    double length = (double)(run.end - run.first);
+    presence.heard =
+        (thock_span){slices->items[run.first].span.first, slices->items[run.end - 1].span.end};
+    presence.gain = (sums[run.end] - sums[run.first]) / length;
+    for (int64_t i = run.first; i < run.end; i++)
+        scatter += pow(gains[i] - presence.gain, 2);
+    check_opening(pair, slices->items[0], lag, sqrt(scatter / length), &presence);
+    return presence;
+}
 
-    slice_run heard = strongest_run(gains, count, false);
-    slice_run head = run_of(gains, 0, heard.first), tail = run_of(gains, heard.end, count);
-    double sd = sqrt((head.scatter + heard.scatter + tail.scatter) / (double)count);
-    bool starts_late = is_missing(head, heard, sd), ends_early = is_missing(tail, heard, sd);
-    heard = run_of(gains, starts_late ? heard.first : 0, ends_early ? heard.end : count);
-    slice_run side = beside_gap(gains, heard);
-    starts_late |= side.first > heard.first;
-    ends_early |= side.end < heard.end;
-    heard = side;
-    /* The slice at an edge was heard only in part. */
-    size_t edge = heard.end - heard.first > 2;
-    size_t first = starts_late ? heard.first + edge : 0;
-    size_t end = ends_early ? heard.end - edge : count;
-    return (delay_presence){
-        .agreement = fabs(sum) / sqrt(squares) / (energy / sqrt(energy_squares)),
-        .starts_late = starts_late,
-        .ends_early = ends_early,
-        .heard = {slices->items[first].span.first, slices->items[end - 1].span.end},
-        .gain = starts_late || ends_early ? run_of(gains, first, end).mean : sum / energy,
-        .gain_sd = sd,
-    };
+bool delay_time_in_slices(const delay_pair *pair, double lag, delay_line *line,
+                          delay_presence *presence)
+{
+    slice_set slices;
+    bool ok = cut_slices(pair, llround(lag), TIMING_REACH_FRAMES, &slices);
+    if (ok) {
+        *line = align(&slices, (thock_lag){lag, 0, slices.centre});
+        *presence = find_presence(pair, &slices, line->lag);
+    }
+    free_slices(&slices);
+    return ok;
+}
+
+/* Overwrites `sum` with the slices' responses, each moved back by its share of the drift, and
+ * returns its peak. */
+static double sum_at_drift(const slice_set *slices, double drift, thock_signal sum)
+{
+    if (sum.samples)
+        thock_signal_fill(sum, (thock_signal){0});
+    for (size_t i = 0; i < slices->count; i++) {
+        int64_t shift = llround(drift * (slices->items[i].centre - slices->centre));
+        thock_signal_add(sum, thock_signal_shifted(slices->items[i].response, -shift), 1);
+    }
+    return thock_signal_peak(sum);
+}
+
+bool delay_find_drift(const delay_pair *pair, thock_lag guess, thock_lag *drift, bool *is_evident)
+{
+    thock_signal covered = delay_covered_reference(pair, llround(guess.frames));
+    int64_t lag = llround(thock_lag_at(guess, (double)covered.first + (double)covered.count / 2));
+    int64_t steps = llround(DELAY_MAX_DRIFT * (double)covered.count); /* of a frame, end to end */
+    int64_t reach = whole_frames(DELAY_PULSE_MS, pair->sample_rate) + steps / 2;
+    slice_set slices;
+    thock_signal sum = thock_signal_new(thock_span_around(lag, reach));
+    bool ok = cut_slices(pair, lag, reach + steps / 2, &slices) && sum.samples;
+    double least = DRIFT_GAIN * sum_at_drift(&slices, 0, sum), highest = least;
+    thock_lag best = {(double)thock_signal_peak_frame(sum), 0, slices.centre};
+    for (int64_t step = -steps; ok && steps && step <= steps; step++) {
+        double trial = (double)step / (double)covered.count;
+        double peak = sum_at_drift(&slices, trial, sum);
+        if (peak > highest) {
+            highest = peak;
+            best = (thock_lag){(double)thock_signal_peak_frame(sum), trial, slices.centre};
+        }
+    }
+    delay_line line = align(&slices, best);
+    *is_evident = highest > DRIFT_GAIN * least;
+    bool is_real = best.drift != 0 || fabs(line.lag.drift) > DELAY_COVERAGE_SIGMAS * line.drift_sd;
+    *drift = (thock_lag){0, is_real ? line.lag.drift : 0, line.lag.pivot};
+    free_slices(&slices);
+    thock_signal_free(&sum);
+    return ok;
+}
+
+thock_signal delay_stretched(thock_signal reference, thock_lag drift)
+{
+    drift.frames = 0;
+    return thock_delayed(reference, drift, thock_signal_span(reference));
 }

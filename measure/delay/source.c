@@ -1,6 +1,6 @@
 #include "measure/delay/source.h"
 
-#include "measure/delay/pair.h"
+#include "measure/delay/response.h"
 #include "measure/dsp/resample.h"
 
 static const double FADE_MS = 5; /* keeps a cut's click under 200 Hz */
@@ -24,16 +24,19 @@ delay_source delay_one_channel(const delay_source *source, size_t channel)
 
 thock_signal delay_read(const delay_source *source, thock_span span)
 {
-    span = thock_span_overlap(span, source->span);
-    thock_signal sum = thock_signal_new(span), one = thock_signal_new(span);
-    if (!one.samples)
-        thock_signal_free(&sum);
-    for (size_t i = 0; sum.samples && i < source->channels; i++) {
-        source->read(source->user, source->first_channel + i, one);
-        thock_signal_add(sum, one, 1 / (double)source->channels);
+    thock_signal mean = thock_signal_new(thock_span_overlap(span, source->span));
+    if (mean.samples)
+        source->read(source->user, source->first_channel, mean);
+    for (size_t i = 1; i < source->channels; i++) {
+        delay_source one = delay_one_channel(source, source->first_channel + i);
+        thock_signal next = delay_read(&one, span);
+        for (size_t frame = 0; frame < next.count && mean.samples; frame++)
+            mean.samples[frame] += (next.samples[frame] - mean.samples[frame]) / (float)(i + 1);
+        if (!next.samples)
+            thock_signal_free(&mean);
+        thock_signal_free(&next);
     }
-    thock_signal_free(&one);
-    return sum;
+    return mean;
 }
 
 thock_signal delay_read_excerpt(const delay_source *source, double ratio, thock_span span)

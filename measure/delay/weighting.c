@@ -1,61 +1,28 @@
 #include "measure/delay/weighting.h"
 
+#include "calib/support/summary.h"
 #include "measure/dsp/spectrum.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double NARROWEST_BAND_HZ = 2;
 static const double LOWEST_HZ = 20;
 /* Shares of the sample rate. Above them, converters and interpolation are no longer exact. */
 static const double FADE_FROM = 0.42, FADE_TO = 0.45;
-static const double DEEPEST_WHITENING = 1e-6; /* in power, as are the next two */
-static const double LOUDEST_STRANGER = 10;
-static const double BAND_LIMIT = 1e-3;
+static const double DEEPEST_WHITENING = 1e-6;  /* in power: 60 dB, as in 16-bit music */
+static const double LOUDEST_INTERFERENCE = 10; /* over a band's expected power: more is held down */
+static const double BAND_LIMIT =
+    1e-3; /* of a tone's power: its edges need the bands down to this */
 enum { MIN_BANDS = 16, FRAMES_PER_BAND = 24 };
 
-struct ranked_band {
-    double value, weight;
-};
-
-bool delay_bands_init(delay_bands *bands, size_t frames, double sample_rate)
+delay_bands delay_new_bands(size_t frames, double sample_rate)
 {
-    size_t count =
-        min_size((size_t)(sample_rate / 2 / NARROWEST_BAND_HZ), frames / FRAMES_PER_BAND);
-    count = max_size(count, MIN_BANDS);
-    *bands = (delay_bands){count,
-                           sample_rate,
-                           calloc(count, sizeof(double)),
-                           calloc(count, sizeof(double)),
-                           calloc(count, sizeof(double)),
-                           calloc(count, sizeof *bands->ranking)};
-    return bands->reference && bands->recording && bands->gains && bands->ranking;
-}
-
-void delay_bands_free(delay_bands *bands)
-{
-    free(bands->reference);
-    free(bands->recording);
-    free(bands->gains);
-    free(bands->ranking);
-}
-
-static int compare_bands(const void *a, const void *b)
-{
-    double left = ((const struct ranked_band *)a)->value;
-    double right = ((const struct ranked_band *)b)->value;
-    return (left > right) - (left < right);
-}
-
-static double weighted_median(struct ranked_band *ranking, size_t count)
-{
-    qsort(ranking, count, sizeof *ranking, compare_bands);
-    double half = 0;
-    for (size_t i = 0; i < count; i++)
-        half += ranking[i].weight / 2;
-    size_t middle = 0;
-    while (middle + 1 < count && (half -= ranking[middle].weight) > 0)
-        middle++;
-    return ranking[middle].value;
+    size_t count = max_size(MIN_BANDS, min_size((size_t)(sample_rate / 2 / NARROWEST_BAND_HZ),
+                                                frames / FRAMES_PER_BAND));
+    double *block = calloc(3 * count, sizeof *block);
+    return block ? (delay_bands){count, sample_rate, block, block + count, block + 2 * count}
+                 : (delay_bands){0};
 }
 
 /* The reference's power where its energy lies. */
@@ -69,48 +36,37 @@ static double typical_power(const delay_bands *bands)
     return sum > 0 ? squares / sum : 0;
 }
 
+/* A weighted median: each band is drawn as often as the reference's amplitude there says. */
 double delay_typical_power_gain(delay_bands *bands)
 {
-    double least_power = DEEPEST_WHITENING * typical_power(bands);
+    double least_power = DEEPEST_WHITENING * typical_power(bands), total = 0, due = 0;
     if (!(least_power > 0))
         return 0;
     for (size_t band = 0; band < bands->count; band++)
-        bands->ranking[band] =
-            (struct ranked_band){bands->recording[band] / (bands->reference[band] + least_power),
-                                 sqrt(bands->reference[band])};
-    return weighted_median(bands->ranking, bands->count);
-}
-
-static double median_recorded_power(delay_bands *bands)
-{
-    for (size_t band = 0; band < bands->count; band++)
-        bands->ranking[band] = (struct ranked_band){bands->recording[band], 1};
-    return weighted_median(bands->ranking, bands->count);
-}
-
-static double usable_share(const delay_bands *bands, size_t band)
-{
-    double share_of_rate = ((double)band + 0.5) / (double)bands->count / 2;
-    if (share_of_rate * bands->sample_rate < LOWEST_HZ)
-        return 0;
-    return clamp((FADE_TO - share_of_rate) / (FADE_TO - FADE_FROM), 0, 1);
+        total += sqrt(bands->reference[band]);
+    size_t drawn = 0;
+    for (size_t band = 0; band < bands->count; band++) {
+        due += sqrt(bands->reference[band]) / total * (double)bands->count;
+        while ((double)drawn + 0.5 < due)
+            bands->gains[drawn++] = bands->recording[band] / (bands->reference[band] + least_power);
+    }
+    return thock_median(bands->gains, drawn);
 }
 
 void delay_choose_whitening(delay_bands *bands)
 {
-    double typical = typical_power(bands);
-    double ratio = delay_typical_power_gain(bands);
+    double typical = typical_power(bands), ratio = delay_typical_power_gain(bands);
+    memcpy(bands->gains, bands->recording, bands->count * sizeof *bands->gains);
     /* Where the reference is weaker than this, lifting it would lift only noise. */
     double floor_power =
-        ratio > 0 ? fmax(DEEPEST_WHITENING * typical, median_recorded_power(bands) / ratio) : 0;
+        fmax(DEEPEST_WHITENING * typical, thock_median(bands->gains, bands->count) / ratio);
     for (size_t band = 0; band < bands->count; band++) {
-        if (!(floor_power > 0)) {
-            bands->gains[band] = 0; /* one of the two is silent */
-            continue;
-        }
+        double share_of_rate = ((double)band + 0.5) / (double)bands->count / 2;
+        double usable = clamp((FADE_TO - share_of_rate) / (FADE_TO - FADE_FROM), 0, 1);
         double expected = bands->reference[band] + floor_power;
-        double excess = fmax(1, bands->recording[band] / (LOUDEST_STRANGER * ratio * expected));
-        bands->gains[band] = usable_share(bands, band) * sqrt(typical / expected / sqrt(excess));
+        double excess = fmax(1, bands->recording[band] / (LOUDEST_INTERFERENCE * ratio * expected));
+        bool is_heard = ratio > 0 && share_of_rate * bands->sample_rate >= LOWEST_HZ;
+        bands->gains[band] = is_heard ? usable * sqrt(typical / expected / sqrt(excess)) : 0;
     }
 }
 
@@ -128,13 +84,12 @@ static void choose_band_limit(delay_bands *bands)
 static delay_pair filtered(const delay_pair *pair, void (*choose_gains)(delay_bands *))
 {
     delay_pair result = {.sample_rate = pair->sample_rate};
-    delay_bands bands;
-    bool ok = delay_bands_init(&bands, min_size(pair->reference.count, pair->recording.count),
-                               pair->sample_rate);
+    delay_bands bands =
+        delay_new_bands(min_size(pair->reference.count, pair->recording.count), pair->sample_rate);
     size_t ringing = 2 * bands.count;
     thock_spectrum played = thock_spectrum_of(pair->reference, pair->reference.count + 2 * ringing);
     thock_spectrum heard = thock_spectrum_of(pair->recording, pair->recording.count + ringing);
-    if (ok && played.bins && heard.bins) {
+    if (bands.reference && played.bins && heard.bins) {
         thock_band_powers(played.bins, played.bin_count, bands.reference, bands.count);
         thock_band_powers(heard.bins, heard.bin_count, bands.recording, bands.count);
         choose_gains(&bands);
@@ -146,7 +101,7 @@ static delay_pair filtered(const delay_pair *pair, void (*choose_gains)(delay_ba
     }
     thock_spectrum_free(&heard);
     thock_spectrum_free(&played);
-    delay_bands_free(&bands);
+    free(bands.reference);
     return result;
 }
 

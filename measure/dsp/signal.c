@@ -86,6 +86,11 @@ double thock_signal_energy(thock_signal signal)
     return thock_dot(signal.samples, signal.samples, signal.count);
 }
 
+double thock_signal_rms(thock_signal signal)
+{
+    return sqrt(thock_signal_energy(signal) / (double)signal.count);
+}
+
 int64_t thock_signal_peak_frame(thock_signal signal)
 {
     size_t peak = 0;

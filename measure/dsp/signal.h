@@ -90,6 +90,7 @@ void thock_signal_add(thock_signal signal, thock_signal other, double gain);
 /* The sum of the products, where the two meet. */
 double thock_signal_dot(thock_signal a, thock_signal b);
 double thock_signal_energy(thock_signal signal);
+double thock_signal_rms(thock_signal signal);
 
 /* The first frame of the largest magnitude; `first` in an empty signal. */
 int64_t thock_signal_peak_frame(thock_signal signal);

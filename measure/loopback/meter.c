@@ -57,7 +57,7 @@ void meter_destroy(loopback_meter *meter)
     if (!meter)
         return;
     history_free(&meter->history);
-    delay_tracker_free(&meter->tracker);
+    thock_signal_free(&meter->tracker.taps);
     free(meter->samples);
     free(meter->heard);
     free(meter);
@@ -88,7 +88,8 @@ static bool start_following(loopback_meter *meter)
     meter->following = true;
     meter->followed_from = meter->followed_to =
         estimate->heard.first + llround(estimate->line.lag.frames);
-    return delay_tracker_start(&meter->tracker, &window, estimate, seeker_lags(&meter->seeker));
+    delay_source recording = delay_source_of(&window.recording, 1, window.sample_rate);
+    return delay_tracker_start(&meter->tracker, window.reference, &recording, estimate);
 }
 
 static bool note_heard(loopback_meter *meter, thock_span window)
@@ -114,12 +115,13 @@ static bool follow_one_window(loopback_meter *meter, thock_span window)
         thock_signal_view(history->heard[meter->seeker.estimate.channel], window),
         meter->config.sample_rate,
     };
-    bool heard = false;
+    delay_source recording = delay_source_of(&pair.recording, 1, pair.sample_rate);
     double middle = (double)(window.first + window.end) / 2;
     double pivot = middle - thock_lag_at(meter->tracker.latest, middle);
-    if (pair.recording.count && !delay_tracker_follow(&meter->tracker, &pair, pivot, &heard))
+    if (!delay_tracker_follow(&meter->tracker, pair.reference, &recording, pivot,
+                              seeker_lags(&meter->seeker)))
         return false;
-    if (!heard)
+    if (meter->tracker.gain == 0)
         return true;
     delay_sample *samples = thock_grow(meter->samples, &meter->sample_capacity,
                                        meter->sample_count + 1, sizeof *samples);

@@ -1,5 +1,7 @@
 #include "measure/loopback/seeker.h"
 
+#include "measure/figure/course.h"
+
 static const double USUAL_DEADLINE_SECONDS = 6;
 static const double SECONDS_FOR_A_NEW_WINDOW = 1;
 /* Looks come further apart as the window, and their cost, grows. */
@@ -160,7 +162,7 @@ static double shortfall_of(const delay_estimate *estimate)
 {
     double from_noise = DELAY_COVERAGE_SIGMAS * estimate->line.sd_frames;
     return fmax(ENOUGH_PEAK_TO_NOISE / estimate->peak_to_noise,
-                from_noise / fmax(ENOUGH_PRECISION_FRAMES, estimate->systematic_frames));
+                from_noise / fmax(ENOUGH_PRECISION_FRAMES, delay_systematic_frames(estimate)));
 }
 
 /* Louder helps against noise, but not against a room's own echoes. */
@@ -170,7 +172,7 @@ static bool should_rise(loopback_seeker *seeker, const stream_history *history)
     thock_signal recent = thock_signal_view(
         history->heard[seeker->estimate.channel],
         (thock_span){now - frames_of(seeker, fmin(RECENT_SECONDS, heard_seconds(seeker))), now});
-    double rms = sqrt(thock_signal_energy(recent) / (double)recent.count);
+    double rms = thock_signal_rms(recent);
     if (seeker->first_input_rms == 0)
         seeker->first_input_rms = rms;
     double gain_from_waiting = sqrt(1 + SECONDS_FOR_A_NEW_WINDOW / heard_seconds(seeker));
@@ -183,7 +185,7 @@ static bool should_rise(loopback_seeker *seeker, const stream_history *history)
 static int64_t trusted_from(const loopback_seeker *seeker)
 {
     const delay_estimate *estimate = &seeker->estimate;
-    bool cable = estimate->systematic_frames < CABLE_ERROR_FRAMES;
+    bool cable = delay_systematic_frames(estimate) < CABLE_ERROR_FRAMES;
     double heard = (double)(estimate->heard.first +
                             frames_of(seeker, cable ? CABLE_HEARD_SECONDS : ENOUGH_HEARD_SECONDS));
     double calm = (double)(seeker->last_xrun + frames_of(seeker, CALM_SECONDS));

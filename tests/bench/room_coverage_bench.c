@@ -81,7 +81,7 @@ static test_room draw_room(file_set *rooms, bool diffuse, thock_random *random, 
 }
 
 typedef struct {
-    size_t tried, answered, wrong, unsteady, wide;
+    size_t tried, answered, wrong, unsteady, warned, wide;
     double *uncertainties_ms;
 } tally;
 
@@ -109,6 +109,7 @@ static void run_trial(uint64_t seed, file_set *sounds, file_set *rooms, tally *r
         row->wide += reading->uncertainty_ms > WIDE_MS;
         row->unsteady +=
             noticed(&outcome.notices, "unstable") || noticed(&outcome.notices, "drift");
+        row->warned += is_falsely_warned(&outcome);
         if (room_miss_ms(reading, &room, take) > 0) {
             row->wrong++;
             printf("  seed %llu, %s in %s: %.2f ± %.2f ms, not %.2f to %.2f\n",
@@ -127,15 +128,17 @@ static void print_rows(tally *rows)
 {
     static const char *const treatments[] = {"none", "codec", "automatic gain"};
     printf("Simulated, at %d Hz. The delay never changes.\n", ROOM_RATE);
-    printf("sound  room     treatment       tried  answered  wrong  said to change  ± over %d ms  "
-           "median ± ms\n",
-           WIDE_MS);
+    printf(
+        "sound  room     treatment       tried  answered  wrong  said to change  falsely warned  "
+        "± over %d ms  "
+        "median ± ms\n",
+        WIDE_MS);
     for (size_t i = 0; i < ROWS; i++)
-        printf("%-6s %-8s %-14s %6zu %9zu %6zu %15zu %13zu %12.2f\n",
+        printf("%-6s %-8s %-14s %6zu %9zu %6zu %15zu %15zu %13zu %12.2f\n",
                i < ROWS / 2 ? "probe" : "other",
                i / TREATMENTS % ROOM_KINDS ? "diffuse" : "ordinary", treatments[i % TREATMENTS],
-               rows[i].tried, rows[i].answered, rows[i].wrong, rows[i].unsteady, rows[i].wide,
-               thock_median(rows[i].uncertainties_ms, rows[i].answered));
+               rows[i].tried, rows[i].answered, rows[i].wrong, rows[i].unsteady, rows[i].warned,
+               rows[i].wide, thock_median(rows[i].uncertainties_ms, rows[i].answered));
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,7 @@
 #include "tests/support/room_trial.h"
 
 #include "measure/dsp/correlate.h"
+#include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
@@ -195,4 +196,10 @@ double room_miss_ms(const delay_reading *reading, const test_room *room, room_ta
 {
     double ms = reading->delay_ms - take.lead_ms;
     return fmax(0, fmax(room->earliest_ms - ms, ms - room->latest_ms) - reading->uncertainty_ms);
+}
+
+bool is_falsely_warned(const offline_outcome *outcome)
+{
+    return noticed(&outcome->notices, "late_start") || noticed(&outcome->notices, "faded") ||
+           noticed(&outcome->notices, "several_arrivals");
 }

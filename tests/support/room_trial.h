@@ -41,4 +41,7 @@ thock_signal record_in_room(thock_signal sound, const test_room *room, room_take
 /* How far the reading's ± falls short of the direct sound, in ms; 0 if it covers it. */
 double room_miss_ms(const delay_reading *reading, const test_room *room, room_take take);
 
+/* Whether it tells of a late start, a fade or a second path, none of which a room trial has. */
+bool is_falsely_warned(const offline_outcome *outcome);
+
 #endif

@@ -1,6 +1,5 @@
 #include "calib/support/text.h"
 #include "measure/delay/files.h"
-#include "measure/delay/probe_file.h"
 #include "measure/sync/probe_video.h"
 #include "ui/cli/flags.h"
 #include "ui/cli/outcome.h"

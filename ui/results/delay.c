@@ -3,11 +3,11 @@
 #include "measure/figure/rounding.h"
 
 static const char *const TIMINGS[] = {
-    [DELAY_BY_CREST] = "crest", [DELAY_BY_ENVELOPE] = "envelope", [DELAY_BY_OUTLINE] = "outline"};
+    [DELAY_BY_PEAK] = "crest", [DELAY_BY_ENVELOPE] = "envelope", [DELAY_BY_EDGES] = "outline"};
 
 static const char *polarity_of(const delay_reading *reading)
 {
-    if (reading->timing == DELAY_BY_OUTLINE)
+    if (reading->timing == DELAY_BY_EDGES)
         return NULL;
     return reading->inverted ? "inverted" : "normal";
 }

@@ -174,7 +174,7 @@ static void tone_bursts_are_timed_by_their_outline(void **state)
     offline_outcome outcome = analyze_through(&path, bursts);
     const delay_reading *reading = &outcome.analysis.reading;
     require_delay(&outcome, 385, 3);
-    assert_int_equal(reading->timing, DELAY_BY_OUTLINE);
+    assert_int_equal(reading->timing, DELAY_BY_EDGES);
     assert_true(isnan(reading->drift.ppm) && noticed(&outcome.notices, "several_arrivals"));
     assert_near(delay_ms_after(reading, reading->arrivals[1].after_frames), 5, 3);
 }

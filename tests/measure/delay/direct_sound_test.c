@@ -1,6 +1,5 @@
 /* The first arrival, in rooms at 48 kHz. room_coverage_bench tries these in their thousands. */
 #include "calib/support/array.h"
-#include "measure/delay/deconvolve.h"
 #include "measure/delay/onset.h"
 #include "tests/support/room_trial.h"
 #include "tests/support/test.h"
@@ -172,7 +171,8 @@ static void each_sound_in_each_room_has_its_stated_outcome(void **state)
                          ? rows[row].widest_ms == REFUSED
                          : reading->uncertainty_ms <= rows[row].widest_ms &&
                                room_miss_ms(reading, &room, rows[row].take) == 0 &&
-                               delay_is_constant(&outcome.analysis.course);
+                               delay_is_constant(&outcome.analysis.course) &&
+                               !is_falsely_warned(&outcome);
         if (!holds)
             print_error("%s: %.2f ± %.2f ms for %g. %s\n", rows[row].name, reading->delay_ms,
                         reading->uncertainty_ms, rows[row].take.lead_ms, outcome.error.message);
@@ -200,7 +200,8 @@ static void nothing_comes_before_its_cause(void **state)
     double noise = delay_level_in(&result.path, (thock_span){LAG - 14400, LAG - 7200});
     assert_near(delay_level_in(&result.path, (thock_span){LAG - 2400, LAG - 48}), 0, 1.3 * noise);
     assert_true(delay_level_in(&result.path, (thock_span){LAG, LAG + 48}) > 4 * noise);
-    delay_deconvolution_free(&result);
+    delay_response_free(&result.wide);
+    delay_response_free(&result.lone);
     thock_signal_free(&heard);
     thock_signal_free(&singing);
 }
@@ -217,7 +218,7 @@ static void the_first_arrival_is_sure_or_left_open(void **state)
             int lag;
             float level;
         } peaks[PEAKS];
-        int64_t direct, earliest, hidden;
+        int64_t direct, earliest, masked;
     } cases[] = {
         {"alone", 0.001, 0, {{0, 1}, {0, 1}}, 0, 0, 0},
         {"18 dB down", 0.001, 0, {{-30, 0.125F}, {0, 1}}, -30, -30, -30},
@@ -240,9 +241,9 @@ static void the_first_arrival_is_sure_or_left_open(void **state)
         delay_response response = {.envelope = {levels, -BEFORE, FRAMES}, .sample_rate = 1000};
         delay_onset onset = delay_find_onset(&response, 0, cases[row].periodicity, DELAY_NO_EDGE);
         require(onset.direct == cases[row].direct && onset.earliest == cases[row].earliest &&
-                    onset.hidden == cases[row].hidden,
+                    onset.masked == cases[row].masked,
                 "%s: %d, %d, %d", cases[row].name, (int)onset.direct, (int)onset.earliest,
-                (int)onset.hidden);
+                (int)onset.masked);
     }
 }
 

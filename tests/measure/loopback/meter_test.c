@@ -221,7 +221,7 @@ static void only_what_follows_an_early_xrun_counts(void **state)
             .delay_ms = 20, .jump_at_s = 0.25, .jump_ms = jumps_ms[row / 2], .noise_rms = 1e-3};
         live_outcome outcome = measure_through(&path, (meter_config){0}, row % 2);
         require_delay("xrun", &outcome, 20 + path.jump_ms, 0.1 * FRAME_MS);
-        assert_true(noticed(&outcome.notices, "xrun"));
+        require(noticed(&outcome.notices, "xrun"), "row %zu", row);
     }
 }
 
