@@ -72,19 +72,19 @@ static void list_rows(thock_kind_summary *kind, draft *drafts, size_t count)
     }
 }
 
-/* Fills kind->rows from its `planned` jobs. False when memory runs out. */
+/* Fills kind->rows from its jobs. False when memory runs out. */
 static bool summarize_stages(thock_kind_summary *kind, const thock_log_job *const *jobs,
-                             thock_tally *tally)
+                             size_t job_count, thock_tally *tally)
 {
     size_t count = 0;
-    for (size_t i = 0; i < kind->planned; i++)
+    for (size_t i = 0; i < job_count; i++)
         count += jobs[i]->stage_count;
     if (count == 0)
         return true;
     sample *samples = calloc(count, sizeof *samples), *next = samples;
     if (!samples)
         return false;
-    for (size_t i = 0; i < kind->planned; i++) {
+    for (size_t i = 0; i < job_count; i++) {
         for (uint32_t at = 0; at < jobs[i]->stage_count; at++)
             *next++ = (sample){&jobs[i]->stages[at], (at + 0.5) / jobs[i]->stage_count};
     }
@@ -210,7 +210,7 @@ static thock_status summarize_each(thock_trace_result *result, const thock_log_j
         *kind = (thock_kind_summary){.name = jobs[first]->kind, .planned = count};
         if (!count_sounds(kind, jobs + first, count, result->late_ms) ||
             !count_dominant_waits(kind, jobs + first, count, tally) ||
-            !summarize_stages(kind, jobs + first, tally))
+            !summarize_stages(kind, jobs + first, count, tally))
             return THOCK_OUT_OF_MEMORY(error);
         row_count += kind->row_count;
         if (row_count > THOCK_TRACE_MAX_STAGE_ROWS)
