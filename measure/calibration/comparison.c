@@ -2,7 +2,7 @@
 
 #include "calib/profile/figures.h"
 #include "calib/support/text.h"
-#include "measure/loopback/save.h"
+#include "measure/loopback/result.h"
 
 #include <string.h>
 

@@ -99,8 +99,8 @@ static bool find_course(clocks_result *result)
             samples[count++] = (delay_sample){s_from_ns(click->due_ns - result->clicks[0].due_ns),
                                               click->hardware_ms};
     }
-    bool found =
-        samples && delay_find_course(samples, count, result->stream.sample_rate, &result->course);
+    bool found = samples && delay_find_course((delay_sampling){0}, samples, count,
+                                              result->stream.sample_rate, &result->course);
     free(samples);
     return found;
 }

@@ -92,7 +92,7 @@ static bool follow(analysis_job *job)
     delay_sampling sampling = {
         fmin(WINDOW_ERROR_MS, ms_from_frames(delay_systematic_frames(anchor), job->rate)),
         (double)frames / job->rate};
-    ok = ok && delay_find_sampled_course(sampling, samples, count, job->rate, job->course);
+    ok = ok && delay_find_course(sampling, samples, count, job->rate, job->course);
     /* So steep or so rough a line is a run of steps, and no clock's doing. */
     job->course->wanders |= ok && (fabs(job->course->drift.ppm) > 2e6 * DELAY_MAX_DRIFT ||
                                    job->course->resolution_ms > DELAY_UNCLEAR_MS);
@@ -204,23 +204,6 @@ static bool reaches_end(const analysis_job *job, thock_notices *notices)
     return false;
 }
 
-/* The reference was made `stretch` times as long to be found. Gives the delays of the real one. */
-static void undo_stretch(double stretch, delay_analysis *analysis)
-{
-    delay_course *course = &analysis->course;
-    double share = 1000 * (1 - 1 / stretch);
-    analysis->reading.drift.ppm += (stretch - 1) * (1e6 + analysis->reading.drift.ppm);
-    for (size_t i = 0; i < course->track_count; i++)
-        course->track[i].delay_ms +=
-            share * (course->track[i].at_s - course->track[i].delay_ms / 1000);
-    for (size_t i = 0; i < course->step_count; i++) {
-        delay_step *step = &course->steps[i];
-        double gained_ms = share * (step->at_s - step->before_ms / 1000);
-        step->before_ms += gained_ms;
-        step->after_ms += gained_ms;
-    }
-}
-
 static void conclude(const analysis_job *job, const delay_estimate *start, delay_analysis *analysis)
 {
     const delay_estimate *anchor = &job->place.anchor;
@@ -235,7 +218,9 @@ static void conclude(const analysis_job *job, const delay_estimate *start, delay
     bool is_long = thock_span_frames(job->shared) > 2 * thock_span_frames(anchor->heard);
     if (!straight || (is_long && !delay_drifts(reading->drift) && delay_drifts(course->drift)))
         reading->drift = course->drift;
-    undo_stretch(job->place.stretch, analysis);
+    /* The reference was stretched to be found. These are the delays of the real one. */
+    reading->drift.ppm += (job->place.stretch - 1) * (1e6 + reading->drift.ppm);
+    delay_shift_course(course, 0, 1 - 1 / job->place.stretch);
     course->drift = reading->drift;
     double moved_ms =
         straight && delay_drifts(course->drift)

@@ -13,18 +13,6 @@ enum {
     ENVELOPE_GUARD_FRAMES = 256, /* keeps one end from wrapping into the other */
 };
 
-static void correlate_directly(thock_signal reference, thock_signal recording, thock_signal result)
-{
-    for (size_t i = 0; i < result.count; i++) {
-        int64_t lag = result.first + (int64_t)i;
-        thock_signal heard =
-            thock_signal_view(recording, thock_span_shifted(thock_signal_span(reference), lag));
-        thock_signal played =
-            thock_signal_view(reference, thock_span_shifted(thock_signal_span(heard), -lag));
-        result.samples[i] = (float)thock_dot(played.samples, heard.samples, heard.count);
-    }
-}
-
 struct thock_correlator {
     size_t size; /* 0 when there are too few lags to need a transform */
     thock_fft *fft;
@@ -94,7 +82,9 @@ void thock_correlator_run(thock_correlator *correlator, thock_signal reference,
                           thock_signal recording, thock_signal result)
 {
     if (!correlator->sum || result.count <= MAX_DIRECT_LAGS) {
-        correlate_directly(reference, recording, result);
+        for (size_t i = 0; i < result.count; i++)
+            result.samples[i] = (float)thock_signal_dot(
+                thock_signal_shifted(reference, result.first + (int64_t)i), recording);
         return;
     }
     thock_span whole =

@@ -24,7 +24,7 @@ thock_signal thock_convolve(thock_signal signal, thock_signal response, thock_sp
 /* The Hilbert transform: every frequency turned by a quarter of a cycle. */
 thock_signal thock_quadrature(thock_signal signal);
 
-/* The magnitude of the analytic signal: a pulse's outline, whatever its phase. */
+/* The magnitude of the analytic signal: the shape of a peak, whatever its phase. */
 thock_signal thock_envelope(thock_signal signal);
 
 #endif

@@ -64,12 +64,9 @@ void thock_interpolator_read(const thock_interpolator *interpolator, thock_signa
     for (size_t i = 0; i < count; i++) {
         double place = frame + (double)i * step;
         double whole = floor(place);
-        int64_t first = (int64_t)whole + 1 - REACH;
-        thock_signal near = thock_signal_view(signal, (thock_span){first, first + TAPS});
-        const float *kernel = interpolator->kernels[lrint((place - whole) * PHASES)];
-        values[i] = near.count
-                        ? (float)thock_dot(near.samples, kernel + (near.first - first), near.count)
-                        : 0;
+        thock_signal kernel = {(float *)interpolator->kernels[lrint((place - whole) * PHASES)],
+                               (int64_t)whole + 1 - REACH, TAPS};
+        values[i] = (float)thock_signal_dot(kernel, signal);
     }
 }
 

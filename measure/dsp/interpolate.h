@@ -16,7 +16,7 @@ typedef struct {
 
 thock_point thock_point_at(thock_signal signal, double frame);
 
-/* The crest, or trough, that is within a frame of `frame`. */
+/* The peak, or trough, that is within a frame of `frame`. */
 thock_point thock_refine_peak(thock_signal signal, int64_t frame);
 
 /* A table for reading many frames quickly, to 0.0005 frame. NULL when memory runs out; release it

@@ -27,6 +27,14 @@ thock_signal thock_resample(thock_signal signal, double ratio)
     return result;
 }
 
+/* A new signal: the taps of a low-pass that delays nothing. */
+static thock_signal new_low_pass(thock_sinc sinc)
+{
+    thock_signal taps = thock_signal_new(thock_span_around(0, llround(sinc.reach)));
+    thock_sinc_taps(sinc, -sinc.reach, taps.samples, taps.count);
+    return taps;
+}
+
 static int64_t resampling_reach(double ratio)
 {
     return (int64_t)ceil(THOCK_INTERPOLATION_REACH / fmin(ratio, 1));
@@ -43,10 +51,8 @@ thock_signal thock_resample_span(thock_signal signal, double ratio, thock_span s
     thock_lag stretch = {.drift = ratio - 1};
     if (ratio >= 1)
         return thock_delayed(signal, stretch, span);
-    int64_t reach = resampling_reach(ratio);
-    thock_signal work = thock_signal_new(thock_span_around(0, reach));
-    thock_sinc_taps((thock_sinc){ratio, (double)reach, THOCK_WINDOW_KAISER}, (double)-reach,
-                    work.samples, work.count);
+    thock_signal work =
+        new_low_pass((thock_sinc){ratio, (double)resampling_reach(ratio), THOCK_WINDOW_KAISER});
     thock_signal_replace(&work, thock_convolve(signal, work, thock_signal_span(signal)));
     thock_signal_replace(&work, thock_delayed(work, stretch, span));
     return work;
@@ -58,30 +64,18 @@ thock_span thock_decimation_input(thock_span span, int factor)
                         (span.end + DECIMATION_REACH) * factor};
 }
 
-static thock_signal new_low_pass(int factor)
-{
-    const double cutoff = 0.9; /* of the new half rate */
-    int64_t reach = (int64_t)DECIMATION_REACH * factor;
-    thock_signal taps = thock_signal_new((thock_span){-reach, reach});
-    thock_sinc_taps((thock_sinc){cutoff / factor, (double)reach, THOCK_WINDOW_HANN}, (double)-reach,
-                    taps.samples, taps.count);
-    return taps;
-}
-
 thock_signal thock_decimate(thock_signal signal, int factor, thock_span span)
 {
     if (factor == 1 || !signal.samples)
         return thock_signal_copy(signal, span);
-    thock_signal taps = new_low_pass(factor);
+    const double cutoff = 0.9; /* of the new half rate */
+    thock_signal taps =
+        new_low_pass((thock_sinc){cutoff / factor, DECIMATION_REACH * factor, THOCK_WINDOW_HANN});
+    taps.count -= taps.count > 0; /* the last is 0, and without it they fill whole vectors */
     thock_signal result = taps.samples ? thock_signal_new(span) : (thock_signal){0};
-    for (size_t i = 0; i < result.count; i++) {
-        thock_span under =
-            thock_span_shifted(thock_signal_span(taps), (result.first + (int64_t)i) * factor);
-        thock_signal near = thock_signal_view(signal, under);
-        if (near.count)
-            result.samples[i] = (float)thock_dot(
-                near.samples, taps.samples + (near.first - under.first), near.count);
-    }
+    for (size_t i = 0; i < result.count; i++)
+        result.samples[i] = (float)thock_signal_dot(
+            thock_signal_shifted(taps, (result.first + (int64_t)i) * factor), signal);
     thock_signal_free(&taps);
     return result;
 }

@@ -4,9 +4,8 @@
 
 #include "measure/dsp/signal.h"
 
-/* Through libsamplerate's medium converter, which is flat to 0.42 of the lower rate.
- * `ratio` is the new rate over the
- * old, from 1/256 to 256. The result starts at frame 0, with the signal's first sample. */
+/* Through libsamplerate's medium converter, which is flat to 0.42 of the lower rate. `ratio` is the
+ * new rate over the old, from 1/256 to 256. The result starts at frame 0, with the first sample. */
 thock_signal thock_resample(thock_signal signal, double ratio);
 
 /* A part of a longer sound, at its exact place: frame n of the result is frame n / ratio of the

@@ -76,9 +76,11 @@ void thock_signal_add(thock_signal signal, thock_signal other, double gain)
 
 double thock_signal_dot(thock_signal a, thock_signal b)
 {
-    a = thock_signal_view(a, thock_signal_span(b));
-    b = thock_signal_view(b, thock_signal_span(a));
-    return thock_dot(a.samples, b.samples, b.count);
+    thock_span both = thock_span_overlap(thock_signal_span(a), thock_signal_span(b));
+    size_t count = thock_span_frames(both);
+    return count ? thock_dot(a.samples + (both.first - a.first), b.samples + (both.first - b.first),
+                             count)
+                 : 0;
 }
 
 double thock_signal_energy(thock_signal signal)

@@ -65,15 +65,3 @@ void thock_apply_band_gains(thock_bin *bins, size_t bin_count, const double *gai
         bins[bin] = thock_bin_scaled(bins[bin], (float)gain);
     }
 }
-
-thock_signal thock_filter(thock_signal signal, const double *gains, size_t band_count,
-                          thock_span span)
-{
-    size_t ringing_frames = 4 * band_count;
-    thock_spectrum spectrum =
-        thock_spectrum_of(signal, max_size(signal.count, thock_span_frames(span)) + ringing_frames);
-    thock_apply_band_gains(spectrum.bins, spectrum.bin_count, gains, band_count);
-    thock_signal filtered = thock_spectrum_to_signal(&spectrum, span);
-    thock_spectrum_free(&spectrum);
-    return filtered;
-}

@@ -29,8 +29,4 @@ void thock_band_powers(const thock_bin *bins, size_t bin_count, double *powers, 
 void thock_apply_band_gains(thock_bin *bins, size_t bin_count, const double *gains,
                             size_t band_count);
 
-/* A new signal: the frames `span` after such gains, which delay nothing. */
-thock_signal thock_filter(thock_signal signal, const double *gains, size_t band_count,
-                          thock_span span);
-
 #endif

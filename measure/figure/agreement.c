@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-static const double LEAST_SHARE = 0.6, MOST_CHANCE = 1e-5;
+static const double LEAST_SHARE = 0.6;  /* of the cues: a clear majority */
+static const double MOST_CHANCE = 1e-5; /* leaves room for the many sounds that are tried */
 
 size_t keep_known(const double *values, size_t count, double *known)
 {

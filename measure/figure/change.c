@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-typedef struct {
-    double mean, variance, freedom; /* the variance is the mean's */
-} mean_estimate;
-
 figure_sample figure_sample_of(const double *values_ms, size_t count)
 {
     figure_sample sample = {0};
@@ -19,12 +15,6 @@ figure_sample figure_sample_of(const double *values_ms, size_t count)
     }
     sample.sd_ms = sample.count > 1 ? sqrt(squares / (double)(sample.count - 1)) : 0;
     return sample;
-}
-
-static mean_estimate mean_of(const figure_sample *sample)
-{
-    double count = (double)sample->count;
-    return (mean_estimate){sample->mean_ms, sample->sd_ms * sample->sd_ms / count, count - 1};
 }
 
 /* Student's t for 95%, by its series about the normal's. Within 1% from 4 degrees of freedom. */
@@ -45,10 +35,9 @@ double figure_median_margin(const double *sorted, size_t count)
 
 figure_change figure_compare(const figure_sample *before, const figure_sample *after)
 {
-    mean_estimate old = mean_of(before), now = mean_of(after);
-    figure_change change = {.before_ms = old.mean,
-                            .after_ms = now.mean,
-                            .ms = now.mean - old.mean,
+    figure_change change = {.before_ms = before->mean_ms,
+                            .after_ms = after->mean_ms,
+                            .ms = after->mean_ms - before->mean_ms,
                             .is_of_heard_parts =
                                 before->hidden_start_ms > 0 && after->hidden_start_ms > 0};
     change.margin_ms = hypot(before->uncertainty_ms - before->hidden_start_ms,
@@ -57,11 +46,11 @@ figure_change figure_compare(const figure_sample *before, const figure_sample *a
         change.hidden_start_ms = before->hidden_start_ms + after->hidden_start_ms;
     change.margin_ms += change.hidden_start_ms;
     /* Welch's interval, which lets the two runs scatter differently. */
-    double variance = old.variance + now.variance;
-    if (variance > 0)
-        change.margin_ms +=
-            sqrt(variance) * t95(pow(variance, 2) / (pow(old.variance, 2) / old.freedom +
-                                                     pow(now.variance, 2) / now.freedom));
+    double old = pow(before->sd_ms, 2) / (double)before->count,
+           now = pow(after->sd_ms, 2) / (double)after->count;
+    double freedom = pow(old + now, 2) / (old * old / ((double)before->count - 1) +
+                                          now * now / ((double)after->count - 1));
+    change.margin_ms += old + now > 0 ? sqrt(old + now) * t95(freedom) : 0;
     if (fabs(change.ms) > change.margin_ms)
         change.kind = fabs(change.ms) > change.margin_ms + GAME_RESTART_MS ? FIGURE_CLEAR_CHANGE
                                                                            : FIGURE_SMALL_CHANGE;

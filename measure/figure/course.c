@@ -6,12 +6,14 @@
 
 #include <stdlib.h>
 
+/* A step of half a frame must show, and noise must make none in an hour of samples. */
 static const double LEAST_JUMP_FRAMES = 0.3, JUMP_SIGMAS = 7;
-static const double WANDER_MS_PER_S = 0.002; /* how far a drift may stray while nothing is heard */
-static const double LEAST_DRIFT_DOUBT = 1e-8;
-static const double LEAST_DRIFT_PPM = 1;
-static const double STEEPEST_MS_PER_S = 1.2; /* a steeper run is one of steps, and no drift */
-static const double SAME_SLOPE_SHARE = 0.6;
+static const double WANDER_MS_PER_S = 0.002;  /* how far a drift may stray while nothing is heard */
+static const double LEAST_DRIFT_DOUBT = 1e-8; /* what the rounding of the samples leaves */
+static const double LEAST_DRIFT_PPM = 1;      /* under 4 ms an hour */
+static const double STEEPEST_MS_PER_S = 1.2;  /* a steeper run is one of steps, and no drift */
+static const double SAME_SLOPE_SHARE =
+    0.6; /* of the steeper: two slopes that differ by less are one */
 static const double MS_PER_S = 1000;
 enum { MIN_SAMPLES = 8, LEVEL_SAMPLES = 8 };
 
@@ -57,13 +59,10 @@ static bool jumps_after(const series *all, size_t index)
     return true;
 }
 
-/* Medians, which steps do not move. */
-static bool gauge_roughly(series *all, double least_jump_ms)
+/* Sets the slope and the least jump, from medians, which steps do not move. */
+static void estimate_noise(series *all, double least_jump_ms, double *values)
 {
     size_t gaps = all->count - 1;
-    double *values = malloc(gaps * sizeof *values);
-    if (!values)
-        return false;
     for (size_t i = 0; i < gaps; i++)
         values[i] = slope_after(all, i);
     all->slope = thock_median(values, gaps);
@@ -77,25 +76,18 @@ static bool gauge_roughly(series *all, double least_jump_ms)
         sd = fmin(sd, thock_robust_sd(values, gaps - 1, 0));
     /* The fewer the samples, the further their scatter may fall short of their noise. */
     all->jump_ms = fmax(least_jump_ms, JUMP_SIGMAS * sd * (1 + MIN_SAMPLES / (double)gaps));
-    free(values);
-    return true;
 }
 
 /* A sample that agrees with neither neighbour straddles a step, or is a mistake. */
-static bool remove_strays(series *all)
+static void remove_outliers(series *all, double *jumps)
 {
-    bool *jumps = malloc(all->count * sizeof *jumps);
-    if (!jumps)
-        return false;
     for (size_t i = 0; i < all->count; i++)
         jumps[i] = i + 1 == all->count || jumps_after(all, i);
     size_t kept = 0;
     for (size_t i = 0; i < all->count; i++)
-        if (!jumps[i] || (i > 0 && !jumps[i - 1]))
+        if (jumps[i] == 0 || (i > 0 && jumps[i - 1] == 0))
             all->samples[kept++] = all->samples[i];
     all->count = kept;
-    free(jumps);
-    return true;
 }
 
 static size_t plateau_end(const series *all, size_t first)
@@ -146,22 +138,20 @@ static void list_steps(const series *all, double window_s, delay_course *course)
     }
 }
 
-bool delay_find_course(delay_sample *samples, size_t count, double sample_rate,
-                       delay_course *course)
-{
-    return delay_find_sampled_course((delay_sampling){0}, samples, count, sample_rate, course);
-}
-
-bool delay_find_sampled_course(delay_sampling sampling, delay_sample *samples, size_t count,
-                               double sample_rate, delay_course *course)
+bool delay_find_course(delay_sampling sampling, delay_sample *samples, size_t count,
+                       double sample_rate, delay_course *course)
 {
     *course = (delay_course){.drift = {NAN, NAN}, .min_ms = NAN, .max_ms = NAN};
     series all = {.samples = samples, .count = count};
     if (count >= MIN_SAMPLES / 2) {
         double least_jump_ms =
             fmax(sampling.error_ms, ms_from_frames(LEAST_JUMP_FRAMES, sample_rate));
-        if (!gauge_roughly(&all, least_jump_ms) || !remove_strays(&all))
+        double *scratch = malloc(count * sizeof *scratch);
+        if (!scratch)
             return false;
+        estimate_noise(&all, least_jump_ms, scratch);
+        remove_outliers(&all, scratch);
+        free(scratch);
         course->resolution_ms = all.jump_ms;
         fit_drift(&all, course);
         list_steps(&all, sampling.window_s, course);
@@ -174,6 +164,18 @@ bool delay_find_sampled_course(delay_sampling sampling, delay_sample *samples, s
     for (size_t i = 0; i < course->track_count; i++)
         course->track[i] = samples[i * all.count / course->track_count];
     return true;
+}
+
+void delay_shift_course(delay_course *course, double ms, double drift)
+{
+    for (size_t i = 0; i < course->track_count; i++)
+        course->track[i].delay_ms +=
+            ms + drift * (MS_PER_S * course->track[i].at_s - course->track[i].delay_ms);
+    for (delay_step *step = course->steps; step < course->steps + course->step_count; step++) {
+        double added_ms = ms + drift * (MS_PER_S * step->at_s - step->before_ms);
+        step->before_ms += added_ms;
+        step->after_ms += added_ms;
+    }
 }
 
 bool delay_drifts(delay_drift drift)

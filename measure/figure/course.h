@@ -52,19 +52,20 @@ typedef struct {
     size_t track_count;
 } delay_course;
 
-/* `samples` are in order of time; stray ones are removed from it. A step is of half a frame or
- * more. False when memory runs out. */
-bool delay_find_course(delay_sample *samples, size_t count, double sample_rate,
-                       delay_course *course);
-
+/* {0} is for samples that are exact, and each of one instant. */
 typedef struct {
     double error_ms; /* by which each sample can be off, however well they agree */
     double window_s; /* that each one stands for */
 } delay_sampling;
 
-/* The same for samples that are not exact, or not of one instant. */
-bool delay_find_sampled_course(delay_sampling sampling, delay_sample *samples, size_t count,
-                               double sample_rate, delay_course *course);
+/* `samples` are in order of time; outliers are removed from it. A step is of half a frame or more.
+ * False when memory runs out. */
+bool delay_find_course(delay_sampling sampling, delay_sample *samples, size_t count,
+                       double sample_rate, delay_course *course);
+
+/* Adds to its steps and its track `ms`, and `drift` times the time at which each sound was played.
+ */
+void delay_shift_course(delay_course *course, double ms, double drift);
 
 /* It neither steps nor wanders, though it may drift. */
 bool delay_keeps_to_a_line(const delay_course *course);

@@ -37,8 +37,7 @@ typedef struct {
 
 typedef struct loopback_test loopback_test;
 
-/* Returns at once, and keeps no pointer. Open or close no other stream until the test is finished.
- */
+/* Returns at once, and keeps no pointer. Open or close no other stream until it is finished. */
 thock_status loopback_start(const loopback_config *config, loopback_test **started,
                             thock_error *error);
 

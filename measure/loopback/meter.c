@@ -18,8 +18,7 @@ struct loopback_meter {
     loopback_seeker seeker;
     unsigned xruns;
 
-    /* A stream is followed from the first path that is certain, so a gate looks for others later.
-     */
+    /* A stream is followed from the first certain path, so a gate looks for others later. */
     bool owes_a_look;
     double latest_ms; /* of the paths in that look, and of every window */
 
@@ -110,15 +109,14 @@ static bool note_heard(loopback_meter *meter, thock_span window)
 static bool follow_one_window(loopback_meter *meter, thock_span window)
 {
     const stream_history *history = &meter->history;
-    delay_pair pair = {
-        thock_signal_view(history->played, (thock_span){meter->seeker.played_from, window.end}),
-        thock_signal_view(history->heard[meter->seeker.estimate.channel], window),
-        meter->config.sample_rate,
-    };
-    delay_source recording = delay_source_of(&pair.recording, 1, pair.sample_rate);
+    double rate = meter->config.sample_rate;
+    thock_signal played =
+        thock_signal_view(history->played, (thock_span){meter->seeker.played_from, window.end});
+    thock_signal heard = thock_signal_view(history->heard[meter->seeker.estimate.channel], window);
+    delay_source recording = delay_source_of(&heard, 1, rate);
     double middle = (double)(window.first + window.end) / 2;
     double pivot = middle - thock_lag_at(meter->tracker.latest, middle);
-    if (!delay_tracker_follow(&meter->tracker, pair.reference, &recording, pivot,
+    if (!delay_tracker_follow(&meter->tracker, played, &recording, pivot,
                               seeker_lags(&meter->seeker)))
         return false;
     if (meter->tracker.gain == 0)
@@ -129,9 +127,9 @@ static bool follow_one_window(loopback_meter *meter, thock_span window)
         return false;
     thock_lag lag = meter->tracker.latest;
     meter->samples = samples;
-    samples[meter->sample_count++] = (delay_sample){seconds_at(meter, lag.pivot + lag.frames),
-                                                    ms_from_frames(lag.frames, pair.sample_rate)};
-    meter->latest_ms = fmax(meter->latest_ms, ms_from_frames(lag.frames, pair.sample_rate));
+    samples[meter->sample_count++] =
+        (delay_sample){seconds_at(meter, lag.pivot + lag.frames), ms_from_frames(lag.frames, rate)};
+    meter->latest_ms = fmax(meter->latest_ms, ms_from_frames(lag.frames, rate));
     return note_heard(meter, window);
 }
 
@@ -154,7 +152,8 @@ static bool follow(loopback_meter *meter)
 {
     if (!meter->following)
         return start_following(meter);
-    if (meter->owes_a_look && seeker_has_waited(&meter->seeker, &meter->history))
+    if (meter->owes_a_look &&
+        history_now(&meter->history) >= meter->seeker.played_from + meter->seeker.all_arrived)
         return look_for_later_paths(meter);
     thock_span window = {meter->followed_to, meter->followed_to + meter->tracker.window_frames};
     if (window.end > history_now(&meter->history))
@@ -186,7 +185,7 @@ void meter_think(loopback_meter *meter)
 
 double meter_output_peak(const loopback_meter *meter)
 {
-    return phase_of(meter) == LOOPBACK_ENDED ? 0 : meter->seeker.level.peak;
+    return phase_of(meter) == LOOPBACK_ENDED ? 0 : meter->seeker.peak;
 }
 
 /* A delay that drifts is given for the first sound. One that does not is best known mid-way. */
@@ -235,9 +234,8 @@ loopback_progress meter_progress(const loopback_meter *meter)
 static void warn_of_trouble(const loopback_meter *meter, thock_notices *notices)
 {
     const loopback_seeker *seeker = &meter->seeker;
-    if (seeker->level.cuts)
-        THOCK_NOTIFY_WITH(notices, NOTICE_PROBE_CLIPPED,
-                          .number = {db_from_gain(seeker->level.ceiling)});
+    if (seeker->cuts)
+        THOCK_NOTIFY_WITH(notices, NOTICE_PROBE_CLIPPED, .number = {db_from_gain(seeker->ceiling)});
     if (meter->xruns)
         THOCK_NOTIFY_WITH(notices, NOTICE_XRUN_WHILE_FOLLOWED, .number = {(double)meter->xruns});
     else if (seeker->last_xrun >= 0 || seeker->losses)
@@ -269,8 +267,8 @@ thock_status meter_finish(loopback_meter *meter, loopback_take *take, thock_noti
     take->followed_seconds = followed_seconds(meter);
     take->followed = judge_following(meter, notices);
     delay_sampling sampling = {.window_s = seconds_at(meter, (double)meter->tracker.window_frames)};
-    if (!delay_find_sampled_course(sampling, meter->samples, meter->sample_count,
-                                   meter->config.sample_rate, &take->course))
+    if (!delay_find_course(sampling, meter->samples, meter->sample_count, meter->config.sample_rate,
+                           &take->course))
         return THOCK_OUT_OF_MEMORY(error);
     if (!isnan(take->course.drift.ppm))
         take->reading.drift = take->course.drift;

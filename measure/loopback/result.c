@@ -23,18 +23,6 @@ static const loopback_take *median_take(const loopback_take *takes, size_t count
     return takes;
 }
 
-static void take_out_air(delay_course *course, double air_ms)
-{
-    for (size_t i = 0; i < course->step_count; i++) {
-        course->steps[i].before_ms -= air_ms;
-        course->steps[i].after_ms -= air_ms;
-    }
-    for (size_t i = 0; i < course->track_count; i++)
-        course->track[i].delay_ms -= air_ms;
-    course->min_ms -= air_ms;
-    course->max_ms -= air_ms;
-}
-
 static void gather_runs(const loopback_take *takes, size_t count, loopback_result *result)
 {
     delay_reading *reading = &result->reading;
@@ -60,8 +48,7 @@ static void gather_runs(const loopback_take *takes, size_t count, loopback_resul
 }
 
 /* Where the output and the input start apart, the gap between them is caught in the round trip, by
- * up to a block. Two streams are lined up by the clock instead, so a few starts show their spread.
- */
+ * up to a block. Two streams are lined up by the clock instead, so a few starts show that. */
 static bool spread_is_known(const loopback_result *result)
 {
     return result->stream.in_lockstep ||
@@ -102,13 +89,13 @@ static gate_evidence evidence_of(const loopback_take *takes, const loopback_resu
         .figure = result->max_ms,
         .uncertainty = reading->uncertainty_ms + delay_latest_ms(reading, DELAY_NOTABLE_PATH_DB) -
                        reading->delay_ms};
-    for (size_t i = 1; i < result->run_count; i++)
+    for (size_t i = 0; i < result->run_count; i++) {
         if (takes[i].followed.checked < evidence.parts[1].checked)
             evidence.parts[1] = takes[i].followed;
-    /* One window at another delay is too little for a step, but leaves the longest in doubt. */
-    for (size_t i = 0; i < result->run_count; i++)
+        /* One window at another delay is too little for a step, but leaves the longest in doubt. */
         evidence.uncertainty =
             fmax(evidence.uncertainty, takes[i].latest_ms - result->air_ms - result->max_ms);
+    }
     return evidence;
 }
 
@@ -142,7 +129,9 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
                           result->air_ms, distance_m, chosen->reading.delay_ms);
     result->reading.delay_ms -= result->air_ms;
     result->round_trip_frames = frames_from_ms(result->reading.delay_ms, stream->sample_rate);
-    take_out_air(&result->course, result->air_ms);
+    delay_shift_course(&result->course, -result->air_ms, 0);
+    result->course.min_ms -= result->air_ms;
+    result->course.max_ms -= result->air_ms;
     gather_runs(takes, count, result);
     if (!spread_is_known(result))
         result->reading.uncertainty_ms +=

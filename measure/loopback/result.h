@@ -4,8 +4,9 @@
 
 #include "measure/delay/reading.h"
 #include "measure/device/output_share.h"
-#include "measure/figure/course.h"
 #include "measure/figure/gate.h"
+
+#include <thock/profile.h>
 
 enum { LOOPBACK_USUAL_RUNS = 3, LOOPBACK_MAX_RUNS = 100 };
 
@@ -54,5 +55,8 @@ thock_status loopback_conclude(const loopback_take *takes, size_t count, double 
  * `other_device`. */
 thock_status loopback_save(const loopback_result *result, const char *profile_name,
                            thock_notices *notices, thock_error *error);
+
+/* Sets the round trip as loopback_save does, and saves nothing. */
+void loopback_put_round_trip(const loopback_result *result, thock_profile *profile);
 
 #endif

@@ -1,4 +1,5 @@
-#include "measure/loopback/save.h"
+/* A loopback's round trip in a profile. */
+#include "measure/loopback/result.h"
 
 #include "calib/profile/figures.h"
 #include "calib/profile/store.h"

@@ -1,7 +1,13 @@
 #include "measure/loopback/seeker.h"
 
+#include "measure/delay/probe.h"
 #include "measure/figure/course.h"
 
+static const double START_PEAK = 0.1; /* -20 dBFS */
+/* Most paths answer within the hold. After it the rise reaches the top by 2 s, since an output
+ * that sleeps looks like a faint path until then. */
+static const double HOLD_SECONDS = 0.7, RISE_DB_PER_S = 11;
+static const double CUT_GAIN = 0.1; /* after the input has clipped */
 static const double USUAL_DEADLINE_SECONDS = 6;
 static const double SECONDS_FOR_A_NEW_WINDOW = 1;
 /* Looks come further apart as the window, and their cost, grows. */
@@ -16,15 +22,16 @@ static const double CALM_SECONDS = 0.3; /* after an xrun has come round */
 /* At this ratio a direct sound shows even when it is far below its echoes. */
 static const double ENOUGH_PEAK_TO_NOISE = 45;
 static const double ENOUGH_PRECISION_FRAMES = 0.05;
-/* A path more than 10 dB down may be a leak, with the real one still on its way. */
-static const double SURELY_REAL_GAIN = 0.316;
+static const double USUAL_LONGEST_SECONDS = 0.65; /* the slowest Bluetooth that is reported */
 
+/* A probe that is 20 dB under its loudest has faded. Its gain is known once 20 ms have come. */
 static const double FADED_GAIN_SHARE = 0.1, GAIN_KNOWN_SECONDS = 0.02;
 static const double FADED_FOR_GOOD_SECONDS = 2;
+/* The level stops rising when the recent input nears full scale, or has grown by 6 dB. */
 static const double RECENT_SECONDS = 0.2;
 static const double MAX_INPUT_PEAK = 0.8, PROBE_DOMINATES_GROWTH = 2;
 static const double CUT_TOLERANCE = 1.05, CUT_SETTLES_SECONDS = 0.03;
-enum { MANY_LOSSES = 3, EARLIEST_LAG = -16, EDGE_PARTS = 16 };
+enum { MAX_CUTS = 3, MANY_LOSSES = 3, EARLIEST_LAG = -16, EDGE_PARTS = 16 };
 
 static int64_t frames_of(const loopback_seeker *seeker, double seconds)
 {
@@ -39,7 +46,9 @@ loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t ch
         .first_channel = first_channel,
         .channels = channels,
         .all_arrived = frames_in(longest_s + CABLE_HEARD_SECONDS, sample_rate),
-        .level = level_at_start(),
+        .peak = START_PEAK,
+        .ceiling = PROBE_MAX_PEAK,
+        .rising = true,
         .next_look = frames_in(SHORTEST_PAUSE_SECONDS, sample_rate),
         .deadline = frames_in(USUAL_DEADLINE_SECONDS, sample_rate),
         .last_xrun = INT32_MIN,
@@ -67,24 +76,24 @@ delay_pair seeker_window(const loopback_seeker *seeker, const stream_history *hi
 
 static void start_window_at(loopback_seeker *seeker, int64_t frame)
 {
-    seeker->heard_from = frame;
-    seeker->next_look = frame + frames_of(seeker, SHORTEST_PAUSE_SECONDS);
     int64_t wanted = frame + frames_of(seeker, SECONDS_FOR_A_NEW_WINDOW);
-    int64_t latest = frames_of(seeker, SEEKER_MAX_SECONDS);
-    if (wanted > seeker->deadline)
-        seeker->deadline = wanted < latest ? wanted : latest;
-    if (seeker->next_look > seeker->deadline)
-        seeker->next_look = seeker->deadline;
+    seeker->heard_from = frame;
+    seeker->deadline = llround(
+        clamp((double)wanted, (double)seeker->deadline, SEEKER_MAX_SECONDS * seeker->sample_rate));
+    seeker->next_look = llround(fmin((double)(frame + frames_of(seeker, SHORTEST_PAUSE_SECONDS)),
+                                     (double)seeker->deadline));
 }
 
 void seeker_advance(loopback_seeker *seeker, const stream_history *history, size_t frames)
 {
     int64_t now = history_now(history), before = now - (int64_t)frames;
-    level_advance(&seeker->level, (double)before / seeker->sample_rate,
-                  (double)now / seeker->sample_rate);
+    double seconds = fmin((double)frames / seeker->sample_rate,
+                          (double)now / seeker->sample_rate - HOLD_SECONDS);
+    if (seeker->rising && seconds > 0)
+        seeker->peak = fmin(seeker->peak * gain_from_db(RISE_DB_PER_S * seconds), seeker->ceiling);
     /* A cut takes effect a few blocks after it is asked for. */
     double peak = thock_signal_peak_in(history->played, (thock_span){before, now});
-    if (seeker->level.cuts && peak > CUT_TOLERANCE * seeker->level.ceiling) {
+    if (seeker->cuts && peak > CUT_TOLERANCE * seeker->ceiling) {
         seeker->played_from = now;
         start_window_at(seeker, now + seeker->clipped_lag + frames_of(seeker, CUT_SETTLES_SECONDS));
     }
@@ -110,11 +119,6 @@ static bool look(loopback_seeker *seeker, const stream_history *history, search_
     return false;
 }
 
-bool seeker_has_waited(const loopback_seeker *seeker, const stream_history *history)
-{
-    return history_now(history) >= seeker->played_from + seeker->all_arrived;
-}
-
 bool seeker_look_again(const loopback_seeker *seeker, const stream_history *history,
                        delay_estimate *estimate)
 {
@@ -131,10 +135,12 @@ static void cut_level(loopback_seeker *seeker, const stream_history *history)
 {
     const delay_estimate *estimate = &seeker->estimate;
     double peak = thock_signal_peak_in(history->played, estimate->heard);
-    if (!level_cut(&seeker->level, peak)) {
+    if (seeker->cuts == MAX_CUTS) {
         seeker->state = SEEKER_OVERDRIVEN;
         return;
     }
+    seeker->cuts++;
+    seeker->peak = seeker->ceiling = CUT_GAIN * fmin(peak, seeker->ceiling);
     seeker->clipped_lag = llround(fmax(0, estimate->line.lag.frames));
     seeker->played_from = history_now(history);
     start_window_at(seeker, seeker->played_from + seeker->clipped_lag);
@@ -148,7 +154,7 @@ static void move_window(loopback_seeker *seeker)
     thock_span arrived = thock_span_shifted(estimate->heard, llround(estimate->line.lag.frames));
     int64_t past_edge = (int64_t)thock_span_frames(estimate->covered) / EDGE_PARTS;
     seeker->losses += estimate->ends_early;
-    seeker->level.rising = false;
+    seeker->rising = false;
     start_window_at(seeker, estimate->ends_early ? arrived.end + past_edge : arrived.first);
 }
 
@@ -194,9 +200,11 @@ static int64_t trusted_from(const loopback_seeker *seeker)
     for (size_t i = 1; i < estimate->paths.count; i++)
         overtaken |= estimate->paths.items[i].channel == seeker->estimate.channel &&
                      estimate->paths.items[i].level_db > 0;
-    if (estimate->gain < SURELY_REAL_GAIN || overtaken || seeker->waits_for_all)
-        frame = fmax(frame, (double)(seeker->played_from + seeker->all_arrived));
-    return llround(frame);
+    int64_t wait = frames_of(seeker, USUAL_LONGEST_SECONDS + CABLE_HEARD_SECONDS);
+    if (estimate->gain < DELAY_LOUD_SHARE || overtaken || seeker->waits_for_all ||
+        seeker->all_arrived < wait)
+        wait = seeker->all_arrived;
+    return llround(fmax(frame, (double)(seeker->played_from + wait)));
 }
 
 static bool has_faded(const loopback_seeker *seeker)
@@ -209,7 +217,7 @@ static bool has_faded(const loopback_seeker *seeker)
 static void weigh_finding(loopback_seeker *seeker, const stream_history *history)
 {
     int64_t now = history_now(history), trusted = trusted_from(seeker);
-    seeker->level.rising = should_rise(seeker, history);
+    seeker->rising = should_rise(seeker, history);
     if (shortfall_of(&seeker->estimate) > 1)
         return;
     if (now >= trusted)
@@ -246,7 +254,7 @@ static void react(loopback_seeker *seeker, const stream_history *history)
         cut_level(seeker, history);
     } else if (has_faded(seeker)) {
         /* Louder is no cure, and an output that only blinked comes back by itself. */
-        seeker->level.rising = false;
+        seeker->rising = false;
         if (history_now(history) - seeker->heard_from > frames_of(seeker, FADED_FOR_GOOD_SECONDS))
             seeker->state = SEEKER_FADED;
     } else if (estimate->outcome == DELAY_PARTIAL || estimate->outcome == DELAY_FOUND) {
@@ -299,8 +307,10 @@ void seeker_think(loopback_seeker *seeker, const stream_history *history)
         seeker->state = state_at_deadline(seeker);
     if (seeker->state == SEEKER_CERTAIN)
         look_at_other_channels(seeker, history);
+    /* From now on the level holds, at twice what is needed, but no lower than it started. */
     if (seeker->state == SEEKER_CERTAIN)
-        level_settle(&seeker->level, 1 / shortfall_of(&seeker->estimate) / 2);
+        seeker->peak = fmin(seeker->peak,
+                            fmax(START_PEAK, 2 * shortfall_of(&seeker->estimate) * seeker->peak));
 }
 
 thock_status seeker_explain(const loopback_seeker *seeker, thock_notices *notices,

@@ -7,7 +7,6 @@
 
 #include "calib/support/error.h"
 #include "measure/delay/search.h"
-#include "measure/loopback/level.h"
 #include "measure/source/history.h"
 
 /* The longest round trip that is sought, and the longest that seeking takes. */
@@ -28,8 +27,12 @@ typedef struct {
     double sample_rate;
     size_t first_channel, channels; /* the inputs to listen on */
     seeker_state state;
-    probe_level level;
     delay_estimate estimate; /* of the last look */
+
+    /* The probe's peak, with full scale at 1. It starts low, and rises only while that helps. */
+    double peak, ceiling;
+    bool rising;
+    int cuts; /* made because the input clipped */
 
     int64_t played_from, heard_from; /* where the window starts, on each side */
     int64_t all_arrived;             /* frames after played_from by which every path has shown */
@@ -42,7 +45,8 @@ typedef struct {
     bool waits_for_all;     /* even a loud path is not believed until every path has shown */
 } loopback_seeker;
 
-/* A path that may be a leak is not believed until one of `longest_s` would have been heard. */
+/* Any path may be a leak. A loud one is believed once a loudspeaker of any usual kind would have
+ * been heard behind it, and a faint one once a path of `longest_s` would. */
 loopback_seeker seeker_start(double sample_rate, size_t first_channel, size_t channels,
                              double longest_s);
 
@@ -51,9 +55,6 @@ void seeker_advance(loopback_seeker *seeker, const stream_history *history, size
 
 /* Looks, if it is time to. */
 void seeker_think(loopback_seeker *seeker, const stream_history *history);
-
-/* Whether every path has had the time to show. */
-bool seeker_has_waited(const loopback_seeker *seeker, const stream_history *history);
 
 /* A look at the last moments on every channel, which leaves the seeker as it is. False when memory
  * runs out. */

@@ -109,8 +109,10 @@ static void a_filter_scales_its_band_and_the_envelope_shows_it(void **state)
     const double gains[] = {0, 0, 0.5, 0.5, 0.5, 0, 0, 0};
     thock_signal sum = new_sine(0.22, 4000), treble = new_sine(0.45, 4000);
     thock_signal_add(sum, treble, 1);
-    thock_signal_replace(&sum,
-                         thock_filter(sum, gains, THOCK_COUNT(gains), thock_signal_span(sum)));
+    thock_spectrum spectrum = thock_spectrum_of(sum, 0);
+    thock_apply_band_gains(spectrum.bins, spectrum.bin_count, gains, THOCK_COUNT(gains));
+    thock_signal_replace(&sum, thock_spectrum_to_signal(&spectrum, thock_signal_span(sum)));
+    thock_spectrum_free(&spectrum);
     assert_near(thock_signal_at(sum, 2001), 0.5 * sine_at(0.22, 2001), 1e-3);
     thock_signal_replace(&sum, thock_envelope(sum));
     assert_near(thock_signal_at(sum, 2001), 0.5, 1e-3);

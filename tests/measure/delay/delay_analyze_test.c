@@ -111,8 +111,11 @@ static void a_reference_with_no_bass_is_found_with_its_drift(void **state)
     simulated_path path = {
         .sample_rate = 32000, .delay_ms = 100, .drift_ppm = 150, .noise_rms = 0.02};
     thock_signal played = kept(new_probe(2, 32000, 1));
-    played = kept(
-        thock_filter(played, treble_only, THOCK_COUNT(treble_only), thock_signal_span(played)));
+    thock_spectrum spectrum = thock_spectrum_of(played, 0);
+    thock_apply_band_gains(spectrum.bins, spectrum.bin_count, treble_only,
+                           THOCK_COUNT(treble_only));
+    played = kept(thock_spectrum_to_signal(&spectrum, thock_signal_span(played)));
+    thock_spectrum_free(&spectrum);
     offline_outcome outcome = analyze_through(&path, played);
     require_delay(&outcome, 100, 0.01);
     assert_near(outcome.analysis.reading.drift.ppm, 150, 1);
@@ -158,7 +161,7 @@ static void a_loop_in_a_room_has_no_second_path(void **state)
     assert_int_equal(outcome.analysis.reading.arrival_count, 1);
 }
 
-static void tone_bursts_are_timed_by_their_outline(void **state)
+static void tone_bursts_are_timed_by_their_edges(void **state)
 {
     (void)state;
     thock_signal bursts = silence(1);
@@ -317,7 +320,7 @@ int main(void)
         cmocka_unit_test(a_loop_in_a_room_has_no_second_path),
         cmocka_unit_test(a_chime_that_is_cut_in_is_not_timed_at_the_cut),
         cmocka_unit_test(beeps_in_a_close_row_are_not_timed_a_beep_late),
-        cmocka_unit_test(tone_bursts_are_timed_by_their_outline),
+        cmocka_unit_test(tone_bursts_are_timed_by_their_edges),
         cmocka_unit_test(a_partial_recording_is_explained),
         cmocka_unit_test(a_long_reference_is_not_mistaken_for_a_passage_like_it),
         cmocka_unit_test(a_reference_that_cannot_fix_a_delay_is_refused_with_advice),

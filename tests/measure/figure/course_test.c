@@ -25,7 +25,7 @@ static delay_course course_of(story told, uint64_t seed)
         samples[i] = (delay_sample){apart_s * (double)i, i == told.from ? ms + told.stray_ms : ms};
     }
     delay_course course;
-    assert_true(delay_find_course(samples, told.count, RATE, &course));
+    assert_true(delay_find_course((delay_sampling){0}, samples, told.count, RATE, &course));
     return course;
 }
 

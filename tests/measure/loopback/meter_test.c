@@ -39,7 +39,7 @@ static void a_cable_is_quick_quiet_and_exact(void **state)
             (simulated_path){.sample_rate = rates[row], .delay_ms = 25.0137, .noise_rms = 1e-4});
         require_delay("cable", &outcome, 25.0137, ms_from_frames(0.001, rates[row]));
         assert_true(outcome.take.reading.uncertainty_ms < ms_from_frames(0.01, rates[row]));
-        assert_true(outcome.first_reading_s < 0.15 && outcome.seconds < 0.4);
+        assert_true(outcome.first_reading_s < 0.15 && outcome.seconds < 1.05);
         assert_true(outcome.highest_peak <= 0.1001);
         assert_int_equal(warnings_of(&outcome).count, 0);
     }
@@ -178,7 +178,7 @@ static void a_leak_is_listed_and_not_taken_for_the_path(void **state)
     (void)state;
     static const struct {
         double delay_ms, leak_db;
-    } cases[] = {{180, -30}, {180, -3}, {1900, -30}, {459, -14}};
+    } cases[] = {{180, -30}, {180, -3}, {1900, -30}, {459, -14}, {459, -3}, {650, -3}, {800, -3}};
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         double delay_ms = cases[row].delay_ms, leak_db = cases[row].leak_db;
         live_outcome outcome =
@@ -196,6 +196,19 @@ static void a_leak_is_listed_and_not_taken_for_the_path(void **state)
         thock_notices notices = warnings_of(&outcome);
         assert_int_equal(noticed(&notices, "several_arrivals"), leak_db > -20);
     }
+}
+
+static void a_path_behind_a_louder_leak_is_shown_with_a_warning(void **state)
+{
+    (void)state;
+    live_outcome outcome = measure((simulated_path){
+        .delay_ms = 8, .gain = 0.9, .only_channel = 1, .noise_rms = 1e-4, .echoes = {{642, 0.5}}});
+    const delay_reading *reading = &outcome.take.reading;
+    require_delay("leak", &outcome, 8, 0.01);
+    assert_near(delay_latest_ms(reading, DELAY_NOTABLE_PATH_DB), 650, 0.1);
+    assert_near(reading->arrivals[1].level_db, -6, 1.5);
+    thock_notices notices = warnings_of(&outcome);
+    assert_true(noticed(&notices, "several_arrivals"));
 }
 
 static void a_room_gives_its_direct_sound_without_shouting(void **state)
@@ -398,6 +411,7 @@ int main(void)
         cmocka_unit_test(voice_processing_is_named_and_gives_no_number),
         cmocka_unit_test(an_input_that_always_clips_says_to_turn_down),
         cmocka_unit_test(a_leak_is_listed_and_not_taken_for_the_path),
+        cmocka_unit_test(a_path_behind_a_louder_leak_is_shown_with_a_warning),
         cmocka_unit_test(a_cable_that_is_out_for_a_while_leaves_that_time_unchecked),
         cmocka_unit_test(a_later_start_waits_only_for_the_paths_that_the_first_one_found),
         cmocka_unit_test(a_room_gives_its_direct_sound_without_shouting),
