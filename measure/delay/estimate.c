@@ -8,11 +8,15 @@
  *   6. See from its shape how finely it can be timed. A path that delays all frequencies alike
  *      gives a symmetric peak, whose centre is found to a small part of a frame. A loudspeaker has
  *      no one delay: it is timed by the envelope, to within the time that this takes to rise.
- *   7. List the other paths.                                                        arrivals.c */
+ *   7. List the other paths. */
 #include "measure/delay/estimate.h"
 
+#include "measure/delay/onset.h"
 #include "measure/delay/weighting.h"
+#include "measure/dsp/rank.h"
 #include "measure/figure/course.h"
+
+#include <stdlib.h>
 
 static const double ARITHMETIC_FRAMES = 0.002; /* the interpolator's own error, and a margin */
 static const double CLIPPING_FRAMES = 0.3;     /* it was seen to bias the probe by up to 0.23 */
@@ -21,7 +25,10 @@ static const double MAX_PHASE_ERROR = 0.25;    /* of a symmetric peak: radians, 
 static const double EVEN_PHASE_ERROR = 0.05;   /* an arrival 20 dB down gives 0.07 */
 static const double FOOT_SHARE = 0.1;          /* of a peak's height: where its rise begins */
 static const double SIGMAS = 3;                /* the allowance for noise in a peak's shape */
-enum { PARTS = 4 };                            /* in which a signal is compared with itself */
+static const double OTHER_PATH_SHARE = 0.026;  /* -30 dB, and a margin */
+/* A ghost over the autocorrelation: a loudspeaker may pass only the bands that repeat. */
+static const double GHOST_GAIN = 4;
+enum { PARTS = 4 }; /* in which a signal is compared with itself */
 enum { MIN_REACH_FRAMES = 16, REACH_IN_HALF_WIDTHS = 6 }; /* of the part of a peak that is judged */
 
 /* What the steps hand on to each other. */
@@ -253,6 +260,88 @@ static void place_line(const workings *work, const timed_peak *timed, double lag
                                   hypot(luck * line.drift_sd, false_drift / DELAY_COVERAGE_SIGMAS)};
 }
 
+void delay_add_path(delay_paths *paths, delay_arrival arrival)
+{
+    paths->count = 1 + THOCK_KEEP_BEST(paths->items + 1, paths->count - 1, DELAY_MAX_ARRIVALS - 1,
+                                       arrival, level_db);
+}
+
+/* Where the reference repeats beyond chance, a codec or a changing gain leaves ghosts of the main
+ * path: high ones at the distance at which it repeats, and lower ones elsewhere. */
+static double ghost_share(thock_signal reference, int64_t distance, int64_t length)
+{
+    thock_span all = {length / 2, distance + 4 * length};
+    thock_span near = thock_span_overlap(all, thock_span_around(distance, 2 * length));
+    double chance = DELAY_CLEAR_SIGMAS / sqrt((double)reference.count);
+    return fmax(GHOST_GAIN * (delay_autocorrelation(reference, near) - chance),
+                delay_autocorrelation(reference, all) - chance);
+}
+
+/* Lists the main path, whose direct sound is at `direct_lag` in the causal response, and the
+ * others. A path starts with a peak 10 dB above all that came in a path's length before it, and
+ * shows in the plain correlation too, as an artefact of the division does not. */
+static void list_paths(const workings *work, double direct_lag, delay_paths *paths)
+{
+    const delay_pair *pair = &work->pair;
+    const delay_response *response = &work->causal.wide, *correlation = &work->response;
+    const delay_onset main = work->onset;
+    int64_t pulse = whole_frames(DELAY_PULSE_MS, pair->sample_rate);
+    int64_t length = whole_frames(DELAY_PATH_MS, pair->sample_rate);
+    thock_span own = {main.earliest - pulse, main.direct + length};
+    double top = delay_level_in(response, own);
+    double least = fmax(OTHER_PATH_SHARE * top, DELAY_CLEAR_SIGMAS * main.noise);
+    *paths = (delay_paths){.count = 1};
+    for (int64_t first = work->lags.first, end; main.clear && first < work->lags.end; first = end) {
+        end = first + pulse;
+        int64_t head = delay_strongest_in(response, (thock_span){first, end});
+        double level = delay_level_at(response, head);
+        if (level < least || (head >= own.first && head < own.end) ||
+            DELAY_LOUD_SHARE * level <=
+                delay_level_in(response, (thock_span){head - length, head - pulse}))
+            continue;
+        end = head < own.first && head + length > own.first ? own.first : head + length;
+        level = delay_level_in(response, (thock_span){head, end});
+        if (2 * delay_level_in(correlation, (thock_span){head - pulse, end}) <
+            level / top * delay_level_in(correlation, own))
+            continue;
+        if (level < top * ghost_share(pair->reference, llabs(head - main.direct), length))
+            continue;
+        head = delay_climb(response,
+                           thock_signal_first_reaching(response->envelope, (thock_span){head, end},
+                                                       DELAY_LOUD_SHARE * level));
+        /* The recording may have room for less of this path than of the main one. */
+        double covered =
+            fmin(1, thock_signal_energy(delay_covered_reference(pair, head)) /
+                        thock_signal_energy(delay_covered_reference(pair, main.direct)));
+        delay_add_path(
+            paths, (delay_arrival){.after_frames = delay_envelope_peak(response, head) - direct_lag,
+                                   .level_db = db_from_gain(level / top / covered)});
+    }
+}
+
+void delay_plot_paths(const delay_response *response, double direct_lag, delay_paths *paths)
+{
+    double earliest = 0, latest = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        earliest = fmin(earliest, paths->items[i].after_frames);
+        latest = fmax(latest, paths->items[i].after_frames);
+    }
+    int64_t length = whole_frames(DELAY_PATH_MS, response->sample_rate);
+    thock_span shown = thock_span_widened(
+        (thock_span){llround(direct_lag + earliest), llround(direct_lag + latest) + length},
+        length / 4);
+    double peak = thock_signal_peak_in(response->wave, shown);
+    int64_t step = (int64_t)(thock_span_frames(shown) / DELAY_PLOT_POINTS) + 1;
+    delay_plot *plot = &paths->plot;
+    *plot = (delay_plot){(double)shown.first + (double)(step - 1) / 2 - direct_lag, (double)step,
+                         .count = 0};
+    for (int64_t first = shown.first; peak > 0 && first < shown.end; first += step) {
+        thock_signal part = thock_signal_view(response->wave, (thock_span){first, first + step});
+        plot->values[plot->count++] =
+            (float)(thock_signal_at(part, thock_signal_peak_frame(part)) / peak);
+    }
+}
+
 static void conclude(const delay_pair *raw, const workings *work, const timed_peak *direct,
                      const timed_peak *strongest, delay_estimate *estimate)
 {
@@ -286,15 +375,8 @@ static void conclude(const delay_pair *raw, const workings *work, const timed_pe
     if ((estimate->starts_late || estimate->ends_early) && !has_nulls)
         estimate->outcome = DELAY_PARTIAL;
 
-    int64_t other = delay_strongest_outside(
-        response, work->lags,
-        thock_span_around(work->strongest, whole_frames(DELAY_PATH_MS, raw->sample_rate)));
-    estimate->runner_up = (delay_runner_up){(double)(other - work->strongest),
-                                            delay_level_at(response, other) /
-                                                delay_level_at(response, work->strongest)};
-    delay_list_paths(&work->pair, response, &work->causal.wide, work->lags, work->onset,
-                     lag + delay_envelope_peak(&work->causal.lone, work->lone.direct),
-                     &estimate->paths);
+    list_paths(work, lag + delay_envelope_peak(&work->causal.lone, work->lone.direct),
+               &estimate->paths);
     delay_plot_paths(response, lag, &estimate->paths);
 }
 
@@ -306,8 +388,17 @@ static bool run_steps(const delay_pair *raw, workings *work, delay_estimate *est
         return false;
     work->strongest = delay_strongest_in(&work->response, work->lags);
     double level = delay_level_at(&work->response, work->strongest);
-    if (!(level > (DELAY_CLEAR_SIGMAS - 1) * noise_before(work, work->strongest)))
+    double least = (DELAY_CLEAR_SIGMAS - 1) * noise_before(work, work->strongest);
+    if (!(level > least))
         return true;
+    thock_span own =
+        thock_span_around(work->strongest, whole_frames(DELAY_PATH_MS, raw->sample_rate));
+    int64_t other = delay_strongest_outside(&work->response, work->lags, own);
+    estimate->runner_up = (delay_runner_up){(double)(other - work->strongest),
+                                            delay_level_at(&work->response, other) / level};
+    /* Where a steady sound shows only noise at all other lags, they need no deconvolving. */
+    if (estimate->runner_up.share * level < least && !changes_tilt(work->pair.reference))
+        work->lags = thock_span_overlap(work->lags, own);
     if (!find_direct_sound(raw, work))
         return false;
     /* Only the correlation has the reference's own sidelobes in its noise. */

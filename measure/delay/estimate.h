@@ -2,7 +2,6 @@
 #ifndef MEASURE_DELAY_ESTIMATE_H
 #define MEASURE_DELAY_ESTIMATE_H
 
-#include "measure/delay/arrivals.h"
 #include "measure/delay/slices.h"
 
 typedef enum {
@@ -18,6 +17,27 @@ typedef enum {
     DELAY_BY_ENVELOPE, /* it disperses them, as a loudspeaker does */
     DELAY_BY_EDGES     /* the reference is a tone, with only its starts and stops to go by */
 } delay_timing;
+
+enum { DELAY_MAX_ARRIVALS = 16, DELAY_PLOT_POINTS = 1000 };
+
+typedef struct {
+    double after_frames; /* the strongest path's direct sound; negative if before */
+    double level_db;     /* against the strongest path */
+    size_t channel;      /* from 0 */
+} delay_arrival;
+
+/* The impulse response around the arrivals: the largest value in each step, with a peak of 1. */
+typedef struct {
+    double after_frames, step_frames;
+    float values[DELAY_PLOT_POINTS];
+    size_t count;
+} delay_plot;
+
+typedef struct {
+    delay_arrival items[DELAY_MAX_ARRIVALS]; /* the main path, then the others by level */
+    size_t count;
+    delay_plot plot;
+} delay_paths;
 
 /* The best fit but one, on the same channel. */
 typedef struct {
@@ -51,5 +71,10 @@ bool delay_estimate_tones(const delay_pair *pair, thock_span lags, delay_estimat
 /* The ± of thock_lag_at(estimate->line.lag, frame), and the part that no listening lessens. */
 double delay_uncertainty_frames(const delay_estimate *estimate, double frame);
 double delay_systematic_frames(const delay_estimate *estimate);
+
+void delay_add_path(delay_paths *paths, delay_arrival arrival);
+
+/* Fills paths->plot from a correlation. */
+void delay_plot_paths(const delay_response *response, double direct_lag, delay_paths *paths);
 
 #endif

@@ -190,8 +190,7 @@ static bool examine_channel(delay_location *location, delay_reference excerpt, d
     return ok;
 }
 
-/* Examines the candidate's channel, and if the excerpt is there, the others. The loudest is kept.
- */
+/* Examines the candidate's channel, and if the excerpt is there, the others. Keeps the loudest. */
 static bool examine_channels(delay_location *location, delay_reference excerpt,
                              delay_candidate candidate)
 {

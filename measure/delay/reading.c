@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+/* Gains at which turning up is worth advising. A room spreads its sound over many low peaks. */
 static const double FAINT_DB = -40, FAINT_ENVELOPE_DB = -60;
 
 delay_reading delay_reading_at(const delay_estimate *estimate, double frame, double sample_rate)
@@ -38,33 +39,26 @@ double delay_latest_ms(const delay_reading *reading, double least_db)
     return delay_ms_after(reading, latest);
 }
 
-/* The strongest arrival that would give another delay; NULL if there is none. */
-static const delay_arrival *rival_arrival(const delay_reading *reading)
+/* Names the strongest arrival that would give another delay. */
+static void warn_of_other_path(const delay_reading *reading, thock_notices *notices)
 {
     for (size_t i = 1; i < reading->arrival_count; i++) {
-        const delay_arrival *arrival = &reading->arrivals[i];
-        double apart_ms = fabs(ms_from_frames(arrival->after_frames, reading->sample_rate));
-        if (arrival->level_db >= DELAY_NOTABLE_PATH_DB &&
-            (arrival->channel == reading->channel ||
-             apart_ms > DELAY_PULSE_MS / 2 + reading->uncertainty_ms))
-            return arrival;
+        delay_arrival other = reading->arrivals[i];
+        double ms = delay_ms_after(reading, other.after_frames);
+        if (other.level_db < DELAY_NOTABLE_PATH_DB)
+            return;
+        if (other.channel == reading->channel) {
+            THOCK_NOTIFY_WITH(notices, NOTICE_SEVERAL_ARRIVALS,
+                              .number = {reading->delay_ms, ceil(fabs(other.level_db)), ms});
+            return;
+        }
+        if (fabs(ms - reading->delay_ms) > DELAY_PULSE_MS / 2 + reading->uncertainty_ms) {
+            THOCK_NOTIFY_WITH(notices, NOTICE_CHANNELS_DIFFER,
+                              .number = {reading->delay_ms, (double)(reading->channel + 1), ms,
+                                         (double)(other.channel + 1)});
+            return;
+        }
     }
-    return NULL;
-}
-
-static void warn_of_rival(const delay_reading *reading, thock_notices *notices)
-{
-    const delay_arrival *rival = rival_arrival(reading);
-    if (!rival)
-        return;
-    double rival_ms = delay_ms_after(reading, rival->after_frames);
-    if (rival->channel != reading->channel)
-        THOCK_NOTIFY_WITH(notices, NOTICE_CHANNELS_DIFFER,
-                          .number = {reading->delay_ms, (double)(reading->channel + 1), rival_ms,
-                                     (double)(rival->channel + 1)});
-    else
-        THOCK_NOTIFY_WITH(notices, NOTICE_SEVERAL_ARRIVALS,
-                          .number = {reading->delay_ms, ceil(fabs(rival->level_db)), rival_ms});
 }
 
 void delay_warn_of_course(const delay_course *course, thock_notices *notices)
@@ -84,10 +78,9 @@ void delay_warn_of(const delay_reading *reading, thock_notices *notices)
     if (delay_drifts(reading->drift))
         THOCK_NOTIFY_WITH(notices, NOTICE_DRIFT,
                           .number = {ppm, fabs(ppm), fabs(delay_ms_per_minute(reading->drift))});
-    warn_of_rival(reading, notices);
+    warn_of_other_path(reading, notices);
     if (reading->onset_ms > DELAY_UNCLEAR_MS)
         THOCK_NOTIFY(notices, NOTICE_UNCLEAR_START);
-    /* A room spreads its sound over many peaks, so each is low. */
     if (reading->gain_db < (reading->timing == DELAY_BY_PEAK ? FAINT_DB : FAINT_ENVELOPE_DB))
         THOCK_NOTIFY_WITH(notices, NOTICE_FAINT, .number = {-reading->gain_db});
 }

@@ -11,7 +11,7 @@ static const double LOW_BAND_RATE = 6000;
  * between them its peak is some 3 dB lower. */
 static const double DRIFT_STEP_FRAMES = 3.3;
 static const double LOUDER_CHANNEL = 1.5; /* more than the coarse pass's own error in a gain */
-static const double RIVAL_SHARE = 0.9;    /* of the best peak; noise moves either by less */
+static const double EQUAL_SHARE = 0.9;    /* of the best peak; noise moves either by less */
 static const double LOUDER_DB = 0.5; /* of two channels that carry the same, the first is kept */
 enum { MIN_BLOCK_FRAMES = 1 << 15 };
 
@@ -55,7 +55,7 @@ static bool prepare(coarse_pass *pass, thock_signal reference, delay_coarse_plan
     size_t steps = min_size((size_t)lround(DELAY_MAX_DRIFT * (double)overlap / DRIFT_STEP_FRAMES),
                             DELAY_MAX_DRIFTS / 2 - 1);
     pass->drift_count = plan.drifts ? plan.drift_count : pass->is_tone ? 1 : 2 * steps + 1;
-    pass->size = thock_fft_size(min_size(frames + lags, max_size(3 * frames, MIN_BLOCK_FRAMES)));
+    pass->size = thock_fft_size(min_size(frames + lags, max_size(4 * frames, MIN_BLOCK_FRAMES)));
     pass->fft = thock_fft_create(pass->size);
     pass->heard = thock_new_bins(pass->size);
     pass->cross = thock_new_bins(pass->size);
@@ -198,11 +198,12 @@ bool delay_find_candidate(const delay_reference *reference, const delay_source *
     return ok;
 }
 
-/* The one test for a rival. An equal peak is a second path, unless the reference repeats at that
- * distance, or the recording holds it twice over. */
-static bool is_rival(const delay_pair *pair, const delay_estimate *estimate, delay_runner_up other)
+/* The one test for an ambiguous fit. An equal peak is a second path, unless the reference repeats
+ * at that distance, or the recording holds it twice over. */
+static bool is_ambiguous(const delay_pair *pair, const delay_estimate *estimate,
+                         delay_runner_up other)
 {
-    if (other.share < RIVAL_SHARE)
+    if (other.share < EQUAL_SHARE)
         return false;
     thock_span distances = thock_span_around(llround(other.after_frames),
                                              whole_frames(DELAY_PULSE_MS, pair->sample_rate));
@@ -227,8 +228,8 @@ bool delay_examine(const delay_reference *reference, const delay_source *source,
         ok = reference->is_tone ? delay_estimate_tones(&pair, lags, estimate)
                                 : delay_estimate_broadband(&pair, candidate.lag, lags, estimate);
     if (ok && estimate->agreed &&
-        (is_rival(&pair, estimate, candidate.runner_up) ||
-         is_rival(&pair, estimate, estimate->runner_up)))
+        (is_ambiguous(&pair, estimate, candidate.runner_up) ||
+         is_ambiguous(&pair, estimate, estimate->runner_up)))
         estimate->outcome = DELAY_AMBIGUOUS;
     for (size_t i = 0; i < estimate->paths.count; i++)
         estimate->paths.items[i].channel = candidate.channel;

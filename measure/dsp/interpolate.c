@@ -63,9 +63,9 @@ void thock_interpolator_read(const thock_interpolator *interpolator, thock_signa
 {
     for (size_t i = 0; i < count; i++) {
         double place = frame + (double)i * step;
-        double whole = floor(place);
-        thock_signal kernel = {(float *)interpolator->kernels[lrint((place - whole) * PHASES)],
-                               (int64_t)whole + 1 - REACH, TAPS};
+        int64_t whole = (int64_t)place - (place < 0); /* floor() and lrint() are calls */
+        int phase = (int)((place - (double)whole) * PHASES + 0.5);
+        thock_signal kernel = {(float *)interpolator->kernels[phase], whole + 1 - REACH, TAPS};
         values[i] = (float)thock_signal_dot(kernel, signal);
     }
 }

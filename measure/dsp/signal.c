@@ -127,21 +127,21 @@ double thock_dot(const float *a, const float *b, size_t count)
 {
     /* Left to itself, gcc vectorises this five times slower. Short runs keep the rounding small. */
     typedef float four_floats __attribute__((vector_size(4 * sizeof(float))));
-    enum { LANES = 8, RUN = 512 };
+    enum { LANES = 16, RUN = 512 };
     double total = 0;
     size_t done = 0;
     while (count - done >= LANES) {
-        four_floats low = {0}, high = {0};
+        four_floats sums[4] = {{0}};
         size_t run_end = done + min_size(RUN, (count - done) / LANES * LANES);
-        for (; done < run_end; done += LANES) {
-            four_floats x[2], y[2];
-            memcpy(x, a + done, sizeof x);
-            memcpy(y, b + done, sizeof y);
-            low += x[0] * y[0];
-            high += x[1] * y[1];
-        }
-        low += high;
-        total += (double)(low[0] + low[1]) + (low[2] + low[3]);
+        for (; done < run_end; done += LANES)
+            for (size_t i = 0; i < 4; i++) {
+                four_floats x, y;
+                memcpy(&x, a + done + 4 * i, sizeof x);
+                memcpy(&y, b + done + 4 * i, sizeof y);
+                sums[i] += x * y;
+            }
+        four_floats sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        total += (double)(sum[0] + sum[1]) + (sum[2] + sum[3]);
     }
     for (; done < count; done++)
         total += (double)a[done] * b[done];
