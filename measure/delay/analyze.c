@@ -11,9 +11,8 @@
 static const double MAX_RATE_RATIO = 200;
 /* Through a loudspeaker, the notes that a window happens to hold move its delay by this much. */
 static const double WINDOW_ERROR_MS = 0.25;
-static const double WHOLE_SHARE = 0.9;  /* of the reference, below which it counts as cut */
 static const double SILENT_SHARE = 0.5; /* of the power: sound as loud as the noise doubles it */
-enum { MIN_FRAMES = 64, MAX_WINDOWS = 120 };
+enum { MAX_WINDOWS = 120 };
 
 /* Its frames are those of delay_location. */
 typedef struct {
@@ -33,12 +32,12 @@ static thock_status check_sizes(const delay_source *reference, const delay_sourc
         return THOCK_FAIL(error, THOCK_TOO_LARGE,
                           "One sample rate is over %.0f times the other. Convert one of the files.",
                           MAX_RATE_RATIO);
-    bool short_reference = (double)reference->span.end * fmin(ratio, 1) < MIN_FRAMES;
-    if (short_reference || recording->span.end < MIN_FRAMES)
+    bool short_reference = (double)reference->span.end * fmin(ratio, 1) < DELAY_MIN_FRAMES;
+    if (short_reference || recording->span.end < DELAY_MIN_FRAMES)
         return THOCK_FAIL(
             error, THOCK_NO_SIGNAL,
             "The %s is too short to time: it takes %d frames, and a second is better.",
-            short_reference ? "reference" : "recording", MIN_FRAMES);
+            short_reference ? "reference" : "recording", DELAY_MIN_FRAMES);
     return THOCK_OK;
 }
 
@@ -240,7 +239,7 @@ static void warn(const analysis_job *job, const delay_analysis *analysis, thock_
     if (job->place.anchor.clipped)
         THOCK_NOTIFY(notices, NOTICE_RECORDING_CLIPPED);
     if ((double)thock_span_frames(job->shared) <
-        WHOLE_SHARE * (double)thock_span_frames(job->place.sounding))
+        DELAY_NEARLY_ALL * (double)thock_span_frames(job->place.sounding))
         THOCK_NOTIFY(notices, NOTICE_PARTIAL);
     delay_warn_of_course(&analysis->course, notices);
     double ppm = isnan(reading.drift.ppm) ? 1e6 * (job->place.stretch - 1) : reading.drift.ppm;

@@ -23,7 +23,6 @@ static const double CLIPPING_FRAMES = 0.3;     /* it was seen to bias the probe 
 static const double CODEC_SHIFT_SHARE = 0.2;   /* of a peak's rise, over the probe's length */
 static const double MAX_PHASE_ERROR = 0.25;    /* of a symmetric peak: radians, RMS over the band */
 static const double EVEN_PHASE_ERROR = 0.05;   /* an arrival 20 dB down gives 0.07 */
-static const double FOOT_SHARE = 0.1;          /* of a peak's height: where its rise begins */
 static const double SIGMAS = 3;                /* the allowance for noise in a peak's shape */
 static const double OTHER_PATH_SHARE = 0.026;  /* -30 dB, and a margin */
 /* A ghost over the autocorrelation: a loudspeaker may pass only the bands that repeat. */
@@ -81,7 +80,7 @@ static int64_t frames_above(const delay_response *response, int64_t peak, double
 static double rise_frames(const delay_response *response, int64_t peak, double noise)
 {
     double level = delay_level_at(response, peak),
-           foot = clamp(SIGMAS * noise, FOOT_SHARE * level, level / 2);
+           foot = clamp(SIGMAS * noise, DELAY_FAINT_SHARE * level, level / 2);
     int64_t rise = frames_above(response, peak, foot) + frames_above(response, peak, level / 2);
     return (double)(rise + delay_strongest_in(response, (thock_span){peak, peak + rise}) - peak);
 }
@@ -388,16 +387,14 @@ static bool run_steps(const delay_pair *raw, workings *work, delay_estimate *est
         return false;
     work->strongest = delay_strongest_in(&work->response, work->lags);
     double level = delay_level_at(&work->response, work->strongest);
-    double least = (DELAY_CLEAR_SIGMAS - 1) * noise_before(work, work->strongest);
-    if (!(level > least))
+    if (!(level > (DELAY_CLEAR_SIGMAS - 1) * noise_before(work, work->strongest)))
         return true;
     thock_span own =
         thock_span_around(work->strongest, whole_frames(DELAY_PATH_MS, raw->sample_rate));
     int64_t other = delay_strongest_outside(&work->response, work->lags, own);
     estimate->runner_up = (delay_runner_up){(double)(other - work->strongest),
                                             delay_level_at(&work->response, other) / level};
-    /* Where a steady sound shows only noise at all other lags, they need no deconvolving. */
-    if (estimate->runner_up.share * level < least && !changes_tilt(work->pair.reference))
+    if (estimate->runner_up.share < OTHER_PATH_SHARE) /* so the other lags need no deconvolving */
         work->lags = thock_span_overlap(work->lags, own);
     if (!find_direct_sound(raw, work))
         return false;

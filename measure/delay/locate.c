@@ -10,9 +10,9 @@ static const double SILENT_TAIL = 1e-4;     /* of the energy heard: less is lost
 /* The search for a speed: at this rate and length, drifts 0.08% apart leave no gap. */
 static const double SPEED_RATE = 2000, SPEED_SECONDS = 2, SPEED_STEP = 0.0008;
 enum { SPEED_STEPS = 15, MAX_EXCERPT_FRAMES = 1 << 19, MAX_NARROWINGS = 4 };
-/* A tone has this share of its energy within this of one frequency. A held sound's autocorrelation
- * is as high beyond a path's length, which a steady tone reaches once it lasts for 0.5 s. */
-static const double NEARLY_ALL = 0.9, TONE_REACH_HZ = 100;
+/* A tone has nearly all its energy within this of one frequency. A held sound's autocorrelation
+ * is nearly 1 beyond a path's length, which a steady tone reaches once it lasts for 0.5 s. */
+static const double TONE_REACH_HZ = 100;
 static const double SEARCHED_SHARE = 0.02; /* of the energy; the probe has more below 2.7 kHz */
 
 /* Takes over `sound`, and frees it when memory runs out. */
@@ -36,7 +36,7 @@ static delay_reference judge(thock_signal sound, double sample_rate)
     }
     thock_spectrum_free(&spectrum);
     /* Bass alone is no tone: most music has most of its energy there. */
-    bool is_tone = loudest_hz > 2 * TONE_REACH_HZ && near > NEARLY_ALL * all;
+    bool is_tone = loudest_hz > 2 * TONE_REACH_HZ && near > DELAY_NEARLY_ALL * all;
     return (delay_reference){sound, is_tone, is_tone ? loudest_hz + TONE_REACH_HZ : top_hz};
 }
 
@@ -67,8 +67,9 @@ static bool is_held(const delay_reference *reference, double sample_rate)
     double left = thock_signal_energy(thock_signal_view(rises, later)) / thock_signal_energy(rises);
     double repeats = delay_autocorrelation(rises, (thock_span){path, 2 * path});
     thock_signal_free(&rises);
-    return dies_away(sound, sample_rate) ? reference->is_tone || repeats > NEARLY_ALL * sqrt(left)
-                                         : repeats > NEARLY_ALL;
+    return dies_away(sound, sample_rate)
+               ? reference->is_tone || repeats > DELAY_NEARLY_ALL * sqrt(left)
+               : repeats > DELAY_NEARLY_ALL;
 }
 
 static double ratio_of(const delay_location *location)

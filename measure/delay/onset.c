@@ -12,7 +12,7 @@ static const double BEFORE_MS = 400; /* of the response ahead of its peak: an ar
 static const double DEPTH = 0.03;
 static const double LEAST_GAIN = 1e-3; /* of the highest: deeper stop bands only slow the rise */
 /* Noise alone gives a band this much more power in a short span than in a long one. */
-static const double CHANCE_EXCESS = 1.7, LEAST_SIGNAL_TO_NOISE = 0.05;
+static const double CHANCE_EXCESS = 1.7;
 /* Shares of the sample rate. A gentle end keeps a delay between two frames from ringing. */
 static const double FADE_FROM = 0.3, FADE_TO = 0.45;
 static const double WIENER_BAND_HZ = 750; /* the few ms around a peak give some six bins in each */
@@ -21,13 +21,12 @@ enum { MAX_WIENER_BANDS = 256 };
 /* Levels, as shares of a path's strongest peak. */
 static const double SURE_SHARE = 0.5;          /* -6 dB: the direct sound has come by then */
 static const double USUAL_DIRECT_SHARE = 0.25; /* -12 dB: a direct sound is seldom weaker */
-static const double DIRECT_SHARE = 0.1;        /* -20 dB: the weakest direct sound */
 static const double COPY_SHARE = 0.35;         /* of a lone copy that a changing gain makes */
 
-static const double PEAK_SIGMAS = 5.5; /* noise reaches this once in a thousand paths */
-static const double LUCK_SIGMAS = 2;   /* how far noise may have pulled an arrival down */
-static const double BACKGROUND_MARGIN = 1.3, REVERBERATION_MARGIN = 1.5, SURE_MARGIN = 4;
-static const double HALL_MS = 150; /* the most by which the loudest echo comes late */
+static const double LUCK_SIGMAS = 2;     /* how far noise may have pulled an arrival down */
+static const double CHANCE_MARGIN = 1.5; /* two spans of one noise differ by less */
+static const double SURE_MARGIN = 4; /* 12 dB over all that came before: no ringing rises so fast */
+static const double HALL_MS = 150;   /* the most by which the loudest echo comes late */
 
 /* Turns `heard` into the response, and `played` into the real gain that each bin was left with. */
 static bool divide(thock_spectrum *played, thock_spectrum *heard, size_t frames, double sample_rate)
@@ -88,7 +87,7 @@ static bool fade_noisy_bands(thock_spectrum *gains, thock_spectrum *response, th
               measure_bands(wave, ahead, noise, count);
     thock_signal_free(&wave);
     for (size_t band = 0; band < count; band++) {
-        double ratio = clamp(sound[band] / noise[band] - CHANCE_EXCESS, LEAST_SIGNAL_TO_NOISE, 1e9);
+        double ratio = clamp(sound[band] / noise[band] - CHANCE_EXCESS, 0, 1e9);
         double share_of_rate = ((double)band + 0.5) / (double)count / 2;
         double usable = clamp((FADE_TO - share_of_rate) / (FADE_TO - FADE_FROM), 0, 1);
         weights[band] = ratio / (ratio + 1) * usable * usable * (3 - 2 * usable);
@@ -125,8 +124,7 @@ static bool give_minimum_phase(thock_spectrum *gains, thock_spectrum *response)
 /* A recording that starts just before the sound has no noise to show ahead of that. */
 static int64_t first_shown_lag(const delay_pair *pair, int64_t lag)
 {
-    const double least_share = 0.9;
-    double spare = (1 - least_share) * thock_signal_energy(pair->reference);
+    double spare = (1 - DELAY_NEARLY_ALL) * thock_signal_energy(pair->reference);
     size_t frame = 0;
     for (; frame < pair->reference.count && spare > 0; frame++)
         spare -= (double)pair->reference.samples[frame] * pair->reference.samples[frame];
@@ -211,11 +209,11 @@ static int64_t start_of_reverberation(const delay_response *response, int64_t ed
     int64_t first = response->envelope.first > edge ? response->envelope.first : edge;
     thock_span far = {first, first + whole_frames(DELAY_PATH_MS, response->sample_rate)};
     double far_noise = thock_noise_floor(response->envelope, far, 0.5);
-    if (noise < REVERBERATION_MARGIN * far_noise)
+    if (noise < CHANCE_MARGIN * far_noise)
         return earliest;
-    return thock_signal_first_reaching(response->envelope,
-                                       (thock_span){first < earliest ? first : earliest, earliest},
-                                       fmax(DIRECT_SHARE * top, PEAK_SIGMAS * far_noise));
+    return thock_signal_first_reaching(
+        response->envelope, (thock_span){first < earliest ? first : earliest, earliest},
+        fmax(DELAY_FAINT_SHARE * top, DELAY_RARE_SIGMAS * far_noise));
 }
 
 delay_onset delay_find_onset(const delay_response *response, int64_t lag, double periodicity,
@@ -226,17 +224,17 @@ delay_onset delay_find_onset(const delay_response *response, int64_t lag, double
     int64_t hall = whole_frames(HALL_MS, response->sample_rate);
     int64_t strongest = delay_strongest_in(response, thock_span_around(lag, length));
     double top = delay_level_at(response, strongest), noise = noise_ahead_of(response, strongest);
-    if (!(top > PEAK_SIGMAS * noise))
+    if (!(top > DELAY_RARE_SIGMAS * noise))
         return (delay_onset){false, lag, lag, lag - hall, noise, 0};
 
-    int64_t start =
-        first_loud_lag(response, strongest, fmax(DELAY_LOUD_SHARE * top, PEAK_SIGMAS * noise));
+    int64_t start = first_loud_lag(response, strongest,
+                                   fmax(DELAY_LOUD_SHARE * top, DELAY_RARE_SIGMAS * noise));
     noise = fmin(noise, noise_ahead_of(response, start));
     thock_span open = {start - length, strongest};
     /* What a codec or an automatic gain adds is no steady noise, and is known by its peaks. */
     double background = delay_level_in(response, (thock_span){open.first - length, open.first});
-    double shows = fmin(top, fmax(PEAK_SIGMAS * noise, BACKGROUND_MARGIN * background));
-    double least = fmax(DIRECT_SHARE * top, shows);
+    double shows = fmin(top, fmax(DELAY_RARE_SIGMAS * noise, CHANCE_MARGIN * background));
+    double least = fmax(DELAY_FAINT_SHARE * top, shows);
 
     int64_t past_edge = edge + 2 * rise;
     int64_t from = past_edge > open.first && past_edge < strongest ? past_edge : open.first;
@@ -269,11 +267,10 @@ delay_onset delay_find_onset(const delay_response *response, int64_t lag, double
 bool delay_reverberates(const delay_response *response, int64_t direct)
 {
     /* Noise, and the ringing of the reference, are as strong before the pulse as after it. */
-    const double excess_power = 1.5;
     int64_t near = whole_frames(DELAY_PULSE_MS, response->sample_rate);
     int64_t far = whole_frames(DELAY_PATH_MS, response->sample_rate);
     thock_span before = {direct - far + 1, direct - near + 1};
     thock_span after = {direct + near, direct + far};
     return thock_signal_energy(thock_signal_view(response->wave, after)) >
-           excess_power * thock_signal_energy(thock_signal_view(response->wave, before));
+           CHANCE_MARGIN * thock_signal_energy(thock_signal_view(response->wave, before));
 }

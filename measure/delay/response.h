@@ -5,12 +5,16 @@
 #include "calib/support/units.h"
 #include "measure/dsp/signal.h"
 
-#define DELAY_MAX_DRIFT 600e-6 /* between the two ends' clocks */
-#define DELAY_PATH_MS 50.0     /* what follows a direct sound within this is its echo */
-#define DELAY_PULSE_MS 2.0     /* how long before its peak a loudspeaker's pulse may begin */
-#define DELAY_LOUD_SHARE 0.316 /* -10 dB: a level that counts beside another */
-#define DELAY_REPEATS 0.3      /* an autocorrelation at which a reference is taken to repeat */
-#define DELAY_CLEAR_SIGMAS 7.0 /* noise does not reach it in the 10^8 lags of an hour */
+#define DELAY_MAX_DRIFT 600e-6  /* between the two ends' clocks */
+#define DELAY_PATH_MS 50.0      /* what follows a direct sound within this is its echo */
+#define DELAY_PULSE_MS 2.0      /* how long before its peak a loudspeaker's pulse may begin */
+#define DELAY_LOUD_SHARE 0.316  /* -10 dB: a level that counts beside another */
+#define DELAY_FAINT_SHARE 0.1   /* -20 dB: the weakest direct sound, and the foot of a peak */
+#define DELAY_NEARLY_ALL 0.9    /* of a sound: what is left out changes no figure */
+#define DELAY_REPEATS 0.3       /* an autocorrelation at which a reference is taken to repeat */
+#define DELAY_RARE_SIGMAS 5.5   /* noise reaches it somewhere in one path of a thousand */
+#define DELAY_CLEAR_SIGMAS 7.0  /* and this nowhere in the 10^8 lags of an hour */
+enum { DELAY_MIN_FRAMES = 64 }; /* the shortest sound that can be timed */
 
 static inline int64_t frames_in(double seconds, double sample_rate)
 {

@@ -3,16 +3,9 @@
 #include "measure/dsp/correlate.h"
 #include "measure/figure/course.h"
 
-static const double MISSING_SIGMAS = 5;    /* noise reaches this in no run of a thousand tries */
 static const double DRIFT_GAIN = 1.4;      /* a sweep fits nearly this much better at any drift */
 static const double MAX_STEP_FRAMES = 0.3; /* keeps Newton's method on one cycle */
-enum {
-    SLICES = 64,
-    ITERATIONS = 8,
-    MIN_GAP_PARTS = 8,
-    MIN_COUNTED_FRAMES = 1024,
-    SHORTEST_OPENING_FRAMES = 64
-};
+enum { SLICES = 64, ITERATIONS = 8, MIN_GAP_PARTS = 8, MIN_COUNTED_FRAMES = 1024 };
 enum { TIMING_REACH_FRAMES = 16 }; /* the most that a drift which was not removed moves a slice */
 
 typedef struct {
@@ -135,7 +128,7 @@ static delay_line align(const slice_set *slices, thock_lag start)
 /* Whether a part's gain is over 10 dB under the usual, beyond doubt. */
 static bool is_missing(double gain, double usual_gain, double sd)
 {
-    return gain / usual_gain < DELAY_LOUD_SHARE && fabs(usual_gain - gain) > MISSING_SIGMAS * sd;
+    return gain / usual_gain < DELAY_LOUD_SHARE && fabs(usual_gain - gain) > DELAY_RARE_SIGMAS * sd;
 }
 
 /* Narrows `run`, of slices, to the stronger side of its worst gap, until it has none. A gap is a
@@ -171,7 +164,7 @@ static void check_opening(const delay_pair *pair, slice first, thock_lag lag, do
 {
     double at = thock_lag_at(lag, (double)first.span.first);
     thock_signal opening = thock_signal_view(pair->reference, first.span);
-    for (; !presence->starts_late && opening.count >= SHORTEST_OPENING_FRAMES;
+    for (; !presence->starts_late && opening.count >= DELAY_MIN_FRAMES;
          opening.count = opening.count * 3 / 4) {
         thock_signal sums = thock_correlate(
             opening, pair->recording, thock_span_around(llround(at), THOCK_INTERPOLATION_REACH));

@@ -103,16 +103,6 @@ bool delay_tracker_follow(delay_tracker *tracker, thock_signal reference,
     double frames = (double)tracker->window_frames;
     window_fit fit = {.lag = expected};
     bool ok = fit_taps(tracker, reference, recording, &fit);
-
-    /* A drift that has changed smears the window, so try the drift that would lead here too. */
-    window_fit again = {.lag = fit.lag};
-    again.lag.drift = (fit.lag.frames - last.frames) / (pivot - last.pivot);
-    if (ok && fit.gain > 0 && fabs(again.lag.drift - last.drift) * frames > 1 &&
-        fabs(again.lag.drift) < 2 * DELAY_MAX_DRIFT)
-        ok = fit_taps(tracker, reference, recording, &again);
-    if (again.gain > fit.gain + LEAST_GAIN / 2)
-        fit = again;
-
     /* Where the path is lost, it may have stepped to a place that has no close runner-up. */
     if (ok && (fit.gain < LEAST_GAIN ||
                fabs(fit.lag.frames - expected.frames) > 1 + 2 * DELAY_MAX_DRIFT * frames)) {
