@@ -13,6 +13,7 @@
 
 #include "measure/delay/onset.h"
 #include "measure/delay/weighting.h"
+#include "measure/dsp/correlate.h"
 #include "measure/dsp/rank.h"
 #include "measure/figure/course.h"
 
@@ -25,9 +26,8 @@ static const double MAX_PHASE_ERROR = 0.25;    /* of a symmetric peak: radians, 
 static const double EVEN_PHASE_ERROR = 0.05;   /* an arrival 20 dB down gives 0.07 */
 static const double SIGMAS = 3;                /* the allowance for noise in a peak's shape */
 static const double OTHER_PATH_SHARE = 0.026;  /* -30 dB, and a margin */
-/* A ghost over the autocorrelation: a loudspeaker may pass only the bands that repeat. */
-static const double GHOST_GAIN = 4;
-enum { PARTS = 4 }; /* in which a signal is compared with itself */
+static const double GHOST_GAIN = 2; /* ghosts were seen at up to 1.6 times their correlation */
+enum { PARTS = 4 };                 /* in which a signal is compared with itself */
 enum { MIN_REACH_FRAMES = 16, REACH_IN_HALF_WIDTHS = 6 }; /* of the part of a peak that is judged */
 
 /* What the steps hand on to each other. */
@@ -39,9 +39,10 @@ typedef struct {
     delay_response response;
     int64_t strongest, direct; /* peaks of its envelope */
     delay_deconvolution causal;
-    double periodicity; /* the reference's autocorrelation within a path's length */
-    delay_onset onset;  /* in the causal response */
-    delay_onset lone;   /* of a lone arrival at lag 0, in the same */
+    double periodicity;   /* the reference's autocorrelation within a path's length */
+    bool tilts, is_noise; /* its spectral tilt changes; it neither does that nor has a pitch */
+    delay_onset onset;    /* in the causal response */
+    delay_onset lone;     /* of a lone arrival at lag 0, in the same */
 } workings;
 
 typedef struct {
@@ -130,6 +131,22 @@ static bool time_peak(const workings *work, int64_t peak, double noise, timed_pe
     return delay_time_in_slices(&work->pair, timed->top.frame, &timed->line, &timed->presence);
 }
 
+/* Whether the reference's spectral tilt changes, as music's does and the probe's does not. */
+static bool changes_tilt(thock_signal reference)
+{
+    const double max_ratio = 1.15; /* between its parts; and noise adds to it in a short one */
+    double least = INFINITY, most = 0;
+    size_t frames = reference.count / PARTS;
+    for (size_t part = 0; part < PARTS && frames > 1; part++) {
+        const float *samples = reference.samples + part * frames;
+        double treble =
+            1 - thock_dot(samples, samples + 1, frames - 1) / thock_dot(samples, samples, frames);
+        least = fmin(least, treble);
+        most = fmax(most, treble);
+    }
+    return most > (max_ratio + DELAY_CLEAR_SIGMAS / sqrt((double)frames)) * least;
+}
+
 /* Finds the direct sound in the causal response, and then its peak in the correlation. */
 static bool find_direct_sound(const delay_pair *raw, workings *work)
 {
@@ -143,6 +160,9 @@ static bool find_direct_sound(const delay_pair *raw, workings *work)
     thock_span periods = {whole_frames(DELAY_PULSE_MS, raw->sample_rate),
                           whole_frames(DELAY_PATH_MS, raw->sample_rate)};
     work->periodicity = delay_autocorrelation(raw->reference, periods);
+    work->tilts = changes_tilt(thock_signal_view(
+        work->pair.reference, thock_signal_span(delay_covered_reference(raw, work->strongest))));
+    work->is_noise = !work->tilts && work->periodicity < DELAY_REPEATS;
     work->onset = delay_find_onset(&work->causal.path, work->strongest, work->periodicity,
                                    raw->recording.first - raw->reference.first);
     work->direct = work->onset.clear
@@ -165,22 +185,6 @@ static double noise_before(const workings *work, int64_t lag)
     thock_span arrived = thock_span_shifted(thock_signal_span(pair->reference), work->strongest);
     return fmax(noise,
                 sqrt(played) * thock_signal_rms(thock_signal_view(pair->recording, arrived)));
-}
-
-/* Whether the reference's spectral tilt changes, as music's does and the probe's does not. */
-static bool changes_tilt(thock_signal reference)
-{
-    const double max_ratio = 1.15; /* between its parts; and noise adds to it in a short one */
-    double least = INFINITY, most = 0;
-    size_t frames = reference.count / PARTS;
-    for (size_t part = 0; part < PARTS && frames > 1; part++) {
-        const float *samples = reference.samples + part * frames;
-        double treble =
-            1 - thock_dot(samples, samples + 1, frames - 1) / thock_dot(samples, samples, frames);
-        least = fmin(least, treble);
-        most = fmax(most, treble);
-    }
-    return most > (max_ratio + DELAY_CLEAR_SIGMAS / sqrt((double)frames)) * least;
 }
 
 /* Whether it is at one ceiling in over a third of its parts; a knock is not. Below full scale that
@@ -241,17 +245,17 @@ static double place_direct_sound(const workings *work, const timed_peak *peak, b
 
 /* Sets the estimate's line: that of `timed`, moved to `lag`, with the removed drift put back. A
  * systematic error that changes along the reference passes for a drift, and so adds to its SD. */
-static void place_line(const workings *work, const timed_peak *timed, double lag, bool tilts,
+static void place_line(const workings *work, const timed_peak *timed, double lag,
                        delay_estimate *estimate)
 {
     delay_line line = timed->line;
     bool by_peak = estimate->timing == DELAY_BY_PEAK;
     line.lag.frames += lag - timed->top.frame + thock_lag_at(work->drift, line.lag.pivot);
     line.lag.drift += work->drift.drift * (1 + line.lag.drift);
-    double width_share = tilts ? 2 : by_peak ? 0 : CODEC_SHIFT_SHARE;
+    double width_share = work->tilts ? 2 : by_peak ? 0 : CODEC_SHIFT_SHARE;
     double shift = width_share * estimate->width_frames + 2 * CLIPPING_FRAMES * estimate->clipped;
     double false_drift = shift / (double)thock_span_frames(estimate->covered);
-    if (tilts && !by_peak && !work->drift_is_evident)
+    if (work->tilts && !by_peak && !work->drift_is_evident)
         false_drift += fabs(line.lag.drift);
     /* The slices may scatter less than the noise says they should, by luck. */
     double luck = fmax(1, timed->sd_frames / fmax(line.sd_frames, ARITHMETIC_FRAMES / 1000));
@@ -265,15 +269,25 @@ void delay_add_path(delay_paths *paths, delay_arrival arrival)
                                        arrival, level_db);
 }
 
-/* Where the reference repeats beyond chance, a codec or a changing gain leaves ghosts of the main
- * path: high ones at the distance at which it repeats, and lower ones elsewhere. */
-static double ghost_share(thock_signal reference, int64_t distance, int64_t length)
+/* Where the reference repeats, a codec or a changing gain leaves ghosts of the main path. This is
+ * the most that one at `lags` can reach: the correlation that the main path, at `own`, would give
+ * there by itself, or the reference's autocorrelation at any distance. Noise leaves none by chance.
+ */
+static double ghost_share(const workings *work, thock_span own, thock_span lags)
 {
-    thock_span all = {length / 2, distance + 4 * length};
-    thock_span near = thock_span_overlap(all, thock_span_around(distance, 2 * length));
-    double chance = DELAY_CLEAR_SIGMAS / sqrt((double)reference.count);
-    return fmax(GHOST_GAIN * (delay_autocorrelation(reference, near) - chance),
-                delay_autocorrelation(reference, all) - chance);
+    delay_pair alone = work->pair;
+    int64_t length = whole_frames(DELAY_PATH_MS, alone.sample_rate);
+    alone.recording = thock_convolve(alone.reference, thock_signal_view(work->response.wave, own),
+                                     thock_signal_span(alone.recording));
+    delay_response main = delay_response_of(&alone, own), ghost = delay_response_of(&alone, lags);
+    double chance = work->is_noise ? DELAY_RARE_SIGMAS * delay_noise_before(&ghost, lags.first) : 0;
+    double share = (delay_level_in(&ghost, lags) - chance) / delay_level_in(&main, own);
+    delay_response_free(&main);
+    delay_response_free(&ghost);
+    thock_signal_free(&alone.recording);
+    thock_span distances = {length / 2, llabs(lags.first - own.first) + 4 * length};
+    return fmax(GHOST_GAIN * share, delay_autocorrelation(alone.reference, distances) -
+                                        DELAY_CLEAR_SIGMAS / sqrt((double)alone.reference.count));
 }
 
 /* Lists the main path, whose direct sound is at `direct_lag` in the causal response, and the
@@ -303,7 +317,7 @@ static void list_paths(const workings *work, double direct_lag, delay_paths *pat
         if (2 * delay_level_in(correlation, (thock_span){head - pulse, end}) <
             level / top * delay_level_in(correlation, own))
             continue;
-        if (level < top * ghost_share(pair->reference, llabs(head - main.direct), length))
+        if (level < top * ghost_share(work, own, (thock_span){head - pulse, end}))
             continue;
         head = delay_climb(response,
                            thock_signal_first_reaching(response->envelope, (thock_span){head, end},
@@ -347,10 +361,8 @@ static void conclude(const delay_pair *raw, const workings *work, const timed_pe
     const delay_response *response = &work->response;
     thock_span covered = thock_signal_span(delay_covered_reference(raw, work->direct));
     bool in_room = work->direct != work->strongest || delay_reverberates(response, work->direct);
-    bool tilts = changes_tilt(thock_signal_view(work->pair.reference, covered));
     /* A room can all but cancel some notes at one peak, so there no part of them is timed alone. */
-    bool has_nulls =
-        (tilts || work->periodicity >= DELAY_REPEATS) && (in_room || !direct->symmetric);
+    bool has_nulls = !work->is_noise && (in_room || !direct->symmetric);
     /* A delay that stepped gives two peaks, each from a part of the reference. */
     const delay_presence *presence = &strongest->presence;
     if ((!presence->starts_late && !presence->ends_early) ||
@@ -366,7 +378,7 @@ static void conclude(const delay_pair *raw, const workings *work, const timed_pe
         thock_signal_view(raw->recording, thock_span_shifted(estimate->heard, work->direct)));
 
     double lag = place_direct_sound(work, direct, in_room, estimate);
-    place_line(work, estimate->timing == DELAY_BY_PEAK ? direct : strongest, lag, tilts, estimate);
+    place_line(work, estimate->timing == DELAY_BY_PEAK ? direct : strongest, lag, estimate);
     estimate->agreed =
         isfinite(delay_uncertainty_frames(estimate, 0)) &&
         fmax(direct->presence.agreement, strongest->presence.agreement) >= DELAY_MIN_AGREEMENT;

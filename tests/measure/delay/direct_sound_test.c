@@ -105,6 +105,19 @@ static thock_signal new_cut_rumble(thock_random *random)
     return rumble;
 }
 
+/* A new signal: a phrase that is spoken twice, under a treble hiss that never repeats. */
+static thock_signal new_refrain(thock_random *random)
+{
+    thock_signal voice = new_speech(random), refrain = new_probe(2.7, ROOM_RATE, 1);
+    for (int pass = 0; pass < 4; pass++)
+        for (size_t i = refrain.count; i-- > 1;)
+            refrain.samples[i] = (refrain.samples[i] - refrain.samples[i - 1]) / 2;
+    thock_signal_add(refrain, voice, 1);
+    thock_signal_add(refrain, thock_signal_shifted(voice, (int64_t)voice.count), 1);
+    thock_signal_free(&voice);
+    return refrain;
+}
+
 #define REFUSED 0
 
 static void each_sound_in_each_room_has_its_stated_outcome(void **state)
@@ -133,6 +146,8 @@ static void each_sound_in_each_room_has_its_stated_outcome(void **state)
         {"singing whose echo is as sharp as a cable", new_singing, new_echoing_hall, call, 122,
          170},
         {"singing whose start is lost in a hall", new_singing, new_echoing_hall, call, 206, 170},
+        {"singing that does not fade", new_singing, new_direct_room, call, 12, 70},
+        {"a refrain that is no second path", new_refrain, new_direct_room, call, 1, 1},
         {"singing where a room builds up", new_singing, new_diffuse_room, call, 12, 170},
         {"a chord that rings on unchanged",
          new_ringing_chord,
@@ -182,6 +197,26 @@ static void each_sound_in_each_room_has_its_stated_outcome(void **state)
         thock_signal_free(&sound);
     }
     assert_int_equal(failures, 0);
+}
+
+/* The opening is too faint to rule the later delay out, so the later part's ± would be wrong. */
+static void a_step_behind_a_faint_opening_does_not_give_the_start(void **state)
+{
+    (void)state;
+    const room_take take = {200, 3, TREATED_BY_AUTOMATIC_GAIN};
+    thock_random random = {14};
+    thock_signal sound = new_hiss(&random),
+                 played = thock_signal_copy(sound, thock_signal_span(sound));
+    test_room room = new_diffuse_room(&random);
+    thock_signal_fill(thock_signal_view(played, (thock_span){21000, (int64_t)sound.count}),
+                      thock_signal_shifted(sound, 30 * ROOM_RATE / 1000));
+    thock_signal_replace(&played, record_in_room(played, &room, take, &random));
+    offline_outcome outcome = analyze_signals(sound, played, ROOM_RATE);
+    assert_int_equal(outcome.status, THOCK_OK);
+    assert_near(room_miss_ms(&outcome.analysis.reading, &room, take), 0, 0);
+    thock_signal_free(&room.response);
+    thock_signal_free(&played);
+    thock_signal_free(&sound);
 }
 
 static void nothing_comes_before_its_cause(void **state)
@@ -261,6 +296,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_sound_in_each_room_has_its_stated_outcome),
+        cmocka_unit_test(a_step_behind_a_faint_opening_does_not_give_the_start),
         cmocka_unit_test(nothing_comes_before_its_cause),
         cmocka_unit_test(the_first_arrival_is_sure_or_left_open),
         cmocka_unit_test(a_click_where_the_recording_starts_is_only_a_candidate),
