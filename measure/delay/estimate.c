@@ -269,25 +269,26 @@ void delay_add_path(delay_paths *paths, delay_arrival arrival)
                                        arrival, level_db);
 }
 
-/* Where the reference repeats, a codec or a changing gain leaves ghosts of the main path. This is
- * the most that one at `lags` can reach: the correlation that the main path, at `own`, would give
- * there by itself, or the reference's autocorrelation at any distance. Noise leaves none by chance.
- */
-static double ghost_share(const workings *work, thock_span own, thock_span lags)
+/* Where the reference repeats, a codec or a changing gain leaves ghosts of the main path, which is
+ * at `own`. Gives the most that one at `lags` can reach: what that path alone would give there, or
+ * the reference's autocorrelation at any distance. *alone keeps the first, once it is needed. */
+static double ghost_share(const workings *work, delay_response *alone, thock_span own,
+                          thock_span lags)
 {
-    delay_pair alone = work->pair;
-    int64_t length = whole_frames(DELAY_PATH_MS, alone.sample_rate);
-    alone.recording = thock_convolve(alone.reference, thock_signal_view(work->response.wave, own),
-                                     thock_signal_span(alone.recording));
-    delay_response main = delay_response_of(&alone, own), ghost = delay_response_of(&alone, lags);
-    double chance = work->is_noise ? DELAY_RARE_SIGMAS * delay_noise_before(&ghost, lags.first) : 0;
-    double share = (delay_level_in(&ghost, lags) - chance) / delay_level_in(&main, own);
-    delay_response_free(&main);
-    delay_response_free(&ghost);
-    thock_signal_free(&alone.recording);
+    delay_pair pair = work->pair;
+    if (!alone->wave.samples) {
+        thock_signal path = thock_signal_view(work->response.wave, own);
+        pair.recording = thock_convolve(pair.reference, path, thock_signal_span(pair.recording));
+        *alone = delay_response_of(&pair, work->lags);
+        thock_signal_free(&pair.recording);
+    }
+    /* Noise is like itself only by chance, which leaves no ghost. */
+    double chance = work->is_noise ? DELAY_RARE_SIGMAS * delay_noise_before(alone, lags.first) : 0;
+    int64_t length = whole_frames(DELAY_PATH_MS, pair.sample_rate);
     thock_span distances = {length / 2, llabs(lags.first - own.first) + 4 * length};
-    return fmax(GHOST_GAIN * share, delay_autocorrelation(alone.reference, distances) -
-                                        DELAY_CLEAR_SIGMAS / sqrt((double)alone.reference.count));
+    return fmax(GHOST_GAIN * (delay_level_in(alone, lags) - chance) / delay_level_in(alone, own),
+                delay_autocorrelation(pair.reference, distances) -
+                    DELAY_CLEAR_SIGMAS / sqrt((double)pair.reference.count));
 }
 
 /* Lists the main path, whose direct sound is at `direct_lag` in the causal response, and the
@@ -303,6 +304,7 @@ static void list_paths(const workings *work, double direct_lag, delay_paths *pat
     thock_span own = {main.earliest - pulse, main.direct + length};
     double top = delay_level_in(response, own);
     double least = fmax(OTHER_PATH_SHARE * top, DELAY_CLEAR_SIGMAS * main.noise);
+    delay_response alone = {0};
     *paths = (delay_paths){.count = 1};
     for (int64_t first = work->lags.first, end; main.clear && first < work->lags.end; first = end) {
         end = first + pulse;
@@ -315,9 +317,8 @@ static void list_paths(const workings *work, double direct_lag, delay_paths *pat
         end = head < own.first && head + length > own.first ? own.first : head + length;
         level = delay_level_in(response, (thock_span){head, end});
         if (2 * delay_level_in(correlation, (thock_span){head - pulse, end}) <
-            level / top * delay_level_in(correlation, own))
-            continue;
-        if (level < top * ghost_share(work, own, (thock_span){head - pulse, end}))
+                level / top * delay_level_in(correlation, own) ||
+            level < top * ghost_share(work, &alone, own, (thock_span){head - pulse, end}))
             continue;
         head = delay_climb(response,
                            thock_signal_first_reaching(response->envelope, (thock_span){head, end},
@@ -330,6 +331,7 @@ static void list_paths(const workings *work, double direct_lag, delay_paths *pat
             paths, (delay_arrival){.after_frames = delay_envelope_peak(response, head) - direct_lag,
                                    .level_db = db_from_gain(level / top / covered)});
     }
+    delay_response_free(&alone);
 }
 
 void delay_plot_paths(const delay_response *response, double direct_lag, delay_paths *paths)

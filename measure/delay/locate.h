@@ -16,11 +16,11 @@ typedef struct {
     delay_estimate anchor; /* with the paths of all channels */
 } delay_location;
 
-/* False when memory runs out. */
+/* Both are false when memory runs out. */
 bool delay_locate(const delay_source *reference, const delay_source *recording,
                   delay_location *location);
 
-/* Seeks `span` of the reference, or the first of it that comes at one delay. Likewise. */
+/* Seeks `span` of the reference, or the first of it that comes at one delay. */
 bool delay_find_opening(const delay_location *location, thock_span span, thock_span lags,
                         delay_estimate *estimate);
 

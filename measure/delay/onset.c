@@ -60,7 +60,7 @@ static bool measure_bands(thock_signal response, thock_span lags, double *powers
     thock_spectrum spectrum = thock_spectrum_of(part, 0);
     thock_band_powers(spectrum.bins, spectrum.bin_count, powers, count);
     for (size_t band = 0; band < count; band++)
-        powers[band] /= (double)part.count;
+        powers[band] /= (double)max_size(part.count, 1);
     bool ok = spectrum.bins != NULL;
     thock_spectrum_free(&spectrum);
     thock_signal_free(&part);

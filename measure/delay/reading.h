@@ -9,7 +9,7 @@
 /* A path within this of the strongest may be the one that is meant. */
 #define DELAY_NOTABLE_PATH_DB (-20.0)
 
-/* A doubt as wide as this is one that a player would notice. */
+/* An uncertainty as wide as this is one that a player would notice. */
 #define DELAY_UNCLEAR_MS 10.0
 
 typedef struct {

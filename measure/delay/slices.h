@@ -30,7 +30,8 @@ bool delay_time_in_slices(const delay_pair *pair, double lag, delay_line *line,
                           delay_presence *presence);
 
 /* Sets *drift to that of the strongest peak near `guess`, with a lag of 0 at its pivot; to none if
- * it is within its own doubt. It is evident if it about doubles the peak. Likewise. */
+ * it is within its own ±. It is evident if it about doubles the peak. False when memory runs out.
+ */
 bool delay_find_drift(const delay_pair *pair, thock_lag guess, thock_lag *drift, bool *is_evident);
 
 /* A new signal: the reference stretched about the pivot, which leaves a delay that is constant. */
