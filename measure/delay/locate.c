@@ -19,8 +19,10 @@ static const double SEARCHED_SHARE = 0.02; /* of the energy; the probe has more 
 static delay_reference judge(thock_signal sound, double sample_rate)
 {
     thock_spectrum spectrum = thock_spectrum_of(sound, 0);
-    if (!spectrum.bins)
+    if (!spectrum.bins) {
         thock_signal_free(&sound);
+        return (delay_reference){0};
+    }
     double hz_per_bin = sample_rate / 2 / (double)spectrum.bin_count;
     double all = 0, below = 0, near = 0, loudest = 0, loudest_hz = 0, top_hz = 0;
     for (size_t bin = 0; bin < spectrum.bin_count; bin++) {
