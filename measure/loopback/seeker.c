@@ -22,7 +22,8 @@ static const double CALM_SECONDS = 0.3; /* after an xrun has come round */
 /* At this ratio a direct sound shows even when it is far below its echoes. */
 static const double ENOUGH_PEAK_TO_NOISE = 45;
 static const double ENOUGH_PRECISION_FRAMES = 0.05;
-static const double USUAL_LONGEST_SECONDS = 0.65; /* the slowest Bluetooth that is reported */
+/* The slowest Bluetooth that is reported takes 0.65 s, and must then be heard for a moment. */
+static const double LEAST_WAIT_SECONDS = 0.75;
 
 /* A probe that is 20 dB under its loudest has faded. Its gain is known once 20 ms have come. */
 static const double FADED_GAIN_SHARE = 0.1, GAIN_KNOWN_SECONDS = 0.02;
@@ -200,7 +201,7 @@ static int64_t trusted_from(const loopback_seeker *seeker)
     for (size_t i = 1; i < estimate->paths.count; i++)
         overtaken |= estimate->paths.items[i].channel == seeker->estimate.channel &&
                      estimate->paths.items[i].level_db > 0;
-    int64_t wait = frames_of(seeker, USUAL_LONGEST_SECONDS + CABLE_HEARD_SECONDS);
+    int64_t wait = frames_of(seeker, LEAST_WAIT_SECONDS);
     if (estimate->gain < DELAY_LOUD_SHARE || overtaken || seeker->waits_for_all ||
         seeker->all_arrived < wait)
         wait = seeker->all_arrived;

@@ -39,7 +39,7 @@ static void a_cable_is_quick_quiet_and_exact(void **state)
             (simulated_path){.sample_rate = rates[row], .delay_ms = 25.0137, .noise_rms = 1e-4});
         require_delay("cable", &outcome, 25.0137, ms_from_frames(0.001, rates[row]));
         assert_true(outcome.take.reading.uncertainty_ms < ms_from_frames(0.01, rates[row]));
-        assert_true(outcome.first_reading_s < 0.15 && outcome.seconds < 1.05);
+        assert_true(outcome.first_reading_s < 0.15 && outcome.seconds < 0.8);
         assert_true(outcome.highest_peak <= 0.1001);
         assert_int_equal(warnings_of(&outcome).count, 0);
     }
@@ -178,7 +178,7 @@ static void a_leak_is_listed_and_not_taken_for_the_path(void **state)
     (void)state;
     static const struct {
         double delay_ms, leak_db;
-    } cases[] = {{180, -30}, {180, -3}, {1900, -30}, {459, -14}, {459, -3}, {650, -3}, {800, -3}};
+    } cases[] = {{180, -30}, {180, -3}, {1900, -30}, {459, -14}, {459, -3}, {650, -3}};
     for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
         double delay_ms = cases[row].delay_ms, leak_db = cases[row].leak_db;
         live_outcome outcome =
