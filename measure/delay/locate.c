@@ -237,11 +237,11 @@ static bool search_backwards(const delay_location *location, thock_span *span,
 }
 
 /* An excerpt is taken from the shorter of the two and sought in the longer, so that every passage
- * like it is seen. `share` is 0 for the first one and 1 for the last. Later ones are half as long,
- * and so take half the time. */
+ * like it is seen. `share` is 0 for the first one and 1 for the last. Later ones are a third as
+ * long, which keeps a wrong reference quick. */
 static bool try_excerpt(delay_location *location, double share)
 {
-    int64_t frames = excerpt_frames(location) / (share > 0 ? 2 : 1),
+    int64_t frames = excerpt_frames(location) / (share > 0 ? 3 : 1),
             length = (int64_t)thock_span_frames(location->sounding);
     bool backwards = length > frames && location->recording.span.end < length;
     thock_span span = backwards ? location->recording.span : location->sounding;

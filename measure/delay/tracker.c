@@ -21,7 +21,7 @@ static thock_signal unit_response(thock_signal reference, const delay_source *re
         thock_signal_view(reference, (thock_span){heard.first - lags.end, heard.end - lags.first});
     thock_span played = thock_signal_span(reference);
     heard = thock_span_widened((thock_span){played.first + lags.first, played.end + lags.end},
-                               whole_frames(DELAY_PATH_MS, rate));
+                               whole_frames(DELAY_PATH_MS / 2, rate));
     delay_pair raw = {reference, delay_read(recording, heard), rate}, white = delay_whitened(&raw);
     thock_signal_replace(&white.reference, delay_stretched(white.reference, lag));
     thock_signal wave = thock_correlate(white.reference, white.recording, lags);
@@ -46,8 +46,8 @@ bool delay_tracker_start(delay_tracker *tracker, thock_signal reference,
                      pow(WINDOW_SIGMAS / estimate->peak_to_noise, 2);
     int64_t window =
         frames_in(clamp(seconds, SHORTEST_WINDOW_SECONDS, LONGEST_WINDOW_SECONDS), rate);
-    /* Eight windows show the path well enough for the noise of one to decide each match. */
-    reference = thock_signal_view(reference, thock_span_around(llround(lag.pivot), 4 * window));
+    /* Four windows show the path well enough for the noise of one to decide each match. */
+    reference = thock_signal_view(reference, thock_span_around(llround(lag.pivot), 2 * window));
     delay_response response =
         delay_response_from(unit_response(reference, recording, lag, lags), rate);
     *tracker = (delay_tracker){thock_signal_copy(response.wave, path), lag.frames, lag, 0, window};
