@@ -5,12 +5,16 @@
 #include "calib/support/error.h"
 #include "measure/dsp/signal.h"
 
+#include <math.h>
+
 enum { GLITCH_MAX_CHANNELS = 32, GLITCH_MIXED_DOWN = -1 };
 
-/* The thresholds that all searches share. The last three are ratios of energy. */
+/* The thresholds that all searches share. All but the first are ratios of energy. */
 #define AUDIBLE_SHARE 0.01 /* of the peak: -40 dB */
 #define CONTRAST 4.0       /* 6 dB: one explanation is far better than another */
 #define COVERED_SHARE 0.1  /* -10 dB: an error above this would hide a glitch */
+#define ALTERED_SHARE 0.01 /* -20 dB: a codec or a filter leaves about this much */
+#define EXACT_SHARE 1e-5   /* -50 dB: a good resampler leaves less */
 #define FINEST_SHARE 1e-6  /* -60 dB: an error below this is let pass, however exact the path */
 
 typedef struct {
@@ -73,6 +77,12 @@ static inline double square(double value)
 static inline double mean_square(thock_signal signal)
 {
     return signal.count ? thock_signal_energy(signal) / (double)signal.count : 0;
+}
+
+/* The power that can be heard: a constant cannot. */
+static inline double variance_of(thock_signal signal)
+{
+    return mean_square(signal) - square(mean_of(signal));
 }
 
 #endif

@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 
+static const double min_channel_share = 0.05; /* of another's gain: -26 dB is as good as lost */
 static const double min_lost_s = 0.05; /* channels of one sound start and stop closer than this */
 
 enum { REST_CELL_FRAMES = 256, REST_CELLS = MUSIC_BLOCK_FRAMES / REST_CELL_FRAMES };
@@ -30,7 +31,8 @@ typedef struct {
     follower follow;
     music_search music;
     tone_looks looks;
-    int64_t compared, inverted, late; /* blocks; and those in which it is so beside the first */
+    int64_t compared, inverted, late, faint,
+        loud; /* blocks; and those in which it is so beside the first */
     double late_frames;
 } channel_search;
 
@@ -38,13 +40,14 @@ typedef struct {
 typedef struct {
     const glitch_audio *audio;
     const glitch_config *config;
-    hypotheses *room;
+    search_room *room;
     const thock_interpolator *interpolator;
     double first_share, last_share; /* of the whole job, for its progress */
     channel_search *channels;
     double peak;
     double width; /* the share of the second channel that the first does not explain */
     glitch_log log;
+    music_doubts doubts;
     rest_list rests;
     int64_t far_frames;
     float samples[2][MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES];
@@ -118,8 +121,11 @@ static void compare_channel(channel_search *own, int64_t since)
     double lag = playback_delay(&first->model, &follow->model, follow->cursor);
     bool is_inverted = follow->model.gain * first->model.gain < 0;
     bool is_late = fabs(lag) > (follow->pair.is_altered ? CELL_FRAMES / 4.0 : 0.75);
+    double level = fabs(follow->model.gain / first->model.gain);
     own->compared++;
-    if (!(is_inverted || is_late) || !follower_differs(follow, first))
+    own->faint += level < min_channel_share && follow->cut.rules.own_channel > 0;
+    own->loud += level > 1 / min_channel_share && follow->cut.rules.own_channel > 0;
+    if (!(is_inverted || is_late) || !follower_differs(follow))
         return;
     own->inverted += is_inverted;
     own->late += is_late;
@@ -203,30 +209,23 @@ static void log_span(file_search *search, int channel, glitch_kind kind, thock_s
 static void prepare_by_itself(file_search *search, int channel, bool is_first_try)
 {
     channel_search *next = &search->channels[channel];
-    burden_of_proof silences = {.is_strict = next->music.silences.is_strict};
-    burden_of_proof repeats = {.is_strict = next->music.repeats.is_strict};
-    next->music = (music_search){search->audio,
-                                 channel,
-                                 next->range,
-                                 &search->log,
-                                 silences,
-                                 repeats,
-                                 .has_holes = glitch_has_holes(search->audio)};
+    next->music = (music_search){search->audio,   channel,
+                                 next->range,     &search->log,
+                                 &search->doubts, .has_holes = glitch_has_holes(search->audio)};
     follower *follow = start_follower(search, channel, next->range.peak);
     if (is_first_try || next->finding == TONE_STEADY)
         next->finding = tone_survey(&next->looks, next->range.peak, &follow->model.tone);
     follow->pair.is_altered = next->finding == TONE_STEADY && !search->audio->sample_bytes;
-    follow->rules.cycle_frames = follow->model.tone.cycle_frames;
+    follow->cut.rules.cycle_frames = follow->model.tone.cycle_frames;
     next->is_followed = next->finding == TONE_STEADY;
     if (next->finding == TONE_BROKEN)
         log_span(search, channel, GLITCH_FAULT, (thock_span){0, search->audio->frames});
 }
 
-/* Whether the search has shown the sound to be of another kind than it was taken for: notes or
- * beeps and no tone, or music with rests or loops of its own. */
+/* Whether what was followed as a tone has proved to be notes or beeps. */
 static bool revise(channel_search *searched, const glitch_log *log)
 {
-    const follower_tally *tally = &searched->follow.tally;
+    const segment_tally *tally = &searched->follow.cut.tally;
     int64_t pauses = 0, paused_frames = 0;
     for (const glitch *found = log->items; found < log->items + log->listed; found++)
         if (found->kind == GLITCH_DROPOUT && found->channels >> searched->music.channel & 1 &&
@@ -237,12 +236,8 @@ static bool revise(channel_search *searched, const glitch_log *log)
     bool is_no_tone =
         searched->is_followed && (3 * tally->unchecked_frames >= tally->matched_frames ||
                                   (pauses > 1 && 4 * paused_frames > tally->matched_frames));
-    bool has_rests = needs_strict_search(&searched->music.silences);
-    bool has_loops = needs_strict_search(&searched->music.repeats);
     searched->finding = is_no_tone ? TONE_NONE : searched->finding;
-    searched->music.silences.is_strict |= has_rests;
-    searched->music.repeats.is_strict |= has_loops;
-    return is_no_tone || has_rests || has_loops;
+    return is_no_tone;
 }
 
 static thock_status search_by_itself(file_search *search)
@@ -250,6 +245,7 @@ static thock_status search_by_itself(file_search *search)
     thock_status status = THOCK_OK;
     for (int tries = 0, again = true; again && status == THOCK_OK; tries++) {
         glitch_log_free(&search->log);
+        search->doubts = (music_doubts){0};
         status = glitch_log_init(&search->log, search->audio) ? THOCK_OK : THOCK_NO_MEMORY;
         for (int channel = 0; channel < search->audio->channels && status == THOCK_OK; channel++) {
             prepare_by_itself(search, channel, tries == 0);
@@ -261,6 +257,8 @@ static thock_status search_by_itself(file_search *search)
         for (int channel = 0; channel < search->audio->channels && status == THOCK_OK; channel++)
             again |= revise(&search->channels[channel], &search->log);
     }
+    if (status == THOCK_OK)
+        glitch_log_drop_faint(&search->log, music_doubted_kinds(&search->doubts));
     return status;
 }
 
@@ -296,15 +294,15 @@ static void prepare_against(file_search *search, int channel, file_search *sourc
     bool has_own = search->audio->channels > 1 && reference->channels > 1 &&
                    channel < reference->channels &&
                    source->channels[channel].range.peak > AUDIBLE_SHARE * source->peak;
-    follow->rules.own_channel = has_own ? channel : GLITCH_MIXED_DOWN;
-    follow->model.channel = reference->channels > 1 ? follow->rules.own_channel : 0;
+    follow->cut.rules.own_channel = has_own ? channel : GLITCH_MIXED_DOWN;
+    follow->model.channel = reference->channels > 1 ? follow->cut.rules.own_channel : 0;
     follow->model.step = step;
     thock_span sounding = follow->pair.sounding = find_sounding(source, follow->model.channel);
     follow->pair.reference = reference;
-    follow->rules.length_frames = (double)reference->frames / step;
-    follow->rules.sounding =
+    follow->cut.rules.length_frames = (double)reference->frames / step;
+    follow->cut.rules.sounding =
         (thock_span){llround((double)sounding.first / step), llround((double)sounding.end / step)};
-    follow->source_log = &source->log;
+    follow->cut.source_log = &source->log;
     follow->far_frames = &search->far_frames;
     search->channels[channel].is_followed =
         search->channels[channel].range.peak > 0 && sounding.end;
@@ -316,12 +314,12 @@ static void prepare_against(file_search *search, int channel, file_search *sourc
 /* The frames of the reference's sound that come before its first play, and after its last. */
 static double missed_opening(const follower *follow)
 {
-    return follow->tally.first.source_first - (double)follow->rules.sounding.first;
+    return follow->cut.tally.first.source_first - (double)follow->cut.rules.sounding.first;
 }
 
 static double missed_ending(const follower *follow)
 {
-    return (double)follow->rules.sounding.end - follow->tally.last.source_end;
+    return (double)follow->cut.rules.sounding.end - follow->cut.tally.last.source_end;
 }
 
 /* A channel is lost if it is silent where it should play, while another plays on. */
@@ -330,24 +328,26 @@ static void find_channel_faults(file_search *search, const file_search *source)
     const double min_lost_frames = min_lost_s * search->audio->sample_rate;
     thock_span heard = {0};
     for (int channel = 0; channel < search->audio->channels; channel++) {
-        const follower_tally *tally = &search->channels[channel].follow.tally;
+        const segment_tally *tally = &search->channels[channel].follow.cut.tally;
         heard = span_hull(heard, (thock_span){tally->first.span.first, tally->last.span.end});
     }
     for (int channel = 0; channel < search->audio->channels; channel++) {
         const channel_search *next = &search->channels[channel];
         const follower *follow = &next->follow;
-        thock_span before = {heard.first, follow->tally.first.span.first};
-        thock_span after = {follow->tally.last.span.end, heard.end};
-        if (!follow->tally.plays && follow->rules.own_channel == channel &&
-            !follow->tally.unchecked_frames)
+        thock_span before = {heard.first, follow->cut.tally.first.span.first};
+        thock_span after = {follow->cut.tally.last.span.end, heard.end};
+        if (!follow->cut.tally.plays && follow->cut.rules.own_channel == channel &&
+            !follow->cut.tally.unchecked_frames)
             log_span(search, channel, GLITCH_LOST_CHANNEL, heard);
-        if (!follow->tally.plays || follow->tally.unchecked_frames)
+        if (!follow->cut.tally.plays || follow->cut.tally.unchecked_frames)
             before = after = (thock_span){0};
         if (fmin((double)thock_span_frames(before), missed_opening(follow)) > min_lost_frames)
             log_span(search, channel, GLITCH_LOST_CHANNEL, before);
         if (fmin((double)thock_span_frames(after), missed_ending(follow)) > min_lost_frames)
             log_span(search, channel, GLITCH_LOST_CHANNEL, after);
-        if (2 * next->late > next->compared)
+        if (2 * later(next->faint, next->loud) > next->compared)
+            log_span(search, next->loud ? 0 : channel, GLITCH_LOST_CHANNEL, heard);
+        else if (2 * next->late > next->compared)
             glitch_log_add(&search->log, next->late_frames > 0 ? channel : 0,
                            (glitch){.kind = GLITCH_LATE_CHANNEL,
                                     .span = heard,
@@ -367,11 +367,19 @@ static void find_channel_faults(file_search *search, const file_search *source)
 }
 
 /* Through a room or a steep filter only scraps match, and what lies between them means nothing. */
-static bool is_found(const follower *follow)
+static bool is_found(const file_search *search)
 {
-    const follower_tally *tally = &follow->tally;
-    return tally->plays && (tally->matched_frames > tally->unchecked_frames ||
-                            (tally->gap_count <= 2 && !follow->pair.is_altered));
+    int64_t surplus_frames = 0;
+    bool has_whole_pieces = false;
+    for (int channel = 0; channel < search->audio->channels; channel++) {
+        const follower *follow = &search->channels[channel].follow;
+        const segment_tally *tally = &follow->cut.tally;
+        if (tally->plays)
+            surplus_frames +=
+                tally->matched_frames - (follow->pair.is_altered ? 3 : 1) * tally->unchecked_frames;
+        has_whole_pieces |= tally->plays && tally->gap_count <= 2 && !follow->pair.is_altered;
+    }
+    return surplus_frames > 0 || has_whole_pieces;
 }
 
 static thock_status search_against(file_search *search, file_search *source, thock_error *error)
@@ -388,14 +396,11 @@ static thock_status search_against(file_search *search, file_search *source, tho
     glitch_log_sort(&source->log);
     if (!glitch_log_init(&search->log, search->audio))
         return THOCK_NO_MEMORY;
-    search->far_frames = 2 * source->audio->frames + 16 * SEARCH_REACH_FRAMES;
+    search->far_frames = 2 * source->audio->frames + 8 * LOOK_BACK_FRAMES;
     for (int channel = 0; channel < search->audio->channels; channel++)
         prepare_against(search, channel, source);
     status = scan(search, false);
-    bool was_found = false;
-    for (int channel = 0; channel < search->audio->channels; channel++)
-        was_found |= is_found(&search->channels[channel].follow);
-    if (status == THOCK_OK && !was_found)
+    if (status == THOCK_OK && !is_found(search))
         return THOCK_FAIL(error, THOCK_NO_SIGNAL,
                           "%s was not found in %s. The recording must hold that sound alone, at "
                           "its own pitch, and not through a room or a steep filter.",
@@ -409,7 +414,7 @@ static thock_status search_against(file_search *search, file_search *source, tho
 static void summarize_ends(const follower *follow, glitch_result *result)
 {
     const double rate = result->sample_rate, waking_s = 0.25;
-    const follower_tally *tally = &follow->tally;
+    const segment_tally *tally = &follow->cut.tally;
     double end_s = (double)tally->last.span.end / rate, left_s = result->duration_s - end_s;
     if (!follow->pair.reference) {
         result->mode = GLITCH_IN_TONE;
@@ -419,7 +424,7 @@ static void summarize_ends(const follower *follow, glitch_result *result)
     }
     double opening_s = missed_opening(follow) / rate, ending_s = missed_ending(follow) / rate;
     double start_s = (double)tally->first.span.first / rate;
-    double sounding_s = (double)thock_span_frames(follow->rules.sounding) / rate;
+    double sounding_s = (double)thock_span_frames(follow->cut.rules.sounding) / rate;
     result->reference_plays = tally->plays;
     result->reference_at_s = start_s - tally->first.source_first / rate;
     result->reference_gain = tally->first.gain;
@@ -442,13 +447,13 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
     for (int channel = search->audio->channels - 1; channel >= 0; channel--) {
         const channel_search *next = &search->channels[channel];
         glitch_add_channel(result, &next->follow);
-        if (next->follow.tally.plays)
+        if (next->follow.cut.tally.plays)
             summarize_ends(&next->follow, result);
         if (next->follow.pair.is_altered)
             result->unsought |= 1U << GLITCH_POP | 1U << GLITCH_ZIPPER;
     }
     if (result->unsought)
-        glitch_log_drop_faint(&result->log);
+        glitch_log_drop_faint(&result->log, every_kind);
     if (result->mode == GLITCH_IN_MUSIC) {
         result->unsought =
             every_kind & ~(1U << GLITCH_DROPOUT | 1U << GLITCH_STUTTER | 1U << GLITCH_CLIPPING);
@@ -472,7 +477,7 @@ thock_status glitch_find(const glitch_audio *recording, const glitch_config *con
                          glitch_result *result, thock_notices *notices, thock_error *error)
 {
     const glitch_audio *reference = config->reference;
-    hypotheses *room = hypotheses_create();
+    search_room *room = search_room_create();
     thock_interpolator *interpolator = thock_interpolator_create();
     double source_share =
         reference ? (double)reference->frames / (double)(reference->frames + 2 * recording->frames)
@@ -494,7 +499,7 @@ thock_status glitch_find(const glitch_audio *recording, const glitch_config *con
     free(source.channels);
     free(search.channels);
     free(interpolator);
-    hypotheses_destroy(room);
+    search_room_destroy(room);
     if (status == THOCK_CANCELLED)
         return THOCK_FAIL(error, THOCK_CANCELLED, "Stopped before the end of the file.");
     if (status == THOCK_NO_MEMORY)

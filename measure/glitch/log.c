@@ -45,6 +45,12 @@ static bool is_vague(glitch_kind kind)
     return kind == GLITCH_POP || kind == GLITCH_FAULT;
 }
 
+static bool is_next_repeat(const glitch *known, const glitch *found)
+{
+    return known->kind == GLITCH_STUTTER && llabs(known->frames - found->frames) <= 1 &&
+           llabs(found->span.first - known->span.end) < MAX_STEP_FRAMES;
+}
+
 static bool is_same_fault(const glitch *known, const glitch *found, double sample_rate)
 {
     double apart_s = fabs((double)(known->span.first - found->span.first)) / sample_rate;
@@ -55,9 +61,13 @@ static bool is_same_fault(const glitch *known, const glitch *found, double sampl
     bool overlaps = near.first < found->span.end && found->span.first < near.end;
     if (known->in_source != found->in_source)
         return false;
+    /* Where clipping is too slight or too mixed to be told, it leaves clicks and steps. */
+    if (known->kind == GLITCH_CLIPPING &&
+        (found->kind == GLITCH_POP || found->kind == GLITCH_ZIPPER))
+        return found->span.first < known->span.end + llround(lasting_pause_s * sample_rate);
     if (known->kind != found->kind)
         return !is_lasting(known->kind) && !is_lasting(found->kind) && apart_s < same_moment_s;
-    if (apart_s < same_moment_s || overlaps)
+    if (apart_s < same_moment_s || overlaps || is_next_repeat(known, found))
         return true;
     return !(known->channels & found->channels) && found->kind != GLITCH_POP &&
            llabs(known->frames - found->frames) <= 1 && apart_s < same_fault_s &&
@@ -76,9 +86,14 @@ static void join(glitch_log *log, glitch *known, glitch found)
     found.channels = known->channels |= found.channels;
     found.waveform = known->waveform;
     found.order = known->order;
-    known->is_faint &= found.is_faint;
-    if (is_vague(known->kind) && !is_vague(found.kind)) { /* the other channel says more */
+    bool says_more = known->is_faint != found.is_faint
+                         ? known->is_faint
+                         : is_vague(known->kind) && !is_vague(found.kind);
+    if (says_more) {
         *known = found;
+    } else if (is_next_repeat(known, &found)) {
+        known->span.end = found.span.end;
+        known->delay_frames += found.delay_frames;
     } else if (known->kind == found.kind && is_lasting(found.kind)) {
         bool is_length = known->frames == known->span.end - known->span.first;
         known->span = span_hull(known->span, found.span);
@@ -144,15 +159,17 @@ void glitch_log_sort(glitch_log *log)
     qsort(log->items, log->listed, sizeof *log->items, compare_times);
 }
 
-void glitch_log_drop_faint(glitch_log *log)
+void glitch_log_drop_faint(glitch_log *log, uint32_t kinds)
 {
     size_t kept = 0;
     for (size_t i = 0; i < log->listed; i++)
-        if (!log->items[i].is_faint)
+        if (!log->items[i].is_faint || !(kinds >> log->items[i].kind & 1))
             log->items[kept++] = log->items[i];
     log->listed = kept;
     for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++) {
-        log->count -= log->faint_counts[kind];
-        log->kind_counts[kind] -= log->faint_counts[kind];
+        size_t dropped = kinds >> kind & 1 ? log->faint_counts[kind] : 0;
+        log->count -= dropped;
+        log->kind_counts[kind] -= dropped;
+        log->faint_counts[kind] -= dropped;
     }
 }

@@ -40,7 +40,7 @@ typedef struct {
     uint32_t channels; /* bit 0 is the first */
     size_t order;      /* in which it was found, from 0 */
     bool in_source;
-    bool is_faint;           /* a codec or a filter could have made it */
+    bool is_faint;           /* a codec, a filter or the music itself could have made it */
     bool recurs;             /* it is one of a regular series */
     int64_t delay_frames;    /* how much later the sound runs afterwards */
     int64_t distance_frames; /* stutter: how far back the repeated sound was first heard */
@@ -70,6 +70,7 @@ void glitch_log_add(glitch_log *log, int channel, glitch found);
 /* Puts the entries in order of time, after the last one was added. */
 void glitch_log_sort(glitch_log *log);
 
-void glitch_log_drop_faint(glitch_log *log);
+/* `kinds` has a bit for each. */
+void glitch_log_drop_faint(glitch_log *log, uint32_t kinds);
 
 #endif

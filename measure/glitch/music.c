@@ -18,18 +18,22 @@ bool is_block_length(int64_t frames, int64_t slack_frames, double sample_rate)
     return false;
 }
 
-bool meets_burden(burden_of_proof *burden, bool is_likely, bool is_sure)
+void music_report(music_search *search, glitch found, music_proof proof)
 {
-    burden->natural_count += !is_likely && !is_sure;
-    burden->weak_count += is_likely && !is_sure && !burden->is_strict;
-    return is_sure || (is_likely && !burden->is_strict);
+    found.is_faint = proof == PROOF_WEAK;
+    search->doubts->natural[found.kind] += proof == PROOF_NONE;
+    search->doubts->weak[found.kind] += found.is_faint;
+    if (proof != PROOF_NONE)
+        glitch_log_add(search->log, search->channel, found);
 }
 
-bool needs_strict_search(const burden_of_proof *burden)
+uint32_t music_doubted_kinds(const music_doubts *doubts)
 {
-    const int64_t max_weak_per_natural = 4; /* some true faults fail the tests, too */
-    return burden->weak_count > 0 &&
-           burden->natural_count * max_weak_per_natural >= burden->weak_count;
+    uint32_t kinds = 0;
+    for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++) /* some true faults fail the tests, too */
+        if (doubts->weak[kind] && 4 * doubts->natural[kind] >= doubts->weak[kind])
+            kinds |= 1U << kind;
+    return kinds;
 }
 
 bool is_stepped(thock_signal signal)

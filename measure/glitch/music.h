@@ -20,13 +20,12 @@ typedef struct {
     double quantum; /* the smallest step between two samples */
 } channel_range;
 
-/* Where a sound has rests or exact repeats of its own, one more proves little. A second search
- * is then strict, and takes only those that are a whole block long. */
+/* Where a sound has rests or exact repeats of its own, one more proves little. Only those that are
+ * a whole block long then stand. By kind of glitch: */
 typedef struct {
-    bool is_strict;
-    int64_t natural_count; /* judged to be the sound's own */
-    int64_t weak_count;    /* reported, though a strict search would not */
-} burden_of_proof;
+    int64_t natural[GLITCH_KIND_COUNT]; /* judged to be the sound's own */
+    int64_t weak[GLITCH_KIND_COUNT];    /* logged as faint */
+} music_doubts;
 
 /* One channel's search. Set the fields before the blank line, and zero the rest. */
 typedef struct {
@@ -34,7 +33,7 @@ typedef struct {
     int channel;
     channel_range range;
     glitch_log *log;
-    burden_of_proof silences, repeats;
+    music_doubts *doubts;
     bool has_holes; /* so any exact silence that cuts into the sound is a dropout */
 
     int64_t silence_end, repeat_end; /* what lies before these has been judged */
@@ -52,9 +51,13 @@ void find_plateaus(music_search *search, thock_signal block, thock_span span);
 /* Whether `frames` is within `slack_frames` of a size that engines mix in. */
 bool is_block_length(int64_t frames, int64_t slack_frames, double sample_rate);
 
-/* Counts a candidate, and returns whether to report it. */
-bool meets_burden(burden_of_proof *burden, bool is_likely, bool is_sure);
-bool needs_strict_search(const burden_of_proof *burden);
+typedef enum { PROOF_NONE, PROOF_WEAK, PROOF_SURE } music_proof;
+
+/* Counts a candidate, and logs it if there is some proof. */
+void music_report(music_search *search, glitch found, music_proof proof);
+
+/* A bit for each kind whose faint entries are to be dropped. */
+uint32_t music_doubted_kinds(const music_doubts *doubts);
 
 /* Whether the sound moves in a few jumps, as a square, saw or stepped wave does. */
 bool is_stepped(thock_signal signal);

@@ -99,13 +99,10 @@ static void judge_repeat(music_search *search, int64_t frame, int64_t unit)
     bool is_block = is_block_length(unit, 0, search->audio->sample_rate);
     bool is_likely =
         (is_block || unit <= MAX_ODD_UNIT_FRAMES) && is_stutter(search, found, previous_end);
-    if (meets_burden(&search->repeats, is_likely,
-                     is_likely && is_block && unit % MIN_UNIT_FRAMES == 0))
-        glitch_log_add(search->log, search->channel,
-                       (glitch){.kind = GLITCH_STUTTER,
-                                .span = found.span,
-                                .frames = unit,
-                                .distance_frames = unit});
+    music_report(search, (glitch){GLITCH_STUTTER, found.span, unit, .distance_frames = unit},
+                 !is_likely                                ? PROOF_NONE
+                 : is_block && unit % MIN_UNIT_FRAMES == 0 ? PROOF_SURE
+                                                           : PROOF_WEAK);
 }
 
 void find_repeats(music_search *search, thock_signal block, thock_span span)

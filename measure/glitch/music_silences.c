@@ -16,8 +16,7 @@ enum {
 };
 
 static const double min_fall = 9;          /* from the sound's peak to the silence's */
-static const double min_side_share = 1e-2; /* of the channel's peak: above a room's hiss */
-static const double min_tail_share = 1e-3; /* likewise, for the quieter side */
+static const double min_tail_share = 1e-3; /* of the channel's peak, for the quieter side */
 static const double rest_share = 2e-3;     /* a bass note near its zero crossing is no rest */
 static const double min_edge_share = 0.3;  /* of the level nearby: a fade has less left */
 
@@ -80,45 +79,46 @@ static int count_neighbours(const music_search *search, thock_span gap, float li
     return count;
 }
 
-static bool is_dropout(music_search *search, thock_span gap, float limit)
+static void judge_gap(music_search *search, thock_span gap, float limit)
 {
-    float samples[2][SIDE_FRAMES];
+    float samples[3][SIDE_FRAMES];
     const glitch_audio *audio = search->audio;
+    const int64_t frames = gap.end - gap.first;
+    const glitch found = {GLITCH_DROPOUT, gap, frames, .peak = 0};
     thock_span inside = {gap.first + SLACK_FRAMES,
                          earlier(gap.end - SLACK_FRAMES, gap.first + SIDE_FRAMES)};
     thock_signal silence = glitch_read(audio, search->channel, inside, samples[0]);
-    double silence_peak = thock_signal_peak(silence);
-    /* What is left in a dropout is hiss; a wave that lingers near zero is smooth. */
-    bool is_smooth = 2 * mean_square_slope(silence) < mean_square(silence);
     thock_signal before = glitch_read(audio, search->channel,
-                                      (thock_span){gap.first - SIDE_FRAMES, gap.first}, samples[0]);
+                                      span_from(gap.first - SIDE_FRAMES, SIDE_FRAMES), samples[1]);
     thock_signal after =
-        glitch_read(audio, search->channel, span_from(gap.end, SIDE_FRAMES), samples[1]);
+        glitch_read(audio, search->channel, span_from(gap.end, SIDE_FRAMES), samples[2]);
+    double silence_peak = thock_signal_peak(silence);
     double louder = fmax(thock_signal_peak(before), thock_signal_peak(after));
     double quieter = fmin(thock_signal_peak(before), thock_signal_peak(after));
-    bool may_be_hole = search->has_holes && silence_peak == 0;
-    if (louder < min_side_share * search->range.peak || quieter < min_fall * silence_peak ||
-        (is_smooth && silence_peak > rest_share * louder) || gap.end >= audio->frames ||
-        ((double)(gap.end - gap.first) > MUSIC_MAX_GAP_S * audio->sample_rate && !may_be_hole))
-        return false;
-
-    int64_t frames = gap.end - gap.first;
+    bool is_rest = silence_peak < rest_share * louder,
+         may_be_hole = search->has_holes && silence_peak == 0;
+    /* What is left in a dropout is hiss; a wave that lingers near zero is smooth. */
+    if (louder < AUDIBLE_SHARE * search->range.peak || quieter < min_fall * silence_peak ||
+        (!is_rest && 2 * mean_square_slope(silence) < mean_square(silence)) ||
+        gap.end >= audio->frames ||
+        ((double)frames > MUSIC_MAX_GAP_S * audio->sample_rate && !may_be_hole))
+        return;
     if (quieter < fmax(min_tail_share * search->range.peak, min_fall * search->range.quantum) ||
-        !is_cut(before, (thock_span){gap.first - EDGE_FRAMES, gap.first}, silence_peak) ||
-        !is_cut(after, span_from(gap.end, EDGE_FRAMES), silence_peak))
-        return silence_peak < rest_share * louder && meets_burden(&search->silences, false, false);
-
-    if (may_be_hole)
-        return true;
-    bool is_same = is_same_sound(before, after);
-    if (is_stepped(before) && is_stepped(after))
-        return meets_burden(&search->silences, false,
-                            is_same && is_block_length(frames, 0, audio->sample_rate) &&
-                                count_neighbours(search, gap, limit) == 0);
-    bool is_block = is_block_length(frames, SLACK_FRAMES, audio->sample_rate);
-    return meets_burden(&search->silences, is_same || is_block,
-                        is_block &&
-                            count_neighbours(search, gap, limit) <= (frames > MAX_PULSE_FRAMES));
+        !is_cut(before, span_from(gap.first - EDGE_FRAMES, EDGE_FRAMES), silence_peak) ||
+        !is_cut(after, span_from(gap.end, EDGE_FRAMES), silence_peak)) {
+        if (is_rest)
+            music_report(search, found, PROOF_NONE);
+        return;
+    }
+    bool is_chip = is_stepped(before) && is_stepped(after), is_same = is_same_sound(before, after);
+    bool is_block = is_block_length(frames, is_chip ? 0 : SLACK_FRAMES, audio->sample_rate);
+    bool is_sure = is_block && (is_same || !is_chip) &&
+                   count_neighbours(search, gap, limit) <= (frames > MAX_PULSE_FRAMES && !is_chip);
+    music_proof proof = is_sure || may_be_hole              ? PROOF_SURE
+                        : (is_same || is_block) && !is_chip ? PROOF_WEAK
+                                                            : PROOF_NONE;
+    search->silence_end = proof == PROOF_NONE ? search->silence_end : gap.end;
+    music_report(search, found, proof);
 }
 
 static int64_t end_of_silence(const music_search *search, int64_t frame, float limit)
@@ -138,16 +138,14 @@ static void judge_silence(music_search *search, thock_signal block, int64_t fram
     thock_span gap = {frame, end_of_silence(search, frame, limit)};
     while (gap.first > block.first && fabsf(thock_signal_at(block, gap.first - 1)) <= limit)
         gap.first--;
-    int64_t frames = gap.end - gap.first;
-    if (frames < MIN_GAP_FRAMES)
+    /* Between its edges, which a resampler makes ring, it must be inaudible. */
+    if (gap.end - gap.first < MIN_GAP_FRAMES ||
+        thock_signal_peak_in(block, thock_span_widened(gap, 1 - CELL_FRAMES)) >
+            AUDIBLE_SHARE * search->range.peak)
         return;
-    if (limit < min_side_share * search->range.peak) /* else it may be a quiet passage */
+    if (limit < AUDIBLE_SHARE * search->range.peak) /* else a lower limit may yet find its edges */
         search->silence_end = gap.end;
-    if (!is_dropout(search, gap, limit))
-        return;
-    search->silence_end = gap.end;
-    glitch_log_add(search->log, search->channel,
-                   (glitch){.kind = GLITCH_DROPOUT, .span = gap, .frames = frames});
+    judge_gap(search, gap, limit);
 }
 
 void find_silences(music_search *search, thock_signal block, thock_span span)

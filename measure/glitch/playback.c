@@ -4,32 +4,14 @@
 #include "measure/dsp/predictor.h"
 #include "measure/dsp/sinc.h"
 
-#include <float.h>
 #include <string.h>
 
 enum {
     PIECE_FRAMES = 1024,
-    MAX_TERMS = 7,
     REACH = THOCK_INTERPOLATION_REACH,
     MAX_FILTER_REACH = REACH * MAX_RATE_RATIO,
     MAX_SOURCE_FRAMES = (PIECE_FRAMES + 1) * MAX_RATE_RATIO + 2 * (REACH + MAX_FILTER_REACH),
 };
-
-double playback_position(const playback *model, int64_t frame)
-{
-    return model->position + model->step * (double)(frame - model->frame);
-}
-
-playback playback_delayed(playback model, double frames)
-{
-    model.position -= frames * model.step;
-    return model;
-}
-
-double playback_delay(const playback *before, const playback *after, int64_t frame)
-{
-    return (playback_position(before, frame) - playback_position(after, frame)) / before->step;
-}
 
 static bool is_on_frames(double position, double step)
 {
@@ -37,11 +19,10 @@ static bool is_on_frames(double position, double step)
     return fabs(remainder(position, 1)) + fabs(step - 1) * PIECE_FRAMES < slack_frames;
 }
 
-bool playback_has_ended(const comparison *pair, const playback *model, int64_t frame)
+bool playback_is_under_way(const comparison *pair, const playback *model, int64_t frame)
 {
-    double second_copy_frames = model->echo_gain != 0 ? fmax(model->echo_frames, 0) : 0;
-    return pair->reference && playback_position(model, frame) - second_copy_frames * model->step >=
-                                  (double)pair->sounding.end;
+    double last_copy = playback_position(model, frame) - model->echo_frames * model->step;
+    return model->gain != 0 && (!pair->reference || last_copy < (double)pair->sounding.end);
 }
 
 /* Takes out, in place, what a recording at 1 / step of the rate cannot hold. */
@@ -98,35 +79,29 @@ static void render_copy(const comparison *pair, const playback *model, double po
                                       thock_span_widened(span, REACH + filter_reach), samples);
     if (filter_reach)
         source = low_pass(source, step, filter_reach);
-    if (pair->stays_altered && fabs(step - 1) * PIECE_FRAMES < 1)
+    if (pair->is_altered && fabs(step - 1) * PIECE_FRAMES < 1)
         read_roughly(source, position, step, piece);
     else
         thock_interpolator_read(pair->interpolator, source, position, step, piece.samples,
                                 piece.count);
 }
 
-static void render_piece(const comparison *pair, const playback *model, thock_signal piece)
-{
-    double position = playback_position(model, piece.first);
-    render_copy(pair, model, position, piece);
-    if (model->echo_gain != 0) {
-        float samples[PIECE_FRAMES];
-        thock_signal echo = {samples, piece.first, piece.count};
-        render_copy(pair, model, position - model->echo_frames * model->step, echo);
-        thock_signal_add(piece, echo, model->echo_gain);
-    }
-    for (size_t i = 0; i < piece.count; i++)
-        piece.samples[i] *= (float)model->gain;
-}
-
 thock_signal playback_render(const comparison *pair, const playback *model, thock_span span,
                              float *samples)
 {
     thock_signal signal = {samples, span.first, thock_span_frames(span)};
-    for (size_t i = 0; model->gain == 0 && i < signal.count; i++)
-        samples[i] = model->held;
-    for (int64_t first = span.first; model->gain != 0 && first < span.end; first += PIECE_FRAMES)
-        render_piece(pair, model, thock_signal_view(signal, span_from(first, PIECE_FRAMES)));
+    memset(samples, 0, signal.count * sizeof *samples);
+    for (int64_t first = span.first; model->gain != 0 && first < span.end; first += PIECE_FRAMES) {
+        float copy[PIECE_FRAMES];
+        thock_signal piece = {copy, first, (size_t)earlier(PIECE_FRAMES, span.end - first)};
+        double position = playback_position(model, first);
+        render_copy(pair, model, position, piece);
+        thock_signal_add(signal, piece, model->gain);
+        if (model->echo_gain == 0)
+            continue;
+        render_copy(pair, model, position - model->echo_frames * model->step, piece);
+        thock_signal_add(signal, piece, model->gain * model->echo_gain);
+    }
     return signal;
 }
 
@@ -135,11 +110,6 @@ view view_read(const comparison *pair, const playback *model, thock_span span, v
     span.end = earlier(span.end, span.first + VIEW_FRAMES);
     return (view){glitch_read(pair->recording, pair->channel, span, room->heard),
                   playback_render(pair, model, span, room->expected)};
-}
-
-view view_part(view whole, thock_span span)
-{
-    return (view){thock_signal_view(whole.heard, span), thock_signal_view(whole.expected, span)};
 }
 
 thock_signal emphasized(thock_signal signal, double emphasis, float *samples)
@@ -152,80 +122,98 @@ thock_signal emphasized(thock_signal signal, double emphasis, float *samples)
 
 energies energies_in(view seen, thock_span span, double emphasis)
 {
-    typedef float four_floats __attribute__((vector_size(4 * sizeof(float))));
-    const float share = (float)emphasis;
+    const float *heard = seen.heard.samples, *expected = seen.expected.samples;
     int64_t first = later(span.first - seen.heard.first, 1);
     int64_t end = earlier(span.end - seen.heard.first, (int64_t)seen.heard.count);
-    four_floats sums[4] = {{0}};
-    for (int64_t i = first; i < end; i += 4) {
-        four_floats now[2] = {{0}}, last[2] = {{0}};
-        if (i + 4 <= end) {
-            memcpy(&now[0], seen.heard.samples + i, sizeof *now);
-            memcpy(&last[0], seen.heard.samples + i - 1, sizeof *now);
-            memcpy(&now[1], seen.expected.samples + i, sizeof *now);
-            memcpy(&last[1], seen.expected.samples + i - 1, sizeof *now);
-        } else {
-            for (int64_t lane = 0; i + lane < end; lane++) {
-                now[0][lane] =
-                    seen.heard.samples[i + lane] - share * seen.heard.samples[i + lane - 1];
-                now[1][lane] =
-                    seen.expected.samples[i + lane] - share * seen.expected.samples[i + lane - 1];
-            }
+    energies sums = {.frames = (double)later(end - first, 0)};
+    for (int64_t i = first; i < end; i++) {
+        double a = heard[i] - (float)emphasis * heard[i - 1];
+        double b = expected[i] - (float)emphasis * expected[i - 1];
+        sums.heard += a * a;
+        sums.expected += b * b;
+        sums.product += a * b;
+    }
+    return sums;
+}
+
+misfit misfit_in(view seen, double floor)
+{
+    misfit left = {1, 1};
+    for (int emphasis = 0; emphasis <= 1; emphasis++) {
+        energies sums = energies_in(seen, thock_signal_span(seen.heard), emphasis);
+        double share = fmin(least_error(sums) / sums.heard, 1);
+        left = (misfit){fmin(left.least, share), left.product * (share + floor)};
+    }
+    return left;
+}
+
+bool is_covered(const comparison *pair, view seen, thock_span span)
+{
+    energies sums = energies_in(seen, span, 0);
+    if (least_error(sums) <= fmax(COVERED_SHARE * sums.heard, pair->audible_power * sums.frames))
+        return false;
+    view part = view_part(seen, span);
+    double offset = mean_of(part.heard) - best_gain(sums) * mean_of(part.expected); /* unheard */
+    return least_error(sums) > (pair->audible_power + square(offset)) * sums.frames &&
+           !is_clear(energies_in(seen, span, 1));
+}
+
+residual residual_of(view seen, int64_t block_frames)
+{
+    const double max_emphasis = 0.98; /* more would hide a low tone altogether */
+    float samples[VIEW_FRAMES];
+    thock_signal rest = {samples, seen.heard.first, seen.heard.count};
+    thock_signal_fill(rest, seen.heard);
+    for (int64_t first = rest.first; first < thock_signal_span(rest).end; first += block_frames) {
+        thock_span block = span_from(first, block_frames);
+        thock_signal_add(rest, thock_signal_view(seen.expected, block),
+                         -best_gain(energies_in(seen, block, 0)));
+    }
+    double energy = thock_signal_energy(rest);
+    double correlations[2] = {0}; /* with itself, one and two frames later */
+    for (int lag = 1; lag <= 2 && energy > 0; lag++)
+        correlations[lag - 1] = thock_signal_dot(rest, thock_signal_shifted(rest, lag)) / energy;
+    return (residual){energy / thock_signal_energy(seen.heard),
+                      clamp(correlations[0], 0, max_emphasis),
+                      hypot(correlations[0], correlations[1]) < 1 / CONTRAST};
+}
+
+splice splice_through(splice best, thock_signal heard, thock_signal before, thock_signal after,
+                      double emphasis)
+{
+    double old_past = 0, new_past = 0;
+    for (int64_t frame = heard.first; frame < thock_signal_span(heard).end; frame++) {
+        double sample = thock_signal_at(heard, frame);
+        double old = sample - thock_signal_at(before, frame),
+               fresh = sample - thock_signal_at(after, frame);
+        /* The frame before a splice belongs to the first sound, so a step there costs nothing. */
+        double at_splice = square(fresh - old_past);
+        if (frame > heard.first) {
+            double gained = square(fresh - new_past) - at_splice - best.cost;
+            if (gained >= 0 || !best.frame)
+                best = (splice){frame, square(old - old_past) - at_splice};
+            else
+                best.cost += square(old - old_past) - square(fresh - new_past);
         }
-        four_floats heard = now[0] - share * last[0], expected = now[1] - share * last[1];
-        sums[0] += heard * heard;
-        sums[1] += expected * expected;
-        sums[2] += (heard - expected) * (heard - expected);
-        sums[3] += (heard - expected) * expected;
+        old_past = emphasis * old;
+        new_past = emphasis * fresh;
     }
-    double totals[4];
-    for (int k = 0; k < 4; k++)
-        totals[k] = (double)(sums[k][0] + sums[k][1]) + (sums[k][2] + sums[k][3]);
-    return (energies){(double)later(end - first, 0), totals[0], totals[1], totals[2], totals[3]};
+    return best;
 }
 
-static double correlation_at(const float *samples, size_t count, size_t lag)
-{
-    double energy = thock_dot(samples, samples, count);
-    return energy > 0 && count > lag ? thock_dot(samples, samples + lag, count - lag) / energy : 0;
-}
-
-double best_emphasis(view seen)
-{
-    float errors[VIEW_FRAMES];
-    if (!seen.heard.count)
-        return 0;
-    for (size_t i = 0; i < seen.heard.count; i++)
-        errors[i] = seen.heard.samples[i] - seen.expected.samples[i];
-    return clamp(correlation_at(errors, seen.heard.count, 1), 0, MAX_EMPHASIS);
-}
-
-residual residual_of(view seen, size_t block_frames, float *samples)
-{
-    const size_t count = seen.heard.count;
-    for (size_t first = 0; first < count; first += block_frames) {
-        thock_span block = span_from(seen.heard.first + (int64_t)first, (int64_t)block_frames);
-        float gain = (float)best_gain(energies_in(seen, block, 0));
-        for (size_t i = first; i < min_size(first + block_frames, count); i++)
-            samples[i] = seen.heard.samples[i] - gain * seen.expected.samples[i];
-    }
-    energies sums = energies_in(seen, thock_signal_span(seen.heard), 0);
-    double left = thock_dot(samples, samples, count);
-    return (residual){left / sums.heard,
-                      (sums.error - left) / (sums.error + FINEST_SHARE * sums.heard),
-                      {correlation_at(samples, count, 1), correlation_at(samples, count, 2)}};
-}
+enum { GAIN, DELAY, DRIFT, ECHO_GAIN, ECHO_DELAY, TERM_COUNT }; /* of a model's fit */
 
 double least_squares(const float *const *terms, size_t size, const float *target, size_t count,
-                     double *weights)
+                     const double *ridges, double *weights)
 {
-    double matrix[MAX_TERMS * MAX_TERMS], products[MAX_TERMS],
-        left = thock_dot(target, target, count);
+    double matrix[TERM_COUNT * TERM_COUNT], products[TERM_COUNT];
+    double left = thock_dot(target, target, count);
     for (size_t row = 0; row < size; row++) {
         weights[row] = products[row] = thock_dot(terms[row], target, count);
         for (size_t column = 0; column <= row; column++)
             matrix[row * size + column] = thock_dot(terms[row], terms[column], count);
         matrix[row * size + row] *= 1 + FINEST_SHARE; /* above the rounding of those sums */
+        matrix[row * size + row] += ridges ? ridges[row] : 0;
     }
     solve_normal_equations(matrix, weights, size);
     for (size_t term = 0; term < size; term++)
@@ -233,51 +221,10 @@ double least_squares(const float *const *terms, size_t size, const float *target
     return left;
 }
 
-double error_at_best_filter(view seen, thock_span span, double emphasis)
-{
-    /* The sound itself, a frame to each side, and through low-passes at about 4 kHz, 1 kHz, 200 Hz
-     * and 50 Hz. */
-    static const float paces[] = {0.4F, 0.1F, 0.025F, 0.006F};
-    float bands[5][VIEW_FRAMES], heard[VIEW_FRAMES], lows[4] = {0};
-    seen = view_part(seen, (thock_span){span.first - 2 * BLOCK_FRAMES, span.end});
-    emphasized(seen.heard, emphasis, heard);
-    emphasized(seen.expected, emphasis, bands[4]);
-    for (size_t i = 0; i < seen.heard.count; i++)
-        for (size_t band = 0; band < 4; band++)
-            bands[band][i] = lows[band] +=
-                paces[band] * (bands[4][i] + FLT_EPSILON * FLT_EPSILON - lows[band]);
-    size_t skip = (size_t)later(span.first - seen.heard.first, 1);
-    if (skip + 1 >= seen.heard.count)
-        return 0;
-    const float *terms[] = {bands[4] + skip, bands[4] + skip - 1, bands[4] + skip + 1,
-                            bands[0] + skip, bands[1] + skip,     bands[2] + skip,
-                            bands[3] + skip};
-    double weights[MAX_TERMS];
-    return least_squares(terms, MAX_TERMS, heard + skip, seen.heard.count - skip - 1, weights);
-}
-
-bool is_filtered_copy(view seen, thock_span span)
-{
-    return error_at_best_filter(seen, span, 0) < COVERED_SHARE * energies_in(seen, span, 0).heard;
-}
-
-bool is_covered(const comparison *pair, view seen, thock_span span)
-{
-    energies plain = energies_in(seen, span, 0);
-    if (plain.error <= COVERED_SHARE * plain.expected)
-        return false;
-    view part = view_part(seen, span);
-    double offset = mean_of(part.heard) - mean_of(part.expected); /* which is not heard */
-    energies slope = energies_in(seen, span, 1);
-    return plain.error > (pair->audible_power + square(offset)) * plain.frames &&
-           slope.error > COVERED_SHARE * slope.expected;
-}
-
-enum { SLOPE_REACH = 12, MAX_ROUNDS = 6 };
-enum { GAIN, DELAY, DRIFT, ECHO_GAIN, ECHO_DELAY, TERM_COUNT };
+enum { SLOPE_REACH = 12 };
 
 /* How far each term is expected to be off, as an SD. Where the sound says little, it stays put. */
-static const double tracking_sds[TERM_COUNT] = {0.1, 0.1, 2e-5};
+static const double tracking_sds[TERM_COUNT] = {1, 0.1, 2e-5};
 static const double fresh_sds[TERM_COUNT] = {10, 2, 1e-4, 10, 2};
 
 /* The sound under the emphasis, and that sound's change per frame, without the signal's ends. */
@@ -299,37 +246,12 @@ static void make_terms(thock_signal signal, double emphasis, float *sound, float
     }
 }
 
-/* The likeliest weights of the terms. Returns the share of the error that the timing explains. */
-static double regress(float terms[][VIEW_FRAMES], size_t size, const float *error, size_t count,
-                      const double *sds, double weights[TERM_COUNT])
-{
-    const double run_frames = 16; /* errors come in runs, and so say less than they seem to */
-    double matrix[TERM_COUNT * TERM_COUNT] = {0}, factored[TERM_COUNT * TERM_COUNT];
-    double products[TERM_COUNT] = {0}, energy = thock_dot(error, error, count), left = energy;
-    for (size_t row = 0; row < size; row++) {
-        products[row] = thock_dot(terms[row], error, count);
-        for (size_t column = 0; column <= row; column++)
-            matrix[row * size + column] = thock_dot(terms[row], terms[column], count);
-    }
-    double left_by_gain = energy - square(products[GAIN]) / fmax(matrix[0], FLT_MIN);
-    memcpy(factored, matrix, sizeof matrix);
-    memcpy(weights, products, sizeof products);
-    solve_normal_equations(factored, weights, size);
-    for (size_t term = 0; term < size; term++)
-        left -= weights[term] * products[term];
-    left = fmax(left, FLT_EPSILON * energy);
-    for (size_t term = 0; term < size; term++)
-        matrix[term * size + term] += run_frames * left / (double)count / square(sds[term]);
-    memcpy(weights, products, sizeof products);
-    solve_normal_equations(matrix, weights, size);
-    return left_by_gain > 0 ? 1 - left / left_by_gain : 0;
-}
-
-/* One step of Gauss and Newton. `echo` is the second copy alone, or empty. Returns the move. */
+/* One Gauss-Newton step. `echo` is the second copy alone, or empty. Returns the move. */
 static double correct(const comparison *pair, playback *model, view seen, thock_signal echo,
                       double emphasis, const double *sds)
 {
-    const double max_drift = 0.01, least_gain = 0.1, chance_frames = 30;
+    const double max_drift = 0.01, least_gain = 0.1;
+    const double run_frames = 16; /* errors come in runs, and so say less than they seem to */
     if (seen.heard.count < CELL_FRAMES)
         return 0;
     float terms[TERM_COUNT][VIEW_FRAMES], error[VIEW_FRAMES];
@@ -342,19 +264,23 @@ static double correct(const comparison *pair, playback *model, view seen, thock_
         error[i] -= terms[GAIN][i];
         terms[DRIFT][i] = (float)(int)i * terms[DELAY][i];
     }
-    double weights[TERM_COUNT];
-    double timing = regress(terms, echo.count ? TERM_COUNT : ECHO_GAIN, error, count, sds, weights);
+    const float *rows[] = {terms[0], terms[1], terms[2], terms[3], terms[4]};
+    double weights[TERM_COUNT] = {0}, ridges[TERM_COUNT];
+    double by_gain = fmax(least_squares(rows, 1, error, count, NULL, weights), 0);
+    for (int term = 0; term < TERM_COUNT; term++)
+        ridges[term] = run_frames * by_gain / (double)count / square(sds[term]);
+    size_t size = echo.count ? TERM_COUNT : count > MARGIN_FRAMES ? ECHO_GAIN : DRIFT;
+    double left = least_squares(rows, size, error, count, ridges, weights);
     double gain = fmax(1 + weights[GAIN], least_gain);
     model->gain *= gain;
     /* A digital capture is left exactly on its frames, unless chance cannot explain the error. */
     if (!echo.count && is_on_frames(model->position, model->step) &&
-        timing * (double)count < chance_frames)
+        (by_gain - left) * (double)count <= 2 * run_frames * by_gain)
         return 0;
 
     int64_t frame = seen.heard.first + SLOPE_REACH + 1;
     double move = clamp(weights[DELAY] / gain, -2, 2), echo_move = 0;
-    double nominal =
-        pair->reference ? pair->reference->sample_rate / pair->recording->sample_rate : 1;
+    double nominal = nominal_step(pair);
     model->position = playback_position(model, frame) + move * model->step;
     model->frame = frame;
     model->step = nominal * clamp(model->step / nominal + weights[DRIFT] / gain, 1 - max_drift,
@@ -376,26 +302,25 @@ void fit_tracking(const comparison *pair, playback *model, view seen, double emp
 bool fit_afresh(const comparison *pair, playback *model, thock_span span)
 {
     const double settled_frames = 0.02;
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-        view_room room;
+    view_room room;
+    view seen = view_read(pair, model, span, &room);
+    energies sums = energies_in(seen, span, 0);
+    if (CONTRAST * square(sums.product) <= sums.heard * sums.expected)
+        sums = energies_in(seen, span, 1);
+    if (CONTRAST * square(sums.product) <= sums.heard * sums.expected)
+        return false;
+    model->gain *= sums.product / sums.expected;
+    thock_signal_add(seen.expected, seen.expected, sums.product / sums.expected - 1);
+    for (int rounds_left = 6; rounds_left-- > 0;
+         playback_render(pair, model, span, room.expected)) {
         float samples[VIEW_FRAMES];
-        view seen = view_read(pair, model, span, &room);
-        if (round == 0) {
-            energies sums = energies_in(seen, span, 0);
-            if (CONTRAST * square(sums.expected + sums.excess) <= sums.heard * sums.expected)
-                sums = energies_in(seen, span, 1);
-            if (CONTRAST * square(sums.expected + sums.excess) <= sums.heard * sums.expected)
-                return false;
-            model->gain *= 1 + sums.excess / sums.expected;
-            thock_signal_add(seen.expected, seen.expected, sums.excess / sums.expected);
-        }
         playback second = playback_delayed(*model, model->echo_frames);
         second.gain *= model->echo_gain;
         second.echo_gain = 0;
-        thock_signal echo = {0};
-        if (model->echo_gain != 0)
-            echo = playback_render(pair, &second, thock_signal_span(seen.heard), samples);
-        if (correct(pair, model, seen, echo, best_emphasis(seen), fresh_sds) < settled_frames)
+        thock_signal echo =
+            second.gain != 0 ? playback_render(pair, &second, span, samples) : (thock_signal){0};
+        if (correct(pair, model, seen, echo, residual_of(seen, VIEW_FRAMES).emphasis, fresh_sds) <
+            settled_frames)
             break;
     }
     return true;

@@ -6,9 +6,13 @@
 #include "measure/glitch/tone.h"
 
 enum {
-    CELL_FRAMES = 32,   /* the smallest piece that is judged by itself */
-    BLOCK_FRAMES = 256, /* the smallest that is checked or not */
-    VIEW_FRAMES = 8192, /* the largest */
+    CELL_FRAMES = 32,                   /* the smallest piece that is judged by itself */
+    SIDE_FRAMES = 2 * CELL_FRAMES,      /* what a short fault is held against */
+    BLOCK_FRAMES = 256,                 /* the smallest piece that is checked or not */
+    MARGIN_FRAMES = 2 * BLOCK_FRAMES,   /* what is seen on each side of a step */
+    STEP_FRAMES = 4096,                 /* the most that is judged at once */
+    LOOK_BACK_FRAMES = 8 * STEP_FRAMES, /* long enough to tell one bar from another */
+    VIEW_FRAMES = STEP_FRAMES + 2 * MARGIN_FRAMES,
     MAX_RATE_RATIO = 16,
 };
 
@@ -19,29 +23,51 @@ typedef struct {
     thock_span sounding;           /* of the reference, from its first audible frame to its last */
     double audible_power;          /* in the recording */
     const thock_interpolator *interpolator;
-    bool is_altered;    /* a codec or a filter has changed the shape of the waves */
+    bool is_altered; /* so far, a codec or a filter seems to have changed the shape of the waves */
     bool stays_altered; /* for so long that it is taken as certain */
 } comparison;
 
-/* One explanation of the recording. With a gain of 0 the source is absent, and `held` is heard. */
+/* A sine stays a sine on any path, but a reference does not stay itself. */
+static inline bool is_filtered(const comparison *pair)
+{
+    return pair->is_altered && pair->reference;
+}
+
+/* One explanation of the recording. Its gain is 0 until the source has been found. */
 typedef struct {
     int64_t frame;
     double position, step; /* in the source, at that frame; and its frames to each one heard */
     double gain;
     double echo_frames, echo_gain; /* a second copy: how much later, and its gain over the first */
     int channel;                   /* of the reference, or GLITCH_MIXED_DOWN */
-    float held;
     steady_tone tone;
 } playback;
 
-double playback_position(const playback *model, int64_t frame);
-playback playback_delayed(playback model, double frames);
+static inline double playback_position(const playback *model, int64_t frame)
+{
+    return model->position + model->step * (double)(frame - model->frame);
+}
+
+static inline playback playback_delayed(playback model, double frames)
+{
+    model.position -= frames * model.step;
+    return model;
+}
 
 /* How much later `after` plays the source than `before` would, at `frame`. */
-double playback_delay(const playback *before, const playback *after, int64_t frame);
+static inline double playback_delay(const playback *before, const playback *after, int64_t frame)
+{
+    return (playback_position(before, frame) - playback_position(after, frame)) / before->step;
+}
 
-/* Whether the reference has nothing audible left to play. */
-bool playback_has_ended(const comparison *pair, const playback *model, int64_t frame);
+/* The source's frames to each one heard, without drift. */
+static inline double nominal_step(const comparison *pair)
+{
+    return pair->reference ? pair->reference->sample_rate / pair->recording->sample_rate : 1;
+}
+
+/* Whether the source has been found, and has something audible left to play. */
+bool playback_is_under_way(const comparison *pair, const playback *model, int64_t frame);
 
 /* The sound that the model expects. Fills `samples`. */
 thock_signal playback_render(const comparison *pair, const playback *model, thock_span span,
@@ -57,69 +83,91 @@ typedef struct {
 } view_room;
 
 view view_read(const comparison *pair, const playback *model, thock_span span, view_room *room);
-view view_part(view whole, thock_span span);
 
-typedef struct {
-    double frames;
-    double heard, expected, error; /* sums of squares */
-    double excess;                 /* the sum of the error times what was expected */
-} energies;
+static inline view view_part(view whole, thock_span span)
+{
+    return (view){thock_signal_view(whole.heard, span), thock_signal_view(whole.expected, span)};
+}
 
-#define MAX_EMPHASIS 0.98 /* more would hide a low tone altogether */
-
-/* The signal after `emphasis` times each sample is taken from the next. An emphasis of 0 leaves the
- * sound alone, and 1 leaves its slope. Fills `samples`. */
+/* Pre-emphasis takes this share of each sample from the next: 0 leaves the sound as it is, and 1
+ * leaves its slope. Fills `samples`. */
 thock_signal emphasized(thock_signal signal, double emphasis, float *samples);
 
-/* The sums over `span`, under an emphasis. The view's first frame is left out. */
-energies energies_in(view seen, thock_span span, double emphasis);
+/* Sums of squares, and of the product of the two. */
+typedef struct {
+    double frames, heard, expected, product;
+} energies;
 
-/* The emphasis that best flattens the error's spectrum: near 0 for hiss, and near 1 for a voice or
- * a change of the bass. Under it each frame says as much as it can. */
-double best_emphasis(view seen);
+/* Under an emphasis, which leaves out the view's first frame. */
+energies energies_in(view seen, thock_span span, double emphasis);
 
 /* Never negative, since a change of polarity is a fault. */
 static inline double best_gain(energies sums)
 {
-    return sums.expected > 0 && sums.excess > -sums.expected ? 1 + sums.excess / sums.expected : 0;
+    return sums.product > 0 ? sums.product / sums.expected : 0;
 }
 
 static inline double error_at_gain(energies sums, double gain)
 {
-    double error = sums.error - (gain - 1) * (2 * sums.excess - (gain - 1) * sums.expected);
+    double error = sums.heard - gain * (2 * sums.product - gain * sums.expected);
     return error > 0 ? error : 0;
 }
 
-static inline double error_at_best_gain(energies sums)
+static inline double least_error(energies sums)
 {
     return error_at_gain(sums, best_gain(sums));
 }
 
-/* Returns the energy of `target` that the weighted terms leave. There are 7 at most. */
-double least_squares(const float *const *terms, size_t size, const float *target, size_t count,
-                     double *weights);
+static inline bool is_clear(energies sums)
+{
+    return least_error(sums) < COVERED_SHARE * sums.heard;
+}
 
-/* The error that the best smooth filter leaves; and whether that would hide no glitch. */
-double error_at_best_filter(view seen, thock_span span, double emphasis);
-bool is_filtered_copy(view seen, thock_span span);
+static inline bool is_heard_in(energies sums)
+{
+    return 2 * least_error(sums) < sums.heard;
+}
+
+/* Of the two shares of a view that are left at the best gain, in level and in slope. Chance often
+ * favours one, so models are compared by the product, with `floor` added to each share. */
+typedef struct {
+    double least, product;
+} misfit;
+
+misfit misfit_in(view seen, double floor);
+
+/* Whether audible other sound would hide a glitch in `span`, both in level and in slope. */
+bool is_covered(const comparison *pair, view seen, thock_span span);
 
 /* What is left once each block has its own gain. */
 typedef struct {
-    double share;           /* of what was heard */
-    double gain_share;      /* of the error, that those gains took away */
-    double correlations[2]; /* with itself, one and two frames later */
+    double share;    /* of what was heard */
+    double emphasis; /* that whitens it: near 0 for hiss, and near 1 for a voice */
+    bool is_white;
 } residual;
 
-residual residual_of(view seen, size_t block_frames, float *samples);
+residual residual_of(view seen, int64_t block_frames);
 
-/* Whether other sound is so loud in `span`, in level and in slope, that it would hide a glitch. */
-bool is_covered(const comparison *pair, view seen, thock_span span);
+/* The search for the frame at which a change from one sound to another leaves the least error. */
+typedef struct {
+    int64_t frame;
+    double cost; /* of staying with the first sound to the end, over that; {0} has seen nothing */
+} splice;
+
+/* Goes on through `heard`, but for its first frame. Of equal frames it takes the last. */
+splice splice_through(splice best, thock_signal heard, thock_signal before, thock_signal after,
+                      double emphasis);
+
+/* Returns the energy of `target` that the weighted terms, 5 at most, leave. `ridges` may be NULL.
+ */
+double least_squares(const float *const *terms, size_t size, const float *target, size_t count,
+                     const double *ridges, double *weights);
 
 /* Follows the slow changes of gain, delay and drift in what was just seen through this model. */
 void fit_tracking(const comparison *pair, playback *model, view seen, double emphasis);
 
-/* Fits a model that is new, its second copy too. Its delay must be right to a fraction of a cycle.
- * False, and no fit, if it explains too little of `span` to be worth one. */
+/* Fits a model that is new, its polarity and second copy too. Its delay must be right to a fraction
+ * of a cycle. False, and no fit, if it explains too little of `span` to be worth one. */
 bool fit_afresh(const comparison *pair, playback *model, thock_span span);
 
 #endif

@@ -76,10 +76,10 @@ static void find_recurrence(glitch_result *result)
 
 void glitch_add_channel(glitch_result *result, const follower *follow)
 {
-    const follower_tally *tally = &follow->tally;
+    const segment_tally *tally = &follow->cut.tally;
     const double rate = result->sample_rate;
-    if (tally->error > 0 && tally->expected > 0)
-        result->match_db = fmin(result->match_db, 10 * log10(tally->expected / tally->error));
+    if (tally->error > 0 && tally->heard > 0)
+        result->match_db = fmin(result->match_db, 10 * log10(tally->heard / tally->error));
     if ((double)tally->unchecked_frames / rate <= result->unmatched_s)
         return;
     result->unmatched_s = (double)tally->unchecked_frames / rate;

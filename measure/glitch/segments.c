@@ -29,19 +29,21 @@ static bool runs_on(const naming_rules *rules, const segment *before, const segm
 static bool is_trusted(const naming_rules *rules, const segment *before, const segment *next)
 {
     const double clean_share = 0.003;
-    int64_t enough = rules->length_frames > 0 ? frames_of(rules->sounding) / 2 : LONG_FRAMES;
-    if (next->content != SEGMENT_MATCHED || (!before && next->clear_frames < rules->proof_frames))
-        return false;
-    return (before && (runs_on(rules, before, next) ||
-                       (next->repeat_frames && 2 * next->clear_frames > next->repeat_frames))) ||
-           next->clear_frames >= earlier(enough, LONG_FRAMES) ||
-           (next->clear_frames >= SEAM_FRAMES && next->error < clean_share * next->expected);
+    int64_t enough = rules->length_frames > 0 ? earlier(frames_of(rules->sounding) / 2, LONG_FRAMES)
+                                              : LONG_FRAMES;
+    const bool is_clear = next->error < COVERED_SHARE * next->heard;
+    if (before && runs_on(rules, before, next)) /* it was not picked from many tries */
+        enough = is_clear ? 2 * SEAM_FRAMES : 8 * SEAM_FRAMES;
+    if (next->error < clean_share * next->heard)
+        enough = earlier(enough, SEAM_FRAMES);
+    return next->clear_frames >= later(enough, before ? 1 : later(rules->proof_frames, 1));
 }
 
-static size_t next_trusted(const naming_rules *rules, const segment *before, const segment *list,
-                           size_t from, size_t count)
+static size_t next_trusted(const naming_rules *rules, const segment *list, size_t from,
+                           size_t count)
 {
-    while (from < count && !is_trusted(rules, before, &list[from]))
+    const segment *before = from ? list : NULL; /* the search starts at 0 only in the opening */
+    while (from < count && !is_trusted(rules, before, list + from))
         from++;
     return from;
 }
@@ -49,6 +51,7 @@ static size_t next_trusted(const naming_rules *rules, const segment *before, con
 /* The segments between two trusted ones, taken together. */
 typedef struct {
     thock_span silence, replaced, other;
+    const segment *repeated; /* may be NULL */
     double other_power;
     int64_t change_frame; /* where the delay of the last took over */
 } gap;
@@ -57,16 +60,17 @@ static gap sum_up(const segment *list, size_t first, size_t end, const segment *
 {
     gap sum = {.change_frame = after ? after->span.first : 0};
     for (const segment *part = list + first; part < list + end; part++) {
-        if (after && part->content != SEGMENT_ABSENT && part->delay == after->delay)
+        if (after && part->content != SEGMENT_SILENT && part->delay == after->delay)
             sum.change_frame = earlier(sum.change_frame, part->span.first);
-        /* A filter's tail is far below the sound that is missing. */
-        if (part->content == SEGMENT_ABSENT &&
-            (!frames_of(part->other) || part->error < COVERED_SHARE * part->expected / 2)) {
-            sum.silence = part->due_frames ? span_hull(sum.silence, part->span) : sum.silence;
-            continue;
-        }
-        bool is_guess = part->content == SEGMENT_MATCHED && part->clear_frames;
-        sum.other = span_hull(sum.other, is_guess ? part->span : part->other);
+        bool is_guess = part->clear_frames >= SEAM_FRAMES; /* matched, but not trusted */
+        /* Two silences with other sound between them are not one. */
+        bool is_first = !frames_of(sum.silence) || sum.other.end <= sum.silence.end;
+        if (part->content == SEGMENT_SILENT && is_first)
+            sum.silence = span_hull(sum.silence, part->span);
+        else if (part->content == SEGMENT_REPEATED && !sum.repeated)
+            sum.repeated = part;
+        else if (part->content != SEGMENT_MATCHED || is_guess)
+            sum.other = span_hull(sum.other, part->span);
         sum.other_power = is_guess ? INFINITY : fmax(sum.other_power, part->other_power);
         if (part->is_replaced)
             sum.replaced = span_hull(sum.replaced, part->span);
@@ -78,7 +82,7 @@ static gap sum_up(const segment *list, size_t first, size_t end, const segment *
 static thock_span unchecked_in(const naming_rules *rules, gap between, const segment *near)
 {
     bool is_faint = near && between.other_power * (rules->is_altered ? 1 : CONTRAST) <
-                                near->expected / (double)frames_of(near->span);
+                                near->heard / (double)near->clear_frames;
     bool is_brief = (double)frames_of(between.other) < brief_s * rules->sample_rate;
     return is_brief && is_faint ? (thock_span){0} : between.other;
 }
@@ -95,16 +99,22 @@ static bool name_gap(const naming_rules *rules, const segment *before, gap betwe
 {
     thock_span silence = between.silence;
     int64_t waited = named->found.delay_frames, frames = frames_of(silence);
-    if (frames_of(between.replaced) > SEAM_FRAMES)
-        name(named, GLITCH_FAULT, between.replaced, frames_of(between.replaced));
-    else if (before->has_faded && (double)frames > brief_s * rules->sample_rate)
-        named->unchecked = span_hull(named->unchecked, silence);
+    bool is_fade = before->has_faded && (double)frames > brief_s * rules->sample_rate;
     /* Where the source is quiet the edges are in doubt, but the delay that was added is not. */
-    else if (frames && waited > 0 && llabs(waited - frames) < SEAM_FRAMES + frames / 8)
+    bool is_wait = frames && waited > 0 && llabs(waited - frames) < SEAM_FRAMES + frames / 8;
+    if (between.repeated)
+        name(named, GLITCH_STUTTER, between.repeated->span,
+             named->found.distance_frames = between.repeated->repeat_frames);
+    else if (frames_of(between.replaced))
+        name(named, GLITCH_FAULT, between.replaced, frames_of(between.replaced));
+    else if (is_wait && !is_fade)
         name(named, GLITCH_DROPOUT, span_from(silence.first, waited), waited);
-    else if (frames > SEAM_FRAMES / 4 &&
-             (!rules->is_altered || frames > (frames_of(between.other) ? 4 : 1) * SEAM_FRAMES))
+    else if (is_fade || frames < 4 * frames_of(named->unchecked)) /* other sound blurs its edges */
+        named->unchecked = span_hull(named->unchecked, silence);
+    else if (frames)
         name(named, GLITCH_DROPOUT, silence, frames);
+    named->found.is_faint = named->has_glitch && named->found.kind == GLITCH_DROPOUT &&
+                            named->found.frames <= FILTER_FRAMES;
     return named->has_glitch;
 }
 
@@ -152,21 +162,20 @@ static void name_jump(const naming_rules *rules, const segment *list, size_t cou
 {
     const segment *before = list, *after = &list[named->next];
     double jump = jump_between(rules, before, after), cycle = rules->cycle_frames;
-    int64_t unit = after->repeat_frames;
-    size_t last = named->next, next = next_trusted(rules, before, list, last + 1, count);
-    while (unit && next < count && llabs(list[last].repeat_frames - unit) < SEAM_FRAMES / 4) {
-        last = next;
-        next = next_trusted(rules, before, list, last + 1, count);
-    }
-    if (!unit && next < count && runs_on(rules, before, &list[next]) &&
+    size_t last = named->next, next = next_trusted(rules, list, last + 1, count);
+    if (next < count && runs_on(rules, before, &list[next]) &&
         list[next].span.first - frame <= MAX_REPEAT_FRAMES)
         last = next;
+    named->found.is_faint = rules->length_frames > 0 && fabs(jump) < FILTER_FRAMES;
     bool returns = runs_on(rules, before, &list[last]);
     thock_span span = {frame, last > named->next ? list[last].span.first : frame};
     named->next = last;
     named->found.delay_frames = cycle > 0 ? 0 : llround(list[last].delay - before->delay);
-    if (unit || (jump > 0 && cycle == 0)) {
-        named->found.distance_frames = unit = unit ? unit : llround(jump);
+    /* Under other sound, a repeat cannot be told from a wait. */
+    if (jump > 0 && cycle == 0 && frames_of(named->unchecked)) {
+        name(named, GLITCH_FAULT, span_from(frame, 0), 0);
+    } else if (jump > 0 && cycle == 0) {
+        int64_t unit = named->found.distance_frames = llround(jump);
         span.end += returns ? 0 : unit;
         name(named, GLITCH_STUTTER, span,
              frames_of(span) + SEAM_FRAMES < unit ? frames_of(span) : unit);
@@ -180,8 +189,8 @@ static void name_jump(const naming_rules *rules, const segment *list, size_t cou
 
 seam name_seam(const naming_rules *rules, const segment *list, size_t count, bool is_opening)
 {
-    const segment *before = is_opening ? NULL : list;
-    seam named = {.next = next_trusted(rules, before, list, !is_opening, count)};
+    const segment *before = is_opening ? NULL : &list[0];
+    seam named = {.next = next_trusted(rules, list, !is_opening, count)};
     const segment *after = named.next < count ? &list[named.next] : NULL;
     gap between = sum_up(list, !is_opening, named.next, after);
     named.unchecked = unchecked_in(rules, between, after ? after : before);
@@ -198,8 +207,9 @@ seam name_seam(const naming_rules *rules, const segment *list, size_t count, boo
     if (name_loop_point(rules, before, after, between, &named) ||
         name_gap(rules, before, between, &named) || runs_on(rules, before, after))
         return named;
-    if (frames_of(after->wait))
-        name(&named, GLITCH_DROPOUT, after->wait, frames_of(after->wait));
+    int64_t waited = named.found.delay_frames;
+    if (after->follows_silence && waited > 0 && !frames_of(named.unchecked))
+        name(&named, GLITCH_DROPOUT, span_from(between.change_frame, waited), waited);
     else if (before->restarts != after->restarts)
         name(&named, GLITCH_FAULT, span_from(between.change_frame, 0), 0);
     else

@@ -13,8 +13,10 @@ enum {
 
 typedef enum {
     SEGMENT_MATCHED,
-    SEGMENT_COVERED, /* the source may be there, under other sound */
-    SEGMENT_ABSENT
+    SEGMENT_COVERED,  /* the source may be there, under other sound */
+    SEGMENT_REPLACED, /* other sound, and little of the source */
+    SEGMENT_REPEATED, /* the recording plays its own last frames again and again */
+    SEGMENT_SILENT    /* though the source is due */
 } segment_content;
 
 typedef struct {
@@ -26,19 +28,20 @@ typedef struct {
     double gain;  /* at its end */
     double echo_frames, echo_gain; /* a second copy: how much later, and its gain over the first */
     double source_first, source_end; /* the place in the source */
-    double expected, error;          /* energies: of the source, and of all else that was heard */
+    bool follows_silence;            /* the last jump came in a pause */
 
     /* Matched. */
-    int64_t clear_frames;  /* in which the source stood well above the error */
-    int64_t repeat_frames; /* it is a replay of this many frames just before it; else 0 */
-    thock_span wait;       /* at its start, a silence as long as its jump */
-    bool has_faded;        /* by its end */
+    double heard, error;  /* energies */
+    int64_t clear_frames; /* in which the source stood above the error */
+    bool has_faded;       /* by its end */
 
-    /* Covered or absent. */
-    thock_span other;   /* from the first other sound that is audible to the last */
-    double other_power; /* at its loudest */
-    int64_t due_frames; /* in which the source would have been audible */
-    bool is_replaced;   /* the source is surely not under that other sound */
+    /* Covered or replaced. */
+    double other_power;                /* at its loudest */
+    double expected, product, scatter; /* the source's energy; its product with what was heard; and
+                                          that product by block, squared */
+    bool is_replaced;                  /* the source is surely not under that other sound */
+
+    int64_t repeat_frames; /* repeated: how many */
 } segment;
 
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_TERMS = 4 * TONE_MAX_PARTIALS + 1 };
+enum { MAX_WEIGHTS = 4 * TONE_MAX_PARTIALS + 1 };
 
 typedef struct {
     double cosine, sine;
@@ -51,11 +51,12 @@ void tone_render(const steady_tone *tone, double position, double step, float *v
  * for the change of those from the middle of the signal to its end. Returns the energy explained.
  */
 static double regress(const steady_tone *tone, double position, double step, thock_signal signal,
-                      bool with_trends, double weights[MAX_TERMS])
+                      bool with_trends, double weights[MAX_WEIGHTS])
 {
     size_t steady_terms = 1 + 2 * tone->count;
     size_t size = steady_terms + (with_trends ? 2 * tone->count : 0);
-    double matrix[MAX_TERMS * MAX_TERMS] = {0}, products[MAX_TERMS] = {0}, terms[MAX_TERMS] = {1};
+    double matrix[MAX_WEIGHTS * MAX_WEIGHTS] = {0}, products[MAX_WEIGHTS] = {0},
+                                terms[MAX_WEIGHTS] = {1};
     oscillator waves[TONE_MAX_PARTIALS];
     start_oscillators(tone, position, step, waves);
     for (size_t i = 0; i < signal.count; i++) {
@@ -83,7 +84,7 @@ static double regress(const steady_tone *tone, double position, double step, tho
 
 double tone_fit(steady_tone *tone, double position, double step, thock_signal signal)
 {
-    double weights[MAX_TERMS], energy = 0;
+    double weights[MAX_WEIGHTS], energy = 0;
     double explained = regress(tone, position, step, signal, false, weights);
     tone->offset = weights[0];
     for (size_t k = 0; k < tone->count; k++) {
@@ -143,7 +144,7 @@ bool tone_is_same(const steady_tone *a, const steady_tone *b)
 
 void tone_tune(steady_tone *tone, thock_signal signal)
 {
-    double weights[MAX_TERMS];
+    double weights[MAX_WEIGHTS];
     regress(tone, (double)signal.first, 1, signal, true, weights);
     for (size_t k = 0; k < tone->count; k++) {
         const double *steady = &weights[1 + 2 * k], *trend = steady + 2 * tone->count;

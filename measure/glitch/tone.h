@@ -29,6 +29,12 @@ double tone_fit(steady_tone *tone, double position, double step, thock_signal si
 /* The delay that best turns one set of weights into the other. Of several, it is the nearest. */
 double tone_delay(const steady_tone *before, const steady_tone *after);
 
+/* The shortest delay that sounds the same. */
+static inline double tone_wrapped(const steady_tone *tone, double delay_frames)
+{
+    return tone->cycle_frames > 0 ? remainder(delay_frames, tone->cycle_frames) : delay_frames;
+}
+
 /* Whether two sets of weights differ by no more than slow adaptation would make them. */
 bool tone_is_same(const steady_tone *a, const steady_tone *b);
 

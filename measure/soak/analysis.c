@@ -18,7 +18,7 @@ struct soak_analysis {
     glitch_audio heard;
     stream_history history;
     float peak;
-    hypotheses *room;
+    search_room *room;
     follower *followers;
     uint32_t ignored_channels;
     glitch_log log;
@@ -47,7 +47,7 @@ soak_analysis *soak_analysis_create(double sample_rate, int channels, double rou
     analysis->timeline.sample_rate = sample_rate;
     analysis->cause_frames = llround((fmax(round_trip_ms, 0) / 1000 + unreported_s) * sample_rate);
     bool has_history = history_init(&analysis->history, (size_t)channels, HISTORY_FRAMES);
-    analysis->room = hypotheses_create();
+    analysis->room = search_room_create();
     analysis->followers = calloc((size_t)channels, sizeof *analysis->followers);
     analysis->contexts = calloc(GLITCH_MAX_LISTED, sizeof *analysis->contexts);
     if (!glitch_log_init(&analysis->log, &analysis->heard) || !has_history || !analysis->room ||
@@ -58,7 +58,7 @@ soak_analysis *soak_analysis_create(double sample_rate, int channels, double rou
     for (int channel = 0; channel < channels; channel++) {
         follower *follow = &analysis->followers[channel];
         follower_init(follow, &analysis->heard, channel, analysis->room, &analysis->log);
-        follow->rules.proof_frames = llround(proof_s * sample_rate);
+        follow->cut.rules.proof_frames = llround(proof_s * sample_rate);
         follow->model.tone = soak_chord(sample_rate);
     }
     return analysis;
@@ -70,7 +70,7 @@ void soak_analysis_destroy(soak_analysis *analysis)
         return;
     glitch_log_free(&analysis->log);
     history_free(&analysis->history);
-    hypotheses_destroy(analysis->room);
+    search_room_destroy(analysis->room);
     free(analysis->followers);
     free(analysis->contexts);
     free(analysis);
@@ -83,14 +83,14 @@ void soak_add_callback(soak_analysis *analysis, const soak_callback *callback, d
 
 static bool is_heard(const soak_analysis *analysis, int channel)
 {
-    return analysis->followers[channel].tally.plays > 0 &&
+    return analysis->followers[channel].cut.tally.plays > 0 &&
            !(analysis->ignored_channels >> channel & 1);
 }
 
 static double chord_power(const follower *follow)
 {
-    return follow->tally.first.expected /
-           (double)later((int64_t)thock_span_frames(follow->tally.first.span), 1);
+    return follow->cut.tally.first.heard /
+           (double)later((int64_t)thock_span_frames(follow->cut.tally.first.span), 1);
 }
 
 /* An input that only overhears the loopback would add the noises of the room. */
@@ -123,7 +123,7 @@ static void advance_channels(soak_analysis *analysis, int64_t frame)
         follower *follow = &analysis->followers[channel];
         /* The chord's crests stand some 12 dB above its mean. */
         double power =
-            fmax(16 * chord_power(follow), follow->tally.plays ? 0 : square(analysis->peak));
+            fmax(16 * chord_power(follow), follow->cut.tally.plays ? 0 : square(analysis->peak));
         follow->pair.audible_power = fmax(square(AUDIBLE_SHARE) * power, faintest_power);
         if (!(analysis->ignored_channels >> channel & 1))
             follower_advance(follow, frame);
@@ -154,7 +154,7 @@ int64_t soak_first_heard(const soak_analysis *analysis)
     int64_t first = -1;
     for (int channel = 0; channel < analysis->heard.channels; channel++)
         if (is_heard(analysis, channel))
-            first = later(first, analysis->followers[channel].tally.first.span.first);
+            first = later(first, analysis->followers[channel].cut.tally.first.span.first);
     return first;
 }
 
@@ -175,9 +175,9 @@ static void finish_channels(soak_analysis *analysis, soak_result *result)
         result->heard_channels |= UINT32_C(1) << channel;
         glitch_add_channel(&result->glitches, follow);
         /* The chord should never stop, so its end is a dropout too. */
-        thock_span rest = {follow->tally.last.span.end, analysis->heard.frames};
+        thock_span rest = {follow->cut.tally.last.span.end, analysis->heard.frames};
         if (thock_span_frames(rest) <= BLOCK_FRAMES ||
-            follow->last_other_frame > rest.first + 2 * BLOCK_FRAMES)
+            follow->cut.tally.unchecked_end > rest.first + 2 * BLOCK_FRAMES)
             continue;
         result->glitches.stopped_s = fmin(result->glitches.stopped_s, (double)rest.first / rate);
         glitch_log_add(

@@ -54,6 +54,18 @@ static void a_wave_that_lingers_near_zero_is_no_dropout(void **state)
     expect_none(check(make_material(STRINGS, 20, 6), exact), "strings");
 }
 
+static void a_bright_wave_that_pauses_near_zero_is_no_dropout(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, 1, 1);
+    int64_t at = loud_place(sound, &(thock_random){1});
+    thock_random random = {1};
+    for (int64_t i = -512; i < 640; i++)
+        sound.samples[at + i] =
+            (float)((i >= 0 && i < 128 ? 0.012 : 0.3) * thock_random_between(&random, -1, 1));
+    expect_none(check(sound, exact), "32 dB below the peak");
+}
+
 static void a_tone_shows_every_break(void **state)
 {
     (void)state;
@@ -98,6 +110,20 @@ static void breaks_in_two_tones_are_placed_near_the_ends_too(void **state)
         }
         glitch_result_free(&result);
         thock_signal_free(&sound);
+    }
+}
+
+/* 128 frames of 9 kHz are 24 cycles, so each of these leaves under half a frame over. */
+static void a_skip_of_nearly_whole_cycles_of_a_high_tone_is_a_break(void **state)
+{
+    (void)state;
+    for (int hz = 9010; hz <= 9030; hz += 10) {
+        thock_signal sound = make_tone(hz, 1);
+        spoil(&sound, (fault){GLITCH_SKIP, 20000, 128, false});
+        glitch_result result = check(sound, cable);
+        assert_int_equal(result.log.count, 1);
+        assert_near(result.log.items[0].span.first, SPOILT_LEAD_FRAMES + 20002, 4);
+        glitch_result_free(&result);
     }
 }
 
@@ -300,6 +326,7 @@ int main(void)
         cmocka_unit_test(music_proves_dropouts_repeats_and_clipping),
         cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),
         cmocka_unit_test(a_wave_that_lingers_near_zero_is_no_dropout),
+        cmocka_unit_test(a_bright_wave_that_pauses_near_zero_is_no_dropout),
         cmocka_unit_test(a_tone_shows_every_break),
         cmocka_unit_test(breaks_in_two_tones_are_placed_near_the_ends_too),
         cmocka_unit_test(every_break_of_six_in_two_tones_is_found),
@@ -307,6 +334,7 @@ int main(void)
         cmocka_unit_test(a_skip_in_a_tones_first_2_ms_is_named_or_not_checked),
         cmocka_unit_test(a_tone_that_fades_in_and_out_passes),
         cmocka_unit_test(a_tone_that_fades_to_silence_and_back_does_not_pass),
+        cmocka_unit_test(a_skip_of_nearly_whole_cycles_of_a_high_tone_is_a_break),
         cmocka_unit_test(beeps_of_one_pitch_are_no_dropouts),
         cmocka_unit_test(regular_is_told_from_intermittent),
         cmocka_unit_test(one_fault_is_one_entry_that_names_its_channels),

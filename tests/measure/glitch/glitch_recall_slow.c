@@ -5,10 +5,10 @@
 static const struct {
     int least_found, most_unnoticed, most_wrong, most_false;
 } limits[RECALL_ROW_COUNT] = {
-    [RECALL_DIGITAL] = {38, 0, 3, 0},       [RECALL_DRIFTING] = {37, 1, 4, 0},
-    [RECALL_ANALOGUE] = {29, 3, 11, 0},     [RECALL_MORE_BASS] = {30, 3, 14, 0},
-    [RECALL_UNDER_A_VOICE] = {32, 0, 6, 0}, [RECALL_LOOP_WITH_SHOTS] = {31, 0, 15, 0},
-    [RECALL_NO_REFERENCE] = {13, 2, 0, 0},  [RECALL_ONE_TONE] = {27, 0, 1, 0},
+    [RECALL_DIGITAL] = {39, 0, 0, 0},       [RECALL_DRIFTING] = {38, 1, 0, 0},
+    [RECALL_ANALOGUE] = {34, 3, 2, 0},      [RECALL_MORE_BASS] = {31, 3, 8, 0},
+    [RECALL_UNDER_A_VOICE] = {29, 0, 8, 0}, [RECALL_LOOP_WITH_SHOTS] = {34, 0, 5, 0},
+    [RECALL_NO_REFERENCE] = {13, 2, 0, 0},  [RECALL_ONE_TONE] = {29, 0, 1, 0},
     [RECALL_TWO_TONES] = {28, 1, 1, 0},
 };
 

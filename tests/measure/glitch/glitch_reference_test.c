@@ -134,16 +134,77 @@ static void a_slow_fade_in_is_checked_from_its_start(void **state)
     thock_signal_free(&sound);
 }
 
-static void a_curve_that_silences_the_peak_is_no_clipping(void **state)
+static void a_quick_fade_across_a_hit_is_no_clipping(void **state)
 {
     (void)state;
-    thock_signal sound = make_material(DRUMS, seconds, 22), played = copy_of(sound);
-    for (size_t i = 0; i < played.count; i++)
-        played.samples[i] *= (float)fmin(fmax((fabs((double)i - 55400) - 6000) / 1440, 0), 1);
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        thock_signal sound = make_material(DRUMS, seconds, seed), played = copy_of(sound);
+        for (size_t i = 0; i < played.count; i++)
+            played.samples[i] *=
+                (float)clamp((fabs((double)i - 40000 - 700 * (double)seed) - 6000) / 1440, 0, 1);
+        glitch_result result = compare(played, sound, digital, NULL);
+        require(!result.log.kind_counts[GLITCH_CLIPPING], "seed %d", (int)seed);
+        glitch_result_free(&result);
+        thock_signal_free(&sound);
+    }
+}
+
+static void music_that_a_voice_ducks_has_no_glitch(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        thock_signal sound = make_material(STRINGS, 3, seed), played = copy_of(sound);
+        thock_signal voice = make_material(SPEECH, 0.5, seed);
+        for (size_t i = 0; i < played.count; i++)
+            played.samples[i] *= (float)clamp((fabs((double)i - 72000) - 11400) / 2400, 0.15, 1);
+        thock_signal_add(played, thock_signal_shifted(voice, 60000), 1);
+        glitch_result result = compare(played, sound, digital, NULL);
+        assert_in_range(llround(1000 * result.unmatched_s), 200, 600);
+        expect_none(result, "ducked strings");
+        thock_signal_free(&voice);
+        thock_signal_free(&sound);
+    }
+}
+
+static void an_engine_that_starves_in_every_other_block_has_each_gap_named(void **state)
+{
+    (void)state;
+    enum { GAPS = 10, BLOCK = 512, AT = 20000 };
+    thock_signal sound = make_material(STRINGS, seconds, 3), played = copy_of(sound);
+    for (int64_t i = 0; i < GAPS; i++)
+        spoil(&played, (fault){GLITCH_DROPOUT, AT + 2 * BLOCK * i, BLOCK, true});
     glitch_result result = compare(played, sound, digital, NULL);
-    for (size_t i = 0; i < result.log.listed; i++)
-        assert_int_not_equal(result.log.items[i].kind, GLITCH_CLIPPING);
+    assert_int_equal(result.log.count, GAPS);
+    for (int64_t i = 0; i < GAPS; i++)
+        assert_true(is_fault(&result.log.items[i],
+                             (fault){GLITCH_DROPOUT, AT + 2 * BLOCK * i, BLOCK, true}, digital));
     glitch_result_free(&result);
+    thock_signal_free(&sound);
+}
+
+static void a_buffer_that_sticks_is_one_stutter(void **state)
+{
+    (void)state;
+    enum { AT = 20000, UNIT = 1024 };
+    thock_signal sound = make_material(STRINGS, 2, 3), played = copy_of(sound);
+    for (size_t i = AT; i < AT + 50 * UNIT; i++)
+        played.samples[i] = played.samples[i - UNIT];
+    glitch_result result = compare(played, sound, drifting, NULL);
+    assert_near(thock_span_frames(result.log.items[0].span), 50 * UNIT, 128);
+    expect_only(result, (fault){GLITCH_STUTTER, AT, UNIT, false}, drifting, "a stuck buffer");
+    thock_signal_free(&sound);
+}
+
+static void a_dropout_in_a_faint_tail_is_found(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 1);
+    for (size_t i = 30000; i < 40000; i++)
+        sound.samples[i] *= 0.01F;
+    thock_signal played = copy_of(sound);
+    fault made = {GLITCH_DROPOUT, 35000, 1024, false};
+    spoil(&played, made);
+    expect_only(compare(played, sound, digital, NULL), made, digital, "55 dB down");
     thock_signal_free(&sound);
 }
 
@@ -490,6 +551,8 @@ static void channels_that_do_not_agree_are_named(void **state)
         {{1, 0}, {0, 1}, 1, GLITCH_LATE_CHANNEL, 2},
         {{1, 0}, {0, 1}, 960, GLITCH_LATE_CHANNEL, 2},
         {{0.5, 0.5}, {0.5, 0.5}, 0, GLITCH_MONO, 3},
+        {{1, 0}, {0, 0.03}, 0, GLITCH_LOST_CHANNEL, 2},
+        {{0.03, 0}, {0, 1}, 0, GLITCH_LOST_CHANNEL, 1},
     };
     for (size_t i = 0; i < 2 * THOCK_COUNT(cases); i++) {
         size_t row = i / 2;
@@ -555,7 +618,11 @@ int main(void)
         cmocka_unit_test(a_zipper_that_runs_into_a_decay_keeps_its_interval),
         cmocka_unit_test(a_smooth_fade_is_no_zipper),
         cmocka_unit_test(a_slow_fade_in_is_checked_from_its_start),
-        cmocka_unit_test(a_curve_that_silences_the_peak_is_no_clipping),
+        cmocka_unit_test(a_quick_fade_across_a_hit_is_no_clipping),
+        cmocka_unit_test(music_that_a_voice_ducks_has_no_glitch),
+        cmocka_unit_test(an_engine_that_starves_in_every_other_block_has_each_gap_named),
+        cmocka_unit_test(a_buffer_that_sticks_is_one_stutter),
+        cmocka_unit_test(a_dropout_in_a_faint_tail_is_found),
         cmocka_unit_test(soft_saturation_is_clipping),
         cmocka_unit_test(every_play_of_an_asset_is_checked),
         cmocka_unit_test(a_recording_may_start_late_and_stop_early),

@@ -5,20 +5,20 @@
 
 enum { NONE = GLITCH_KIND_COUNT, MOST = 5, LENGTH = 96000 };
 
-#define HEARD(first, end, late, ...)                                                  \
-    {                                                                                 \
-        SEGMENT_MATCHED, {first, end}, late,                                          \
-            .source_first = (first) - (late), .source_end = (end) - (late),           \
-            .clear_frames = (end) - (first), .expected = (end) - (first), __VA_ARGS__ \
+#define HEARD(first, end, late, ...)                                               \
+    {                                                                              \
+        SEGMENT_MATCHED, {first, end}, late,                                       \
+            .source_first = (first) - (late), .source_end = (end) - (late),        \
+            .clear_frames = (end) - (first), .heard = (end) - (first), __VA_ARGS__ \
     }
 #define PLAYS(first, end, late) HEARD(first, end, late, .error = 0)
-#define SILENCE(first, end)                                                                      \
-    {                                                                                            \
-        SEGMENT_ABSENT, {first, end}, .expected = (end) - (first), .due_frames = (end) - (first) \
+#define SILENCE(first, end)                      \
+    {                                            \
+        SEGMENT_SILENT, {first, end}, .heard = 0 \
     }
-#define OTHER(content, first, end, ...)                                                     \
-    {                                                                                       \
-        content, {first, end}, .other = {first, end}, .error = (end) - (first), __VA_ARGS__ \
+#define OTHER(content, first, end, ...)    \
+    {                                      \
+        content, {first, end}, __VA_ARGS__ \
     }
 #define VOICE(first, end) OTHER(SEGMENT_COVERED, first, end, .other_power = 0.5)
 
@@ -49,13 +49,28 @@ static const struct {
      512,
      0,
      {PLAYS(0, 9000, 0), SILENCE(9000, 9490), PLAYS(9490, 30000, 512)}},
-    {"a wait of a few frames",
+    {"a wait in a pause",
      &loop,
      GLITCH_DROPOUT,
-     8999,
+     9000,
      14,
      0,
-     {PLAYS(0, 9000, 0), HEARD(9000, 30000, 14, .wait = {8999, 9013})}},
+     {PLAYS(0, 9000, 0), HEARD(9000, 30000, 14, .follows_silence = true)}},
+    {"a moment of quiet under a voice",
+     &loop,
+     NONE,
+     0,
+     0,
+     5000,
+     {PLAYS(0, 9000, 0), VOICE(9000, 11000), SILENCE(11000, 11100), VOICE(11100, 14000),
+      PLAYS(14000, 30000, 0)}},
+    {"a wait or a repeat under a voice",
+     &loop,
+     GLITCH_FAULT,
+     14000,
+     0,
+     5000,
+     {PLAYS(0, 9000, 0), VOICE(9000, 14000), PLAYS(14000, 30000, 512)}},
     {"a fade to silence",
      &loop,
      NONE,
@@ -83,8 +98,8 @@ static const struct {
      9000,
      256,
      0,
-     {PLAYS(0, 9000, 0), HEARD(9000, 9256, 256, .repeat_frames = 256),
-      HEARD(9256, 9512, 512, .repeat_frames = 256), PLAYS(9512, 30000, 0)}},
+     {PLAYS(0, 9000, 0), OTHER(SEGMENT_REPEATED, 9000, 9512, .repeat_frames = 256),
+      PLAYS(9512, 30000, 0)}},
     {"the old part of a ring",
      &loop,
      GLITCH_STUTTER,
@@ -128,7 +143,8 @@ static const struct {
      9000,
      5000,
      5000,
-     {PLAYS(0, 9000, 0), OTHER(SEGMENT_ABSENT, 9000, 14000, .is_replaced = true),
+     {PLAYS(0, 9000, 0),
+      OTHER(SEGMENT_REPLACED, 9000, 14000, .other_power = 1, .is_replaced = true),
       PLAYS(14000, 30000, 0)}},
     {"a burst",
      &loop,
