@@ -1,7 +1,7 @@
 /* Each channel is followed along its source: the reference, or a steady tone that is learnt from
- * the recording itself. follower.c cuts it into segments, segments.c names what lies between them,
- * and residual.c what is wrong within them. The channels are then compared with each other. Sound
- * with no such source is searched by music.c, for what it can prove alone. */
+ * the recording itself. follower.c aligns it, segmenter.c cuts it into segments and searches
+ * their residual, and segments.c names what lies between them. The channels are then compared with
+ * each other. Sound with no such source is searched by music.c, for what it can prove alone. */
 #include "measure/glitch/find.h"
 
 #include "calib/support/units.h"
@@ -31,8 +31,8 @@ typedef struct {
     follower follow;
     music_search music;
     tone_looks looks;
-    int64_t compared, inverted, late, faint,
-        loud; /* blocks; and those in which it is so beside the first */
+    int64_t compared;                    /* blocks, with the first channel */
+    int64_t inverted, late, faint, loud; /* those in which it was so */
     double late_frames;
 } channel_search;
 

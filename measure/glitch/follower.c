@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first audible cell of `span` with an unusual error; span.end if there is none. While a search
- * waits, only an error far above the one that it failed on counts. */
-static int64_t find_departure(follower *follow, view seen, thock_span span)
+/* The first outlier in `span`: an audible cell with an unusual error; span.end if there is none.
+ * While a search waits, only an error far above the one that it failed on counts. */
+static int64_t find_outlier(follower *follow, view seen, thock_span span)
 {
     const comparison *pair = &follow->pair;
     for (int64_t first = span.first; first < span.end; first += CELL_FRAMES) {
@@ -181,13 +181,13 @@ static void adopt(follower *follow, playback next, thock_span window)
     const int64_t end = earlier(frame, follow->clear_until);
     const thock_span past = {
         later(follow->since, end - (is_small ? BLOCK_FRAMES : LOOK_BACK_FRAMES)), end};
-    playback rival = next; /* with the drift that the past had */
-    rival.position = playback_position(&next, frame);
-    rival.frame = frame;
-    rival.step = model->step;
+    playback extended = next; /* with the drift that the past had */
+    extended.position = playback_position(&next, frame);
+    extended.frame = frame;
+    extended.step = model->step;
     if (model->gain == 0 ||
         ((!is_alike || fabs(made.jump) >= 0.5 + max_drift_error * (double)(window.first - end)) &&
-         beats(follow, &rival, past, is_small ? FINEST_SHARE : refit_share))) {
+         beats(follow, &extended, past, is_small ? FINEST_SHARE : refit_share))) {
         hand_over(follow, frame, frame);
         segmenter_break(&follow->cut, &made);
         follow->since = frame;
@@ -220,23 +220,23 @@ static playback timed_as(playback model, const playback *other)
     return model;
 }
 
-/* Deals with the departure at the cursor. */
+/* Deals with the outlier at the cursor. */
 static void search(follower *follow)
 {
-    const int64_t departure = follow->cursor;
+    const int64_t outlier = follow->cursor;
     const follower *neighbour = follow->neighbour;
     /* The error has stayed unusual since the last search failed. */
-    const bool persists = follow->wait_frames && departure < follow->next_search + STEP_FRAMES;
+    const bool persists = follow->wait_frames && outlier < follow->next_search + STEP_FRAMES;
     search_query query = {.pair = &follow->pair,
                           .model = &follow->model,
                           .usual = follow->usual,
-                          .departure = departure,
-                          .lost_frames = departure - follow->clear_until,
+                          .outlier = outlier,
+                          .lost_frames = outlier - follow->clear_until,
                           .is_quick = persists && follow->wait_frames > BLOCK_FRAMES,
-                          .seeks_repeat = !follow->wait_frames ||
-                                          departure >= follow->next_search + CELL_FRAMES,
+                          .seeks_repeat =
+                              !follow->wait_frames || outlier >= follow->next_search + CELL_FRAMES,
                           .far_frames = follow->far_frames};
-    if (neighbour && neighbour->clear_until > departure)
+    if (neighbour && neighbour->clear_until > outlier)
         query.likely = timed_as(follow->model, &neighbour->model);
     search_finding found = search_after(follow->room, &query);
     if (found.repeat_frames) {
@@ -252,28 +252,28 @@ static void search(follower *follow)
                            ? 4 * LOOK_BACK_FRAMES
                            : LOOK_BACK_FRAMES / 2;
         follow->wait_frames = persists ? earlier(3 * follow->wait_frames, most) : SIDE_FRAMES;
-        follow->next_search = departure + follow->wait_frames;
+        follow->next_search = outlier + follow->wait_frames;
     }
 }
 
 /* Moves the cursor past a silence, since a pause in the source would fit that best. */
 static bool passes_silence(follower *follow)
 {
-    const int64_t frames = follow->pair.recording->frames, departure = follow->cursor;
+    const int64_t frames = follow->pair.recording->frames, outlier = follow->cursor;
     view_room room;
     view seen = view_read(&follow->pair, &follow->model,
-                          span_from(departure - STEP_FRAMES / 2, STEP_FRAMES), &room);
+                          span_from(outlier - STEP_FRAMES / 2, STEP_FRAMES), &room);
     thock_span silence = span_from(later(follow->clear_until - BLOCK_FRAMES, follow->since), 0);
     do
         silence = find_silence(&follow->pair, seen, silence.end);
-    while (silence.end < departure - CELL_FRAMES);
-    if (silence.first > departure + BLOCK_FRAMES / 2)
+    while (silence.end < outlier - CELL_FRAMES);
+    if (silence.first > outlier + BLOCK_FRAMES / 2)
         return false;
     if (llabs(silence.first - follow->clear_until) < BLOCK_FRAMES)
         follow->clear_until = silence.first;
     hand_over(follow, earlier(silence.first, frames), frames);
-    resume_at(follow, later(earlier(silence.end, frames), departure));
-    return follow->cursor > departure;
+    resume_at(follow, later(earlier(silence.end, frames), outlier));
+    return follow->cursor > outlier;
 }
 
 static void step(follower *follow)
@@ -283,7 +283,7 @@ static void step(follower *follow)
     view_room room;
     view seen = view_read(&follow->pair, &follow->model,
                           (thock_span){first - 1, earlier(end + BLOCK_FRAMES, frames)}, &room);
-    follow->cursor = find_departure(follow, seen, (thock_span){first, end});
+    follow->cursor = find_outlier(follow, seen, (thock_span){first, end});
     /* What a search has just failed to explain, such as a click, would mislead the fit. */
     int64_t skipped = first < follow->next_search ? SIDE_FRAMES : 0;
     track(follow, view_part(seen, (thock_span){first + skipped, follow->cursor}));

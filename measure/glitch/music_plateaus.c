@@ -9,7 +9,7 @@ enum { MIN_PLATEAU_FRAMES = 3, SLOPE_FRAMES = 4, FULL_SCALE_SLOPE_FRAMES = 3 };
 static const double min_peak_share = 0.99;
 
 /* Whether the frames from `edge` outwards leave the plateau as a wave that was cut off would: not
- * in a jump or a straight line, as a square wave does, nor as gently as a rounded crest. */
+ * in a jump or a straight line, as a square wave does, nor as gently as a rounded peak. */
 static bool has_flank(const music_search *search, thock_signal block, int64_t edge, int outwards)
 {
     const double min_drop_steps = 12, max_easing = 4, full_scale = 0.99;

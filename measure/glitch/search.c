@@ -1,5 +1,5 @@
 /* Candidates are the peaks of the normalised correlation with the source. They compete in windows
- * of three lengths after the departure. A long window tells near ties apart. A short one fits in
+ * of three lengths after the outlier. A long window tells near ties apart. A short one fits in
  * before the next fault, but must match more exactly, since short sounds are easily alike. A
  * stutter is found the same way, with the recording's own past as the source. */
 #include "measure/glitch/search.h"
@@ -242,7 +242,7 @@ static void offer_other_channels(search_room *at, playback other)
 static void search_reference(search_room *at, bool is_under_way)
 {
     const playback *model = at->query->model;
-    playback opening = {.frame = at->query->departure,
+    playback opening = {.frame = at->query->outlier,
                         .position = (double)at->pair->sounding.first,
                         .step = model->step,
                         .gain = copysign(1, model->gain),
@@ -315,11 +315,11 @@ static bool finds_entering_copy(search_room *at)
 {
     const playback *model = at->query->model;
     if (!at->pair->reference || model->gain == 0 || model->echo_gain != 0 ||
-        playback_position(model, at->query->departure - scales[LONG].reach) >
+        playback_position(model, at->query->outlier - scales[LONG].reach) >
             (double)at->pair->sounding.first)
         return false;
     at->now = LONG;
-    at->window = span_from(at->query->departure - MARGIN_FRAMES, STEP_FRAMES);
+    at->window = span_from(at->query->outlier - MARGIN_FRAMES, STEP_FRAMES);
     at->best = judge(at, model);
     search_second_copy(at, *model);
     return at->best.model.echo_gain != 0 && at->best.left.least < scales[MIDDLE].max_share;
@@ -347,8 +347,8 @@ static double change_over(const search_room *at, const playback *model, thock_sp
 static thock_span follow_repeat(search_room *at, const playback *source, int64_t unit)
 {
     const playback *model = at->query->model;
-    const thock_span near = {at->query->departure - 3 * BLOCK_FRAMES / 2,
-                             at->query->departure + SIDE_FRAMES};
+    const thock_span near = {at->query->outlier - 3 * BLOCK_FRAMES / 2,
+                             at->query->outlier + SIDE_FRAMES};
     view_room room;
     view seen = view_read(at->pair, model, near, &room);
     thock_signal copy =
@@ -382,7 +382,7 @@ static void search_repeat(search_room *at, search_finding *found)
 {
     at->may_invert = false;
     for (at->now = MIDDLE; at->now >= LONG && !found->repeat_frames; at->now--) {
-        thock_span span = span_from(at->query->departure + CELL_FRAMES, scales[at->now].frames);
+        thock_span span = span_from(at->query->outlier + CELL_FRAMES, scales[at->now].frames);
         thock_span past = {span.first - scales[at->now].reach - 1, span.end - SIDE_FRAMES + 1};
         peak_list units = {0};
         correlate(at, read_heard(at, span, at->pattern), read_heard(at, past, at->field), true,
@@ -390,7 +390,7 @@ static void search_repeat(search_room *at, search_finding *found)
         for (const peak *unit = units.items; unit < units.items + units.count; unit++) {
             span = follow_repeat(at, &found->model, unit->delay);
             if (span.end - span.first >= later(2 * unit->delay, BLOCK_FRAMES) &&
-                span.end > at->query->departure + unit->delay &&
+                span.end > at->query->outlier + unit->delay &&
                 (!found->repeat_frames ||
                  thock_span_frames(span) > thock_span_frames(found->span))) {
                 found->span = span;
@@ -402,7 +402,7 @@ static void search_repeat(search_room *at, search_finding *found)
 
 search_finding search_after(search_room *room, const search_query *query)
 {
-    const int64_t first = query->departure + CELL_FRAMES, frames = query->pair->recording->frames;
+    const int64_t first = query->outlier + CELL_FRAMES, frames = query->pair->recording->frames;
     search_finding found = {.model = *query->model};
     room->query = query;
     room->pair = query->pair;

@@ -29,7 +29,7 @@ typedef struct {
     const playback *model;
     playback likely; /* what another channel suggests; its gain is 0 if none does */
     usual_error usual;
-    int64_t departure;
+    int64_t outlier;
     int64_t lost_frames; /* since the model was last heard clearly */
     bool is_quick;       /* search only in the long window */
     bool seeks_repeat;

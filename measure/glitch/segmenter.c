@@ -1,5 +1,5 @@
-/* Silences come first, placed to the frame. The rest is searched by residual.c, and judged block by
- * block: the source is heard in it, or other sound covers it. */
+/* Silences come first, placed to the frame. The rest is searched for lesser faults, and judged
+ * block by block: the source is heard in it, or other sound covers it. */
 #include "measure/glitch/segmenter.h"
 
 #include "calib/support/units.h"

@@ -109,7 +109,7 @@ static bool name_gap(const naming_rules *rules, const segment *before, gap betwe
         name(named, GLITCH_FAULT, between.replaced, frames_of(between.replaced));
     else if (is_wait && !is_fade)
         name(named, GLITCH_DROPOUT, span_from(silence.first, waited), waited);
-    else if (is_fade || frames < 4 * frames_of(named->unchecked)) /* other sound blurs its edges */
+    else if (is_fade || frames < 4 * frames_of(named->unchecked)) /* other sound hides its edges */
         named->unchecked = span_hull(named->unchecked, silence);
     else if (frames)
         name(named, GLITCH_DROPOUT, silence, frames);

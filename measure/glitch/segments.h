@@ -1,4 +1,4 @@
-/* The second pass: names what lies between the segments that a follower found. It reads no sound,
+/* The second pass: names what lies between the segments that a segmenter found. It reads no sound,
  * and keeps no state. Lengths and places are in the recording's frames. */
 #ifndef MEASURE_GLITCH_SEGMENTS_H
 #define MEASURE_GLITCH_SEGMENTS_H

@@ -121,7 +121,7 @@ static void advance_channels(soak_analysis *analysis, int64_t frame)
 {
     for (int channel = 0; channel < analysis->heard.channels; channel++) {
         follower *follow = &analysis->followers[channel];
-        /* The chord's crests stand some 12 dB above its mean. */
+        /* The chord's peaks stand some 12 dB above its mean. */
         double power =
             fmax(16 * chord_power(follow), follow->cut.tally.plays ? 0 : square(analysis->peak));
         follow->pair.audible_power = fmax(square(AUDIBLE_SHARE) * power, faintest_power);

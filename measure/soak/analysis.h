@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct soak_analysis soak_analysis;
 
-/* `round_trip_ms` is the driver's claim, or NaN. NULL when memory runs out. */
+/* `round_trip_ms` is what the driver reports, or NaN. NULL when memory runs out. */
 soak_analysis *soak_analysis_create(double sample_rate, int channels, double round_trip_ms);
 void soak_analysis_destroy(soak_analysis *analysis);
 
