@@ -78,6 +78,8 @@ static bool judge_click(const comparison *pair, view seen, thock_span cell, glit
         2 * peak < thock_signal_peak_in(seen.expected, thock_span_widened(core, BLOCK_FRAMES));
     around = error_at_gain(energies_in(seen, thock_span_widened(core, SIDE_FRAMES), 0), gain) -
              error_at_gain(energies_in(seen, core, 0), gain);
+    if (found->is_faint && frames > SIDE_FRAMES) /* a burst of a codec's noise */
+        return false;
     return steepest > 2 * edge || around < max_sidelobes * square(peak);
 }
 

@@ -55,11 +55,14 @@ static bool is_saturated(view seen, double emphasis)
            square(pressure) > 2 * scatter;
 }
 
-bool find_clipping(view seen, thock_span span, glitch *found)
+bool find_clipping(const comparison *pair, view seen, thock_span span, glitch *found)
 {
     float samples[VIEW_FRAMES], limits[2] = {0};
     view cut = {seen.heard, {samples, seen.heard.first, seen.heard.count}};
     *found = (glitch){.kind = GLITCH_CLIPPING};
+    /* Only what is near the recording's peak can have saturated. */
+    const bool is_loud =
+        CONTRAST * square(AUDIBLE_SHARE * thock_signal_peak(seen.heard)) > pair->audible_power;
     if (seen.heard.count < BLOCK_FRAMES)
         return false;
     if (is_cut_off(seen, cut, limits)) {
@@ -70,7 +73,7 @@ bool find_clipping(view seen, thock_span span, glitch *found)
                 found->count++;
             }
         }
-    } else if (seen.heard.count > STEP_FRAMES / 2 &&
+    } else if (is_loud && seen.heard.count > STEP_FRAMES / 2 &&
                (is_saturated(seen, 0) || is_saturated(seen, 1))) {
         found->span = span;
     } else {

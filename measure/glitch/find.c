@@ -16,14 +16,6 @@ enum { REST_CELL_FRAMES = 256, REST_CELLS = MUSIC_BLOCK_FRAMES / REST_CELL_FRAME
 
 static const double tail_s = 1; /* a recorder may run on this long after the sound */
 
-/* Silences of all channels, too long to tell from a dropout without the source. */
-typedef struct {
-    int64_t sound_end; /* 0 before the first sound */
-    double total_s;
-    checked_span listed[CHECKED_LISTED_GAPS];
-    size_t count;
-} rest_list;
-
 typedef struct {
     channel_range range;
     bool is_followed;
@@ -48,7 +40,7 @@ typedef struct {
     double width; /* the share of the second channel that the first does not explain */
     glitch_log log;
     music_doubts doubts;
-    rest_list rests;
+    int64_t sound_end; /* so far, on any channel; 0 before the first sound */
     int64_t far_frames;
     float samples[2][MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES];
 } file_search;
@@ -109,6 +101,7 @@ static follower *start_follower(file_search *search, int channel, double peak)
     follower *follow = &search->channels[channel].follow;
     follower_init(follow, search->audio, channel, search->room, &search->log);
     follow->pair.audible_power = square(AUDIBLE_SHARE * peak);
+    follow->pair.quantum = search->channels[channel].range.quantum;
     follow->pair.interpolator = search->interpolator;
     return follow;
 }
@@ -134,16 +127,12 @@ static void compare_channel(channel_search *own, int64_t since)
 
 static void end_rest(file_search *search, int64_t frame, double least_s)
 {
-    rest_list *rests = &search->rests;
-    const double rate = search->audio->sample_rate;
-    checked_span rest = {(double)rests->sound_end / rate, (double)frame / rate};
-    if (!rests->sound_end || rest.to_s - rest.from_s <= least_s)
-        return;
-    rests->total_s += rest.to_s - rest.from_s;
-    if (rests->count < CHECKED_LISTED_GAPS)
-        rests->listed[rests->count++] = rest;
+    if (search->sound_end &&
+        (double)(frame - search->sound_end) > least_s * search->audio->sample_rate)
+        music_add_rest(&search->doubts, (thock_span){search->sound_end, frame});
 }
 
+/* Silences of all channels, too long to tell from a dropout without the source. */
 static void find_rests(file_search *search, thock_span span)
 {
     bool sounds[REST_CELLS] = {0};
@@ -161,24 +150,38 @@ static void find_rests(file_search *search, thock_span span)
         if (sounds[cell]) {
             int64_t first = span.first + (int64_t)cell * REST_CELL_FRAMES;
             end_rest(search, first, MUSIC_MAX_GAP_S);
-            search->rests.sound_end = first + REST_CELL_FRAMES;
+            search->sound_end = first + REST_CELL_FRAMES;
         }
     if (span.end == search->audio->frames)
         end_rest(search, span.end, tail_s);
+}
+
+static bool has_vibrato(const follower *follow, int64_t frames)
+{
+    const double max_radians_per_s = 1; /* the slightest vibrato sweeps ten times as far */
+    return follow->swept > max_radians_per_s * (double)frames / follow->pair.recording->sample_rate;
+}
+
+/* A vibrato is slow to follow, so it is given up as soon as that is certain. */
+static bool is_still_followed(const channel_search *searched)
+{
+    const follower *follow = &searched->follow;
+    return searched->is_followed &&
+           !has_vibrato(follow, later(follow->cursor, 4 * LOOK_BACK_FRAMES));
 }
 
 /* Takes the followers through the file, and with `by_itself` the searches that need no source. */
 static thock_status scan(file_search *search, bool by_itself)
 {
     const glitch_audio *audio = search->audio;
-    search->rests = (rest_list){0};
+    search->sound_end = 0;
     for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
         thock_span span = {first, earlier(first + MUSIC_BLOCK_FRAMES, audio->frames)};
         if (!search->config->reference)
             find_rests(search, span);
         for (int channel = 0; channel < audio->channels; channel++) {
             channel_search *next = &search->channels[channel];
-            if (next->is_followed)
+            if (is_still_followed(next))
                 follower_advance(&next->follow, span.end);
             compare_channel(next, first);
             if (!by_itself || next->range.peak == 0 || next->finding == TONE_BROKEN)
@@ -195,7 +198,7 @@ static thock_status scan(file_search *search, bool by_itself)
             return THOCK_CANCELLED;
     }
     for (int channel = 0; channel < audio->channels; channel++)
-        if (search->channels[channel].is_followed)
+        if (is_still_followed(&search->channels[channel]))
             follower_finish(&search->channels[channel].follow);
     return THOCK_OK;
 }
@@ -222,7 +225,7 @@ static void prepare_by_itself(file_search *search, int channel, bool is_first_tr
         log_span(search, channel, GLITCH_FAULT, (thock_span){0, search->audio->frames});
 }
 
-/* Whether what was followed as a tone has proved to be notes or beeps. */
+/* Whether what was followed as a tone has proved to be notes, beeps or a vibrato. */
 static bool revise(channel_search *searched, const glitch_log *log)
 {
     const segment_tally *tally = &searched->follow.cut.tally;
@@ -235,6 +238,7 @@ static bool revise(channel_search *searched, const glitch_log *log)
         }
     bool is_no_tone =
         searched->is_followed && (3 * tally->unchecked_frames >= tally->matched_frames ||
+                                  has_vibrato(&searched->follow, tally->matched_frames) ||
                                   (pauses > 1 && 4 * paused_frames > tally->matched_frames));
     searched->finding = is_no_tone ? TONE_NONE : searched->finding;
     return is_no_tone;
@@ -258,7 +262,7 @@ static thock_status search_by_itself(file_search *search)
             again |= revise(&search->channels[channel], &search->log);
     }
     if (status == THOCK_OK)
-        glitch_log_drop_faint(&search->log, music_doubted_kinds(&search->doubts));
+        music_drop_doubted(&search->doubts, &search->log);
     return status;
 }
 
@@ -286,6 +290,23 @@ static thock_span find_sounding(file_search *source, int channel)
     return sounding;
 }
 
+static bool dies_away(file_search *source)
+{
+    const int64_t frames = source->audio->frames;
+    double whole = 0, tail = 0;
+    if ((double)frames > LONGEST_EFFECT_S * source->audio->sample_rate)
+        return false;
+    for (int channel = 0; channel < source->audio->channels; channel++)
+        for (int64_t first = 0; first < frames; first += MUSIC_BLOCK_FRAMES) {
+            thock_signal block = glitch_read(
+                source->audio, channel, span_from(first, MUSIC_BLOCK_FRAMES), source->samples[0]);
+            whole += thock_signal_energy(block);
+            tail +=
+                thock_signal_energy(thock_signal_view(block, (thock_span){frames * 3 / 4, frames}));
+        }
+    return 4 * tail < COVERED_SHARE * whole;
+}
+
 static void prepare_against(file_search *search, int channel, file_search *source)
 {
     const glitch_audio *reference = source->audio;
@@ -302,6 +323,7 @@ static void prepare_against(file_search *search, int channel, file_search *sourc
     follow->cut.rules.length_frames = (double)reference->frames / step;
     follow->cut.rules.sounding =
         (thock_span){llround((double)sounding.first / step), llround((double)sounding.end / step)};
+    follow->cut.rules.dies_away = follow->pair.dies_away = dies_away(source);
     follow->cut.source_log = &source->log;
     follow->far_frames = &search->far_frames;
     search->channels[channel].is_followed =
@@ -450,16 +472,15 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
         if (next->follow.cut.tally.plays)
             summarize_ends(&next->follow, result);
         if (next->follow.pair.is_altered)
-            result->unsought |= 1U << GLITCH_POP | 1U << GLITCH_ZIPPER;
+            result->unsought |= 1U << GLITCH_POP | 1U << GLITCH_CLIPPING | 1U << GLITCH_ZIPPER;
     }
     if (result->unsought)
         glitch_log_drop_faint(&result->log, every_kind);
     if (result->mode == GLITCH_IN_MUSIC) {
         result->unsought =
             every_kind & ~(1U << GLITCH_DROPOUT | 1U << GLITCH_STUTTER | 1U << GLITCH_CLIPPING);
-        result->rests_s = search->rests.total_s;
-        for (result->gap_count = 0; result->gap_count < search->rests.count; result->gap_count++)
-            result->gaps[result->gap_count] = search->rests.listed[result->gap_count];
+        result->rests_s = (double)search->doubts.rest_frames / result->sample_rate;
+        glitch_list_gaps(result, search->doubts.rests, search->doubts.rest_count);
     }
     if (!isnan(result->started_s))
         THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING, .number = {result->started_s});

@@ -17,7 +17,8 @@ static int64_t find_outlier(follower *follow, view seen, thock_span span)
     for (int64_t first = span.first; first < span.end; first += CELL_FRAMES) {
         thock_span cell = span_from(first, CELL_FRAMES);
         energies sums = energies_in(seen, cell, follow->usual.emphasis);
-        double share = least_error(sums) / sums.heard;
+        /* A low tone has cells with hardly any slope, so its error is taken against its level. */
+        double share = least_error(sums) / (pair->reference ? sums.heard : pair->audible_power);
         if (!is_unusual(&follow->usual, sums) ||
             mean_square(thock_signal_view(seen.heard, cell)) <=
                 search_floor(pair, &follow->usual) ||
@@ -27,9 +28,10 @@ static int64_t find_outlier(follower *follow, view seen, thock_span span)
             follow->wait_frames = 0;
         else if (first < follow->next_search)
             continue;
-        follow->failed_share = follow->wait_frames && first < follow->next_search + STEP_FRAMES
-                                   ? fmax(follow->failed_share, share)
-                                   : share;
+        follow->failed_share =
+            follow->wait_frames && first < follow->next_search + STEP_FRAMES
+                ? fmax(follow->failed_share / (pair->reference ? 1 : CONTRAST), share)
+                : share;
         return first;
     }
     return span.end;
@@ -59,8 +61,9 @@ static void learn_path(follower *follow, view seen, residual rest)
         heard += cell.heard;
         count++;
     }
-    follow->usual = (usual_error){rest.emphasis, exp(logarithms / count),
-                                  clamp(error / heard, FINEST_SHARE, ALTERED_SHARE)};
+    follow->usual =
+        (usual_error){rest.emphasis, exp(logarithms / count),
+                      clamp(error / heard, FINEST_SHARE, ALTERED_SHARE), !pair->reference};
 }
 
 /* Follows slow changes, in a piece that the model is taken to hold for. */
@@ -123,20 +126,52 @@ static int64_t find_splice(const follower *follow, const playback *next, int64_t
     return later(best.frame, follow->handed);
 }
 
-/* Whether the model is far better than `other`, at any gain, in some piece of `span`. An error
+/* Whether `model` is far better than `other`, at any gain, in some piece of `span`. An error
  * below `share` of the sound counts for nothing. */
-static bool beats(const follower *follow, const playback *other, thock_span span, double share)
+static bool beats(const comparison *pair, const playback *model, const playback *other,
+                  thock_span span, double share)
 {
-    share = is_filtered(&follow->pair) ? ALTERED_SHARE : share;
+    share = is_filtered(pair) ? ALTERED_SHARE : share;
     for (int64_t end = span.end; end > span.first; end -= BLOCK_FRAMES / 2) {
         thock_span piece = {later(end - BLOCK_FRAMES / 2, span.first), end};
         view_room room;
-        misfit own = misfit_in(view_read(&follow->pair, &follow->model, piece, &room), share);
-        if (misfit_in(view_read(&follow->pair, other, piece, &room), share).product >
+        misfit own = misfit_in(view_read(pair, model, piece, &room), share);
+        if (misfit_in(view_read(pair, other, piece, &room), share).product >
             2 * CONTRAST * own.product)
             return true;
     }
     return false;
+}
+
+/* A codec or a vibrato turns a tone slowly, so neither model fits well near the splice. At a break,
+ * each fits its own side far better than the other side, or the two are far apart. */
+static bool is_gradual(const follower *follow, const playback *next, int64_t frame)
+{
+    const thock_span around = {later(frame - MARGIN_FRAMES, 0),
+                               earlier(frame + MARGIN_FRAMES, follow->pair.recording->frames)};
+    double own = 0, crossed = 0, heard = 0;
+    for (int side = 0; side < 2; side++) {
+        view_room room;
+        view seen = view_read(&follow->pair, side ? next : &follow->model, around, &room);
+        energies near =
+            energies_in(seen, span_from(frame - !side * MARGIN_FRAMES, MARGIN_FRAMES), 0);
+        energies across =
+            energies_in(seen, span_from(frame - side * BLOCK_FRAMES, BLOCK_FRAMES), 0);
+        own += least_error(near) / near.frames;
+        crossed += least_error(across) / across.frames;
+        heard += across.heard / across.frames;
+    }
+    return crossed < fmin(MIN_EVIDENCE * own, COVERED_SHARE * heard);
+}
+
+static void note_turn(follower *follow, double radians)
+{
+    const double least_swing = 0.2; /* a codec's jitter cancels out before this */
+    follow->turned += radians;
+    if (fabs(follow->turned) > least_swing) {
+        follow->swept += fabs(follow->turned);
+        follow->turned = 0;
+    }
 }
 
 static bool is_quiet(const comparison *pair, int64_t first)
@@ -153,9 +188,11 @@ static void resume_at(follower *follow, int64_t frame)
     follow->wait_frames = 0;
 }
 
-/* Makes `next` the model, since it is the better one in `window`. */
-static void adopt(follower *follow, playback next, thock_span window)
+/* Takes the model that a search has found. */
+static void adopt(follower *follow, const search_finding *found)
 {
+    const playback next = found->model;
+    const thock_span window = found->span;
     const double max_drift_error = 2e-4; /* of a drift that was not tracked through a pause */
     const double refit_share = 1e-3;     /* the error between two fits of the same sound */
     const comparison *pair = &follow->pair;
@@ -171,6 +208,9 @@ static void adopt(follower *follow, playback next, thock_span window)
         .jump = jump,
         .is_restart =
             turns || next.gain * model->gain < 0 || !tone_is_same(&model->tone, &next.tone),
+        .is_guess = pair->reference && found->tied.gain != 0 &&
+                    !beats(pair, &next, &found->tied, span_from(window.first, LOOK_BACK_FRAMES),
+                           refit_share),
         .is_in_silence = is_quiet(pair, frame - CELL_FRAMES) || is_quiet(pair, frame),
         .new_gain = playback_is_under_way(pair, model, window.first) ? 0 : fabs(next.gain)};
     /* A delay may glide, so a small change must be sudden. A large one may be another cycle of a
@@ -185,9 +225,13 @@ static void adopt(follower *follow, playback next, thock_span window)
     extended.position = playback_position(&next, frame);
     extended.frame = frame;
     extended.step = model->step;
-    if (model->gain == 0 ||
-        ((!is_alike || fabs(made.jump) >= 0.5 + max_drift_error * (double)(window.first - end)) &&
-         beats(follow, &extended, past, is_small ? FINEST_SHARE : refit_share))) {
+    if (!pair->reference && model->gain != 0 && is_gradual(follow, &next, frame)) {
+        hand_over(follow, frame, frame);
+        note_turn(follow, jump * model->tone.partials[0].radians_per_frame);
+    } else if (model->gain == 0 ||
+               ((!is_alike ||
+                 fabs(made.jump) >= 0.5 + max_drift_error * (double)(window.first - end)) &&
+                beats(pair, model, &extended, past, is_small ? FINEST_SHARE : refit_share))) {
         hand_over(follow, frame, frame);
         segmenter_break(&follow->cut, &made);
         follow->since = frame;
@@ -245,7 +289,7 @@ static void search(follower *follow)
         segmenter_add_repeat(&follow->cut, found.span, found.repeat_frames);
         resume_at(follow, follow->clear_until = follow->since = follow->handed = found.span.end);
     } else if (thock_span_frames(found.span)) {
-        adopt(follow, found.model, found.span);
+        adopt(follow, &found);
     } else {
         /* A splice must still be in reach, unless the reference has long been lost. */
         int64_t most = follow->pair.reference && query.lost_frames > 4 * LOOK_BACK_FRAMES
@@ -328,5 +372,6 @@ bool follower_differs(const follower *follow)
 {
     playback shared = timed_as(follow->model, &follow->neighbour->model);
     int64_t end = earlier(follow->clear_until, follow->neighbour->clear_until);
-    return beats(follow, &shared, (thock_span){end - STEP_FRAMES, end}, FINEST_SHARE);
+    return beats(&follow->pair, &follow->model, &shared, (thock_span){end - STEP_FRAMES, end},
+                 FINEST_SHARE);
 }

@@ -19,9 +19,10 @@ typedef struct follower {
 
     usual_error usual;
     int64_t judged_steps, altered_steps;
-    int64_t since;       /* the last break */
-    int64_t handed;      /* the segmenter has all before it */
-    int64_t clear_until; /* the model was last heard clearly just before it */
+    double turned, swept; /* radians by which a tone has wandered: of late, and in all its swings */
+    int64_t since;        /* the last break */
+    int64_t handed;       /* the segmenter has all before it */
+    int64_t clear_until;  /* the model was last heard clearly just before it */
     int64_t cursor;
     int64_t next_search, wait_frames; /* while searches fail, they come ever more seldom */
     double failed_share;              /* of the error: the most on which these began */

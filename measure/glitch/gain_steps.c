@@ -53,14 +53,17 @@ static size_t cut_into_levels(view seen, int64_t cuts[MAX_CUTS])
 /* The error that a straight change of gain leaves, beside a constant such as a filter's tail. */
 static double ramp_error(view seen)
 {
-    float ramp[2 * BLOCK_FRAMES], ones[2 * BLOCK_FRAMES];
+    float ramp[2 * BLOCK_FRAMES], ones[2 * BLOCK_FRAMES], rest[2 * BLOCK_FRAMES];
+    /* The mean gain is taken out first, or the fit's rounding would outweigh a slow fade. */
+    const float gain = (float)best_gain(energies_in(seen, thock_signal_span(seen.heard), 0));
     for (size_t i = 0; i < seen.heard.count; i++) {
+        rest[i] = seen.heard.samples[i] - gain * seen.expected.samples[i];
         ramp[i] = seen.expected.samples[i] * ((float)i - (float)seen.heard.count / 2);
         ones[i] = 1;
     }
     double weights[3];
-    return least_squares((const float *[]){seen.expected.samples, ramp, ones}, 3,
-                         seen.heard.samples, seen.heard.count, NULL, weights);
+    return least_squares((const float *[]){seen.expected.samples, ramp, ones}, 3, rest,
+                         seen.heard.count, NULL, weights);
 }
 
 /* Adds the step at a cut, if it fits better than a ramp. Hiss averages out, but any other error
@@ -84,6 +87,8 @@ static void judge_cut(step_run *run, view seen, int64_t frame, int64_t reach, bo
     if (run->count < MAX_KEPT_STEPS) {
         run->items[run->count].frame = frame;
         run->items[run->count].gain_db = gain_db;
+        run->items[run->count].stands_out =
+            square(best_gain(after) - best_gain(before)) * after.expected > MIN_EVIDENCE * error;
     }
     run->total_db += run->count++ ? run->pending_db : gain_db;
     run->pending_db = 0;
@@ -155,7 +160,7 @@ void end_step_run(glitch_log *log, int channel, step_run *run, bool each)
                                 .gain_db = run->total_db,
                                 .is_faint = fabs(run->total_db) < loud_db});
     for (size_t i = 0; each && interval == 0 && i < min_size(run->count, MAX_KEPT_STEPS); i++)
-        if (fabs(run->items[i].gain_db) > audible_db)
+        if (run->items[i].stands_out && fabs(run->items[i].gain_db) > audible_db)
             glitch_log_add(log, channel,
                            (glitch){.kind = GLITCH_POP,
                                     .span = span_from(run->items[i].frame, 1),

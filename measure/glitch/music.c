@@ -27,13 +27,31 @@ void music_report(music_search *search, glitch found, music_proof proof)
         glitch_log_add(search->log, search->channel, found);
 }
 
-uint32_t music_doubted_kinds(const music_doubts *doubts)
+void music_add_rest(music_doubts *doubts, thock_span rest)
+{
+    size_t place = 0;
+    while (place < doubts->rest_count && doubts->rests[place].end <= rest.first)
+        place++;
+    if (place < doubts->rest_count ? doubts->rests[place].first < rest.end
+                                   : rest.first < doubts->rests_end)
+        return;
+    doubts->rest_frames += rest.end - rest.first;
+    doubts->rests_end = later(doubts->rests_end, rest.end);
+    doubts->rest_count += doubts->rest_count < CHECKED_LISTED_GAPS;
+    for (size_t i = doubts->rest_count; i-- > place;)
+        doubts->rests[i] = i > place ? doubts->rests[i - 1] : rest;
+}
+
+void music_drop_doubted(music_doubts *doubts, glitch_log *log)
 {
     uint32_t kinds = 0;
     for (int kind = 0; kind < GLITCH_KIND_COUNT; kind++) /* some true faults fail the tests, too */
         if (doubts->weak[kind] && 4 * doubts->natural[kind] >= doubts->weak[kind])
             kinds |= 1U << kind;
-    return kinds;
+    for (const glitch *found = log->items; found < log->items + log->listed; found++)
+        if (found->kind == GLITCH_DROPOUT && found->is_faint && kinds >> GLITCH_DROPOUT & 1)
+            music_add_rest(doubts, found->span);
+    glitch_log_drop_faint(log, kinds);
 }
 
 bool is_stepped(thock_signal signal)

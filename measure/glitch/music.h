@@ -5,6 +5,7 @@
 #ifndef MEASURE_GLITCH_MUSIC_H
 #define MEASURE_GLITCH_MUSIC_H
 
+#include "measure/figure/gate.h"
 #include "measure/glitch/log.h"
 
 enum {
@@ -21,10 +22,13 @@ typedef struct {
 } channel_range;
 
 /* Where a sound has rests or exact repeats of its own, one more proves little. Only those that are
- * a whole block long then stand. By kind of glitch: */
+ * a whole block long then stand. A silence that is not proved a dropout is left unchecked. */
 typedef struct {
-    int64_t natural[GLITCH_KIND_COUNT]; /* judged to be the sound's own */
-    int64_t weak[GLITCH_KIND_COUNT];    /* logged as faint */
+    int64_t natural[GLITCH_KIND_COUNT];    /* judged to be the sound's own */
+    int64_t weak[GLITCH_KIND_COUNT];       /* logged as faint */
+    thock_span rests[CHECKED_LISTED_GAPS]; /* the first of those silences, in order */
+    size_t rest_count;
+    int64_t rest_frames, rests_end;
 } music_doubts;
 
 /* One channel's search. Set the fields before the blank line, and zero the rest. */
@@ -56,8 +60,11 @@ typedef enum { PROOF_NONE, PROOF_WEAK, PROOF_SURE } music_proof;
 /* Counts a candidate, and logs it if there is some proof. */
 void music_report(music_search *search, glitch found, music_proof proof);
 
-/* A bit for each kind whose faint entries are to be dropped. */
-uint32_t music_doubted_kinds(const music_doubts *doubts);
+/* One that overlaps another, as on a second channel, is counted once. */
+void music_add_rest(music_doubts *doubts, thock_span rest);
+
+/* Drops the faint entries of each kind that the sound also has by nature. */
+void music_drop_doubted(music_doubts *doubts, glitch_log *log);
 
 /* Whether the sound moves in a few jumps, as a square, saw or stepped wave does. */
 bool is_stepped(thock_signal signal);

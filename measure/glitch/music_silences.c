@@ -119,6 +119,8 @@ static void judge_gap(music_search *search, thock_span gap, float limit)
                                                             : PROOF_NONE;
     search->silence_end = proof == PROOF_NONE ? search->silence_end : gap.end;
     music_report(search, found, proof);
+    if (proof == PROOF_NONE && frames > MAX_PULSE_FRAMES)
+        music_add_rest(search->doubts, gap);
 }
 
 static int64_t end_of_silence(const music_search *search, int64_t frame, float limit)

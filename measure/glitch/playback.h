@@ -21,7 +21,9 @@ typedef struct {
     int channel;
     const glitch_audio *reference; /* NULL when the source is a tone */
     thock_span sounding;           /* of the reference, from its first audible frame to its last */
+    bool dies_away;                /* the reference is an effect, as in naming_rules */
     double audible_power;          /* in the recording */
+    double quantum;                /* the recording's smallest step; 0 if it is not known */
     const thock_interpolator *interpolator;
     bool is_altered; /* so far, a codec or a filter seems to have changed the shape of the waves */
     bool stays_altered; /* for so long that it is taken as certain */

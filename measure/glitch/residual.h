@@ -14,7 +14,7 @@
 thock_span find_silence(const comparison *pair, view seen, int64_t from);
 
 /* Returns whether the view is clipped anywhere; found->frames is 0 if `span` is not. */
-bool find_clipping(view seen, thock_span span, glitch *found);
+bool find_clipping(const comparison *pair, view seen, thock_span span, glitch *found);
 
 /* The first click. It is then taken out of the view. */
 bool find_click(const comparison *pair, view seen, thock_span span, glitch *found);
@@ -26,6 +26,7 @@ typedef struct {
     struct {
         int64_t frame;
         double gain_db;
+        bool stands_out;     /* from the error around it, so that it counts even alone */
     } items[MAX_KEPT_STEPS]; /* the first */
     size_t count;
     int64_t last_frame;

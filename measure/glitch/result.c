@@ -74,6 +74,14 @@ static void find_recurrence(glitch_result *result)
                                                : GLITCHES_NONE;
 }
 
+void glitch_list_gaps(glitch_result *result, const thock_span *gaps, size_t count)
+{
+    const double rate = result->sample_rate;
+    result->gap_count = count;
+    for (size_t i = 0; i < count; i++)
+        result->gaps[i] = (checked_span){(double)gaps[i].first / rate, (double)gaps[i].end / rate};
+}
+
 void glitch_add_channel(glitch_result *result, const follower *follow)
 {
     const segment_tally *tally = &follow->cut.tally;
@@ -83,10 +91,7 @@ void glitch_add_channel(glitch_result *result, const follower *follow)
     if ((double)tally->unchecked_frames / rate <= result->unmatched_s)
         return;
     result->unmatched_s = (double)tally->unchecked_frames / rate;
-    result->gap_count = tally->gap_count;
-    for (size_t i = 0; i < tally->gap_count; i++)
-        result->gaps[i] =
-            (checked_span){(double)tally->gaps[i].first / rate, (double)tally->gaps[i].end / rate};
+    glitch_list_gaps(result, tally->gaps, tally->gap_count);
 }
 
 gate_evidence glitch_evidence(const glitch_result *result)

@@ -27,7 +27,7 @@ typedef struct {
     double match_db; /* the sound over what differs from its source, on the worst channel; or NaN */
     double reference_s, reference_unheard_s; /* its length, and the part that never played; or 0 */
     double unmatched_s; /* sound that could not be judged, on the worst channel */
-    double rests_s;     /* with no source: long silences, which may be dropouts */
+    double rests_s;     /* with no source: silences that may be dropouts */
     checked_span gaps[CHECKED_LISTED_GAPS]; /* the first of either */
     size_t gap_count;
     double started_s; /* where it came in, after silence in place of its opening; else NaN */
@@ -41,6 +41,8 @@ typedef struct {
 } glitch_result;
 
 glitch_result glitch_empty_result(const glitch_audio *recording, glitch_mode mode);
+
+void glitch_list_gaps(glitch_result *result, const thock_span *gaps, size_t count);
 
 /* Takes in a follower that has finished. */
 void glitch_add_channel(glitch_result *result, const follower *follow);

@@ -37,6 +37,7 @@ struct search_room {
     scale now;
     thock_span window;
     candidate best;
+    playback tied;   /* fits as well as the best, at another delay; else its gain is 0 */
     bool may_invert; /* else not: half a cycle off, a steady note passes for its own inverse */
     thock_correlator *plans[SCALE_COUNT];
     float pattern[LOOK_BACK_FRAMES], field[3 * LOOK_BACK_FRAMES], scores[2 * LOOK_BACK_FRAMES + 1];
@@ -164,8 +165,13 @@ static void offer(search_room *at, playback model, double share)
                               log(at->now == LONG ? 1 / AUDIBLE_SHARE : CONTRAST))
         return;
     candidate next = judge(at, &model);
-    if (next.left.product < square(share) * at->best.left.product)
+    if (next.left.product < square(share) * at->best.left.product) {
         at->best = next;
+        at->tied.gain = 0;
+    } else if (next.is_usual &&
+               fabs(playback_delay(&at->best.model, &model, at->window.first)) > 1) {
+        at->tied = model;
+    }
 }
 
 static void offer_peaks(search_room *at, const playback *model, const peak_list *found)
@@ -176,7 +182,9 @@ static void offer_peaks(search_room *at, const playback *model, const peak_list 
 
 static void search_near(search_room *at, playback model)
 {
-    for (int whitens = 0; whitens <= 1 && !at->best.is_usual; whitens++) {
+    /* Even after a good fit, the long window is searched once: another cycle may tie with it. */
+    for (int whitens = 0; whitens <= 1 && (!at->best.is_usual || (at->now == LONG && !whitens));
+         whitens++) {
         peak_list found = {0};
         correlate(at, read_heard(at, at->window, at->pattern), render_field(at, &model, at->window),
                   whitens, &found);
@@ -216,6 +224,11 @@ static void search_second_copy(search_room *at, playback first)
     if (at->best.is_usual || first.gain == 0)
         return;
     first.echo_gain = first.echo_frames = 0;
+    view_room room;
+    /* Two copies of a note that beat against each other can pass for a fade. */
+    if (residual_of(view_read(at->pair, &first, at->window, &room), BLOCK_FRAMES).share <
+        ALTERED_SHARE)
+        return;
     at->may_invert = false;
     thock_signal rest = read_heard(at, at->window, at->pattern);
     thock_signal_add(rest, playback_render(at->pair, &first, at->window, at->field), -1);
@@ -247,10 +260,14 @@ static void search_reference(search_room *at, bool is_under_way)
                         .step = model->step,
                         .gain = copysign(1, model->gain),
                         .channel = model->channel};
-    if (at->now == LONG && !is_under_way && !at->best.is_usual)
+    /* Music may be joined anywhere, and reuses its samples. An effect starts at its opening. */
+    const bool is_new = at->now == LONG && !is_under_way && !at->best.is_usual;
+    if (is_new && !at->pair->dies_away)
         search_far(at, &opening);
     if (!fits(at))
         search_near(at, opening);
+    if (is_new && at->pair->dies_away && !fits(at))
+        search_far(at, &opening);
     if (at->now != LONG)
         return;
     at->may_invert = true;
@@ -272,8 +289,8 @@ static void search_tone(search_room *at)
     const playback *model = at->query->model;
     playback fresh = *model;
     fresh.gain = 1;
-    if (tone_fit(&fresh.tone, playback_position(model, at->window.first), model->step,
-                 read_heard(at, at->window, at->pattern)) > clearly_less)
+    if (tone_refit(&fresh.tone, playback_position(model, at->window.first), model->step,
+                   read_heard(at, at->window, at->pattern)) > clearly_less)
         return;
     if (model->gain != 0) /* the constant that was fitted may be a filter's tail */
         fresh.tone.offset = model->tone.offset * model->gain;
@@ -362,6 +379,9 @@ static thock_span follow_repeat(search_room *at, const playback *source, int64_t
         variance_of(read_heard(at, at->window, at->pattern)) <
             search_floor(at->pair, &at->query->usual))
         return span;
+    /* A tone that repeats whole cycles has not changed. */
+    if (!at->pair->reference && change_over(at, source, at->window, unit) < ALTERED_SHARE)
+        return span;
     double most =
         fmin(change_over(at, NULL, (thock_span){span.first - BLOCK_FRAMES, span.first}, unit),
              judge(at, model).left.least);
@@ -407,7 +427,7 @@ search_finding search_after(search_room *room, const search_query *query)
     room->query = query;
     room->pair = query->pair;
     if (finds_entering_copy(room))
-        return (search_finding){{first, room->window.end}, room->best.model, 0};
+        return (search_finding){{first, room->window.end}, .model = room->best.model};
     for (room->now = LONG; room->now <= (query->is_quick ? LONG : SHORT); room->now++) {
         room->window = (thock_span){first, earlier(first + scales[room->now].frames, frames)};
         if (thock_span_frames(room->window) < SIDE_FRAMES ||
@@ -415,12 +435,13 @@ search_finding search_after(search_room *room, const search_query *query)
                 search_floor(room->pair, &query->usual))
             continue;
         const candidate holder = room->best = judge(room, &found.model);
+        room->tied.gain = 0;
         if (!holder.is_usual)
             search_window(room);
         /* A long window leaves less to chance. */
         double contrast = room->now == LONG ? CONTRAST : square(CONTRAST);
         if (fits(room) && contrast * room->best.left.product < holder.left.product)
-            found = (search_finding){room->window, room->best.model, 0};
+            found = (search_finding){room->window, room->best.model, .tied = room->tied};
     }
     if (query->seeks_repeat && query->model->gain != 0)
         search_repeat(room, &found);

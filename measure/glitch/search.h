@@ -7,13 +7,15 @@
 /* The error that this path has had of late, under its emphasis: noise, and a share of the sound. */
 typedef struct {
     double emphasis, noise_power, share;
+    bool is_steady; /* the source keeps its level, so what was usual stays so */
 } usual_error;
 
 /* Whether the error is far above that, or simply large. */
 static inline bool is_unusual(const usual_error *usual, energies sums)
 {
     double allowed = usual->noise_power * sums.frames + (usual->share + FINEST_SHARE) * sums.heard;
-    return least_error(sums) > fmin(2 * CONTRAST * allowed, sums.heard / CONTRAST);
+    return least_error(sums) >
+           fmin(2 * CONTRAST * allowed, usual->is_steady ? INFINITY : sums.heard / CONTRAST);
 }
 
 /* The power below which no search starts. An exact path is followed far into the quiet. */
@@ -41,6 +43,7 @@ typedef struct {
 typedef struct {
     thock_span span;
     playback model;
+    playback tied; /* another cycle of a note, which fits as well there; else its gain is 0 */
     int64_t repeat_frames;
 } search_finding;
 

@@ -135,7 +135,7 @@ static void add_block(segmenter *cut, view seen, thock_span block, bool is_clipp
 static bool search_residual(segmenter *cut, view seen, thock_span span)
 {
     glitch found = {0};
-    if (cut->pair->reference && find_clipping(seen, span, &found)) {
+    if (cut->pair->reference && find_clipping(cut->pair, seen, span, &found)) {
         if (found.frames)
             report(cut, found);
         return true;
@@ -218,6 +218,7 @@ void segmenter_break(segmenter *cut, const change *made)
     cut->next.span.first = made->frame;
     cut->next.delay += made->jump;
     cut->next.restarts += made->is_restart;
+    cut->next.is_guess = made->is_guess;
     cut->next.follows_silence = made->is_in_silence;
     cut->loudest_gain = made->new_gain > 0 ? made->new_gain : cut->loudest_gain;
 }
@@ -230,7 +231,9 @@ void segmenter_correct(segmenter *cut, const change *made)
          i-- > 0 && (!is_near || cut->segments[i].span.first >= made->since);) {
         cut->segments[i].delay += made->jump;
         cut->segments[i].source_first -= made->jump;
+        cut->segments[i].is_guess &= made->is_guess;
     }
+    cut->next.is_guess &= made->is_guess;
     cut->next.delay += made->jump;
 }
 

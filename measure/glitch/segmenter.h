@@ -38,10 +38,10 @@ typedef struct {
 /* A new model takes over from the one that began at `since`. */
 typedef struct {
     int64_t frame, since;
-    double jump;     /* how much later it plays */
-    bool is_restart; /* no delay turns the one into the other */
-    double new_gain; /* if the old one had ended; else 0 */
-    bool is_in_silence;
+    double jump;                  /* how much later it plays */
+    bool is_restart;              /* no delay turns the one into the other */
+    double new_gain;              /* if the old one had ended; else 0 */
+    bool is_in_silence, is_guess; /* as in a segment */
 } change;
 
 /* Takes the next span, which `seen` shows with its margins; or one that repeats `unit` frames. */

@@ -6,7 +6,8 @@
 
 enum { LONG_FRAMES = MAX_REPEAT_FRAMES / 2 }; /* nothing fits by chance for this long */
 
-static const double brief_s = 0.02; /* an engine's ramp at a start or a stop is shorter */
+static const double brief_s = 0.02;      /* an engine's ramp at a start or a stop is shorter */
+static const double same_event_s = 0.05; /* three ticks of a game */
 
 static int64_t frames_of(thock_span span)
 {
@@ -19,9 +20,15 @@ static double jump_between(const naming_rules *rules, const segment *before, con
     return rules->cycle_frames > 0 ? remainder(jump, rules->cycle_frames) : jump;
 }
 
+/* A sine keeps its shape on any path. */
+static bool is_reshaped(const naming_rules *rules)
+{
+    return rules->is_altered && rules->length_frames > 0;
+}
+
 static bool runs_on(const naming_rules *rules, const segment *before, const segment *after)
 {
-    double slack = rules->is_altered && rules->length_frames > 0 ? FILTER_FRAMES : 0.5;
+    double slack = is_reshaped(rules) ? FILTER_FRAMES : 0.5;
     return fabs(jump_between(rules, before, after)) < slack && before->restarts == after->restarts;
 }
 
@@ -62,16 +69,16 @@ static gap sum_up(const segment *list, size_t first, size_t end, const segment *
     for (const segment *part = list + first; part < list + end; part++) {
         if (after && part->content != SEGMENT_SILENT && part->delay == after->delay)
             sum.change_frame = earlier(sum.change_frame, part->span.first);
-        bool is_guess = part->clear_frames >= SEAM_FRAMES; /* matched, but not trusted */
+        bool is_untrusted = part->clear_frames >= SEAM_FRAMES; /* though it matched */
         /* Two silences with other sound between them are not one. */
         bool is_first = !frames_of(sum.silence) || sum.other.end <= sum.silence.end;
         if (part->content == SEGMENT_SILENT && is_first)
             sum.silence = span_hull(sum.silence, part->span);
         else if (part->content == SEGMENT_REPEATED && !sum.repeated)
             sum.repeated = part;
-        else if (part->content != SEGMENT_MATCHED || is_guess)
+        else if (part->content != SEGMENT_MATCHED || is_untrusted)
             sum.other = span_hull(sum.other, part->span);
-        sum.other_power = is_guess ? INFINITY : fmax(sum.other_power, part->other_power);
+        sum.other_power = is_untrusted ? INFINITY : fmax(sum.other_power, part->other_power);
         if (part->is_replaced)
             sum.replaced = span_hull(sum.replaced, part->span);
     }
@@ -81,7 +88,7 @@ static gap sum_up(const segment *list, size_t first, size_t end, const segment *
 /* Brief other sound is let pass if it is faint beside `near`; less so, if the path makes such. */
 static thock_span unchecked_in(const naming_rules *rules, gap between, const segment *near)
 {
-    bool is_faint = near && between.other_power * (rules->is_altered ? 1 : CONTRAST) <
+    bool is_faint = near && between.other_power * (is_reshaped(rules) ? 1 : CONTRAST) <
                                 near->heard / (double)near->clear_frames;
     bool is_brief = (double)frames_of(between.other) < brief_s * rules->sample_rate;
     return is_brief && is_faint ? (thock_span){0} : between.other;
@@ -118,31 +125,32 @@ static bool name_gap(const naming_rules *rules, const segment *before, gap betwe
     return named->has_glitch;
 }
 
-/* A reference that ends in full sound is a loop, and must join itself. One that dies away may be an
- * effect, which the game plays when it likes: only a near miss is a fault. */
+/* A game plays an effect when it likes, but a loop must join itself. A short reference that dies
+ * away is an effect. For any other a near miss is a fault, and so is a larger one if the reference
+ * is too long for an effect and ends in full sound. */
 static bool name_loop_point(const naming_rules *rules, const segment *before, const segment *after,
                             gap between, seam *named)
 {
-    const double length = rules->length_frames, near_share = 1.0 / 16, near_s = 0.1;
-    bool is_loop = (double)(rules->sounding.end + SEAM_FRAMES) > length;
+    const double length = rules->length_frames, rate = rules->sample_rate;
+    const double near_frames = fmin(length / 16, 0.1 * rate);
+    const bool may_loop = !rules->dies_away && length >= rate;
+    const bool has_no_rest = may_loop && (double)(rules->sounding.end + SEAM_FRAMES) > length;
     double back = before->source_end - after->source_first;
     bool has_ended = before->source_end + SEAM_FRAMES > (double)rules->sounding.end;
     bool is_at_opening = after->source_first < (double)(rules->sounding.first + SEAM_FRAMES);
+    bool is_near_end = may_loop && 2 * back > length;
     if (length == 0 || after->delay <= before->delay ||
-        !(has_ended || (is_at_opening && back > MAX_REPEAT_FRAMES) ||
-          (is_loop && 2 * back > length)))
+        !(has_ended || is_near_end || (is_at_opening && back > MAX_REPEAT_FRAMES)))
         return false;
     thock_span join = {before->span.end, after->span.first};
     double late = (double)frames_of(join) + back - length;
-    double most = is_loop ? fmin(length, rules->sample_rate)
-                          : fmin(near_share * length, near_s * rules->sample_rate);
+    double most = has_no_rest && length > LONGEST_EFFECT_S * rate ? rate : near_frames;
     int64_t frames = llround(fabs(late));
     named->starts_play = true;
     named->found.delay_frames = llround(late);
-    /* In a long loop, a longer wait may be a stream that ran dry, or a new start. */
-    if (late > most && is_loop && length > rules->sample_rate)
+    if (late > most && has_no_rest) /* a stream that ran dry, or a new start */
         named->unchecked = span_hull(named->unchecked, span_from(join.end - frames, frames));
-    if (late > most || (late < -most && !is_loop))
+    if (rules->dies_away || late > most || (late < -most && !has_no_rest && !is_near_end))
         return true;
     if (frames <= (rules->is_altered ? SEAM_FRAMES / 4 : 0)) {
         between.silence = is_at_opening || frames_of(between.other) ? between.silence : join;
@@ -172,7 +180,8 @@ static void name_jump(const naming_rules *rules, const segment *list, size_t cou
     named->next = last;
     named->found.delay_frames = cycle > 0 ? 0 : llround(list[last].delay - before->delay);
     /* Under other sound, a repeat cannot be told from a wait. */
-    if (jump > 0 && cycle == 0 && frames_of(named->unchecked)) {
+    if ((jump > 0 && cycle == 0 && frames_of(named->unchecked)) || (after->is_guess && !returns)) {
+        named->found.delay_frames *= !after->is_guess;
         name(named, GLITCH_FAULT, span_from(frame, 0), 0);
     } else if (jump > 0 && cycle == 0) {
         int64_t unit = named->found.distance_frames = llround(jump);
@@ -227,5 +236,8 @@ bool name_segment(const naming_rules *rules, const segment *matched, glitch *fou
     found->kind = GLITCH_DOUBLE_TRIGGER;
     found->frames = llround(matched->echo_frames);
     found->gain_db = db_from_gain(matched->echo_gain);
-    return 2 * matched->clear_frames >= earlier(frames_of(rules->sounding), LONG_FRAMES);
+    /* A copy that waits until the first is over, and for more than a few ticks, was meant. */
+    return matched->echo_frames <
+               fmax((double)frames_of(rules->sounding), same_event_s * rules->sample_rate) &&
+           2 * matched->clear_frames >= earlier(frames_of(rules->sounding), LONG_FRAMES);
 }

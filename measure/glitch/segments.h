@@ -11,6 +11,8 @@ enum {
     MAX_REPEAT_FRAMES = 8192 /* the longest buffer that engines submit */
 };
 
+#define LONGEST_EFFECT_S 4.0 /* nearly all of a game's one-shot sounds are shorter */
+
 typedef enum {
     SEGMENT_MATCHED,
     SEGMENT_COVERED,  /* the source may be there, under other sound */
@@ -29,6 +31,7 @@ typedef struct {
     double echo_frames, echo_gain; /* a second copy: how much later, and its gain over the first */
     double source_first, source_end; /* the place in the source */
     bool follows_silence;            /* the last jump came in a pause */
+    bool is_guess; /* it came in a held note, so that it may be whole cycles longer or shorter */
 
     /* Matched. */
     double heard, error;  /* energies */
@@ -49,6 +52,7 @@ typedef struct {
     double cycle_frames;  /* of a tone, which hides any number of them; else 0 */
     double length_frames; /* of a reference; else 0 */
     thock_span sounding;  /* of a reference, from its first audible frame to its last */
+    bool dies_away;       /* it is no longer than an effect, and far quieter towards its end */
     int own_channel;      /* of the reference; GLITCH_MIXED_DOWN if any will do */
     int64_t proof_frames; /* that must be heard clearly before the first segment counts */
     bool is_altered;      /* by a codec or a filter */

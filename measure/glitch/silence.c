@@ -24,16 +24,19 @@ static bool is_silence(const comparison *pair, view seen, thock_span run, double
     const double max_share = 0.03;
     const double min_evidence = 800; /* frames' worth of error; a voice cancels less by chance */
     const energies inside = energies_in(seen, run, emphasis), plain = energies_in(seen, run, 0);
-    /* A codec drops what is faint. */
+    /* A codec drops what is faint, and so does rounding without dither. */
     const double faintest =
-        (pair->is_altered ? COVERED_SHARE : ALTERED_SHARE) * pair->audible_power;
+        fmax((pair->is_altered ? COVERED_SHARE : ALTERED_SHARE) * pair->audible_power,
+             square(pair->quantum));
     if (is_clear(plain) || plain.expected < faintest * plain.frames)
         return false;
-    /* Towards its end, a filter's tail is all but a constant. */
+    /* Towards its end, a filter's tail is all but a constant. A codec lets a tone in early. */
     int64_t late = run.end - (run.end - run.first) / 8;
     thock_signal last = thock_signal_view(
         seen.heard, (thock_span){later((run.first + late) / 2, late - BLOCK_FRAMES / 2), late});
-    if (variance_of(last) > pair->audible_power + COVERED_SHARE * square(mean_of(last)) ||
+    double pre_echo = pair->reference ? 0 : ALTERED_SHARE * plain.expected / plain.frames;
+    if (variance_of(last) >
+            pair->audible_power + pre_echo + COVERED_SHARE * square(mean_of(last)) ||
         (is_filtered(pair) && may_be_filtered_out(seen, run)))
         return false;
     energies before =

@@ -97,6 +97,19 @@ double tone_fit(steady_tone *tone, double position, double step, thock_signal si
     return moving > FINEST_SHARE * energy ? fmax(energy - explained, 0) / moving : 1;
 }
 
+double tone_refit(steady_tone *tone, double position, double step, thock_signal signal)
+{
+    const double faint_share = 1e-4;
+    const size_t count = tone->count;
+    for (; partial_power(&tone->partials[tone->count - 1]) <
+           faint_share * partial_power(tone->partials);
+         tone->count--)
+        tone->partials[tone->count - 1].cosine = tone->partials[tone->count - 1].sine = 0;
+    double left = tone_fit(tone, position, step, signal);
+    tone->count = count;
+    return left;
+}
+
 double tone_delay(const steady_tone *before, const steady_tone *after)
 {
     const double tie = 1e-4, doubling_frames = 4096;
@@ -132,12 +145,12 @@ double tone_delay(const steady_tone *before, const steady_tone *after)
 
 bool tone_is_same(const steady_tone *a, const steady_tone *b)
 {
-    const double max_change = 1e-4;
+    const double max_change = 0.003; /* -25 dB: a codec does this much near an onset */
     double change = 0, power = 0;
     for (size_t k = 0; k < a->count; k++) {
         change += square(a->partials[k].cosine - b->partials[k].cosine) +
                   square(a->partials[k].sine - b->partials[k].sine);
-        power += square(a->partials[k].cosine) + square(a->partials[k].sine);
+        power += partial_power(&a->partials[k]);
     }
     return change <= max_change * power;
 }

@@ -11,6 +11,11 @@ typedef struct {
     double cosine, sine; /* the weights, with the phase counted from frame 0 */
 } tone_partial;
 
+static inline double partial_power(const tone_partial *partial)
+{
+    return square(partial->cosine) + square(partial->sine);
+}
+
 typedef struct {
     tone_partial partials[TONE_MAX_PARTIALS]; /* the strongest first */
     size_t count;
@@ -26,6 +31,10 @@ void tone_render(const steady_tone *tone, double position, double step, float *v
  * left. */
 double tone_fit(steady_tone *tone, double position, double step, thock_signal signal);
 
+/* Likewise, but silences the faint partials. A codec's side bands lie too close to be told apart in
+ * a short signal, and their weights would be wild beyond it. */
+double tone_refit(steady_tone *tone, double position, double step, thock_signal signal);
+
 /* The delay that best turns one set of weights into the other. Of several, it is the nearest. */
 double tone_delay(const steady_tone *before, const steady_tone *after);
 
@@ -35,7 +44,7 @@ static inline double tone_wrapped(const steady_tone *tone, double delay_frames)
     return tone->cycle_frames > 0 ? remainder(delay_frames, tone->cycle_frames) : delay_frames;
 }
 
-/* Whether two sets of weights differ by no more than slow adaptation would make them. */
+/* Whether two sets of weights differ by no more than a codec or slow adaptation would make them. */
 bool tone_is_same(const steady_tone *a, const steady_tone *b);
 
 /* Moves the frequencies towards the signal's, which must be within a fraction of a cycle. */

@@ -92,11 +92,6 @@ static bool is_typical(const look *looks, size_t count, const look *chosen)
     return (double)same_pitch >= most_share * (double)count && 4 * steady >= count;
 }
 
-static double power_of(const tone_partial *partial)
-{
-    return square(partial->cosine) + square(partial->sine);
-}
-
 /* The first whole number of cycles of the strongest partial at which the rest line up too. */
 static double find_cycle(const steady_tone *tone)
 {
@@ -105,8 +100,9 @@ static double find_cycle(const steady_tone *tone)
         double change = 0, total = 0;
         for (const tone_partial *next = tone->partials; next < tone->partials + tone->count;
              next++) {
-            change += power_of(next) * 2 * (1 - cos(next->radians_per_frame * cycles * shortest));
-            total += power_of(next);
+            change +=
+                partial_power(next) * 2 * (1 - cos(next->radians_per_frame * cycles * shortest));
+            total += partial_power(next);
         }
         if (change < max_impurity / 10 * total)
             return cycles * shortest;
@@ -150,7 +146,7 @@ static double level_between_breaks(const look *at)
             tone_tune(&sine, piece);
         double error = tone_fit(&sine, 0, 1, piece) * (mean_square(piece) - square(mean_of(piece)));
         next.score = error > 0 ? -error : -power;
-        next.level_db = 10 * log10(power_of(sine.partials));
+        next.level_db = 10 * log10(partial_power(sine.partials));
         kept = THOCK_KEEP_BEST(best, kept, PIECES / 3, next, score);
         worst = fmax(worst, error);
     }

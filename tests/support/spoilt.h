@@ -15,6 +15,8 @@ extern const char *const material_names[MATERIAL_COUNT];
 /* New; they peak at 0.5. All but the strings have digital silence between their sounds. */
 thock_signal make_material(material kind, double seconds, uint64_t seed);
 thock_signal make_tone(double hz, double seconds);
+/* A sine whose phase swings by `radians`, five times a second. */
+thock_signal make_vibrato(double hz, double radians, double seconds);
 
 typedef struct {
     glitch_kind kind;

@@ -114,3 +114,13 @@ thock_signal make_tone(double hz, double seconds)
         sound.samples[i] = (float)(0.5 * sin(2 * THOCK_PI * hz * (double)i / SPOILT_RATE));
     return sound;
 }
+
+thock_signal make_vibrato(double hz, double radians, double seconds)
+{
+    thock_signal sound = make_tone(0, seconds);
+    for (size_t i = 0; i < sound.count; i++) {
+        double angle = 2 * THOCK_PI * (double)i / SPOILT_RATE;
+        sound.samples[i] = (float)(0.4 * sin(hz * angle + radians * sin(5 * angle)));
+    }
+    return sound;
+}

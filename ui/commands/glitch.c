@@ -24,9 +24,10 @@ static void print_method(const glitch_result *result)
         cli_paragraph(0, "Checked as a tone of %s Hz.",
                       thock_format_number(result->tone_hz, 1).text);
     if (result->mode != GLITCH_IN_MUSIC && result->unsought)
-        cli_paragraph(
-            0, "Faint pops and zippers%s were not sought: a codec or a filter makes the like.",
-            result->mode == GLITCH_IN_TONE ? "" : ", and gaps and skips under 2 ms,");
+        cli_paragraph(0,
+                      "Faint pops, clipping and zippers%s were not sought: a codec or a filter "
+                      "makes the like.",
+                      result->mode == GLITCH_IN_TONE ? "" : ", and gaps and skips under 2 ms,");
 }
 
 static thock_status check_files(cli_call *call, glitch_result *result, thock_error *error)

@@ -37,6 +37,29 @@ static void music_proves_dropouts_repeats_and_clipping(void **state)
     }
 }
 
+static void a_silence_between_unlike_sounds_does_not_pass(void **state)
+{
+    (void)state;
+    enum { AT = 30000, FRAMES = 4801 };
+    thock_signal sound = make_material(STRINGS, 1.5, 1);
+    thock_random random = {1};
+    for (size_t i = AT; i < sound.count; i++)
+        sound.samples[i] = i < AT + FRAMES ? 0 : (float)thock_random_between(&random, -0.3, 0.3);
+    glitch_result result = find_glitches(sound, NULL, NULL);
+    checked_part part = glitch_evidence(&result).parts[0];
+    assert_near(part.gaps[0].from_s * SPOILT_RATE, AT, 4);
+    assert_near((part.asked - part.checked) * SPOILT_RATE, FRAMES, 8);
+    expect_none(result, "strings, then hiss");
+    thock_signal_free(&sound);
+}
+
+static void a_vibrato_is_no_broken_tone(void **state)
+{
+    (void)state;
+    for (int row = 0; row < 8; row++)
+        expect_none(check(make_vibrato(300 + 70 * row, 0.5 + 0.4 * row, 3), exact), "a vibrato");
+}
+
 static void a_dropout_in_a_dying_sound_is_found(void **state)
 {
     (void)state;
@@ -324,6 +347,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rests_loops_and_square_waves_are_no_glitches),
         cmocka_unit_test(music_proves_dropouts_repeats_and_clipping),
+        cmocka_unit_test(a_silence_between_unlike_sounds_does_not_pass),
+        cmocka_unit_test(a_vibrato_is_no_broken_tone),
         cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),
         cmocka_unit_test(a_wave_that_lingers_near_zero_is_no_dropout),
         cmocka_unit_test(a_bright_wave_that_pauses_near_zero_is_no_dropout),

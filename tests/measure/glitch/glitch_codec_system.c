@@ -51,6 +51,28 @@ static void a_held_voice_or_a_tone_that_is_only_encoded_has_no_glitch(void **sta
     }
 }
 
+/* Vorbis spreads noise around a tone's start and around each break. */
+static void a_tone_after_vorbis_has_its_own_faults_and_no_more(void **state)
+{
+    (void)state;
+    static const double pitches_hz[] = {100, 440, 1000, 3000, 5000};
+    const char *encoded = scratch_path("tone.ogg"), *decoded = scratch_path("decoded.wav");
+    for (size_t i = 0; i < 2 * THOCK_COUNT(pitches_hz); i++) {
+        thock_signal played = make_tone(pitches_hz[i / 2], 3);
+        if (i % 2)
+            spoil(&played, (fault){GLITCH_DROPOUT, 70000, 512, false});
+        FFMPEG("-i", save("played.wav", played), encoded);
+        FFMPEG("-i", encoded, decoded);
+        const char *const copies[] = {encoded, decoded};
+        for (size_t k = 0; k < THOCK_COUNT(copies); k++) {
+            json_t *answer = ASK_THOCK(0, "glitch", copies[k]);
+            assert_near(number_at(answer, "glitch_count"), (double)(i % 2), 0);
+            if (i % 2)
+                assert_near(number_at(answer, "glitches.0.at_s") * SPOILT_RATE, 70000, 48);
+        }
+    }
+}
+
 static void a_skip_is_found_after_a_codec_and_what_was_not_sought_is_named(void **state)
 {
     (void)state;
@@ -63,7 +85,7 @@ static void a_skip_is_found_after_a_codec_and_what_was_not_sought_is_named(void 
                   "--max-glitches", "0");
     assert_string_equal(text_at(answer, "verdict"), "1 skip in 3.0 s.");
     assert_near(number_at(answer, "glitches.0.frames"), 256, 0);
-    assert_string_equal(text_at(answer, "not_sought.1"), "zipper");
+    assert_string_equal(text_at(answer, "not_sought.2"), "zipper");
 }
 
 static void timestamps_that_jump_by_200_ms_are_a_dropout(void **state)
@@ -89,6 +111,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_held_voice_or_a_tone_that_is_only_encoded_has_no_glitch),
+        cmocka_unit_test(a_tone_after_vorbis_has_its_own_faults_and_no_more),
         cmocka_unit_test(a_skip_is_found_after_a_codec_and_what_was_not_sought_is_named),
         cmocka_unit_test(timestamps_that_jump_by_200_ms_are_a_dropout),
     };

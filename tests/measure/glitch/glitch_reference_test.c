@@ -492,6 +492,7 @@ static void an_excerpt_of_reused_samples_has_no_skips(void **state)
 static void a_loop_must_join_itself(void **state)
 {
     (void)state;
+    enum { LENGTH = 9 * SPOILT_RATE / 2 };
     static const struct {
         int64_t cut_end, gap, cut_start;
         glitch_kind kind;
@@ -500,12 +501,11 @@ static void a_loop_must_join_itself(void **state)
                  {1024, 0, 0, GLITCH_SKIP},     {0, 0, 512, GLITCH_SKIP},
                  {0, 0, 12000, GLITCH_SKIP}};
     for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
-        thock_signal sound = make_material(STRINGS, 1, i),
-                     played = thock_signal_new((thock_span){0, 2 * SPOILT_RATE + 14400});
-        int64_t end = SPOILT_RATE - cases[i].cut_end;
+        thock_signal sound = make_material(STRINGS, 4.5, i),
+                     played = thock_signal_new((thock_span){0, 2 * LENGTH + 14400});
+        int64_t end = LENGTH - cases[i].cut_end;
         thock_signal_add(played, thock_signal_view(sound, (thock_span){0, end}), 1);
-        thock_signal second =
-            thock_signal_view(sound, (thock_span){cases[i].cut_start, SPOILT_RATE});
+        thock_signal second = thock_signal_view(sound, (thock_span){cases[i].cut_start, LENGTH});
         thock_signal_add(played,
                          thock_signal_shifted(second, end + cases[i].gap - cases[i].cut_start), 1);
         fault made = {cases[i].kind, end, cases[i].cut_end + cases[i].gap + cases[i].cut_start,
@@ -513,6 +513,73 @@ static void a_loop_must_join_itself(void **state)
         expect_only(compare(played, sound, digital, NULL), made, digital, "a loop");
         thock_signal_free(&sound);
     }
+}
+
+static void an_effect_may_be_played_again_at_any_time(void **state)
+{
+    (void)state;
+    static const struct {
+        double seconds, decay_s;
+    } effects[] = {{0.6, 0.2}, {1.5, 0.45}, {0.1, 0.05}, {0.5, INFINITY}};
+    static const int64_t pauses[] = {2000, 20000, 3000, 40000};
+    for (size_t row = 0; row < THOCK_COUNT(effects); row++) {
+        thock_signal effect = make_material(STRINGS, effects[row].seconds, row),
+                     played = thock_signal_new((thock_span){0, 8 * SPOILT_RATE});
+        for (size_t i = 0; i < effect.count; i++)
+            effect.samples[i] *= (float)exp(-(double)i / SPOILT_RATE / effects[row].decay_s);
+        for (int64_t i = 0, at = 0; i < 4; at += (int64_t)effect.count + pauses[i++])
+            thock_signal_add(played, thock_signal_shifted(effect, at), 1);
+        glitch_result result = compare(played, effect, digital, NULL);
+        assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
+        expect_none(result, "an effect");
+        thock_signal_free(&effect);
+    }
+}
+
+static void a_faint_passage_that_rounds_to_zero_is_no_dropout(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, seconds, 1);
+    for (size_t i = 30000; i < 40000; i++)
+        sound.samples[i] *= 0.008F;
+    thock_signal played = copy_of(sound);
+    for (size_t i = 0; i < played.count; i++)
+        played.samples[i] = roundf(played.samples[i] * 200) / 32768;
+    expect_none(compare(played, sound, (capture_path){0}, NULL), "16 bits, 44 dB down");
+    thock_signal_free(&sound);
+}
+
+static void a_vibrato_that_fades_in_or_is_panned_has_no_glitch(void **state)
+{
+    (void)state;
+    for (int row = 0; row < 6; row++) {
+        thock_signal sound = make_vibrato(430 + 90 * row, 0.7 + 0.5 * row, 4),
+                     played = copy_of(sound);
+        for (size_t i = 0; i < played.count; i++) {
+            double share = (double)i / (double)played.count;
+            played.samples[i] *= (float)(row % 2 ? fmin(3 * share, 1) : sin(share * THOCK_PI / 2));
+        }
+        expect_none(compare(played, sound, digital, NULL), "a vibrato");
+        thock_signal_free(&sound);
+    }
+}
+
+/* A dying sine is like itself any number of cycles later. */
+static void a_skip_in_a_ping_is_a_break_of_no_stated_length(void **state)
+{
+    (void)state;
+    thock_signal sound = make_tone(1234.5, 1);
+    for (size_t i = 0; i < sound.count; i++)
+        sound.samples[i] *= expf(-(float)i / 9000);
+    thock_signal played = copy_of(sound);
+    spoil(&played, (fault){GLITCH_SKIP, 9000, 256, false});
+    glitch_result result = compare(played, sound, digital, NULL);
+    assert_int_equal(result.log.count, 1);
+    assert_int_equal(result.log.items[0].kind, GLITCH_FAULT);
+    assert_int_equal(result.log.items[0].frames, 0);
+    assert_near(result.log.items[0].span.first, SPOILT_LEAD_FRAMES + 9000, 16);
+    glitch_result_free(&result);
+    thock_signal_free(&sound);
 }
 
 static void what_was_not_heard_does_not_pass(void **state)
@@ -588,7 +655,8 @@ static void only_an_altered_path_leaves_kinds_unsought(void **state)
     (void)state;
     thock_signal sound = make_material(STRINGS, seconds, 9);
     glitch_result result = compare(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL);
-    assert_int_equal(result.unsought, 1U << GLITCH_POP | 1U << GLITCH_ZIPPER);
+    assert_int_equal(result.unsought,
+                     1U << GLITCH_POP | 1U << GLITCH_CLIPPING | 1U << GLITCH_ZIPPER);
     assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
     expect_none(result, "a tone control");
     result = compare(copy_of(sound), sound, drifting, NULL);
@@ -640,6 +708,10 @@ int main(void)
         cmocka_unit_test(an_excerpt_of_reused_samples_has_no_skips),
         cmocka_unit_test(strings_behind_a_low_pass_have_no_skips),
         cmocka_unit_test(a_loop_must_join_itself),
+        cmocka_unit_test(an_effect_may_be_played_again_at_any_time),
+        cmocka_unit_test(a_faint_passage_that_rounds_to_zero_is_no_dropout),
+        cmocka_unit_test(a_vibrato_that_fades_in_or_is_panned_has_no_glitch),
+        cmocka_unit_test(a_skip_in_a_ping_is_a_break_of_no_stated_length),
         cmocka_unit_test(what_was_not_heard_does_not_pass),
         cmocka_unit_test(channels_that_do_not_agree_are_named),
         cmocka_unit_test(only_an_altered_path_leaves_kinds_unsought),

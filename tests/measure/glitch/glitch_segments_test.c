@@ -3,7 +3,7 @@
 #include "tests/support/spoilt.h"
 #include "tests/support/test.h"
 
-enum { NONE = GLITCH_KIND_COUNT, MOST = 5, LENGTH = 96000 };
+enum { NONE = GLITCH_KIND_COUNT, MOST = 5, LENGTH = 240000 };
 
 #define HEARD(first, end, late, ...)                                               \
     {                                                                              \
@@ -24,6 +24,9 @@ enum { NONE = GLITCH_KIND_COUNT, MOST = 5, LENGTH = 96000 };
 
 static const naming_rules loop = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH}};
 static const naming_rules effect = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH - 9000}};
+static const naming_rules bar = {48000, .length_frames = 96000, .sounding = {0, 96000}};
+static const naming_rules shot = {48000, .length_frames = 96000, .sounding = {0, 96000},
+                                  .dies_away = true};
 static const naming_rules encoded = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH},
                                      .is_altered = true};
 static const naming_rules tone = {48000, .cycle_frames = 100};
@@ -166,14 +169,14 @@ static const struct {
      0,
      0,
      0,
-     {PLAYS(0, LENGTH, 0), PLAYS(LENGTH, 150000, LENGTH)}},
+     {PLAYS(0, LENGTH, 0), PLAYS(LENGTH, 300000, LENGTH)}},
     {"a gap at a loop point",
      &loop,
      GLITCH_DROPOUT,
      LENGTH,
      1440,
      0,
-     {PLAYS(0, LENGTH + 1440, 0), PLAYS(LENGTH + 1440, 150000, LENGTH + 1440)}},
+     {PLAYS(0, LENGTH + 1440, 0), PLAYS(LENGTH + 1440, 300000, LENGTH + 1440)}},
     {"a long wait at a loop point",
      &loop,
      NONE,
@@ -188,21 +191,21 @@ static const struct {
      LENGTH - 512,
      512,
      0,
-     {PLAYS(0, LENGTH - 512, 0), PLAYS(LENGTH - 512, 150000, LENGTH - 512)}},
+     {PLAYS(0, LENGTH - 512, 0), PLAYS(LENGTH - 512, 300000, LENGTH - 512)}},
     {"a loop that loses its start",
      &loop,
      GLITCH_SKIP,
      LENGTH,
      512,
      0,
-     {PLAYS(0, LENGTH, 0), PLAYS(LENGTH, 150000, LENGTH - 512)}},
+     {PLAYS(0, LENGTH, 0), PLAYS(LENGTH, 300000, LENGTH - 512)}},
     {"an effect, played again later",
      &effect,
      NONE,
      0,
      0,
      0,
-     {PLAYS(0, 110000, 0), PLAYS(110000, 150000, 110000)}},
+     {PLAYS(0, 260000, 0), PLAYS(260000, 300000, 260000)}},
     {"an effect, started again early",
      &effect,
      NONE,
@@ -210,6 +213,34 @@ static const struct {
      0,
      0,
      {PLAYS(0, 40000, 0), PLAYS(40000, 90000, 40000)}},
+    {"a piece with a rest at its end, which loses that and more",
+     &effect,
+     GLITCH_SKIP,
+     LENGTH - 24000,
+     24000,
+     0,
+     {PLAYS(0, LENGTH - 24000, 0), PLAYS(LENGTH - 24000, 300000, LENGTH - 24000)}},
+    {"a wait after a short loop",
+     &bar,
+     NONE,
+     0,
+     0,
+     14400,
+     {PLAYS(0, 110400, 0), PLAYS(110400, 150000, 110400)}},
+    {"a shot, just after its own end",
+     &shot,
+     NONE,
+     0,
+     0,
+     0,
+     {PLAYS(0, 97440, 0), PLAYS(97440, 150000, 97440)}},
+    {"a jump in a held note",
+     &loop,
+     GLITCH_FAULT,
+     9000,
+     0,
+     0,
+     {PLAYS(0, 9000, 0), HEARD(9000, 30000, 26, .is_guess = true)}},
     {"a jump in a tone",
      &tone,
      GLITCH_SKIP,
