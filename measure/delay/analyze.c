@@ -7,6 +7,7 @@
 
 #include "measure/delay/locate.h"
 #include "measure/delay/tracker.h"
+#include "measure/delay/weighting.h"
 
 static const double MAX_RATE_RATIO = 200;
 /* Through a loudspeaker, the notes that a window happens to hold move its delay by this much. */
@@ -56,7 +57,8 @@ static thock_status refuse(const delay_location *place, thock_notices *notices, 
     return THOCK_FAIL(
         error, THOCK_NO_SIGNAL,
         "The reference was not found in the recording. Check that these are the right files, that "
-        "both run at one speed, and that echo cancellation and noise suppression were off.");
+        "both run at one speed with no buffers lost, and that echo cancellation and noise "
+        "suppression were off.");
 }
 
 /* The windows touch in a short reference, and are spread evenly over a long one. */
@@ -203,17 +205,57 @@ static bool reaches_end(const analysis_job *job, thock_notices *notices)
     return false;
 }
 
+/* The recording also holds the rest of the reference, and holds it at the path's other delays.
+ * Drops the anchor's arrivals that these explain. */
+static bool drop_ghosts(analysis_job *job)
+{
+    delay_estimate *anchor = &job->place.anchor;
+    delay_paths *paths = &anchor->paths;
+    if (paths->count < 2 || (double)thock_span_frames(anchor->heard) >
+                                DELAY_NEARLY_ALL * (double)thock_span_frames(job->place.sounding))
+        return true;
+    const int64_t reach = delay_search_reach(job->rate);
+    const int64_t spread = whole_frames(
+        fmax(job->course->max_ms - job->course->min_ms, 0) + 2 * DELAY_PULSE_MS, job->rate);
+    delay_pair raw = {
+        delay_read_reference(&job->place, anchor->heard),
+        delay_read_reference(&job->place, thock_span_widened(anchor->heard, 2 * reach)), job->rate};
+    delay_pair white = delay_whitened(&raw);
+    delay_response own = delay_response_of(&white, thock_span_around(0, 2 * reach));
+    bool ok = own.envelope.samples != NULL;
+    size_t kept = 1;
+    for (const delay_arrival *other = paths->items + 1; ok && other < paths->items + paths->count;
+         other++) {
+        double ghost =
+            delay_level_in(&own, thock_span_around(llround(other->after_frames), spread));
+        if (other->channel != anchor->channel ||
+            other->level_db > db_from_gain(DELAY_GHOST_GAIN * ghost / delay_level_at(&own, 0)))
+            paths->items[kept++] = *other;
+    }
+    paths->count = kept;
+    delay_response_free(&own);
+    delay_pair_free(&white);
+    delay_pair_free(&raw);
+    return ok;
+}
+
 static void conclude(const analysis_job *job, const delay_estimate *start, delay_analysis *analysis)
 {
     const delay_estimate *anchor = &job->place.anchor;
     delay_reading *reading = &analysis->reading, first = delay_reading_at(start, 0, job->rate);
     delay_course *course = &analysis->course;
     *reading = delay_reading_at(anchor, 0, job->rate);
+    bool straight = delay_keeps_to_a_line(course);
+    /* The windows give changes finely, but count them from the anchor, which may be coarse. */
+    if (!straight && !course->wanders && first.uncertainty_ms < reading->uncertainty_ms) {
+        double at = course->track[0].at_s * job->rate - start->line.lag.frames;
+        double start_ms = ms_from_frames(thock_lag_at(start->line.lag, at), job->rate);
+        delay_shift_course(course, start_ms - course->track[0].delay_ms, 0);
+    }
     reading->delay_ms = first.delay_ms;
     reading->uncertainty_ms = first.uncertainty_ms;
     reading->onset_ms = first.onset_ms;
     /* A drift too slight to show in an excerpt may show over the whole. */
-    bool straight = delay_keeps_to_a_line(course);
     bool is_long = thock_span_frames(job->shared) > 2 * thock_span_frames(anchor->heard);
     if (!straight || (is_long && !delay_drifts(reading->drift) && delay_drifts(course->drift)))
         reading->drift = course->drift;
@@ -268,7 +310,7 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
         job.place.sounding, thock_span_shifted(recording->span, -llround(anchor->line.lag.frames)));
     job.matched_end = anchor->heard.end;
     delay_estimate start;
-    if (!follow(&job) || !find_start(&job, &start, notices))
+    if (!follow(&job) || !drop_ghosts(&job) || !find_start(&job, &start, notices))
         return THOCK_OUT_OF_MEMORY(error);
     if (start.outcome != DELAY_FOUND)
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,

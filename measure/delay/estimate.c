@@ -26,8 +26,7 @@ static const double MAX_PHASE_ERROR = 0.25;    /* of a symmetric peak: radians, 
 static const double EVEN_PHASE_ERROR = 0.05;   /* an arrival 20 dB down gives 0.07 */
 static const double SIGMAS = 3;                /* the allowance for noise in a peak's shape */
 static const double OTHER_PATH_SHARE = 0.026;  /* -30 dB, and a margin */
-static const double GHOST_GAIN = 2; /* ghosts were seen at up to 1.6 times their correlation */
-enum { PARTS = 4 };                 /* in which a signal is compared with itself */
+enum { PARTS = 4 };                            /* in which a signal is compared with itself */
 enum { MIN_REACH_FRAMES = 16, REACH_IN_HALF_WIDTHS = 6 }; /* of the part of a peak that is judged */
 
 /* What the steps hand on to each other. */
@@ -39,10 +38,11 @@ typedef struct {
     delay_response response;
     int64_t strongest, direct; /* peaks of its envelope */
     delay_deconvolution causal;
-    double periodicity;   /* the reference's autocorrelation within a path's length */
-    bool tilts, is_noise; /* its spectral tilt changes; it neither does that nor has a pitch */
-    delay_onset onset;    /* in the causal response */
-    delay_onset lone;     /* of a lone arrival at lag 0, in the same */
+    double periodicity; /* the reference's autocorrelation within a path's length */
+    bool tilts;         /* the reference's spectral tilt changes */
+    bool is_noise;      /* the reference has a steady tilt and no pitch, as the probe has */
+    delay_onset onset;  /* in the causal response */
+    delay_onset lone;   /* of a lone arrival at lag 0, in the same */
 } workings;
 
 typedef struct {
@@ -134,7 +134,7 @@ static bool time_peak(const workings *work, int64_t peak, double noise, timed_pe
 /* Whether the reference's spectral tilt changes, as music's does and the probe's does not. */
 static bool changes_tilt(thock_signal reference)
 {
-    const double max_ratio = 1.15; /* between its parts; and noise adds to it in a short one */
+    const double max_ratio = 1.15; /* of treble, between its parts; chance adds more if short */
     double least = INFINITY, most = 0;
     size_t frames = reference.count / PARTS;
     for (size_t part = 0; part < PARTS && frames > 1; part++) {
@@ -187,9 +187,9 @@ static double noise_before(const workings *work, int64_t lag)
                 sqrt(played) * thock_signal_rms(thock_signal_view(pair->recording, arrived)));
 }
 
-/* Whether it is at one ceiling in over a third of its parts; a knock is not. Below full scale that
- * takes more samples, since the probe has a ceiling of its own, and in a faint recording equal
- * samples are those of a coarse format. */
+/* Clipped means that samples crowd at the peak in over a third of its parts, so one knock does not
+ * count. Below full scale it takes more samples, since the probe has a flat ceiling of its own. In
+ * a faint recording, equal samples come from rounding. */
 static bool is_clipped(thock_signal recording)
 {
     const double ceiling_share = 0.995, rare = 0.002, common = 0.1;
@@ -269,9 +269,9 @@ void delay_add_path(delay_paths *paths, delay_arrival arrival)
                                        arrival, level_db);
 }
 
-/* Where the reference repeats, a codec or a changing gain leaves ghosts of the main path, which is
- * at `own`. Gives the most that one at `lags` can reach: what that path alone would give there, or
- * the reference's autocorrelation at any distance. *alone keeps the first, once it is needed. */
+/* The highest ghost that the main path, at `own`, can leave at `lags`: what that path alone would
+ * give there or, through a codec or a changing gain, the reference's autocorrelation at any
+ * distance. *alone caches the response of that path alone. */
 static double ghost_share(const workings *work, delay_response *alone, thock_span own,
                           thock_span lags)
 {
@@ -286,7 +286,8 @@ static double ghost_share(const workings *work, delay_response *alone, thock_spa
     double chance = work->is_noise ? DELAY_RARE_SIGMAS * delay_noise_before(alone, lags.first) : 0;
     int64_t length = whole_frames(DELAY_PATH_MS, pair.sample_rate);
     thock_span distances = {length / 2, llabs(lags.first - own.first) + 4 * length};
-    return fmax(GHOST_GAIN * (delay_level_in(alone, lags) - chance) / delay_level_in(alone, own),
+    return fmax(DELAY_GHOST_GAIN * (delay_level_in(alone, lags) - chance) /
+                    delay_level_in(alone, own),
                 delay_autocorrelation(pair.reference, distances) -
                     DELAY_CLEAR_SIGMAS / sqrt((double)pair.reference.count));
 }
@@ -363,10 +364,14 @@ static void conclude(const delay_pair *raw, const workings *work, const timed_pe
     const delay_response *response = &work->response;
     thock_span covered = thock_signal_span(delay_covered_reference(raw, work->direct));
     bool in_room = work->direct != work->strongest || delay_reverberates(response, work->direct);
-    /* A room can all but cancel some notes at one peak, so there no part of them is timed alone. */
-    bool has_nulls = !work->is_noise && (in_room || !direct->symmetric);
-    /* A delay that stepped gives two peaks, each from a part of the reference. */
+    /* A delay that stepped gives two peaks of like gain, one from each end of the reference. */
     const delay_presence *presence = &strongest->presence;
+    bool stepped = work->direct != work->strongest &&
+                   fabs(log2(fabs(presence->gain / direct->presence.gain))) < 1 &&
+                   ((presence->starts_late && direct->presence.ends_early) ||
+                    (presence->ends_early && direct->presence.starts_late));
+    /* A room can all but cancel some notes at one peak, so there no part of them is timed alone. */
+    bool has_nulls = !stepped && !work->is_noise && (in_room || !direct->symmetric);
     if ((!presence->starts_late && !presence->ends_early) ||
         (has_nulls && direct->presence.starts_late))
         presence = &direct->presence;

@@ -18,6 +18,10 @@ typedef enum {
     DELAY_BY_EDGES     /* the reference is a tone, with only its starts and stops to go by */
 } delay_timing;
 
+/* A ghost is a peak that looks like a second path, but comes from a likeness between two parts of
+ * the reference. Ghosts were seen at up to 1.6 times that likeness. */
+#define DELAY_GHOST_GAIN 2.0
+
 enum { DELAY_MAX_ARRIVALS = 16, DELAY_PLOT_POINTS = 1000 };
 
 typedef struct {

@@ -47,7 +47,8 @@ bool delay_tracker_start(delay_tracker *tracker, thock_signal reference,
     int64_t window =
         frames_in(clamp(seconds, SHORTEST_WINDOW_SECONDS, LONGEST_WINDOW_SECONDS), rate);
     /* Four windows show the path well enough for the noise of one to decide each match. */
-    reference = thock_signal_view(reference, thock_span_around(llround(lag.pivot), 2 * window));
+    double middle = clamp(lag.pivot, (double)estimate->heard.first, (double)estimate->heard.end);
+    reference = thock_signal_view(reference, thock_span_around(llround(middle), 2 * window));
     delay_response response =
         delay_response_from(unit_response(reference, recording, lag, lags), rate);
     *tracker = (delay_tracker){thock_signal_copy(response.wave, path), lag.frames, lag, 0, window};

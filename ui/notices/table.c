@@ -95,7 +95,7 @@ static const notice_kind NOTICES[NOTICE_COUNT] = {
         .words = "The recording runs at another speed: it takes {0.2}% {1?longer|less time} than the "
                  "reference, so the delay {1?grows|shrinks} by {2} ms a minute."},
     [NOTICE_LATE_START] = {"late_start",
-        .words = "The first {0.1} s of the reference are silent in the recording, as when an output "
+        .words = "The first {0.1} s of the reference are missing from the recording, as when an output "
                  "has to wake. The delay comes from the rest."},
     [NOTICE_RECORDING_FADED] = {"faded", .voids_gate = true,
         .words = "The sound vanished after {0.1} s. Turn off echo cancellation and noise suppression."},

@@ -70,6 +70,41 @@ static void a_repeated_bar_is_not_taken_for_a_step(void **state)
     assert_near(outcome.analysis.course.steps[0].after_ms, 725, 0.1);
 }
 
+/* The later delay is the stronger, and follows the earlier as closely as its echo would. */
+static void a_small_step_early_in_music_is_not_taken_for_an_echo(void **state)
+{
+    (void)state;
+    static const double steps_ms[] = {2, 5.375, 10, 42.625, -21.375};
+    thock_signal music = kept(new_probe(8, RATE, 1));
+    for (size_t i = 1; i < music.count; i++) /* its tilt changes, as music's does */
+        music.samples[i] += (float)(0.4 + 0.3 * sin((double)i / RATE)) * music.samples[i - 1];
+    for (size_t row = 0; row < THOCK_COUNT(steps_ms); row++) {
+        simulated_path path = {.delay_ms = 60,
+                               .jump_at_s = steps_ms[row] > 0 ? 2.4 : 5.6,
+                               .jump_ms = steps_ms[row],
+                               .noise_rms = 1e-4};
+        offline_outcome outcome = analyze_through(&path, music);
+        const delay_course *course = &outcome.analysis.course;
+        require_start(&outcome, 60, 0.2);
+        assert_int_equal(course->step_count, 1);
+        assert_near(course->steps[0].before_ms, 60, 0.1);
+        assert_near(course->steps[0].after_ms, 60 + steps_ms[row], 0.1);
+    }
+}
+
+static void neither_a_step_nor_a_word_said_twice_is_a_second_path(void **state)
+{
+    (void)state;
+    thock_signal speech = kept(new_probe(6, RATE, 1));
+    thock_signal word = kept(thock_signal_copy(speech, (thock_span){RATE / 2, 3 * RATE / 2}));
+    thock_signal_add(speech, thock_signal_shifted(word, 2 * RATE), 1);
+    simulated_path path = {.delay_ms = 60, .jump_at_s = 2, .jump_ms = 200, .noise_rms = 1e-4};
+    offline_outcome outcome = analyze_through(&path, speech);
+    require_start(&outcome, 60, 1);
+    assert_int_equal(outcome.analysis.course.step_count, 1);
+    assert_int_equal(outcome.analysis.reading.arrival_count, 1);
+}
+
 static void a_step_in_a_long_recording_is_dated_within_its_margin(void **state)
 {
     (void)state;
@@ -234,6 +269,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_delay_that_changes_gives_its_start_its_range_and_a_warning),
         cmocka_unit_test(a_repeated_bar_is_not_taken_for_a_step),
+        cmocka_unit_test(a_small_step_early_in_music_is_not_taken_for_an_echo),
+        cmocka_unit_test(neither_a_step_nor_a_word_said_twice_is_a_second_path),
         cmocka_unit_test(a_step_in_a_long_recording_is_dated_within_its_margin),
         cmocka_unit_test(a_player_that_catches_up_gives_no_start),
         cmocka_unit_test(a_recorder_that_loses_buffers_gives_no_later_part_as_the_start),
