@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(thock VERSION 0.2.0 DESCRIPTION "Tells why a game's sound is late" LANGUAGES C)
+project(thock VERSION 0.3.0 DESCRIPTION "Tells why a game's sound is late" LANGUAGES C)
 
 # A game that holds thock as a subdirectory, or builds it with MSVC, gets the library alone.
 if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)

@@ -91,7 +91,7 @@ static double margin_of(const thock_tap_result *fit)
     return fmax(SDS_IN_95_PERCENT * hypot(error_ms, wander_ms), MIN_MARGIN_MS);
 }
 
-/* A bell of taps with strays around it, against strays alone. */
+/* The log likelihood ratio of a Gaussian with uniform strays, against uniform taps alone. */
 static double log_odds_of_rhythm(const thock_tap_result *fit)
 {
     double used = (double)fit->used, rejected = (double)fit->rejected;

@@ -1,8 +1,8 @@
 /* A smooth clock that follows the straight line through the moments at which a song position steps.
  *
  * A position is exact when it steps and stale ever after; a late callback or a slow frame only
- * makes it staler. So the line lies on the largest recent leads, where an average would lag by half
- * a step and move with every hitch. */
+ * makes it staler. So the line lies on the largest recent leads (a position less the time of its
+ * reading), where an average would lag by half a step and move with every hitch. */
 #include "calib/support/number.h"
 #include "calib/support/summary.h"
 #include "calib/support/text.h"

@@ -13,8 +13,8 @@ static const int64_t LEAD_IN_NS = 1000 * NS_PER_MS;
  * into the past would only mislead. */
 static const int64_t MISSED_BEAT_NS = 200 * NS_PER_MS, MISSED_DIAL_CLICK_NS = 20 * NS_PER_MS;
 
-/* A beat off, a flash meets the rest and a click meets none. Only a whole bar off would look
- * right again, and the dial does not reach half as far. */
+/* Under half a bar. The pattern of three beats and a rest matches itself only a whole bar later, so
+ * within this reach just one setting looks right. */
 enum { DIAL_REACH_MS = 1100 };
 enum { BARS_WHEN_STARTED_AFRESH = 12 }; /* so that both runs together still end within 45 s */
 
@@ -226,7 +226,7 @@ static void read_taps(calibration_flow *flow, step_result *result)
 
     if (flow->step == STEP_CHECK)
         score_piece(flow, result);
-    /* A check's offset takes the queue out, if there is an offset. */
+    /* A check that starts from a known offset has had the queue taken out already. */
     if (flow->step == STEP_SOUND || (flow->step == STEP_CHECK && !flow->start.audio.method))
         result->queue_ms = flow->queue_ms;
     if (flow->step != STEP_SOUND) {

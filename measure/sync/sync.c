@@ -205,7 +205,7 @@ thock_status sync_video(const char *path, sync_progress *progress, void *user, s
     return status;
 }
 
-/* The pictures are moved onto the recording's clock, between knots that its stamps place. */
+/* Puts the pictures on the recording's clock, by interpolating between its timestamped frames. */
 typedef struct {
     const game_capture *capture;
     const double *knot_frames;
@@ -291,8 +291,8 @@ thock_status sync_capture(const game_capture *capture, sync_result *result, thoc
         (outcome == SYNC_FOUND && result->pairing.hit_count < SYNC_LEAST_HITS))
         return THOCK_FAIL(error, THOCK_AMBIGUOUS, CAPTURE_LOST_TIME);
     double error_ms = capture_picture_error_ms(capture, capture_frame_ms(capture));
-    result->pairing.frame_ms =
-        error_ms; /* a late look scatters the hits as a recorder's frames do */
+    /* A capture that comes late scatters the hits, as a recorder's frame rate does. */
+    result->pairing.frame_ms = error_ms;
     return sync_judge(outcome, timeline.error_ms + error_ms, result, notices, error);
 }
 

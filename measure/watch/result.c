@@ -178,7 +178,7 @@ static thock_status time_sounds(const game_capture *capture, const picture_cues 
     if (is_by_hand && result->has_music && keeps_a_beat(starts_ms, take.count))
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "The presses keep time with a beat, so the sound that follows them may "
-                          "be the music's. Press unevenly, or radians_per_ms the music off.");
+                          "be the music's. Press unevenly, or turn the music off.");
     return check_cause(capture, sounds_ms, notices, error);
 }
 

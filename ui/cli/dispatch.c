@@ -121,7 +121,7 @@ static cli_exit fail_unknown_command(cli_call *call, const char *name)
     return cli_fail_usage(call, "There is no command \"%s\". thock --help lists them.", name);
 }
 
-/* Xlib, for one, calls exit() when its server goes, and its reason is hidden with the chatter. */
+/* Xlib, for one, calls exit() when its server goes, and we hide the libraries' stderr. */
 static void explain_early_exit(void)
 {
     static const thock_error error = {THOCK_NO_DISPLAY,

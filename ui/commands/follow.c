@@ -121,7 +121,8 @@ static cli_exit run_follow(cli_call *call)
         return follow_once(call);
     thock_error error;
     thock_status status;
-    const char *outcome = "Your games no longer follow the output.";
+    const char *outcome = follow_is_running() ? "Your games no longer follow the output."
+                                              : "Your games were not following the output.";
     if (cli_has(call, "at-login")) {
         bool on = strcmp(cli_text(call, "at-login", ""), "on") == 0;
         status = desktop_follow_at_login(on, &error);

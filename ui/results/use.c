@@ -19,6 +19,8 @@ static prose heading_of(const thock_switch *result)
 {
     prose words = {""};
     thock_figure sound = result->difference.sound, picture = result->difference.picture;
+    if (thock_has_notice(&result->notices, NOTICE_FROM_IGNORED))
+        return words; /* the games do not move by that difference */
     if (sound.method)
         words = prose_of("Sound comes %s ms %s on “%s” than on “%s”.",
                          size_of(sound.ms, sound.margin_ms).text, sound.ms < 0 ? "sooner" : "later",

@@ -5,7 +5,7 @@
 #include <thock/api.h>
 
 #define THOCK_VERSION_MAJOR 0
-#define THOCK_VERSION_MINOR 2
+#define THOCK_VERSION_MINOR 3
 #define THOCK_VERSION_PATCH 0
 
 /* A version as one number, which grows with each release: 0.2.0 is 2000. */

@@ -24,7 +24,8 @@ typedef enum {
     NEED_NOTHING
 } home_need;
 
-/* With the main button, where its label is fixed. One that opens no page switches the games. */
+/* Each need's words, and its main button's label if that is fixed. A button that opens no page
+ * switches the games. */
 static const struct {
     const char *verdict, *label;
     const page *opens;
