@@ -15,10 +15,11 @@ enum {
     SLACK_FRAMES = 3, /* an edge may be smeared, or happen to be near zero */
 };
 
-static const double min_fall = 9;          /* from the sound's peak to the silence's */
-static const double min_tail_share = 1e-3; /* of the channel's peak, for the quieter side */
-static const double rest_share = 2e-3;     /* a bass note near its zero crossing is no rest */
-static const double min_edge_share = 0.3;  /* of the level nearby: a fade has less left */
+static const double min_fall = 9;           /* from the sound's peak to the silence's */
+static const double min_tail_share = 1e-3;  /* of the channel's peak, for the quieter side */
+static const double min_brief_share = 0.05; /* likewise, for the louder side of a brief gap */
+static const double rest_share = 2e-3;      /* a bass note near its zero crossing is no rest */
+static const double min_edge_share = 0.3;   /* of the level nearby: a fade has less left */
 
 static double mean_square_slope(thock_signal signal)
 {
@@ -114,12 +115,16 @@ static void judge_gap(music_search *search, thock_span gap, float limit)
     bool is_block = is_block_length(frames, is_chip ? 0 : SLACK_FRAMES, audio->sample_rate);
     bool is_sure = is_block && (is_same || !is_chip) &&
                    count_neighbours(search, gap, limit) <= (frames > MAX_PULSE_FRAMES && !is_chip);
-    music_proof proof = is_sure || may_be_hole              ? PROOF_SURE
-                        : (is_same || is_block) && !is_chip ? PROOF_WEAK
-                                                            : PROOF_NONE;
+    bool is_likely = (is_same || is_block) && !is_chip;
+    /* A wave may linger near zero for a moment, and a faint one in a coarse format rests on it. */
+    bool is_plain = frames > MAX_PULSE_FRAMES || (quieter > 3 * min_fall * silence_peak &&
+                                                  louder > min_brief_share * search->range.peak);
+    music_proof proof = is_sure || may_be_hole  ? PROOF_SURE
+                        : is_likely && is_plain ? PROOF_WEAK
+                                                : PROOF_NONE;
     search->silence_end = proof == PROOF_NONE ? search->silence_end : gap.end;
     music_report(search, found, proof);
-    if (proof == PROOF_NONE && frames > MAX_PULSE_FRAMES)
+    if (proof == PROOF_NONE && (is_likely || frames > MAX_PULSE_FRAMES))
         music_add_rest(search->doubts, gap);
 }
 

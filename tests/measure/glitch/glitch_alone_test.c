@@ -53,6 +53,17 @@ static void a_silence_between_unlike_sounds_does_not_pass(void **state)
     thock_signal_free(&sound);
 }
 
+static void a_faint_tail_of_few_bits_has_no_dropouts(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, 1, 1);
+    thock_random random = {1};
+    for (size_t i = 24000; i < sound.count; i++)
+        sound.samples[i] =
+            i % 1000 < 47 ? 0 : (float)(0.006 * round(thock_random_between(&random, -1.5, 1.5)));
+    expect_none(check(sound, exact), "a tail of one bit");
+}
+
 static void a_vibrato_is_no_broken_tone(void **state)
 {
     (void)state;
@@ -348,6 +359,7 @@ int main(void)
         cmocka_unit_test(rests_loops_and_square_waves_are_no_glitches),
         cmocka_unit_test(music_proves_dropouts_repeats_and_clipping),
         cmocka_unit_test(a_silence_between_unlike_sounds_does_not_pass),
+        cmocka_unit_test(a_faint_tail_of_few_bits_has_no_dropouts),
         cmocka_unit_test(a_vibrato_is_no_broken_tone),
         cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),
         cmocka_unit_test(a_wave_that_lingers_near_zero_is_no_dropout),
