@@ -228,7 +228,14 @@ static bool drop_ghosts(analysis_job *job)
          other++) {
         double ghost =
             delay_level_in(&own, thock_span_around(llround(other->after_frames), spread));
-        if (other->channel != anchor->channel ||
+        /* Another channel's strongest path is no ghost, unless it was taken after a step. */
+        bool leads_channel =
+            other->channel != anchor->channel &&
+            (delay_keeps_to_a_line(job->course) ||
+             fabs(other->after_frames) < frames_from_ms(DELAY_PULSE_MS, job->rate));
+        for (size_t i = 1; i < kept; i++)
+            leads_channel &= paths->items[i].channel != other->channel;
+        if (leads_channel ||
             other->level_db > db_from_gain(DELAY_GHOST_GAIN * ghost / delay_level_at(&own, 0)))
             paths->items[kept++] = *other;
     }

@@ -26,6 +26,7 @@ typedef struct {
     int64_t compared;                    /* blocks, with the first channel */
     int64_t inverted, late, faint, loud; /* those in which it was so */
     double late_frames;
+    int64_t differs_from; /* the break that made it late or inverted; 0 if it began so */
 } channel_search;
 
 /* One file's search. The channels go through it side by side, so that each pass decodes it once. */
@@ -40,7 +41,7 @@ typedef struct {
     double width; /* the share of the second channel that the first does not explain */
     glitch_log log;
     music_doubts doubts;
-    int64_t sound_end; /* so far, on any channel; 0 before the first sound */
+    int64_t sound_end, loud_end; /* so far, on any channel; 0 before the first sound */
     int64_t far_frames;
     float samples[2][MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES];
 } file_search;
@@ -118,42 +119,55 @@ static void compare_channel(channel_search *own, int64_t since)
     own->compared++;
     own->faint += level < min_channel_share && follow->cut.rules.own_channel > 0;
     own->loud += level > 1 / min_channel_share && follow->cut.rules.own_channel > 0;
-    if (!(is_inverted || is_late) || !follower_differs(follow))
+    if (!(is_inverted || is_late) || follow->model.echo_gain != 0 || !follower_differs(follow))
         return;
+    if (!own->inverted && !own->late && own->compared > 1)
+        own->differs_from = later(follow->since, first->since);
     own->inverted += is_inverted;
     own->late += is_late;
     own->late_frames = is_late ? lag : own->late_frames;
 }
 
-static void end_rest(file_search *search, int64_t frame, double least_s)
+static bool has_dropout_in(const glitch_log *log, thock_span span)
 {
-    if (search->sound_end &&
-        (double)(frame - search->sound_end) > least_s * search->audio->sample_rate)
-        music_add_rest(&search->doubts, (thock_span){search->sound_end, frame});
+    for (size_t i = log->listed; i-- > 0 && log->listed - i <= REST_CELLS;)
+        if (log->items[i].kind == GLITCH_DROPOUT &&
+            thock_span_frames(thock_span_overlap(log->items[i].span, span)))
+            return true;
+    return false;
 }
 
-/* Silences of all channels, too long to tell from a dropout without the source. */
+/* Finds the silences of all channels that cannot be told from dropouts: long ones, and those into
+ * which the sound falls steeply. A codec blurs their edges too much for more to be said. */
 static void find_rests(file_search *search, thock_span span)
 {
-    bool sounds[REST_CELLS] = {0};
+    const double loud_share = 0.1, fall_s = 0.025; /* a codec's frame */
+    const double rate = search->audio->sample_rate;
+    float peaks[REST_CELLS] = {0};
     for (int channel = 0; channel < search->audio->channels; channel++) {
         thock_signal block = glitch_read(search->audio, channel, span, search->samples[0]);
-        for (int cell = 0; cell < REST_CELLS; cell++) {
-            thock_span part =
-                span_from(span.first + (int64_t)cell * REST_CELL_FRAMES, REST_CELL_FRAMES);
-            sounds[cell] =
-                sounds[cell] ||
-                thock_signal_first_reaching(block, part, AUDIBLE_SHARE * search->peak) < part.end;
-        }
+        for (int64_t cell = 0; cell < REST_CELLS; cell++)
+            peaks[cell] = fmaxf(
+                peaks[cell],
+                (float)thock_signal_peak_in(
+                    block, span_from(span.first + cell * REST_CELL_FRAMES, REST_CELL_FRAMES)));
     }
-    for (int cell = 0; cell < REST_CELLS; cell++)
-        if (sounds[cell]) {
-            int64_t first = span.first + (int64_t)cell * REST_CELL_FRAMES;
-            end_rest(search, first, MUSIC_MAX_GAP_S);
-            search->sound_end = first + REST_CELL_FRAMES;
-        }
-    if (span.end == search->audio->frames)
-        end_rest(search, span.end, tail_s);
+    for (int64_t cell = 0; cell < REST_CELLS; cell++) {
+        if (peaks[cell] < AUDIBLE_SHARE * search->peak)
+            continue;
+        thock_span rest = {search->sound_end, span.first + cell * REST_CELL_FRAMES};
+        bool is_steep = (double)(rest.first - search->loud_end) < fall_s * rate;
+        if (rest.first && rest.end > rest.first &&
+            ((double)(rest.end - rest.first) > MUSIC_MAX_GAP_S * rate ||
+             (is_steep && !has_dropout_in(&search->log, rest))))
+            music_add_rest(&search->doubts, rest);
+        search->sound_end = rest.end + REST_CELL_FRAMES;
+        search->loud_end =
+            peaks[cell] > loud_share * search->peak ? search->sound_end : search->loud_end;
+    }
+    if (span.end == search->audio->frames && search->sound_end &&
+        (double)(span.end - search->sound_end) > tail_s * rate)
+        music_add_rest(&search->doubts, (thock_span){search->sound_end, span.end});
 }
 
 static bool has_vibrato(const follower *follow, int64_t frames)
@@ -174,11 +188,9 @@ static bool is_still_followed(const channel_search *searched)
 static thock_status scan(file_search *search, bool by_itself)
 {
     const glitch_audio *audio = search->audio;
-    search->sound_end = 0;
+    search->sound_end = search->loud_end = 0;
     for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
         thock_span span = {first, earlier(first + MUSIC_BLOCK_FRAMES, audio->frames)};
-        if (!search->config->reference)
-            find_rests(search, span);
         for (int channel = 0; channel < audio->channels; channel++) {
             channel_search *next = &search->channels[channel];
             if (is_still_followed(next))
@@ -194,6 +206,8 @@ static thock_status scan(file_search *search, bool by_itself)
                 find_repeats(&next->music, block, span);
             }
         }
+        if (!search->config->reference)
+            find_rests(search, span);
         if (!goes_on(search, (double)span.end / (double)audio->frames))
             return THOCK_CANCELLED;
     }
@@ -350,14 +364,21 @@ static void find_channel_faults(file_search *search, const file_search *source)
     const double min_lost_frames = min_lost_s * search->audio->sample_rate;
     thock_span heard = {0};
     for (int channel = 0; channel < search->audio->channels; channel++) {
-        const segment_tally *tally = &search->channels[channel].follow.cut.tally;
-        heard = span_hull(heard, (thock_span){tally->first.span.first, tally->last.span.end});
+        const follower *follow = &search->channels[channel].follow;
+        const segment_tally *tally = &follow->cut.tally;
+        if (!tally->plays)
+            continue;
+        /* The segments at its ends take in the silence around the reference. */
+        heard = span_hull(
+            heard, (thock_span){tally->first.span.first - llround(fmin(missed_opening(follow), 0)),
+                                tally->last.span.end + llround(fmin(missed_ending(follow), 0))});
     }
     for (int channel = 0; channel < search->audio->channels; channel++) {
         const channel_search *next = &search->channels[channel];
         const follower *follow = &next->follow;
         thock_span before = {heard.first, follow->cut.tally.first.span.first};
         thock_span after = {follow->cut.tally.last.span.end, heard.end};
+        thock_span differing = {later(heard.first, next->differs_from), heard.end};
         if (!follow->cut.tally.plays && follow->cut.rules.own_channel == channel &&
             !follow->cut.tally.unchecked_frames)
             log_span(search, channel, GLITCH_LOST_CHANNEL, heard);
@@ -372,10 +393,11 @@ static void find_channel_faults(file_search *search, const file_search *source)
         else if (2 * next->late > next->compared)
             glitch_log_add(&search->log, next->late_frames > 0 ? channel : 0,
                            (glitch){.kind = GLITCH_LATE_CHANNEL,
-                                    .span = heard,
+                                    .span = differing,
                                     .frames = llround(fabs(next->late_frames))});
         else if (2 * next->inverted > next->compared)
-            log_span(search, follow->model.gain < 0 ? channel : 0, GLITCH_INVERTED_CHANNEL, heard);
+            log_span(search, follow->model.gain < 0 ? channel : 0, GLITCH_INVERTED_CHANNEL,
+                     differing);
     }
     /* Each side of a narrow sound matches the mix too, so only the whole width shows its loss. */
     const follower *first = &search->channels[0].follow;
@@ -477,8 +499,9 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
     if (result->unsought)
         glitch_log_drop_faint(&result->log, every_kind);
     if (result->mode == GLITCH_IN_MUSIC) {
-        result->unsought =
-            every_kind & ~(1U << GLITCH_DROPOUT | 1U << GLITCH_STUTTER | 1U << GLITCH_CLIPPING);
+        uint32_t exact_kinds =
+            result->frame_bytes ? 1U << GLITCH_STUTTER | 1U << GLITCH_CLIPPING : 0;
+        result->unsought = every_kind & ~(1U << GLITCH_DROPOUT | exact_kinds);
         result->rests_s = (double)search->doubts.rest_frames / result->sample_rate;
         glitch_list_gaps(result, search->doubts.rests, search->doubts.rest_count);
     }
@@ -488,7 +511,7 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
              result->unmatched_s == 0)
         THOCK_NOTIFY_WITH(notices, NOTICE_EXCERPT,
                           .number = {result->reference_unheard_s, result->reference_s});
-    if (!isnan(result->stopped_s))
+    if (!isnan(result->stopped_s) && !result->log.kind_counts[GLITCH_LOST_CHANNEL])
         THOCK_NOTIFY_WITH(notices, NOTICE_SOUND_STOPS,
                           .number = {result->stopped_s, result->mode == GLITCH_IN_TONE});
     glitch_conclude(result, notices);

@@ -133,12 +133,12 @@ static bool name_loop_point(const naming_rules *rules, const segment *before, co
 {
     const double length = rules->length_frames, rate = rules->sample_rate;
     const double near_frames = fmin(length / 16, 0.1 * rate);
-    const bool may_loop = !rules->dies_away && length >= rate;
-    const bool has_no_rest = may_loop && (double)(rules->sounding.end + SEAM_FRAMES) > length;
+    const bool has_no_rest =
+        !rules->dies_away && (double)(rules->sounding.end + SEAM_FRAMES) > length;
     double back = before->source_end - after->source_first;
     bool has_ended = before->source_end + SEAM_FRAMES > (double)rules->sounding.end;
     bool is_at_opening = after->source_first < (double)(rules->sounding.first + SEAM_FRAMES);
-    bool is_near_end = may_loop && 2 * back > length;
+    bool is_near_end = !rules->dies_away && 2 * back > length;
     if (length == 0 || after->delay <= before->delay ||
         !(has_ended || is_near_end || (is_at_opening && back > MAX_REPEAT_FRAMES)))
         return false;
@@ -228,9 +228,12 @@ seam name_seam(const naming_rules *rules, const segment *list, size_t count, boo
 
 bool name_segment(const naming_rules *rules, const segment *matched, glitch *found)
 {
+    thock_span span = matched->span; /* without the silence that follows the reference */
+    if (matched->echo_gain == 0 && matched->source_first < (double)rules->sounding.end)
+        span.end -= llround(fmax(matched->source_end - (double)rules->sounding.end, 0));
     *found = (glitch){.kind = matched->channel == GLITCH_MIXED_DOWN ? GLITCH_MONO : GLITCH_SWAP,
-                      .span = matched->span,
-                      .frames = frames_of(matched->span)};
+                      .span = span,
+                      .frames = frames_of(span)};
     if (matched->echo_gain == 0)
         return rules->own_channel != GLITCH_MIXED_DOWN && matched->channel != rules->own_channel;
     found->kind = GLITCH_DOUBLE_TRIGGER;

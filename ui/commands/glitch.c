@@ -18,8 +18,9 @@ static void print_method(const glitch_result *result)
 {
     if (result->mode == GLITCH_IN_MUSIC)
         cli_paragraph(0,
-                      "Only dropouts, exact repeats and clipping were sought. For the rest, give "
-                      "the sound that was played as --reference.");
+                      "Only dropouts%s were sought. For the rest, give the sound that was played "
+                      "as --reference.",
+                      result->frame_bytes ? ", exact repeats and clipping" : " of 40 ms or more");
     else if (result->mode == GLITCH_IN_TONE)
         cli_paragraph(0, "Checked as a tone of %s Hz.",
                       thock_format_number(result->tone_hz, 1).text);

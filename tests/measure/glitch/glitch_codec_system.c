@@ -88,6 +88,20 @@ static void a_skip_is_found_after_a_codec_and_what_was_not_sought_is_named(void 
     assert_string_equal(text_at(answer, "not_sought.2"), "zipper");
 }
 
+static void a_dropout_that_a_codec_has_blurred_does_not_pass(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"cut.m4a", "cut.ogg", "cut.mp3"};
+    for (size_t i = 0; i < 2 * THOCK_COUNT(names); i++) {
+        thock_signal played = make_material(STRINGS, 2, i);
+        int64_t at = loud_place(played, &(thock_random){i});
+        spoil(&played, (fault){GLITCH_DROPOUT, at, i % 2 ? 2048 : 9600, false});
+        const char *copy = scratch_path(names[i / 2]);
+        FFMPEG("-i", save("cut.wav", played), copy);
+        assert_in_range(RUN_THOCK("glitch", copy, "--max-glitches", "0").exit_code, 3, 4);
+    }
+}
+
 static void timestamps_that_jump_by_200_ms_are_a_dropout(void **state)
 {
     (void)state;
@@ -113,6 +127,7 @@ int main(void)
         cmocka_unit_test(a_held_voice_or_a_tone_that_is_only_encoded_has_no_glitch),
         cmocka_unit_test(a_tone_after_vorbis_has_its_own_faults_and_no_more),
         cmocka_unit_test(a_skip_is_found_after_a_codec_and_what_was_not_sought_is_named),
+        cmocka_unit_test(a_dropout_that_a_codec_has_blurred_does_not_pass),
         cmocka_unit_test(timestamps_that_jump_by_200_ms_are_a_dropout),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -520,7 +520,7 @@ static void an_effect_may_be_played_again_at_any_time(void **state)
     (void)state;
     static const struct {
         double seconds, decay_s;
-    } effects[] = {{0.6, 0.2}, {1.5, 0.45}, {0.1, 0.05}, {0.5, INFINITY}};
+    } effects[] = {{0.6, 0.2}, {1.5, 0.45}, {0.1, 0.03}};
     static const int64_t pauses[] = {2000, 20000, 3000, 40000};
     for (size_t row = 0; row < THOCK_COUNT(effects); row++) {
         thock_signal effect = make_material(STRINGS, effects[row].seconds, row),
@@ -650,6 +650,37 @@ static void channels_that_do_not_agree_are_named(void **state)
     }
 }
 
+static void a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound(void **state)
+{
+    (void)state;
+    enum { AT = 30000, LENGTH = 2 * SPOILT_RATE };
+    static const struct {
+        int from; /* the reference's channel that the second one takes from AT on */
+        double gain;
+        glitch_kind kind;
+    } cases[] = {
+        {1, 0, GLITCH_LOST_CHANNEL}, {1, -1, GLITCH_INVERTED_CHANNEL}, {0, 1, GLITCH_SWAP}};
+    thock_signal sounds[] = {make_material(STRINGS, 2, 1), make_material(STRINGS, 2, 2)};
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        const thock_span whole = {0, LENGTH + 20000}, rest = {AT, LENGTH};
+        thock_signal heard[] = {thock_signal_copy(sounds[0], whole),
+                                thock_signal_copy(sounds[1], whole)};
+        thock_signal_fill(thock_signal_view(heard[1], rest), (thock_signal){0});
+        thock_signal_add(heard[1], thock_signal_view(sounds[cases[row].from], rest),
+                         cases[row].gain);
+        glitch_result result = compare_stereo(heard, sounds);
+        const glitch *found = &result.log.items[result.log.count - 1];
+        assert_int_equal(found->kind, cases[row].kind);
+        assert_near(found->span.first, AT, 4);
+        assert_near(found->frames, LENGTH - AT, 64);
+        glitch_result_free(&result);
+        thock_signal_free(&heard[0]);
+        thock_signal_free(&heard[1]);
+    }
+    thock_signal_free(&sounds[0]);
+    thock_signal_free(&sounds[1]);
+}
+
 static void only_an_altered_path_leaves_kinds_unsought(void **state)
 {
     (void)state;
@@ -714,6 +745,7 @@ int main(void)
         cmocka_unit_test(a_skip_in_a_ping_is_a_break_of_no_stated_length),
         cmocka_unit_test(what_was_not_heard_does_not_pass),
         cmocka_unit_test(channels_that_do_not_agree_are_named),
+        cmocka_unit_test(a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound),
         cmocka_unit_test(only_an_altered_path_leaves_kinds_unsought),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

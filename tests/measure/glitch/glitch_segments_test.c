@@ -25,6 +25,7 @@ enum { NONE = GLITCH_KIND_COUNT, MOST = 5, LENGTH = 240000 };
 static const naming_rules loop = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH}};
 static const naming_rules effect = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH - 9000}};
 static const naming_rules bar = {48000, .length_frames = 96000, .sounding = {0, 96000}};
+static const naming_rules hum = {48000, .length_frames = 24000, .sounding = {0, 24000}};
 static const naming_rules shot = {48000, .length_frames = 96000, .sounding = {0, 96000},
                                   .dies_away = true};
 static const naming_rules encoded = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH},
@@ -227,6 +228,20 @@ static const struct {
      0,
      14400,
      {PLAYS(0, 110400, 0), PLAYS(110400, 150000, 110400)}},
+    {"a wait after a very short loop",
+     &hum,
+     NONE,
+     0,
+     0,
+     4800,
+     {PLAYS(0, 28800, 0), PLAYS(28800, 50000, 28800)}},
+    {"a very short loop that loses its end",
+     &hum,
+     GLITCH_SKIP,
+     18000,
+     6000,
+     0,
+     {PLAYS(0, 18000, 0), PLAYS(18000, 40000, 18000)}},
     {"a shot, just after its own end",
      &shot,
      NONE,
