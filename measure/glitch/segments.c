@@ -144,11 +144,13 @@ static bool name_loop_point(const naming_rules *rules, const segment *before, co
         return false;
     thock_span join = {before->span.end, after->span.first};
     double late = (double)frames_of(join) + back - length;
-    double most = has_no_rest && length > LONGEST_EFFECT_S * rate ? rate : near_frames;
+    double long_wait = length > LONGEST_EFFECT_S * rate ? rate : 0;
+    double most = fmax(near_frames, has_no_rest ? long_wait : 0);
     int64_t frames = llround(fabs(late));
     named->starts_play = true;
     named->found.delay_frames = llround(late);
-    if (late > most && has_no_rest) /* a stream that ran dry, or a new start */
+    if (late > most &&
+        (has_no_rest || late <= long_wait)) /* a stream that ran dry, or a new start */
         named->unchecked = span_hull(named->unchecked, span_from(join.end - frames, frames));
     if (rules->dies_away || late > most || (late < -most && !has_no_rest && !is_near_end))
         return true;
