@@ -82,7 +82,7 @@ notice_text notices_advice(const thock_notices *notices)
 bool notices_void_gate(const thock_notices *notices)
 {
     for (size_t id = 0; id < NOTICE_COUNT; id++)
-        if (notices->raised[id] && notice_kind_of(id)->voids_gate)
+        if (notices->raised[id] && notice_kind_of((notice_id)id)->voids_gate)
             return true;
     return false;
 }

@@ -30,20 +30,27 @@ static const struct {
     const char *verdict, *label;
     const page *opens;
 } NEEDS[] = {
-    [NEED_FIRST_PROFILE] = {"Measure how late it is, and thock puts your games back on the beat.",
-                            "Get started", &add_page},
-    [NEED_PROFILE] = {"It is not measured yet, so your games may be off the beat.",
-                      "Measure this output", &add_page},
-    [NEED_CHOICE] = {"Your system does not say what that is, so choose its profile yourself.",
-                     "Choose a profile", &profiles_page},
-    [NEED_PLACING] = {"thock does not know yet whether your games are set for it.",
+    [NEED_FIRST_PROFILE] =
+        {.verdict = "Measure how late it is, and thock puts your games back on the beat.",
+         "Get started",
+         &add_page},
+    [NEED_PROFILE] = {.verdict = "It is not measured yet, so your games may be off the beat.",
+                      "Measure this output",
+                      &add_page},
+    [NEED_CHOICE] = {.verdict =
+                         "Your system does not say what that is, so choose its profile yourself.",
+                     "Choose a profile",
+                     &profiles_page},
+    [NEED_PLACING] = {.verdict = "thock does not know yet whether your games are set for it.",
                       "Check my games"},
-    [NEED_MEASUREMENT] = {"One more measurement, and thock can set your games for it."},
-    [NEED_SWITCH] = {"Your games are not all set for it.", "Switch my games"},
-    [NEED_CLOSING] = {"Close the game that is running, so that it can be set."},
-    [NEED_ATTENTION] = {"A game needs your help."},
-    [NEED_GAMES] = {"thock has found none of your games yet.", "Find my game", &games_page},
-    [NEED_NOTHING] = {"✓ Your games are set for it."}};
+    [NEED_MEASUREMENT] = {.verdict = "One more measurement, and thock can set your games for it."},
+    [NEED_SWITCH] = {.verdict = "Your games are not all set for it.", "Switch my games"},
+    [NEED_CLOSING] = {.verdict = "Close the game that is running, so that it can be set."},
+    [NEED_ATTENTION] = {.verdict = "A game needs your help."},
+    [NEED_GAMES] = {.verdict = "thock has found none of your games yet.",
+                    "Find my game",
+                    &games_page},
+    [NEED_NOTHING] = {.verdict = "✓ Your games are set for it."}};
 
 typedef struct {
     thock_switch games;
