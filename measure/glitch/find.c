@@ -12,10 +12,6 @@
 static const double min_channel_share = 0.05; /* of another's gain: -26 dB is as good as lost */
 static const double min_lost_s = 0.05; /* channels of one sound start and stop closer than this */
 
-enum { REST_CELL_FRAMES = 256, REST_CELLS = MUSIC_BLOCK_FRAMES / REST_CELL_FRAMES };
-
-static const double tail_s = 1; /* a recorder may run on this long after the sound */
-
 typedef struct {
     channel_range range;
     bool is_followed;
@@ -41,7 +37,6 @@ typedef struct {
     double width; /* the share of the second channel that the first does not explain */
     glitch_log log;
     music_doubts doubts;
-    int64_t sound_end, loud_end; /* so far, on any channel; 0 before the first sound */
     int64_t far_frames;
     float samples[2][MUSIC_BLOCK_FRAMES + 2 * MUSIC_MARGIN_FRAMES];
 } file_search;
@@ -128,48 +123,6 @@ static void compare_channel(channel_search *own, int64_t since)
     own->late_frames = is_late ? lag : own->late_frames;
 }
 
-static bool has_dropout_in(const glitch_log *log, thock_span span)
-{
-    for (size_t i = log->listed; i-- > 0 && log->listed - i <= REST_CELLS;)
-        if (log->items[i].kind == GLITCH_DROPOUT &&
-            thock_span_frames(thock_span_overlap(log->items[i].span, span)))
-            return true;
-    return false;
-}
-
-/* Finds the silences of all channels that cannot be told from dropouts: long ones, and those into
- * which the sound falls steeply. A codec blurs their edges too much for more to be said. */
-static void find_rests(file_search *search, thock_span span)
-{
-    const double loud_share = 0.1, fall_s = 0.025; /* a codec's frame */
-    const double rate = search->audio->sample_rate;
-    float peaks[REST_CELLS] = {0};
-    for (int channel = 0; channel < search->audio->channels; channel++) {
-        thock_signal block = glitch_read(search->audio, channel, span, search->samples[0]);
-        for (int64_t cell = 0; cell < REST_CELLS; cell++)
-            peaks[cell] = fmaxf(
-                peaks[cell],
-                (float)thock_signal_peak_in(
-                    block, span_from(span.first + cell * REST_CELL_FRAMES, REST_CELL_FRAMES)));
-    }
-    for (int64_t cell = 0; cell < REST_CELLS; cell++) {
-        if (peaks[cell] < AUDIBLE_SHARE * search->peak)
-            continue;
-        thock_span rest = {search->sound_end, span.first + cell * REST_CELL_FRAMES};
-        bool is_steep = (double)(rest.first - search->loud_end) < fall_s * rate;
-        if (rest.first && rest.end > rest.first &&
-            ((double)(rest.end - rest.first) > MUSIC_MAX_GAP_S * rate ||
-             (is_steep && !has_dropout_in(&search->log, rest))))
-            music_add_rest(&search->doubts, rest);
-        search->sound_end = rest.end + REST_CELL_FRAMES;
-        search->loud_end =
-            peaks[cell] > loud_share * search->peak ? search->sound_end : search->loud_end;
-    }
-    if (span.end == search->audio->frames && search->sound_end &&
-        (double)(span.end - search->sound_end) > tail_s * rate)
-        music_add_rest(&search->doubts, (thock_span){search->sound_end, span.end});
-}
-
 static bool has_vibrato(const follower *follow, int64_t frames)
 {
     const double max_radians_per_s = 1; /* the slightest vibrato sweeps ten times as far */
@@ -188,7 +141,7 @@ static bool is_still_followed(const channel_search *searched)
 static thock_status scan(file_search *search, bool by_itself)
 {
     const glitch_audio *audio = search->audio;
-    search->sound_end = search->loud_end = 0;
+    rest_search rests = {audio, search->peak, &search->log, .doubts = &search->doubts};
     for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
         thock_span span = {first, earlier(first + MUSIC_BLOCK_FRAMES, audio->frames)};
         for (int channel = 0; channel < audio->channels; channel++) {
@@ -207,7 +160,7 @@ static thock_status scan(file_search *search, bool by_itself)
             }
         }
         if (!search->config->reference)
-            find_rests(search, span);
+            find_rests(&rests, span, search->samples[0]);
         if (!goes_on(search, (double)span.end / (double)audio->frames))
             return THOCK_CANCELLED;
     }
@@ -463,7 +416,7 @@ static void summarize_ends(const follower *follow, glitch_result *result)
     if (!follow->pair.reference) {
         result->mode = GLITCH_IN_TONE;
         result->tone_hz = follow->model.tone.partials[0].radians_per_frame * rate / (2 * THOCK_PI);
-        result->stopped_s = fmin(result->stopped_s, left_s > tail_s ? end_s : NAN);
+        result->stopped_s = fmin(result->stopped_s, left_s > MUSIC_TAIL_S ? end_s : NAN);
         return;
     }
     double opening_s = missed_opening(follow) / rate, ending_s = missed_ending(follow) / rate;

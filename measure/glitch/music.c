@@ -27,21 +27,6 @@ void music_report(music_search *search, glitch found, music_proof proof)
         glitch_log_add(search->log, search->channel, found);
 }
 
-void music_add_rest(music_doubts *doubts, thock_span rest)
-{
-    size_t place = 0;
-    while (place < doubts->rest_count && doubts->rests[place].end <= rest.first)
-        place++;
-    if (place < doubts->rest_count ? doubts->rests[place].first < rest.end
-                                   : rest.first < doubts->rests_end)
-        return;
-    doubts->rest_frames += rest.end - rest.first;
-    doubts->rests_end = later(doubts->rests_end, rest.end);
-    doubts->rest_count += doubts->rest_count < CHECKED_LISTED_GAPS;
-    for (size_t i = doubts->rest_count; i-- > place;)
-        doubts->rests[i] = i > place ? doubts->rests[i - 1] : rest;
-}
-
 void music_drop_doubted(music_doubts *doubts, glitch_log *log)
 {
     uint32_t kinds = 0;

@@ -15,6 +15,7 @@ enum {
 };
 
 #define MUSIC_MAX_GAP_S 0.25 /* a longer silence may be a rest */
+#define MUSIC_TAIL_S 1.0     /* a recorder may run on this long after the sound */
 
 typedef struct {
     double peak;
@@ -51,6 +52,19 @@ typedef struct {
 void find_silences(music_search *search, thock_signal block, thock_span span);
 void find_repeats(music_search *search, thock_signal block, thock_span span);
 void find_plateaus(music_search *search, thock_signal block, thock_span span);
+
+/* The search of all channels together. Set the fields before the blank line, and zero the rest. */
+typedef struct {
+    const glitch_audio *audio;
+    double peak;
+    const glitch_log *log;
+    music_doubts *doubts;
+
+    int64_t sound_end, loud_end; /* so far; 0 before the first sound */
+} rest_search;
+
+/* Is given each span after the searches above. `samples` has room for it. */
+void find_rests(rest_search *search, thock_span span, float *samples);
 
 /* Whether `frames` is within `slack_frames` of a size that engines mix in. */
 bool is_block_length(int64_t frames, int64_t slack_frames, double sample_rate);

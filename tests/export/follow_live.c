@@ -93,6 +93,7 @@ static void the_games_follow_the_output_and_a_running_one_when_it_ends(void **st
     process_result ended = process_wait(&follower, 10);
     assert_int_equal(ended.exit_code, 0);
     assert_contains(ended.err, "ITGmania switches to wired when you close it");
+    assert_contains(RUN_THOCK("follow", "--stop").out, "were not following");
     choose_output("earbuds");
     ASK_THOCK(0, "follow", "--once");
     assert_offsets(-187, -189);

@@ -24,6 +24,8 @@ static void a_preview_says_what_moves_and_why(void **state)
     assert_string_equal(text_at(answer, "games.0.changes.0.new"), "-107.0");
     assert_true(json_is_null(json_at(answer, "games.0.problem")));
     assert_string_equal(text_at(ASK_THOCK(0, "use", "wired"), "games.0.basis"), "remembered");
+    out = RUN_THOCK("use", "earbuds", "--from", "wired").out; /* but they are on the TV */
+    assert_null(strstr(out, "Sound comes"));
 }
 
 static void failures_have_their_exit_codes(void **state)

@@ -103,6 +103,13 @@ static void neither_a_step_nor_a_word_said_twice_is_a_second_path(void **state)
     require_start(&outcome, 60, 1);
     assert_int_equal(outcome.analysis.course.step_count, 1);
     assert_int_equal(outcome.analysis.reading.arrival_count, 1);
+
+    thock_signal heard[] = {kept(path_record(&path, speech)), kept(path_record(&path, speech))};
+    delay_source played = delay_source_of(&speech, 1, RATE),
+                 stereo = delay_source_of(heard, 2, RATE);
+    assert_int_equal(delay_analyze(&played, &stereo, &outcome.analysis, NULL, NULL), THOCK_OK);
+    assert_int_equal(outcome.analysis.reading.arrival_count, 2);
+    assert_near(outcome.analysis.reading.arrivals[1].after_frames, 0, 1);
 }
 
 static void a_step_in_a_long_recording_is_dated_within_its_margin(void **state)
