@@ -257,21 +257,22 @@ static thock_span find_sounding(file_search *source, int channel)
     return sounding;
 }
 
-static bool dies_away(file_search *source)
+/* Of a reference that is as short as an effect: the power of its last frames over that of all. */
+static double closing_share(file_search *source, int64_t last_frames)
 {
     const int64_t frames = source->audio->frames;
     double whole = 0, tail = 0;
     if ((double)frames > LONGEST_EFFECT_S * source->audio->sample_rate)
-        return false;
+        return NAN;
     for (int channel = 0; channel < source->audio->channels; channel++)
         for (int64_t first = 0; first < frames; first += MUSIC_BLOCK_FRAMES) {
             thock_signal block = glitch_read(
                 source->audio, channel, span_from(first, MUSIC_BLOCK_FRAMES), source->samples[0]);
             whole += thock_signal_energy(block);
-            tail +=
-                thock_signal_energy(thock_signal_view(block, (thock_span){frames * 3 / 4, frames}));
+            tail += thock_signal_energy(
+                thock_signal_view(block, (thock_span){frames - last_frames, frames}));
         }
-    return 4 * tail < COVERED_SHARE * whole;
+    return tail / (double)last_frames / (whole / (double)frames);
 }
 
 static void prepare_against(file_search *search, int channel, file_search *source)
@@ -290,7 +291,9 @@ static void prepare_against(file_search *search, int channel, file_search *sourc
     follow->cut.rules.length_frames = (double)reference->frames / step;
     follow->cut.rules.sounding =
         (thock_span){llround((double)sounding.first / step), llround((double)sounding.end / step)};
-    follow->cut.rules.dies_away = follow->pair.dies_away = dies_away(source);
+    follow->cut.rules.dies_away = follow->pair.dies_away =
+        closing_share(source, reference->frames / 4) < COVERED_SHARE;
+    follow->cut.rules.may_be_effect = closing_share(source, BLOCK_FRAMES) < COVERED_SHARE;
     follow->cut.source_log = &source->log;
     follow->far_frames = &search->far_frames;
     search->channels[channel].is_followed =
@@ -412,15 +415,17 @@ static void summarize_ends(const follower *follow, glitch_result *result)
 {
     const double rate = result->sample_rate, waking_s = 0.25;
     const segment_tally *tally = &follow->cut.tally;
+    double start_s = (double)tally->first.span.first / rate;
     double end_s = (double)tally->last.span.end / rate, left_s = result->duration_s - end_s;
     if (!follow->pair.reference) {
         result->mode = GLITCH_IN_TONE;
         result->tone_hz = follow->model.tone.partials[0].radians_per_frame * rate / (2 * THOCK_PI);
-        result->stopped_s = fmin(result->stopped_s, left_s > MUSIC_TAIL_S ? end_s : NAN);
+        if (start_s > MUSIC_IDLE_S && !tally->unchecked_frames)
+            result->started_s = fmin(result->started_s, start_s);
+        result->stopped_s = fmin(result->stopped_s, left_s > MUSIC_IDLE_S ? end_s : NAN);
         return;
     }
     double opening_s = missed_opening(follow) / rate, ending_s = missed_ending(follow) / rate;
-    double start_s = (double)tally->first.span.first / rate;
     double sounding_s = (double)thock_span_frames(follow->cut.rules.sounding) / rate;
     result->reference_plays = tally->plays;
     result->reference_at_s = start_s - tally->first.source_first / rate;
@@ -459,7 +464,8 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
         glitch_list_gaps(result, search->doubts.rests, search->doubts.rest_count);
     }
     if (!isnan(result->started_s))
-        THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING, .number = {result->started_s});
+        THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING,
+                          .number = {result->started_s, result->mode == GLITCH_IN_TONE});
     else if (result->reference_unheard_s > 0 && isnan(result->stopped_s) &&
              result->unmatched_s == 0)
         THOCK_NOTIFY_WITH(notices, NOTICE_EXCERPT,

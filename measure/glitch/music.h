@@ -15,7 +15,7 @@ enum {
 };
 
 #define MUSIC_MAX_GAP_S 0.25 /* a longer silence may be a rest */
-#define MUSIC_TAIL_S 1.0     /* a recorder may run on this long after the sound */
+#define MUSIC_IDLE_S 1.0     /* a recorder may run this long before the sound, and after it */
 
 typedef struct {
     double peak;

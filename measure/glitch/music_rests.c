@@ -46,15 +46,15 @@ void find_rests(rest_search *search, thock_span span, float *samples)
             continue;
         thock_span rest = {search->sound_end, span.first + cell * REST_CELL_FRAMES};
         bool is_steep = (double)(rest.first - search->loud_end) < fall_s * rate;
-        if (rest.first && rest.end > rest.first &&
-            ((double)(rest.end - rest.first) > MUSIC_MAX_GAP_S * rate ||
-             (is_steep && !has_dropout_in(search->log, rest))))
+        double seconds = (double)(rest.end - rest.first) / rate;
+        if (seconds > (rest.first ? MUSIC_MAX_GAP_S : MUSIC_IDLE_S) ||
+            (rest.first && seconds > 0 && is_steep && !has_dropout_in(search->log, rest)))
             music_add_rest(search->doubts, rest);
         search->sound_end = rest.end + REST_CELL_FRAMES;
         search->loud_end =
             peaks[cell] > loud_share * search->peak ? search->sound_end : search->loud_end;
     }
     if (span.end == search->audio->frames && search->sound_end &&
-        (double)(span.end - search->sound_end) > MUSIC_TAIL_S * rate)
+        (double)(span.end - search->sound_end) > MUSIC_IDLE_S * rate)
         music_add_rest(search->doubts, (thock_span){search->sound_end, span.end});
 }

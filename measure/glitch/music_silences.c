@@ -3,6 +3,7 @@
 
 #include "calib/support/units.h"
 #include "measure/dsp/predictor.h"
+#include "measure/glitch/segments.h"
 
 enum {
     CELL_FRAMES = 16,
@@ -80,6 +81,38 @@ static int count_neighbours(const music_search *search, thock_span gap, float li
     return count;
 }
 
+/* Where the sound that runs up to `frame` came out of silence, no longer ago than an effect lasts.
+ */
+static int64_t start_of_sound(const music_search *search, int64_t frame, float limit)
+{
+    float samples[SIDE_FRAMES];
+    const int64_t earliest = frame - llround(LONGEST_EFFECT_S * search->audio->sample_rate);
+    for (int64_t end = frame; end > earliest; end -= SIDE_FRAMES) {
+        glitch_read(search->audio, search->channel, (thock_span){end - SIDE_FRAMES, end}, samples);
+        for (int64_t i = 1; i <= SIDE_FRAMES; i++) {
+            frame = fabsf(samples[SIDE_FRAMES - i]) > limit ? end - i : frame;
+            if (frame - (end - i) > MAX_PULSE_FRAMES)
+                return frame;
+        }
+    }
+    return frame;
+}
+
+/* After a dropout the sound goes on. An effect that is played again starts as it did before. */
+static bool starts_anew(const music_search *search, thock_span gap, thock_signal after, float limit)
+{
+    float samples[SIDE_FRAMES];
+    int64_t start = start_of_sound(search, gap.first, limit);
+    for (int64_t first = start - SLACK_FRAMES; first <= start + SLACK_FRAMES; first++) {
+        thock_signal opening =
+            glitch_read(search->audio, search->channel, span_from(first, SIDE_FRAMES), samples);
+        if (square(thock_dot(samples, after.samples, SIDE_FRAMES)) >
+            (1 - ALTERED_SHARE) * thock_signal_energy(opening) * thock_signal_energy(after))
+            return true;
+    }
+    return false;
+}
+
 static void judge_gap(music_search *search, thock_span gap, float limit)
 {
     float samples[3][SIDE_FRAMES];
@@ -122,6 +155,9 @@ static void judge_gap(music_search *search, thock_span gap, float limit)
     music_proof proof = is_sure || may_be_hole  ? PROOF_SURE
                         : is_likely && is_plain ? PROOF_WEAK
                                                 : PROOF_NONE;
+    if (proof != PROOF_NONE && !may_be_hole && frames > MAX_PULSE_FRAMES &&
+        starts_anew(search, gap, after, limit))
+        proof = PROOF_NONE;
     search->silence_end = proof == PROOF_NONE ? search->silence_end : gap.end;
     music_report(search, found, proof);
     if (proof == PROOF_NONE && (is_likely || frames > MAX_PULSE_FRAMES))

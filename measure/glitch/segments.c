@@ -127,7 +127,7 @@ static bool name_gap(const naming_rules *rules, const segment *before, gap betwe
 
 /* A game plays an effect when it likes, but a loop must join itself. A short reference that dies
  * away is an effect. For any other a near miss is a fault, and so is a larger one if the reference
- * is too long for an effect and ends in full sound. */
+ * is too long for an effect and ends in full sound. Where it may be either, a wait is unchecked. */
 static bool name_loop_point(const naming_rules *rules, const segment *before, const segment *after,
                             gap between, seam *named)
 {
@@ -149,14 +149,14 @@ static bool name_loop_point(const naming_rules *rules, const segment *before, co
     int64_t frames = llround(fabs(late));
     named->starts_play = true;
     named->found.delay_frames = llround(late);
-    if (late > most &&
-        (has_no_rest || late <= long_wait)) /* a stream that ran dry, or a new start */
-        named->unchecked = span_hull(named->unchecked, span_from(join.end - frames, frames));
-    if (rules->dies_away || late > most || (late < -most && !has_no_rest && !is_near_end))
+    if (rules->dies_away || (late < -most && !has_no_rest && !is_near_end))
         return true;
     if (frames <= (rules->is_altered ? SEAM_FRAMES / 4 : 0)) {
         between.silence = is_at_opening || frames_of(between.other) ? between.silence : join;
         name_gap(rules, before, between, named);
+    } else if (late > most || (late > 0 && rules->may_be_effect)) {
+        if (has_no_rest || late <= fmax(most, long_wait)) /* a stream ran dry, or began anew */
+            named->unchecked = span_hull(named->unchecked, span_from(join.end - frames, frames));
     } else if (late > 0) {
         int64_t end = join.first + llround(fmin(length - before->source_end, 0));
         name(named, GLITCH_DROPOUT, span_from(end, frames), frames);

@@ -160,8 +160,8 @@ static const notice_kind NOTICES[NOTICE_COUNT] = {
         .words = "The sound is only {0} dB above the noise, so small glitches may have been missed. "
                  "{1?Turn the volume up, or use a cable|Capture it digitally}."},
     [NOTICE_OPENING_MISSING] = {"late_start", .voids_gate = true,
-        .words = "The recording is silent until {0.3} s, and then starts in the middle of the "
-                 "reference. Look for an output or a stream that starts late."},
+        .words = "The sound starts only at {0.3} s{1?|, in the middle of the reference}. Look for an "
+                 "output or a stream that starts late{1?, or cut off the silence|}."},
     [NOTICE_EXCERPT] = {"cut_short", .voids_gate = true,
         .words = "{0.2} of the reference's {1.2} s are not in the recording. Record all of it, or cut "
                  "the reference to what was played."},

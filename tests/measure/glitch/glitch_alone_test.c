@@ -1,5 +1,6 @@
 /* With no reference. */
 #include "calib/support/array.h"
+#include "tests/support/notices.h"
 #include "tests/support/spoilt.h"
 #include "tests/support/test.h"
 
@@ -51,6 +52,46 @@ static void a_silence_between_unlike_sounds_does_not_pass(void **state)
     assert_near((part.asked - part.checked) * SPOILT_RATE, FRAMES, 8);
     expect_none(result, "strings, then hiss");
     thock_signal_free(&sound);
+}
+
+static void a_pause_between_plays_of_an_abrupt_effect_is_not_checked(void **state)
+{
+    (void)state;
+    enum { FROM = 20000, LENGTH = 14400, PAUSE = 1440 };
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        thock_signal source = make_material(STRINGS, 1, seed),
+                     effect = thock_signal_view(source, (thock_span){FROM, FROM + LENGTH}),
+                     played = thock_signal_new((thock_span){0, 3 * LENGTH + 2 * PAUSE});
+        for (int64_t play = 0; play < 3; play++)
+            thock_signal_add(played, thock_signal_shifted(effect, play * (LENGTH + PAUSE) - FROM),
+                             1);
+        glitch_result result = check(played, exact);
+        checked_part part = glitch_evidence(&result).parts[0];
+        assert_near((part.asked - part.checked) * SPOILT_RATE, 2 * PAUSE, 64);
+        expect_none(result, "an effect, three times");
+        thock_signal_free(&source);
+    }
+}
+
+static void a_long_silence_before_the_sound_does_not_pass(void **state)
+{
+    (void)state;
+    for (int row = 0; row < 4; row++) {
+        const bool is_tone = row % 2, is_late = row / 2;
+        const int64_t lead = is_late ? 2 * SPOILT_RATE : SPOILT_RATE / 2;
+        thock_signal sound = is_tone ? make_tone(997, 3) : make_material(STRINGS, 3, 1),
+                     played = thock_signal_new((thock_span){0, lead + (int64_t)sound.count});
+        thock_signal_fade(sound, 240);
+        thock_signal_add(played, thock_signal_shifted(sound, lead), 1);
+        thock_notices notices = {0};
+        glitch_result result = find_glitches(played, NULL, &notices);
+        gate_evidence evidence = glitch_evidence(&result);
+        bool passes = gate_judge(&evidence, 0, notices_void_gate(&notices)) == GATE_PASSED;
+        require(passes != is_late, "row %d %s", row, passes ? "passes" : "does not pass");
+        expect_none(result, "a late start");
+        thock_signal_free(&sound);
+        thock_signal_free(&played);
+    }
 }
 
 static void a_faint_tail_of_few_bits_has_no_dropouts(void **state)
@@ -359,6 +400,8 @@ int main(void)
         cmocka_unit_test(rests_loops_and_square_waves_are_no_glitches),
         cmocka_unit_test(music_proves_dropouts_repeats_and_clipping),
         cmocka_unit_test(a_silence_between_unlike_sounds_does_not_pass),
+        cmocka_unit_test(a_pause_between_plays_of_an_abrupt_effect_is_not_checked),
+        cmocka_unit_test(a_long_silence_before_the_sound_does_not_pass),
         cmocka_unit_test(a_faint_tail_of_few_bits_has_no_dropouts),
         cmocka_unit_test(a_vibrato_is_no_broken_tone),
         cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),

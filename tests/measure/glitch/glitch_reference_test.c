@@ -582,6 +582,23 @@ static void a_skip_in_a_ping_is_a_break_of_no_stated_length(void **state)
     thock_signal_free(&sound);
 }
 
+static void a_wait_after_a_phrase_that_ends_quietly_is_not_checked(void **state)
+{
+    (void)state;
+    enum { LENGTH = SPOILT_RATE, WAIT = 1440 };
+    thock_signal phrase = make_material(STRINGS, 1, 2),
+                 played = thock_signal_new((thock_span){0, 2 * LENGTH + WAIT});
+    for (size_t i = 0; i < phrase.count; i++)
+        phrase.samples[i] *= (float)clamp((double)(LENGTH - i) / 4000, 0.1, 1);
+    thock_signal_add(played, phrase, 1);
+    thock_signal_add(played, thock_signal_shifted(phrase, LENGTH + WAIT), 1);
+    glitch_result result = compare(played, phrase, digital, NULL);
+    assert_near(result.unmatched_s * SPOILT_RATE, WAIT, 4);
+    assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_NOT_MEASURED);
+    expect_none(result, "a phrase, twice");
+    thock_signal_free(&phrase);
+}
+
 static void what_was_not_heard_does_not_pass(void **state)
 {
     (void)state;
@@ -743,6 +760,7 @@ int main(void)
         cmocka_unit_test(a_faint_passage_that_rounds_to_zero_is_no_dropout),
         cmocka_unit_test(a_vibrato_that_fades_in_or_is_panned_has_no_glitch),
         cmocka_unit_test(a_skip_in_a_ping_is_a_break_of_no_stated_length),
+        cmocka_unit_test(a_wait_after_a_phrase_that_ends_quietly_is_not_checked),
         cmocka_unit_test(what_was_not_heard_does_not_pass),
         cmocka_unit_test(channels_that_do_not_agree_are_named),
         cmocka_unit_test(a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound),

@@ -28,6 +28,8 @@ static const naming_rules bar = {48000, .length_frames = 96000, .sounding = {0, 
 static const naming_rules hum = {48000, .length_frames = 24000, .sounding = {0, 24000}};
 static const naming_rules shot = {48000, .length_frames = 96000, .sounding = {0, 96000},
                                   .dies_away = true};
+static const naming_rules phrase = {48000, .length_frames = 96000, .sounding = {0, 96000},
+                                    .may_be_effect = true};
 static const naming_rules encoded = {48000, .length_frames = LENGTH, .sounding = {0, LENGTH},
                                      .is_altered = true};
 static const naming_rules tone = {48000, .cycle_frames = 100};
@@ -255,6 +257,20 @@ static const struct {
      0,
      0,
      0,
+     {PLAYS(0, 97440, 0), PLAYS(97440, 150000, 97440)}},
+    {"a short loop with a gap",
+     &bar,
+     GLITCH_DROPOUT,
+     96000,
+     1440,
+     0,
+     {PLAYS(0, 97440, 0), PLAYS(97440, 150000, 97440)}},
+    {"a phrase that ends quietly, just after its own end",
+     &phrase,
+     NONE,
+     0,
+     0,
+     1440,
      {PLAYS(0, 97440, 0), PLAYS(97440, 150000, 97440)}},
     {"a jump in a held note",
      &loop,
