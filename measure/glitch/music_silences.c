@@ -40,6 +40,27 @@ static bool is_cut(thock_signal side, thock_span edge_span, double silence_peak)
             mean_square_slope(edge) > square(min_edge_share) * mean_square_slope(side));
 }
 
+static double largest_step(const music_search *search, int64_t edge)
+{
+    float samples[2 * EDGE_FRAMES];
+    double largest = 0;
+    glitch_read(search->audio, search->channel, span_from(edge - EDGE_FRAMES, 2 * EDGE_FRAMES),
+                samples);
+    for (int i = 1; i < 2 * EDGE_FRAMES; i++)
+        largest = fmax(largest, fabsf(samples[i] - samples[i - 1]));
+    return largest;
+}
+
+/* What is left in a dropout is hiss, and a step leads into it or out of it. A wave that lingers
+ * near zero is smooth, or else no steeper at its edges than its own ripple. */
+static bool is_lingering(const music_search *search, thock_span gap, thock_signal silence)
+{
+    double slope = mean_square_slope(silence);
+    double step = fmax(largest_step(search, gap.first), largest_step(search, gap.end));
+    return 2 * slope < mean_square(silence) ||
+           (gap.end - gap.first <= MAX_PULSE_FRAMES && step < min_fall * sqrt(slope));
+}
+
 static bool predicts(thock_signal from, thock_signal to)
 {
     const double floor_share = 1e-5, max_loss = 4;
@@ -131,10 +152,8 @@ static void judge_gap(music_search *search, thock_span gap, float limit)
     double quieter = fmin(thock_signal_peak(before), thock_signal_peak(after));
     bool is_rest = silence_peak < rest_share * louder,
          may_be_hole = search->has_holes && silence_peak == 0;
-    /* What is left in a dropout is hiss; a wave that lingers near zero is smooth. */
     if (louder < AUDIBLE_SHARE * search->range.peak || quieter < min_fall * silence_peak ||
-        (!is_rest && 2 * mean_square_slope(silence) < mean_square(silence)) ||
-        gap.end >= audio->frames ||
+        (!is_rest && is_lingering(search, gap, silence)) || gap.end >= audio->frames ||
         ((double)frames > MUSIC_MAX_GAP_S * audio->sample_rate && !may_be_hole))
         return;
     if (quieter < fmax(min_tail_share * search->range.peak, min_fall * search->range.quantum) ||

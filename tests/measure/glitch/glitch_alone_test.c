@@ -57,7 +57,7 @@ static void a_silence_between_unlike_sounds_does_not_pass(void **state)
 static void a_pause_between_plays_of_an_abrupt_effect_is_not_checked(void **state)
 {
     (void)state;
-    enum { FROM = 20000, LENGTH = 14400, PAUSE = 1440 };
+    enum { FROM = 20000, LENGTH = 14400, PAUSE = 1024 };
     for (uint64_t seed = 0; seed < 4; seed++) {
         thock_signal source = make_material(STRINGS, 1, seed),
                      effect = thock_signal_view(source, (thock_span){FROM, FROM + LENGTH}),
@@ -127,6 +127,24 @@ static void a_wave_that_lingers_near_zero_is_no_dropout(void **state)
 {
     (void)state;
     expect_none(check(make_material(STRINGS, 20, 6), exact), "strings");
+}
+
+static void a_rippled_wave_that_levels_out_at_zero_is_no_dropout(void **state)
+{
+    (void)state;
+    enum { LEVEL_FRAMES = 30, RAMP_FRAMES = 200 };
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        thock_signal sound = make_material(STRINGS, 1, seed);
+        thock_random random = {seed};
+        int64_t at = loud_place(sound, &random);
+        for (int64_t i = -RAMP_FRAMES; i < LEVEL_FRAMES + RAMP_FRAMES; i++) {
+            double beyond = (double)(earlier(i, 0) + later(i - LEVEL_FRAMES, 0)) / RAMP_FRAMES;
+            sound.samples[at + i] =
+                (float)(square(beyond) * sound.samples[at + i] + 0.3 * sin(THOCK_PI * beyond) +
+                        thock_random_between(&random, -0.002, 0.002));
+        }
+        expect_none(check(sound, exact), "a level stretch");
+    }
 }
 
 static void a_bright_wave_that_pauses_near_zero_is_no_dropout(void **state)
@@ -406,6 +424,7 @@ int main(void)
         cmocka_unit_test(a_vibrato_is_no_broken_tone),
         cmocka_unit_test(a_dropout_in_a_dying_sound_is_found),
         cmocka_unit_test(a_wave_that_lingers_near_zero_is_no_dropout),
+        cmocka_unit_test(a_rippled_wave_that_levels_out_at_zero_is_no_dropout),
         cmocka_unit_test(a_bright_wave_that_pauses_near_zero_is_no_dropout),
         cmocka_unit_test(a_tone_shows_every_break),
         cmocka_unit_test(breaks_in_two_tones_are_placed_near_the_ends_too),
