@@ -55,6 +55,14 @@ static bool is_saturated(view seen, double emphasis)
            square(pressure) > 2 * scatter;
 }
 
+/* A filter's error in the bass can hide a curve, which then shows in the slope. With no such error
+ * the slope misleads: a resampler that takes the ripple off a square wave acts as a curve does. */
+static bool is_masked(view seen)
+{
+    energies sums = energies_in(seen, thock_signal_span(seen.heard), 0);
+    return least_error(sums) > ALTERED_SHARE * sums.heard;
+}
+
 bool find_clipping(const comparison *pair, view seen, thock_span span, glitch *found)
 {
     float samples[VIEW_FRAMES], limits[2] = {0};
@@ -74,7 +82,7 @@ bool find_clipping(const comparison *pair, view seen, thock_span span, glitch *f
             }
         }
     } else if (is_loud && seen.heard.count > STEP_FRAMES / 2 &&
-               (is_saturated(seen, 0) || is_saturated(seen, 1))) {
+               (is_saturated(seen, 0) || (is_masked(seen) && is_saturated(seen, 1)))) {
         found->span = span;
     } else {
         return false;

@@ -294,6 +294,7 @@ static void prepare_against(file_search *search, int channel, file_search *sourc
     follow->cut.rules.dies_away = follow->pair.dies_away =
         closing_share(source, reference->frames / 4) < COVERED_SHARE;
     follow->cut.rules.may_be_effect = closing_share(source, BLOCK_FRAMES) < COVERED_SHARE;
+    follow->cut.rules.is_tone = source->channels[has_own ? channel : 0].finding == TONE_STEADY;
     follow->cut.source_log = &source->log;
     follow->far_frames = &search->far_frames;
     search->channels[channel].is_followed =

@@ -125,9 +125,30 @@ static bool name_gap(const naming_rules *rules, const segment *before, gap betwe
     return named->has_glitch;
 }
 
+static bool is_effect(const naming_rules *rules)
+{
+    return rules->dies_away || rules->may_be_effect;
+}
+
+/* What was due between two plays and not heard: the first one's end, up to where the second would
+ * cut it off, and the second one's opening. A game may have meant that, so it is not named. */
+static thock_span missed_between(const naming_rules *rules, const segment *before,
+                                 const segment *after)
+{
+    int64_t ending = before->span.end + rules->sounding.end - llround(before->source_end);
+    int64_t opening = after->span.first + rules->sounding.first - llround(after->source_first);
+    const thock_span parts[] = {{before->span.end, earlier(ending, opening)},
+                                {opening, after->span.first}};
+    thock_span missed = {0};
+    for (size_t i = 0; i < 2; i++)
+        if ((double)frames_of(parts[i]) > brief_s * rules->sample_rate)
+            missed = span_hull(missed, parts[i]);
+    return missed;
+}
+
 /* A game plays an effect when it likes, but a loop must join itself. A short reference that dies
  * away is an effect. For any other a near miss is a fault, and so is a larger one if the reference
- * is too long for an effect and ends in full sound. Where it may be either, a wait is unchecked. */
+ * is too long for an effect and ends in full sound. Where it may be either, a miss is unchecked. */
 static bool name_loop_point(const naming_rules *rules, const segment *before, const segment *after,
                             gap between, seam *named)
 {
@@ -139,24 +160,33 @@ static bool name_loop_point(const naming_rules *rules, const segment *before, co
     bool has_ended = before->source_end + SEAM_FRAMES > (double)rules->sounding.end;
     bool is_at_opening = after->source_first < (double)(rules->sounding.first + SEAM_FRAMES);
     bool is_near_end = !rules->dies_away && 2 * back > length;
-    if (length == 0 || after->delay <= before->delay ||
-        !(has_ended || is_near_end || (is_at_opening && back > MAX_REPEAT_FRAMES)))
+    /* Plays of an effect may overlap, and so hide both the one's end and the other's opening. */
+    bool is_anew =
+        is_effect(rules)
+            ? after->delay - before->delay - (double)frames_of(between.silence) > MAX_REPEAT_FRAMES
+            : is_at_opening && back > MAX_REPEAT_FRAMES;
+    if (length == 0 || after->delay <= before->delay || !(has_ended || is_near_end || is_anew))
         return false;
     thock_span join = {before->span.end, after->span.first};
     double late = (double)frames_of(join) + back - length;
     double long_wait = length > LONGEST_EFFECT_S * rate ? rate : 0;
     double most = fmax(near_frames, has_no_rest ? long_wait : 0);
     int64_t frames = llround(fabs(late));
+    thock_span doubted = missed_between(rules, before, after);
     named->starts_play = true;
     named->found.delay_frames = llround(late);
-    if (rules->dies_away || (late < -most && !has_no_rest && !is_near_end))
+    if (rules->dies_away || (late < -most && !has_no_rest && !is_near_end)) {
+        named->unchecked = span_hull(named->unchecked, doubted);
         return true;
+    }
     if (frames <= (rules->is_altered ? SEAM_FRAMES / 4 : 0)) {
         between.silence = is_at_opening || frames_of(between.other) ? between.silence : join;
         name_gap(rules, before, between, named);
-    } else if (late > most || (late > 0 && rules->may_be_effect)) {
+    } else if (late > most || rules->may_be_effect) {
         if (has_no_rest || late <= fmax(most, long_wait)) /* a stream ran dry, or began anew */
-            named->unchecked = span_hull(named->unchecked, span_from(join.end - frames, frames));
+            doubted =
+                span_hull(doubted, span_from(late > 0 ? join.end - frames : join.end, frames));
+        named->unchecked = span_hull(named->unchecked, doubted);
     } else if (late > 0) {
         int64_t end = join.first + llround(fmin(length - before->source_end, 0));
         name(named, GLITCH_DROPOUT, span_from(end, frames), frames);
@@ -177,13 +207,14 @@ static void name_jump(const naming_rules *rules, const segment *list, size_t cou
         list[next].span.first - frame <= MAX_REPEAT_FRAMES)
         last = next;
     named->found.is_faint = rules->length_frames > 0 && fabs(jump) < FILTER_FRAMES;
+    bool is_guess = after->is_guess || rules->is_tone;
     bool returns = runs_on(rules, before, &list[last]);
     thock_span span = {frame, last > named->next ? list[last].span.first : frame};
     named->next = last;
     named->found.delay_frames = cycle > 0 ? 0 : llround(list[last].delay - before->delay);
     /* Under other sound, a repeat cannot be told from a wait. */
-    if ((jump > 0 && cycle == 0 && frames_of(named->unchecked)) || (after->is_guess && !returns)) {
-        named->found.delay_frames *= !after->is_guess;
+    if ((jump > 0 && cycle == 0 && frames_of(named->unchecked)) || (is_guess && !returns)) {
+        named->found.delay_frames *= !is_guess;
         name(named, GLITCH_FAULT, span_from(frame, 0), 0);
     } else if (jump > 0 && cycle == 0) {
         int64_t unit = named->found.distance_frames = llround(jump);
@@ -241,8 +272,8 @@ bool name_segment(const naming_rules *rules, const segment *matched, glitch *fou
     found->kind = GLITCH_DOUBLE_TRIGGER;
     found->frames = llround(matched->echo_frames);
     found->gain_db = db_from_gain(matched->echo_gain);
-    /* A copy that waits until the first is over, and for more than a few ticks, was meant. */
-    return matched->echo_frames <
-               fmax((double)frames_of(rules->sounding), same_event_s * rules->sample_rate) &&
+    /* An effect that comes again after more than a few ticks was meant. */
+    double piece_frames = is_effect(rules) ? 0 : (double)frames_of(rules->sounding);
+    return matched->echo_frames < fmax(piece_frames, same_event_s * rules->sample_rate) &&
            2 * matched->clear_frames >= earlier(frames_of(rules->sounding), LONG_FRAMES);
 }

@@ -54,6 +54,7 @@ typedef struct {
     thock_span sounding;  /* of a reference, from its first audible frame to its last */
     bool dies_away;       /* it is no longer than an effect, and far quieter towards its end */
     bool may_be_effect;   /* it is as short, and ends quietly, as a bar of drums does too */
+    bool is_tone;         /* it is steady, so that a jump may be any number of cycles off */
     int own_channel;      /* of the reference; GLITCH_MIXED_DOWN if any will do */
     int64_t proof_frames; /* that must be heard clearly before the first segment counts */
     bool is_altered;      /* by a codec or a filter */

@@ -219,6 +219,19 @@ static void soft_saturation_is_clipping(void **state)
     thock_signal_free(&sound);
 }
 
+static void a_square_wave_that_loses_its_ripple_is_not_clipped(void **state)
+{
+    (void)state;
+    thock_signal sound = make_tone(0, 1), played = copy_of(sound);
+    for (size_t i = 0; i < sound.count; i++) {
+        double wave = tanh(3 * sin(0.06 * (double)i + 1e-7 * square((double)i)));
+        played.samples[i] = (float)(0.45 * wave);
+        sound.samples[i] = (float)(0.45 * wave + 0.02 * square(wave) * sin(2.8 * (double)i));
+    }
+    expect_none(compare(played, sound, digital, NULL), "a square wave");
+    thock_signal_free(&sound);
+}
+
 static void every_play_of_an_asset_is_checked(void **state)
 {
     (void)state;
@@ -477,6 +490,43 @@ static void a_zipper_is_found_behind_a_tone_control(void **state)
     thock_signal_free(&sound);
 }
 
+static void a_swap_is_found_where_one_side_echoes_the_other(void **state)
+{
+    (void)state;
+    thock_signal sounds[] = {make_material(STRINGS, 1.5, 1), make_material(STRINGS, 1.5, 2)};
+    for (int64_t i = 0; i < (int64_t)sounds[1].count; i++)
+        sounds[1].samples[i] = 0.5F * sounds[1].samples[i] + thock_signal_at(sounds[0], i - 600);
+    glitch_result result = reroute(sounds, 0, 1, 0);
+    require(result.log.count == 1 && result.log.kind_counts[GLITCH_SWAP], "%s",
+            glitch_verdict(&result).text);
+    glitch_result_free(&result);
+    thock_signal_free(&sounds[0]);
+    thock_signal_free(&sounds[1]);
+}
+
+static void a_loop_that_is_joined_at_a_bar_much_like_its_first_passes(void **state)
+{
+    (void)state;
+    enum { BAR = 3 * SPOILT_RATE };
+    thock_signal bar = make_material(STRINGS, 3, 1), melody = make_material(STRINGS, 3, 2),
+                 sound = thock_signal_new((thock_span){0, 2 * BAR}),
+                 played = thock_signal_new((thock_span){0, 4 * BAR});
+    thock_signal_add(sound, bar, 1);
+    thock_signal_add(sound, thock_signal_shifted(bar, BAR), 1);
+    thock_signal_add(sound, thock_signal_shifted(melody, BAR), 0.3F);
+    for (size_t i = 0; i < played.count; i++)
+        played.samples[i] = sound.samples[(i + BAR) % sound.count];
+    thock_notices notices = {0};
+    glitch_result result = find_glitches(played, &sound, &notices);
+    assert_near(result.reference_at_s, -3, 1e-4);
+    assert_int_equal(gate(&result, &notices), THOCK_OK);
+    expect_none(result, "a loop, from its middle");
+    thock_signal_free(&bar);
+    thock_signal_free(&melody);
+    thock_signal_free(&sound);
+    thock_signal_free(&played);
+}
+
 static void an_excerpt_of_reused_samples_has_no_skips(void **state)
 {
     (void)state;
@@ -580,6 +630,32 @@ static void a_skip_in_a_ping_is_a_break_of_no_stated_length(void **state)
     assert_near(result.log.items[0].span.first, SPOILT_LEAD_FRAMES + 9000, 16);
     glitch_result_free(&result);
     thock_signal_free(&sound);
+}
+
+static void an_effect_that_overlaps_itself_or_is_cut_off_is_no_glitch(void **state)
+{
+    (void)state;
+    static const struct {
+        int64_t first_frames, second_at;
+        thock_status outcome;
+    } cases[] = {{48000, 6000, THOCK_OK},
+                 {48000, 16000, THOCK_NOT_MEASURED},
+                 {12000, 60000, THOCK_NOT_MEASURED}};
+    thock_signal effect = make_material(STRINGS, 1, 3);
+    for (size_t i = 0; i < effect.count; i++)
+        effect.samples[i] *= (float)exp(-(double)i / 18000);
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        thock_signal played = thock_signal_new((thock_span){0, 4 * SPOILT_RATE});
+        thock_signal_add(played,
+                         thock_signal_view(effect, (thock_span){0, cases[row].first_frames}), 1);
+        thock_signal_add(played, thock_signal_shifted(effect, cases[row].second_at), 1);
+        thock_signal_add(played, thock_signal_shifted(effect, 120000), 1);
+        thock_notices notices = {0};
+        glitch_result result = compare(played, effect, digital, &notices);
+        require(gate(&result, &notices) == cases[row].outcome, "row %zu", row);
+        expect_none(result, "an effect");
+    }
+    thock_signal_free(&effect);
 }
 
 static void a_wait_after_a_phrase_that_ends_quietly_is_not_checked(void **state)
@@ -760,6 +836,10 @@ int main(void)
         cmocka_unit_test(a_faint_passage_that_rounds_to_zero_is_no_dropout),
         cmocka_unit_test(a_vibrato_that_fades_in_or_is_panned_has_no_glitch),
         cmocka_unit_test(a_skip_in_a_ping_is_a_break_of_no_stated_length),
+        cmocka_unit_test(a_square_wave_that_loses_its_ripple_is_not_clipped),
+        cmocka_unit_test(a_swap_is_found_where_one_side_echoes_the_other),
+        cmocka_unit_test(a_loop_that_is_joined_at_a_bar_much_like_its_first_passes),
+        cmocka_unit_test(an_effect_that_overlaps_itself_or_is_cut_off_is_no_glitch),
         cmocka_unit_test(a_wait_after_a_phrase_that_ends_quietly_is_not_checked),
         cmocka_unit_test(what_was_not_heard_does_not_pass),
         cmocka_unit_test(channels_that_do_not_agree_are_named),
