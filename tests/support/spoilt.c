@@ -3,6 +3,7 @@
 #include "calib/support/array.h"
 #include "measure/dsp/interpolate.h"
 #include "tests/support/test.h"
+#include "ui/notices/notices.h"
 
 enum { REPEATS = 3, ZIPPER_STEPS = 8, TAIL_FRAMES = 4800 };
 
@@ -180,6 +181,28 @@ bool is_fault(const glitch *found, fault made, capture_path path)
     return made.kind == GLITCH_CLIPPING ||
            (fabs(wrong_frames) <= 4 && (made.kind == GLITCH_DOUBLE_TRIGGER ||
                                         fabs((double)found->span.first - at) <= slack_frames));
+}
+
+thock_signal copy_of(thock_signal sound)
+{
+    return thock_signal_copy(sound, thock_signal_span(sound));
+}
+
+glitch_result compare_capture(thock_signal played, thock_signal sound, capture_path path,
+                              thock_notices *notices)
+{
+    capture(&played, path, &(thock_random){99});
+    glitch_result result = find_glitches(played, &sound, notices);
+    thock_signal_free(&played);
+    return result;
+}
+
+thock_status glitch_gate(const glitch_result *result, const thock_notices *notices)
+{
+    gate_evidence evidence = glitch_evidence(result);
+    return gate_judge(&evidence, INFINITY, notices_void_gate(notices)) == GATE_PASSED
+               ? THOCK_OK
+               : THOCK_NOT_MEASURED;
 }
 
 static void print_entries(const glitch_result *result)

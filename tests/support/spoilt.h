@@ -55,6 +55,15 @@ glitch_audio audio_of(thock_signal *channels, int channel_count);
 glitch_result find_glitches(thock_signal recording, thock_signal *reference,
                             thock_notices *notices);
 
+thock_signal copy_of(thock_signal sound);
+
+/* Captures and releases `played`, and checks it against `sound`. */
+glitch_result compare_capture(thock_signal played, thock_signal sound, capture_path path,
+                              thock_notices *notices);
+
+/* Whether all was checked, as a gate needs: THOCK_OK or THOCK_NOT_MEASURED. */
+thock_status glitch_gate(const glitch_result *result, const thock_notices *notices);
+
 /* Whether the entry is that fault in a capture: its kind, its time, and its length to 4 frames. */
 bool is_fault(const glitch *found, fault made, capture_path path);
 

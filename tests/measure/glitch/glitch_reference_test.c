@@ -1,4 +1,4 @@
-#include "calib/support/array.h"
+/* Faults within one play of a reference. */
 #include "tests/support/notices.h"
 #include "tests/support/spoilt.h"
 #include "tests/support/test.h"
@@ -7,21 +7,6 @@ static const double seconds = 1.5;
 static const capture_path digital = {.noise_rms = 1e-5};
 static const capture_path drifting = {.late_frames = 0.37, .drift_ppm = 150, .noise_rms = 1e-4};
 static const capture_path analogue = {.late_frames = 0.6, .noise_rms = 1e-4, .is_analogue = true};
-
-static thock_signal copy_of(thock_signal sound)
-{
-    return thock_signal_copy(sound, thock_signal_span(sound));
-}
-
-/* Captures and releases `played`. */
-static glitch_result compare(thock_signal played, thock_signal sound, capture_path path,
-                             thock_notices *notices)
-{
-    capture(&played, path, &(thock_random){99});
-    glitch_result result = find_glitches(played, &sound, notices);
-    thock_signal_free(&played);
-    return result;
-}
 
 static void each_kind_is_named_and_measured(void **state)
 {
@@ -34,7 +19,7 @@ static void each_kind_is_named_and_measured(void **state)
                      played = copy_of(sound);
         fault made = random_fault((glitch_kind)kind, sound, &random);
         spoil(&played, made);
-        expect_only(compare(played, sound, path, NULL), made, path, material_names[chosen]);
+        expect_only(compare_capture(played, sound, path, NULL), made, path, material_names[chosen]);
         thock_signal_free(&sound);
     }
 }
@@ -44,7 +29,7 @@ static void clean_sound_raises_no_alarm(void **state)
     (void)state;
     for (int chosen = 0; chosen < MATERIAL_COUNT; chosen++) {
         thock_signal sound = make_material((material)chosen, seconds, 3);
-        expect_none(compare(copy_of(sound), sound, chosen % 2 ? drifting : analogue, NULL),
+        expect_none(compare_capture(copy_of(sound), sound, chosen % 2 ? drifting : analogue, NULL),
                     material_names[chosen]);
         thock_signal_free(&sound);
     }
@@ -55,7 +40,7 @@ static void a_starved_engine_delays_the_rest(void **state)
     (void)state;
     thock_signal sound = make_material(STRINGS, seconds, 1), played = copy_of(sound);
     spoil(&played, (fault){GLITCH_DROPOUT, 30000, 512, .delays = true});
-    glitch_result result = compare(played, sound, digital, NULL);
+    glitch_result result = compare_capture(played, sound, digital, NULL);
     assert_int_equal(result.log.count, 1);
     assert_int_equal(result.log.items[0].span.first, SPOILT_LEAD_FRAMES + 30000);
     assert_int_equal(result.log.items[0].frames, 512);
@@ -73,7 +58,7 @@ static void a_fault_in_the_reference_is_the_sources(void **state)
     spoil(&sound, (fault){GLITCH_DROPOUT, 30000, 512, false});
     thock_signal played = copy_of(sound);
     spoil(&played, (fault){GLITCH_SKIP, 20000, 256, false});
-    glitch_result result = compare(played, sound, digital, NULL);
+    glitch_result result = compare_capture(played, sound, digital, NULL);
     assert_int_equal(result.log.count, 2);
     assert_false(result.log.items[0].in_source);
     assert_true(result.log.items[1].in_source);
@@ -98,7 +83,7 @@ static void a_zipper_that_runs_into_a_decay_keeps_its_interval(void **state)
             int steps = 1 + (i - AT) / INTERVAL;
             played.samples[i] *= (float)pow(0.85, fmin(steps, 5));
         }
-        glitch_result result = compare(played, sound, digital, NULL);
+        glitch_result result = compare_capture(played, sound, digital, NULL);
         size_t zippers = 0;
         for (size_t i = 0; i < result.log.count; i++)
             if (result.log.items[i].kind == GLITCH_ZIPPER) {
@@ -117,7 +102,7 @@ static void a_smooth_fade_is_no_zipper(void **state)
     thock_signal sound = make_material(STRINGS, seconds, 2), played = copy_of(sound);
     for (size_t i = 20000; i < played.count; i++)
         played.samples[i] *= (float)fmax(0.2, 1 - (double)(i - 20000) / 8000);
-    expect_none(compare(played, sound, digital, NULL), "a fade");
+    expect_none(compare_capture(played, sound, digital, NULL), "a fade");
     thock_signal_free(&sound);
 }
 
@@ -127,7 +112,7 @@ static void a_slow_fade_in_is_checked_from_its_start(void **state)
     thock_signal sound = make_material(STRINGS, seconds, 2);
     for (size_t i = 0; i < sound.count; i++)
         sound.samples[i] *= (float)pow(1000, (double)i / (double)sound.count - 1);
-    glitch_result result = compare(copy_of(sound), sound, (capture_path){0}, NULL);
+    glitch_result result = compare_capture(copy_of(sound), sound, (capture_path){0}, NULL);
     assert_near(result.reference_at_s * SPOILT_RATE, SPOILT_LEAD_FRAMES, 0.01);
     assert_near(result.unmatched_s, 0, 0);
     expect_none(result, "a fade-in");
@@ -142,7 +127,7 @@ static void a_quick_fade_across_a_hit_is_no_clipping(void **state)
         for (size_t i = 0; i < played.count; i++)
             played.samples[i] *=
                 (float)clamp((fabs((double)i - 40000 - 700 * (double)seed) - 6000) / 1440, 0, 1);
-        glitch_result result = compare(played, sound, digital, NULL);
+        glitch_result result = compare_capture(played, sound, digital, NULL);
         require(!result.log.kind_counts[GLITCH_CLIPPING], "seed %d", (int)seed);
         glitch_result_free(&result);
         thock_signal_free(&sound);
@@ -158,7 +143,7 @@ static void music_that_a_voice_ducks_has_no_glitch(void **state)
         for (size_t i = 0; i < played.count; i++)
             played.samples[i] *= (float)clamp((fabs((double)i - 72000) - 11400) / 2400, 0.15, 1);
         thock_signal_add(played, thock_signal_shifted(voice, 60000), 1);
-        glitch_result result = compare(played, sound, digital, NULL);
+        glitch_result result = compare_capture(played, sound, digital, NULL);
         assert_in_range(llround(1000 * result.unmatched_s), 200, 600);
         expect_none(result, "ducked strings");
         thock_signal_free(&voice);
@@ -173,7 +158,7 @@ static void an_engine_that_starves_in_every_other_block_has_each_gap_named(void 
     thock_signal sound = make_material(STRINGS, seconds, 3), played = copy_of(sound);
     for (int64_t i = 0; i < GAPS; i++)
         spoil(&played, (fault){GLITCH_DROPOUT, AT + 2 * BLOCK * i, BLOCK, true});
-    glitch_result result = compare(played, sound, digital, NULL);
+    glitch_result result = compare_capture(played, sound, digital, NULL);
     assert_int_equal(result.log.count, GAPS);
     for (int64_t i = 0; i < GAPS; i++)
         assert_true(is_fault(&result.log.items[i],
@@ -189,7 +174,7 @@ static void a_buffer_that_sticks_is_one_stutter(void **state)
     thock_signal sound = make_material(STRINGS, 2, 3), played = copy_of(sound);
     for (size_t i = AT; i < AT + 50 * UNIT; i++)
         played.samples[i] = played.samples[i - UNIT];
-    glitch_result result = compare(played, sound, drifting, NULL);
+    glitch_result result = compare_capture(played, sound, drifting, NULL);
     assert_near(thock_span_frames(result.log.items[0].span), 50 * UNIT, 128);
     expect_only(result, (fault){GLITCH_STUTTER, AT, UNIT, false}, drifting, "a stuck buffer");
     thock_signal_free(&sound);
@@ -204,7 +189,7 @@ static void a_dropout_in_a_faint_tail_is_found(void **state)
     thock_signal played = copy_of(sound);
     fault made = {GLITCH_DROPOUT, 35000, 1024, false};
     spoil(&played, made);
-    expect_only(compare(played, sound, digital, NULL), made, digital, "55 dB down");
+    expect_only(compare_capture(played, sound, digital, NULL), made, digital, "55 dB down");
     thock_signal_free(&sound);
 }
 
@@ -214,8 +199,8 @@ static void soft_saturation_is_clipping(void **state)
     thock_signal sound = make_material(STRINGS, seconds, 2), played = copy_of(sound);
     for (size_t i = 0; i < played.count; i++)
         played.samples[i] = tanhf(2 * played.samples[i]);
-    expect_only(compare(played, sound, digital, NULL), (fault){.kind = GLITCH_CLIPPING}, digital,
-                "tanh");
+    expect_only(compare_capture(played, sound, digital, NULL), (fault){.kind = GLITCH_CLIPPING},
+                digital, "tanh");
     thock_signal_free(&sound);
 }
 
@@ -228,37 +213,7 @@ static void a_square_wave_that_loses_its_ripple_is_not_clipped(void **state)
         played.samples[i] = (float)(0.45 * wave);
         sound.samples[i] = (float)(0.45 * wave + 0.02 * square(wave) * sin(2.8 * (double)i));
     }
-    expect_none(compare(played, sound, digital, NULL), "a square wave");
-    thock_signal_free(&sound);
-}
-
-static void every_play_of_an_asset_is_checked(void **state)
-{
-    (void)state;
-    static const int64_t starts[] = {0, 9600, 40000}; /* the second follows as in a loop */
-    thock_signal asset = make_material(STRINGS, 0.2, 4),
-                 played = thock_signal_new((thock_span){0, 60000});
-    for (size_t i = 0; i < THOCK_COUNT(starts); i++)
-        thock_signal_add(played, thock_signal_shifted(asset, starts[i]), 1 - 0.2 * (double)i);
-    fault made = {GLITCH_DROPOUT, 45000, 256, false};
-    spoil(&played, made);
-    glitch_result result = compare(played, asset, digital, NULL);
-    assert_int_equal(result.reference_plays, 3);
-    expect_only(result, made, digital, "three plays");
-    thock_signal_free(&asset);
-}
-
-static void a_recording_may_start_late_and_stop_early(void **state)
-{
-    (void)state;
-    thock_signal sound = make_material(STRINGS, 3, 5);
-    thock_signal played = thock_signal_copy(sound, (thock_span){60000, 110000});
-    played.first = 0;
-    fault made = {GLITCH_POP, 30000, 1, false};
-    spoil(&played, made);
-    thock_notices notices = {0};
-    expect_only(compare(played, sound, digital, &notices), made, digital, "an excerpt");
-    assert_true(noticed(&notices, "cut_short"));
+    expect_none(compare_capture(played, sound, digital, NULL), "a square wave");
     thock_signal_free(&sound);
 }
 
@@ -269,7 +224,7 @@ static void another_sound_on_top_is_unmatched_and_no_glitch(void **state)
     thock_signal voice = make_material(SPEECH, 0.25, 1);
     thock_signal_add(played, thock_signal_shifted(voice, 40000), 1);
     thock_notices notices = {0};
-    expect_none(compare(played, sound, digital, &notices), "a voice");
+    expect_none(compare_capture(played, sound, digital, &notices), "a voice");
     assert_true(noticed(&notices, "unmatched"));
     thock_signal_free(&voice);
     thock_signal_free(&sound);
@@ -290,35 +245,6 @@ static void the_wrong_reference_is_refused(void **state)
     thock_signal_free(&sounds[1]);
 }
 
-static thock_status gate(const glitch_result *result, const thock_notices *notices)
-{
-    gate_evidence evidence = glitch_evidence(result);
-    return gate_judge(&evidence, INFINITY, notices_void_gate(notices)) == GATE_PASSED
-               ? THOCK_OK
-               : THOCK_NOT_MEASURED;
-}
-
-static void sound_that_dies_or_is_cut_off_is_not_whole(void **state)
-{
-    (void)state;
-    enum { AT = 30000 };
-    thock_signal sound = make_material(STRINGS, 1, 7), played = copy_of(sound);
-    spoil(&played, (fault){GLITCH_DROPOUT, AT, SPOILT_RATE, false});
-    thock_notices notices = {0};
-    glitch_result result = compare(played, sound, digital, &notices);
-    assert_near(result.stopped_s * SPOILT_RATE, SPOILT_LEAD_FRAMES + AT, 1);
-    assert_int_equal(gate(&result, &notices), THOCK_NOT_MEASURED);
-    expect_none(result, "a sound that dies");
-
-    result = find_glitches(thock_signal_view(sound, (thock_span){0, AT}), &sound, NULL);
-    assert_near(result.stopped_s * SPOILT_RATE, AT, 1);
-    expect_none(result, "a recording that ends early");
-    result = find_glitches(sound, &sound, NULL);
-    assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
-    expect_none(result, "the sound itself");
-    thock_signal_free(&sound);
-}
-
 static void static_is_a_fault_and_what_follows_is_checked(void **state)
 {
     (void)state;
@@ -326,7 +252,7 @@ static void static_is_a_fault_and_what_follows_is_checked(void **state)
     const fault made[] = {{GLITCH_FAULT, 15000, 24000, false}, {GLITCH_SKIP, 55000, 480, false}};
     spoil(&played, made[0]);
     spoil(&played, made[1]);
-    glitch_result result = compare(played, sound, drifting, NULL);
+    glitch_result result = compare_capture(played, sound, drifting, NULL);
     assert_int_equal(result.log.count, 2);
     assert_int_equal(result.log.items[0].kind, GLITCH_FAULT);
     assert_near(result.log.items[0].span.first, SPOILT_LEAD_FRAMES + made[0].at, 256);
@@ -335,75 +261,6 @@ static void static_is_a_fault_and_what_follows_is_checked(void **state)
     assert_near(result.unmatched_s, 0.5, 0.02);
     glitch_result_free(&result);
     thock_signal_free(&sound);
-}
-
-static glitch_result compare_stereo(thock_signal heard[2], thock_signal sounds[2])
-{
-    glitch_audio recording = audio_of(heard, 2), reference = audio_of(sounds, 2);
-    glitch_result result;
-    assert_int_equal(
-        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
-        THOCK_OK);
-    return result;
-}
-
-/* From `at` on, each channel of the recording holds that channel of the reference, or none. */
-static glitch_result reroute(thock_signal sounds[2], int64_t at, int left, int right)
-{
-    thock_signal heard[2];
-    for (int channel = 0; channel < 2; channel++) {
-        int from = channel ? right : left;
-        heard[channel] = copy_of(sounds[channel]);
-        thock_signal_fill(thock_signal_view(heard[channel], (thock_span){at, INT32_MAX}),
-                          from < 0 ? (thock_signal){0} : sounds[from]);
-    }
-    glitch_result result = compare_stereo(heard, sounds);
-    thock_signal_free(&heard[0]);
-    thock_signal_free(&heard[1]);
-    return result;
-}
-
-static void silence_in_place_of_the_opening_is_not_whole(void **state)
-{
-    (void)state;
-    enum { UNTIL = 30000 };
-    thock_signal sound = make_material(STRINGS, 1, 7), played = copy_of(sound);
-    thock_signal_fill(thock_signal_view(played, (thock_span){0, UNTIL}), (thock_signal){0});
-    thock_notices notices = {0};
-    glitch_result result = compare(played, sound, digital, &notices);
-    assert_near(result.started_s * SPOILT_RATE, SPOILT_LEAD_FRAMES + UNTIL, 2);
-    assert_true(noticed(&notices, "late_start"));
-    assert_int_equal(gate(&result, &notices), THOCK_NOT_MEASURED);
-    expect_none(result, "an output that wakes late");
-
-    played = thock_signal_new((thock_span){0, (int64_t)sound.count + UNTIL});
-    thock_signal_fill(played, thock_signal_shifted(sound, UNTIL));
-    result = compare(played, sound, digital, NULL);
-    assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
-    expect_none(result, "a whole play after a wait");
-    thock_signal_free(&sound);
-}
-
-static void a_channel_that_comes_in_late_or_leaves_early_is_lost(void **state)
-{
-    (void)state;
-    enum { AT = 20000 };
-    thock_signal sounds[] = {make_material(STRINGS, 0.8, 1), make_material(STRINGS, 0.8, 2)};
-    thock_signal heard[] = {sounds[0], copy_of(sounds[1])};
-    thock_signal_fill(thock_signal_view(heard[1], (thock_span){0, AT}), (thock_signal){0});
-    glitch_result result = compare_stereo(heard, sounds);
-    assert_int_equal(result.log.count, 1);
-    assert_int_equal(result.log.items[0].kind, GLITCH_LOST_CHANNEL);
-    assert_int_equal(result.log.items[0].channels, 2);
-    assert_near(result.log.items[0].frames, AT, 2);
-    glitch_result_free(&result);
-
-    result = reroute(sounds, AT, 0, -1);
-    assert_int_equal(result.log.kind_counts[GLITCH_LOST_CHANNEL], 1);
-    glitch_result_free(&result);
-    thock_signal_free(&heard[1]);
-    thock_signal_free(&sounds[0]);
-    thock_signal_free(&sounds[1]);
 }
 
 static size_t zippers_in(const int64_t frames[3])
@@ -431,42 +288,17 @@ static void steps_that_lie_far_apart_on_a_grid_are_no_zipper(void **state)
     assert_int_equal(zippers_in((int64_t[]){1000, 6400, 6460}), 0);
 }
 
-static void a_channel_that_is_lost_or_swapped_is_named(void **state)
-{
-    (void)state;
-    static const struct {
-        int64_t at;
-        int left, right;
-        glitch_kind kind;
-        uint32_t channels;
-    } cases[] = {
-        {20000, 0, -1, GLITCH_LOST_CHANNEL, 2}, {0, -1, 1, GLITCH_LOST_CHANNEL, 1},
-        {20000, 1, 0, GLITCH_SWAP, 3},          {0, 1, 0, GLITCH_SWAP, 3},
-        {20000, 0, 0, GLITCH_SWAP, 2},
-    };
-    thock_signal sounds[] = {make_material(STRINGS, 0.8, 1), make_material(STRINGS, 0.8, 2)};
-    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
-        glitch_result result = reroute(sounds, cases[i].at, cases[i].left, cases[i].right);
-        assert_int_equal(result.log.count, 1);
-        assert_int_equal(result.log.items[0].kind, cases[i].kind);
-        assert_int_equal(result.log.items[0].channels, cases[i].channels);
-        assert_near(result.log.items[0].span.first, (double)cases[i].at, 2);
-        glitch_result_free(&result);
-    }
-    thock_signal_free(&sounds[0]);
-    thock_signal_free(&sounds[1]);
-}
-
 static void a_tone_control_or_shots_over_a_loop_invent_nothing(void **state)
 {
     (void)state;
     thock_signal sound = make_material(STRINGS, seconds, 9);
-    expect_none(compare(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL), "bass");
+    expect_none(compare_capture(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL),
+                "bass");
     for (size_t i = 20000; i < sound.count; i++)
         sound.samples[i] = sound.samples[i - 20000];
     thock_signal played = copy_of(sound);
     add_shots(played, &(thock_random){5});
-    expect_none(compare(played, sound, digital, NULL), "shots over a loop");
+    expect_none(compare_capture(played, sound, digital, NULL), "shots over a loop");
     thock_signal_free(&sound);
 }
 
@@ -475,7 +307,8 @@ static void beeps_behind_a_tone_control_have_no_breaks(void **state)
 {
     (void)state;
     thock_signal sound = make_material(BEEPS, 3, 1009);
-    expect_none(compare(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL), "beeps");
+    expect_none(compare_capture(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL),
+                "beeps");
     thock_signal_free(&sound);
 }
 
@@ -486,104 +319,8 @@ static void a_zipper_is_found_behind_a_tone_control(void **state)
     thock_signal sound = make_material(STRINGS, seconds, 4), played = copy_of(sound);
     fault made = random_fault(GLITCH_ZIPPER, sound, &(thock_random){4});
     spoil(&played, made);
-    expect_only(compare(played, sound, path, NULL), made, path, "strings");
+    expect_only(compare_capture(played, sound, path, NULL), made, path, "strings");
     thock_signal_free(&sound);
-}
-
-static void a_swap_is_found_where_one_side_echoes_the_other(void **state)
-{
-    (void)state;
-    thock_signal sounds[] = {make_material(STRINGS, 1.5, 1), make_material(STRINGS, 1.5, 2)};
-    for (int64_t i = 0; i < (int64_t)sounds[1].count; i++)
-        sounds[1].samples[i] = 0.5F * sounds[1].samples[i] + thock_signal_at(sounds[0], i - 600);
-    glitch_result result = reroute(sounds, 0, 1, 0);
-    require(result.log.count == 1 && result.log.kind_counts[GLITCH_SWAP], "%s",
-            glitch_verdict(&result).text);
-    glitch_result_free(&result);
-    thock_signal_free(&sounds[0]);
-    thock_signal_free(&sounds[1]);
-}
-
-static void a_loop_that_is_joined_at_a_bar_much_like_its_first_passes(void **state)
-{
-    (void)state;
-    enum { BAR = 3 * SPOILT_RATE };
-    thock_signal bar = make_material(STRINGS, 3, 1), melody = make_material(STRINGS, 3, 2),
-                 sound = thock_signal_new((thock_span){0, 2 * BAR}),
-                 played = thock_signal_new((thock_span){0, 4 * BAR});
-    thock_signal_add(sound, bar, 1);
-    thock_signal_add(sound, thock_signal_shifted(bar, BAR), 1);
-    thock_signal_add(sound, thock_signal_shifted(melody, BAR), 0.3F);
-    for (size_t i = 0; i < played.count; i++)
-        played.samples[i] = sound.samples[(i + BAR) % sound.count];
-    thock_notices notices = {0};
-    glitch_result result = find_glitches(played, &sound, &notices);
-    assert_near(result.reference_at_s, -3, 1e-4);
-    assert_int_equal(gate(&result, &notices), THOCK_OK);
-    expect_none(result, "a loop, from its middle");
-    thock_signal_free(&bar);
-    thock_signal_free(&melody);
-    thock_signal_free(&sound);
-    thock_signal_free(&played);
-}
-
-static void an_excerpt_of_reused_samples_has_no_skips(void **state)
-{
-    (void)state;
-    for (uint64_t seed = 0; seed < 3; seed++) {
-        thock_signal sound = make_material(DRUMS, 3, seed);
-        thock_signal played = thock_signal_copy(sound, (thock_span){91000, 3 * SPOILT_RATE});
-        played.first = 0;
-        expect_none(compare(played, sound, digital, NULL), "drums");
-        thock_signal_free(&sound);
-    }
-}
-
-static void a_loop_must_join_itself(void **state)
-{
-    (void)state;
-    enum { LENGTH = 9 * SPOILT_RATE / 2 };
-    static const struct {
-        int64_t cut_end, gap, cut_start;
-        glitch_kind kind;
-    } cases[] = {{0, 1, 0, GLITCH_DROPOUT},     {0, 1440, 0, GLITCH_DROPOUT},
-                 {0, 14400, 0, GLITCH_DROPOUT}, {1, 0, 0, GLITCH_SKIP},
-                 {1024, 0, 0, GLITCH_SKIP},     {0, 0, 512, GLITCH_SKIP},
-                 {0, 0, 12000, GLITCH_SKIP}};
-    for (size_t i = 0; i < THOCK_COUNT(cases); i++) {
-        thock_signal sound = make_material(STRINGS, 4.5, i),
-                     played = thock_signal_new((thock_span){0, 2 * LENGTH + 14400});
-        int64_t end = LENGTH - cases[i].cut_end;
-        thock_signal_add(played, thock_signal_view(sound, (thock_span){0, end}), 1);
-        thock_signal second = thock_signal_view(sound, (thock_span){cases[i].cut_start, LENGTH});
-        thock_signal_add(played,
-                         thock_signal_shifted(second, end + cases[i].gap - cases[i].cut_start), 1);
-        fault made = {cases[i].kind, end, cases[i].cut_end + cases[i].gap + cases[i].cut_start,
-                      false};
-        expect_only(compare(played, sound, digital, NULL), made, digital, "a loop");
-        thock_signal_free(&sound);
-    }
-}
-
-static void an_effect_may_be_played_again_at_any_time(void **state)
-{
-    (void)state;
-    static const struct {
-        double seconds, decay_s;
-    } effects[] = {{0.6, 0.2}, {1.5, 0.45}, {0.1, 0.03}};
-    static const int64_t pauses[] = {2000, 20000, 3000, 40000};
-    for (size_t row = 0; row < THOCK_COUNT(effects); row++) {
-        thock_signal effect = make_material(STRINGS, effects[row].seconds, row),
-                     played = thock_signal_new((thock_span){0, 8 * SPOILT_RATE});
-        for (size_t i = 0; i < effect.count; i++)
-            effect.samples[i] *= (float)exp(-(double)i / SPOILT_RATE / effects[row].decay_s);
-        for (int64_t i = 0, at = 0; i < 4; at += (int64_t)effect.count + pauses[i++])
-            thock_signal_add(played, thock_signal_shifted(effect, at), 1);
-        glitch_result result = compare(played, effect, digital, NULL);
-        assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
-        expect_none(result, "an effect");
-        thock_signal_free(&effect);
-    }
 }
 
 static void a_faint_passage_that_rounds_to_zero_is_no_dropout(void **state)
@@ -595,7 +332,7 @@ static void a_faint_passage_that_rounds_to_zero_is_no_dropout(void **state)
     thock_signal played = copy_of(sound);
     for (size_t i = 0; i < played.count; i++)
         played.samples[i] = roundf(played.samples[i] * 200) / 32768;
-    expect_none(compare(played, sound, (capture_path){0}, NULL), "16 bits, 44 dB down");
+    expect_none(compare_capture(played, sound, (capture_path){0}, NULL), "16 bits, 44 dB down");
     thock_signal_free(&sound);
 }
 
@@ -609,7 +346,7 @@ static void a_vibrato_that_fades_in_or_is_panned_has_no_glitch(void **state)
             double share = (double)i / (double)played.count;
             played.samples[i] *= (float)(row % 2 ? fmin(3 * share, 1) : sin(share * THOCK_PI / 2));
         }
-        expect_none(compare(played, sound, digital, NULL), "a vibrato");
+        expect_none(compare_capture(played, sound, digital, NULL), "a vibrato");
         thock_signal_free(&sound);
     }
 }
@@ -623,7 +360,7 @@ static void a_skip_in_a_ping_is_a_break_of_no_stated_length(void **state)
         sound.samples[i] *= expf(-(float)i / 9000);
     thock_signal played = copy_of(sound);
     spoil(&played, (fault){GLITCH_SKIP, 9000, 256, false});
-    glitch_result result = compare(played, sound, digital, NULL);
+    glitch_result result = compare_capture(played, sound, digital, NULL);
     assert_int_equal(result.log.count, 1);
     assert_int_equal(result.log.items[0].kind, GLITCH_FAULT);
     assert_int_equal(result.log.items[0].frames, 0);
@@ -632,158 +369,17 @@ static void a_skip_in_a_ping_is_a_break_of_no_stated_length(void **state)
     thock_signal_free(&sound);
 }
 
-static void an_effect_that_overlaps_itself_or_is_cut_off_is_no_glitch(void **state)
-{
-    (void)state;
-    static const struct {
-        int64_t first_frames, second_at;
-        thock_status outcome;
-    } cases[] = {{48000, 6000, THOCK_OK},
-                 {48000, 16000, THOCK_NOT_MEASURED},
-                 {12000, 60000, THOCK_NOT_MEASURED}};
-    thock_signal effect = make_material(STRINGS, 1, 3);
-    for (size_t i = 0; i < effect.count; i++)
-        effect.samples[i] *= (float)exp(-(double)i / 18000);
-    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
-        thock_signal played = thock_signal_new((thock_span){0, 4 * SPOILT_RATE});
-        thock_signal_add(played,
-                         thock_signal_view(effect, (thock_span){0, cases[row].first_frames}), 1);
-        thock_signal_add(played, thock_signal_shifted(effect, cases[row].second_at), 1);
-        thock_signal_add(played, thock_signal_shifted(effect, 120000), 1);
-        thock_notices notices = {0};
-        glitch_result result = compare(played, effect, digital, &notices);
-        require(gate(&result, &notices) == cases[row].outcome, "row %zu", row);
-        expect_none(result, "an effect");
-    }
-    thock_signal_free(&effect);
-}
-
-static void a_wait_after_a_phrase_that_ends_quietly_is_not_checked(void **state)
-{
-    (void)state;
-    enum { LENGTH = SPOILT_RATE, WAIT = 1440 };
-    thock_signal phrase = make_material(STRINGS, 1, 2),
-                 played = thock_signal_new((thock_span){0, 2 * LENGTH + WAIT});
-    for (size_t i = 0; i < phrase.count; i++)
-        phrase.samples[i] *= (float)clamp((double)(LENGTH - i) / 4000, 0.1, 1);
-    thock_signal_add(played, phrase, 1);
-    thock_signal_add(played, thock_signal_shifted(phrase, LENGTH + WAIT), 1);
-    glitch_result result = compare(played, phrase, digital, NULL);
-    assert_near(result.unmatched_s * SPOILT_RATE, WAIT, 4);
-    assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_NOT_MEASURED);
-    expect_none(result, "a phrase, twice");
-    thock_signal_free(&phrase);
-}
-
-static void what_was_not_heard_does_not_pass(void **state)
-{
-    (void)state;
-    thock_signal sound = make_material(STRINGS, 3, 7), played = copy_of(sound);
-    thock_signal tail = thock_signal_view(sound, (thock_span){2 * SPOILT_RATE, 3 * SPOILT_RATE});
-    thock_notices notices = {0};
-    glitch_result result = find_glitches(thock_signal_shifted(tail, -tail.first), &sound, &notices);
-    assert_near(glitch_evidence(&result).parts[0].asked, 3, 0.01);
-    assert_near(glitch_evidence(&result).parts[0].checked, 1, 0.01);
-    assert_true(noticed(&notices, "cut_short"));
-    expect_none(result, "the last second");
-
-    for (size_t i = 0; i < played.count; i++)
-        played.samples[i] *= (float)clamp(4 * (fabs((double)i / SPOILT_RATE - 1.5) - 0.5), 0, 1);
-    result = compare(played, sound, digital, NULL);
-    checked_part part = glitch_evidence(&result).parts[0];
-    assert_near(part.asked - part.checked, 1, 0.15);
-    assert_near(part.gaps[0].from_s, 1 + (double)SPOILT_LEAD_FRAMES / SPOILT_RATE, 0.08);
-    expect_none(result, "a second faded out");
-    thock_signal_free(&sound);
-}
-
-static void channels_that_do_not_agree_are_named(void **state)
-{
-    (void)state;
-    static const struct {
-        double left[2], right[2]; /* each side's share of the reference's two */
-        int64_t right_late;
-        glitch_kind kind;
-        uint32_t channels;
-    } cases[] = {
-        {{1, 0}, {0, -1}, 0, GLITCH_INVERTED_CHANNEL, 2},
-        {{-1, 0}, {0, 1}, 0, GLITCH_INVERTED_CHANNEL, 1},
-        {{1, 0}, {0, 1}, 1, GLITCH_LATE_CHANNEL, 2},
-        {{1, 0}, {0, 1}, 960, GLITCH_LATE_CHANNEL, 2},
-        {{0.5, 0.5}, {0.5, 0.5}, 0, GLITCH_MONO, 3},
-        {{1, 0}, {0, 0.03}, 0, GLITCH_LOST_CHANNEL, 2},
-        {{0.03, 0}, {0, 1}, 0, GLITCH_LOST_CHANNEL, 1},
-    };
-    for (size_t i = 0; i < 2 * THOCK_COUNT(cases); i++) {
-        size_t row = i / 2;
-        thock_signal sounds[] = {make_material(STRINGS, 1, 1), make_material(STRINGS, 1, 2)},
-                     heard[2];
-        if (i % 2) { /* a narrow sound */
-            thock_signal_add(sounds[1], sounds[1], -0.85);
-            thock_signal_add(sounds[1], sounds[0], 1);
-        }
-        for (int side = 0; side < 2; side++) {
-            heard[side] = thock_signal_new((thock_span){0, SPOILT_RATE + 960});
-            for (int from = 0; from < 2; from++)
-                thock_signal_add(heard[side],
-                                 thock_signal_shifted(sounds[from], side * cases[row].right_late),
-                                 (side ? cases[row].right : cases[row].left)[from]);
-        }
-        glitch_result result = compare_stereo(heard, sounds);
-        const glitch *found = result.log.items;
-        require(result.log.count == 1 && found->kind == cases[row].kind &&
-                    found->channels == cases[row].channels &&
-                    (!cases[row].right_late || found->frames == cases[row].right_late),
-                "case %zu: %s", i, glitch_verdict(&result).text);
-        glitch_result_free(&result);
-        for (int side = 0; side < 2; side++) {
-            thock_signal_free(&heard[side]);
-            thock_signal_free(&sounds[side]);
-        }
-    }
-}
-
-static void a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound(void **state)
-{
-    (void)state;
-    enum { AT = 30000, LENGTH = 2 * SPOILT_RATE };
-    static const struct {
-        int from; /* the reference's channel that the second one takes from AT on */
-        double gain;
-        glitch_kind kind;
-    } cases[] = {
-        {1, 0, GLITCH_LOST_CHANNEL}, {1, -1, GLITCH_INVERTED_CHANNEL}, {0, 1, GLITCH_SWAP}};
-    thock_signal sounds[] = {make_material(STRINGS, 2, 1), make_material(STRINGS, 2, 2)};
-    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
-        const thock_span whole = {0, LENGTH + 20000}, rest = {AT, LENGTH};
-        thock_signal heard[] = {thock_signal_copy(sounds[0], whole),
-                                thock_signal_copy(sounds[1], whole)};
-        thock_signal_fill(thock_signal_view(heard[1], rest), (thock_signal){0});
-        thock_signal_add(heard[1], thock_signal_view(sounds[cases[row].from], rest),
-                         cases[row].gain);
-        glitch_result result = compare_stereo(heard, sounds);
-        const glitch *found = &result.log.items[result.log.count - 1];
-        assert_int_equal(found->kind, cases[row].kind);
-        assert_near(found->span.first, AT, 4);
-        assert_near(found->frames, LENGTH - AT, 64);
-        glitch_result_free(&result);
-        thock_signal_free(&heard[0]);
-        thock_signal_free(&heard[1]);
-    }
-    thock_signal_free(&sounds[0]);
-    thock_signal_free(&sounds[1]);
-}
-
 static void only_an_altered_path_leaves_kinds_unsought(void **state)
 {
     (void)state;
     thock_signal sound = make_material(STRINGS, seconds, 9);
-    glitch_result result = compare(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL);
+    glitch_result result =
+        compare_capture(copy_of(sound), sound, (capture_path){.bass_boost = 0.6}, NULL);
     assert_int_equal(result.unsought,
                      1U << GLITCH_POP | 1U << GLITCH_CLIPPING | 1U << GLITCH_ZIPPER);
-    assert_int_equal(gate(&result, &(thock_notices){0}), THOCK_OK);
+    assert_int_equal(glitch_gate(&result, &(thock_notices){0}), THOCK_OK);
     expect_none(result, "a tone control");
-    result = compare(copy_of(sound), sound, drifting, NULL);
+    result = compare_capture(copy_of(sound), sound, drifting, NULL);
     assert_int_equal(result.unsought, 0);
     expect_none(result, "noise and drift");
     thock_signal_free(&sound);
@@ -796,7 +392,7 @@ static void strings_behind_a_low_pass_have_no_skips(void **state)
     thock_signal sound = make_material(STRINGS, 20, 0), played = copy_of(sound);
     for (size_t i = 1; i < played.count; i++)
         played.samples[i] += 0.4F * (played.samples[i - 1] - played.samples[i]);
-    expect_none(compare(played, sound, (capture_path){0}, NULL), "strings");
+    expect_none(compare_capture(played, sound, (capture_path){0}, NULL), "strings");
     thock_signal_free(&sound);
 }
 
@@ -816,35 +412,19 @@ int main(void)
         cmocka_unit_test(a_buffer_that_sticks_is_one_stutter),
         cmocka_unit_test(a_dropout_in_a_faint_tail_is_found),
         cmocka_unit_test(soft_saturation_is_clipping),
-        cmocka_unit_test(every_play_of_an_asset_is_checked),
-        cmocka_unit_test(a_recording_may_start_late_and_stop_early),
+        cmocka_unit_test(a_square_wave_that_loses_its_ripple_is_not_clipped),
         cmocka_unit_test(another_sound_on_top_is_unmatched_and_no_glitch),
         cmocka_unit_test(the_wrong_reference_is_refused),
-        cmocka_unit_test(sound_that_dies_or_is_cut_off_is_not_whole),
         cmocka_unit_test(static_is_a_fault_and_what_follows_is_checked),
-        cmocka_unit_test(silence_in_place_of_the_opening_is_not_whole),
-        cmocka_unit_test(a_channel_that_comes_in_late_or_leaves_early_is_lost),
         cmocka_unit_test(steps_that_lie_far_apart_on_a_grid_are_no_zipper),
-        cmocka_unit_test(a_channel_that_is_lost_or_swapped_is_named),
         cmocka_unit_test(a_tone_control_or_shots_over_a_loop_invent_nothing),
         cmocka_unit_test(beeps_behind_a_tone_control_have_no_breaks),
         cmocka_unit_test(a_zipper_is_found_behind_a_tone_control),
-        cmocka_unit_test(an_excerpt_of_reused_samples_has_no_skips),
-        cmocka_unit_test(strings_behind_a_low_pass_have_no_skips),
-        cmocka_unit_test(a_loop_must_join_itself),
-        cmocka_unit_test(an_effect_may_be_played_again_at_any_time),
         cmocka_unit_test(a_faint_passage_that_rounds_to_zero_is_no_dropout),
         cmocka_unit_test(a_vibrato_that_fades_in_or_is_panned_has_no_glitch),
         cmocka_unit_test(a_skip_in_a_ping_is_a_break_of_no_stated_length),
-        cmocka_unit_test(a_square_wave_that_loses_its_ripple_is_not_clipped),
-        cmocka_unit_test(a_swap_is_found_where_one_side_echoes_the_other),
-        cmocka_unit_test(a_loop_that_is_joined_at_a_bar_much_like_its_first_passes),
-        cmocka_unit_test(an_effect_that_overlaps_itself_or_is_cut_off_is_no_glitch),
-        cmocka_unit_test(a_wait_after_a_phrase_that_ends_quietly_is_not_checked),
-        cmocka_unit_test(what_was_not_heard_does_not_pass),
-        cmocka_unit_test(channels_that_do_not_agree_are_named),
-        cmocka_unit_test(a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound),
         cmocka_unit_test(only_an_altered_path_leaves_kinds_unsought),
+        cmocka_unit_test(strings_behind_a_low_pass_have_no_skips),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
