@@ -188,6 +188,9 @@ static void prepare_by_itself(file_search *search, int channel, bool is_first_tr
     follow->pair.is_altered = next->finding == TONE_STEADY && !search->audio->sample_bytes;
     follow->cut.rules.cycle_frames = follow->model.tone.cycle_frames;
     next->is_followed = next->finding == TONE_STEADY;
+    /* A tone takes few values, so its smallest step may be far above that of 16 bits. */
+    if (next->is_followed && search->audio->sample_bytes > 1)
+        next->music.range.quantum = fmin(next->range.quantum, 1.0 / 32768);
     if (next->finding == TONE_BROKEN)
         log_span(search, channel, GLITCH_FAULT, (thock_span){0, search->audio->frames});
 }
@@ -345,9 +348,13 @@ static void find_channel_faults(file_search *search, const file_search *source)
             log_span(search, channel, GLITCH_LOST_CHANNEL, before);
         if (fmin((double)thock_span_frames(after), missed_ending(follow)) > min_lost_frames)
             log_span(search, channel, GLITCH_LOST_CHANNEL, after);
+        /* A channel that has lost its place may have settled on a bar that is merely alike. */
+        bool is_astray = fabs(next->late_frames) > MAX_REPEAT_FRAMES &&
+                         (follow->cut.tally.unchecked_frames ||
+                          search->channels[0].follow.cut.tally.unchecked_frames);
         if (2 * later(next->faint, next->loud) > next->compared)
             log_span(search, next->loud ? 0 : channel, GLITCH_LOST_CHANNEL, heard);
-        else if (2 * next->late > next->compared)
+        else if (2 * next->late > next->compared && !is_astray)
             glitch_log_add(&search->log, next->late_frames > 0 ? channel : 0,
                            (glitch){.kind = GLITCH_LATE_CHANNEL,
                                     .span = differing,

@@ -122,13 +122,14 @@ static int64_t start_of_sound(const music_search *search, int64_t frame, float l
 /* After a dropout the sound goes on. An effect that is played again starts as it did before. */
 static bool starts_anew(const music_search *search, thock_span gap, thock_signal after, float limit)
 {
+    const double max_unlike_share = 1e-3; /* a note's later cycles are less like its first */
     float samples[SIDE_FRAMES];
     int64_t start = start_of_sound(search, gap.first, limit);
     for (int64_t first = start - SLACK_FRAMES; first <= start + SLACK_FRAMES; first++) {
         thock_signal opening =
             glitch_read(search->audio, search->channel, span_from(first, SIDE_FRAMES), samples);
         if (square(thock_dot(samples, after.samples, SIDE_FRAMES)) >
-            (1 - ALTERED_SHARE) * thock_signal_energy(opening) * thock_signal_energy(after))
+            (1 - max_unlike_share) * thock_signal_energy(opening) * thock_signal_energy(after))
             return true;
     }
     return false;

@@ -94,6 +94,14 @@ void glitch_add_channel(glitch_result *result, const follower *follow)
     glitch_list_gaps(result, tally->gaps, tally->gap_count);
 }
 
+int64_t glitch_length_uncertainty(const glitch_result *result, const glitch *found)
+{
+    bool is_blurred =
+        result->mode == GLITCH_IN_MUSIC ? !result->frame_bytes : result->unsought != 0;
+    bool is_wait = found->delay_frames == found->frames; /* which the delay gives exactly */
+    return found->kind == GLITCH_DROPOUT && is_blurred && !is_wait ? GLITCH_BLUR_FRAMES : 0;
+}
+
 gate_evidence glitch_evidence(const glitch_result *result)
 {
     checked_span heard = {fmax(result->started_s, 0), fmin(result->stopped_s, result->duration_s)};

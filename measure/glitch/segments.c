@@ -161,10 +161,9 @@ static bool name_loop_point(const naming_rules *rules, const segment *before, co
     bool is_at_opening = after->source_first < (double)(rules->sounding.first + SEAM_FRAMES);
     bool is_near_end = !rules->dies_away && 2 * back > length;
     /* Plays of an effect may overlap, and so hide both the one's end and the other's opening. */
+    double jump = after->delay - before->delay - (double)frames_of(between.silence);
     bool is_anew =
-        is_effect(rules)
-            ? after->delay - before->delay - (double)frames_of(between.silence) > MAX_REPEAT_FRAMES
-            : is_at_opening && back > MAX_REPEAT_FRAMES;
+        is_effect(rules) ? jump > same_event_s * rate : is_at_opening && back > MAX_REPEAT_FRAMES;
     if (length == 0 || after->delay <= before->delay || !(has_ended || is_near_end || is_anew))
         return false;
     thock_span join = {before->span.end, after->span.first};
@@ -190,8 +189,9 @@ static bool name_loop_point(const naming_rules *rules, const segment *before, co
     } else if (late > 0) {
         int64_t end = join.first + llround(fmin(length - before->source_end, 0));
         name(named, GLITCH_DROPOUT, span_from(end, frames), frames);
-    } else {
-        name(named, GLITCH_SKIP, span_from(between.change_frame, 0), frames);
+    } else { /* no loop point is early by half the loop */
+        name(named, is_near_end ? GLITCH_SKIP : GLITCH_FAULT, span_from(between.change_frame, 0),
+             is_near_end ? frames : 0);
     }
     return true;
 }
@@ -229,7 +229,8 @@ static void name_jump(const naming_rules *rules, const segment *list, size_t cou
     }
 }
 
-seam name_seam(const naming_rules *rules, const segment *list, size_t count, bool is_opening)
+static seam name_between(const naming_rules *rules, const segment *list, size_t count,
+                         bool is_opening)
 {
     const segment *before = is_opening ? NULL : &list[0];
     seam named = {.next = next_trusted(rules, list, !is_opening, count)};
@@ -257,6 +258,37 @@ seam name_seam(const naming_rules *rules, const segment *list, size_t count, boo
     else
         name_jump(rules, list, count, between.change_frame, &named);
     return named;
+}
+
+/* The model holds two plays of an effect at most. Among more it hops from one to another, or from
+ * cycle to cycle of a note. So a jump counts only if it is short, and between lone, clean copies.
+ */
+static bool may_be_overlap(const naming_rules *rules, const segment *list, size_t count,
+                           const seam *named)
+{
+    const glitch *found = &named->found;
+    if (!is_effect(rules) || found->kind == GLITCH_DROPOUT ||
+        (found->kind == GLITCH_FAULT && found->frames && !found->delay_frames))
+        return false;
+    const segment *sides[] = {list, named->next < count ? &list[named->next] : list};
+    for (size_t i = 0; i < 2; i++)
+        if (sides[i]->echo_gain != 0 ||
+            (rules->dies_away && sides[i]->error > ALTERED_SHARE * sides[i]->heard))
+            return true;
+    return (double)later(llabs(found->delay_frames), found->distance_frames) >
+           same_event_s * rules->sample_rate;
+}
+
+seam name_seam(const naming_rules *rules, const segment *list, size_t count, bool is_opening)
+{
+    seam named = name_between(rules, list, count, is_opening);
+    if (!named.has_glitch || !may_be_overlap(rules, list, count, &named))
+        return named;
+    thock_span doubted =
+        span_hull(named.found.span,
+                  span_from(named.found.span.first, llround(same_event_s * rules->sample_rate)));
+    return (seam){named.next, .starts_play = named.starts_play,
+                  .unchecked = span_hull(named.unchecked, doubted)};
 }
 
 bool name_segment(const naming_rules *rules, const segment *matched, glitch *found)

@@ -26,9 +26,15 @@ static void print_method(const glitch_result *result)
                       thock_format_number(result->tone_hz, 1).text);
     if (result->mode != GLITCH_IN_MUSIC && result->unsought)
         cli_paragraph(0,
-                      "Faint pops, clipping and zippers%s were not sought: a codec or a filter "
+                      "Most pops, clipping and zippers%s were not sought: a codec or a filter "
                       "makes the like.",
                       result->mode == GLITCH_IN_TONE ? "" : ", and gaps and skips under 2 ms,");
+    for (size_t i = 0; i < result->log.listed; i++)
+        if (glitch_length_uncertainty(result, &result->log.items[i])) {
+            cli_paragraph(0, "A dropout's edges are blurred here, so its length is ± %d frames.",
+                          GLITCH_BLUR_FRAMES);
+            break;
+        }
 }
 
 static thock_status check_files(cli_call *call, glitch_result *result, thock_error *error)

@@ -20,6 +20,9 @@ DECLARE_FIELDS(WAVEFORM, WAVEFORM_ROWS);
     X(frames, COUNT, found->frames, "Frames", .is_main = true)                                     \
     X(ms, NUMBER, ms_from_frames((double)found->frames, result->sample_rate), "Length", UNIT_MS,   \
       .decimals = 2, .is_main = true)                                                              \
+    X(uncertainty_frames, OBJECT,                                                                  \
+      count_if(GLITCH_BLUR_FRAMES, glitch_length_uncertainty(result, found)), "Length's ±",        \
+      UNIT_FRAMES, .is_optional = true)                                                            \
     X(bytes, OBJECT, count_if(found->frames *(int64_t)result->frame_bytes, result->frame_bytes),   \
       NULL)                                                                                        \
     X(extent_s, NUMBER, (double)thock_span_frames(found->span) / result->sample_rate, NULL,        \

@@ -148,6 +148,10 @@ glitch_words glitch_cause(const glitch_result *result, const glitch *found)
         SAY(words, "The reference has it too: it is the content's fault, not the engine's.");
     else if (found->kind == GLITCH_DROPOUT && glitch_block_hint(result, found).text[0])
         SAY(words, "The silence lasts whole blocks, so the engine was probably starved of time.");
+    else if (glitch_length_uncertainty(result, found))
+        SAY(words,
+            "Look for an engine that was starved of time, or at streaming. A lossless capture "
+            "gives the exact length, which tells them apart.");
     else if (found->cycle_frames > 0)
         SAY(words,
             "The tone jumps. It hides any number of its cycles of %s frames; `thock soak` gives "

@@ -178,6 +178,37 @@ static void a_tone_shows_every_break(void **state)
     }
 }
 
+static void a_tone_that_is_clipped_hard_is_named(void **state)
+{
+    (void)state;
+    for (int row = 0; row < 4; row++) {
+        thock_signal sound = make_tone(0, 1);
+        for (size_t i = 0; i < sound.count; i++) {
+            double angle = 2 * THOCK_PI * (row % 2 ? 440 : 1000) * (double)i / SPOILT_RATE;
+            sound.samples[i] =
+                (float)(round(32767 * clamp((row < 2 ? 1.5 : 2.5) * sin(angle), -1, 1)) / 32768);
+        }
+        glitch_result result = find_glitches(sound, NULL, NULL);
+        require(result.log.kind_counts[GLITCH_CLIPPING], "row %d: %s", row,
+                glitch_verdict(&result).text);
+        glitch_result_free(&result);
+        thock_signal_free(&sound);
+    }
+}
+
+static void a_blurred_dropout_has_an_uncertainty_and_a_wait_has_none(void **state)
+{
+    (void)state;
+    const glitch_result exact_path = {.mode = GLITCH_AGAINST_REFERENCE},
+                        codec = {.mode = GLITCH_AGAINST_REFERENCE, .unsought = 1U << GLITCH_POP};
+    const glitch silence = {GLITCH_DROPOUT, .frames = 1110},
+                 wait = {GLITCH_DROPOUT, .frames = 1110, .delay_frames = 1110};
+    assert_int_equal(glitch_length_uncertainty(&codec, &silence), GLITCH_BLUR_FRAMES);
+    assert_int_equal(glitch_length_uncertainty(&codec, &wait), 0);
+    assert_int_equal(glitch_length_uncertainty(&exact_path, &silence), 0);
+    assert_null(strstr(glitch_cause(&codec, &silence).text, "no usual block"));
+}
+
 /* At each break both tones start afresh, each at a phase of its own. */
 static void breaks_in_two_tones_are_placed_near_the_ends_too(void **state)
 {
@@ -296,8 +327,8 @@ static void lengths_are_matched_against_engines(void **state)
         assert_contains(hint.text, cases[i].named);
         assert_null(strstr(hint.text, cases[i].not_named));
     }
-    glitch_words cause =
-        glitch_cause(&(glitch_result){.sample_rate = 48000}, &(glitch){.frames = 700});
+    glitch_words cause = glitch_cause(&(glitch_result){.sample_rate = 48000, .frame_bytes = 4},
+                                      &(glitch){.frames = 700});
     assert_null(strstr(cause.text, "starved"));
 }
 
@@ -427,6 +458,8 @@ int main(void)
         cmocka_unit_test(a_rippled_wave_that_levels_out_at_zero_is_no_dropout),
         cmocka_unit_test(a_bright_wave_that_pauses_near_zero_is_no_dropout),
         cmocka_unit_test(a_tone_shows_every_break),
+        cmocka_unit_test(a_tone_that_is_clipped_hard_is_named),
+        cmocka_unit_test(a_blurred_dropout_has_an_uncertainty_and_a_wait_has_none),
         cmocka_unit_test(breaks_in_two_tones_are_placed_near_the_ends_too),
         cmocka_unit_test(every_break_of_six_in_two_tones_is_found),
         cmocka_unit_test(a_tone_broken_in_every_block_is_a_fault),

@@ -168,9 +168,35 @@ static void a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound(void *
     thock_signal_free(&sounds[1]);
 }
 
+static void a_skip_to_a_bar_that_is_like_another_makes_no_channel_late(void **state)
+{
+    (void)state;
+    enum { BAR = SPOILT_RATE, AT = BAR / 2, LOST = 2 * BAR };
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        thock_signal sounds[2], heard[2], bar = make_material(STRINGS, 1, seed);
+        for (int channel = 0; channel < 2; channel++) {
+            sounds[channel] = make_material(STRINGS, 5, 10 + 2 * seed + (uint64_t)channel);
+            for (size_t i = 0; channel == 0 && i < sounds[0].count; i++)
+                sounds[0].samples[i] = 0.35F * sounds[0].samples[i] + bar.samples[i % BAR];
+            heard[channel] = copy_of(sounds[channel]);
+            spoil(&heard[channel], (fault){GLITCH_SKIP, AT, LOST + 20000, false});
+        }
+        glitch_result result = compare_stereo(heard, sounds);
+        require(result.log.count && !result.log.kind_counts[GLITCH_LATE_CHANNEL], "seed %d: %s",
+                (int)seed, glitch_verdict(&result).text);
+        glitch_result_free(&result);
+        for (int channel = 0; channel < 2; channel++) {
+            thock_signal_free(&sounds[channel]);
+            thock_signal_free(&heard[channel]);
+        }
+        thock_signal_free(&bar);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_skip_to_a_bar_that_is_like_another_makes_no_channel_late),
         cmocka_unit_test(a_channel_that_comes_in_late_or_leaves_early_is_lost),
         cmocka_unit_test(a_channel_that_is_lost_or_swapped_is_named),
         cmocka_unit_test(a_swap_is_found_where_one_side_echoes_the_other),
