@@ -200,15 +200,19 @@ static void search_far(search_room *at, const playback *model)
     const thock_span span = span_from(at->window.first, scales[FAR].frames);
     int64_t played = (int64_t)(playback_position(model, span.first) / model->step);
     int64_t left = (int64_t)((double)at->pair->reference->frames / model->step) - played;
-    /* A recording that starts in full sound may start anywhere, and many bars are much alike. */
+    /* A recording that starts in full sound may start anywhere, and many bars are much alike. So
+     * only a close fit ends the search, or one with the very opening of a long piece. */
+    const bool is_long =
+        (double)at->pair->reference->frames > 30 * at->pair->reference->sample_rate;
     const bool is_joined = at->query->model->gain == 0 && at->query->outlier < BLOCK_FRAMES;
-    const double enough_share = is_joined ? ALTERED_SHARE : scales[FAR].max_share;
     peak_list found = {0};
     at->now = FAR;
     for (int64_t tile = 0; *at->query->far_frames > 0; tile++) {
         int64_t away = (tile + 1) / 2 * (2 * reach - 2), ahead = tile % 2 ? -away : away;
+        bool is_likely = !is_joined || (is_long && llabs(found.items[0].delay) <= CELL_FRAMES);
         if (away > later(played, left) + reach ||
-            (found.count && -found.items[0].score < enough_share))
+            (found.count &&
+             -found.items[0].score < (is_likely ? scales[FAR].max_share : ALTERED_SHARE)))
             break;
         if (ahead > left + reach || -ahead > played + reach)
             continue;
@@ -278,12 +282,14 @@ static void search_reference(search_room *at, bool is_under_way)
         offer(at, *model, clearly_less);
     if (is_under_way && !fits(at) && at->query->lost_frames > STEP_FRAMES)
         search_far(at, model);
-    /* One side of a wide sound may be much like the other, a little later. */
-    const int channels = model->gain == 0 ? at->pair->reference->channels : 0;
-    for (opening.channel = GLITCH_MIXED_DOWN; channels > 1 && opening.channel < channels;
-         opening.channel++)
-        if (opening.channel != model->channel && at->best.left.least > COVERED_SHARE)
-            search_near(at, opening);
+    opening.channel = GLITCH_MIXED_DOWN;
+    if (at->best.model.gain == 0 && at->pair->reference->channels > 1) {
+        search_near(at, opening);
+    } else if (model->gain == 0 && at->pair->reference->channels == 2 &&
+               model->channel != GLITCH_MIXED_DOWN && at->best.left.least > COVERED_SHARE) {
+        opening.channel = !model->channel; /* one side may be much like the other, a little later */
+        search_near(at, opening);
+    }
     offer_other_channels(at, is_under_way && !fits(at) ? *model : at->best.model);
     if (at->best.left.least > COVERED_SHARE && (!is_under_way || model->echo_gain != 0))
         search_second_copy(at, at->best.model);

@@ -261,8 +261,7 @@ static seam name_between(const naming_rules *rules, const segment *list, size_t 
 }
 
 /* The model holds two plays of an effect at most. Among more it hops from one to another, or from
- * cycle to cycle of a note. So a jump counts only if it is short, and between lone, clean copies.
- */
+ * cycle to cycle of a note. So a jump counts only if short, and between lone, clean copies. */
 static bool may_be_overlap(const naming_rules *rules, const segment *list, size_t count,
                            const seam *named)
 {
