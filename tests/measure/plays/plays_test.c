@@ -27,8 +27,9 @@ static plays_request install(const char *home, bool is_lazer, const char *more_s
 /* A second apart, the last of them `ago_s` ago. */
 static void store_plays(const char *home, size_t count, double ago_s, made_play play)
 {
+    const double now_s = (double)time(NULL); /* once, or a tick would give two plays one time */
     for (size_t i = 0; i < count; i++, play.seed++) {
-        play.time_s = (double)time(NULL) - ago_s - (double)i;
+        play.time_s = now_s - ago_s - (double)i;
         store_play(home, play);
     }
 }
