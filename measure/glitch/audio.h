@@ -9,6 +9,8 @@
 
 enum { GLITCH_MAX_CHANNELS = 32, GLITCH_MIXED_DOWN = -1 };
 
+#define LONGEST_EFFECT_S 4.0 /* nearly all of a game's one-shot sounds are shorter */
+
 /* The thresholds that all searches share. All but the first are ratios of energy. */
 #define AUDIBLE_SHARE 0.01 /* of the peak: -40 dB */
 #define CONTRAST 4.0       /* 6 dB: one explanation is far better than another */

@@ -260,25 +260,34 @@ static thock_span find_sounding(file_search *source, int channel)
     return sounding;
 }
 
-/* Of a reference that is as short as an effect: the power of its last frames over that of all. */
-static double closing_share(file_search *source, int64_t last_frames)
+typedef struct {
+    bool dies_away, may_be_effect; /* as in naming_rules */
+} reference_ending;
+
+/* Of a reference as short as an effect: whether its last quarter is quiet, and its last block. */
+static reference_ending judge_ending(file_search *source)
 {
-    const int64_t frames = source->audio->frames;
-    double whole = 0, tail = 0;
+    const int64_t frames = source->audio->frames, quarter_frames = frames / 4;
+    double whole = 0, quarter = 0, last = 0;
     if ((double)frames > LONGEST_EFFECT_S * source->audio->sample_rate)
-        return NAN;
+        return (reference_ending){0};
     for (int channel = 0; channel < source->audio->channels; channel++)
         for (int64_t first = 0; first < frames; first += MUSIC_BLOCK_FRAMES) {
             thock_signal block = glitch_read(
                 source->audio, channel, span_from(first, MUSIC_BLOCK_FRAMES), source->samples[0]);
             whole += thock_signal_energy(block);
-            tail += thock_signal_energy(
-                thock_signal_view(block, (thock_span){frames - last_frames, frames}));
+            quarter += thock_signal_energy(
+                thock_signal_view(block, (thock_span){frames - quarter_frames, frames}));
+            last += thock_signal_energy(
+                thock_signal_view(block, (thock_span){frames - BLOCK_FRAMES, frames}));
         }
-    return tail / (double)last_frames / (whole / (double)frames);
+    const double power = whole / (double)frames;
+    return (reference_ending){.dies_away = quarter / (double)quarter_frames / power < COVERED_SHARE,
+                              .may_be_effect = last / BLOCK_FRAMES / power < COVERED_SHARE};
 }
 
-static void prepare_against(file_search *search, int channel, file_search *source)
+static void prepare_against(file_search *search, int channel, file_search *source,
+                            reference_ending ending)
 {
     const glitch_audio *reference = source->audio;
     follower *follow = start_follower(search, channel, search->peak);
@@ -294,9 +303,8 @@ static void prepare_against(file_search *search, int channel, file_search *sourc
     follow->cut.rules.length_frames = (double)reference->frames / step;
     follow->cut.rules.sounding =
         (thock_span){llround((double)sounding.first / step), llround((double)sounding.end / step)};
-    follow->cut.rules.dies_away = follow->pair.dies_away =
-        closing_share(source, reference->frames / 4) < COVERED_SHARE;
-    follow->cut.rules.may_be_effect = closing_share(source, BLOCK_FRAMES) < COVERED_SHARE;
+    follow->cut.rules.dies_away = follow->pair.dies_away = ending.dies_away;
+    follow->cut.rules.may_be_effect = ending.may_be_effect;
     follow->cut.rules.is_tone = source->channels[has_own ? channel : 0].finding == TONE_STEADY;
     follow->cut.source_log = &source->log;
     follow->far_frames = &search->far_frames;
@@ -405,8 +413,9 @@ static thock_status search_against(file_search *search, file_search *source, tho
     if (!glitch_log_init(&search->log, search->audio))
         return THOCK_NO_MEMORY;
     search->far_frames = 2 * source->audio->frames + 8 * LOOK_BACK_FRAMES;
+    const reference_ending ending = judge_ending(source);
     for (int channel = 0; channel < search->audio->channels; channel++)
-        prepare_against(search, channel, source);
+        prepare_against(search, channel, source, ending);
     status = scan(search, false);
     if (status == THOCK_OK && !is_found(search))
         return THOCK_FAIL(error, THOCK_NO_SIGNAL,

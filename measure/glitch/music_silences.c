@@ -3,7 +3,6 @@
 
 #include "calib/support/units.h"
 #include "measure/dsp/predictor.h"
-#include "measure/glitch/segments.h"
 
 enum {
     CELL_FRAMES = 16,
@@ -56,9 +55,11 @@ static double largest_step(const music_search *search, int64_t edge)
 static bool is_lingering(const music_search *search, thock_span gap, thock_signal silence)
 {
     double slope = mean_square_slope(silence);
-    double step = fmax(largest_step(search, gap.first), largest_step(search, gap.end));
-    return 2 * slope < mean_square(silence) ||
-           (gap.end - gap.first <= MAX_PULSE_FRAMES && step < min_fall * sqrt(slope));
+    if (2 * slope < mean_square(silence))
+        return true;
+    return gap.end - gap.first <= MAX_PULSE_FRAMES &&
+           fmax(largest_step(search, gap.first), largest_step(search, gap.end)) <
+               min_fall * sqrt(slope);
 }
 
 static bool predicts(thock_signal from, thock_signal to)
@@ -102,8 +103,7 @@ static int count_neighbours(const music_search *search, thock_span gap, float li
     return count;
 }
 
-/* Where the sound that runs up to `frame` came out of silence, no longer ago than an effect lasts.
- */
+/* Where the sound that runs up to `frame` came out of silence, within an effect's length. */
 static int64_t start_of_sound(const music_search *search, int64_t frame, float limit)
 {
     float samples[SIDE_FRAMES];

@@ -51,7 +51,7 @@ void glitch_add_channel(glitch_result *result, const follower *follow);
 void glitch_conclude(glitch_result *result, thock_notices *notices);
 void glitch_result_free(glitch_result *result);
 
-/* A codec or a filter blurs a silence's edges. Of 430 lengths, the worst was 255 frames off. */
+/* A codec or a filter blurs a silence's edges. Of 434 lengths, the worst was 255 frames off. */
 enum { GLITCH_BLUR_FRAMES = 300 };
 
 /* That many frames where it applies to an entry's length; else 0. */

@@ -11,8 +11,6 @@ enum {
     MAX_REPEAT_FRAMES = 8192 /* the longest buffer that engines submit */
 };
 
-#define LONGEST_EFFECT_S 4.0 /* nearly all of a game's one-shot sounds are shorter */
-
 typedef enum {
     SEGMENT_MATCHED,
     SEGMENT_COVERED,  /* the source may be there, under other sound */
