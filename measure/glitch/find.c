@@ -141,7 +141,6 @@ static bool is_still_followed(const channel_search *searched)
 static thock_status scan(file_search *search, bool by_itself)
 {
     const glitch_audio *audio = search->audio;
-    rest_search rests = {audio, search->peak, &search->log, .doubts = &search->doubts};
     for (int64_t first = 0; first < audio->frames; first += MUSIC_BLOCK_FRAMES) {
         thock_span span = {first, earlier(first + MUSIC_BLOCK_FRAMES, audio->frames)};
         for (int channel = 0; channel < audio->channels; channel++) {
@@ -157,10 +156,9 @@ static thock_status scan(file_search *search, bool by_itself)
             if (!next->is_followed) {
                 find_silences(&next->music, block, span);
                 find_repeats(&next->music, block, span);
+                find_rests(&next->music, block, span);
             }
         }
-        if (!search->config->reference)
-            find_rests(&rests, span, search->samples[0]);
         if (!goes_on(search, (double)span.end / (double)audio->frames))
             return THOCK_CANCELLED;
     }

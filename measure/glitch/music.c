@@ -21,7 +21,10 @@ bool is_block_length(int64_t frames, int64_t slack_frames, double sample_rate)
 void music_report(music_search *search, glitch found, music_proof proof)
 {
     found.is_faint = proof == PROOF_WEAK;
-    search->doubts->natural[found.kind] += proof == PROOF_NONE;
+    /* A silence is judged again at each lower limit, and only the last verdict counts. */
+    search->doubts->natural[found.kind] +=
+        (proof == PROOF_NONE) - (found.span.first < search->natural_end[found.kind]);
+    search->natural_end[found.kind] = proof == PROOF_NONE ? found.span.end : 0;
     search->doubts->weak[found.kind] += found.is_faint;
     if (proof != PROOF_NONE)
         glitch_log_add(search->log, search->channel, found);

@@ -42,7 +42,8 @@ typedef struct {
     bool has_holes; /* so any exact silence that cuts into the sound is a dropout */
 
     int64_t silence_end, repeat_end; /* what lies before these has been judged */
-    int64_t plateau_end;
+    int64_t plateau_end, natural_end[GLITCH_KIND_COUNT];
+    int64_t sound_end, loud_end; /* so far; 0 before the first sound */
     struct {
         uint32_t check, frame;
     } last_seen[1 << MUSIC_HASH_BITS]; /* by a hash of the last few samples */
@@ -52,19 +53,7 @@ typedef struct {
 void find_silences(music_search *search, thock_signal block, thock_span span);
 void find_repeats(music_search *search, thock_signal block, thock_span span);
 void find_plateaus(music_search *search, thock_signal block, thock_span span);
-
-/* The search of all channels together. Set the fields before the blank line, and zero the rest. */
-typedef struct {
-    const glitch_audio *audio;
-    double peak;
-    const glitch_log *log;
-    music_doubts *doubts;
-
-    int64_t sound_end, loud_end; /* so far; 0 before the first sound */
-} rest_search;
-
-/* Is given each span after the searches above. `samples` has room for it. */
-void find_rests(rest_search *search, thock_span span, float *samples);
+void find_rests(music_search *search, thock_signal block, thock_span span); /* after silences */
 
 /* Whether `frames` is within `slack_frames` of a size that engines mix in. */
 bool is_block_length(int64_t frames, int64_t slack_frames, double sample_rate);
@@ -74,7 +63,7 @@ typedef enum { PROOF_NONE, PROOF_WEAK, PROOF_SURE } music_proof;
 /* Counts a candidate, and logs it if there is some proof. */
 void music_report(music_search *search, glitch found, music_proof proof);
 
-/* One that overlaps another, as on a second channel, is counted once. */
+/* Joins it to those that it overlaps, as on a second channel. */
 void music_add_rest(music_doubts *doubts, thock_span rest);
 
 /* Drops the faint entries of each kind that the sound also has by nature. */

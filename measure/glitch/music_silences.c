@@ -165,8 +165,11 @@ static void judge_gap(music_search *search, thock_span gap, float limit)
         return;
     }
     bool is_chip = is_stepped(before) && is_stepped(after), is_same = is_same_sound(before, after);
-    bool is_block = is_block_length(frames, is_chip ? 0 : SLACK_FRAMES, audio->sample_rate);
-    bool is_sure = is_block && (is_same || !is_chip) &&
+    bool is_block = is_block_length(frames, SLACK_FRAMES, audio->sample_rate);
+    /* A synthesizer times its pauses in ms, as some drivers do their blocks. */
+    bool is_power_of_two = (frames & (frames - 1)) == 0;
+    bool is_sure = is_block_length(frames, 0, audio->sample_rate) &&
+                   (is_same || (is_power_of_two && !is_chip)) &&
                    count_neighbours(search, gap, limit) <= (frames > MAX_PULSE_FRAMES && !is_chip);
     bool is_likely = (is_same || is_block) && !is_chip;
     /* A wave may linger near zero for a moment, and a faint one in a coarse format rests on it. */

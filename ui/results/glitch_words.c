@@ -154,8 +154,8 @@ glitch_words glitch_cause(const glitch_result *result, const glitch *found)
             "gives the exact length, which tells them apart.");
     else if (found->cycle_frames > 0)
         SAY(words,
-            "The tone jumps. It hides any number of its cycles of %s frames; `thock soak` gives "
-            "the full length.",
+            "The tone jumps by that much, give or take any number of its cycles of %s frames, so "
+            "frames may also have been repeated. `thock soak` tells which, and how many.",
             thock_format_number(found->cycle_frames, 1).text);
     else if (found->kind == GLITCH_POP && found->gain_db != 0)
         SAY(words, "The level jumps in one frame: ramp the change.");

@@ -73,6 +73,40 @@ static void a_pause_between_plays_of_an_abrupt_effect_is_not_checked(void **stat
     }
 }
 
+static void a_synthesizers_pause_is_no_dropout_for_lasting_10_ms(void **state)
+{
+    (void)state;
+    enum { NOTE = 9000 };
+    static const int64_t pauses[] = {700, 480, 1300, 1920, 2200};
+    thock_signal notes[] = {make_material(STRINGS, 1.5, 1), make_tone(0, 1.5)},
+                 sound = make_tone(0, 1.5);
+    for (size_t i = 0; i < notes[1].count; i++)
+        notes[1].samples[i] = (float)(0.2 * thock_random_normal(&(thock_random){i}));
+    for (int64_t i = 0, at = 0; i <= 5; at += NOTE + pauses[i++ % 5])
+        thock_signal_add(sound, thock_signal_view(notes[i % 2], span_from(at, NOTE)), 1);
+    glitch_result result = check(sound, exact);
+    assert_near(result.rests_s * SPOILT_RATE, 6600, 5 * 8);
+    expect_none(result, "vowels and hisses");
+    thock_signal_free(&notes[0]);
+    thock_signal_free(&notes[1]);
+}
+
+static void a_channel_that_falls_silent_is_not_checked(void **state)
+{
+    (void)state;
+    enum { AT = SPOILT_RATE, REST_AT = 2 * SPOILT_RATE };
+    thock_signal channels[] = {make_material(STRINGS, 3, 1), make_material(STRINGS, 3, 2)};
+    spoil(&channels[0], (fault){GLITCH_DROPOUT, REST_AT, SPOILT_RATE / 2, false});
+    spoil(&channels[1], (fault){GLITCH_DROPOUT, AT, 2 * SPOILT_RATE, false});
+    glitch_audio audio = audio_of(channels, 2);
+    glitch_result result;
+    assert_int_equal(glitch_find(&audio, &(glitch_config){0}, &result, NULL, NULL), THOCK_OK);
+    assert_near(glitch_evidence(&result).parts[0].checked, 1, 0.01);
+    expect_none(result, "one side, cut off");
+    for (size_t i = 0; i < THOCK_COUNT(channels); i++)
+        thock_signal_free(&channels[i]);
+}
+
 static void a_long_silence_before_the_sound_does_not_pass(void **state)
 {
     (void)state;
@@ -450,6 +484,8 @@ int main(void)
         cmocka_unit_test(music_proves_dropouts_repeats_and_clipping),
         cmocka_unit_test(a_silence_between_unlike_sounds_does_not_pass),
         cmocka_unit_test(a_pause_between_plays_of_an_abrupt_effect_is_not_checked),
+        cmocka_unit_test(a_synthesizers_pause_is_no_dropout_for_lasting_10_ms),
+        cmocka_unit_test(a_channel_that_falls_silent_is_not_checked),
         cmocka_unit_test(a_long_silence_before_the_sound_does_not_pass),
         cmocka_unit_test(a_faint_tail_of_few_bits_has_no_dropouts),
         cmocka_unit_test(a_vibrato_is_no_broken_tone),
