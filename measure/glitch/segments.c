@@ -146,54 +146,69 @@ static thock_span missed_between(const naming_rules *rules, const segment *befor
     return missed;
 }
 
-/* A game plays an effect when it likes, but a loop must join itself. A short reference that dies
- * away is an effect. For any other a near miss is a fault, and so is a larger one if the reference
- * is too long for an effect and ends in full sound. Where it may be either, a miss is unchecked. */
-static bool name_loop_point(const naming_rules *rules, const segment *before, const segment *after,
-                            gap between, seam *named)
+/* Whether the source goes back by over half its length, as only a loop does. */
+static bool wraps_round(const naming_rules *rules, const segment *before, const segment *after)
+{
+    return !rules->dies_away &&
+           2 * (before->source_end - after->source_first) > rules->length_frames;
+}
+
+static bool is_at_opening(const naming_rules *rules, const segment *after)
+{
+    return after->source_first < (double)(rules->sounding.first + SEAM_FRAMES);
+}
+
+static bool starts_again(const naming_rules *rules, const segment *before, const segment *after,
+                         gap between)
+{
+    if (rules->length_frames == 0 || after->delay <= before->delay)
+        return false;
+    if (before->source_end + SEAM_FRAMES > (double)rules->sounding.end ||
+        wraps_round(rules, before, after))
+        return true;
+    /* Plays of an effect may overlap, and so hide both the one's end and the other's opening. */
+    if (is_effect(rules))
+        return after->delay - before->delay - (double)frames_of(between.silence) >
+               same_event_s * rules->sample_rate;
+    return is_at_opening(rules, after) &&
+           before->source_end - after->source_first > MAX_REPEAT_FRAMES;
+}
+
+/* A game plays an effect when it likes, but a loop must join itself. A near miss of the join is a
+ * fault, and so is a larger one if the reference is too long for an effect and ends in full sound.
+ * Where the reference may be either, a miss is unchecked. */
+static void name_join(const naming_rules *rules, const segment *before, const segment *after,
+                      gap between, seam *named)
 {
     const double length = rules->length_frames, rate = rules->sample_rate;
-    const double near_frames = fmin(length / 16, 0.1 * rate);
-    const bool has_no_rest =
-        !rules->dies_away && (double)(rules->sounding.end + SEAM_FRAMES) > length;
-    double back = before->source_end - after->source_first;
-    bool has_ended = before->source_end + SEAM_FRAMES > (double)rules->sounding.end;
-    bool is_at_opening = after->source_first < (double)(rules->sounding.first + SEAM_FRAMES);
-    bool is_near_end = !rules->dies_away && 2 * back > length;
-    /* Plays of an effect may overlap, and so hide both the one's end and the other's opening. */
-    double jump = after->delay - before->delay - (double)frames_of(between.silence);
-    bool is_anew =
-        is_effect(rules) ? jump > same_event_s * rate : is_at_opening && back > MAX_REPEAT_FRAMES;
-    if (length == 0 || after->delay <= before->delay || !(has_ended || is_near_end || is_anew))
-        return false;
-    thock_span join = {before->span.end, after->span.first};
-    double late = (double)frames_of(join) + back - length;
-    double long_wait = length > LONGEST_EFFECT_S * rate ? rate : 0;
-    double most = fmax(near_frames, has_no_rest ? long_wait : 0);
-    int64_t frames = llround(fabs(late));
+    const bool ends_in_sound = (double)(rules->sounding.end + SEAM_FRAMES) > length;
+    const double stall = length > LONGEST_EFFECT_S * rate ? rate : 0; /* of a stream that ran dry */
+    const double near = fmax(fmin(length / 16, 0.1 * rate), ends_in_sound ? stall : 0);
+    const thock_span join = {before->span.end, after->span.first};
+    const double late = (double)frames_of(join) + before->source_end - after->source_first - length;
+    const int64_t frames = llround(fabs(late));
+    const bool wraps = wraps_round(rules, before, after);
     thock_span doubted = missed_between(rules, before, after);
     named->starts_play = true;
     named->found.delay_frames = llround(late);
-    if (rules->dies_away || (late < -most && !has_no_rest && !is_near_end)) {
+    if (rules->dies_away || (late < -near && !ends_in_sound && !wraps)) { /* it is no loop */
         named->unchecked = span_hull(named->unchecked, doubted);
-        return true;
-    }
-    if (frames <= (rules->is_altered ? SEAM_FRAMES / 4 : 0)) {
-        between.silence = is_at_opening || frames_of(between.other) ? between.silence : join;
+    } else if (frames <= (rules->is_altered ? SEAM_FRAMES / 4 : 0)) { /* it is on time */
+        if (!is_at_opening(rules, after) && !frames_of(between.other))
+            between.silence = join;
         name_gap(rules, before, between, named);
-    } else if (late > most || rules->may_be_effect) {
-        if (has_no_rest || late <= fmax(most, long_wait)) /* a stream ran dry, or began anew */
+    } else if (late > near || rules->may_be_effect) { /* it may have been meant */
+        if (ends_in_sound || late <= fmax(near, stall))
             doubted =
                 span_hull(doubted, span_from(late > 0 ? join.end - frames : join.end, frames));
         named->unchecked = span_hull(named->unchecked, doubted);
     } else if (late > 0) {
         int64_t end = join.first + llround(fmin(length - before->source_end, 0));
         name(named, GLITCH_DROPOUT, span_from(end, frames), frames);
-    } else { /* no loop point is early by half the loop */
-        name(named, is_near_end ? GLITCH_SKIP : GLITCH_FAULT, span_from(between.change_frame, 0),
-             is_near_end ? frames : 0);
+    } else {
+        name(named, wraps ? GLITCH_SKIP : GLITCH_FAULT, span_from(between.change_frame, 0),
+             wraps ? frames : 0);
     }
-    return true;
 }
 
 /* A jump of the delay, with those that follow as part of the same fault. */
@@ -247,8 +262,11 @@ static seam name_between(const naming_rules *rules, const segment *list, size_t 
     }
     if (rules->cycle_frames == 0)
         named.found.delay_frames = llround(after->delay - before->delay);
-    if (name_loop_point(rules, before, after, between, &named) ||
-        name_gap(rules, before, between, &named) || runs_on(rules, before, after))
+    if (starts_again(rules, before, after, between)) {
+        name_join(rules, before, after, between, &named);
+        return named;
+    }
+    if (name_gap(rules, before, between, &named) || runs_on(rules, before, after))
         return named;
     int64_t waited = named.found.delay_frames;
     if (after->follows_silence && waited > 0 && !frames_of(named.unchecked))
@@ -260,13 +278,13 @@ static seam name_between(const naming_rules *rules, const segment *list, size_t 
     return named;
 }
 
-/* The model holds two plays of an effect at most. Among more it hops from one to another, or from
- * cycle to cycle of a note. So a jump counts only if short, and between lone, clean copies. */
+/* The model holds two plays at most. Among more it hops from one to another, or from cycle to cycle
+ * of a note. So a jump counts only between lone copies; in an effect, only if short and clean. */
 static bool may_be_overlap(const naming_rules *rules, const segment *list, size_t count,
                            const seam *named)
 {
     const glitch *found = &named->found;
-    if (!is_effect(rules) || found->kind == GLITCH_DROPOUT ||
+    if (found->kind == GLITCH_DROPOUT ||
         (found->kind == GLITCH_FAULT && found->frames && !found->delay_frames))
         return false;
     const segment *sides[] = {list, named->next < count ? &list[named->next] : list};
@@ -274,8 +292,8 @@ static bool may_be_overlap(const naming_rules *rules, const segment *list, size_
         if (sides[i]->echo_gain != 0 ||
             (rules->dies_away && sides[i]->error > ALTERED_SHARE * sides[i]->heard))
             return true;
-    return (double)later(llabs(found->delay_frames), found->distance_frames) >
-           same_event_s * rules->sample_rate;
+    return is_effect(rules) && (double)later(llabs(found->delay_frames), found->distance_frames) >
+                                   same_event_s * rules->sample_rate;
 }
 
 seam name_seam(const naming_rules *rules, const segment *list, size_t count, bool is_opening)
