@@ -67,10 +67,11 @@ typedef struct {
 } delay_estimate;
 
 /* Each finds the reference in the recording at one of `lags`, and is false when memory runs out.
- * `estimate` comes zeroed. `guess` only leads to the drift; tones show none, and no polarity. */
+ * `estimate` comes zeroed. `guess` only leads to the drift; tones only roughly, and no polarity. */
 bool delay_estimate_broadband(const delay_pair *pair, thock_lag guess, thock_span lags,
                               delay_estimate *estimate);
-bool delay_estimate_tones(const delay_pair *pair, thock_span lags, delay_estimate *estimate);
+bool delay_estimate_tones(const delay_pair *pair, thock_lag guess, thock_span lags,
+                          delay_estimate *estimate);
 
 /* The ± of thock_lag_at(estimate->line.lag, frame), and the part that no listening lessens. */
 double delay_uncertainty_frames(const delay_estimate *estimate, double frame);

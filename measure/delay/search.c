@@ -10,8 +10,9 @@ static const double LOW_BAND_RATE = 6000;
 /* Between two drifts that are tried, the reference's length differs by this many frames. Midway
  * between them its peak is some 3 dB lower. */
 static const double DRIFT_STEP_FRAMES = 3.3;
-static const double LOUDER_CHANNEL = 1.5; /* more than the coarse pass's own error in a gain */
-static const double EQUAL_SHARE = 0.9;    /* of the best peak; noise moves either by less */
+static const double TONE_STEP_CYCLES = 0.2; /* finer, since a tone's drift is never refined */
+static const double LOUDER_CHANNEL = 1.5;   /* more than the coarse pass's own error in a gain */
+static const double EQUAL_SHARE = 0.9;      /* of the best peak; noise moves either by less */
 static const double LOUDER_DB = 0.5; /* of two channels that carry the same, the first is kept */
 enum { MIN_BLOCK_FRAMES = 1 << 15 };
 
@@ -20,6 +21,7 @@ typedef struct {
     const delay_source *source;
     bool is_tone;
     int factor;
+    double step_frames; /* of the reference's length, from one drift to the next */
     thock_span reference, lags;
     size_t size, drift_count;
     thock_fft *fft;
@@ -52,9 +54,10 @@ static bool prepare(coarse_pass *pass, thock_signal reference, delay_coarse_plan
 {
     size_t frames = thock_span_frames(pass->reference), lags = thock_span_frames(pass->lags);
     size_t overlap = min_size(frames, thock_span_frames(pass->source->span) / (size_t)pass->factor);
-    size_t steps = min_size((size_t)lround(DELAY_MAX_DRIFT * (double)overlap / DRIFT_STEP_FRAMES),
-                            DELAY_MAX_DRIFTS / 2 - 1);
-    pass->drift_count = plan.drifts ? plan.drift_count : pass->is_tone ? 1 : 2 * steps + 1;
+    double step = pass->step_frames / (double)overlap;
+    size_t steps = min_size((size_t)lround(DELAY_MAX_DRIFT / step), DELAY_MAX_DRIFTS / 2 - 1);
+    step = pass->is_tone ? step : DELAY_MAX_DRIFT / ((double)steps + 0.5);
+    pass->drift_count = plan.drifts ? plan.drift_count : 2 * steps + 1;
     pass->size = thock_fft_size(min_size(frames + lags, max_size(4 * frames, MIN_BLOCK_FRAMES)));
     pass->fft = thock_fft_create(pass->size);
     pass->heard = thock_new_bins(pass->size);
@@ -66,9 +69,8 @@ static bool prepare(coarse_pass *pass, thock_signal reference, delay_coarse_plan
 
     thock_signal narrow = thock_decimate(reference, pass->factor, pass->reference);
     for (size_t i = 0; ok && i < pass->drift_count; i++) {
-        double step = i % 2 ? (double)(i + 1) / 2 : -(double)i / 2;
         double drift =
-            plan.drifts ? plan.drifts[i] : DELAY_MAX_DRIFT * step / ((double)steps + 0.5);
+            plan.drifts ? plan.drifts[i] : step * (i % 2 ? (double)i + 1 : -(double)i) / 2;
         pass->drifts[i] =
             (thock_lag){0, drift, (double)(pass->reference.first + pass->reference.end) / 2};
         pass->stretched[i] = thock_new_bins(pass->size);
@@ -176,6 +178,9 @@ bool delay_find_candidate(const delay_reference *reference, const delay_source *
         .source = source,
         .is_tone = reference->is_tone,
         .factor = factor,
+        .step_frames = reference->is_tone
+                           ? TONE_STEP_CYCLES * source->sample_rate / factor / reference->top_hz
+                           : DRIFT_STEP_FRAMES,
         .reference = decimated(thock_signal_span(reference->sound), factor),
         .lags = decimated(lags, factor),
         .cell_lags =
@@ -225,7 +230,7 @@ bool delay_examine(const delay_reference *reference, const delay_source *source,
     *estimate = (delay_estimate){.channel = candidate.channel};
     bool ok = pair.reference.samples && pair.recording.samples;
     if (ok && candidate.sigmas > 0)
-        ok = reference->is_tone ? delay_estimate_tones(&pair, lags, estimate)
+        ok = reference->is_tone ? delay_estimate_tones(&pair, candidate.lag, lags, estimate)
                                 : delay_estimate_broadband(&pair, candidate.lag, lags, estimate);
     if (ok && estimate->agreed &&
         (is_ambiguous(&pair, estimate, candidate.runner_up) ||

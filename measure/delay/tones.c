@@ -4,6 +4,7 @@
  * and so gives the width. */
 #include "measure/delay/estimate.h"
 
+#include "measure/delay/slices.h"
 #include "measure/delay/weighting.h"
 #include "measure/dsp/correlate.h"
 
@@ -140,7 +141,7 @@ static bool time_copies(const delay_pair *raw, tone_fit *fit, tone_copy copies[2
                                   (double)(copies[0].plausible.end - lag));
     estimate->onset_frames = fmax(0, ahead - estimate->width_frames);
     estimate->covered = estimate->heard = thock_signal_span(delay_covered_reference(raw, lag));
-    estimate->line.lag = (thock_lag){(double)lag, 0, (double)estimate->covered.first};
+    estimate->line.lag.frames = (double)lag;
     estimate->peak_to_noise = goodness / sqrt(fmax(1 - goodness * goodness, LEAST_MISFIT));
     estimate->gain = copies[0].gain;
     estimate->runner_up = (delay_runner_up){(double)(other - lag), copies[1].gain / copies[0].gain};
@@ -155,10 +156,13 @@ static bool time_copies(const delay_pair *raw, tone_fit *fit, tone_copy copies[2
     return true;
 }
 
-bool delay_estimate_tones(const delay_pair *pair, thock_span lags, delay_estimate *estimate)
+static bool estimate_at_drift(const delay_pair *pair, thock_lag guess, thock_span lags,
+                              delay_estimate *estimate)
 {
     estimate->timing = DELAY_BY_EDGES;
+    estimate->line.lag = guess;
     tone_fit fit = {.band = delay_band_limited(pair), .lags = lags};
+    thock_signal_replace(&fit.band.reference, delay_stretched(fit.band.reference, guess));
     fit.rest = fit.band;
     fit.rest.recording = thock_signal_copy(fit.band.recording, thock_signal_span(pair->recording));
     fit.quadrature = thock_quadrature(fit.band.reference);
@@ -168,5 +172,18 @@ bool delay_estimate_tones(const delay_pair *pair, thock_span lags, delay_estimat
     thock_signal_free(&fit.rest.recording);
     thock_signal_free(&fit.quadrature);
     delay_pair_free(&fit.band);
+    return ok;
+}
+
+/* A second path or a room can pass for a drift, so that stands only if it narrows the answer. */
+bool delay_estimate_tones(const delay_pair *pair, thock_lag guess, thock_span lags,
+                          delay_estimate *estimate)
+{
+    delay_estimate drifting = *estimate;
+    bool ok = estimate_at_drift(pair, (thock_lag){0}, lags, estimate) &&
+              (guess.drift == 0 || estimate_at_drift(pair, guess, lags, &drifting));
+    if (drifting.agreed && (!estimate->agreed ||
+                            delay_systematic_frames(&drifting) < delay_systematic_frames(estimate)))
+        *estimate = drifting;
     return ok;
 }

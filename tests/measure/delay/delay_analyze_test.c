@@ -182,6 +182,25 @@ static void tone_bursts_are_timed_by_their_edges(void **state)
     assert_near(delay_ms_after(reading, reading->arrivals[1].after_frames), 5, 3);
 }
 
+static void tone_bursts_are_timed_across_two_clocks(void **state)
+{
+    (void)state;
+    static const struct {
+        double hz, drift_ppm;
+    } rows[] = {{440, 300}, {1000, -100}, {3000, 50}};
+    for (size_t row = 0; row < THOCK_COUNT(rows); row++) {
+        thock_signal bursts = silence(6);
+        for (int i = 0; i < 8; i++)
+            mix_in(bursts, tone(rows[row].hz, 0.1 + 0.02 * i), 0.3 * i + 0.06 * i * i);
+        simulated_path path = {
+            .delay_ms = 100, .gain = 0.5, .drift_ppm = rows[row].drift_ppm, .noise_rms = 1e-4};
+        offline_outcome outcome = analyze_through(&path, bursts);
+        require_delay(&outcome, 100, 0.5);
+        assert_int_equal(outcome.analysis.reading.timing, DELAY_BY_EDGES);
+        assert_true(outcome.analysis.reading.uncertainty_ms < 10);
+    }
+}
+
 static void a_partial_recording_is_explained(void **state)
 {
     (void)state;
@@ -321,6 +340,7 @@ int main(void)
         cmocka_unit_test(a_chime_that_is_cut_in_is_not_timed_at_the_cut),
         cmocka_unit_test(beeps_in_a_close_row_are_not_timed_a_beep_late),
         cmocka_unit_test(tone_bursts_are_timed_by_their_edges),
+        cmocka_unit_test(tone_bursts_are_timed_across_two_clocks),
         cmocka_unit_test(a_partial_recording_is_explained),
         cmocka_unit_test(a_long_reference_is_not_mistaken_for_a_passage_like_it),
         cmocka_unit_test(a_reference_that_cannot_fix_a_delay_is_refused_with_advice),
