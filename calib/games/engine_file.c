@@ -34,7 +34,8 @@ thock_status thock_plan_engine_file(const thock_export_request *request, thock_e
             request->game->id);
     if (profile->audio.method == THOCK_METHOD_NONE && profile->video.method == THOCK_METHOD_NONE)
         return THOCK_FAIL(error, THOCK_NOT_MEASURED,
-                          "The profile \"%s\" holds no offset. Calibrate it first.", profile->name);
+                          "The profile \"%s\" holds no offset. Run `thock`, and tap along on it.",
+                          profile->name);
     thock_engine_content(request->game->engine, profile, plan->content);
     thock_profile_warn_of_old_reported(profile, &plan->notices);
     if (profile->audio.method == THOCK_METHOD_NONE || profile->video.method == THOCK_METHOD_NONE)
@@ -57,7 +58,11 @@ static thock_status undo_engine(thock_export_plan *plan, thock_record *record, c
         thock_drop_event(record, record->count - 1);
     const thock_event *last = thock_last_event(record);
     if (!last || !last->old_content)
-        return thock_nothing_to_undo(plan->path, error);
+        return THOCK_FAIL(
+            error, THOCK_NOT_FOUND,
+            "There is nothing to undo: thock knows no earlier version of %s. Delete it if "
+            "you do not want it.",
+            plan->path);
     if (!same_content(last->new_content, present))
         return THOCK_FAIL(error, THOCK_BAD_FILE,
                           "%s has been edited since thock wrote it, so it was left as it is. Take "

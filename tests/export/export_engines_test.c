@@ -132,6 +132,8 @@ static void only_an_earlier_export_is_replaced(void **state)
         assert_contains(read_whole_file(path, NULL), "77.0");
         undo_expecting(THOCK_OK, ids[row], path, &plan);
         assert_string_equal(read_whole_file(path, NULL), first);
+        assert_contains(undo_expecting(THOCK_NOT_FOUND, ids[row], path, &plan),
+                        "no earlier version");
     }
 }
 

@@ -59,8 +59,9 @@ static void list_one(const thock_profile *profile, const thock_error *problem, v
     if (json_array_size(listing->entries) == 0)
         print_row("Sound offset", "Picture offset", "Saved", "Name", "output");
     if (!problem) {
-        print_row(offset_cell(profile->audio).text, offset_cell(profile->video).text, profile->date,
-                  profile->name, profile->output);
+        bool is_compared = !profile->audio.method && profile->round_trip.method;
+        print_row(is_compared ? "round trip only" : offset_cell(profile->audio).text,
+                  offset_cell(profile->video).text, profile->date, profile->name, profile->output);
         (void)json_array_append_new(listing->entries, profile_json(profile));
         return;
     }

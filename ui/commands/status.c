@@ -81,8 +81,8 @@ static cli_exit show(cli_call *call, const char *output, const thock_switch *gam
     else if (!games->to[0])
         cli_paragraph(0, "This output has no profile. Run `thock` to make one.");
     else if (games->is_first && rows.count)
-        cli_paragraph(0, "Say once which profile your games feel right on: `thock use NAME --from "
-                         "NAME --write`.");
+        cli_paragraph(0, "Say once which profile your games feel right on: `thock use NEW --from "
+                         "USUAL --write`.");
     else if (count_in(games, THOCK_STATE_ELSEWHERE))
         cli_paragraph(0, "To switch them: `thock use %s --write`.",
                       is_one_word(games->to) ? games->to : "PROFILE");

@@ -30,11 +30,16 @@ json_t *profile_json(const thock_profile *profile)
     return object;
 }
 
-static void print_offset(offset_kind kind, thock_figure figure)
+static void print_offset(offset_kind kind, thock_figure figure, double queue_ms)
 {
     figure_words words = describe_figure(figure);
-    cli_labelled(offset_label(kind, figure), LABEL_WIDTH, "%s%s%s", words.value,
-                 words.detail[0] ? ", " : "", words.detail);
+    cli_labelled(offset_label(kind, figure), LABEL_WIDTH, "%s%s%s%s", words.value,
+                 words.detail[0] ? ", " : "", words.detail,
+                 round(queue_ms) > 0
+                     ? prose_of("; %.0f ms of it is thock's own queue, which the window leaves out",
+                                queue_ms)
+                           .text
+                     : "");
 }
 
 static double ms_of(thock_figure figure)
@@ -67,9 +72,9 @@ void print_profile(const thock_profile *profile, bool details)
 {
     cli_labelled("Profile", LABEL_WIDTH, "%s", prose_printable(profile->name).text);
     if (profile->audio.method)
-        print_offset(SOUND_OFFSET, profile->audio);
+        print_offset(SOUND_OFFSET, profile->audio, profile->audio_queue_ms);
     if (profile->video.method)
-        print_offset(PICTURE_OFFSET, profile->video);
+        print_offset(PICTURE_OFFSET, profile->video, 0);
     json_t *facts = facts_json(profile);
     for (const field *row = PROFILE_FACTS.rows; row->key; row++)
         if (row->label && (details || row->is_main))

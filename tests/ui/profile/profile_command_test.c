@@ -53,6 +53,19 @@ static void the_list_never_says_that_sound_is_early(void **state)
     ASK_THOCK(0, "profile", "remove", "wired");
 }
 
+static void thocks_own_queue_and_a_lone_round_trip_are_shown(void **state)
+{
+    (void)state;
+    thock_profile tapped = {
+        .name = "tv", .audio = {THOCK_METHOD_TAPS, 215, 9}, .audio_queue_ms = 32};
+    assert_int_equal(thock_profile_save(&tapped, NULL), THOCK_OK);
+    assert_contains(RUN_THOCK("profile", "show", "tv").out, "32 ms");
+    ASK_THOCK(0, "profile", "remove", "tv");
+    ASK_THOCK(0, "profile", "set", "buds", "--round-trip-ms", "200");
+    assert_contains(RUN_THOCK("profile", "list").out, "round trip only");
+    ASK_THOCK(0, "profile", "remove", "buds");
+}
+
 static void wrong_usage_says_what_to_type(void **state)
 {
     (void)state;
@@ -88,6 +101,7 @@ int main(void)
         cmocka_unit_test(a_damaged_profile_is_listed_and_kept),
         cmocka_unit_test(a_name_stays_text_on_the_terminal),
         cmocka_unit_test(the_list_never_says_that_sound_is_early),
+        cmocka_unit_test(thocks_own_queue_and_a_lone_round_trip_are_shown),
         cmocka_unit_test(wrong_usage_says_what_to_type),
         cmocka_unit_test(a_figure_of_the_first_release_warns_until_it_is_typed_over),
     };

@@ -180,10 +180,18 @@ static void the_check_judges_each_hit_and_always_offers_what_is_left(void **stat
     start_from(ui, 120, 20);
     play(ui, (simulated_player){.sound_ms = 136, .sd_ms = 22});
     assert_shows(ui, "without them");
+    assert_shows(ui, "← early");
     window_inspect(ui, "check-unsure");
     double left_ms = ui->flow.result.figure.ms;
     window_click(ui, "Correct by");
     assert_near(flow_profile(&ui->flow).audio.ms, 120 + left_ms, 1e-9);
+
+    start_from(ui, 0, 0);
+    go_to_step(ui, STEP_CHECK);
+    play(ui, (simulated_player){.sound_ms = 450, .sd_ms = 10});
+    assert_shows(ui, "without them");
+    assert_false(window_shows(ui, "← early"));
+    window_inspect(ui, "check-far-off");
 }
 
 static void no_run_of_red_frets_loses_a_result(void **state)

@@ -166,7 +166,8 @@ void step_draw_scores(scene *frame, box *area, const step_result *result)
                &result->score);
     draw_score(frame, box_column(row, 1, 2, SPACE_SMALL), COLOUR_MUTED,
                "The same hits without them", &result->score_without_offsets);
-    if (area->height >= SCALE_HEIGHT + SPACE_LARGE)
+    /* Far off the beat, hits are judged against other notes, and may seem early when late. */
+    if (area->height >= SCALE_HEIGHT + SPACE_LARGE && fabs(result->figure.ms) < SCALE_REACH_MS)
         draw_error_bar(frame, box_inset(box_cut_top(area, SCALE_HEIGHT + SPACE_LARGE), SPACE, 0),
                        &result->hits);
 }
