@@ -262,6 +262,8 @@ static void conclude(const analysis_job *job, const delay_estimate *start, delay
     reading->delay_ms = first.delay_ms;
     reading->uncertainty_ms = first.uncertainty_ms;
     reading->onset_ms = first.onset_ms;
+    reading->timing = first.timing;
+    reading->inverted = first.inverted;
     /* A drift too slight to show in an excerpt may show over the whole. */
     bool is_long = thock_span_frames(job->shared) > 2 * thock_span_frames(anchor->heard);
     if (!straight || (is_long && !delay_drifts(reading->drift) && delay_drifts(course->drift)))
@@ -322,8 +324,9 @@ thock_status delay_analyze(const delay_source *reference, const delay_source *re
     if (start.outcome != DELAY_FOUND)
         return THOCK_FAIL(error, THOCK_AMBIGUOUS,
                           "A later part of the reference is in the recording, but its opening was "
-                          "not matched, so its start is not known. A player that catches up does "
-                          "this, and so does a recorder that loses buffers.");
+                          "not matched at a delay that leads there, so its start is not known. "
+                          "A player that catches up does this, and so do gaps and lost buffers. "
+                          "The probe is easier to follow.");
     bool is_whole = reaches_end(&job, notices);
     /* A small part alone may be one click that fits another. */
     if (!whole->agreed && (is_whole ? 5 : 2) * (job.matched_end - anchor->heard.first) <

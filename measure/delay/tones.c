@@ -175,15 +175,16 @@ static bool estimate_at_drift(const delay_pair *pair, thock_lag guess, thock_spa
     return ok;
 }
 
-/* A second path or a room can pass for a drift, so that stands only if it narrows the answer. */
+/* A second path or a room can pass for a drift, so that stands only if it gives a close fit. */
 bool delay_estimate_tones(const delay_pair *pair, thock_lag guess, thock_span lags,
                           delay_estimate *estimate)
 {
     delay_estimate drifting = *estimate;
     bool ok = estimate_at_drift(pair, (thock_lag){0}, lags, estimate) &&
               (guess.drift == 0 || estimate_at_drift(pair, guess, lags, &drifting));
-    if (drifting.agreed && (!estimate->agreed ||
-                            delay_systematic_frames(&drifting) < delay_systematic_frames(estimate)))
+    double widest = fmin(frames_from_ms(DELAY_PATH_MS, pair->sample_rate),
+                         estimate->agreed ? delay_systematic_frames(estimate) : INFINITY);
+    if (drifting.agreed && delay_systematic_frames(&drifting) < widest)
         *estimate = drifting;
     return ok;
 }

@@ -128,13 +128,15 @@ static void list_steps(const series *all, double window_s, delay_course *course)
 {
     for (size_t first = 0, edge;
          first < all->count && (edge = plateau_end(all, first)) < all->count; first = edge) {
-        if (course->steps_in_all++ >= DELAY_MAX_STEPS)
-            continue;
         double at_s = (all->samples[edge - 1].at_s + all->samples[edge].at_s) / 2;
         size_t end = min_size(plateau_end(all, edge), edge + LEVEL_SAMPLES);
-        course->steps[course->step_count++] = (delay_step){
+        delay_step step = {
             at_s, level_at(all, edge - min_size(edge - first, LEVEL_SAMPLES), edge, at_s),
             level_at(all, edge, end, at_s), all->samples[edge].at_s - at_s + window_s / 2};
+        /* Two neighbours that stray opposite ways leave the level as it was. */
+        if (2 * fabs(step.after_ms - step.before_ms) > all->jump_ms &&
+            course->steps_in_all++ < DELAY_MAX_STEPS)
+            course->steps[course->step_count++] = step;
     }
 }
 

@@ -3,6 +3,7 @@
 #include "tests/support/notices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/simulated_path.h"
+#include "tests/support/spoilt.h"
 #include "tests/support/test.h"
 
 enum { RATE = 8000 };
@@ -90,6 +91,22 @@ static void a_small_step_early_in_music_is_not_taken_for_an_echo(void **state)
         assert_near(course->steps[0].before_ms, 60, 0.1);
         assert_near(course->steps[0].after_ms, 60 + steps_ms[row], 0.1);
     }
+}
+
+/* Several steps look like a room in the whole, but not in the opening that gives the figure. */
+static void steps_leave_a_clean_copy_its_timing_and_polarity(void **state)
+{
+    (void)state;
+    const simulated_path path = {.sample_rate = SPOILT_RATE,
+                                 .delay_ms = 60,
+                                 .noise_rms = 1e-4,
+                                 .jump_at_s = 2.1,
+                                 .jump_ms = 16.0 / 3,
+                                 .jump_every_s = 1.3};
+    offline_outcome outcome = analyze_through(&path, kept(make_material(STRINGS, 5, 7)));
+    require_start(&outcome, 60, 0.01);
+    assert_int_equal(outcome.analysis.reading.timing, DELAY_BY_PEAK);
+    assert_false(outcome.analysis.reading.inverted);
 }
 
 static void neither_a_step_nor_a_word_said_twice_is_a_second_path(void **state)
@@ -277,6 +294,7 @@ int main(void)
         cmocka_unit_test(a_delay_that_changes_gives_its_start_its_range_and_a_warning),
         cmocka_unit_test(a_repeated_bar_is_not_taken_for_a_step),
         cmocka_unit_test(a_small_step_early_in_music_is_not_taken_for_an_echo),
+        cmocka_unit_test(steps_leave_a_clean_copy_its_timing_and_polarity),
         cmocka_unit_test(neither_a_step_nor_a_word_said_twice_is_a_second_path),
         cmocka_unit_test(a_step_in_a_long_recording_is_dated_within_its_margin),
         cmocka_unit_test(a_player_that_catches_up_gives_no_start),

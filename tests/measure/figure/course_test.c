@@ -71,11 +71,24 @@ static void each_kind_of_change_is_told_apart(void **state)
     }
 }
 
+static void two_neighbours_that_stray_apart_are_no_step(void **state)
+{
+    (void)state;
+    delay_sample samples[20];
+    for (size_t i = 0; i < THOCK_COUNT(samples); i++)
+        samples[i] = (delay_sample){0.25 * (double)i, 25 + (i == 9 ? 0.005 : i == 10 ? -0.005 : 0)};
+    delay_course course;
+    assert_true(
+        delay_find_course((delay_sampling){0}, samples, THOCK_COUNT(samples), RATE, &course));
+    assert_int_equal(course.steps_in_all, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_alone_is_constant),
         cmocka_unit_test(each_kind_of_change_is_told_apart),
+        cmocka_unit_test(two_neighbours_that_stray_apart_are_no_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
