@@ -12,6 +12,12 @@
 static const double min_channel_share = 0.05; /* of another's gain: -26 dB is as good as lost */
 static const double min_lost_s = 0.05; /* channels of one sound start and stop closer than this */
 
+/* How often a channel differed from the first, in the blocks in which the two were compared. */
+typedef struct {
+    int64_t since, compared, inverted, late;
+    thock_span span; /* in which the source played */
+} channel_votes;
+
 typedef struct {
     channel_range range;
     bool is_followed;
@@ -19,10 +25,11 @@ typedef struct {
     follower follow;
     music_search music;
     tone_looks looks;
-    int64_t compared;                    /* blocks, with the first channel */
-    int64_t inverted, late, faint, loud; /* those in which it was so */
+    channel_votes votes;       /* since the last break in either */
+    thock_span inverted, late; /* the stretches between breaks that were mostly so */
     double late_frames;
-    int64_t differs_from; /* the break that made it late or inverted; 0 if it began so */
+    int inverted_channel;
+    int64_t compared, faint, loud; /* blocks, in all */
 } channel_search;
 
 /* One file's search. The channels go through it side by side, so that each pass decodes it once. */
@@ -102,6 +109,15 @@ static follower *start_follower(file_search *search, int channel, double peak)
     return follow;
 }
 
+static void count_votes(channel_search *own)
+{
+    if (2 * own->votes.late > own->votes.compared)
+        own->late = span_hull(own->late, own->votes.span);
+    else if (2 * own->votes.inverted > own->votes.compared)
+        own->inverted = span_hull(own->inverted, own->votes.span);
+    own->votes = (channel_votes){0};
+}
+
 static void compare_channel(channel_search *own, int64_t since)
 {
     const follower *follow = &own->follow, *first = follow->neighbour;
@@ -111,16 +127,22 @@ static void compare_channel(channel_search *own, int64_t since)
     bool is_inverted = follow->model.gain * first->model.gain < 0;
     bool is_late = fabs(lag) > (follow->pair.is_altered ? CELL_FRAMES / 4.0 : 0.75);
     double level = fabs(follow->model.gain / first->model.gain);
+    int64_t broke = later(follow->since, first->since);
+    int64_t began = follow->model.frame - llround(follow->model.position / follow->model.step);
+    if (broke > own->votes.since)
+        count_votes(own);
+    own->votes.since = broke;
+    own->votes.span = (thock_span){later(broke, began), follow->clear_until};
+    own->votes.compared++;
     own->compared++;
     own->faint += level < min_channel_share && follow->cut.rules.own_channel > 0;
     own->loud += level > 1 / min_channel_share && follow->cut.rules.own_channel > 0;
     if (!(is_inverted || is_late) || follow->model.echo_gain != 0 || !follower_differs(follow))
         return;
-    if (!own->inverted && !own->late && own->compared > 1)
-        own->differs_from = later(follow->since, first->since);
-    own->inverted += is_inverted;
-    own->late += is_late;
+    own->votes.inverted += is_inverted;
+    own->votes.late += is_late;
     own->late_frames = is_late ? lag : own->late_frames;
+    own->inverted_channel = follow->model.gain < 0 ? follow->pair.channel : 0;
 }
 
 static bool has_vibrato(const follower *follow, int64_t frames)
@@ -340,11 +362,11 @@ static void find_channel_faults(file_search *search, const file_search *source)
                                 tally->last.span.end + llround(fmin(missed_ending(follow), 0))});
     }
     for (int channel = 0; channel < search->audio->channels; channel++) {
-        const channel_search *next = &search->channels[channel];
+        channel_search *next = &search->channels[channel];
         const follower *follow = &next->follow;
+        count_votes(next);
         thock_span before = {heard.first, follow->cut.tally.first.span.first};
         thock_span after = {follow->cut.tally.last.span.end, heard.end};
-        thock_span differing = {later(heard.first, next->differs_from), heard.end};
         if (!follow->cut.tally.plays && follow->cut.rules.own_channel == channel &&
             !follow->cut.tally.unchecked_frames)
             log_span(search, channel, GLITCH_LOST_CHANNEL, heard);
@@ -360,14 +382,14 @@ static void find_channel_faults(file_search *search, const file_search *source)
                           search->channels[0].follow.cut.tally.unchecked_frames);
         if (2 * later(next->faint, next->loud) > next->compared)
             log_span(search, next->loud ? 0 : channel, GLITCH_LOST_CHANNEL, heard);
-        else if (2 * next->late > next->compared && !is_astray)
+        else if (thock_span_frames(next->late) && !is_astray)
             glitch_log_add(&search->log, next->late_frames > 0 ? channel : 0,
                            (glitch){.kind = GLITCH_LATE_CHANNEL,
-                                    .span = differing,
+                                    .span = thock_span_overlap(next->late, heard),
                                     .frames = llround(fabs(next->late_frames))});
-        else if (2 * next->inverted > next->compared)
-            log_span(search, follow->model.gain < 0 ? channel : 0, GLITCH_INVERTED_CHANNEL,
-                     differing);
+        else if (thock_span_frames(next->inverted))
+            log_span(search, next->inverted_channel, GLITCH_INVERTED_CHANNEL,
+                     thock_span_overlap(next->inverted, heard));
     }
     /* Each side of a narrow sound matches the mix too, so only the whole width shows its loss. */
     const follower *first = &search->channels[0].follow;
@@ -478,14 +500,15 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
         result->rests_s = (double)search->doubts.rest_frames / result->sample_rate;
         glitch_list_gaps(result, search->doubts.rests, search->doubts.rest_count);
     }
+    bool stops =
+        result->duration_s - result->stopped_s > min_lost_s; /* while the recording goes on */
     if (!isnan(result->started_s))
         THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING,
                           .number = {result->started_s, result->mode == GLITCH_IN_TONE});
-    else if (result->reference_unheard_s > 0 && isnan(result->stopped_s) &&
-             result->unmatched_s == 0)
+    else if (result->reference_unheard_s > 0 && !stops && result->unmatched_s == 0)
         THOCK_NOTIFY_WITH(notices, NOTICE_EXCERPT,
                           .number = {result->reference_unheard_s, result->reference_s});
-    if (!isnan(result->stopped_s) && !result->log.kind_counts[GLITCH_LOST_CHANNEL])
+    if (stops && !result->log.kind_counts[GLITCH_LOST_CHANNEL])
         THOCK_NOTIFY_WITH(notices, NOTICE_SOUND_STOPS,
                           .number = {result->stopped_s, result->mode == GLITCH_IN_TONE});
     glitch_conclude(result, notices);

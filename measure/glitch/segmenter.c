@@ -130,6 +130,17 @@ static void add_block(segmenter *cut, view seen, thock_span block, bool is_clipp
     }
 }
 
+/* Other sound has clicks of its own. */
+static bool holds_other_sound(const comparison *pair, view seen)
+{
+    const double min_s = 0.025; /* more than a click leaves, and so long that it is unchecked */
+    double blocks = 0;
+    for (int64_t first = seen.heard.first; first < thock_signal_span(seen.heard).end;
+         first += BLOCK_FRAMES)
+        blocks += is_covered(pair, seen, span_from(first, BLOCK_FRAMES));
+    return blocks * BLOCK_FRAMES > min_s * pair->recording->sample_rate;
+}
+
 /* Logs the faults that leave the source playing. Returns whether it is clipped, which hides all
  * else. */
 static bool search_residual(segmenter *cut, view seen, thock_span span)
@@ -142,7 +153,8 @@ static bool search_residual(segmenter *cut, view seen, thock_span span)
     }
     for (thock_span left = span; find_click(cut->pair, seen, left, &found);
          left.first = found.span.end + CELL_FRAMES)
-        report(cut, found);
+        if (!holds_other_sound(cut->pair, seen))
+            report(cut, found);
     if (span.first - cut->steps.last_frame > 3 * STEP_FRAMES)
         end_step_run(cut->log, cut->pair->channel, &cut->steps, !cut->pair->reference);
     find_gain_steps(&cut->steps, seen, span);

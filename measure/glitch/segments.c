@@ -310,9 +310,11 @@ seam name_seam(const naming_rules *rules, const segment *list, size_t count, boo
 
 bool name_segment(const naming_rules *rules, const segment *matched, glitch *found)
 {
-    thock_span span = matched->span; /* without the silence that follows the reference */
-    if (matched->echo_gain == 0 && matched->source_first < (double)rules->sounding.end)
+    thock_span span = matched->span; /* without the silence around the reference */
+    if (matched->echo_gain == 0 && matched->source_first < (double)rules->sounding.end) {
+        span.first += llround(fmax(-matched->source_first, 0));
         span.end -= llround(fmax(matched->source_end - (double)rules->sounding.end, 0));
+    }
     *found = (glitch){.kind = matched->channel == GLITCH_MIXED_DOWN ? GLITCH_MONO : GLITCH_SWAP,
                       .span = span,
                       .frames = frames_of(span)};

@@ -150,8 +150,8 @@ static const notice_kind NOTICES[NOTICE_COUNT] = {
     [NOTICE_TOO_MANY_GLITCHES] = {"too_many",
         .words = "Only the first {0} of {1} glitches are listed."},
     [NOTICE_UNMATCHED] = {"unmatched", .voids_gate = true,
-        .words = "{0.3} s were silent or covered by other sound, the first at {1.3} s, and were not "
-                 "checked. {2?Use a cable, and turn off echo cancellation and noise suppression|Record "
+        .words = "{0.3} s were silent, covered by other sound or too unclear to match, the first at "
+                 "{1.3} s. {2?Use a cable, and turn off echo cancellation and noise suppression|Record "
                  "that sound alone and with no pause, before any effect or codec}."},
     [NOTICE_RESTS] = {"silent", .voids_gate = true,
         .words = "{0.3} s of silence, the first at {1.3} s, may be a rest or a dropout.",

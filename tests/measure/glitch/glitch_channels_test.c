@@ -168,6 +168,45 @@ static void a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound(void *
     thock_signal_free(&sounds[1]);
 }
 
+static void a_channels_fault_in_one_play_of_three_is_named(void **state)
+{
+    (void)state;
+    enum { LENGTH = SPOILT_RATE, APART = LENGTH + 24000 };
+    static const struct {
+        double own, other; /* the second play's share of each side */
+        double right_gain;
+        int64_t right_late;
+        glitch_kind kind;
+    } cases[] = {{1, 0, -1, 0, GLITCH_INVERTED_CHANNEL},
+                 {1, 0, 1, 256, GLITCH_LATE_CHANNEL},
+                 {0.5, 0.5, 1, 0, GLITCH_MONO}};
+    thock_signal sounds[] = {make_material(STRINGS, 1, 1), make_material(STRINGS, 1, 2)};
+    for (size_t i = 0; i < 2 * LENGTH; i++)
+        sounds[i % 2].samples[i / 2] *= (float)exp(-(double)i / 30000);
+    for (size_t row = 0; row < THOCK_COUNT(cases); row++) {
+        thock_signal heard[2];
+        for (int side = 0; side < 2; side++) {
+            double gain = side ? cases[row].right_gain : 1;
+            int64_t at = APART + side * cases[row].right_late;
+            heard[side] = thock_signal_copy(sounds[side], (thock_span){0, 3 * APART});
+            thock_signal_add(heard[side], thock_signal_shifted(sounds[side], 2 * APART), 1);
+            thock_signal_add(heard[side], thock_signal_shifted(sounds[side], at),
+                             gain * cases[row].own);
+            thock_signal_add(heard[side], thock_signal_shifted(sounds[!side], at),
+                             cases[row].other);
+        }
+        glitch_result result = compare_stereo(heard, sounds);
+        require(result.log.count == 1 && result.log.kind_counts[cases[row].kind], "row %zu: %s",
+                row, glitch_verdict(&result).text);
+        assert_near(result.log.items[0].span.first, (double)(APART + cases[row].right_late), 4);
+        glitch_result_free(&result);
+        thock_signal_free(&heard[0]);
+        thock_signal_free(&heard[1]);
+    }
+    thock_signal_free(&sounds[0]);
+    thock_signal_free(&sounds[1]);
+}
+
 static void a_skip_to_a_bar_that_is_like_another_makes_no_channel_late(void **state)
 {
     (void)state;
@@ -199,6 +238,7 @@ int main(void)
         cmocka_unit_test(a_skip_to_a_bar_that_is_like_another_makes_no_channel_late),
         cmocka_unit_test(a_channel_that_comes_in_late_or_leaves_early_is_lost),
         cmocka_unit_test(a_channel_that_is_lost_or_swapped_is_named),
+        cmocka_unit_test(a_channels_fault_in_one_play_of_three_is_named),
         cmocka_unit_test(a_swap_is_found_where_one_side_echoes_the_other),
         cmocka_unit_test(channels_that_do_not_agree_are_named),
         cmocka_unit_test(a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound),

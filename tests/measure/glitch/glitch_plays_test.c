@@ -48,7 +48,10 @@ static void sound_that_dies_or_is_cut_off_is_not_whole(void **state)
     assert_int_equal(glitch_gate(&result, &notices), THOCK_NOT_MEASURED);
     expect_none(result, "a sound that dies");
 
-    result = find_glitches(thock_signal_view(sound, (thock_span){0, AT}), &sound, NULL);
+    notices = (thock_notices){0};
+    result = find_glitches(thock_signal_view(sound, (thock_span){0, AT}), &sound, &notices);
+    assert_true(thock_has_notice(&notices, NOTICE_EXCERPT) &&
+                !thock_has_notice(&notices, NOTICE_SOUND_STOPS));
     assert_near(result.stopped_s * SPOILT_RATE, AT, 1);
     expect_none(result, "a recording that ends early");
     result = find_glitches(sound, &sound, NULL);

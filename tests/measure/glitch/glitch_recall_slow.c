@@ -7,7 +7,7 @@ static const struct {
 } limits[RECALL_ROW_COUNT] = {
     [RECALL_DIGITAL] = {39, 0, 0, 0},       [RECALL_DRIFTING] = {38, 1, 0, 0},
     [RECALL_ANALOGUE] = {34, 3, 2, 0},      [RECALL_MORE_BASS] = {31, 3, 8, 0},
-    [RECALL_UNDER_A_VOICE] = {29, 0, 8, 0}, [RECALL_LOOP_WITH_SHOTS] = {34, 0, 5, 0},
+    [RECALL_UNDER_A_VOICE] = {28, 0, 7, 0}, [RECALL_LOOP_WITH_SHOTS] = {34, 0, 5, 0},
     [RECALL_NO_REFERENCE] = {13, 2, 0, 0},  [RECALL_ONE_TONE] = {29, 0, 1, 0},
     [RECALL_TWO_TONES] = {28, 1, 1, 0},
 };

@@ -396,6 +396,22 @@ static void strings_behind_a_low_pass_have_no_skips(void **state)
     thock_signal_free(&sound);
 }
 
+static void a_click_in_other_sound_is_no_pop(void **state)
+{
+    (void)state;
+    enum { FROM = 30000, FRAMES = 12000 };
+    thock_signal sound = make_material(STRINGS, 1.5, 1), played = copy_of(sound),
+                 other = make_material(STRINGS, 1.5, 2);
+    thock_signal_add(played, thock_signal_view(other, span_from(FROM, FRAMES)), 0.8);
+    played.samples[FROM + FRAMES / 2] += 1;
+    thock_notices notices = {0};
+    glitch_result result = compare_capture(played, sound, digital, &notices);
+    assert_int_equal(glitch_gate(&result, &notices), THOCK_NOT_MEASURED);
+    expect_none(result, "an effect over music");
+    thock_signal_free(&sound);
+    thock_signal_free(&other);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -425,6 +441,7 @@ int main(void)
         cmocka_unit_test(a_skip_in_a_ping_is_a_break_of_no_stated_length),
         cmocka_unit_test(only_an_altered_path_leaves_kinds_unsought),
         cmocka_unit_test(strings_behind_a_low_pass_have_no_skips),
+        cmocka_unit_test(a_click_in_other_sound_is_no_pop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
