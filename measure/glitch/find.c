@@ -1,22 +1,14 @@
 /* Each channel is followed along its source: the reference, or a steady tone that is learnt from
  * the recording itself. follower.c aligns it, segmenter.c cuts it into segments and searches
- * their residual, and segments.c names what lies between them. The channels are then compared with
- * each other. Sound with no such source is searched by music.c, for what it can prove alone. */
+ * their residual, and segments.c names what lies between them. channels.c then compares the
+ * channels. Sound with no such source is searched by music.c, for what it can prove alone. */
 #include "measure/glitch/find.h"
 
 #include "calib/support/units.h"
+#include "measure/glitch/channels.h"
 #include "measure/glitch/music.h"
 
 #include <stdlib.h>
-
-static const double min_channel_share = 0.05; /* of another's gain: -26 dB is as good as lost */
-static const double min_lost_s = 0.05; /* channels of one sound start and stop closer than this */
-
-/* How often a channel differed from the first, in the blocks in which the two were compared. */
-typedef struct {
-    int64_t since, compared, inverted, late;
-    thock_span span; /* in which the source played */
-} channel_votes;
 
 typedef struct {
     channel_range range;
@@ -25,11 +17,7 @@ typedef struct {
     follower follow;
     music_search music;
     tone_looks looks;
-    channel_votes votes;       /* since the last break in either */
-    thock_span inverted, late; /* the stretches between breaks that were mostly so */
-    double late_frames;
-    int inverted_channel;
-    int64_t compared, faint, loud; /* blocks, in all */
+    channel_comparison sides;
 } channel_search;
 
 /* One file's search. The channels go through it side by side, so that each pass decodes it once. */
@@ -109,42 +97,6 @@ static follower *start_follower(file_search *search, int channel, double peak)
     return follow;
 }
 
-static void count_votes(channel_search *own)
-{
-    if (2 * own->votes.late > own->votes.compared)
-        own->late = span_hull(own->late, own->votes.span);
-    else if (2 * own->votes.inverted > own->votes.compared)
-        own->inverted = span_hull(own->inverted, own->votes.span);
-    own->votes = (channel_votes){0};
-}
-
-static void compare_channel(channel_search *own, int64_t since)
-{
-    const follower *follow = &own->follow, *first = follow->neighbour;
-    if (!first || earlier(follow->clear_until, first->clear_until) <= since)
-        return;
-    double lag = playback_delay(&first->model, &follow->model, follow->cursor);
-    bool is_inverted = follow->model.gain * first->model.gain < 0;
-    bool is_late = fabs(lag) > (follow->pair.is_altered ? CELL_FRAMES / 4.0 : 0.75);
-    double level = fabs(follow->model.gain / first->model.gain);
-    int64_t broke = later(follow->since, first->since);
-    int64_t began = follow->model.frame - llround(follow->model.position / follow->model.step);
-    if (broke > own->votes.since)
-        count_votes(own);
-    own->votes.since = broke;
-    own->votes.span = (thock_span){later(broke, began), follow->clear_until};
-    own->votes.compared++;
-    own->compared++;
-    own->faint += level < min_channel_share && follow->cut.rules.own_channel > 0;
-    own->loud += level > 1 / min_channel_share && follow->cut.rules.own_channel > 0;
-    if (!(is_inverted || is_late) || follow->model.echo_gain != 0 || !follower_differs(follow))
-        return;
-    own->votes.inverted += is_inverted;
-    own->votes.late += is_late;
-    own->late_frames = is_late ? lag : own->late_frames;
-    own->inverted_channel = follow->model.gain < 0 ? follow->pair.channel : 0;
-}
-
 static bool has_vibrato(const follower *follow, int64_t frames)
 {
     const double max_radians_per_s = 1; /* the slightest vibrato sweeps ten times as far */
@@ -169,7 +121,7 @@ static thock_status scan(file_search *search, bool by_itself)
             channel_search *next = &search->channels[channel];
             if (is_still_followed(next))
                 follower_advance(&next->follow, span.end);
-            compare_channel(next, first);
+            channel_compare(&next->sides, &next->follow, first);
             if (!by_itself || next->range.peak == 0 || next->finding == TONE_BROKEN)
                 continue;
             thock_signal block = glitch_read(
@@ -190,12 +142,6 @@ static thock_status scan(file_search *search, bool by_itself)
     return THOCK_OK;
 }
 
-static void log_span(file_search *search, int channel, glitch_kind kind, thock_span span)
-{
-    glitch_log_add(&search->log, channel,
-                   (glitch){.kind = kind, .span = span, .frames = span.end - span.first});
-}
-
 static void prepare_by_itself(file_search *search, int channel, bool is_first_try)
 {
     channel_search *next = &search->channels[channel];
@@ -212,7 +158,8 @@ static void prepare_by_itself(file_search *search, int channel, bool is_first_tr
     if (next->is_followed && search->audio->sample_bytes > 1)
         next->music.range.quantum = fmin(next->range.quantum, 1.0 / 32768);
     if (next->finding == TONE_BROKEN)
-        log_span(search, channel, GLITCH_FAULT, (thock_span){0, search->audio->frames});
+        glitch_log_add_span(&search->log, channel, GLITCH_FAULT,
+                            (thock_span){0, search->audio->frames});
 }
 
 /* Whether what was followed as a tone has proved to be notes, beeps or a vibrato. */
@@ -222,7 +169,7 @@ static bool revise(channel_search *searched, const glitch_log *log)
     int64_t pauses = 0, paused_frames = 0;
     for (const glitch *found = log->items; found < log->items + log->listed; found++)
         if (found->kind == GLITCH_DROPOUT && found->channels >> searched->music.channel & 1 &&
-            (double)found->frames > min_lost_s * log->audio->sample_rate) {
+            (double)found->frames > MIN_LOST_S * log->audio->sample_rate) {
             pauses++;
             paused_frames += found->frames;
         }
@@ -335,21 +282,9 @@ static void prepare_against(file_search *search, int channel, file_search *sourc
         follow->neighbour = &search->channels[0].follow;
 }
 
-/* The frames of the reference's sound that come before its first play, and after its last. */
-static double missed_opening(const follower *follow)
-{
-    return follow->cut.tally.first.source_first - (double)follow->cut.rules.sounding.first;
-}
-
-static double missed_ending(const follower *follow)
-{
-    return (double)follow->cut.rules.sounding.end - follow->cut.tally.last.source_end;
-}
-
-/* A channel is lost if it is silent where it should play, while another plays on. */
 static void find_channel_faults(file_search *search, const file_search *source)
 {
-    const double min_lost_frames = min_lost_s * search->audio->sample_rate;
+    const double min_lost_frames = MIN_LOST_S * search->audio->sample_rate;
     thock_span heard = {0};
     for (int channel = 0; channel < search->audio->channels; channel++) {
         const follower *follow = &search->channels[channel].follow;
@@ -358,48 +293,23 @@ static void find_channel_faults(file_search *search, const file_search *source)
             continue;
         /* The segments at its ends take in the silence around the reference. */
         heard = span_hull(
-            heard, (thock_span){tally->first.span.first - llround(fmin(missed_opening(follow), 0)),
-                                tally->last.span.end + llround(fmin(missed_ending(follow), 0))});
+            heard,
+            (thock_span){tally->first.span.first - llround(fmin(missed_opening(&follow->cut), 0)),
+                         tally->last.span.end + llround(fmin(missed_ending(&follow->cut), 0))});
     }
-    for (int channel = 0; channel < search->audio->channels; channel++) {
-        channel_search *next = &search->channels[channel];
-        const follower *follow = &next->follow;
-        count_votes(next);
-        thock_span before = {heard.first, follow->cut.tally.first.span.first};
-        thock_span after = {follow->cut.tally.last.span.end, heard.end};
-        if (!follow->cut.tally.plays && follow->cut.rules.own_channel == channel &&
-            !follow->cut.tally.unchecked_frames)
-            log_span(search, channel, GLITCH_LOST_CHANNEL, heard);
-        if (!follow->cut.tally.plays || follow->cut.tally.unchecked_frames)
-            before = after = (thock_span){0};
-        if (fmin((double)thock_span_frames(before), missed_opening(follow)) > min_lost_frames)
-            log_span(search, channel, GLITCH_LOST_CHANNEL, before);
-        if (fmin((double)thock_span_frames(after), missed_ending(follow)) > min_lost_frames)
-            log_span(search, channel, GLITCH_LOST_CHANNEL, after);
-        /* A channel that has lost its place may have settled on a bar that is merely alike. */
-        bool is_astray = fabs(next->late_frames) > MAX_REPEAT_FRAMES &&
-                         (follow->cut.tally.unchecked_frames ||
-                          search->channels[0].follow.cut.tally.unchecked_frames);
-        if (2 * later(next->faint, next->loud) > next->compared)
-            log_span(search, next->loud ? 0 : channel, GLITCH_LOST_CHANNEL, heard);
-        else if (thock_span_frames(next->late) && !is_astray)
-            glitch_log_add(&search->log, next->late_frames > 0 ? channel : 0,
-                           (glitch){.kind = GLITCH_LATE_CHANNEL,
-                                    .span = thock_span_overlap(next->late, heard),
-                                    .frames = llround(fabs(next->late_frames))});
-        else if (thock_span_frames(next->inverted))
-            log_span(search, next->inverted_channel, GLITCH_INVERTED_CHANNEL,
-                     thock_span_overlap(next->inverted, heard));
-    }
+    for (channel_search *next = search->channels; next < search->channels + search->audio->channels;
+         next++)
+        channel_name_faults(&next->sides, &next->follow, heard);
     /* Each side of a narrow sound matches the mix too, so only the whole width shows its loss. */
     const follower *first = &search->channels[0].follow;
-    bool is_mono = search->audio->channels == 2 && source->audio->channels == 2 &&
-                   source->width > 10 * square(AUDIBLE_SHARE) &&
-                   search->width < AUDIBLE_SHARE * source->width &&
-                   fmax(missed_opening(first), missed_ending(first)) < min_lost_frames &&
-                   !search->log.kind_counts[GLITCH_SWAP];
+    bool is_mono =
+        search->audio->channels == 2 && source->audio->channels == 2 &&
+        source->width > 10 * square(AUDIBLE_SHARE) &&
+        search->width < AUDIBLE_SHARE * source->width &&
+        fmax(missed_opening(&first->cut), missed_ending(&first->cut)) < min_lost_frames &&
+        !search->log.kind_counts[GLITCH_SWAP];
     for (int channel = 0; is_mono && channel < 2; channel++)
-        log_span(search, channel, GLITCH_MONO, heard);
+        glitch_log_add_span(&search->log, channel, GLITCH_MONO, heard);
 }
 
 /* Through a room or a steep filter only scraps match, and what lies between them means nothing. */
@@ -438,10 +348,12 @@ static thock_status search_against(file_search *search, file_search *source, tho
         prepare_against(search, channel, source, ending);
     status = scan(search, false);
     if (status == THOCK_OK && !is_found(search))
-        return THOCK_FAIL(error, THOCK_NO_SIGNAL,
-                          "%s was not found in %s. The recording must hold that sound alone, at "
-                          "its own pitch, and not through a room or a steep filter.",
-                          source->audio->name, search->audio->name);
+        return THOCK_FAIL(
+            error, THOCK_NO_SIGNAL,
+            "%s was not found in %s. The recording must hold that sound alone, at "
+            "its own pitch, and not through a room or a steep filter.%s",
+            source->audio->name, search->audio->name,
+            search->audio->sample_bytes ? "" : " A codec can act as one: capture it losslessly.");
     if (status == THOCK_OK)
         find_channel_faults(search, source);
     return status;
@@ -462,17 +374,18 @@ static void summarize_ends(const follower *follow, glitch_result *result)
         result->stopped_s = fmin(result->stopped_s, left_s > MUSIC_IDLE_S ? end_s : NAN);
         return;
     }
-    double opening_s = missed_opening(follow) / rate, ending_s = missed_ending(follow) / rate;
+    double opening_s = missed_opening(&follow->cut) / rate,
+           ending_s = missed_ending(&follow->cut) / rate;
     double sounding_s = (double)thock_span_frames(follow->cut.rules.sounding) / rate;
     result->reference_plays = tally->plays;
     result->reference_at_s = start_s - tally->first.source_first / rate;
     result->reference_gain = tally->first.gain;
     /* Outputs sleep, so a moment of silence may stand in for the opening. */
-    opening_s = opening_s > fmin(waking_s, start_s + min_lost_s) ? opening_s : 0;
-    ending_s = ending_s > min_lost_s ? ending_s : 0;
+    opening_s = opening_s > fmin(waking_s, start_s + MIN_LOST_S) ? opening_s : 0;
+    ending_s = ending_s > MIN_LOST_S ? ending_s : 0;
     if (fmin(opening_s, start_s) > waking_s && !tally->unchecked_frames)
         result->started_s = fmin(result->started_s, start_s);
-    if (ending_s > 0 && !tally->unchecked_frames && (left_s > min_lost_s || tally->plays == 1))
+    if (ending_s > 0 && !tally->unchecked_frames && (left_s > MIN_LOST_S || tally->plays == 1))
         result->stopped_s = fmin(result->stopped_s, end_s);
     double unheard_s = opening_s + ending_s - (double)(tally->plays - 1) * sounding_s;
     if (unheard_s > result->reference_unheard_s)
@@ -501,7 +414,7 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
         glitch_list_gaps(result, search->doubts.rests, search->doubts.rest_count);
     }
     bool stops =
-        result->duration_s - result->stopped_s > min_lost_s; /* while the recording goes on */
+        result->duration_s - result->stopped_s > MIN_LOST_S; /* while the recording goes on */
     if (!isnan(result->started_s))
         THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING,
                           .number = {result->started_s, result->mode == GLITCH_IN_TONE});

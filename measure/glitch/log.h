@@ -67,6 +67,12 @@ void glitch_log_free(glitch_log *log);
 /* Adds the glitch, or joins it to the entry that the same fault has on another channel. */
 void glitch_log_add(glitch_log *log, int channel, glitch found);
 
+static inline void glitch_log_add_span(glitch_log *log, int channel, glitch_kind kind,
+                                       thock_span span)
+{
+    glitch_log_add(log, channel, (glitch){kind, span, .frames = span.end - span.first});
+}
+
 /* Puts the entries in order of time, after the last one was added. */
 void glitch_log_sort(glitch_log *log);
 

@@ -35,6 +35,17 @@ typedef struct {
     double loudest_gain; /* of this play */
 } segmenter;
 
+/* The frames of the reference's sound that come before its first play, and after its last. */
+static inline double missed_opening(const segmenter *cut)
+{
+    return cut->tally.first.source_first - (double)cut->rules.sounding.first;
+}
+
+static inline double missed_ending(const segmenter *cut)
+{
+    return (double)cut->rules.sounding.end - cut->tally.last.source_end;
+}
+
 /* A new model takes over from the one that began at `since`. */
 typedef struct {
     int64_t frame, since;

@@ -207,6 +207,25 @@ static void a_channels_fault_in_one_play_of_three_is_named(void **state)
     thock_signal_free(&sounds[1]);
 }
 
+static void panning_loses_no_channel_in_a_faint_opening(void **state)
+{
+    (void)state;
+    thock_signal sound = make_material(STRINGS, 2, 1);
+    thock_signal opening = thock_signal_view(sound, (thock_span){0, 48000});
+    thock_signal_add(opening, opening, 0.025 / thock_signal_peak(opening) - 1);
+    thock_signal heard[] = {copy_of(sound), copy_of(sound)};
+    thock_signal_add(heard[0], sound, -0.8);
+    glitch_audio recording = audio_of(heard, 2), reference = audio_of(&sound, 1);
+    glitch_result result;
+    assert_int_equal(
+        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
+        THOCK_OK);
+    expect_none(result, "a panned sound");
+    thock_signal_free(&heard[0]);
+    thock_signal_free(&heard[1]);
+    thock_signal_free(&sound);
+}
+
 static void a_skip_to_a_bar_that_is_like_another_makes_no_channel_late(void **state)
 {
     (void)state;
@@ -239,6 +258,7 @@ int main(void)
         cmocka_unit_test(a_channel_that_comes_in_late_or_leaves_early_is_lost),
         cmocka_unit_test(a_channel_that_is_lost_or_swapped_is_named),
         cmocka_unit_test(a_channels_fault_in_one_play_of_three_is_named),
+        cmocka_unit_test(panning_loses_no_channel_in_a_faint_opening),
         cmocka_unit_test(a_swap_is_found_where_one_side_echoes_the_other),
         cmocka_unit_test(channels_that_do_not_agree_are_named),
         cmocka_unit_test(a_channels_fault_lasts_from_its_break_to_the_end_of_the_sound),
