@@ -18,7 +18,6 @@ else()
 endif()
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY examples/rhythm DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 if(THOCK_BUILD_TESTS AND NOT WIN32)
     # The example is a project of its own; this holds it to thock's warnings too.

@@ -67,7 +67,7 @@ typedef struct {
 } delay_estimate;
 
 /* Each finds the reference in the recording at one of `lags`, and is false when memory runs out.
- * `estimate` comes zeroed. `guess` only leads to the drift; tones only roughly, and no polarity. */
+ * `estimate` comes zeroed. `guess` only leads to the drift. Tones give no polarity. */
 bool delay_estimate_broadband(const delay_pair *pair, thock_lag guess, thock_span lags,
                               delay_estimate *estimate);
 bool delay_estimate_tones(const delay_pair *pair, thock_lag guess, thock_span lags,

@@ -156,13 +156,13 @@ static bool time_copies(const delay_pair *raw, tone_fit *fit, tone_copy copies[2
     return true;
 }
 
-static bool estimate_at_drift(const delay_pair *pair, thock_lag guess, thock_span lags,
-                              delay_estimate *estimate)
+static bool estimate_at_drift(const delay_pair *pair, const delay_pair *band, thock_lag guess,
+                              thock_span lags, delay_estimate *estimate)
 {
     estimate->timing = DELAY_BY_EDGES;
     estimate->line.lag = guess;
-    tone_fit fit = {.band = delay_band_limited(pair), .lags = lags};
-    thock_signal_replace(&fit.band.reference, delay_stretched(fit.band.reference, guess));
+    tone_fit fit = {.band = *band, .lags = lags};
+    fit.band.reference = delay_stretched(band->reference, guess);
     fit.rest = fit.band;
     fit.rest.recording = thock_signal_copy(fit.band.recording, thock_signal_span(pair->recording));
     fit.quadrature = thock_quadrature(fit.band.reference);
@@ -171,7 +171,7 @@ static bool estimate_at_drift(const delay_pair *pair, thock_lag guess, thock_spa
               time_copies(pair, &fit, copies, estimate);
     thock_signal_free(&fit.rest.recording);
     thock_signal_free(&fit.quadrature);
-    delay_pair_free(&fit.band);
+    thock_signal_free(&fit.band.reference);
     return ok;
 }
 
@@ -180,8 +180,10 @@ bool delay_estimate_tones(const delay_pair *pair, thock_lag guess, thock_span la
                           delay_estimate *estimate)
 {
     delay_estimate drifting = *estimate;
-    bool ok = estimate_at_drift(pair, (thock_lag){0}, lags, estimate) &&
-              (guess.drift == 0 || estimate_at_drift(pair, guess, lags, &drifting));
+    delay_pair band = delay_band_limited(pair);
+    bool ok = estimate_at_drift(pair, &band, (thock_lag){0}, lags, estimate) &&
+              (guess.drift == 0 || estimate_at_drift(pair, &band, guess, lags, &drifting));
+    delay_pair_free(&band);
     double widest = fmin(frames_from_ms(DELAY_PATH_MS, pair->sample_rate),
                          estimate->agreed ? delay_systematic_frames(estimate) : INFINITY);
     if (drifting.agreed && delay_systematic_frames(&drifting) < widest)

@@ -25,8 +25,7 @@ void channel_compare(channel_comparison *own, const follower *follow, int64_t si
     if (broke > own->stretch.since)
         end_stretch(own);
     own->stretch.since = broke;
-    own->stretch.span = (thock_span){
-        later(broke, model->frame - llround(model->position / model->step)), follow->clear_until};
+    own->stretch.span = (thock_span){later(broke, playback_start(model)), follow->clear_until};
     own->stretch.compared++;
     own->compared++;
     own->faint += level < min_gain_share && follow->cut.rules.own_channel > 0;

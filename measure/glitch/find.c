@@ -130,7 +130,8 @@ static thock_status scan(file_search *search, bool by_itself)
             if (!next->is_followed) {
                 find_silences(&next->music, block, span);
                 find_repeats(&next->music, block, span);
-                find_rests(&next->music, block, span);
+                if (!search->config->reference) /* a reference's own rests are meant */
+                    find_rests(&next->music, block, span);
             }
         }
         if (!goes_on(search, (double)span.end / (double)audio->frames))
@@ -413,15 +414,14 @@ static void summarize(file_search *search, glitch_result *result, thock_notices 
         result->rests_s = (double)search->doubts.rest_frames / result->sample_rate;
         glitch_list_gaps(result, search->doubts.rests, search->doubts.rest_count);
     }
-    bool stops =
-        result->duration_s - result->stopped_s > MIN_LOST_S; /* while the recording goes on */
+    bool stops_first = result->duration_s - result->stopped_s > MIN_LOST_S;
     if (!isnan(result->started_s))
         THOCK_NOTIFY_WITH(notices, NOTICE_OPENING_MISSING,
                           .number = {result->started_s, result->mode == GLITCH_IN_TONE});
-    else if (result->reference_unheard_s > 0 && !stops && result->unmatched_s == 0)
+    else if (result->reference_unheard_s > 0 && !stops_first && result->unmatched_s == 0)
         THOCK_NOTIFY_WITH(notices, NOTICE_EXCERPT,
                           .number = {result->reference_unheard_s, result->reference_s});
-    if (stops && !result->log.kind_counts[GLITCH_LOST_CHANNEL])
+    if (stops_first && !result->log.kind_counts[GLITCH_LOST_CHANNEL])
         THOCK_NOTIFY_WITH(notices, NOTICE_SOUND_STOPS,
                           .number = {result->stopped_s, result->mode == GLITCH_IN_TONE});
     glitch_conclude(result, notices);

@@ -112,7 +112,7 @@ static int64_t find_splice(const follower *follow, const playback *next, int64_t
 {
     splice best = {0};
     if (follow->model.gain == 0 && follow->pair.reference)
-        best.frame = earlier(follow->cursor, next->frame - llround(next->position / next->step));
+        best.frame = earlier(follow->cursor, playback_start(next));
     for (int64_t first = follow->handed; follow->model.gain != 0 && first < end;
          first += STEP_FRAMES) {
         view_room room;

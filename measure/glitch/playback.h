@@ -50,6 +50,12 @@ static inline double playback_position(const playback *model, int64_t frame)
     return model->position + model->step * (double)(frame - model->frame);
 }
 
+/* The frame at which it plays the source's first. */
+static inline int64_t playback_start(const playback *model)
+{
+    return model->frame - llround(model->position / model->step);
+}
+
 static inline playback playback_delayed(playback model, double frames)
 {
     model.position -= frames * model.step;

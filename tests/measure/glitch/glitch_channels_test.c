@@ -3,14 +3,19 @@
 #include "tests/support/spoilt.h"
 #include "tests/support/test.h"
 
-static glitch_result compare_stereo(thock_signal heard[2], thock_signal sounds[2])
+static glitch_result compare_with(thock_signal heard[2], glitch_audio reference)
 {
-    glitch_audio recording = audio_of(heard, 2), reference = audio_of(sounds, 2);
+    glitch_audio recording = audio_of(heard, 2);
     glitch_result result;
     assert_int_equal(
         glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
         THOCK_OK);
     return result;
+}
+
+static glitch_result compare_stereo(thock_signal heard[2], thock_signal sounds[2])
+{
+    return compare_with(heard, audio_of(sounds, 2));
 }
 
 /* From `at` on, each channel of the recording holds that channel of the reference, or none. */
@@ -215,12 +220,7 @@ static void panning_loses_no_channel_in_a_faint_opening(void **state)
     thock_signal_add(opening, opening, 0.025 / thock_signal_peak(opening) - 1);
     thock_signal heard[] = {copy_of(sound), copy_of(sound)};
     thock_signal_add(heard[0], sound, -0.8);
-    glitch_audio recording = audio_of(heard, 2), reference = audio_of(&sound, 1);
-    glitch_result result;
-    assert_int_equal(
-        glitch_find(&recording, &(glitch_config){.reference = &reference}, &result, NULL, NULL),
-        THOCK_OK);
-    expect_none(result, "a panned sound");
+    expect_none(compare_with(heard, audio_of(&sound, 1)), "a panned sound");
     thock_signal_free(&heard[0]);
     thock_signal_free(&heard[1]);
     thock_signal_free(&sound);
